@@ -1,0 +1,219 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/build"
+	op "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+type instructionSet struct {
+	name        string
+	width       int // floats in a register
+	tileColumns int // of the matrix product, as many as the registers hold
+}
+
+var instructionSets = []instructionSet{{"AVX512", 16, 4}, {"AVX2", 8, 2}}
+
+func (s instructionSet) hasMasks() bool { return s.width == 16 }
+
+func (s instructionSet) register() reg.VecVirtual {
+	if s.hasMasks() {
+		return build.ZMM()
+	}
+	return build.YMM()
+}
+
+// A loop is the state of one element-wise function while it is emitted.
+type loop struct {
+	instructionSet
+	nodes    []*node
+	pointers map[string]reg.Register
+	fixed    map[string]op.Op // lanes and scalars, held in registers
+	index    reg.Register
+}
+
+// elementwise emits k. It takes one register's worth of lanes at a time and walks down the arrays
+// in steps of the period, so the coefficients are loaded once.
+func (s instructionSet) elementwise(k kernel) {
+	build.TEXT(k.private(s.name), build.NOSPLIT, fmt.Sprintf("func(%s, n, period int)", k.each("%s *float32", "%s float32")))
+	build.Pragma("noescape")
+	l := loop{s, k.trace(), map[string]reg.Register{}, map[string]op.Op{}, build.GP64()}
+	for _, o := range k.operandList() {
+		if o.kind != scalar {
+			l.pointers[o.name] = build.Load(build.Param(o.name), build.GP64())
+			continue
+		}
+		argument, _ := build.Param(o.name).Resolve()
+		l.fixed[o.name] = s.register()
+		build.VBROADCASTSS(argument.Addr, l.fixed[o.name])
+	}
+	last, period := build.Load(build.Param("n"), build.GP64()), build.Load(build.Param("period"), build.GP64())
+	build.SUBQ(op.U8(s.width), last)
+	if k.firstOf(lanes) == "" {
+		build.MOVQ(op.U32(s.width), period)
+	}
+	lane := build.GP64()
+	build.XORQ(lane, lane)
+
+	build.Label("lanes")
+	build.MOVQ(lane, l.index)
+	for _, o := range k.operandList() {
+		if o.kind == lanes {
+			l.fixed[o.name] = s.register()
+			build.VMOVUPS(l.element(o.name), l.fixed[o.name])
+		}
+	}
+	build.CMPQ(l.index, last)
+	build.JG(op.LabelRef("tail"))
+	build.Label("whole")
+	l.emit(nil)
+	build.ADDQ(period, l.index)
+	build.CMPQ(l.index, last)
+	build.JLE(op.LabelRef("whole"))
+
+	build.Label("tail")
+	absent := build.GP64()
+	build.MOVQ(l.index, absent)
+	build.SUBQ(last, absent)
+	build.CMPQ(absent, op.U8(s.width))
+	build.JGE(op.LabelRef("next"))
+	l.emit(s.tailMask(absent))
+
+	build.Label("next")
+	build.ADDQ(op.U8(s.width), lane)
+	build.CMPQ(lane, period)
+	build.JL(op.LabelRef("lanes"))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+func (l loop) element(name string) op.Mem {
+	return op.Mem{Base: l.pointers[name], Index: l.index, Scale: 4}
+}
+
+// tailMask selects all of a register but its last `absent` floats.
+func (s instructionSet) tailMask(absent reg.Register) op.Op {
+	window := make([]uint32, 2*s.width)
+	for i := range s.width {
+		window[i] = 1<<32 - 1
+	}
+	base, mask := build.GP64(), s.register()
+	build.LEAQ(data("tail"+s.name, window), base)
+	build.VMOVUPS(op.Mem{Base: base, Index: absent, Scale: 4}, mask)
+	if !s.hasMasks() {
+		return mask
+	}
+	k := build.K()
+	build.VPTESTMD(mask, mask, k)
+	return k
+}
+
+var symbols = map[string]op.Mem{}
+
+func data(name string, words []uint32) op.Mem {
+	if _, ok := symbols[name]; !ok {
+		symbols[name] = build.GLOBL(name, build.RODATA|build.NOPTR)
+		for i, word := range words {
+			build.DATA(4*i, op.U32(word))
+		}
+	}
+	return symbols[name]
+}
+
+// emit writes the body for one register of elements; mask is nil for a whole one.
+func (l loop) emit(mask op.Op) {
+	values := map[*node]op.Op{}
+	for _, n := range l.nodes {
+		var args []op.Op
+		for _, arg := range n.args {
+			args = append(args, values[arg])
+		}
+		switch {
+		case n.op == "store":
+			l.store(args[0], l.element(n.operand), mask)
+		case l.fixed[n.operand] != nil:
+			values[n] = l.fixed[n.operand]
+		case n.op == "load":
+			values[n] = l.load(l.element(n.operand), mask)
+		default:
+			values[n] = l.compute(n, args)
+		}
+	}
+}
+
+func (l loop) load(from op.Mem, mask op.Op) op.Op {
+	to := l.register()
+	switch {
+	case mask == nil:
+		build.VMOVUPS(from, to)
+	case l.hasMasks():
+		build.VMOVUPS_Z(from, mask, to)
+	default:
+		build.VMASKMOVPS(from, mask, to)
+	}
+	return to
+}
+
+func (l loop) store(from op.Op, to op.Mem, mask op.Op) {
+	switch {
+	case mask == nil:
+		build.VMOVUPS(from, to)
+	case l.hasMasks():
+		build.VMOVUPS(from, mask, to)
+	default:
+		build.VMASKMOVPS(from, mask, to)
+	}
+}
+
+var (
+	binaryInstructions = map[string]func(...op.Op){
+		"add": build.VADDPS, "sub": build.VSUBPS, "mul": build.VMULPS, "div": build.VDIVPS,
+		"max": build.VMAXPS, "and": build.VANDPS, "or": build.VORPS,
+	}
+	predicates = map[string]op.U8{"equal": 0x00, "less": 0x11}
+)
+
+func (s instructionSet) compute(n *node, args []op.Op) op.Op {
+	result := s.register()
+	switch n.op {
+	case "const":
+		build.VBROADCASTSS(data(fmt.Sprintf("f%08x", n.bits), []uint32{n.bits}), result)
+	case "fma":
+		build.VMOVAPS(args[2], result)
+		build.VFMADD231PS(args[1], args[0], result)
+	case "sqrt":
+		build.VSQRTPS(args[0], result)
+	case "toExponent":
+		build.VPSLLD(op.U8(23), args[0], result)
+	case "fromExponent":
+		build.VPSRLD(op.U8(23), args[0], result)
+	case "less", "equal":
+		if s.hasMasks() {
+			holds := build.K()
+			build.VCMPPS(predicates[n.op], args[1], args[0], holds)
+			build.VBLENDMPS(args[2], args[3], holds, result)
+		} else {
+			holds := s.register()
+			build.VCMPPS(predicates[n.op], args[1], args[0], holds)
+			build.VBLENDVPS(holds, args[2], args[3], result)
+		}
+	default:
+		binaryInstructions[n.op](args[1], args[0], result)
+	}
+	return result
+}
+
+// floatControl emits access to the register that says how denormal numbers are treated.
+func floatControl() {
+	build.TEXT("swapMXCSR", build.NOSPLIT, "func(value uint32) (old uint32)")
+	value, _ := build.Param("value").Resolve()
+	old, _ := build.Return("old").Resolve()
+	scratch, word := build.AllocLocal(8), build.GP32()
+	build.STMXCSR(scratch)
+	build.MOVL(scratch, word)
+	build.MOVL(word, old.Addr)
+	build.LDMXCSR(value.Addr)
+	build.RET()
+}

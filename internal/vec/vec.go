@@ -1,0 +1,66 @@
+// Package vec holds the float32 primitives that all training is written on.
+//
+// Every primitive computes each element by the same operations in the same order, wherever the element
+// lies and on both AVX2 and AVX-512. That is why a run's numbers do not depend on its company.
+//
+// In the element-wise functions the first slice sets the length. Coefficients (a, b, eps and the like) hold
+// one number for each lane, are a multiple of Width long, and repeat along the other slices.
+package vec
+
+import "unsafe"
+
+//go:generate go -C gen build -o ../gen.exe .
+//go:generate ./gen.exe -out kernels_amd64.s -stubs kernels_amd64.go -pkg vec
+//go:generate rm gen.exe
+
+// Width is the number of floats in the widest register. Lanes and rows are padded to a multiple of it.
+const Width = 16
+
+// Set names one implementation of the primitives.
+type Set int
+
+// The kernel sets, narrowest first.
+const (
+	Portable Set = iota
+	AVX2
+	AVX512
+)
+
+func (s Set) String() string { return [...]string{"portable", "AVX2", "AVX-512"}[s] }
+
+var inUse = widest()
+
+// InUse returns the kernel set that the primitives run on.
+func InUse() Set { return inUse }
+
+// EachSet calls f once with each kernel set that this processor has in use. Nothing else may compute meanwhile.
+func EachSet(f func(Set)) {
+	defer func() { inUse = widest() }()
+	for inUse = Portable; inUse <= widest(); inUse++ {
+		f(inUse)
+	}
+}
+
+// Pad rounds n up to a multiple of Width.
+func Pad(n int) int { return (n + Width - 1) / Width * Width }
+
+// New returns n zeros that start on a cache line.
+func New(n int) []float32 {
+	floats := make([]float32, n+Width)
+	skip := int(-uintptr(unsafe.Pointer(&floats[0])) % 64 / 4)
+	return floats[skip : skip+n : skip+n]
+}
+
+// Fill sets every element of dst to x.
+func Fill(dst []float32, x float32) {
+	for i := range dst {
+		dst[i] = x
+	}
+}
+
+func choose(condition bool, then, otherwise float32) float32 {
+	if condition {
+		return then
+	}
+	return otherwise
+}

@@ -1,0 +1,125 @@
+package vec
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func randomFloats(rng *rand.Rand, n int, low, high float32) []float32 {
+	floats := New(n)
+	for i := range floats {
+		floats[i] = low + (high-low)*rng.Float32()
+	}
+	return floats
+}
+
+func near(got float32, want, tolerance float64) bool {
+	return math.Abs(float64(got)-want) <= tolerance*max(1, math.Abs(want))
+}
+
+func TestProductMatchesFloat64InEveryLayout(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	matrix := func(rows, cols, lanes int) Matrix {
+		if rng.IntN(2) == 0 {
+			return NewMatrix(cols, rows, lanes).T()
+		}
+		return NewMatrix(rows, cols, lanes)
+	}
+	for range 200 {
+		rows, depth, cols := 1+rng.IntN(20), 1+rng.IntN(230), 1+rng.IntN(11)
+		lanes := []int{1, 1, 16, 48, 80}[rng.IntN(5)]
+		if lanes == 1 {
+			cols = 1 + rng.IntN(90)
+		}
+		a, b, c := matrix(rows, depth, []int{1, lanes}[rng.IntN(2)]), matrix(depth, cols, lanes), matrix(rows, cols, lanes)
+		copy(a.Data, randomFloats(rng, len(a.Data), -1, 1))
+		copy(b.Data, randomFloats(rng, len(b.Data), -1, 1))
+		var narrower []float32
+		EachSet(func(set Set) {
+			Fill(c.Data, 7)
+			NewProduct(c, a, b).Run()
+			var got []float32
+			for i := range rows * cols * lanes {
+				row, col, lane := i/lanes/cols, i/lanes%cols, i%lanes
+				want := 0.0
+				for k := range depth {
+					want += float64(a.At(row, k)[lane%a.Lanes]) * float64(b.At(k, col)[lane])
+				}
+				if got = append(got, c.At(row, col)[lane]); !near(got[i], want, 2e-5) {
+					t.Fatalf("%v, %d×%d×%d in %d lanes: got %v, want %v", set, rows, depth, cols, lanes, got[i], want)
+				}
+			}
+			if set == AVX512 && !slices.Equal(got, narrower) {
+				t.Fatal("AVX2 and AVX-512 differ")
+			}
+			narrower = got
+		})
+	}
+}
+
+func TestProductAdds(t *testing.T) {
+	EachSet(func(set Set) {
+		a, b, c := NewMatrix(1, 1, 1), NewMatrix(1, 1, 1), NewMatrix(1, 1, 1)
+		a.Data[0], b.Data[0], c.Data[0] = 2, 3, 4
+		if NewProduct(c, a, b).Add(); c.Data[0] != 10 {
+			t.Errorf("%v: 4 + 2·3 = %v", set, c.Data[0])
+		}
+	})
+}
+
+func TestElementwiseStaysInsideItsSlices(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	EachSet(func(set Set) {
+		for n := range 130 {
+			period := Width * (1 + n%3)
+			guarded := randomFloats(rng, n+2*Width, 0, 1)
+			before, dst := slices.Clone(guarded), guarded[Width:Width+n]
+			x, y := randomFloats(rng, n, -1, 1), randomFloats(rng, n, 0, 1)
+			a, b := randomFloats(rng, period, -1, 1), randomFloats(rng, period, 0.1, 1)
+			AddOverRoot(dst, a, x, b, y, b, b)
+			for i, got := range guarded {
+				want := float64(before[i])
+				if j := i - Width; j >= 0 && j < n {
+					lane := j % period
+					want += float64(a[lane]*x[j]) / (math.Sqrt(float64(b[lane]*y[j]+b[lane])) + float64(b[lane]))
+				}
+				if !near(got, want, 1e-6) {
+					t.Fatalf("%v, length %d: element %d is %v, want %v", set, n, i-Width, got, want)
+				}
+			}
+		}
+	})
+}
+
+func TestLogitLossIsAccurateOverItsWholeRange(t *testing.T) {
+	EachSet(func(set Set) {
+		for x := float32(-80); x < 80; x += 0.037 {
+			z, loss, hits := []float32{x}, []float32{0}, []float32{0}
+			LogitLoss(z, []float32{0}, loss, hits, 1)
+			e := math.Exp(float64(x))
+			if !near(loss[0]/float32(math.Log1p(e)), 1, 1e-6) || !near(z[0]/float32(e/(1+e)), 1, 1e-6) || (hits[0] == 1) != (x <= 0) {
+				t.Fatalf("%v at %v: loss %v, slope %v, hits %v", set, x, loss, z, hits)
+			}
+		}
+	})
+}
+
+func TestSoftmaxLogIsAccurateAndPassesNaNOn(t *testing.T) {
+	EachSet(func(set Set) {
+		logOf := func(x float32) float32 {
+			loss, zero := []float32{0}, []float32{0}
+			SoftmaxLog([]float32{x}, zero, zero, loss, []float32{0})
+			return loss[0]
+		}
+		for x := float32(1); x < 5000; x *= 1.01 {
+			if got := logOf(x); !near(got, math.Log(float64(x)), 5e-7) {
+				t.Fatalf("%v: log(%v) = %v", set, x, got)
+			}
+		}
+		if got := logOf(float32(math.NaN())); !math.IsNaN(float64(got)) {
+			t.Errorf("%v: log(NaN) = %v", set, got)
+		}
+	})
+}
