@@ -1,0 +1,122 @@
+package table
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+func isMissing(cell string) bool {
+	if len(cell) > 4 {
+		return false
+	}
+	switch strings.ToLower(cell) {
+	case "", "na", "n/a", "nan", "null", "?", "#n/a", "<na>":
+		return true
+	}
+	return false
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// plainNumber reads the usual cell, a short decimal, exactly and several times faster than strconv.
+func plainNumber(cell []byte, mark byte) (float64, bool) {
+	digits := cell
+	if len(cell) > 0 && cell[0] == '-' {
+		digits = cell[1:]
+	}
+	whole, point := int64(0), -1
+	for i, c := range digits {
+		switch {
+		case c-'0' < 10:
+			whole = whole*10 + int64(c-'0')
+		case c == mark && point < 0 && len(digits) > 1:
+			point = i
+		case mark == '.' && c|0x20 == 'e':
+			return longNumber(cell)
+		default:
+			return 0, false
+		}
+	}
+	if len(digits) == 0 || len(digits) >= len(powersOfTen) {
+		if point >= 0 && mark != '.' {
+			return 0, false
+		}
+		return longNumber(cell)
+	}
+	if len(digits) < len(cell) {
+		whole = -whole
+	}
+	if point < 0 {
+		return float64(whole), true
+	}
+	return float64(whole) / powersOfTen[len(digits)-1-point], true
+}
+
+func longNumber(cell []byte) (float64, bool) {
+	x, err := strconv.ParseFloat(string(cell), 64)
+	return x + 0, err == nil
+}
+
+// Numbers as spreadsheets show them, for each decimal mark: an optional sign and currency, digits in
+// optional groups, a fraction, an exponent, and a percent sign or currency.
+var spelledNumbers = map[byte]*regexp.Regexp{'.': spelledNumber(`\.`, `,`), ',': spelledNumber(`,`, `\.`)}
+
+func spelledNumber(mark, group string) *regexp.Regexp {
+	const space, minus = ` \x{a0}\x{202f}`, `([-+−]?)`
+	group = `[` + group + space + `'’]`
+	return regexp.MustCompile(`^` + minus + `(?:\p{Sc}[` + space + `]?` + minus + `)?` +
+		`(\d*|[1-9]\d{0,2}(?:` + group + `\d{2,3})*` + group + `\d{3})(?:` + mark + `(\d*))?([eE][-+]?\d+)?[` + space + `]?(%|\p{Sc})?$`)
+}
+
+// number reads a cell whose decimal mark is known.
+func number(cell string, mark byte) (float64, bool) {
+	if x, ok := plainNumber([]byte(cell), mark); ok {
+		return x, true
+	}
+	if !strings.ContainsAny(cell, "0123456789") {
+		return 0, false
+	}
+	if cell[0] == '(' && cell[len(cell)-1] == ')' { // an accountant's minus
+		cell = "-" + cell[1:len(cell)-1]
+	}
+	parts := spelledNumbers[mark].FindStringSubmatch(cell)
+	if parts == nil {
+		return 0, false
+	}
+	sign, exponent := strings.ReplaceAll(parts[1]+parts[2], "−", "-"), parts[5]
+	if parts[6] == "%" {
+		exponent += "e-2"
+	}
+	whole := strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, parts[3])
+	return longNumber([]byte(sign + whole + "." + parts[4] + exponent))
+}
+
+func isNumber(cell string) bool {
+	_, ok := number(cell, '.')
+	if !ok {
+		_, ok = number(cell, ',')
+	}
+	return ok
+}
+
+// markOf returns the decimal mark that a cell proves, or 0 if it reads both ways (1,234) or neither.
+func markOf(cell string) byte {
+	if !strings.ContainsAny(cell, ".,") {
+		return 0
+	}
+	_, point := number(cell, '.')
+	_, comma := number(cell, ',')
+	switch {
+	case point && !comma:
+		return '.'
+	case comma && !point:
+		return ','
+	}
+	return 0
+}

@@ -1,0 +1,19 @@
+package optim
+
+import "github.com/sweep/sweep/internal/vec"
+
+// amsgrad (Reddi, Kale and Kumar, 2018) is adam with the largest s so far under the root.
+var amsgrad = rule{
+	name: "amsgrad", help: "adam whose divisor never shrinks",
+	params: adam.params,
+	build: func(o *Optimizer) update {
+		o.keep(3)
+		track, descend := moments(o), adamDescent(o)
+		return func(w, g []float32, state [][]float32) {
+			m, s, top := state[0], state[1], state[2]
+			track(m, s, g)
+			vec.Max(top, s)
+			descend(w, m, top)
+		}
+	},
+}

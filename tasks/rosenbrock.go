@@ -1,0 +1,9 @@
+package tasks
+
+var rosenbrock = surfaceTask("rosenbrock", "(1−x)² + 100(y−x²)²", -1.2, 1, Surface{
+	Minima: [][2]float64{{1, 1}},
+	At: func(x, y float64) (f, dx, dy float64) {
+		valley := y - x*x
+		return (1-x)*(1-x) + 100*valley*valley, -2*(1-x) - 400*x*valley, 200 * valley
+	},
+})

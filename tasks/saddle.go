@@ -1,0 +1,11 @@
+package tasks
+
+import "math"
+
+var saddle = surfaceTask("saddle", "x² + (y²−2)²/4", 1, 1e-4, Surface{
+	Minima: [][2]float64{{0, math.Sqrt2}, {0, -math.Sqrt2}},
+	At: func(x, y float64) (f, dx, dy float64) {
+		well := y*y - 2
+		return x*x + well*well/4, 2 * x, well * y
+	},
+})
