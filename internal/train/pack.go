@@ -1,0 +1,100 @@
+package train
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sweep/sweep/internal/vec"
+	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/tasks"
+)
+
+// A kin is the attempts that could train in one pack.
+type kin struct {
+	key      kinKey
+	attempts []*sweep.Attempt
+	packs    int
+	cost     int // of them all, in arbitrary units
+}
+
+type kinKey struct {
+	seed      int64
+	shape     tasks.Shape
+	optimizer string
+	epochs    int
+}
+
+// Pack groups runs that see the same batches. How it does so changes the speed, but never a run's numbers.
+func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt {
+	var kins []*kin
+	byKey := map[kinKey]*kin{}
+	for _, a := range attempts {
+		key := kinKey{a.Seed, tasks.ShapeOf(a.Params), a.Params.String("optimizer"), a.Params.Int("epochs")}
+		if byKey[key] == nil {
+			byKey[key] = &kin{key: key}
+			kins = append(kins, byKey[key])
+		}
+		byKey[key].attempts = append(byKey[key].attempts, a)
+	}
+	total := 0
+	for _, k := range kins {
+		r.subjects[attempts[0].Problem].plan(k)
+		total += k.cost
+	}
+	// Packs of one seed follow each other to share its split. Long ones go first, so that none is left for last.
+	slices.SortStableFunc(kins, func(a, b *kin) int {
+		return cmp.Or(cmp.Compare(a.key.seed, b.key.seed), cmp.Compare(b.cost/b.packs, a.cost/a.packs))
+	})
+	var packs [][]*sweep.Attempt
+	for _, k := range kins {
+		packs = append(packs, k.cut(total, workers)...)
+	}
+	return packs
+}
+
+// The most lanes that pay, and the memory in which a pack's weights, gradient and state should fit.
+const (
+	maxLanes   = 256
+	cacheBytes = 512 << 10
+)
+
+// plan chooses between lanes and one run at a time, by the register operations that each takes for a row.
+func (s *subject) plan(k *kin) {
+	sizes, weights, n := s.Sizes(s.data, k.key.shape), s.weights(k.key.shape), len(k.attempts)
+	outputs, overhead := sizes[len(sizes)-1], 8+sizes[0]/8+100*len(sizes)/cmp.Or(k.key.shape.Batch, 64)
+	alone := overhead + 2*outputs
+	for i, units := range sizes[1:] {
+		alone += (1 + sizes[i]) * vec.Pad(units) / vec.Width
+	}
+	together := (weights+12*outputs)*vec.Pad(n)/vec.Width + overhead
+	fitting := cacheBytes / (16 * weights)
+	if fitting < vec.Width {
+		together += together / 3
+	}
+	if k.packs, k.cost = n, alone*n; together < k.cost && weights < 1<<17 {
+		lanes := min(max(fitting/64*64, fitting/vec.Width*vec.Width%64, vec.Width), maxLanes)
+		k.packs, k.cost = (n+lanes-1)/lanes, together
+	}
+	updates := 1 + 12/float64(cmp.Or(k.key.shape.Batch, 1<<20))
+	k.cost = int(float64(k.cost*k.key.epochs) * updates)
+}
+
+// cut divides the kin into whole registers of lanes. One that is much of the work is spread evenly over the workers.
+func (k *kin) cut(total, workers int) (packs [][]*sweep.Attempt) {
+	n, count := len(k.attempts), k.packs
+	registers := vec.Pad(n) / vec.Width
+	if k.cost > total/workers {
+		count = max(count, min((count+workers-1)/workers*workers, registers))
+	}
+	if k.cost == total {
+		count = max(count, min(workers, n))
+	}
+	unit, units := vec.Width, registers
+	if count > registers {
+		unit, units = 1, n
+	}
+	for i := range count {
+		packs = append(packs, k.attempts[i*units/count*unit:min((i+1)*units/count*unit, n)])
+	}
+	return packs
+}

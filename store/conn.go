@@ -1,0 +1,161 @@
+// Package store keeps sweeps in one SQLite file. A DB writes and reads; a Reader only reads.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-sqlite3"
+
+	"github.com/sweep/sweep/migrations"
+	"github.com/sweep/sweep/sweep"
+)
+
+// applicationID marks a file as ours. It spells "swep".
+const applicationID = 0x73776570
+
+// ErrNoDatabase means that nothing has been recorded at the path yet.
+var ErrNoDatabase = errors.New("no database")
+
+// A conn is one connection. Pragmas, temporary views and transactions all belong to a connection, so there is no pool.
+type conn struct {
+	*sql.Conn
+	pool *sql.DB
+	path string // absolute
+}
+
+func connect(ctx context.Context, path string, options url.Values) (*conn, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// Lock files lie beside the database, so every name for it must lead to the same place.
+	if target, err := filepath.EvalSymlinks(abs); err == nil {
+		abs = target
+	}
+	options.Set("_mutex", "no")
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/"), RawQuery: options.Encode()}
+	pool, err := sql.Open("sqlite3", address.String())
+	if err != nil {
+		return nil, err
+	}
+	c, err := pool.Conn(ctx)
+	if err != nil {
+		return nil, errors.Join(err, pool.Close())
+	}
+	return &conn{c, pool, abs}, nil
+}
+
+func (c *conn) close() error { return errors.Join(c.Conn.Close(), c.pool.Close()) }
+
+func (c *conn) exec(query string, args ...any) error {
+	_, err := c.ExecContext(context.Background(), query, args...)
+	return err
+}
+
+// one scans the first row, or returns sql.ErrNoRows.
+func (c *conn) one(query string, args []any, into ...any) error {
+	return c.QueryRowContext(context.Background(), query, args...).Scan(into...)
+}
+
+// each scans every row into the same variables, and calls visit for it.
+func (c *conn) each(ctx context.Context, query string, args, into []any, visit func()) error {
+	rows, err := c.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		visit()
+	}
+	return rows.Err()
+}
+
+// column returns the first column of every row.
+func column[T any](c *conn, query string, args ...any) (values []T, err error) {
+	var value T
+	err = c.each(context.Background(), query, args, []any{&value}, func() { values = append(values, value) })
+	return values, err
+}
+
+func hasCode(err error, codes ...sqlite3.ErrNo) bool {
+	failure, ok := errors.AsType[sqlite3.Error](err)
+	for _, code := range codes {
+		if ok && failure.Code == code {
+			return true
+		}
+	}
+	return false
+}
+
+// whileBusy tries again for as long as another process holds a lock. SQLite's own wait is short: it backs off
+// until a busy writer starves the others, cannot be interrupted, and is skipped while a file is being created.
+func whileBusy(ctx context.Context, try func() error) error {
+	for {
+		if err := try(); !hasCode(err, sqlite3.ErrBusy, sqlite3.ErrLocked, sqlite3.ErrProtocol) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(time.Millisecond):
+		}
+	}
+}
+
+func steps() []string {
+	names, _ := fs.Glob(migrations.Files, "*.sql") // the pattern is valid
+	return names
+}
+
+// version returns the format of one of our databases, or 0 for an empty file. It refuses anything else.
+func (c *conn) version() (int, error) {
+	var id, version, objects int
+	err := c.one(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version`,
+		nil, &id, &version, &objects)
+	switch {
+	case err != nil:
+		return 0, err
+	case id != applicationID && (id != 0 || version != 0 || objects > 0):
+		return 0, sweep.InputError{Err: fmt.Errorf("%s is another program's SQLite database; choose a different file with --db", c.path)}
+	case version > len(steps()):
+		return 0, sweep.InputError{Err: fmt.Errorf("%s has format %d, from a newer sweep; this one reads up to format %d", c.path, version, len(steps()))}
+	}
+	return version, nil
+}
+
+// Explain adds the file's name and the likely cause to an error from SQLite about the file itself.
+func Explain(path string, err error) error {
+	switch {
+	case hasCode(err, sqlite3.ErrNotADB, sqlite3.ErrCorrupt):
+		return sweep.InputError{Err: fmt.Errorf("%s is damaged, or not a database: %s", path, err.Error())}
+	case hasCode(err, sqlite3.ErrCantOpen, sqlite3.ErrReadonly):
+		return sweep.InputError{Err: fmt.Errorf("cannot use %s as the database: %s", path, err.Error())}
+	case hasCode(err, sqlite3.ErrFull, sqlite3.ErrIoErr):
+		return fmt.Errorf("cannot write %s: %s; what finished is kept, so make room and run the same command again", path, err.Error())
+	}
+	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// folder returns the folder of the runs' files. It may not exist yet.
+func (c *conn) folder() (string, error) {
+	var token string
+	err := c.one(`SELECT token FROM identity`, nil, &token)
+	return filepath.Join(c.path+"-runs", filepath.Base(token)), err
+}

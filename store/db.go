@@ -1,0 +1,192 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/mattn/go-sqlite3"
+
+	"github.com/sweep/sweep/migrations"
+)
+
+// A DB is a database that is open for writing. It is a sweep.Recorder, and safe for concurrent use.
+type DB struct {
+	Files
+
+	mutex      sync.Mutex // guards the connection and what follows
+	conn       *conn
+	statements map[string]*sql.Stmt
+	owner      *owner
+
+	waiting     context.Context // ends the wait for another process's lock
+	stopWaiting context.CancelFunc
+	queue       queue
+}
+
+// Open opens the database, and creates or upgrades it if need be. A moment after ctx ends, the DB no longer
+// waits for other processes.
+func Open(ctx context.Context, path string) (*DB, error) {
+	return open(ctx, path, onNetwork(filepath.Dir(path)))
+}
+
+func open(ctx context.Context, path string, network bool) (*DB, error) {
+	db := &DB{statements: map[string]*sql.Stmt{}}
+	db.waiting, db.stopWaiting = context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, db.stopWaiting) })
+	err := whileBusy(ctx, func() (err error) {
+		if db.conn, err = connect(ctx, path, url.Values{"_busy_timeout": {"20"}}); err != nil {
+			return err
+		}
+		if err = db.setUp(network); err != nil {
+			return errors.Join(err, db.conn.close())
+		}
+		return nil
+	})
+	if err != nil {
+		db.stopWaiting()
+		return nil, Explain(path, err)
+	}
+	db.queue.start(db.Write)
+	return db, nil
+}
+
+// checkedBytes is the size up to which all of a file is checked before it is written to.
+// Damage in a larger one stops the transaction that meets it.
+const checkedBytes = 32 << 20
+
+func (db *DB) setUp(network bool) error {
+	c := db.conn
+	version, err := c.version()
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(c.path); err == nil && version > 0 && info.Size() <= checkedBytes {
+		var verdict string
+		if err := c.one(`PRAGMA quick_check(1)`, nil, &verdict); err != nil {
+			return err
+		} else if verdict != "ok" {
+			return sqlite3.Error{Code: sqlite3.ErrCorrupt}
+		}
+	}
+	// A write-ahead log needs memory that is shared by everyone with the file open, which machines cannot do.
+	pragmas := `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000;`
+	if network {
+		pragmas = `PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL;`
+	}
+	if version == 0 { // there is nothing to lose yet
+		pragmas = `PRAGMA page_size = 8192; PRAGMA synchronous = OFF;` + pragmas
+	}
+	if err := c.exec(pragmas + `PRAGMA cache_size = -16000; PRAGMA temp_store = MEMORY`); err != nil {
+		return err
+	}
+	if version < len(steps()) {
+		if err := db.transact(db.migrate); err != nil {
+			return err
+		}
+	}
+	db.Root, err = c.folder()
+	return err
+}
+
+// migrate reads the version again, since another process may have got there first.
+func (db *DB) migrate() error {
+	version, err := db.conn.version()
+	for _, name := range steps()[version:] {
+		if err != nil {
+			break
+		}
+		var text []byte
+		if text, err = migrations.Files.ReadFile(name); err == nil {
+			version++
+			err = db.conn.exec(fmt.Sprintf("%s; PRAGMA application_id = %d; PRAGMA user_version = %d", text, applicationID, version))
+		}
+	}
+	return err
+}
+
+// transact runs f in one write transaction.
+func (db *DB) transact(f func() error) error {
+	db.mutex.Lock()
+	defer db.mutex.Unlock()
+	if err := whileBusy(db.waiting, func() error { return db.run(`BEGIN IMMEDIATE`) }); err != nil {
+		return err
+	}
+	err := f()
+	if err == nil {
+		err = whileBusy(db.waiting, func() error { return db.run(`COMMIT`) })
+	}
+	if err != nil {
+		_ = db.conn.exec(`ROLLBACK`) // after some errors SQLite has already done so
+	}
+	return err
+}
+
+// change is transact, after the events that are waiting.
+func (db *DB) change(f func() error) error {
+	if err := db.queue.flush(); err != nil {
+		return err
+	}
+	return db.transact(f)
+}
+
+// look runs queries after the events that are waiting. It may call f again, if f met a lock.
+func (db *DB) look(f func() error) error {
+	if err := db.queue.flush(); err != nil {
+		return err
+	}
+	db.mutex.Lock()
+	defer db.mutex.Unlock()
+	return whileBusy(db.waiting, f)
+}
+
+// run executes a statement that is used often. It goes by way of a query because the driver then binds all
+// arguments in one call to C, and not in one each.
+func (db *DB) run(query string, args ...any) (err error) {
+	statement := db.statements[query]
+	if statement == nil {
+		if statement, err = db.conn.PrepareContext(context.Background(), query); err != nil {
+			return err
+		}
+		db.statements[query] = statement
+	}
+	rows, err := statement.Query(args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	rows.Next()
+	return rows.Err()
+}
+
+// Close writes the events that are waiting, and makes this process's unfinished runs pending.
+func (db *DB) Close() error {
+	defer db.stopWaiting()
+	err := db.queue.stop()
+	if db.owner != nil {
+		// If this fails, the lock's release says the same to every reader.
+		_ = db.transact(func() error { return db.release(db.owner.id) })
+		err = errors.Join(err, db.owner.unlock())
+	}
+	for _, statement := range db.statements {
+		err = errors.Join(err, statement.Close())
+	}
+	return errors.Join(err, db.conn.close())
+}
+
+func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// orNull makes NULL of a zero value.
+func orNull[T comparable](value T) any {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return value
+}

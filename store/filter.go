@@ -1,0 +1,150 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/sweep"
+)
+
+// A Filter selects runs. An empty field selects all.
+type Filter struct {
+	Task, Sweep, Data, Optimizer string
+	Where                        string  // SQL on the columns of runs
+	Problems                     []int64 // ids
+}
+
+// A Problem is one task on one set of data, or one version of a program, in one sweep.
+type Problem struct {
+	ID, Revision            int64
+	Sweep, Method           string
+	Task, Data, Fingerprint string
+	Version                 int // 0 unless it is a sweep of a program
+	Metric                  string
+	Maximize                bool
+	Path, Spec              string // of the sweep file; empty for tracked runs
+}
+
+// Problems returns the problems that the filter selects, oldest first. A name that none has is an error.
+func (r *Reader) Problems(ctx context.Context, f Filter) (problems []*Problem, err error) {
+	var p Problem
+	err = r.conn.each(ctx, `SELECT p.id, p.revision, s.name, s.method, p.task, coalesce(p.data, ''), p.fingerprint, coalesce(p.version, 0),
+			coalesce(p.metric, s.metric, 'val_loss'), s.goal = 'maximize', coalesce(s.path, ''), coalesce(p.spec, '')
+		FROM problem p JOIN sweep s ON s.id = p.sweep_id ORDER BY p.id`, nil,
+		[]any{&p.ID, &p.Revision, &p.Sweep, &p.Method, &p.Task, &p.Data, &p.Fingerprint, &p.Version, &p.Metric, &p.Maximize, &p.Path, &p.Spec}, func() {
+			if p.Path != "" {
+				p.Path = r.conn.resolve(p.Path)
+			}
+			if f.Problems == nil || slices.Contains(f.Problems, p.ID) {
+				problems = append(problems, new(p))
+			}
+		})
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range []struct {
+		kind, wanted string
+		of           func(*Problem) string
+	}{
+		{"sweep", f.Sweep, func(p *Problem) string { return p.Sweep }},
+		{"task", f.Task, func(p *Problem) string { return p.Task }},
+		{"data", f.Data, func(p *Problem) string { return p.Data }},
+	} {
+		if problems, err = narrow(problems, field.kind, field.wanted, field.of); err != nil {
+			return nil, err
+		}
+	}
+	return problems, nil
+}
+
+// narrow keeps the problems with the wanted name. Letter case counts only where it tells two names apart.
+func narrow(problems []*Problem, kind, wanted string, of func(*Problem) string) ([]*Problem, error) {
+	if wanted == "" {
+		return problems, nil
+	}
+	var names []string
+	for _, p := range problems {
+		if of(p) != "" && !slices.Contains(names, of(p)) {
+			names = append(names, of(p))
+		}
+	}
+	exact := slices.Contains(names, wanted)
+	kept := slices.DeleteFunc(problems, func(p *Problem) bool {
+		revised := kind == "data" && strings.HasPrefix(of(p), wanted+"#")
+		return of(p) != wanted && !revised && (exact || !strings.EqualFold(of(p), wanted))
+	})
+	if len(kept) == 0 {
+		return nil, fmt.Errorf("no runs match: %w", words.Unknown(kind, wanted, names))
+	}
+	return kept, nil
+}
+
+// condition returns the filter as SQL on the columns of runs. It holds no text but the user's own SQL, in brackets;
+// the list of problems is argument 1 and the optimizer is argument 2.
+func (r *Reader) condition(ctx context.Context, f Filter) (string, []any, error) {
+	problems, err := r.Problems(ctx, f)
+	if err != nil {
+		return "", nil, err
+	}
+	ids := []int64{}
+	for _, p := range problems {
+		ids = append(ids, p.ID)
+	}
+	where, err := oneStatement(cmp.Or(strings.TrimSpace(f.Where), "1"))
+	selected := `?1 IS NOT NULL`
+	if f.Task != "" || f.Sweep != "" || f.Data != "" || f.Problems != nil {
+		selected = `+config_id IN (SELECT id FROM config WHERE problem_id` + inList + `)`
+	}
+	return selected + ` AND (?2 = '' OR optimizer = ?2 COLLATE NOCASE) AND (` + where + `)`, []any{jsonOf(ids), f.Optimizer}, err
+}
+
+// A Listing says which runs to list, and how. Columns and Order are SQL of ours, never the user's.
+type Listing struct {
+	Filter
+	Columns, Order string
+	Limit, Offset  int // a Limit of 0 is none
+}
+
+// Runs streams columns of the selected runs.
+func (r *Reader) Runs(ctx context.Context, sink Sink, l Listing) error {
+	condition, args, err := r.condition(ctx, l.Filter)
+	if err != nil {
+		return err
+	}
+	order := cmp.Or(l.Order, "id")
+	query := fmt.Sprintf(`SELECT %s FROM runs WHERE %s ORDER BY %s`, l.Columns, condition, order)
+	if l.Limit > 0 { // sorting the ids alone spares working out every column of every run
+		query = fmt.Sprintf(`SELECT %s FROM runs WHERE id IN (SELECT id FROM runs WHERE %s ORDER BY %s LIMIT %d OFFSET %d) ORDER BY %[3]s`,
+			l.Columns, condition, order, l.Limit, l.Offset)
+	}
+	return blameQuery(l.Where, r.stream(ctx, sink, query, args))
+}
+
+// RunIDs returns the ids of the selected runs, in order.
+func (r *Reader) RunIDs(ctx context.Context, f Filter) (ids []int64, err error) {
+	condition, args, err := r.condition(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	var id int64
+	err = r.conn.each(ctx, `SELECT id FROM runs WHERE `+condition+` ORDER BY id`, args, []any{&id}, func() { ids = append(ids, id) })
+	return ids, blameQuery(f.Where, err)
+}
+
+// CountRuns counts the selected runs.
+func (r *Reader) CountRuns(ctx context.Context, f Filter) (n int, err error) {
+	condition, args, err := r.condition(ctx, f)
+	if err != nil {
+		return 0, err
+	}
+	return n, blameQuery(f.Where, r.conn.each(ctx, `SELECT count(*) FROM runs WHERE `+condition, args, []any{&n}, func() {}))
+}
+
+// Series returns one metric of a run.
+func (r *Reader) Series(ctx context.Context, run int64, metric string) (sweep.Series, error) {
+	return r.conn.series(ctx, run, metric)
+}

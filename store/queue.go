@@ -1,0 +1,81 @@
+package store
+
+import (
+	"sync"
+
+	"github.com/sweep/sweep/sweep"
+)
+
+// queueLimit bounds the points that wait, and so the memory and the length of a transaction.
+const queueLimit = 200_000
+
+// A queue lets workers go on while one goroutine writes all that has gathered, a transaction at a time.
+// After a failure it writes nothing more, so no run is recorded as finished without its history.
+type queue struct {
+	mutex   sync.Mutex
+	changed sync.Cond
+	events  []sweep.Event
+	points  int
+	added   int64
+	written int64
+	stopped bool
+	err     error
+}
+
+func (q *queue) start(write func(...sweep.Event) error) {
+	q.changed.L = &q.mutex
+	go func() {
+		q.mutex.Lock()
+		defer q.mutex.Unlock()
+		for q.err == nil && (!q.stopped || len(q.events) > 0) {
+			if len(q.events) == 0 {
+				q.changed.Wait()
+				continue
+			}
+			events := q.events
+			q.events, q.points = nil, 0
+			q.changed.Broadcast()
+			q.mutex.Unlock()
+			err := write(events...)
+			q.mutex.Lock()
+			q.written, q.err = q.written+int64(len(events)), err
+			q.changed.Broadcast()
+		}
+	}()
+}
+
+func (q *queue) add(event sweep.Event) error {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	for q.points > queueLimit && q.err == nil {
+		q.changed.Wait()
+	}
+	if q.err != nil {
+		return q.err
+	}
+	q.events, q.added, q.points = append(q.events, event), q.added+1, q.points+10
+	for _, series := range event.Series {
+		q.points += len(series.Values)
+	}
+	if len(q.events) == 1 {
+		q.changed.Broadcast()
+	}
+	return nil
+}
+
+func (q *queue) flush() error {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	for added := q.added; q.written < added && q.err == nil; {
+		q.changed.Wait()
+	}
+	return q.err
+}
+
+func (q *queue) stop() error {
+	q.mutex.Lock()
+	q.stopped = true
+	q.changed.Broadcast()
+	q.mutex.Unlock()
+	return q.flush()
+}

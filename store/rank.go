@@ -1,0 +1,163 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"strings"
+)
+
+// A Ranking says how to score one problem's configs.
+type Ranking struct {
+	Problem          *Problem
+	Optimizer, Where string // as in a Filter
+	Metric           string
+	Maximize         bool
+	AtBest           bool // score a run by its best value, and not its last
+}
+
+// A Config is one config with its score.
+type Config struct {
+	ID      int64
+	Problem *Problem
+	Params  string  // JSON
+	Value   float64 // the mean over seeds; NaN unless every run completed
+	Counts
+}
+
+// Counts counts runs.
+type Counts struct{ Runs, Diverged, Pruned int }
+
+// Add adds other counts.
+func (c *Counts) Add(other Counts) {
+	*c = Counts{c.Runs + other.Runs, c.Diverged + other.Diverged, c.Pruned + other.Pruned}
+}
+
+// A Group holds the configs of one problem that ran with one set of seeds, once any of their runs has ended.
+type Group struct {
+	Seeds   string
+	Configs []Config
+	Total   int // configs, whether or not they are in Configs
+	Counts
+}
+
+// sampleSize is about how many configs stand in for a large group beside its best.
+const sampleSize = 1500
+
+// Groups returns a problem's configs. If top is not 0, a large group may hold only its `top` best and an even sample.
+func (r *Reader) Groups(ctx context.Context, k Ranking, top int) ([]*Group, error) {
+	if k.Where != "" || k.AtBest || k.Metric != k.Problem.Metric {
+		return r.groupsFromRuns(ctx, k)
+	}
+	selected := `problem_id = ?1 AND ?2 = ''`
+	if k.Optimizer != "" {
+		selected = `problem_id = ?1 AND params ->> 'optimizer' = ?2 COLLATE NOCASE`
+	}
+	const columns = `SELECT seeds, id, params, score, runs, diverged, pruned FROM config `
+	args := []any{k.Problem.ID, k.Optimizer}
+	if top == 0 {
+		return r.readGroups(ctx, k, columns+`INDEXED BY config_of_problem WHERE `+selected+` AND +seeds IS NOT NULL`, args)
+	}
+	var groups []*Group
+	var g Group
+	err := r.conn.each(ctx, `SELECT seeds, count(*), sum(runs), sum(diverged), sum(pruned) FROM config WHERE `+selected+` AND seeds IS NOT NULL GROUP BY seeds`,
+		args, []any{&g.Seeds, &g.Total, &g.Runs, &g.Diverged, &g.Pruned}, func() { groups = append(groups, new(g)) })
+	if err != nil {
+		return nil, err
+	}
+	direction := map[bool]string{false: "ASC", true: "DESC"}[k.Maximize]
+	for _, g := range groups {
+		// Multiplying by the golden ratio picks ids evenly, whatever the period of the grid.
+		found, err := r.readGroups(ctx, k, fmt.Sprintf(columns+`WHERE id IN (
+				SELECT id FROM (SELECT id FROM config WHERE %[1]s AND seeds = ?3 AND score IS NOT NULL ORDER BY score %[2]s, params LIMIT ?4)
+				UNION ALL SELECT id FROM config WHERE %[1]s AND seeds = ?3 AND id * 2654435761 & 0xffffffff <= ?5)`, selected, direction),
+			append(args, g.Seeds, top, int64(sampleSize<<32)/int64(g.Total)))
+		if err != nil {
+			return nil, err
+		}
+		for _, part := range found {
+			g.Configs = append(g.Configs, part.Configs...)
+		}
+	}
+	return groups, nil
+}
+
+// value is the SQL for the score of the run r, where the metric's name is argument 3.
+func (k Ranking) value() string {
+	switch {
+	case !k.AtBest:
+		return finalOf(k.Metric, 3)
+	case k.Metric == "val_loss" && !k.Maximize:
+		return `iif(?3 IS NULL, NULL, r.best_val_loss)`
+	}
+	return `(SELECT ` + map[bool]string{false: "min", true: "max"}[k.Maximize] + `(value) FROM metrics WHERE run_id = r.id AND name = ?3 AND abs(value) < 9e999)`
+}
+
+// selects is the SQL that holds for the runs r that pass the user's condition.
+func (k Ranking) selects() (string, error) {
+	if strings.TrimSpace(k.Where) == "" {
+		return "1", nil
+	}
+	where, err := oneStatement(k.Where)
+	return `EXISTS (SELECT 1 FROM runs WHERE runs.id = r.id AND (` + where + `))`, err
+}
+
+// groupsFromRuns scores configs anew. A condition may pick some of a config's seeds, but not hide one that diverged.
+func (r *Reader) groupsFromRuns(ctx context.Context, k Ranking) ([]*Group, error) {
+	selects, err := k.selects()
+	if err != nil {
+		return nil, err
+	}
+	groups, err := r.readGroups(ctx, k, `
+		SELECT `+seedsOf+`, c.id, c.params, iif(c.diverged + c.pruned = 0, `+meanOf(k.value())+`, NULL), count(*), sum(r.status = 'diverged'), sum(r.status = 'pruned')
+		FROM config c INDEXED BY config_of_problem JOIN run r ON r.config_id = c.id
+		WHERE c.problem_id = ?1 AND +c.seeds IS NOT NULL AND (?2 = '' OR c.params ->> 'optimizer' = ?2 COLLATE NOCASE) AND `+selects+` GROUP BY c.id`,
+		[]any{k.Problem.ID, k.Optimizer, k.Metric})
+	return groups, blameQuery(k.Where, err)
+}
+
+func (r *Reader) readGroups(ctx context.Context, k Ranking, query string, args []any) (groups []*Group, err error) {
+	var seeds string
+	var value any
+	var runs, diverged, pruned int64
+	config, bySeeds := Config{Problem: k.Problem}, map[string]*Group{}
+	err = r.conn.each(ctx, query, args, []any{&seeds, &config.ID, &config.Params, &value, &runs, &diverged, &pruned}, func() {
+		g := bySeeds[seeds]
+		if g == nil {
+			g = &Group{Seeds: seeds}
+			bySeeds[seeds], groups = g, append(groups, g)
+		}
+		config.Value, config.Counts = numberOf(value), Counts{int(runs), int(diverged), int(pruned)}
+		if math.IsInf(config.Value, 0) {
+			config.Value = math.NaN()
+		}
+		g.Configs, g.Total = append(g.Configs, config), g.Total+1
+		g.Add(config.Counts)
+	})
+	return groups, err
+}
+
+// A Score is what one run adds to its config's value.
+type Score struct {
+	Run, Seed int64
+	Value     float64
+	Final     string // JSON: each metric's last value
+}
+
+// Scores returns the scores of a config's runs, by seed.
+func (r *Reader) Scores(ctx context.Context, k Ranking, config int64) (scores []Score, err error) {
+	selects, err := k.selects()
+	if err != nil {
+		return nil, err
+	}
+	var s Score
+	var value, final any
+	err = r.conn.each(ctx, `SELECT r.id, r.seed, `+k.value()+`, r.final FROM run r WHERE r.config_id = ?1 AND ?2 AND `+selects+` ORDER BY r.seed`,
+		[]any{config, true, k.Metric}, []any{&s.Run, &s.Seed, &value, &final}, func() {
+			text, _ := final.(string)
+			s.Value, s.Final = numberOf(value), cmp.Or(text, "{}")
+			scores = append(scores, s)
+		})
+	return scores, err
+}

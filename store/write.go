@@ -1,0 +1,244 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/sweep"
+)
+
+// Record queues an event, and reports the failure of an earlier one.
+func (db *DB) Record(event sweep.Event) error { return db.queue.add(event) }
+
+// Sync returns once everything recorded so far would survive a power cut.
+func (db *DB) Sync() error {
+	if err := db.queue.flush(); err != nil {
+		return err
+	}
+	// Commits go to the log unsynced, since a sweep can redo what a power cut takes. SQLite holds no lock on this file.
+	log, err := os.OpenFile(db.conn.path+"-wal", os.O_WRONLY, 0)
+	if errors.Is(err, fs.ErrNotExist) { // without a log, every commit is synced
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(log.Sync(), log.Close())
+}
+
+// Write stores events in one transaction.
+func (db *DB) Write(events ...sweep.Event) error {
+	return db.transact(func() error {
+		// Starts are written first, so a run that starts again ends a part.
+		heard, from := map[int64]bool{}, 0
+		for i, event := range events {
+			if !event.Started.IsZero() && heard[event.Run] {
+				if err := db.writePart(events[from:i]); err != nil {
+					return err
+				}
+				heard, from = map[int64]bool{}, i
+			}
+			heard[event.Run] = true
+		}
+		return db.writePart(events[from:])
+	})
+}
+
+func (db *DB) writePart(events []sweep.Event) error {
+	for _, write := range []func([]sweep.Event) error{db.writeStarts, db.writeOrigins, db.writePoints, db.writeResults} {
+		if err := write(events); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (db *DB) writeStarts(events []sweep.Event) error {
+	byTime := map[int64][]int64{}
+	var times []sweep.Event
+	for _, event := range events {
+		if moment := event.Started.UnixMilli(); !event.Started.IsZero() {
+			if byTime[moment] == nil {
+				times = append(times, event)
+			}
+			byTime[moment] = append(byTime[moment], event.Run)
+		}
+	}
+	for _, first := range times {
+		runs := jsonOf(byTime[first.Started.UnixMilli()])
+		const again = ` WHERE run_id IN (SELECT id FROM run WHERE started_at IS NOT NULL AND id` + inList + `)`
+		err := errors.Join(db.run(`DELETE FROM history`+again, runs), db.run(`DELETE FROM point`+again, runs))
+		if err == nil {
+			err = db.run(`UPDATE OR FAIL run SET status = 'running', owner_id = ?2, started_at = ?3 WHERE id`+inList, runs, db.owner.id, timestamp(first.Started))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (db *DB) writeOrigins(events []sweep.Event) (err error) {
+	var known *sweep.Code
+	for _, event := range events {
+		if o := event.Origin; o != nil && err == nil {
+			var hash any
+			if o.Code != nil {
+				if hash = o.Code.Hash; o.Code != known {
+					known, err = o.Code, db.run(`INSERT OR IGNORE INTO code VALUES (?, ?)`, hash, jsonOf(o.Code.Files))
+				}
+			}
+			err = errors.Join(err, db.run(`REPLACE INTO origin (run_id, command, host, git_commit, git_dirty, code) VALUES (?1, ?2, ?3, ?4, iif(?4 IS NULL, NULL, ?5), ?6)`,
+				event.Run, jsonOf(o.Command), o.Host, orNull(o.Commit), o.Dirty, hash))
+		}
+		if len(event.Logged) > 0 && err == nil {
+			err = db.writeLogged(event.Run, event.Logged)
+		}
+	}
+	return err
+}
+
+// writeLogged adds parameters that a program reported. Those of a tracked run become its config.
+func (db *DB) writeLogged(run int64, logged param.Values) error {
+	var config, problem int64
+	var params, method string
+	err := errors.Join(
+		db.run(`INSERT INTO origin (run_id, logged) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET logged = json_patch(coalesce(logged, '{}'), ?2)`, run, logged.JSON()),
+		db.conn.one(`SELECT c.id, p.id, c.params, s.method FROM run r JOIN config c ON c.id = r.config_id
+			JOIN problem p ON p.id = c.problem_id JOIN sweep s ON s.id = p.sweep_id WHERE r.id = ?`, []any{run}, &config, &problem, &params, &method))
+	if err != nil || method != trackMethod {
+		return err
+	}
+	merged := param.FromJSON(params)
+	for name, value := range logged {
+		if merged[name] == nil {
+			merged[name] = value
+		}
+	}
+	return errors.Join(db.run(`UPDATE config SET params = ? WHERE id = ?`, merged.JSON(), config), db.revise(problem))
+}
+
+// historyColumns are the metrics that the table history holds.
+var historyColumns = []string{"loss", "val_loss", "val_accuracy", "val_rmse", "x", "y"}
+
+func (db *DB) writePoints(events []sweep.Event) error {
+	points := db.bulk(`REPLACE INTO point VALUES ROWS`, 4)
+	histories := map[string]*bulk{}
+	for _, event := range events {
+		run := any(event.Run)
+		for rest := event.Series; len(rest) > 0; {
+			n := sharingSteps(rest)
+			for _, series := range rest[:max(n, 1)] {
+				name := any(series.Name)
+				for i, value := range series.Values {
+					if n == 0 || math.IsNaN(value) {
+						points.add(run, name, series.Steps[i], value)
+					}
+				}
+			}
+			if n > 0 {
+				history := db.historyBulk(histories, rest[:n])
+				var row [2 + 6]any
+				for i, step := range rest[0].Steps {
+					row[0], row[1] = run, step
+					for j := range n {
+						row[2+j] = rest[j].Values[i]
+					}
+					history.add(row[:2+n]...)
+				}
+			}
+			rest = rest[max(n, 1):]
+		}
+	}
+	err := points.finish()
+	for _, history := range histories {
+		err = errors.Join(err, history.finish())
+	}
+	return err
+}
+
+// sharingSteps counts the series at the start that belong in the same rows of history.
+func sharingSteps(all []sweep.Series) (n int) {
+	for n < len(all) && slices.Contains(historyColumns, all[n].Name) && slices.Equal(all[n].Steps, all[0].Steps) &&
+		!slices.ContainsFunc(all[:n], func(s sweep.Series) bool { return s.Name == all[n].Name }) {
+		n++
+	}
+	return n
+}
+
+// historyBulk returns the bulk for these columns. A later value must replace an earlier one, so only one
+// bulk that has a column may hold rows at a time.
+func (db *DB) historyBulk(open map[string]*bulk, series []sweep.Series) *bulk {
+	key := ""
+	for _, s := range series {
+		key += " " + s.Name + ","
+	}
+	if open[key] != nil && len(open[key].args) > 0 {
+		return open[key]
+	}
+	var updates []string
+	for _, s := range series {
+		updates = append(updates, s.Name+" = excluded."+s.Name)
+		for other, b := range open {
+			if strings.Contains(other, " "+s.Name+",") {
+				_ = b.finish() // the last call returns the error again
+			}
+		}
+	}
+	if open[key] == nil {
+		open[key] = db.bulk(fmt.Sprintf(`INSERT OR FAIL INTO history (run_id, step,%s) VALUES ROWS ON CONFLICT DO UPDATE SET %s`,
+			strings.TrimSuffix(key, ","), strings.Join(updates, ", ")), 2+len(series))
+	}
+	return open[key]
+}
+
+func (db *DB) writeResults(events []sweep.Event) error {
+	results := db.bulk(`UPDATE OR FAIL run SET status = column2, owner_id = NULL, seconds = column3, steps = column4, loss = column5, val_loss = column6,
+		best_val_loss = column7, best_step = column8, final = column9, error = column10, pruned_by = column11 FROM (VALUES ROWS) WHERE id = column1`, 11)
+	var ended []int64
+	for _, event := range events {
+		r := event.Result
+		if r == nil {
+			continue
+		}
+		var bestValLoss, bestStep any
+		if r.HasBest {
+			bestValLoss, bestStep = r.BestValLoss, r.BestStep
+		}
+		results.add(event.Run, string(r.Status), r.Seconds, int64(r.Steps()), latest(r, "loss"), latest(r, "val_loss"),
+			bestValLoss, bestStep, finalJSON(r), orNull(r.Error), orNull(r.PrunedBy))
+		ended = append(ended, event.Run)
+	}
+	if err := results.finish(); err != nil || ended == nil {
+		return err
+	}
+	configs, err := db.configsOf(ended)
+	if err != nil {
+		return err
+	}
+	return db.refresh(configs)
+}
+
+func latest(r *sweep.Result, name string) any {
+	if m := r.Find(name); m != nil {
+		return m.Value
+	}
+	return nil
+}
+
+func finalJSON(r *sweep.Result) string {
+	var out strings.Builder
+	for i, m := range r.Metrics {
+		value := "null"
+		if !math.IsNaN(m.Value) && !math.IsInf(m.Value, 0) {
+			value = param.Literal(m.Value)
+		}
+		out.WriteString(","[:min(i, 1)] + param.Literal(m.Name) + ":" + value)
+	}
+	return "{" + out.String() + "}"
+}
