@@ -14,6 +14,7 @@ import (
 // A Filter selects runs. An empty field selects all.
 type Filter struct {
 	Task, Sweep, Data, Optimizer string
+	Status                       string  // only for lists of runs
 	Where                        string  // SQL on the columns of runs
 	Problems                     []int64 // ids
 }
@@ -84,7 +85,7 @@ func narrow(problems []*Problem, kind, wanted string, of func(*Problem) string) 
 }
 
 // condition returns the filter as SQL on the columns of runs. It holds no text but the user's own SQL, in brackets;
-// the list of problems is argument 1 and the optimizer is argument 2.
+// the rest is in the arguments.
 func (r *Reader) condition(ctx context.Context, f Filter) (string, []any, error) {
 	problems, err := r.Problems(ctx, f)
 	if err != nil {
@@ -99,7 +100,7 @@ func (r *Reader) condition(ctx context.Context, f Filter) (string, []any, error)
 	if f.Task != "" || f.Sweep != "" || f.Data != "" || f.Problems != nil {
 		selected = `+config_id IN (SELECT id FROM config WHERE problem_id` + inList + `)`
 	}
-	return selected + ` AND (?2 = '' OR optimizer = ?2 COLLATE NOCASE) AND (` + where + `)`, []any{jsonOf(ids), f.Optimizer}, err
+	return selected + ` AND (?2 = '' OR optimizer = ?2 COLLATE NOCASE) AND (?3 = '' OR status = ?3) AND (` + where + `)`, []any{jsonOf(ids), f.Optimizer, f.Status}, err
 }
 
 // A Listing says which runs to list, and how. Columns and Order are SQL of ours, never the user's.

@@ -161,3 +161,10 @@ func (r *Reader) Scores(ctx context.Context, k Ranking, config int64) (scores []
 		})
 	return scores, err
 }
+
+// TellingRuns gives one run of each config: the first that diverged, or else the first.
+func (r *Reader) TellingRuns(ctx context.Context, configs []int64, visit func(config, run int64)) error {
+	var config, run int64
+	return r.conn.each(ctx, `SELECT config_id, coalesce(min(id) FILTER (WHERE status = 'diverged'), min(id)) FROM run WHERE config_id`+inList+` GROUP BY config_id`,
+		[]any{jsonOf(configs)}, []any{&config, &run}, func() { visit(config, run) })
+}

@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -116,4 +117,17 @@ func Shell(words ...string) string {
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// Styles matches the escape sequences with which programs colour and redraw their output.
+var Styles = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+
+// Screen makes a program's output safe to show. Of a line that was redrawn it keeps the last state.
+func Screen(output string) string {
+	lines := strings.Split(Styles.ReplaceAllString(output, ""), "\n")
+	for i, line := range lines {
+		line = strings.TrimRight(line, "\r\b")
+		lines[i] = line[strings.LastIndexAny(line, "\r\b")+1:]
+	}
+	return Lines(strings.Join(lines, "\n"))
 }

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/output"
+	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/store"
+)
+
+func dbFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "db", Usage: "the database `FILE`", Value: "sweep.db", EnvVars: []string{"SWEEP_DB"},
+		Action: func(c *cli.Context, path string) error {
+			if path == "" {
+				return c.Set("db", "sweep.db")
+			}
+			return nil
+		},
+	}
+}
+
+// A choiceFlag takes one of some words, which completion offers.
+type choiceFlag struct {
+	*cli.StringFlag
+	choices []string
+}
+
+func choice(name, help, byDefault string, choices ...string) choiceFlag {
+	return choiceFlag{&cli.StringFlag{
+		Name: name, Usage: help + ": " + strings.Join(choices, ", "), Value: byDefault,
+		Action: func(c *cli.Context, value string) error {
+			if !slices.Contains(choices, strings.ToLower(value)) {
+				return usage("%w", words.Unknown("--"+name, value, choices))
+			}
+			return c.Set(name, strings.ToLower(value))
+		},
+	}, choices}
+}
+
+func formatFlag(more ...string) cli.Flag {
+	return choice("format", "how to print", "table", slices.Concat(output.Formats, more)...)
+}
+
+func atLeast(least int, flag *cli.IntFlag) cli.Flag {
+	flag.Action = func(_ *cli.Context, n int) error {
+		if n < least {
+			return usage("--%s must be at least %d", flag.Name, least)
+		}
+		return nil
+	}
+	return flag
+}
+
+// selecting returns the flags of a command that selects runs, after its own.
+func selecting(own ...cli.Flag) []cli.Flag {
+	return append(own,
+		&cli.StringFlag{Name: "sweep", Usage: "only the sweep of this `NAME`"},
+		&cli.StringFlag{Name: "task", Usage: "only this `TASK`"},
+		&cli.StringFlag{Name: "data", Usage: "only the data set of this `NAME`"},
+		&cli.StringFlag{Name: "optimizer", Usage: "only this `OPTIMIZER`"},
+		&cli.StringFlag{Name: "where", Usage: "only runs for which this `SQL` holds, on the columns of runs"},
+		dbFlag(),
+	)
+}
+
+func filterOf(c *cli.Context) store.Filter {
+	return store.Filter{Sweep: c.String("sweep"), Task: c.String("task"), Data: c.String("data"), Optimizer: c.String("optimizer"), Where: c.String("where")}
+}
+
+// scoring returns the flags of a command that ranks configs, after its own.
+func scoring(own ...cli.Flag) []cli.Flag {
+	return selecting(append(own,
+		&cli.StringFlag{Name: "metric", Usage: "rank by this `METRIC`, and not the sweep's own"},
+		choice("goal", "what to do with the metric, where its name does not say", "", "minimize", "maximize"),
+		choice("at", "which value of a run counts", "final", "final", "best"),
+	)...)
+}
+
+func queryOf(c *cli.Context) analysis.Query {
+	return analysis.Query{Filter: filterOf(c), Metric: c.String("metric"), Goal: c.String("goal"), AtBest: c.String("at") == "best"}
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// terminalWidth is 80 if the file is no terminal.
+func terminalWidth(file *os.File) int {
+	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}

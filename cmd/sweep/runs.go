@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/store"
+)
+
+const tableRuns = 200
+
+func runsCommand() *cli.Command {
+	return &cli.Command{
+		Name: "runs", Usage: "list runs", Before: arguments(0, 0),
+		Description: examples("sweep runs --optimizer adam --sort val_loss --limit 10", "sweep runs --status diverged", "sweep runs --format csv > runs.csv"),
+		Flags: selecting(
+			choice("status", "only runs in this state", "", "pending", "running", "completed", "diverged", "pruned", "failed"),
+			choice("sort", "the order", "id", analysis.RunOrders...),
+			atLeast(0, &cli.IntFlag{Name: "limit", Usage: "at most `N` runs, or all with 0", DefaultText: fmt.Sprint(tableRuns, " in a table, otherwise all")}),
+			formatFlag(),
+		),
+		Action: reading(listRuns),
+	}
+}
+
+func listRuns(c *cli.Context, r *store.Reader) error {
+	listing := store.Listing{Filter: filterOf(c), Columns: "*", Order: c.String("sort") + ", id", Limit: c.Int("limit")}
+	listing.Status = c.String("status")
+	if !forPeople(c) {
+		w := &nesting{Writer: newWriter(c)}
+		if err := r.Runs(c.Context, w, listing); err != nil {
+			return err
+		}
+		return w.Close()
+	}
+	if !c.IsSet("limit") {
+		listing.Limit = tableRuns
+	}
+	table, err := analysis.RunTable(c.Context, r, listing)
+	if err != nil {
+		return err
+	}
+	if err := printRows(c, table.Columns, table.Rows); err != nil || c.IsSet("limit") || len(table.Rows) < tableRuns {
+		return err
+	}
+	total, err := r.CountRuns(c.Context, listing.Filter)
+	if total > tableRuns {
+		say("These are %d of %s runs; --limit 0 shows all.", tableRuns, words.Number(total))
+	}
+	return err
+}

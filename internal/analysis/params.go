@@ -1,0 +1,260 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/optim"
+	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/tasks"
+)
+
+// A Param is one parameter across a block's configs.
+type Param struct {
+	Name    string
+	Levels  []any // its values, sorted
+	Numeric bool
+	Scale   sweep.Scale
+	Varies  bool
+
+	level []int32 // by config; -1 where it does not apply
+}
+
+// Of returns the value in the i-th config, or nil.
+func (p *Param) Of(i int) any {
+	if p == nil || p.level[i] < 0 {
+		return nil
+	}
+	return p.Levels[p.level[i]]
+}
+
+// readParams finds every parameter: the optimizer, then the rate, then the rest by name.
+func (b *Block) readParams() []*Param {
+	type reading struct {
+		*Param
+		codes map[string]int32
+		last  string // neighbours often agree, which spares a look-up
+		code  int32
+	}
+	byName := map[string]*reading{}
+	var previous []*reading
+	for i, config := range b.Configs {
+		place := 0
+		for name, literal := range param.Fields(config.Params) {
+			if place == len(previous) {
+				previous = append(previous, nil)
+			}
+			if previous[place] == nil || previous[place].Name != name {
+				if byName[name] == nil {
+					byName[name] = &reading{Param: &Param{Name: name, level: slices.Repeat([]int32{-1}, len(b.Configs))}, codes: map[string]int32{}}
+				}
+				previous[place] = byName[name]
+			}
+			r := previous[place]
+			if literal != r.last {
+				code, ok := r.codes[literal]
+				if !ok {
+					code = int32(len(r.Levels))
+					r.codes[literal], r.Levels = code, append(r.Levels, param.FromLiteral(literal))
+				}
+				r.last, r.code = literal, code
+			}
+			r.level[i], place = r.code, place+1
+		}
+	}
+	var params []*Param
+	for _, r := range byName {
+		r.sortLevels()
+		params = append(params, r.Param)
+	}
+	precedence := func(p *Param) int { return -slices.Index([]string{"learning_rate", "lr", "optimizer"}, p.Name) }
+	slices.SortFunc(params, func(p, q *Param) int { return cmp.Or(precedence(p)-precedence(q), cmp.Compare(p.Name, q.Name)) })
+	for _, p := range params {
+		p.Varies, p.Scale = b.varies(p, params[0]), p.evenestScale()
+	}
+	return params
+}
+
+func (p *Param) sortLevels() {
+	type entry struct {
+		number float64 // +Inf for anything else
+		code   int32
+	}
+	order := make([]entry, len(p.Levels))
+	for i, level := range p.Levels {
+		x, ok := level.(float64)
+		if order[i] = (entry{x, int32(i)}); !ok {
+			order[i].number = math.Inf(1)
+		}
+	}
+	slices.SortFunc(order, func(a, b entry) int {
+		if a.number != b.number {
+			return cmp.Compare(a.number, b.number)
+		}
+		return param.Compare(p.Levels[a.code], p.Levels[b.code])
+	})
+	sorted, place := make([]any, len(order)), make([]int32, len(order))
+	for i, e := range order {
+		sorted[i], place[e.code] = p.Levels[e.code], int32(i)
+	}
+	for i, code := range p.level {
+		if code >= 0 {
+			p.level[i] = place[code]
+		}
+	}
+	p.Levels, p.Numeric = sorted, !math.IsInf(order[len(order)-1].number, 1)
+}
+
+// varies discounts a default that merely differs between optimizers, such as eps.
+func (b *Block) varies(p, optimizer *Param) bool {
+	if !b.builtIn() {
+		return len(p.Levels) > 1 || slices.Contains(p.level, -1)
+	}
+	if p == optimizer || len(p.Levels) < 2 || len(p.Levels) > len(optimizer.Levels) {
+		return len(p.Levels) > 1
+	}
+	checked := map[[2]int32]bool{}
+	for i, level := range p.level {
+		if key := [2]int32{optimizer.level[i], level}; level >= 0 && !checked[key] {
+			if checked[key] = true; b.def(p.Name, optimizer.Of(i)).Default != p.Of(i) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (b *Block) builtIn() bool {
+	task := tasks.Find(b.Task)
+	return task != nil && !slices.ContainsFunc(b.Problems, func(p *store.Problem) bool { return p.Version > 0 || p.Spec == "" }) &&
+		(task.Surface != nil || b.Data != "")
+}
+
+// def returns a built-in parameter's declaration, and for any other the limits that it most likely has.
+func (b *Block) def(name string, optimizer any) param.Def {
+	if b.builtIn() {
+		defs := slices.Concat(optim.Params[0].Opens(optimizer), param.Flatten(optim.Params[1:]), tasks.Find(b.Task).Params)
+		if i := slices.IndexFunc(defs, func(d param.Def) bool { return d.Name == name }); i >= 0 {
+			return defs[i]
+		}
+	}
+	return param.Def{Name: name, Numbers: param.Any}
+}
+
+// evenestScale returns the scale on which the values are spread most evenly.
+func (p *Param) evenestScale() sweep.Scale {
+	if !p.Numeric || len(p.Levels) < 2 {
+		return sweep.Linear
+	}
+	return evenestScale(p.Levels)
+}
+
+func evenestScale(levels []any) sweep.Scale {
+	low, high := levels[0].(float64), levels[len(levels)-1].(float64)
+	if len(levels) == 2 && low > 0 && high >= 10*low {
+		return sweep.Log
+	}
+	unevenness := func(scale sweep.Scale) (sum float64) {
+		from, to := scale.Forward(low), scale.Forward(high)
+		for i := 0; i < len(levels); i += 1 + len(levels)/200 {
+			sum += math.Abs((scale.Forward(levels[i].(float64))-from)/(to-from) - float64(i)/float64(len(levels)-1))
+		}
+		return sum
+	}
+	switch linear := unevenness(sweep.Linear); {
+	case low > 0 && high >= 3*low && unevenness(sweep.Log) < linear:
+		return sweep.Log
+	case low >= 0 && high < 1 && 1-low >= 3*(1-high) && unevenness(sweep.LogOfRest) < linear:
+		return sweep.LogOfRest
+	}
+	return sweep.Linear
+}
+
+// Varying returns the parameters that differ between the block's configs.
+func (b *Block) Varying() []*Param {
+	return slices.DeleteFunc(slices.Clone(b.params()), func(p *Param) bool { return !p.Varies })
+}
+
+func (b *Block) find(names ...string) *Param {
+	if i := slices.IndexFunc(b.params(), func(p *Param) bool { return slices.Contains(names, p.Name) }); i >= 0 {
+		return b.params()[i]
+	}
+	return nil
+}
+
+func (b *Block) rate() *Param { return b.find("lr", "learning_rate") }
+
+// Param returns the named parameter.
+func (b *Block) Param(name string) (*Param, error) {
+	if p := b.find(name); p != nil {
+		return p, nil
+	}
+	var names []string
+	for _, p := range b.params() {
+		names = append(names, p.Name)
+	}
+	return nil, sweep.InputError{Err: words.Unknown("parameter", name, names)}
+}
+
+// A Group is the configs that share a value of one parameter.
+type Group struct {
+	Name    string
+	Members []int // indexes of Block.Configs, best first
+}
+
+// GroupBy divides the configs by a parameter, the group with the best config first. With nil there is one group.
+func (b *Block) GroupBy(p *Param) (groups []Group) {
+	places := map[int32]int{}
+	for i := range b.Configs {
+		level := int32(0)
+		if p != nil {
+			level = p.level[i]
+		}
+		if level < 0 {
+			continue
+		}
+		place, ok := places[level]
+		if !ok {
+			place, groups = len(groups), append(groups, Group{})
+			if places[level] = place; p != nil {
+				groups[place].Name = param.Text(p.Levels[level])
+			}
+		}
+		groups[place].Members = append(groups[place].Members, i)
+	}
+	return groups
+}
+
+// Grouping returns the named parameter. For "" it returns the optimizer, or nil if there is none.
+func (b *Block) Grouping(name string) (*Param, error) {
+	if name == "" {
+		return b.find("optimizer"), nil
+	}
+	return b.Param(name)
+}
+
+// Describe writes the varying parameters of the i-th config as name=value.
+func (b *Block) Describe(i int) string {
+	text := ""
+	for _, p := range b.Varying() {
+		if value := p.Of(i); value != nil {
+			text += " " + p.Name + "=" + Short(value)
+		}
+	}
+	return cmp.Or(text, " "+b.Task)[1:]
+}
+
+// Short writes a value for people to read.
+func Short(value any) string {
+	if x, ok := value.(float64); ok && x != math.Trunc(x) {
+		if x > 0.9 && x < 1 { // the digits that tell 0.999 from 0.9999
+			return param.Text(param.Round(1-param.Round(1-x, 3), 12))
+		}
+		return param.Text(param.Round(x, 4))
+	}
+	return param.Text(value)
+}

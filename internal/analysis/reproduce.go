@@ -1,0 +1,82 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/sweep"
+)
+
+// SweepFile writes a sweep file for just this config. Data paths are absolute, so it works from any folder.
+func (b *Block) SweepFile(e Entry) (string, error) {
+	spec := specOf(e.Problem)
+	if spec == nil {
+		return "", errors.New("tracked runs have no sweep file; `sweep show RUN` prints their command")
+	}
+	file := struct {
+		Task    string   `toml:"task"`
+		Command []string `toml:"command,omitempty"`
+		Pattern string   `toml:"pattern,omitempty"`
+		Seeds   []int64  `toml:"seeds,omitempty"`
+		Metric  string   `toml:"metric"`
+		Goal    string   `toml:"goal"`
+
+		Data map[string]any `toml:"data,omitempty"`
+	}{Task: b.Task, Command: spec.Command, Metric: b.Metric, Goal: map[bool]string{false: "minimize", true: "maximize"}[b.Maximize]}
+	if spec.Pattern != nil {
+		file.Pattern = spec.Pattern.String()
+	}
+	if b.Data != "" {
+		file.Data = dataTable(spec)
+	}
+	for _, score := range e.Scores {
+		if spec.Has("seeds") || b.Data != "" {
+			file.Seeds = append(file.Seeds, score.Seed)
+		}
+	}
+	text, err := toml.Marshal(file)
+	out := fmt.Appendf(nil, "# The best config of the sweep %s: %s %s.\n", param.Literal(e.Problem.Sweep), strings.Trim(param.Literal(b.Metric), `"`), Short(e.Value))
+	if spec.Command != nil {
+		out = fmt.Appendf(out, "# The command runs in this file's folder, so keep it in %s.\n", param.Literal(filepath.Dir(spec.Path)))
+	}
+	out = append(append(out, text...), "\n[params]\n"...)
+	values := param.FromJSON(e.Params)
+	for _, name := range values.Names() {
+		key := name
+		if !bareKey.MatchString(name) {
+			key = param.Literal(name)
+		}
+		out = fmt.Appendf(out, "%s = %s\n", key, param.Literal(values[name]))
+	}
+	return string(out), err
+}
+
+var bareKey = regexp.MustCompile(`^[\w-]+$`)
+
+func dataTable(spec *sweep.Spec) map[string]any {
+	d, table := spec.Data, map[string]any{}
+	holdout := func(h sweep.Holdout) any {
+		if h.File != "" {
+			return spec.Resolve(h.File)
+		}
+		return h.Share
+	}
+	for key, value := range map[string]any{
+		"builtin": d.Builtin, "file": spec.Resolve(d.File), "target": d.Target, "validation": holdout(d.Validation), "test": holdout(d.Test),
+		"features": d.Features, "ignore": d.Ignore, "categorical": d.Categorical, "header": !d.NoHeader, "encoding": d.Encoding, "decimal": d.Decimal,
+	} {
+		if spec.Has("data", key) {
+			table[key] = value
+		}
+	}
+	for key, value := range d.Settings {
+		table[key] = value
+	}
+	return table
+}

@@ -1,0 +1,128 @@
+package analysis
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/sweep/sweep/internal/output"
+	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/store"
+)
+
+// RunOrders are the columns of the view runs that a list can be sorted by.
+var RunOrders = []string{"id", "val_loss", "loss", "best_val_loss", "optimizer", "lr", "seconds", "started_at"}
+
+// maxShown is the most parameters, and the most metrics, that a list of runs has columns for.
+const maxShown = 8
+
+// A RunList is a Table whose columns from Params on are parameters, and from Metrics on are metrics.
+type RunList struct {
+	Table
+	Params, Metrics int
+}
+
+// RunTable lists runs with the parameters that differ between them, and their metrics' last values.
+func RunTable(ctx context.Context, r *store.Reader, listing store.Listing) (list RunList, err error) {
+	var result store.Result
+	listing.Columns = "id, sweep, task, seed, status, steps, error, params, final"
+	if err := r.Runs(ctx, &result, listing); err != nil {
+		return list, err
+	}
+	list.Columns = []string{"id"}
+	var params, finals []param.Values
+	for _, row := range result.Rows {
+		final, _ := row[8].(string)
+		list.add(row[0].(int64), row[0])
+		params, finals = append(params, param.FromJSON(row[7].(string))), append(finals, param.FromJSON(final))
+	}
+	for i, name := range result.Names[:6] {
+		if i > 0 {
+			list.column(name, func(row int) any { return result.Rows[row][i] })
+		}
+	}
+	list.Params = len(list.Columns)
+	list.spread(params, []string{"optimizer", "lr"}, true)
+	list.Metrics = len(list.Columns)
+	list.spread(finals, []string{"loss", "val_loss"}, false)
+	list.column("error", func(row int) any { return result.Rows[row][6] })
+	return list, nil
+}
+
+// spread adds a column for each name in the objects, the leading ones first.
+func (t *Table) spread(objects []param.Values, leading []string, onlyVarying bool) {
+	seen, shown := map[[2]any]any{}, map[string]bool{}
+	for _, object := range objects {
+		for name, value := range object {
+			key := [2]any{name, object["optimizer"]} // defaults differ between optimizers
+			if before, ok := seen[key]; !onlyVarying || ok && before != value {
+				shown[name] = true
+			}
+			seen[key] = value
+		}
+	}
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(shown)), func(name string) bool { return slices.Contains(leading, name) })
+	for _, name := range append(leading, others[:min(len(others), maxShown-len(leading))]...) {
+		t.column(name, func(row int) any {
+			if objects[row][name] == "null" { // a metric that is not finite
+				return nil
+			}
+			return objects[row][name]
+		})
+	}
+}
+
+// RunFacts lists what is known of a run, as rows of a name and a text.
+func RunFacts(r *store.Reader, run *store.Run) (facts [][]any) {
+	for i, name := range run.Columns {
+		value := run.Values[i]
+		switch name {
+		case "id", "optimizer", "lr", "batch_size", "epochs", "loss", "val_loss":
+			continue // among the parameters and final values
+		case "params", "final", "tags":
+			for key, literal := range param.Fields(run.Text(name)) {
+				if value = param.FromLiteral(literal); name == "final" {
+					value = output.Brief(value)
+				}
+				facts = append(facts, []any{name + "." + key, param.Text(value)})
+			}
+			continue
+		case "command":
+			var command []string
+			if json.Unmarshal([]byte(run.Text(name)), &command) == nil && command != nil {
+				value = words.Shell(command...)
+			} else {
+				value = nil
+			}
+		}
+		if value != nil && value != math.Inf(1) && value != "" {
+			facts = append(facts, []any{name, output.Brief(value)})
+		}
+	}
+	if _, err := os.Stat(r.Folder(run.ID)); err == nil {
+		facts = append(facts, []any{"folder", r.Folder(run.ID)})
+	}
+	return facts
+}
+
+// RunCurves returns a run's two losses, or the metric that ranks it if that is another.
+func RunCurves(ctx context.Context, r *store.Reader, run *store.Run) (curves []Curve, err error) {
+	names := []string{"loss", "val_loss"}
+	if !slices.Contains(names, run.Problem.Metric) {
+		names = []string{run.Problem.Metric}
+	}
+	for _, name := range names {
+		curve, err := CurveOf(ctx, r, name, run.ID)
+		if err != nil {
+			return nil, err
+		}
+		if curve.Name = name; len(curve.Steps) > 0 {
+			curves = append(curves, curve)
+		}
+	}
+	return curves, nil
+}
