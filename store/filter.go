@@ -21,7 +21,7 @@ type Filter struct {
 
 // A Problem is one task on one set of data, or one version of a program, in one sweep.
 type Problem struct {
-	ID, Revision            int64
+	ID, SweepID, Revision   int64
 	Sweep, Method           string
 	Task, Data, Fingerprint string
 	Version                 int // 0 unless it is a sweep of a program
@@ -33,10 +33,10 @@ type Problem struct {
 // Problems returns the problems that the filter selects, oldest first. A name that none has is an error.
 func (r *Reader) Problems(ctx context.Context, f Filter) (problems []*Problem, err error) {
 	var p Problem
-	err = r.conn.each(ctx, `SELECT p.id, p.revision, s.name, s.method, p.task, coalesce(p.data, ''), p.fingerprint, coalesce(p.version, 0),
+	err = r.conn.each(ctx, `SELECT p.id, s.id, p.revision, s.name, s.method, p.task, coalesce(p.data, ''), p.fingerprint, coalesce(p.version, 0),
 			coalesce(p.metric, s.metric, 'val_loss'), s.goal = 'maximize', coalesce(s.path, ''), coalesce(p.spec, '')
 		FROM problem p JOIN sweep s ON s.id = p.sweep_id ORDER BY p.id`, nil,
-		[]any{&p.ID, &p.Revision, &p.Sweep, &p.Method, &p.Task, &p.Data, &p.Fingerprint, &p.Version, &p.Metric, &p.Maximize, &p.Path, &p.Spec}, func() {
+		[]any{&p.ID, &p.SweepID, &p.Revision, &p.Sweep, &p.Method, &p.Task, &p.Data, &p.Fingerprint, &p.Version, &p.Metric, &p.Maximize, &p.Path, &p.Spec}, func() {
 			if p.Path != "" {
 				p.Path = r.conn.resolve(p.Path)
 			}

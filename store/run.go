@@ -73,7 +73,6 @@ func (r *Reader) AllSeries(ctx context.Context, run int64) (all []sweep.Series, 
 
 // A Sweep is one sweep, with its runs counted by status.
 type Sweep struct {
-	ID                                     int64
 	Name, Method, Metric, Tasks, CreatedAt string
 	Status                                 sweep.Status
 	Runs                                   int
@@ -86,18 +85,25 @@ func (r *Reader) Sweeps(ctx context.Context, name string) (sweeps []Sweep, err e
 	var claimed bool
 	var counts [7]int
 	err = r.conn.each(ctx, `
-		SELECT s.id, s.name, s.method, (SELECT metric FROM sweeps WHERE name = s.name), s.created_at, coalesce(s.owner_id IN (SELECT id FROM owner), 0),
+		SELECT s.name, s.method, (SELECT metric FROM sweeps WHERE name = s.name), s.created_at, coalesce(s.owner_id IN (SELECT id FROM owner), 0),
 			coalesce((SELECT group_concat(DISTINCT task) FROM problem WHERE sweep_id = s.id), ''), count(r.id),
 			count(*) FILTER (WHERE r.status = 'completed'), count(*) FILTER (WHERE r.status = 'diverged'), count(*) FILTER (WHERE r.status = 'pruned'),
 			count(*) FILTER (WHERE r.status = 'failed'), count(*) FILTER (WHERE r.owner_id IN (SELECT id FROM owner))
 		FROM sweep s LEFT JOIN problem p ON p.sweep_id = s.id LEFT JOIN config c ON c.problem_id = p.id LEFT JOIN run r ON r.config_id = c.id
 		WHERE ?1 IN ('', s.name) GROUP BY s.id`, []any{name},
-		[]any{&s.ID, &s.Name, &s.Method, &s.Metric, &s.CreatedAt, &claimed, &s.Tasks, &s.Runs, &counts[0], &counts[1], &counts[2], &counts[3], &counts[4]}, func() {
+		[]any{&s.Name, &s.Method, &s.Metric, &s.CreatedAt, &claimed, &s.Tasks, &s.Runs, &counts[0], &counts[1], &counts[2], &counts[3], &counts[4]}, func() {
 			s.Counts = map[sweep.Status]int{sweep.Completed: counts[0], sweep.Diverged: counts[1], sweep.Pruned: counts[2], sweep.Failed: counts[3], sweep.Running: counts[4]}
 			s.settle(claimed)
 			sweeps = append(sweeps, s)
 		})
 	return sweeps, err
+}
+
+// SweepNames visits each sweep, without counting its runs.
+func (r *Reader) SweepNames(ctx context.Context, visit func(id int64, name string)) error {
+	var id int64
+	var name string
+	return r.conn.each(ctx, `SELECT id, name FROM sweep ORDER BY id`, nil, []any{&id, &name}, func() { visit(id, name) })
 }
 
 // settle works out from the counts what the view sweeps would read every run again for.

@@ -61,13 +61,6 @@ func (db *DB) Resume(run int64) error {
 	})
 }
 
-// Tag sets tags of a run.
-func (db *DB) Tag(run int64, tags map[string]string) error {
-	return db.change(func() error {
-		return db.run(`INSERT INTO origin (run_id, tags) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tags = json_patch(coalesce(tags, '{}'), ?2)`, run, jsonOf(tags))
-	})
-}
-
 // latestVersion is the SQL for the runs r of a program's latest version, given the sweep's name, the task and the command.
 const latestVersion = `run r JOIN config c ON c.id = r.config_id LEFT JOIN origin o ON o.run_id = r.id WHERE c.problem_id = (
 	SELECT max(p.id) FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE s.name = ?1 AND p.task = ?2 AND p.command = ?3)`

@@ -96,6 +96,9 @@ func (db *DB) writeOrigins(events []sweep.Event) (err error) {
 			err = errors.Join(err, db.run(`REPLACE INTO origin (run_id, command, host, git_commit, git_dirty, code) VALUES (?1, ?2, ?3, ?4, iif(?4 IS NULL, NULL, ?5), ?6)`,
 				event.Run, jsonOf(o.Command), o.Host, orNull(o.Commit), o.Dirty, hash))
 		}
+		if len(event.Tags) > 0 && err == nil {
+			err = db.run(`INSERT INTO origin (run_id, tags) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tags = json_patch(coalesce(tags, '{}'), ?2)`, event.Run, jsonOf(event.Tags))
+		}
 		if len(event.Logged) > 0 && err == nil {
 			err = db.writeLogged(event.Run, event.Logged)
 		}

@@ -69,8 +69,10 @@ func (a *Attempt) Report(series ...Series) {
 	}
 }
 
-// Note records parameters that the program reported itself.
-func (a *Attempt) Note(params param.Values) { a.pool.record(Event{Run: a.ID, Logged: params}) }
+// Note records parameters and tags that the program reported itself.
+func (a *Attempt) Note(params param.Values, tags map[string]string) {
+	a.pool.record(Event{Run: a.ID, Logged: params, Tags: tags})
+}
 
 func (a *Attempt) count(share float64) {
 	a.pool.progress.add(share - a.counted)

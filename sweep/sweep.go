@@ -109,6 +109,7 @@ type Event struct {
 	Started time.Time // if set, the run starts anew
 	Origin  *Origin
 	Logged  param.Values // further parameters, which the program reported
+	Tags    map[string]string
 	Series  []Series
 	Result  *Result
 }

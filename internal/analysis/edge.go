@@ -170,11 +170,17 @@ func (s *slice) wider(side, end, limit float64) string {
 			scale, distance = sweep.Log, math.Abs(math.Log(end/inner))
 		}
 		next := beyond(scale, distance, 6)
+		if len(s.values) > 20 {
+			return rangeText(sweep.Range{Min: min(s.values[0], next), Max: max(s.values[len(s.values)-1], next), Scale: s.scale})
+		}
 		var texts []string
 		for _, x := range slices.Sorted(slices.Values(append(slices.Clone(s.values), next))) {
 			texts = append(texts, param.Literal(x))
 		}
-		return "[" + strings.Join(texts[max(0, int(side)*(len(texts)-12)):][:min(len(texts), 12)], ", ") + "]"
+		if slices.Contains(s.axis.Values, "full") {
+			texts = append(texts, `"full"`)
+		}
+		return "[" + strings.Join(texts, ", ") + "]"
 	}
 	wide, span := *r, r.Scale.Forward(r.Max)-r.Scale.Forward(r.Min)
 	step, steps, digits := max(span/4, math.Ln10*float64(min(r.Scale, 1))), 1.0, 2

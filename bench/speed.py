@@ -1,0 +1,50 @@
+"""Whole `sweep start` processes beside JAX + Optax's compute-only time.
+
+speed.py [main | shapes | optuna] [WORKLOAD...]
+"""
+
+import re
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+from harness import CORES, HERE, WORK, ask, build, header, peer, row, start
+from workloads import MAIN, SHAPES
+
+
+def peak_gflops() -> float:
+    """All cores doing nothing but multiply-adds."""
+    output = subprocess.check_output(["go", "test", "-run", "-", "-bench", "Peak", "-count", "3", "./internal/vec"], cwd=HERE.parent, text=True)
+    return max(map(float, re.findall(r"([\d.]+) GFLOP/s", output)))
+
+
+def against_jax(files: list[Path], other_kernels: bool) -> None:
+    peak = peak_gflops()
+    print(f"Peak: {peak:.0f} GFLOP/s on {CORES} cores")
+    header("Workload", "Runs", "JAX s", "sweep s", "Ratio", "Training, % of peak", "MB", *["AVX2 s", "Portable s"] * other_kernels)
+    ratios = []
+    for file in files:
+        jax, ours = peer("jax", file), start(file, repeats=5)
+        assert ask(file, "SELECT count(*) FROM runs WHERE status IN ('completed', 'diverged')") == jax["runs"]
+        training = ask(file, "SELECT sum(seconds) FROM runs") / CORES
+        others = [start(file, env={"GODEBUG": f"cpu.{off}=off"}).seconds for off in ["avx512f", "avx2"] * other_kernels]
+        ratios.append(jax["seconds"] / ours.seconds)
+        row(file.stem, jax["runs"], jax["seconds"], ours.seconds, ratios[-1], round(100 * jax["gflop"] / training / peak), round(ours.megabytes), *others)
+    print(f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):.2f}")
+
+
+def against_optuna(files: list[Path]) -> None:
+    header("Workload", "Optuna + PyTorch s", "Optuna + scikit-learn s", "sweep s")
+    for file in files:
+        row(file.stem, *(peer(name, file, "--limit", "2")["seconds"] for name in ("torch", "sklearn")), start(file, repeats=3).seconds)
+
+
+if __name__ == "__main__":
+    suite, *names = sys.argv[1:] or ["main"]
+    build()
+    chosen = [w.write(WORK, name) for name, w in (SHAPES if suite == "shapes" else MAIN).items() if name in names or not names]
+    if suite == "optuna":
+        against_optuna(chosen)
+    else:
+        against_jax(chosen, other_kernels=suite == "main")
