@@ -8,12 +8,13 @@ var amsgrad = rule{
 	params: adam.params,
 	build: func(o *Optimizer) update {
 		o.keep(3)
-		track, descend := moments(o), adamDescent(o)
+		track, descent, unbias := moments(o), o.descentTimes(o.unbias("beta1")), o.unbias("beta2")
+		inside, outside := o.eps()
 		return func(w, g []float32, state [][]float32) {
 			m, s, top := state[0], state[1], state[2]
 			track(m, s, g)
 			vec.Max(top, s)
-			descend(w, m, top)
+			vec.AddOverRoot(w, descent, m, unbias, top, inside, outside)
 		}
 	},
 }

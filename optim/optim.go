@@ -16,7 +16,7 @@ import (
 type rule struct {
 	name, help string
 	params     []param.Def
-	// ownDecay is set where the rule applies weight_decay itself, and not through the gradient.
+	// ownDecay is set where the rule applies weight_decay itself. Otherwise it gets a gradient that includes it.
 	ownDecay bool
 	build    func(o *Optimizer) update
 }
@@ -92,7 +92,7 @@ func New(params param.Values, size int, length Length) (*Optimizer, error) {
 // A single config needs no such padding.
 func NewLanes(configs []param.Values, size int, length Length) *Optimizer {
 	period := vec.Pad(len(configs))
-	o := &Optimizer{lanes: configs, size: size, chunk: max(1024/period, 12) * period, length: length}
+	o := &Optimizer{lanes: configs, size: size, chunk: max(4096/period, 12) * period, length: length}
 	r := rules[slices.IndexFunc(rules, func(r rule) bool { return r.name == configs[0]["optimizer"] })]
 	o.descent = o.scheduledDescent()
 	if !r.ownDecay && o.uses("weight_decay") {
@@ -114,7 +114,7 @@ func (o *Optimizer) Step(w, g []float32) {
 			o.stateChunks[i] = state[from:to]
 		}
 		if o.decay != nil {
-			vec.AddScaledOrKeep(g[from:to], o.decay, w[from:to])
+			vec.Decay(g[from:to], o.decay, w[from:to])
 		}
 		o.update(w[from:to], g[from:to], o.stateChunks)
 	}

@@ -10,10 +10,12 @@ import (
 //	w -= lr·g
 var sgd = rule{
 	name: "sgd", help: "plain gradient descent",
-	params: []param.Def{rateParam(0.01)},
+	params:   []param.Def{rateParam(0.01)},
+	ownDecay: true,
 	build: func(o *Optimizer) update {
+		decay := o.param("weight_decay")
 		return func(w, g []float32, _ [][]float32) {
-			vec.AddScaled(w, o.descent, g)
+			vec.DecayAddScaled(w, o.descent, g, decay)
 		}
 	},
 }

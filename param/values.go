@@ -51,7 +51,7 @@ func (v Values) JSON() string {
 
 // FromJSON reverses Values.JSON.
 func FromJSON(text string) Values {
-	values := Values{}
+	values := make(Values, strings.Count(text, `":`))
 	for name, literal := range Fields(text) {
 		values[name] = FromLiteral(literal)
 	}
@@ -111,7 +111,7 @@ func FromText(text string) any {
 		return text == "true"
 	}
 	x, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsInf(x, 0) || math.IsNaN(x) || strings.ContainsAny(text, "xX_") {
+	if err != nil || math.IsInf(x, 0) || math.IsNaN(x) || strings.IndexByte(text, '_') >= 0 || len(text) > 2 && (text[1]|0x20 == 'x' || text[2]|0x20 == 'x') {
 		return text
 	}
 	if math.Abs(x) >= maxExact {

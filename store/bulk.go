@@ -1,28 +1,34 @@
 package store
 
 import (
+	"database/sql/driver"
 	"encoding/json"
 	"strings"
 )
 
-// A bulk runs a statement for many rows at a time. Its text holds the word ROWS where they go.
+// A bulk runs a statement for many rows at a time.
 type bulk struct {
-	db        *DB
-	statement string
-	width     int
-	args      []any
-	err       error
+	db    *DB
+	texts map[int]string // by number of rows
+	width int
+	args  []driver.NamedValue
+	err   error
 }
 
 // bulkSizes are few, because each costs a statement to prepare.
 var bulkSizes = []int{64, 8, 1}
 
+// bulk takes a statement with the word ROWS where the rows go.
 func (db *DB) bulk(statement string, width int) *bulk {
-	return &bulk{db: db, statement: statement, width: width}
+	b := &bulk{db: db, width: width, texts: map[int]string{}}
+	for _, size := range bulkSizes {
+		b.texts[size] = strings.Replace(statement, "ROWS", strings.Repeat(",(?"+strings.Repeat(",?", width-1)+")", size)[1:], 1)
+	}
+	return b
 }
 
 func (b *bulk) add(row ...any) {
-	if b.args = append(b.args, row...); len(b.args) == bulkSizes[0]*b.width {
+	if b.args = bind(b.args, row...); len(b.args) == bulkSizes[0]*b.width {
 		_ = b.finish() // the last call returns the error again
 	}
 }
@@ -31,8 +37,10 @@ func (b *bulk) finish() error {
 	rest := b.args
 	for _, size := range bulkSizes {
 		for ; len(rest) >= size*b.width && b.err == nil; rest = rest[size*b.width:] {
-			rows := strings.Repeat(",(?"+strings.Repeat(",?", b.width-1)+")", size)[1:]
-			b.err = b.db.run(strings.Replace(b.statement, "ROWS", rows, 1), rest[:size*b.width]...)
+			for i := range size * b.width {
+				rest[i].Ordinal = i + 1
+			}
+			b.err = b.db.runBound(b.texts[size], rest[:size*b.width])
 		}
 	}
 	b.args = b.args[:0]

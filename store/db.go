@@ -2,9 +2,10 @@ package store
 
 import (
 	"context"
-	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,7 +23,7 @@ type DB struct {
 
 	mutex      sync.Mutex // guards the connection and what follows
 	conn       *conn
-	statements map[string]*sql.Stmt
+	statements map[string]driver.Stmt
 	owner      *owner
 
 	waiting     context.Context // ends the wait for another process's lock
@@ -37,7 +38,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 }
 
 func open(ctx context.Context, path string, network bool) (*DB, error) {
-	db := &DB{statements: map[string]*sql.Stmt{}}
+	db := &DB{statements: map[string]driver.Stmt{}}
 	db.waiting, db.stopWaiting = context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, db.stopWaiting) })
 	err := whileBusy(ctx, func() (err error) {
@@ -146,23 +147,37 @@ func (db *DB) look(f func() error) error {
 	return whileBusy(db.waiting, f)
 }
 
-// run executes a statement that is used often. It goes by way of a query because the driver then binds all
-// arguments in one call to C, and not in one each.
-func (db *DB) run(query string, args ...any) (err error) {
-	statement := db.statements[query]
-	if statement == nil {
-		if statement, err = db.conn.PrepareContext(context.Background(), query); err != nil {
+// run executes a statement that is used often.
+func (db *DB) run(query string, args ...any) error { return db.runBound(query, bind(nil, args...)) }
+
+func bind(bound []driver.NamedValue, args ...any) []driver.NamedValue {
+	for _, arg := range args {
+		bound = append(bound, driver.NamedValue{Ordinal: len(bound) + 1, Value: arg})
+	}
+	return bound
+}
+
+// runBound goes to the driver itself, since database/sql would convert and copy each argument. It goes by way
+// of a query because the driver then binds all arguments in one call to C, and not in one each.
+func (db *DB) runBound(query string, args []driver.NamedValue) error {
+	return db.conn.Raw(func(raw any) (err error) {
+		statement := db.statements[query]
+		if statement == nil {
+			if statement, err = raw.(driver.Conn).Prepare(query); err != nil {
+				return err
+			}
+			db.statements[query] = statement
+		}
+		rows, err := statement.(driver.StmtQueryContext).QueryContext(context.Background(), args)
+		if err != nil {
 			return err
 		}
-		db.statements[query] = statement
-	}
-	rows, err := statement.Query(args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	rows.Next()
-	return rows.Err()
+		defer rows.Close()
+		if err := rows.Next(nil); !errors.Is(err, io.EOF) {
+			return err
+		}
+		return nil
+	})
 }
 
 // Close writes the events that are waiting, and makes this process's unfinished runs pending.

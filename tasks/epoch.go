@@ -3,6 +3,8 @@ package tasks
 import (
 	"context"
 	"math"
+
+	"github.com/sweep/sweep/internal/vec"
 )
 
 func (n *network) batchRows() int {
@@ -102,19 +104,19 @@ func (s *sums) count(rows int) {
 }
 
 func (s *sums) flush() {
-	drain(s.loss, s.losses[:s.height*s.lanes])
+	s.drain(s.loss, s.losses)
 	if s.withHits {
-		drain(s.right, s.hits[:s.height*s.lanes])
+		s.drain(s.right, s.hits)
 	}
 }
 
-func drain(totals []float64, running []float32) {
-	for rest := running; len(rest) > 0; rest = rest[len(totals):] {
-		for lane, x := range rest[:len(totals)] {
-			totals[lane] += float64(x)
-		}
+func (s *sums) drain(totals []float64, running []float32) {
+	rows := vec.Matrix{Data: running, Rows: s.height, Cols: 1, RowStep: s.lanes, ColStep: 1, Lanes: s.lanes}
+	vec.NewProduct(s.total, vec.Matrix{Data: []float32{1}, Rows: 1, Cols: s.height, Lanes: 1}, rows).Run()
+	for lane := range totals {
+		totals[lane] += float64(s.total.Data[lane])
 	}
-	clear(running)
+	clear(running[:s.height*s.lanes])
 }
 
 func (s *sums) means() [][]float64 {

@@ -30,6 +30,7 @@ type network struct {
 	targets        []float32    // by row
 	labels         []float32    // the targets again in each lane
 	losses, hits   []float32    // running sums, by row of the chunk and lane
+	total          vec.Matrix   // of their rows
 
 	loss   lossFunc
 	passes [chunkRows + 1]*pass // by number of rows
@@ -56,7 +57,8 @@ func newNetwork(task *Task, split *Split, config param.Values, lanes int) *netwo
 	}
 	// The spare row keeps the outputs from lying a power of two apart, where they would collide in the cache.
 	n.outputs = vec.NewMatrix(sizes[len(sizes)-1], chunkRows+1, lanes).T()
-	n.labels, n.losses, n.hits = vec.New(chunkRows*lanes), vec.New(chunkRows*lanes), vec.New(chunkRows*lanes)
+	size = chunkRows*lanes + vec.Width
+	n.labels, n.losses, n.hits, n.total = vec.New(size), vec.New(size), vec.New(size), vec.NewMatrix(1, 1, lanes)
 	if n.targets = n.labels; lanes > 1 {
 		n.targets = vec.New(chunkRows)
 	}

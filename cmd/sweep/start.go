@@ -57,6 +57,8 @@ func start(c *cli.Context) error {
 		return dryRun(c, s)
 	}
 	options := sweep.Options{Workers: runtime.GOMAXPROCS(0), RetryFailed: c.Bool("retry-failed")}
+	// With a thread of its own, the writer need not wait for a busy worker's turn to end after each call to SQLite.
+	runtime.GOMAXPROCS(options.Workers + 1)
 	if c.IsSet("workers") {
 		options.Workers = c.Int("workers")
 	}

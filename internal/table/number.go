@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 func isMissing(cell string) bool {
@@ -21,10 +22,11 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 
 // plainNumber reads the usual cell, a short decimal, exactly and several times faster than strconv.
 func plainNumber(cell []byte, mark byte) (float64, bool) {
-	digits := cell
-	if len(cell) > 0 && cell[0] == '-' {
-		digits = cell[1:]
+	if len(cell) == 0 {
+		return 0, false
 	}
+	minus := bit(cell[0] == '-') // as a number, since a branch on it would be guessed wrong half the time
+	digits := cell[minus:]
 	whole, point := int64(0), -1
 	for i, c := range digits {
 		switch {
@@ -44,10 +46,7 @@ func plainNumber(cell []byte, mark byte) (float64, bool) {
 		}
 		return longNumber(cell)
 	}
-	if len(digits) < len(cell) {
-		whole = -whole
-	}
-	if point < 0 {
+	if whole *= int64(1 - 2*minus); point < 0 {
 		return float64(whole), true
 	}
 	return float64(whole) / powersOfTen[len(digits)-1-point], true
@@ -60,7 +59,9 @@ func longNumber(cell []byte) (float64, bool) {
 
 // Numbers as spreadsheets show them, for each decimal mark: an optional sign and currency, digits in
 // optional groups, a fraction, an exponent, and a percent sign or currency.
-var spelledNumbers = map[byte]*regexp.Regexp{'.': spelledNumber(`\.`, `,`), ',': spelledNumber(`,`, `\.`)}
+var spelledNumbers = sync.OnceValue(func() map[byte]*regexp.Regexp {
+return map[byte]*regexp.Regexp{'.': spelledNumber(`\.`, `,`), ',': spelledNumber(`,`, `\.`)}
+})
 
 func spelledNumber(mark, group string) *regexp.Regexp {
 	const space, minus = ` \x{a0}\x{202f}`, `([-+−]?)`
@@ -80,7 +81,7 @@ func number(cell string, mark byte) (float64, bool) {
 	if cell[0] == '(' && cell[len(cell)-1] == ')' { // an accountant's minus
 		cell = "-" + cell[1:len(cell)-1]
 	}
-	parts := spelledNumbers[mark].FindStringSubmatch(cell)
+	parts := spelledNumbers()[mark].FindStringSubmatch(cell)
 	if parts == nil {
 		return 0, false
 	}

@@ -30,7 +30,7 @@ type Options struct {
 
 // The start of a file decides its layout and which columns are numeric.
 const (
-	headBytes  = 4 << 20
+	headBytes  = 2 << 20
 	sampleRows = 1000
 )
 

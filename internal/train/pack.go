@@ -52,10 +52,11 @@ func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt
 	return packs
 }
 
-// The most lanes that pay, and the memory in which a pack's weights, gradient and state should fit.
+// Wide packs share the cost of gathering a batch, and narrow ones keep the writer supplied and fit the cache.
 const (
-	maxLanes   = 256
-	cacheBytes = 512 << 10
+	cacheBytes     = 2 << 20  // for a pack's weights, gradient and state
+	largeDataCells = 1 << 18  // above this, rows are gathered from slower memory
+	laneWeights    = 32 << 10 // a larger network is faster alone
 )
 
 // plan chooses between lanes and one run at a time, by the register operations that each takes for a row.
@@ -67,12 +68,14 @@ func (s *subject) plan(k *kin) {
 		alone += (1 + sizes[i]) * vec.Pad(units) / vec.Width
 	}
 	together := (weights+12*outputs)*vec.Pad(n)/vec.Width + overhead
-	fitting := cacheBytes / (16 * weights)
-	if fitting < vec.Width {
-		together += together / 3
-	}
-	if k.packs, k.cost = n, alone*n; together < k.cost && weights < 1<<17 {
-		lanes := min(max(fitting/64*64, fitting/vec.Width*vec.Width%64, vec.Width), maxLanes)
+	if k.packs, k.cost = n, alone*n; together < k.cost && weights < laneWeights {
+		lanes := 128
+		if s.data != nil && len(s.data.Table.Targets)*sizes[0] > largeDataCells {
+			lanes = 256
+		}
+		for lanes > vec.Width && 16*weights*lanes > cacheBytes {
+			lanes /= 2
+		}
 		k.packs, k.cost = (n+lanes-1)/lanes, together
 	}
 	updates := 1 + 12/float64(cmp.Or(k.key.shape.Batch, 1<<20))

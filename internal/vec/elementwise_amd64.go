@@ -77,23 +77,23 @@ func AddScaled(dst []float32, a []float32, x []float32) {
 	addScaledPortable(dst, a, x)
 }
 
-// AddScaledOrKeep is AddScaled, but keeps dst where a is 0 even if x is infinite, as skipping the call would.
-func AddScaledOrKeep(dst []float32, a []float32, x []float32) {
-	n, period := len(dst), wholeVectors(len(a))
+// Decay sets grad += decay·w. Where decay is 0 it keeps grad even if w is infinite, as skipping the call would.
+func Decay(grad []float32, decay []float32, w []float32) {
+	n, period := len(grad), wholeVectors(len(decay))
 	if n == 0 {
 		return
 	}
-	_ = a[period-1]
-	_ = x[n-1]
+	_ = decay[period-1]
+	_ = w[n-1]
 	if inUse == AVX512 {
-		addScaledOrKeepAVX512(&dst[0], &a[0], &x[0], n, period)
+		decayAVX512(&grad[0], &decay[0], &w[0], n, period)
 		return
 	}
 	if inUse == AVX2 {
-		addScaledOrKeepAVX2(&dst[0], &a[0], &x[0], n, period)
+		decayAVX2(&grad[0], &decay[0], &w[0], n, period)
 		return
 	}
-	addScaledOrKeepPortable(dst, a, x)
+	decayPortable(grad, decay, w)
 }
 
 // Mix sets dst = a·x + b·y.
@@ -158,6 +158,55 @@ func AddOverRoot(dst []float32, a []float32, x []float32, b []float32, y []float
 		return
 	}
 	addOverRootPortable(dst, a, x, b, y, inside, outside)
+}
+
+// DecayAddScaled is Decay and then AddScaled, but leaves grad as it was.
+func DecayAddScaled(w []float32, a []float32, grad []float32, decay []float32) {
+	n, period := len(w), wholeVectors(len(a))
+	if n == 0 {
+		return
+	}
+	_ = a[period-1]
+	_ = grad[n-1]
+	_ = decay[period-1]
+	if inUse == AVX512 {
+		decayAddScaledAVX512(&w[0], &a[0], &grad[0], &decay[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		decayAddScaledAVX2(&w[0], &a[0], &grad[0], &decay[0], n, period)
+		return
+	}
+	decayAddScaledPortable(w, a, grad, decay)
+}
+
+// DecayMixAddOverRoot is Decay, Mix into m, MixSquare into s, and then AddOverRoot of m and s, but leaves grad as it was.
+func DecayMixAddOverRoot(w []float32, grad []float32, m []float32, s []float32, decay []float32, old1 []float32, fresh1 []float32, old2 []float32, fresh2 []float32, a []float32, b []float32, inside []float32, outside []float32) {
+	n, period := len(w), wholeVectors(len(decay))
+	if n == 0 {
+		return
+	}
+	_ = grad[n-1]
+	_ = m[n-1]
+	_ = s[n-1]
+	_ = decay[period-1]
+	_ = old1[period-1]
+	_ = fresh1[period-1]
+	_ = old2[period-1]
+	_ = fresh2[period-1]
+	_ = a[period-1]
+	_ = b[period-1]
+	_ = inside[period-1]
+	_ = outside[period-1]
+	if inUse == AVX512 {
+		decayMixAddOverRootAVX512(&w[0], &grad[0], &m[0], &s[0], &decay[0], &old1[0], &fresh1[0], &old2[0], &fresh2[0], &a[0], &b[0], &inside[0], &outside[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		decayMixAddOverRootAVX2(&w[0], &grad[0], &m[0], &s[0], &decay[0], &old1[0], &fresh1[0], &old2[0], &fresh2[0], &a[0], &b[0], &inside[0], &outside[0], n, period)
+		return
+	}
+	decayMixAddOverRootPortable(w, grad, m, s, decay, old1, fresh1, old2, fresh2, a, b, inside, outside)
 }
 
 // MulRootRatio sets dst *= sqrt((x + eps) / (y + eps)).

@@ -24,9 +24,9 @@ func AddScaled(dst []float32, a []float32, x []float32) {
 	addScaledPortable(dst, a, x)
 }
 
-// AddScaledOrKeep is AddScaled, but keeps dst where a is 0 even if x is infinite, as skipping the call would.
-func AddScaledOrKeep(dst []float32, a []float32, x []float32) {
-	addScaledOrKeepPortable(dst, a, x)
+// Decay sets grad += decay·w. Where decay is 0 it keeps grad even if w is infinite, as skipping the call would.
+func Decay(grad []float32, decay []float32, w []float32) {
+	decayPortable(grad, decay, w)
 }
 
 // Mix sets dst = a·x + b·y.
@@ -42,6 +42,16 @@ func MixSquare(dst []float32, a []float32, b []float32, x []float32) {
 // AddOverRoot sets dst += a·x / (sqrt(b·y + inside) + outside).
 func AddOverRoot(dst []float32, a []float32, x []float32, b []float32, y []float32, inside []float32, outside []float32) {
 	addOverRootPortable(dst, a, x, b, y, inside, outside)
+}
+
+// DecayAddScaled is Decay and then AddScaled, but leaves grad as it was.
+func DecayAddScaled(w []float32, a []float32, grad []float32, decay []float32) {
+	decayAddScaledPortable(w, a, grad, decay)
+}
+
+// DecayMixAddOverRoot is Decay, Mix into m, MixSquare into s, and then AddOverRoot of m and s, but leaves grad as it was.
+func DecayMixAddOverRoot(w []float32, grad []float32, m []float32, s []float32, decay []float32, old1 []float32, fresh1 []float32, old2 []float32, fresh2 []float32, a []float32, b []float32, inside []float32, outside []float32) {
+	decayMixAddOverRootPortable(w, grad, m, s, decay, old1, fresh1, old2, fresh2, a, b, inside, outside)
 }
 
 // MulRootRatio sets dst *= sqrt((x + eps) / (y + eps)).

@@ -45,16 +45,16 @@ func addScaledPortable(dst []float32, a []float32, x []float32) {
 	}
 }
 
-func addScaledOrKeepPortable(dst []float32, a []float32, x []float32) {
+func decayPortable(grad []float32, decay []float32, w []float32) {
 	lane := 0
-	for i := range dst {
-		v0 := a[lane]
-		v1 := dst[i]
-		v3 := x[i]
-		v4 := v0*v3 + v1
-		v5 := choose(v0 == float32(0), v1, v4)
-		dst[i] = v5
-		if lane++; lane == len(a) {
+	for i := range grad {
+		v0 := w[i]
+		v1 := decay[lane]
+		v2 := grad[i]
+		v4 := v1*v0 + v2
+		v5 := choose(v1 == float32(0), v2, v4)
+		grad[i] = v5
+		if lane++; lane == len(decay) {
 			lane = 0
 		}
 	}
@@ -63,12 +63,12 @@ func addScaledOrKeepPortable(dst []float32, a []float32, x []float32) {
 func mixPortable(dst []float32, a []float32, x []float32, b []float32, y []float32) {
 	lane := 0
 	for i := range dst {
-		v0 := b[lane]
+		v0 := x[i]
 		v1 := y[i]
-		v2 := a[lane]
-		v3 := x[i]
-		v4 := v2 * v3
-		v5 := v0*v1 + v4
+		v2 := b[lane]
+		v3 := a[lane]
+		v4 := v3 * v0
+		v5 := v2*v1 + v4
 		dst[i] = v5
 		if lane++; lane == len(a) {
 			lane = 0
@@ -79,13 +79,13 @@ func mixPortable(dst []float32, a []float32, x []float32, b []float32, y []float
 func mixSquarePortable(dst []float32, a []float32, b []float32, x []float32) {
 	lane := 0
 	for i := range dst {
-		v0 := x[i]
-		v1 := b[lane]
-		v2 := v1 * v0
-		v3 := a[lane]
-		v4 := dst[i]
-		v5 := v3 * v4
-		v6 := v2*v0 + v5
+		v0 := dst[i]
+		v1 := x[i]
+		v2 := b[lane]
+		v3 := v2 * v1
+		v4 := a[lane]
+		v5 := v4 * v0
+		v6 := v3*v1 + v5
 		dst[i] = v6
 		if lane++; lane == len(a) {
 			lane = 0
@@ -96,20 +96,74 @@ func mixSquarePortable(dst []float32, a []float32, b []float32, x []float32) {
 func addOverRootPortable(dst []float32, a []float32, x []float32, b []float32, y []float32, inside []float32, outside []float32) {
 	lane := 0
 	for i := range dst {
-		v0 := b[lane]
-		v1 := y[i]
-		v2 := inside[lane]
-		v3 := v0*v1 + v2
-		v4 := float32(math.Sqrt(float64(v3)))
-		v5 := outside[lane]
-		v6 := v4 + v5
-		v7 := a[lane]
-		v8 := x[i]
-		v9 := v8 / v6
-		v10 := dst[i]
-		v11 := v7*v9 + v10
+		v0 := dst[i]
+		v1 := x[i]
+		v2 := y[i]
+		v3 := b[lane]
+		v4 := inside[lane]
+		v5 := v3*v2 + v4
+		v6 := float32(math.Sqrt(float64(v5)))
+		v7 := outside[lane]
+		v8 := v6 + v7
+		v9 := a[lane]
+		v10 := v1 / v8
+		v11 := v9*v10 + v0
 		dst[i] = v11
 		if lane++; lane == len(a) {
+			lane = 0
+		}
+	}
+}
+
+func decayAddScaledPortable(w []float32, a []float32, grad []float32, decay []float32) {
+	lane := 0
+	for i := range w {
+		v0 := w[i]
+		v1 := a[lane]
+		v2 := decay[lane]
+		v3 := grad[i]
+		v5 := v2*v0 + v3
+		v6 := choose(v2 == float32(0), v3, v5)
+		v7 := v1*v6 + v0
+		w[i] = v7
+		if lane++; lane == len(a) {
+			lane = 0
+		}
+	}
+}
+
+func decayMixAddOverRootPortable(w []float32, grad []float32, m []float32, s []float32, decay []float32, old1 []float32, fresh1 []float32, old2 []float32, fresh2 []float32, a []float32, b []float32, inside []float32, outside []float32) {
+	lane := 0
+	for i := range w {
+		v0 := w[i]
+		v1 := decay[lane]
+		v2 := grad[i]
+		v4 := v1*v0 + v2
+		v5 := choose(v1 == float32(0), v2, v4)
+		v6 := m[i]
+		v7 := fresh1[lane]
+		v8 := old1[lane]
+		v9 := v8 * v6
+		v10 := v7*v5 + v9
+		m[i] = v10
+		v12 := s[i]
+		v13 := fresh2[lane]
+		v14 := v13 * v5
+		v15 := old2[lane]
+		v16 := v15 * v12
+		v17 := v14*v5 + v16
+		s[i] = v17
+		v19 := b[lane]
+		v20 := inside[lane]
+		v21 := v19*v17 + v20
+		v22 := float32(math.Sqrt(float64(v21)))
+		v23 := outside[lane]
+		v24 := v22 + v23
+		v25 := a[lane]
+		v26 := v10 / v24
+		v27 := v25*v26 + v0
+		w[i] = v27
+		if lane++; lane == len(decay) {
 			lane = 0
 		}
 	}
@@ -208,26 +262,26 @@ func logitLossPortable(z []float32, y []float32, loss []float32, hits []float32,
 		v38 := math.Float32frombits(math.Float32bits(v18) << 23)
 		v39 := v37 * v38
 		v40 := choose(float32(0) > v11, float32(0), v11)
-		v42 := v39 + float32(2)
-		v43 := v39 / v42
-		v44 := v43 * v43
-		v47 := float32(0.18181819)*v44 + float32(0.22222222)
-		v49 := v47*v44 + float32(0.2857143)
-		v51 := v49*v44 + float32(0.4)
-		v53 := v51*v44 + float32(0.6666667)
-		v55 := v53*v44 + float32(2)
-		v56 := v43 * v55
-		v57 := v40 + v56
-		v58 := loss[i]
-		v59 := v58 + v57
-		loss[i] = v59
-		v61 := choose(v11 < float32(0), v39, float32(1))
-		v62 := v39 + float32(1)
-		v63 := v61 / v62
-		v64 := scale
-		v65 := v10 * v64
-		v66 := v63 * v65
-		z[i] = v66
+		v43 := float32(0.005253458)*v39 + float32(-0.029588507)
+		v45 := v43*v39 + float32(0.07836167)
+		v47 := v45*v39 + float32(-0.1367477)
+		v49 := v47*v39 + float32(0.1911143)
+		v51 := v49*v39 + float32(-0.2484437)
+		v53 := v51*v39 + float32(0.3331927)
+		v55 := v53*v39 + float32(-0.49999502)
+		v57 := v55*v39 + float32(1)
+		v58 := v39 * v57
+		v59 := v40 + v58
+		v60 := loss[i]
+		v61 := v60 + v59
+		loss[i] = v61
+		v63 := choose(v11 < float32(0), v39, float32(1))
+		v64 := v39 + float32(1)
+		v65 := v63 / v64
+		v66 := scale
+		v67 := v10 * v66
+		v68 := v65 * v67
+		z[i] = v68
 	}
 }
 
@@ -284,28 +338,28 @@ func softmaxLogPortable(total []float32, y []float32, guess []float32, loss []fl
 		v8 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(float32(1.1754942e-38)))
 		v10 := math.Float32frombits(math.Float32bits(v8) | math.Float32bits(float32(1)))
 		v14 := v10 - float32(1)
-		v16 := v14 + float32(2)
-		v17 := v14 / v16
-		v18 := v17 * v17
-		v21 := float32(0.18181819)*v18 + float32(0.22222222)
-		v23 := v21*v18 + float32(0.2857143)
-		v25 := v23*v18 + float32(0.4)
-		v27 := v25*v18 + float32(0.6666667)
-		v29 := v27*v18 + float32(2)
-		v30 := v17 * v29
-		v31 := v6*float32(0.6931472) + v30
-		v32 := v0*float32(0) + v31
-		v33 := loss[i]
-		v34 := v33 + v32
-		loss[i] = v34
-		v36 := y[i]
-		v37 := guess[i]
-		v39 := choose(v36 == v37, float32(1), float32(0))
-		v40 := hits[i]
-		v41 := v40 + v39
-		hits[i] = v41
-		v43 := float32(1) / v0
-		total[i] = v43
+		v17 := float32(0.005253458)*v14 + float32(-0.029588507)
+		v19 := v17*v14 + float32(0.07836167)
+		v21 := v19*v14 + float32(-0.1367477)
+		v23 := v21*v14 + float32(0.1911143)
+		v25 := v23*v14 + float32(-0.2484437)
+		v27 := v25*v14 + float32(0.3331927)
+		v29 := v27*v14 + float32(-0.49999502)
+		v31 := v29*v14 + float32(1)
+		v32 := v14 * v31
+		v33 := v6*float32(0.6931472) + v32
+		v34 := v0*float32(0) + v33
+		v35 := loss[i]
+		v36 := v35 + v34
+		loss[i] = v36
+		v38 := y[i]
+		v39 := guess[i]
+		v41 := choose(v38 == v39, float32(1), float32(0))
+		v42 := hits[i]
+		v43 := v42 + v41
+		hits[i] = v43
+		v45 := float32(1) / v0
+		total[i] = v45
 	}
 }
 

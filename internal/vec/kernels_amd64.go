@@ -15,7 +15,7 @@ func signAVX512(x *float32, n int, period int)
 func addScaledAVX512(dst *float32, a *float32, x *float32, n int, period int)
 
 //go:noescape
-func addScaledOrKeepAVX512(dst *float32, a *float32, x *float32, n int, period int)
+func decayAVX512(grad *float32, decay *float32, w *float32, n int, period int)
 
 //go:noescape
 func mixAVX512(dst *float32, a *float32, x *float32, b *float32, y *float32, n int, period int)
@@ -25,6 +25,12 @@ func mixSquareAVX512(dst *float32, a *float32, b *float32, x *float32, n int, pe
 
 //go:noescape
 func addOverRootAVX512(dst *float32, a *float32, x *float32, b *float32, y *float32, inside *float32, outside *float32, n int, period int)
+
+//go:noescape
+func decayAddScaledAVX512(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
+
+//go:noescape
+func decayMixAddOverRootAVX512(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
 
 //go:noescape
 func mulRootRatioAVX512(dst *float32, x *float32, y *float32, eps *float32, n int, period int)
@@ -93,7 +99,7 @@ func signAVX2(x *float32, n int, period int)
 func addScaledAVX2(dst *float32, a *float32, x *float32, n int, period int)
 
 //go:noescape
-func addScaledOrKeepAVX2(dst *float32, a *float32, x *float32, n int, period int)
+func decayAVX2(grad *float32, decay *float32, w *float32, n int, period int)
 
 //go:noescape
 func mixAVX2(dst *float32, a *float32, x *float32, b *float32, y *float32, n int, period int)
@@ -103,6 +109,12 @@ func mixSquareAVX2(dst *float32, a *float32, b *float32, x *float32, n int, peri
 
 //go:noescape
 func addOverRootAVX2(dst *float32, a *float32, x *float32, b *float32, y *float32, inside *float32, outside *float32, n int, period int)
+
+//go:noescape
+func decayAddScaledAVX2(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
+
+//go:noescape
+func decayMixAddOverRootAVX2(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
 
 //go:noescape
 func mulRootRatioAVX2(dst *float32, x *float32, y *float32, eps *float32, n int, period int)

@@ -16,19 +16,44 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-40
 
 lanes:
 	MOVQ R8, AX
-	CMPQ AX, SI
-	JG   tail
 
-whole:
+several:
+	LEAQ    (AX)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	LEAQ    (R10)(DI*1), R11
+	CMPQ    R11, SI
+	JG      severalDone
+	VMOVUPS (DX)(AX*4), Z0
+	VMOVUPS (DX)(R9*4), Z1
+	VMOVUPS (DX)(R10*4), Z2
+	VMOVUPS (DX)(R11*4), Z3
+	VMOVUPS (BX)(AX*4), Z4
+	VMOVUPS (BX)(R9*4), Z5
+	VMOVUPS (BX)(R10*4), Z6
+	VMOVUPS (BX)(R11*4), Z7
+	VMULPS  Z4, Z0, Z0
+	VMULPS  Z5, Z1, Z1
+	VMULPS  Z6, Z2, Z2
+	VMULPS  Z7, Z3, Z3
+	VMOVUPS Z0, (CX)(AX*4)
+	VMOVUPS Z1, (CX)(R9*4)
+	VMOVUPS Z2, (CX)(R10*4)
+	VMOVUPS Z3, (CX)(R11*4)
+	LEAQ    (R11)(DI*1), AX
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    AX, SI
+	JG      oneDone
 	VMOVUPS (DX)(AX*4), Z0
 	VMOVUPS (BX)(AX*4), Z1
 	VMULPS  Z1, Z0, Z0
 	VMOVUPS Z0, (CX)(AX*4)
-	ADDQ    DI, AX
-	CMPQ    AX, SI
-	JLE     whole
+	LEAQ    (AX)(DI*1), AX
+	JMP     one
 
-tail:
+oneDone:
 	MOVQ      AX, R9
 	SUBQ      SI, R9
 	CMPQ      R9, $0x10
@@ -95,19 +120,44 @@ TEXT ·maxAVX512(SB), NOSPLIT, $0-32
 
 lanes:
 	MOVQ DI, AX
-	CMPQ AX, BX
-	JG   tail
 
-whole:
+several:
+	LEAQ    (AX)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	CMPQ    R10, BX
+	JG      severalDone
+	VMOVUPS (CX)(AX*4), Z0
+	VMOVUPS (CX)(R8*4), Z1
+	VMOVUPS (CX)(R9*4), Z2
+	VMOVUPS (CX)(R10*4), Z3
+	VMOVUPS (DX)(AX*4), Z4
+	VMOVUPS (DX)(R8*4), Z5
+	VMOVUPS (DX)(R9*4), Z6
+	VMOVUPS (DX)(R10*4), Z7
+	VMAXPS  Z4, Z0, Z0
+	VMAXPS  Z5, Z1, Z1
+	VMAXPS  Z6, Z2, Z2
+	VMAXPS  Z7, Z3, Z3
+	VMOVUPS Z0, (CX)(AX*4)
+	VMOVUPS Z1, (CX)(R8*4)
+	VMOVUPS Z2, (CX)(R9*4)
+	VMOVUPS Z3, (CX)(R10*4)
+	LEAQ    (R10)(SI*1), AX
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    AX, BX
+	JG      oneDone
 	VMOVUPS (CX)(AX*4), Z0
 	VMOVUPS (DX)(AX*4), Z1
 	VMAXPS  Z1, Z0, Z0
 	VMOVUPS Z0, (CX)(AX*4)
-	ADDQ    SI, AX
-	CMPQ    AX, BX
-	JLE     whole
+	LEAQ    (AX)(SI*1), AX
+	JMP     one
 
-tail:
+oneDone:
 	MOVQ      AX, R8
 	SUBQ      BX, R8
 	CMPQ      R8, $0x10
@@ -139,24 +189,62 @@ TEXT ·signAVX512(SB), NOSPLIT, $0-24
 
 lanes:
 	MOVQ SI, AX
-	CMPQ AX, DX
-	JG   tail
 
-whole:
+several:
+	LEAQ         (AX)(BX*1), DI
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	CMPQ         R9, DX
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (CX)(DI*4), Z1
+	VMOVUPS      (CX)(R8*4), Z2
+	VMOVUPS      (CX)(R9*4), Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VBROADCASTSS f3f800000<>+0(SB), Z5
+	VCMPPS       $0x11, Z0, Z4, K1
+	VBLENDMPS    Z5, Z0, K1, Z6
+	VCMPPS       $0x11, Z1, Z4, K1
+	VBLENDMPS    Z5, Z1, K1, Z7
+	VCMPPS       $0x11, Z2, Z4, K1
+	VBLENDMPS    Z5, Z2, K1, Z8
+	VCMPPS       $0x11, Z3, Z4, K1
+	VBLENDMPS    Z5, Z3, K1, Z9
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VBROADCASTSS fbf800000<>+0(SB), Z5
+	VCMPPS       $0x11, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z10
+	VCMPPS       $0x11, Z4, Z1, K1
+	VBLENDMPS    Z5, Z7, K1, Z11
+	VCMPPS       $0x11, Z4, Z2, K1
+	VBLENDMPS    Z5, Z8, K1, Z12
+	VCMPPS       $0x11, Z4, Z3, K1
+	VBLENDMPS    Z5, Z9, K1, Z13
+	VMOVUPS      Z10, (CX)(AX*4)
+	VMOVUPS      Z11, (CX)(DI*4)
+	VMOVUPS      Z12, (CX)(R8*4)
+	VMOVUPS      Z13, (CX)(R9*4)
+	LEAQ         (R9)(BX*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, DX
+	JG           oneDone
 	VMOVUPS      (CX)(AX*4), Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
-	VBROADCASTSS fbf800000<>+0(SB), Z2
-	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VCMPPS       $0x11, Z0, Z1, K1
-	VBLENDMPS    Z3, Z0, K1, Z4
+	VBLENDMPS    Z2, Z0, K1, Z14
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VBROADCASTSS fbf800000<>+0(SB), Z2
 	VCMPPS       $0x11, Z1, Z0, K1
-	VBLENDMPS    Z2, Z4, K1, Z5
-	VMOVUPS      Z5, (CX)(AX*4)
-	ADDQ         BX, AX
-	CMPQ         AX, DX
-	JLE          whole
+	VBLENDMPS    Z2, Z14, K1, Z15
+	VMOVUPS      Z15, (CX)(AX*4)
+	LEAQ         (AX)(BX*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, DI
 	SUBQ         DX, DI
 	CMPQ         DI, $0x10
@@ -166,13 +254,14 @@ tail:
 	VPTESTMD     Z0, Z0, K1
 	VMOVUPS.Z    (CX)(AX*4), K1, Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
-	VBROADCASTSS fbf800000<>+0(SB), Z2
-	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VCMPPS       $0x11, Z0, Z1, K2
-	VBLENDMPS    Z3, Z0, K2, Z6
+	VBLENDMPS    Z2, Z0, K2, Z16
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VBROADCASTSS fbf800000<>+0(SB), Z2
 	VCMPPS       $0x11, Z1, Z0, K2
-	VBLENDMPS    Z2, Z6, K2, Z7
-	VMOVUPS      Z7, K1, (CX)(AX*4)
+	VBLENDMPS    Z2, Z16, K2, Z17
+	VMOVUPS      Z17, K1, (CX)(AX*4)
 
 next:
 	ADDQ $0x10, SI
@@ -184,110 +273,177 @@ next:
 DATA f00000000<>+0(SB)/4, $0x00000000
 GLOBL f00000000<>(SB), RODATA|NOPTR, $4
 
-DATA fbf800000<>+0(SB)/4, $0xbf800000
-GLOBL fbf800000<>(SB), RODATA|NOPTR, $4
-
 DATA f3f800000<>+0(SB)/4, $0x3f800000
 GLOBL f3f800000<>(SB), RODATA|NOPTR, $4
+
+DATA fbf800000<>+0(SB)/4, $0xbf800000
+GLOBL fbf800000<>(SB), RODATA|NOPTR, $4
 
 // func addScaledAVX512(dst *float32, a *float32, x *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·addScaledAVX512(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ x+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x10, SI
-	XORQ R8, R8
+	MOVQ x+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ period+32(FP), SI
+	SUBQ $0x10, BX
+	XORQ DI, DI
 
 lanes:
-	MOVQ    R8, AX
-	VMOVUPS (DX)(AX*4), Z0
-	CMPQ    AX, SI
-	JG      tail
+	MOVQ    DI, AX
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(AX*4), Z0
 
-whole:
-	VMOVUPS     (BX)(AX*4), Z1
+several:
+	LEAQ        (AX)(SI*1), R8
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	CMPQ        R10, BX
+	JG          severalDone
+	VMOVUPS     (DX)(AX*4), Z1
+	VMOVUPS     (DX)(R8*4), Z2
+	VMOVUPS     (DX)(R9*4), Z3
+	VMOVUPS     (DX)(R10*4), Z4
+	VMOVUPS     (CX)(AX*4), Z5
+	VMOVUPS     (CX)(R8*4), Z6
+	VMOVUPS     (CX)(R9*4), Z7
+	VMOVUPS     (CX)(R10*4), Z8
+	VMOVAPS     Z5, Z5
+	VFMADD231PS Z1, Z0, Z5
+	VMOVAPS     Z6, Z1
+	VFMADD231PS Z2, Z0, Z1
+	VMOVAPS     Z7, Z2
+	VFMADD231PS Z3, Z0, Z2
+	VMOVAPS     Z8, Z3
+	VFMADD231PS Z4, Z0, Z3
+	VMOVUPS     Z5, (CX)(AX*4)
+	VMOVUPS     Z1, (CX)(R8*4)
+	VMOVUPS     Z2, (CX)(R9*4)
+	VMOVUPS     Z3, (CX)(R10*4)
+	LEAQ        (R10)(SI*1), AX
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        AX, BX
+	JG          oneDone
+	VMOVUPS     (DX)(AX*4), Z1
 	VMOVUPS     (CX)(AX*4), Z2
 	VMOVAPS     Z2, Z2
 	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, (CX)(AX*4)
-	ADDQ        DI, AX
-	CMPQ        AX, SI
-	JLE         whole
+	LEAQ        (AX)(SI*1), AX
+	JMP         one
 
-tail:
-	MOVQ        AX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $0x10
+oneDone:
+	MOVQ        AX, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $0x10
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R10
-	VMOVUPS     (R10)(R9*4), Z1
+	LEAQ        tailAVX512<>+0(SB), R9
+	VMOVUPS     (R9)(R8*4), Z1
 	VPTESTMD    Z1, Z1, K1
-	VMOVUPS.Z   (BX)(AX*4), K1, Z1
+	VMOVUPS.Z   (DX)(AX*4), K1, Z1
 	VMOVUPS.Z   (CX)(AX*4), K1, Z2
 	VMOVAPS     Z2, Z2
 	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, K1, (CX)(AX*4)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x10, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
 
-// func addScaledOrKeepAVX512(dst *float32, a *float32, x *float32, n int, period int)
+// func decayAVX512(grad *float32, decay *float32, w *float32, n int, period int)
 // Requires: AVX, AVX512F
-TEXT ·addScaledOrKeepAVX512(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ x+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x10, SI
-	XORQ R8, R8
+TEXT ·decayAVX512(SB), NOSPLIT, $0-40
+	MOVQ grad+0(FP), CX
+	MOVQ w+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ period+32(FP), SI
+	SUBQ $0x10, BX
+	XORQ DI, DI
 
 lanes:
-	MOVQ    R8, AX
-	VMOVUPS (DX)(AX*4), Z0
-	CMPQ    AX, SI
-	JG      tail
+	MOVQ    DI, AX
+	MOVQ    decay+8(FP), R8
+	VMOVUPS (R8)(AX*4), Z0
 
-whole:
-	VMOVUPS      (CX)(AX*4), Z1
-	VBROADCASTSS f00000000<>+0(SB), Z2
-	VMOVUPS      (BX)(AX*4), Z3
-	VMOVAPS      Z1, Z4
-	VFMADD231PS  Z3, Z0, Z4
-	VCMPPS       $0x00, Z2, Z0, K1
-	VBLENDMPS    Z1, Z4, K1, Z5
-	VMOVUPS      Z5, (CX)(AX*4)
-	ADDQ         DI, AX
-	CMPQ         AX, SI
-	JLE          whole
+several:
+	LEAQ         (AX)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	LEAQ         (R9)(SI*1), R10
+	CMPQ         R10, BX
+	JG           severalDone
+	VMOVUPS      (DX)(AX*4), Z1
+	VMOVUPS      (DX)(R8*4), Z2
+	VMOVUPS      (DX)(R9*4), Z3
+	VMOVUPS      (DX)(R10*4), Z4
+	VMOVUPS      (CX)(AX*4), Z5
+	VMOVUPS      (CX)(R8*4), Z6
+	VMOVUPS      (CX)(R9*4), Z7
+	VMOVUPS      (CX)(R10*4), Z8
+	VMOVAPS      Z5, Z9
+	VFMADD231PS  Z1, Z0, Z9
+	VMOVAPS      Z6, Z1
+	VFMADD231PS  Z2, Z0, Z1
+	VMOVAPS      Z7, Z2
+	VFMADD231PS  Z3, Z0, Z2
+	VMOVAPS      Z8, Z3
+	VFMADD231PS  Z4, Z0, Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VCMPPS       $0x00, Z4, Z0, K1
+	VBLENDMPS    Z5, Z9, K1, Z10
+	VCMPPS       $0x00, Z4, Z0, K1
+	VBLENDMPS    Z6, Z1, K1, Z11
+	VCMPPS       $0x00, Z4, Z0, K1
+	VBLENDMPS    Z7, Z2, K1, Z12
+	VCMPPS       $0x00, Z4, Z0, K1
+	VBLENDMPS    Z8, Z3, K1, Z13
+	VMOVUPS      Z10, (CX)(AX*4)
+	VMOVUPS      Z11, (CX)(R8*4)
+	VMOVUPS      Z12, (CX)(R9*4)
+	VMOVUPS      Z13, (CX)(R10*4)
+	LEAQ         (R10)(SI*1), AX
+	JMP          several
 
-tail:
-	MOVQ         AX, R9
-	SUBQ         SI, R9
-	CMPQ         R9, $0x10
+severalDone:
+one:
+	CMPQ         AX, BX
+	JG           oneDone
+	VMOVUPS      (DX)(AX*4), Z1
+	VMOVUPS      (CX)(AX*4), Z2
+	VMOVAPS      Z2, Z3
+	VFMADD231PS  Z1, Z0, Z3
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VCMPPS       $0x00, Z1, Z0, K1
+	VBLENDMPS    Z2, Z3, K1, Z14
+	VMOVUPS      Z14, (CX)(AX*4)
+	LEAQ         (AX)(SI*1), AX
+	JMP          one
+
+oneDone:
+	MOVQ         AX, R8
+	SUBQ         BX, R8
+	CMPQ         R8, $0x10
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R10
-	VMOVUPS      (R10)(R9*4), Z1
+	LEAQ         tailAVX512<>+0(SB), R9
+	VMOVUPS      (R9)(R8*4), Z1
 	VPTESTMD     Z1, Z1, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z1
-	VBROADCASTSS f00000000<>+0(SB), Z2
-	VMOVUPS.Z    (BX)(AX*4), K1, Z3
-	VMOVAPS      Z1, Z4
-	VFMADD231PS  Z3, Z0, Z4
-	VCMPPS       $0x00, Z2, Z0, K2
-	VBLENDMPS    Z1, Z4, K2, Z6
-	VMOVUPS      Z6, K1, (CX)(AX*4)
+	VMOVUPS.Z    (DX)(AX*4), K1, Z1
+	VMOVUPS.Z    (CX)(AX*4), K1, Z2
+	VMOVAPS      Z2, Z3
+	VFMADD231PS  Z1, Z0, Z3
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VCMPPS       $0x00, Z1, Z0, K2
+	VBLENDMPS    Z2, Z3, K2, Z15
+	VMOVUPS      Z15, K1, (CX)(AX*4)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x10, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -296,51 +452,84 @@ next:
 // Requires: AVX, AVX512F
 TEXT ·mixAVX512(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ x+16(FP), BX
-	MOVQ b+24(FP), SI
-	MOVQ y+32(FP), DI
-	MOVQ n+40(FP), R8
-	MOVQ period+48(FP), R9
-	SUBQ $0x10, R8
-	XORQ R10, R10
+	MOVQ x+16(FP), DX
+	MOVQ y+32(FP), BX
+	MOVQ n+40(FP), SI
+	MOVQ period+48(FP), DI
+	SUBQ $0x10, SI
+	XORQ R8, R8
 
 lanes:
-	MOVQ    R10, AX
-	VMOVUPS (DX)(AX*4), Z0
-	VMOVUPS (SI)(AX*4), Z1
-	CMPQ    AX, R8
-	JG      tail
+	MOVQ    R8, AX
+	MOVQ    a+8(FP), R9
+	VMOVUPS (R9)(AX*4), Z0
+	MOVQ    b+24(FP), R9
+	VMOVUPS (R9)(AX*4), Z1
 
-whole:
-	VMOVUPS     (DI)(AX*4), Z2
-	VMOVUPS     (BX)(AX*4), Z3
+several:
+	LEAQ        (AX)(DI*1), R9
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	CMPQ        R11, SI
+	JG          severalDone
+	VMOVUPS     (DX)(AX*4), Z2
+	VMOVUPS     (DX)(R9*4), Z3
+	VMOVUPS     (DX)(R10*4), Z4
+	VMOVUPS     (DX)(R11*4), Z5
+	VMOVUPS     (BX)(AX*4), Z6
+	VMOVUPS     (BX)(R9*4), Z7
+	VMOVUPS     (BX)(R10*4), Z8
+	VMOVUPS     (BX)(R11*4), Z9
+	VMULPS      Z2, Z0, Z2
 	VMULPS      Z3, Z0, Z3
+	VMULPS      Z4, Z0, Z4
+	VMULPS      Z5, Z0, Z5
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z6, Z1, Z2
 	VMOVAPS     Z3, Z3
-	VFMADD231PS Z2, Z1, Z3
-	VMOVUPS     Z3, (CX)(AX*4)
-	ADDQ        R9, AX
-	CMPQ        AX, R8
-	JLE         whole
+	VFMADD231PS Z7, Z1, Z3
+	VMOVAPS     Z4, Z4
+	VFMADD231PS Z8, Z1, Z4
+	VMOVAPS     Z5, Z5
+	VFMADD231PS Z9, Z1, Z5
+	VMOVUPS     Z2, (CX)(AX*4)
+	VMOVUPS     Z3, (CX)(R9*4)
+	VMOVUPS     Z4, (CX)(R10*4)
+	VMOVUPS     Z5, (CX)(R11*4)
+	LEAQ        (R11)(DI*1), AX
+	JMP         several
 
-tail:
-	MOVQ        AX, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $0x10
+severalDone:
+one:
+	CMPQ        AX, SI
+	JG          oneDone
+	VMOVUPS     (DX)(AX*4), Z2
+	VMOVUPS     (BX)(AX*4), Z3
+	VMULPS      Z2, Z0, Z2
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z3, Z1, Z2
+	VMOVUPS     Z2, (CX)(AX*4)
+	LEAQ        (AX)(DI*1), AX
+	JMP         one
+
+oneDone:
+	MOVQ        AX, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $0x10
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R12
-	VMOVUPS     (R12)(R11*4), Z2
+	LEAQ        tailAVX512<>+0(SB), R10
+	VMOVUPS     (R10)(R9*4), Z2
 	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (DI)(AX*4), K1, Z2
+	VMOVUPS.Z   (DX)(AX*4), K1, Z2
 	VMOVUPS.Z   (BX)(AX*4), K1, Z3
-	VMULPS      Z3, Z0, Z0
+	VMULPS      Z2, Z0, Z0
 	VMOVAPS     Z0, Z0
-	VFMADD231PS Z2, Z1, Z0
+	VFMADD231PS Z3, Z1, Z0
 	VMOVUPS     Z0, K1, (CX)(AX*4)
 
 next:
-	ADDQ $0x10, R10
-	CMPQ R10, R9
+	ADDQ $0x10, R8
+	CMPQ R8, DI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -349,52 +538,89 @@ next:
 // Requires: AVX, AVX512F
 TEXT ·mixSquareAVX512(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ b+16(FP), BX
-	MOVQ x+24(FP), SI
-	MOVQ n+32(FP), DI
-	MOVQ period+40(FP), R8
-	SUBQ $0x10, DI
-	XORQ R9, R9
+	MOVQ x+24(FP), DX
+	MOVQ n+32(FP), BX
+	MOVQ period+40(FP), SI
+	SUBQ $0x10, BX
+	XORQ DI, DI
 
 lanes:
-	MOVQ    R9, AX
-	VMOVUPS (DX)(AX*4), Z0
-	VMOVUPS (BX)(AX*4), Z1
-	CMPQ    AX, DI
-	JG      tail
+	MOVQ    DI, AX
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(AX*4), Z0
+	MOVQ    b+16(FP), R8
+	VMOVUPS (R8)(AX*4), Z1
 
-whole:
-	VMOVUPS     (SI)(AX*4), Z2
-	VMULPS      Z2, Z1, Z3
-	VMOVUPS     (CX)(AX*4), Z4
+several:
+	LEAQ        (AX)(SI*1), R8
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	CMPQ        R10, BX
+	JG          severalDone
+	VMOVUPS     (CX)(AX*4), Z2
+	VMOVUPS     (CX)(R8*4), Z3
+	VMOVUPS     (CX)(R9*4), Z4
+	VMOVUPS     (CX)(R10*4), Z5
+	VMOVUPS     (DX)(AX*4), Z6
+	VMOVUPS     (DX)(R8*4), Z7
+	VMOVUPS     (DX)(R9*4), Z8
+	VMOVUPS     (DX)(R10*4), Z9
+	VMULPS      Z6, Z1, Z10
+	VMULPS      Z7, Z1, Z11
+	VMULPS      Z8, Z1, Z12
+	VMULPS      Z9, Z1, Z13
+	VMULPS      Z2, Z0, Z2
+	VMULPS      Z3, Z0, Z3
 	VMULPS      Z4, Z0, Z4
+	VMULPS      Z5, Z0, Z5
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z6, Z10, Z2
+	VMOVAPS     Z3, Z3
+	VFMADD231PS Z7, Z11, Z3
 	VMOVAPS     Z4, Z4
-	VFMADD231PS Z2, Z3, Z4
-	VMOVUPS     Z4, (CX)(AX*4)
-	ADDQ        R8, AX
-	CMPQ        AX, DI
-	JLE         whole
+	VFMADD231PS Z8, Z12, Z4
+	VMOVAPS     Z5, Z5
+	VFMADD231PS Z9, Z13, Z5
+	VMOVUPS     Z2, (CX)(AX*4)
+	VMOVUPS     Z3, (CX)(R8*4)
+	VMOVUPS     Z4, (CX)(R9*4)
+	VMOVUPS     Z5, (CX)(R10*4)
+	LEAQ        (R10)(SI*1), AX
+	JMP         several
 
-tail:
-	MOVQ        AX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $0x10
+severalDone:
+one:
+	CMPQ        AX, BX
+	JG          oneDone
+	VMOVUPS     (CX)(AX*4), Z2
+	VMOVUPS     (DX)(AX*4), Z3
+	VMULPS      Z3, Z1, Z4
+	VMULPS      Z2, Z0, Z2
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z3, Z4, Z2
+	VMOVUPS     Z2, (CX)(AX*4)
+	LEAQ        (AX)(SI*1), AX
+	JMP         one
+
+oneDone:
+	MOVQ        AX, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $0x10
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R11
-	VMOVUPS     (R11)(R10*4), Z2
+	LEAQ        tailAVX512<>+0(SB), R9
+	VMOVUPS     (R9)(R8*4), Z2
 	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (SI)(AX*4), K1, Z2
-	VMULPS      Z2, Z1, Z1
-	VMOVUPS.Z   (CX)(AX*4), K1, Z3
-	VMULPS      Z3, Z0, Z0
+	VMOVUPS.Z   (CX)(AX*4), K1, Z2
+	VMOVUPS.Z   (DX)(AX*4), K1, Z3
+	VMULPS      Z3, Z1, Z1
+	VMULPS      Z2, Z0, Z0
 	VMOVAPS     Z0, Z0
-	VFMADD231PS Z2, Z1, Z0
+	VFMADD231PS Z3, Z1, Z0
 	VMOVUPS     Z0, K1, (CX)(AX*4)
 
 next:
-	ADDQ $0x10, R9
-	CMPQ R9, R8
+	ADDQ $0x10, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -403,65 +629,390 @@ next:
 // Requires: AVX, AVX512F
 TEXT ·addOverRootAVX512(SB), NOSPLIT, $0-72
 	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ x+16(FP), BX
-	MOVQ b+24(FP), SI
-	MOVQ y+32(FP), DI
-	MOVQ inside+40(FP), R8
-	MOVQ outside+48(FP), R9
-	MOVQ n+56(FP), R10
-	MOVQ period+64(FP), R11
-	SUBQ $0x10, R10
-	XORQ R12, R12
+	MOVQ x+16(FP), DX
+	MOVQ y+32(FP), BX
+	MOVQ n+56(FP), SI
+	MOVQ period+64(FP), DI
+	SUBQ $0x10, SI
+	XORQ R8, R8
 
 lanes:
-	MOVQ    R12, AX
-	VMOVUPS (DX)(AX*4), Z0
-	VMOVUPS (SI)(AX*4), Z1
-	VMOVUPS (R8)(AX*4), Z2
+	MOVQ    R8, AX
+	MOVQ    a+8(FP), R9
+	VMOVUPS (R9)(AX*4), Z0
+	MOVQ    b+24(FP), R9
+	VMOVUPS (R9)(AX*4), Z1
+	MOVQ    inside+40(FP), R9
+	VMOVUPS (R9)(AX*4), Z2
+	MOVQ    outside+48(FP), R9
 	VMOVUPS (R9)(AX*4), Z3
-	CMPQ    AX, R10
-	JG      tail
 
-whole:
-	VMOVUPS     (DI)(AX*4), Z4
-	VMOVAPS     Z2, Z5
-	VFMADD231PS Z4, Z1, Z5
-	VSQRTPS     Z5, Z4
-	VADDPS      Z3, Z4, Z4
-	VMOVUPS     (BX)(AX*4), Z5
-	VDIVPS      Z4, Z5, Z4
-	VMOVUPS     (CX)(AX*4), Z5
+several:
+	LEAQ        (AX)(DI*1), R9
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	CMPQ        R11, SI
+	JG          severalDone
+	VMOVUPS     (CX)(AX*4), Z4
+	VMOVUPS     (CX)(R9*4), Z5
+	VMOVUPS     (CX)(R10*4), Z6
+	VMOVUPS     (CX)(R11*4), Z7
+	VMOVUPS     (DX)(AX*4), Z8
+	VMOVUPS     (DX)(R9*4), Z9
+	VMOVUPS     (DX)(R10*4), Z10
+	VMOVUPS     (DX)(R11*4), Z11
+	VMOVUPS     (BX)(AX*4), Z12
+	VMOVUPS     (BX)(R9*4), Z13
+	VMOVUPS     (BX)(R10*4), Z14
+	VMOVUPS     (BX)(R11*4), Z15
+	VMOVAPS     Z2, Z16
+	VFMADD231PS Z12, Z1, Z16
+	VMOVAPS     Z2, Z12
+	VFMADD231PS Z13, Z1, Z12
+	VMOVAPS     Z2, Z13
+	VFMADD231PS Z14, Z1, Z13
+	VMOVAPS     Z2, Z14
+	VFMADD231PS Z15, Z1, Z14
+	VSQRTPS     Z16, Z15
+	VSQRTPS     Z12, Z12
+	VSQRTPS     Z13, Z13
+	VSQRTPS     Z14, Z14
+	VADDPS      Z3, Z15, Z15
+	VADDPS      Z3, Z12, Z12
+	VADDPS      Z3, Z13, Z13
+	VADDPS      Z3, Z14, Z14
+	VDIVPS      Z15, Z8, Z8
+	VDIVPS      Z12, Z9, Z9
+	VDIVPS      Z13, Z10, Z10
+	VDIVPS      Z14, Z11, Z11
+	VMOVAPS     Z4, Z4
+	VFMADD231PS Z8, Z0, Z4
 	VMOVAPS     Z5, Z5
-	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, (CX)(AX*4)
-	ADDQ        R11, AX
-	CMPQ        AX, R10
-	JLE         whole
+	VFMADD231PS Z9, Z0, Z5
+	VMOVAPS     Z6, Z6
+	VFMADD231PS Z10, Z0, Z6
+	VMOVAPS     Z7, Z7
+	VFMADD231PS Z11, Z0, Z7
+	VMOVUPS     Z4, (CX)(AX*4)
+	VMOVUPS     Z5, (CX)(R9*4)
+	VMOVUPS     Z6, (CX)(R10*4)
+	VMOVUPS     Z7, (CX)(R11*4)
+	LEAQ        (R11)(DI*1), AX
+	JMP         several
 
-tail:
-	MOVQ        AX, R13
-	SUBQ        R10, R13
-	CMPQ        R13, $0x10
+severalDone:
+one:
+	CMPQ        AX, SI
+	JG          oneDone
+	VMOVUPS     (CX)(AX*4), Z4
+	VMOVUPS     (DX)(AX*4), Z5
+	VMOVUPS     (BX)(AX*4), Z6
+	VMOVAPS     Z2, Z7
+	VFMADD231PS Z6, Z1, Z7
+	VSQRTPS     Z7, Z6
+	VADDPS      Z3, Z6, Z6
+	VDIVPS      Z6, Z5, Z5
+	VMOVAPS     Z4, Z4
+	VFMADD231PS Z5, Z0, Z4
+	VMOVUPS     Z4, (CX)(AX*4)
+	LEAQ        (AX)(DI*1), AX
+	JMP         one
+
+oneDone:
+	MOVQ        AX, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $0x10
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R14
-	VMOVUPS     (R14)(R13*4), Z4
+	LEAQ        tailAVX512<>+0(SB), R10
+	VMOVUPS     (R10)(R9*4), Z4
 	VPTESTMD    Z4, Z4, K1
-	VMOVUPS.Z   (DI)(AX*4), K1, Z4
+	VMOVUPS.Z   (CX)(AX*4), K1, Z4
+	VMOVUPS.Z   (DX)(AX*4), K1, Z5
+	VMOVUPS.Z   (BX)(AX*4), K1, Z6
 	VMOVAPS     Z2, Z2
-	VFMADD231PS Z4, Z1, Z2
+	VFMADD231PS Z6, Z1, Z2
 	VSQRTPS     Z2, Z1
 	VADDPS      Z3, Z1, Z1
-	VMOVUPS.Z   (BX)(AX*4), K1, Z2
-	VDIVPS      Z1, Z2, Z1
-	VMOVUPS.Z   (CX)(AX*4), K1, Z2
-	VMOVAPS     Z2, Z2
+	VDIVPS      Z1, Z5, Z1
+	VMOVAPS     Z4, Z2
 	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, K1, (CX)(AX*4)
 
 next:
-	ADDQ $0x10, R12
-	CMPQ R12, R11
+	ADDQ $0x10, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func decayAddScaledAVX512(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·decayAddScaledAVX512(SB), NOSPLIT, $0-48
+	MOVQ w+0(FP), CX
+	MOVQ grad+16(FP), DX
+	MOVQ n+32(FP), BX
+	MOVQ period+40(FP), SI
+	SUBQ $0x10, BX
+	XORQ DI, DI
+
+lanes:
+	MOVQ    DI, AX
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(AX*4), Z0
+	MOVQ    decay+24(FP), R8
+	VMOVUPS (R8)(AX*4), Z1
+
+several:
+	LEAQ         (AX)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	LEAQ         (R9)(SI*1), R10
+	CMPQ         R10, BX
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Z2
+	VMOVUPS      (CX)(R8*4), Z3
+	VMOVUPS      (CX)(R9*4), Z4
+	VMOVUPS      (CX)(R10*4), Z5
+	VMOVUPS      (DX)(AX*4), Z6
+	VMOVUPS      (DX)(R8*4), Z7
+	VMOVUPS      (DX)(R9*4), Z8
+	VMOVUPS      (DX)(R10*4), Z9
+	VMOVAPS      Z6, Z10
+	VFMADD231PS  Z2, Z1, Z10
+	VMOVAPS      Z7, Z11
+	VFMADD231PS  Z3, Z1, Z11
+	VMOVAPS      Z8, Z12
+	VFMADD231PS  Z4, Z1, Z12
+	VMOVAPS      Z9, Z13
+	VFMADD231PS  Z5, Z1, Z13
+	VBROADCASTSS f00000000<>+0(SB), Z14
+	VCMPPS       $0x00, Z14, Z1, K1
+	VBLENDMPS    Z6, Z10, K1, Z15
+	VCMPPS       $0x00, Z14, Z1, K1
+	VBLENDMPS    Z7, Z11, K1, Z16
+	VCMPPS       $0x00, Z14, Z1, K1
+	VBLENDMPS    Z8, Z12, K1, Z17
+	VCMPPS       $0x00, Z14, Z1, K1
+	VBLENDMPS    Z9, Z13, K1, Z18
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z15, Z0, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z16, Z0, Z3
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z17, Z0, Z4
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z18, Z0, Z5
+	VMOVUPS      Z2, (CX)(AX*4)
+	VMOVUPS      Z3, (CX)(R8*4)
+	VMOVUPS      Z4, (CX)(R9*4)
+	VMOVUPS      Z5, (CX)(R10*4)
+	LEAQ         (R10)(SI*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, BX
+	JG           oneDone
+	VMOVUPS      (CX)(AX*4), Z2
+	VMOVUPS      (DX)(AX*4), Z3
+	VMOVAPS      Z3, Z4
+	VFMADD231PS  Z2, Z1, Z4
+	VBROADCASTSS f00000000<>+0(SB), Z5
+	VCMPPS       $0x00, Z5, Z1, K1
+	VBLENDMPS    Z3, Z4, K1, Z19
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z19, Z0, Z2
+	VMOVUPS      Z2, (CX)(AX*4)
+	LEAQ         (AX)(SI*1), AX
+	JMP          one
+
+oneDone:
+	MOVQ         AX, R8
+	SUBQ         BX, R8
+	CMPQ         R8, $0x10
+	JGE          next
+	LEAQ         tailAVX512<>+0(SB), R9
+	VMOVUPS      (R9)(R8*4), Z2
+	VPTESTMD     Z2, Z2, K1
+	VMOVUPS.Z    (CX)(AX*4), K1, Z2
+	VMOVUPS.Z    (DX)(AX*4), K1, Z3
+	VMOVAPS      Z3, Z4
+	VFMADD231PS  Z2, Z1, Z4
+	VBROADCASTSS f00000000<>+0(SB), Z5
+	VCMPPS       $0x00, Z5, Z1, K2
+	VBLENDMPS    Z3, Z4, K2, Z20
+	VMOVAPS      Z2, Z1
+	VFMADD231PS  Z20, Z0, Z1
+	VMOVUPS      Z1, K1, (CX)(AX*4)
+
+next:
+	ADDQ $0x10, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func decayMixAddOverRootAVX512(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·decayMixAddOverRootAVX512(SB), NOSPLIT, $0-120
+	MOVQ w+0(FP), CX
+	MOVQ grad+8(FP), DX
+	MOVQ m+16(FP), BX
+	MOVQ s+24(FP), SI
+	MOVQ n+104(FP), DI
+	MOVQ period+112(FP), R8
+	SUBQ $0x10, DI
+	XORQ R9, R9
+
+lanes:
+	MOVQ    R9, AX
+	MOVQ    decay+32(FP), R10
+	VMOVUPS (R10)(AX*4), Z0
+	MOVQ    old1+40(FP), R10
+	VMOVUPS (R10)(AX*4), Z1
+	MOVQ    fresh1+48(FP), R10
+	VMOVUPS (R10)(AX*4), Z2
+	MOVQ    old2+56(FP), R10
+	VMOVUPS (R10)(AX*4), Z3
+	MOVQ    fresh2+64(FP), R10
+	VMOVUPS (R10)(AX*4), Z4
+	MOVQ    a+72(FP), R10
+	VMOVUPS (R10)(AX*4), Z5
+	MOVQ    b+80(FP), R10
+	VMOVUPS (R10)(AX*4), Z6
+	MOVQ    inside+88(FP), R10
+	VMOVUPS (R10)(AX*4), Z7
+	MOVQ    outside+96(FP), R10
+	VMOVUPS (R10)(AX*4), Z8
+
+several:
+	LEAQ         (AX)(R8*1), R10
+	CMPQ         R10, DI
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Z9
+	VMOVUPS      (CX)(R10*4), Z10
+	VMOVUPS      (DX)(AX*4), Z11
+	VMOVUPS      (DX)(R10*4), Z12
+	VMOVAPS      Z11, Z13
+	VFMADD231PS  Z9, Z0, Z13
+	VMOVAPS      Z12, Z14
+	VFMADD231PS  Z10, Z0, Z14
+	VBROADCASTSS f00000000<>+0(SB), Z15
+	VCMPPS       $0x00, Z15, Z0, K1
+	VBLENDMPS    Z11, Z13, K1, Z16
+	VCMPPS       $0x00, Z15, Z0, K1
+	VBLENDMPS    Z12, Z14, K1, Z17
+	VMOVUPS      (BX)(AX*4), Z11
+	VMOVUPS      (BX)(R10*4), Z12
+	VMULPS       Z11, Z1, Z11
+	VMULPS       Z12, Z1, Z12
+	VMOVAPS      Z11, Z11
+	VFMADD231PS  Z16, Z2, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD231PS  Z17, Z2, Z12
+	VMOVUPS      Z11, (BX)(AX*4)
+	VMOVUPS      Z12, (BX)(R10*4)
+	VMOVUPS      (SI)(AX*4), Z13
+	VMOVUPS      (SI)(R10*4), Z14
+	VMULPS       Z16, Z4, Z15
+	VMULPS       Z17, Z4, Z20
+	VMULPS       Z13, Z3, Z13
+	VMULPS       Z14, Z3, Z14
+	VMOVAPS      Z13, Z13
+	VFMADD231PS  Z16, Z15, Z13
+	VMOVAPS      Z14, Z14
+	VFMADD231PS  Z17, Z20, Z14
+	VMOVUPS      Z13, (SI)(AX*4)
+	VMOVUPS      Z14, (SI)(R10*4)
+	VMOVAPS      Z7, Z15
+	VFMADD231PS  Z13, Z6, Z15
+	VMOVAPS      Z7, Z13
+	VFMADD231PS  Z14, Z6, Z13
+	VSQRTPS      Z15, Z14
+	VSQRTPS      Z13, Z13
+	VADDPS       Z8, Z14, Z14
+	VADDPS       Z8, Z13, Z13
+	VDIVPS       Z14, Z11, Z11
+	VDIVPS       Z13, Z12, Z12
+	VMOVAPS      Z9, Z9
+	VFMADD231PS  Z11, Z5, Z9
+	VMOVAPS      Z10, Z10
+	VFMADD231PS  Z12, Z5, Z10
+	VMOVUPS      Z9, (CX)(AX*4)
+	VMOVUPS      Z10, (CX)(R10*4)
+	LEAQ         (R10)(R8*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, DI
+	JG           oneDone
+	VMOVUPS      (CX)(AX*4), Z9
+	VMOVUPS      (DX)(AX*4), Z10
+	VMOVAPS      Z10, Z11
+	VFMADD231PS  Z9, Z0, Z11
+	VBROADCASTSS f00000000<>+0(SB), Z12
+	VCMPPS       $0x00, Z12, Z0, K1
+	VBLENDMPS    Z10, Z11, K1, Z18
+	VMOVUPS      (BX)(AX*4), Z10
+	VMULPS       Z10, Z1, Z10
+	VMOVAPS      Z10, Z10
+	VFMADD231PS  Z18, Z2, Z10
+	VMOVUPS      Z10, (BX)(AX*4)
+	VMOVUPS      (SI)(AX*4), Z11
+	VMULPS       Z18, Z4, Z12
+	VMULPS       Z11, Z3, Z11
+	VMOVAPS      Z11, Z11
+	VFMADD231PS  Z18, Z12, Z11
+	VMOVUPS      Z11, (SI)(AX*4)
+	VMOVAPS      Z7, Z12
+	VFMADD231PS  Z11, Z6, Z12
+	VSQRTPS      Z12, Z11
+	VADDPS       Z8, Z11, Z11
+	VDIVPS       Z11, Z10, Z10
+	VMOVAPS      Z9, Z9
+	VFMADD231PS  Z10, Z5, Z9
+	VMOVUPS      Z9, (CX)(AX*4)
+	LEAQ         (AX)(R8*1), AX
+	JMP          one
+
+oneDone:
+	MOVQ         AX, R10
+	SUBQ         DI, R10
+	CMPQ         R10, $0x10
+	JGE          next
+	LEAQ         tailAVX512<>+0(SB), R11
+	VMOVUPS      (R11)(R10*4), Z9
+	VPTESTMD     Z9, Z9, K1
+	VMOVUPS.Z    (CX)(AX*4), K1, Z9
+	VMOVUPS.Z    (DX)(AX*4), K1, Z10
+	VMOVAPS      Z10, Z11
+	VFMADD231PS  Z9, Z0, Z11
+	VBROADCASTSS f00000000<>+0(SB), Z12
+	VCMPPS       $0x00, Z12, Z0, K2
+	VBLENDMPS    Z10, Z11, K2, Z19
+	VMOVUPS.Z    (BX)(AX*4), K1, Z0
+	VMULPS       Z0, Z1, Z0
+	VMOVAPS      Z0, Z0
+	VFMADD231PS  Z19, Z2, Z0
+	VMOVUPS      Z0, K1, (BX)(AX*4)
+	VMOVUPS.Z    (SI)(AX*4), K1, Z1
+	VMULPS       Z19, Z4, Z2
+	VMULPS       Z1, Z3, Z1
+	VMOVAPS      Z1, Z1
+	VFMADD231PS  Z19, Z2, Z1
+	VMOVUPS      Z1, K1, (SI)(AX*4)
+	VMOVAPS      Z7, Z2
+	VFMADD231PS  Z1, Z6, Z2
+	VSQRTPS      Z2, Z1
+	VADDPS       Z8, Z1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVAPS      Z9, Z1
+	VFMADD231PS  Z0, Z5, Z1
+	VMOVUPS      Z1, K1, (CX)(AX*4)
+
+next:
+	ADDQ $0x10, R9
+	CMPQ R9, R8
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -472,19 +1023,65 @@ TEXT ·mulRootRatioAVX512(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), CX
 	MOVQ x+8(FP), DX
 	MOVQ y+16(FP), BX
-	MOVQ eps+24(FP), SI
-	MOVQ n+32(FP), DI
-	MOVQ period+40(FP), R8
-	SUBQ $0x10, DI
-	XORQ R9, R9
+	MOVQ n+32(FP), SI
+	MOVQ period+40(FP), DI
+	SUBQ $0x10, SI
+	XORQ R8, R8
 
 lanes:
-	MOVQ    R9, AX
-	VMOVUPS (SI)(AX*4), Z0
-	CMPQ    AX, DI
-	JG      tail
+	MOVQ    R8, AX
+	MOVQ    eps+24(FP), R9
+	VMOVUPS (R9)(AX*4), Z0
 
-whole:
+several:
+	LEAQ    (AX)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	LEAQ    (R10)(DI*1), R11
+	CMPQ    R11, SI
+	JG      severalDone
+	VMOVUPS (CX)(AX*4), Z1
+	VMOVUPS (CX)(R9*4), Z2
+	VMOVUPS (CX)(R10*4), Z3
+	VMOVUPS (CX)(R11*4), Z4
+	VMOVUPS (DX)(AX*4), Z5
+	VMOVUPS (DX)(R9*4), Z6
+	VMOVUPS (DX)(R10*4), Z7
+	VMOVUPS (DX)(R11*4), Z8
+	VADDPS  Z0, Z5, Z5
+	VADDPS  Z0, Z6, Z6
+	VADDPS  Z0, Z7, Z7
+	VADDPS  Z0, Z8, Z8
+	VMOVUPS (BX)(AX*4), Z9
+	VMOVUPS (BX)(R9*4), Z10
+	VMOVUPS (BX)(R10*4), Z11
+	VMOVUPS (BX)(R11*4), Z12
+	VADDPS  Z0, Z9, Z9
+	VADDPS  Z0, Z10, Z10
+	VADDPS  Z0, Z11, Z11
+	VADDPS  Z0, Z12, Z12
+	VDIVPS  Z9, Z5, Z5
+	VDIVPS  Z10, Z6, Z6
+	VDIVPS  Z11, Z7, Z7
+	VDIVPS  Z12, Z8, Z8
+	VSQRTPS Z5, Z5
+	VSQRTPS Z6, Z6
+	VSQRTPS Z7, Z7
+	VSQRTPS Z8, Z8
+	VMULPS  Z5, Z1, Z1
+	VMULPS  Z6, Z2, Z2
+	VMULPS  Z7, Z3, Z3
+	VMULPS  Z8, Z4, Z4
+	VMOVUPS Z1, (CX)(AX*4)
+	VMOVUPS Z2, (CX)(R9*4)
+	VMOVUPS Z3, (CX)(R10*4)
+	VMOVUPS Z4, (CX)(R11*4)
+	LEAQ    (R11)(DI*1), AX
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    AX, SI
+	JG      oneDone
 	VMOVUPS (CX)(AX*4), Z1
 	VMOVUPS (DX)(AX*4), Z2
 	VADDPS  Z0, Z2, Z2
@@ -494,17 +1091,16 @@ whole:
 	VSQRTPS Z2, Z2
 	VMULPS  Z2, Z1, Z1
 	VMOVUPS Z1, (CX)(AX*4)
-	ADDQ    R8, AX
-	CMPQ    AX, DI
-	JLE     whole
+	LEAQ    (AX)(DI*1), AX
+	JMP     one
 
-tail:
-	MOVQ      AX, R10
-	SUBQ      DI, R10
-	CMPQ      R10, $0x10
+oneDone:
+	MOVQ      AX, R9
+	SUBQ      SI, R9
+	CMPQ      R9, $0x10
 	JGE       next
-	LEAQ      tailAVX512<>+0(SB), R11
-	VMOVUPS   (R11)(R10*4), Z1
+	LEAQ      tailAVX512<>+0(SB), R10
+	VMOVUPS   (R10)(R9*4), Z1
 	VPTESTMD  Z1, Z1, K1
 	VMOVUPS.Z (CX)(AX*4), K1, Z1
 	VMOVUPS.Z (DX)(AX*4), K1, Z2
@@ -517,8 +1113,8 @@ tail:
 	VMOVUPS   Z0, K1, (CX)(AX*4)
 
 next:
-	ADDQ $0x10, R9
-	CMPQ R9, R8
+	ADDQ $0x10, R8
+	CMPQ R8, DI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -527,51 +1123,85 @@ next:
 // Requires: AVX, AVX512F
 TEXT ·standardizeAVX512(SB), NOSPLIT, $0-40
 	MOVQ x+0(FP), CX
-	MOVQ mean+8(FP), DX
-	MOVQ scale+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x10, SI
-	XORQ R8, R8
+	MOVQ n+24(FP), DX
+	MOVQ period+32(FP), BX
+	SUBQ $0x10, DX
+	XORQ SI, SI
 
 lanes:
-	MOVQ    R8, AX
-	VMOVUPS (DX)(AX*4), Z0
-	VMOVUPS (BX)(AX*4), Z1
-	CMPQ    AX, SI
-	JG      tail
+	MOVQ    SI, AX
+	MOVQ    mean+8(FP), DI
+	VMOVUPS (DI)(AX*4), Z0
+	MOVQ    scale+16(FP), DI
+	VMOVUPS (DI)(AX*4), Z1
 
-whole:
+several:
+	LEAQ         (AX)(BX*1), DI
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	CMPQ         R9, DX
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Z2
+	VMOVUPS      (CX)(DI*4), Z3
+	VMOVUPS      (CX)(R8*4), Z4
+	VMOVUPS      (CX)(R9*4), Z5
+	VSUBPS       Z0, Z2, Z6
+	VSUBPS       Z0, Z3, Z7
+	VSUBPS       Z0, Z4, Z8
+	VSUBPS       Z0, Z5, Z9
+	VMULPS       Z1, Z6, Z6
+	VMULPS       Z1, Z7, Z7
+	VMULPS       Z1, Z8, Z8
+	VMULPS       Z1, Z9, Z9
+	VBROADCASTSS f00000000<>+0(SB), Z16
+	VCMPPS       $0x00, Z2, Z2, K1
+	VBLENDMPS    Z6, Z16, K1, Z10
+	VCMPPS       $0x00, Z3, Z3, K1
+	VBLENDMPS    Z7, Z16, K1, Z11
+	VCMPPS       $0x00, Z4, Z4, K1
+	VBLENDMPS    Z8, Z16, K1, Z12
+	VCMPPS       $0x00, Z5, Z5, K1
+	VBLENDMPS    Z9, Z16, K1, Z13
+	VMOVUPS      Z10, (CX)(AX*4)
+	VMOVUPS      Z11, (CX)(DI*4)
+	VMOVUPS      Z12, (CX)(R8*4)
+	VMOVUPS      Z13, (CX)(R9*4)
+	LEAQ         (R9)(BX*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, DX
+	JG           oneDone
 	VMOVUPS      (CX)(AX*4), Z2
 	VSUBPS       Z0, Z2, Z3
 	VMULPS       Z1, Z3, Z3
-	VBROADCASTSS f00000000<>+0(SB), Z6
+	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z2, Z2, K1
-	VBLENDMPS    Z3, Z6, K1, Z4
-	VMOVUPS      Z4, (CX)(AX*4)
-	ADDQ         DI, AX
-	CMPQ         AX, SI
-	JLE          whole
+	VBLENDMPS    Z3, Z4, K1, Z14
+	VMOVUPS      Z14, (CX)(AX*4)
+	LEAQ         (AX)(BX*1), AX
+	JMP          one
 
-tail:
-	MOVQ         AX, R9
-	SUBQ         SI, R9
-	CMPQ         R9, $0x10
+oneDone:
+	MOVQ         AX, DI
+	SUBQ         DX, DI
+	CMPQ         DI, $0x10
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R10
-	VMOVUPS      (R10)(R9*4), Z2
+	LEAQ         tailAVX512<>+0(SB), R8
+	VMOVUPS      (R8)(DI*4), Z2
 	VPTESTMD     Z2, Z2, K1
 	VMOVUPS.Z    (CX)(AX*4), K1, Z2
 	VSUBPS       Z0, Z2, Z0
 	VMULPS       Z1, Z0, Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VCMPPS       $0x00, Z2, Z2, K2
-	VBLENDMPS    Z0, Z1, K2, Z5
-	VMOVUPS      Z5, K1, (CX)(AX*4)
+	VBLENDMPS    Z0, Z1, K2, Z15
+	VMOVUPS      Z15, K1, (CX)(AX*4)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x10, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -588,19 +1218,41 @@ TEXT ·rectifyAVX512(SB), NOSPLIT, $0-24
 
 lanes:
 	MOVQ SI, AX
-	CMPQ AX, DX
-	JG   tail
 
-whole:
-	VBROADCASTSS f00000000<>+0(SB), Z0
-	VMOVUPS      (CX)(AX*4), Z1
-	VMAXPS       Z1, Z0, Z0
+several:
+	LEAQ         (AX)(BX*1), DI
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	CMPQ         R9, DX
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (CX)(DI*4), Z1
+	VMOVUPS      (CX)(R8*4), Z2
+	VMOVUPS      (CX)(R9*4), Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VMAXPS       Z0, Z4, Z0
+	VMAXPS       Z1, Z4, Z1
+	VMAXPS       Z2, Z4, Z2
+	VMAXPS       Z3, Z4, Z3
 	VMOVUPS      Z0, (CX)(AX*4)
-	ADDQ         BX, AX
-	CMPQ         AX, DX
-	JLE          whole
+	VMOVUPS      Z1, (CX)(DI*4)
+	VMOVUPS      Z2, (CX)(R8*4)
+	VMOVUPS      Z3, (CX)(R9*4)
+	LEAQ         (R9)(BX*1), AX
+	JMP          several
 
-tail:
+severalDone:
+one:
+	CMPQ         AX, DX
+	JG           oneDone
+	VMOVUPS      (CX)(AX*4), Z0
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (CX)(AX*4)
+	LEAQ         (AX)(BX*1), AX
+	JMP          one
+
+oneDone:
 	MOVQ         AX, DI
 	SUBQ         DX, DI
 	CMPQ         DI, $0x10
@@ -608,9 +1260,9 @@ tail:
 	LEAQ         tailAVX512<>+0(SB), R8
 	VMOVUPS      (R8)(DI*4), Z0
 	VPTESTMD     Z0, Z0, K1
-	VBROADCASTSS f00000000<>+0(SB), Z0
-	VMOVUPS.Z    (CX)(AX*4), K1, Z1
-	VMAXPS       Z1, Z0, Z0
+	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (CX)(AX*4)
 
 next:
@@ -633,21 +1285,53 @@ TEXT ·keepActiveAVX512(SB), NOSPLIT, $0-32
 
 lanes:
 	MOVQ DI, AX
-	CMPQ AX, BX
-	JG   tail
 
-whole:
-	VBROADCASTSS f00000000<>+0(SB), Z0
-	VMOVUPS      (DX)(AX*4), Z1
-	VMOVUPS      (CX)(AX*4), Z2
-	VCMPPS       $0x11, Z1, Z0, K1
-	VBLENDMPS    Z2, Z0, K1, Z3
-	VMOVUPS      Z3, (CX)(AX*4)
-	ADDQ         SI, AX
+several:
+	LEAQ         (AX)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	LEAQ         (R9)(SI*1), R10
+	CMPQ         R10, BX
+	JG           severalDone
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      (DX)(R8*4), Z1
+	VMOVUPS      (DX)(R9*4), Z2
+	VMOVUPS      (DX)(R10*4), Z3
+	VMOVUPS      (CX)(AX*4), Z4
+	VMOVUPS      (CX)(R8*4), Z5
+	VMOVUPS      (CX)(R9*4), Z6
+	VMOVUPS      (CX)(R10*4), Z7
+	VBROADCASTSS f00000000<>+0(SB), Z8
+	VBROADCASTSS f00000000<>+0(SB), Z8
+	VCMPPS       $0x11, Z0, Z8, K1
+	VBLENDMPS    Z4, Z8, K1, Z9
+	VCMPPS       $0x11, Z1, Z8, K1
+	VBLENDMPS    Z5, Z8, K1, Z10
+	VCMPPS       $0x11, Z2, Z8, K1
+	VBLENDMPS    Z6, Z8, K1, Z11
+	VCMPPS       $0x11, Z3, Z8, K1
+	VBLENDMPS    Z7, Z8, K1, Z12
+	VMOVUPS      Z9, (CX)(AX*4)
+	VMOVUPS      Z10, (CX)(R8*4)
+	VMOVUPS      Z11, (CX)(R9*4)
+	VMOVUPS      Z12, (CX)(R10*4)
+	LEAQ         (R10)(SI*1), AX
+	JMP          several
+
+severalDone:
+one:
 	CMPQ         AX, BX
-	JLE          whole
+	JG           oneDone
+	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      (CX)(AX*4), Z1
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VCMPPS       $0x11, Z0, Z2, K1
+	VBLENDMPS    Z1, Z2, K1, Z13
+	VMOVUPS      Z13, (CX)(AX*4)
+	LEAQ         (AX)(SI*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, R8
 	SUBQ         BX, R8
 	CMPQ         R8, $0x10
@@ -655,12 +1339,13 @@ tail:
 	LEAQ         tailAVX512<>+0(SB), R9
 	VMOVUPS      (R9)(R8*4), Z0
 	VPTESTMD     Z0, Z0, K1
-	VBROADCASTSS f00000000<>+0(SB), Z0
-	VMOVUPS.Z    (DX)(AX*4), K1, Z1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z2
-	VCMPPS       $0x11, Z1, Z0, K2
-	VBLENDMPS    Z2, Z0, K2, Z4
-	VMOVUPS      Z4, K1, (CX)(AX*4)
+	VMOVUPS.Z    (DX)(AX*4), K1, Z0
+	VMOVUPS.Z    (CX)(AX*4), K1, Z1
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VCMPPS       $0x11, Z0, Z2, K2
+	VBLENDMPS    Z1, Z2, K2, Z14
+	VMOVUPS      Z14, K1, (CX)(AX*4)
 
 next:
 	ADDQ $0x10, DI
@@ -684,10 +1369,60 @@ TEXT ·squaredErrorAVX512(SB), NOSPLIT, $0-48
 
 lanes:
 	MOVQ R8, AX
-	CMPQ AX, SI
-	JG   tail
 
-whole:
+several:
+	LEAQ        (AX)(DI*1), R9
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	CMPQ        R11, SI
+	JG          severalDone
+	VMOVUPS     (CX)(AX*4), Z1
+	VMOVUPS     (CX)(R9*4), Z2
+	VMOVUPS     (CX)(R10*4), Z3
+	VMOVUPS     (CX)(R11*4), Z4
+	VMOVUPS     (DX)(AX*4), Z5
+	VMOVUPS     (DX)(R9*4), Z6
+	VMOVUPS     (DX)(R10*4), Z7
+	VMOVUPS     (DX)(R11*4), Z8
+	VSUBPS      Z5, Z1, Z1
+	VSUBPS      Z6, Z2, Z2
+	VSUBPS      Z7, Z3, Z3
+	VSUBPS      Z8, Z4, Z4
+	VMOVUPS     (BX)(AX*4), Z5
+	VMOVUPS     (BX)(R9*4), Z6
+	VMOVUPS     (BX)(R10*4), Z7
+	VMOVUPS     (BX)(R11*4), Z8
+	VMOVAPS     Z5, Z5
+	VFMADD231PS Z1, Z1, Z5
+	VMOVAPS     Z6, Z6
+	VFMADD231PS Z2, Z2, Z6
+	VMOVAPS     Z7, Z7
+	VFMADD231PS Z3, Z3, Z7
+	VMOVAPS     Z8, Z8
+	VFMADD231PS Z4, Z4, Z8
+	VMOVUPS     Z5, (BX)(AX*4)
+	VMOVUPS     Z6, (BX)(R9*4)
+	VMOVUPS     Z7, (BX)(R10*4)
+	VMOVUPS     Z8, (BX)(R11*4)
+	VADDPS      Z1, Z1, Z1
+	VADDPS      Z2, Z2, Z2
+	VADDPS      Z3, Z3, Z3
+	VADDPS      Z4, Z4, Z4
+	VMULPS      Z0, Z1, Z1
+	VMULPS      Z0, Z2, Z2
+	VMULPS      Z0, Z3, Z3
+	VMULPS      Z0, Z4, Z4
+	VMOVUPS     Z1, (CX)(AX*4)
+	VMOVUPS     Z2, (CX)(R9*4)
+	VMOVUPS     Z3, (CX)(R10*4)
+	VMOVUPS     Z4, (CX)(R11*4)
+	LEAQ        (R11)(DI*1), AX
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        AX, SI
+	JG          oneDone
 	VMOVUPS     (CX)(AX*4), Z1
 	VMOVUPS     (DX)(AX*4), Z2
 	VSUBPS      Z2, Z1, Z1
@@ -698,11 +1433,10 @@ whole:
 	VADDPS      Z1, Z1, Z1
 	VMULPS      Z0, Z1, Z1
 	VMOVUPS     Z1, (CX)(AX*4)
-	ADDQ        DI, AX
-	CMPQ        AX, SI
-	JLE         whole
+	LEAQ        (AX)(DI*1), AX
+	JMP         one
 
-tail:
+oneDone:
 	MOVQ        AX, R9
 	SUBQ        SI, R9
 	CMPQ        R9, $0x10
@@ -744,99 +1478,337 @@ TEXT ·logitLossAVX512(SB), NOSPLIT, $0-56
 
 lanes:
 	MOVQ R9, AX
-	CMPQ AX, DI
-	JG   tail
 
-whole:
+several:
+	LEAQ         (AX)(R8*1), R10
+	LEAQ         (R10)(R8*1), R11
+	CMPQ         R11, DI
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Z1
+	VMOVUPS      (CX)(R10*4), Z2
+	VMOVUPS      (CX)(R11*4), Z3
+	VMOVUPS      (DX)(AX*4), Z4
+	VMOVUPS      (DX)(R10*4), Z5
+	VMOVUPS      (DX)(R11*4), Z6
+	VBROADCASTSS f3f800000<>+0(SB), Z7
+	VSUBPS       Z4, Z7, Z8
+	VSUBPS       Z5, Z7, Z9
+	VSUBPS       Z6, Z7, Z7
+	VBROADCASTSS f00000000<>+0(SB), Z20
+	VCMPPS       $0x11, Z1, Z20, K1
+	VBLENDMPS    Z4, Z8, K1, Z10
+	VCMPPS       $0x11, Z2, Z20, K1
+	VBLENDMPS    Z5, Z9, K1, Z11
+	VCMPPS       $0x11, Z3, Z20, K1
+	VBLENDMPS    Z6, Z7, K1, Z12
+	VMOVUPS      (SI)(AX*4), Z7
+	VMOVUPS      (SI)(R10*4), Z8
+	VMOVUPS      (SI)(R11*4), Z9
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VADDPS       Z12, Z9, Z9
+	VMOVUPS      Z7, (SI)(AX*4)
+	VMOVUPS      Z8, (SI)(R10*4)
+	VMOVUPS      Z9, (SI)(R11*4)
+	VBROADCASTSS fc0000000<>+0(SB), Z7
+	VBROADCASTSS f3f800000<>+0(SB), Z8
+	VMOVAPS      Z8, Z9
+	VFMADD231PS  Z7, Z4, Z9
+	VMOVAPS      Z8, Z4
+	VFMADD231PS  Z7, Z5, Z4
+	VMOVAPS      Z8, Z5
+	VFMADD231PS  Z7, Z6, Z5
+	VMULPS       Z9, Z1, Z6
+	VMULPS       Z4, Z2, Z7
+	VMULPS       Z5, Z3, Z8
+	VBROADCASTSS f80000000<>+0(SB), Z20
+	VORPS        Z20, Z1, Z1
+	VORPS        Z20, Z2, Z2
+	VORPS        Z20, Z3, Z3
+	VBROADCASTSS fc2ae0000<>+0(SB), Z20
+	VMAXPS       Z1, Z20, Z1
+	VMAXPS       Z2, Z20, Z2
+	VMAXPS       Z3, Z20, Z3
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z20
+	VBROADCASTSS f4b40007f<>+0(SB), Z21
+	VMOVAPS      Z21, Z22
+	VFMADD231PS  Z20, Z1, Z22
+	VMOVAPS      Z21, Z23
+	VFMADD231PS  Z20, Z2, Z23
+	VMOVAPS      Z21, Z21
+	VFMADD231PS  Z20, Z3, Z21
+	VBROADCASTSS f4b40007f<>+0(SB), Z20
+	VSUBPS       Z20, Z22, Z24
+	VSUBPS       Z20, Z23, Z25
+	VSUBPS       Z20, Z21, Z20
+	VBROADCASTSS fbf318000<>+0(SB), Z26
+	VMOVAPS      Z1, Z1
+	VFMADD231PS  Z26, Z24, Z1
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z26, Z25, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z26, Z20, Z3
+	VBROADCASTSS f395e8083<>+0(SB), Z26
+	VMOVAPS      Z1, Z1
+	VFMADD231PS  Z26, Z24, Z1
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z26, Z25, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z26, Z20, Z3
+	VBROADCASTSS f3ab60b61<>+0(SB), Z20
+	VBROADCASTSS f3c088889<>+0(SB), Z24
+	VMOVAPS      Z24, Z25
+	VFMADD231PS  Z1, Z20, Z25
+	VMOVAPS      Z24, Z26
+	VFMADD231PS  Z2, Z20, Z26
+	VMOVAPS      Z24, Z24
+	VFMADD231PS  Z3, Z20, Z24
+	VBROADCASTSS f3d2aaaab<>+0(SB), Z20
+	VMOVAPS      Z20, Z27
+	VFMADD231PS  Z1, Z25, Z27
+	VMOVAPS      Z20, Z25
+	VFMADD231PS  Z2, Z26, Z25
+	VMOVAPS      Z20, Z20
+	VFMADD231PS  Z3, Z24, Z20
+	VBROADCASTSS f3e2aaaab<>+0(SB), Z24
+	VMOVAPS      Z24, Z26
+	VFMADD231PS  Z1, Z27, Z26
+	VMOVAPS      Z24, Z27
+	VFMADD231PS  Z2, Z25, Z27
+	VMOVAPS      Z24, Z24
+	VFMADD231PS  Z3, Z20, Z24
+	VBROADCASTSS f3f000000<>+0(SB), Z20
+	VMOVAPS      Z20, Z25
+	VFMADD231PS  Z1, Z26, Z25
+	VMOVAPS      Z20, Z26
+	VFMADD231PS  Z2, Z27, Z26
+	VMOVAPS      Z20, Z20
+	VFMADD231PS  Z3, Z24, Z20
+	VBROADCASTSS f3f800000<>+0(SB), Z24
+	VMOVAPS      Z24, Z27
+	VFMADD231PS  Z1, Z25, Z27
+	VMOVAPS      Z24, Z25
+	VFMADD231PS  Z2, Z26, Z25
+	VMOVAPS      Z24, Z24
+	VFMADD231PS  Z3, Z20, Z24
+	VBROADCASTSS f3f800000<>+0(SB), Z20
+	VMOVAPS      Z20, Z26
+	VFMADD231PS  Z1, Z27, Z26
+	VMOVAPS      Z20, Z1
+	VFMADD231PS  Z2, Z25, Z1
+	VMOVAPS      Z20, Z2
+	VFMADD231PS  Z3, Z24, Z2
+	VPSLLD       $0x17, Z22, Z3
+	VPSLLD       $0x17, Z23, Z20
+	VPSLLD       $0x17, Z21, Z21
+	VMULPS       Z3, Z26, Z3
+	VMULPS       Z20, Z1, Z1
+	VMULPS       Z21, Z2, Z2
+	VBROADCASTSS f00000000<>+0(SB), Z20
+	VMAXPS       Z6, Z20, Z21
+	VMAXPS       Z7, Z20, Z22
+	VMAXPS       Z8, Z20, Z20
+	VBROADCASTSS f3bac2533<>+0(SB), Z23
+	VBROADCASTSS fbcf26399<>+0(SB), Z24
+	VMOVAPS      Z24, Z25
+	VFMADD231PS  Z3, Z23, Z25
+	VMOVAPS      Z24, Z26
+	VFMADD231PS  Z1, Z23, Z26
+	VMOVAPS      Z24, Z24
+	VFMADD231PS  Z2, Z23, Z24
+	VBROADCASTSS f3da07c15<>+0(SB), Z23
+	VMOVAPS      Z23, Z27
+	VFMADD231PS  Z3, Z25, Z27
+	VMOVAPS      Z23, Z25
+	VFMADD231PS  Z1, Z26, Z25
+	VMOVAPS      Z23, Z23
+	VFMADD231PS  Z2, Z24, Z23
+	VBROADCASTSS fbe0c0797<>+0(SB), Z24
+	VMOVAPS      Z24, Z26
+	VFMADD231PS  Z3, Z27, Z26
+	VMOVAPS      Z24, Z27
+	VFMADD231PS  Z1, Z25, Z27
+	VMOVAPS      Z24, Z24
+	VFMADD231PS  Z2, Z23, Z24
+	VBROADCASTSS f3e43b378<>+0(SB), Z23
+	VMOVAPS      Z23, Z25
+	VFMADD231PS  Z3, Z26, Z25
+	VMOVAPS      Z23, Z26
+	VFMADD231PS  Z1, Z27, Z26
+	VMOVAPS      Z23, Z23
+	VFMADD231PS  Z2, Z24, Z23
+	VBROADCASTSS fbe7e6806<>+0(SB), Z24
+	VMOVAPS      Z24, Z27
+	VFMADD231PS  Z3, Z25, Z27
+	VMOVAPS      Z24, Z25
+	VFMADD231PS  Z1, Z26, Z25
+	VMOVAPS      Z24, Z24
+	VFMADD231PS  Z2, Z23, Z24
+	VBROADCASTSS f3eaa983c<>+0(SB), Z23
+	VMOVAPS      Z23, Z26
+	VFMADD231PS  Z3, Z27, Z26
+	VMOVAPS      Z23, Z27
+	VFMADD231PS  Z1, Z25, Z27
+	VMOVAPS      Z23, Z23
+	VFMADD231PS  Z2, Z24, Z23
+	VBROADCASTSS fbeffff59<>+0(SB), Z24
+	VMOVAPS      Z24, Z25
+	VFMADD231PS  Z3, Z26, Z25
+	VMOVAPS      Z24, Z26
+	VFMADD231PS  Z1, Z27, Z26
+	VMOVAPS      Z24, Z24
+	VFMADD231PS  Z2, Z23, Z24
+	VBROADCASTSS f3f800000<>+0(SB), Z23
+	VMOVAPS      Z23, Z27
+	VFMADD231PS  Z3, Z25, Z27
+	VMOVAPS      Z23, Z25
+	VFMADD231PS  Z1, Z26, Z25
+	VMOVAPS      Z23, Z23
+	VFMADD231PS  Z2, Z24, Z23
+	VMULPS       Z27, Z3, Z24
+	VMULPS       Z25, Z1, Z25
+	VMULPS       Z23, Z2, Z23
+	VADDPS       Z24, Z21, Z21
+	VADDPS       Z25, Z22, Z22
+	VADDPS       Z23, Z20, Z20
+	VMOVUPS      (BX)(AX*4), Z23
+	VMOVUPS      (BX)(R10*4), Z24
+	VMOVUPS      (BX)(R11*4), Z25
+	VADDPS       Z21, Z23, Z21
+	VADDPS       Z22, Z24, Z22
+	VADDPS       Z20, Z25, Z20
+	VMOVUPS      Z21, (BX)(AX*4)
+	VMOVUPS      Z22, (BX)(R10*4)
+	VMOVUPS      Z20, (BX)(R11*4)
+	VBROADCASTSS f00000000<>+0(SB), Z20
+	VBROADCASTSS f3f800000<>+0(SB), Z21
+	VCMPPS       $0x11, Z20, Z6, K1
+	VBLENDMPS    Z3, Z21, K1, Z13
+	VCMPPS       $0x11, Z20, Z7, K1
+	VBLENDMPS    Z1, Z21, K1, Z14
+	VCMPPS       $0x11, Z20, Z8, K1
+	VBLENDMPS    Z2, Z21, K1, Z15
+	VBROADCASTSS f3f800000<>+0(SB), Z6
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z6, Z1, Z1
+	VADDPS       Z6, Z2, Z2
+	VDIVPS       Z3, Z13, Z3
+	VDIVPS       Z1, Z14, Z1
+	VDIVPS       Z2, Z15, Z2
+	VMULPS       Z0, Z9, Z6
+	VMULPS       Z0, Z4, Z4
+	VMULPS       Z0, Z5, Z5
+	VMULPS       Z6, Z3, Z3
+	VMULPS       Z4, Z1, Z1
+	VMULPS       Z5, Z2, Z2
+	VMOVUPS      Z3, (CX)(AX*4)
+	VMOVUPS      Z1, (CX)(R10*4)
+	VMOVUPS      Z2, (CX)(R11*4)
+	LEAQ         (R11)(R8*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, DI
+	JG           oneDone
 	VMOVUPS      (CX)(AX*4), Z1
 	VMOVUPS      (DX)(AX*4), Z2
-	VBROADCASTSS f00000000<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VCMPPS       $0x11, Z1, Z4, K1
+	VBLENDMPS    Z2, Z3, K1, Z16
+	VMOVUPS      (SI)(AX*4), Z3
+	VADDPS       Z16, Z3, Z3
+	VMOVUPS      Z3, (SI)(AX*4)
+	VBROADCASTSS fc0000000<>+0(SB), Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
-	VSUBPS       Z2, Z4, Z5
-	VCMPPS       $0x11, Z1, Z3, K1
-	VBLENDMPS    Z2, Z5, K1, Z6
-	VMOVUPS      (SI)(AX*4), Z5
-	VADDPS       Z6, Z5, Z5
-	VMOVUPS      Z5, (SI)(AX*4)
-	VBROADCASTSS fc0000000<>+0(SB), Z5
-	VMOVAPS      Z4, Z10
-	VFMADD231PS  Z5, Z2, Z10
-	VMULPS       Z10, Z1, Z2
-	VBROADCASTSS f80000000<>+0(SB), Z5
-	VORPS        Z5, Z1, Z1
-	VBROADCASTSS fc2ae0000<>+0(SB), Z5
-	VMAXPS       Z1, Z5, Z1
-	VBROADCASTSS f3fb8aa3b<>+0(SB), Z5
-	VBROADCASTSS f4b40007f<>+0(SB), Z11
-	VMOVAPS      Z11, Z11
-	VFMADD231PS  Z5, Z1, Z11
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z3, Z2, Z4
+	VMULPS       Z4, Z1, Z2
+	VBROADCASTSS f80000000<>+0(SB), Z3
+	VORPS        Z3, Z1, Z1
+	VBROADCASTSS fc2ae0000<>+0(SB), Z3
+	VMAXPS       Z1, Z3, Z1
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z3
 	VBROADCASTSS f4b40007f<>+0(SB), Z5
-	VSUBPS       Z5, Z11, Z5
-	VBROADCASTSS f395e8083<>+0(SB), Z12
-	VBROADCASTSS fbf318000<>+0(SB), Z13
-	VMOVAPS      Z1, Z1
-	VFMADD231PS  Z13, Z5, Z1
-	VMOVAPS      Z1, Z1
-	VFMADD231PS  Z12, Z5, Z1
-	VBROADCASTSS f3ab60b61<>+0(SB), Z5
-	VBROADCASTSS f3c088889<>+0(SB), Z12
-	VMOVAPS      Z12, Z12
-	VFMADD231PS  Z1, Z5, Z12
-	VBROADCASTSS f3d2aaaab<>+0(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD231PS  Z1, Z12, Z5
-	VBROADCASTSS f3e2aaaab<>+0(SB), Z12
-	VMOVAPS      Z12, Z12
-	VFMADD231PS  Z1, Z5, Z12
-	VBROADCASTSS f3f000000<>+0(SB), Z5
+	VFMADD231PS  Z3, Z1, Z5
+	VBROADCASTSS f4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z5, Z3
+	VBROADCASTSS fbf318000<>+0(SB), Z6
+	VMOVAPS      Z1, Z1
+	VFMADD231PS  Z6, Z3, Z1
+	VBROADCASTSS f395e8083<>+0(SB), Z6
+	VMOVAPS      Z1, Z1
+	VFMADD231PS  Z6, Z3, Z1
+	VBROADCASTSS f3ab60b61<>+0(SB), Z3
+	VBROADCASTSS f3c088889<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z3, Z6
+	VBROADCASTSS f3d2aaaab<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z1, Z6, Z3
+	VBROADCASTSS f3e2aaaab<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z3, Z6
+	VBROADCASTSS f3f000000<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z1, Z6, Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z3, Z6
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z1, Z6, Z3
+	VPSLLD       $0x17, Z5, Z1
+	VMULPS       Z1, Z3, Z1
+	VBROADCASTSS f00000000<>+0(SB), Z3
+	VMAXPS       Z2, Z3, Z3
+	VBROADCASTSS f3bac2533<>+0(SB), Z5
+	VBROADCASTSS fbcf26399<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VBROADCASTSS f3da07c15<>+0(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD231PS  Z1, Z12, Z5
-	VBROADCASTSS f3f800000<>+0(SB), Z12
-	VMOVAPS      Z12, Z12
-	VFMADD231PS  Z1, Z5, Z12
+	VFMADD231PS  Z1, Z6, Z5
+	VBROADCASTSS fbe0c0797<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VBROADCASTSS f3e43b378<>+0(SB), Z5
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z1, Z6, Z5
+	VBROADCASTSS fbe7e6806<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VBROADCASTSS f3eaa983c<>+0(SB), Z5
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z1, Z6, Z5
+	VBROADCASTSS fbeffff59<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z5, Z6
 	VBROADCASTSS f3f800000<>+0(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD231PS  Z1, Z12, Z5
-	VPSLLD       $0x17, Z11, Z1
-	VMULPS       Z1, Z5, Z1
-	VMAXPS       Z2, Z3, Z5
-	VBROADCASTSS f40000000<>+0(SB), Z11
-	VADDPS       Z11, Z1, Z11
-	VDIVPS       Z11, Z1, Z11
-	VMULPS       Z11, Z11, Z12
-	VBROADCASTSS f3e3a2e8c<>+0(SB), Z13
-	VBROADCASTSS f3e638e39<>+0(SB), Z14
-	VMOVAPS      Z14, Z14
-	VFMADD231PS  Z12, Z13, Z14
-	VBROADCASTSS f3e924925<>+0(SB), Z13
-	VMOVAPS      Z13, Z13
-	VFMADD231PS  Z12, Z14, Z13
-	VBROADCASTSS f3ecccccd<>+0(SB), Z14
-	VMOVAPS      Z14, Z14
-	VFMADD231PS  Z12, Z13, Z14
-	VBROADCASTSS f3f2aaaab<>+0(SB), Z13
-	VMOVAPS      Z13, Z13
-	VFMADD231PS  Z12, Z14, Z13
-	VBROADCASTSS f40000000<>+0(SB), Z14
-	VMOVAPS      Z14, Z14
-	VFMADD231PS  Z12, Z13, Z14
-	VMULPS       Z14, Z11, Z11
-	VADDPS       Z11, Z5, Z5
-	VMOVUPS      (BX)(AX*4), Z11
-	VADDPS       Z5, Z11, Z5
-	VMOVUPS      Z5, (BX)(AX*4)
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z1, Z5
+	VADDPS       Z5, Z3, Z3
+	VMOVUPS      (BX)(AX*4), Z5
+	VADDPS       Z3, Z5, Z3
+	VMOVUPS      Z3, (BX)(AX*4)
+	VBROADCASTSS f00000000<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z5
 	VCMPPS       $0x11, Z3, Z2, K1
-	VBLENDMPS    Z1, Z4, K1, Z7
-	VADDPS       Z4, Z1, Z1
-	VDIVPS       Z1, Z7, Z1
-	VMULPS       Z0, Z10, Z2
+	VBLENDMPS    Z1, Z5, K1, Z17
+	VBROADCASTSS f3f800000<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z1
+	VDIVPS       Z1, Z17, Z1
+	VMULPS       Z0, Z4, Z2
 	VMULPS       Z2, Z1, Z1
 	VMOVUPS      Z1, (CX)(AX*4)
-	ADDQ         R8, AX
-	CMPQ         AX, DI
-	JLE          whole
+	LEAQ         (AX)(R8*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, R10
 	SUBQ         DI, R10
 	CMPQ         R10, $0x10
@@ -846,86 +1818,96 @@ tail:
 	VPTESTMD     Z1, Z1, K1
 	VMOVUPS.Z    (CX)(AX*4), K1, Z1
 	VMOVUPS.Z    (DX)(AX*4), K1, Z2
-	VBROADCASTSS f00000000<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VCMPPS       $0x11, Z1, Z4, K2
+	VBLENDMPS    Z2, Z3, K2, Z18
+	VMOVUPS.Z    (SI)(AX*4), K1, Z3
+	VADDPS       Z18, Z3, Z3
+	VMOVUPS      Z3, K1, (SI)(AX*4)
+	VBROADCASTSS fc0000000<>+0(SB), Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
-	VSUBPS       Z2, Z4, Z5
-	VCMPPS       $0x11, Z1, Z3, K2
-	VBLENDMPS    Z2, Z5, K2, Z8
-	VMOVUPS.Z    (SI)(AX*4), K1, Z5
-	VADDPS       Z8, Z5, Z5
-	VMOVUPS      Z5, K1, (SI)(AX*4)
-	VBROADCASTSS fc0000000<>+0(SB), Z5
-	VMOVAPS      Z4, Z10
-	VFMADD231PS  Z5, Z2, Z10
-	VMULPS       Z10, Z1, Z2
-	VBROADCASTSS f80000000<>+0(SB), Z5
-	VORPS        Z5, Z1, Z1
-	VBROADCASTSS fc2ae0000<>+0(SB), Z5
-	VMAXPS       Z1, Z5, Z1
-	VBROADCASTSS f3fb8aa3b<>+0(SB), Z5
-	VBROADCASTSS f4b40007f<>+0(SB), Z11
-	VMOVAPS      Z11, Z11
-	VFMADD231PS  Z5, Z1, Z11
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z3, Z2, Z4
+	VMULPS       Z4, Z1, Z2
+	VBROADCASTSS f80000000<>+0(SB), Z3
+	VORPS        Z3, Z1, Z1
+	VBROADCASTSS fc2ae0000<>+0(SB), Z3
+	VMAXPS       Z1, Z3, Z1
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z3
 	VBROADCASTSS f4b40007f<>+0(SB), Z5
-	VSUBPS       Z5, Z11, Z5
-	VBROADCASTSS f395e8083<>+0(SB), Z12
-	VBROADCASTSS fbf318000<>+0(SB), Z13
-	VMOVAPS      Z1, Z1
-	VFMADD231PS  Z13, Z5, Z1
-	VMOVAPS      Z1, Z1
-	VFMADD231PS  Z12, Z5, Z1
-	VBROADCASTSS f3ab60b61<>+0(SB), Z5
-	VBROADCASTSS f3c088889<>+0(SB), Z12
-	VMOVAPS      Z12, Z12
-	VFMADD231PS  Z1, Z5, Z12
-	VBROADCASTSS f3d2aaaab<>+0(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD231PS  Z1, Z12, Z5
-	VBROADCASTSS f3e2aaaab<>+0(SB), Z12
-	VMOVAPS      Z12, Z12
-	VFMADD231PS  Z1, Z5, Z12
-	VBROADCASTSS f3f000000<>+0(SB), Z5
+	VFMADD231PS  Z3, Z1, Z5
+	VBROADCASTSS f4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z5, Z3
+	VBROADCASTSS fbf318000<>+0(SB), Z6
+	VMOVAPS      Z1, Z1
+	VFMADD231PS  Z6, Z3, Z1
+	VBROADCASTSS f395e8083<>+0(SB), Z6
+	VMOVAPS      Z1, Z1
+	VFMADD231PS  Z6, Z3, Z1
+	VBROADCASTSS f3ab60b61<>+0(SB), Z3
+	VBROADCASTSS f3c088889<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z3, Z6
+	VBROADCASTSS f3d2aaaab<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z1, Z6, Z3
+	VBROADCASTSS f3e2aaaab<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z3, Z6
+	VBROADCASTSS f3f000000<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z1, Z6, Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z3, Z6
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z1, Z6, Z3
+	VPSLLD       $0x17, Z5, Z1
+	VMULPS       Z1, Z3, Z1
+	VBROADCASTSS f00000000<>+0(SB), Z3
+	VMAXPS       Z2, Z3, Z3
+	VBROADCASTSS f3bac2533<>+0(SB), Z5
+	VBROADCASTSS fbcf26399<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VBROADCASTSS f3da07c15<>+0(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD231PS  Z1, Z12, Z5
-	VBROADCASTSS f3f800000<>+0(SB), Z12
-	VMOVAPS      Z12, Z12
-	VFMADD231PS  Z1, Z5, Z12
+	VFMADD231PS  Z1, Z6, Z5
+	VBROADCASTSS fbe0c0797<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VBROADCASTSS f3e43b378<>+0(SB), Z5
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z1, Z6, Z5
+	VBROADCASTSS fbe7e6806<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VBROADCASTSS f3eaa983c<>+0(SB), Z5
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z1, Z6, Z5
+	VBROADCASTSS fbeffff59<>+0(SB), Z6
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z1, Z5, Z6
 	VBROADCASTSS f3f800000<>+0(SB), Z5
 	VMOVAPS      Z5, Z5
-	VFMADD231PS  Z1, Z12, Z5
-	VPSLLD       $0x17, Z11, Z1
-	VMULPS       Z1, Z5, Z1
-	VMAXPS       Z2, Z3, Z5
-	VBROADCASTSS f40000000<>+0(SB), Z11
-	VADDPS       Z11, Z1, Z11
-	VDIVPS       Z11, Z1, Z11
-	VMULPS       Z11, Z11, Z12
-	VBROADCASTSS f3e3a2e8c<>+0(SB), Z13
-	VBROADCASTSS f3e638e39<>+0(SB), Z14
-	VMOVAPS      Z14, Z14
-	VFMADD231PS  Z12, Z13, Z14
-	VBROADCASTSS f3e924925<>+0(SB), Z13
-	VMOVAPS      Z13, Z13
-	VFMADD231PS  Z12, Z14, Z13
-	VBROADCASTSS f3ecccccd<>+0(SB), Z14
-	VMOVAPS      Z14, Z14
-	VFMADD231PS  Z12, Z13, Z14
-	VBROADCASTSS f3f2aaaab<>+0(SB), Z13
-	VMOVAPS      Z13, Z13
-	VFMADD231PS  Z12, Z14, Z13
-	VBROADCASTSS f40000000<>+0(SB), Z14
-	VMOVAPS      Z14, Z14
-	VFMADD231PS  Z12, Z13, Z14
-	VMULPS       Z14, Z11, Z11
-	VADDPS       Z11, Z5, Z5
-	VMOVUPS.Z    (BX)(AX*4), K1, Z11
-	VADDPS       Z5, Z11, Z5
-	VMOVUPS      Z5, K1, (BX)(AX*4)
+	VFMADD231PS  Z1, Z6, Z5
+	VMULPS       Z5, Z1, Z5
+	VADDPS       Z5, Z3, Z3
+	VMOVUPS.Z    (BX)(AX*4), K1, Z5
+	VADDPS       Z3, Z5, Z3
+	VMOVUPS      Z3, K1, (BX)(AX*4)
+	VBROADCASTSS f00000000<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z5
 	VCMPPS       $0x11, Z3, Z2, K2
-	VBLENDMPS    Z1, Z4, K2, Z9
-	VADDPS       Z4, Z1, Z1
-	VDIVPS       Z1, Z9, Z1
-	VMULPS       Z0, Z10, Z2
+	VBLENDMPS    Z1, Z5, K2, Z19
+	VBROADCASTSS f3f800000<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z1
+	VDIVPS       Z1, Z19, Z1
+	VMULPS       Z0, Z4, Z2
 	VMULPS       Z2, Z1, Z1
 	VMOVUPS      Z1, K1, (CX)(AX*4)
 
@@ -951,11 +1933,11 @@ GLOBL f3fb8aa3b<>(SB), RODATA|NOPTR, $4
 DATA f4b40007f<>+0(SB)/4, $0x4b40007f
 GLOBL f4b40007f<>(SB), RODATA|NOPTR, $4
 
-DATA f395e8083<>+0(SB)/4, $0x395e8083
-GLOBL f395e8083<>(SB), RODATA|NOPTR, $4
-
 DATA fbf318000<>+0(SB)/4, $0xbf318000
 GLOBL fbf318000<>(SB), RODATA|NOPTR, $4
+
+DATA f395e8083<>+0(SB)/4, $0x395e8083
+GLOBL f395e8083<>(SB), RODATA|NOPTR, $4
 
 DATA f3ab60b61<>+0(SB)/4, $0x3ab60b61
 GLOBL f3ab60b61<>(SB), RODATA|NOPTR, $4
@@ -972,23 +1954,29 @@ GLOBL f3e2aaaab<>(SB), RODATA|NOPTR, $4
 DATA f3f000000<>+0(SB)/4, $0x3f000000
 GLOBL f3f000000<>(SB), RODATA|NOPTR, $4
 
-DATA f40000000<>+0(SB)/4, $0x40000000
-GLOBL f40000000<>(SB), RODATA|NOPTR, $4
+DATA f3bac2533<>+0(SB)/4, $0x3bac2533
+GLOBL f3bac2533<>(SB), RODATA|NOPTR, $4
 
-DATA f3e3a2e8c<>+0(SB)/4, $0x3e3a2e8c
-GLOBL f3e3a2e8c<>(SB), RODATA|NOPTR, $4
+DATA fbcf26399<>+0(SB)/4, $0xbcf26399
+GLOBL fbcf26399<>(SB), RODATA|NOPTR, $4
 
-DATA f3e638e39<>+0(SB)/4, $0x3e638e39
-GLOBL f3e638e39<>(SB), RODATA|NOPTR, $4
+DATA f3da07c15<>+0(SB)/4, $0x3da07c15
+GLOBL f3da07c15<>(SB), RODATA|NOPTR, $4
 
-DATA f3e924925<>+0(SB)/4, $0x3e924925
-GLOBL f3e924925<>(SB), RODATA|NOPTR, $4
+DATA fbe0c0797<>+0(SB)/4, $0xbe0c0797
+GLOBL fbe0c0797<>(SB), RODATA|NOPTR, $4
 
-DATA f3ecccccd<>+0(SB)/4, $0x3ecccccd
-GLOBL f3ecccccd<>(SB), RODATA|NOPTR, $4
+DATA f3e43b378<>+0(SB)/4, $0x3e43b378
+GLOBL f3e43b378<>(SB), RODATA|NOPTR, $4
 
-DATA f3f2aaaab<>+0(SB)/4, $0x3f2aaaab
-GLOBL f3f2aaaab<>(SB), RODATA|NOPTR, $4
+DATA fbe7e6806<>+0(SB)/4, $0xbe7e6806
+GLOBL fbe7e6806<>(SB), RODATA|NOPTR, $4
+
+DATA f3eaa983c<>+0(SB)/4, $0x3eaa983c
+GLOBL f3eaa983c<>(SB), RODATA|NOPTR, $4
+
+DATA fbeffff59<>+0(SB)/4, $0xbeffff59
+GLOBL fbeffff59<>(SB), RODATA|NOPTR, $4
 
 // func softmaxTopAVX512(z *float32, top *float32, guess *float32, class float32, n int, period int)
 // Requires: AVX, AVX512F
@@ -1005,23 +1993,64 @@ TEXT ·softmaxTopAVX512(SB), NOSPLIT, $0-48
 
 lanes:
 	MOVQ R8, AX
-	CMPQ AX, SI
-	JG   tail
 
-whole:
+several:
+	LEAQ      (AX)(DI*1), R9
+	LEAQ      (R9)(DI*1), R10
+	LEAQ      (R10)(DI*1), R11
+	CMPQ      R11, SI
+	JG        severalDone
+	VMOVUPS   (CX)(AX*4), Z1
+	VMOVUPS   (CX)(R9*4), Z2
+	VMOVUPS   (CX)(R10*4), Z3
+	VMOVUPS   (CX)(R11*4), Z4
+	VMOVUPS   (DX)(AX*4), Z5
+	VMOVUPS   (DX)(R9*4), Z6
+	VMOVUPS   (DX)(R10*4), Z7
+	VMOVUPS   (DX)(R11*4), Z8
+	VMOVUPS   (BX)(AX*4), Z9
+	VMOVUPS   (BX)(R9*4), Z10
+	VMOVUPS   (BX)(R10*4), Z11
+	VMOVUPS   (BX)(R11*4), Z12
+	VCMPPS    $0x11, Z1, Z5, K1
+	VBLENDMPS Z0, Z9, K1, Z13
+	VCMPPS    $0x11, Z2, Z6, K1
+	VBLENDMPS Z0, Z10, K1, Z14
+	VCMPPS    $0x11, Z3, Z7, K1
+	VBLENDMPS Z0, Z11, K1, Z15
+	VCMPPS    $0x11, Z4, Z8, K1
+	VBLENDMPS Z0, Z12, K1, Z16
+	VMOVUPS   Z13, (BX)(AX*4)
+	VMOVUPS   Z14, (BX)(R9*4)
+	VMOVUPS   Z15, (BX)(R10*4)
+	VMOVUPS   Z16, (BX)(R11*4)
+	VMAXPS    Z1, Z5, Z1
+	VMAXPS    Z2, Z6, Z2
+	VMAXPS    Z3, Z7, Z3
+	VMAXPS    Z4, Z8, Z4
+	VMOVUPS   Z1, (DX)(AX*4)
+	VMOVUPS   Z2, (DX)(R9*4)
+	VMOVUPS   Z3, (DX)(R10*4)
+	VMOVUPS   Z4, (DX)(R11*4)
+	LEAQ      (R11)(DI*1), AX
+	JMP       several
+
+severalDone:
+one:
+	CMPQ      AX, SI
+	JG        oneDone
 	VMOVUPS   (CX)(AX*4), Z1
 	VMOVUPS   (DX)(AX*4), Z2
 	VMOVUPS   (BX)(AX*4), Z3
 	VCMPPS    $0x11, Z1, Z2, K1
-	VBLENDMPS Z0, Z3, K1, Z4
-	VMOVUPS   Z4, (BX)(AX*4)
+	VBLENDMPS Z0, Z3, K1, Z17
+	VMOVUPS   Z17, (BX)(AX*4)
 	VMAXPS    Z1, Z2, Z1
 	VMOVUPS   Z1, (DX)(AX*4)
-	ADDQ      DI, AX
-	CMPQ      AX, SI
-	JLE       whole
+	LEAQ      (AX)(DI*1), AX
+	JMP       one
 
-tail:
+oneDone:
 	MOVQ      AX, R9
 	SUBQ      SI, R9
 	CMPQ      R9, $0x10
@@ -1033,8 +2062,8 @@ tail:
 	VMOVUPS.Z (DX)(AX*4), K1, Z2
 	VMOVUPS.Z (BX)(AX*4), K1, Z3
 	VCMPPS    $0x11, Z1, Z2, K2
-	VBLENDMPS Z0, Z3, K2, Z5
-	VMOVUPS   Z5, K1, (BX)(AX*4)
+	VBLENDMPS Z0, Z3, K2, Z18
+	VMOVUPS   Z18, K1, (BX)(AX*4)
 	VMAXPS    Z1, Z2, Z1
 	VMOVUPS   Z1, K1, (DX)(AX*4)
 
@@ -1062,63 +2091,225 @@ TEXT ·softmaxExpAVX512(SB), NOSPLIT, $0-64
 
 lanes:
 	MOVQ R10, AX
-	CMPQ AX, R8
-	JG   tail
 
-whole:
+several:
+	LEAQ         (AX)(R9*1), R11
+	LEAQ         (R11)(R9*1), R12
+	LEAQ         (R12)(R9*1), R13
+	CMPQ         R13, R8
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Z1
+	VMOVUPS      (CX)(R11*4), Z2
+	VMOVUPS      (CX)(R12*4), Z3
+	VMOVUPS      (CX)(R13*4), Z4
+	VMOVUPS      (BX)(AX*4), Z5
+	VMOVUPS      (BX)(R11*4), Z6
+	VMOVUPS      (BX)(R12*4), Z7
+	VMOVUPS      (BX)(R13*4), Z8
+	VSUBPS       Z5, Z1, Z1
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z7, Z3, Z3
+	VSUBPS       Z8, Z4, Z4
+	VMOVUPS      (DI)(AX*4), Z5
+	VMOVUPS      (DI)(R11*4), Z6
+	VMOVUPS      (DI)(R12*4), Z7
+	VMOVUPS      (DI)(R13*4), Z8
+	VMOVUPS      (DX)(AX*4), Z15
+	VMOVUPS      (DX)(R11*4), Z16
+	VMOVUPS      (DX)(R12*4), Z17
+	VMOVUPS      (DX)(R13*4), Z18
+	VSUBPS       Z1, Z5, Z19
+	VSUBPS       Z2, Z6, Z20
+	VSUBPS       Z3, Z7, Z21
+	VSUBPS       Z4, Z8, Z22
+	VCMPPS       $0x00, Z0, Z15, K1
+	VBLENDMPS    Z19, Z5, K1, Z9
+	VCMPPS       $0x00, Z0, Z16, K1
+	VBLENDMPS    Z20, Z6, K1, Z10
+	VCMPPS       $0x00, Z0, Z17, K1
+	VBLENDMPS    Z21, Z7, K1, Z11
+	VCMPPS       $0x00, Z0, Z18, K1
+	VBLENDMPS    Z22, Z8, K1, Z12
+	VMOVUPS      Z9, (DI)(AX*4)
+	VMOVUPS      Z10, (DI)(R11*4)
+	VMOVUPS      Z11, (DI)(R12*4)
+	VMOVUPS      Z12, (DI)(R13*4)
+	VBROADCASTSS fc2ae0000<>+0(SB), Z5
+	VMAXPS       Z1, Z5, Z1
+	VMAXPS       Z2, Z5, Z2
+	VMAXPS       Z3, Z5, Z3
+	VMAXPS       Z4, Z5, Z4
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z5
+	VBROADCASTSS f4b40007f<>+0(SB), Z6
+	VMOVAPS      Z6, Z7
+	VFMADD231PS  Z5, Z1, Z7
+	VMOVAPS      Z6, Z8
+	VFMADD231PS  Z5, Z2, Z8
+	VMOVAPS      Z6, Z15
+	VFMADD231PS  Z5, Z3, Z15
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VBROADCASTSS f4b40007f<>+0(SB), Z5
+	VSUBPS       Z5, Z7, Z16
+	VSUBPS       Z5, Z8, Z17
+	VSUBPS       Z5, Z15, Z18
+	VSUBPS       Z5, Z6, Z5
+	VBROADCASTSS fbf318000<>+0(SB), Z19
+	VMOVAPS      Z1, Z1
+	VFMADD231PS  Z19, Z16, Z1
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z19, Z17, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z19, Z18, Z3
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z19, Z5, Z4
+	VBROADCASTSS f395e8083<>+0(SB), Z19
+	VMOVAPS      Z1, Z1
+	VFMADD231PS  Z19, Z16, Z1
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z19, Z17, Z2
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z19, Z18, Z3
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z19, Z5, Z4
+	VBROADCASTSS f3ab60b61<>+0(SB), Z5
+	VBROADCASTSS f3c088889<>+0(SB), Z16
+	VMOVAPS      Z16, Z17
+	VFMADD231PS  Z1, Z5, Z17
+	VMOVAPS      Z16, Z18
+	VFMADD231PS  Z2, Z5, Z18
+	VMOVAPS      Z16, Z19
+	VFMADD231PS  Z3, Z5, Z19
+	VMOVAPS      Z16, Z16
+	VFMADD231PS  Z4, Z5, Z16
+	VBROADCASTSS f3d2aaaab<>+0(SB), Z5
+	VMOVAPS      Z5, Z20
+	VFMADD231PS  Z1, Z17, Z20
+	VMOVAPS      Z5, Z17
+	VFMADD231PS  Z2, Z18, Z17
+	VMOVAPS      Z5, Z18
+	VFMADD231PS  Z3, Z19, Z18
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z4, Z16, Z5
+	VBROADCASTSS f3e2aaaab<>+0(SB), Z16
+	VMOVAPS      Z16, Z19
+	VFMADD231PS  Z1, Z20, Z19
+	VMOVAPS      Z16, Z20
+	VFMADD231PS  Z2, Z17, Z20
+	VMOVAPS      Z16, Z17
+	VFMADD231PS  Z3, Z18, Z17
+	VMOVAPS      Z16, Z16
+	VFMADD231PS  Z4, Z5, Z16
+	VBROADCASTSS f3f000000<>+0(SB), Z5
+	VMOVAPS      Z5, Z18
+	VFMADD231PS  Z1, Z19, Z18
+	VMOVAPS      Z5, Z19
+	VFMADD231PS  Z2, Z20, Z19
+	VMOVAPS      Z5, Z20
+	VFMADD231PS  Z3, Z17, Z20
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z4, Z16, Z5
+	VBROADCASTSS f3f800000<>+0(SB), Z16
+	VMOVAPS      Z16, Z17
+	VFMADD231PS  Z1, Z18, Z17
+	VMOVAPS      Z16, Z18
+	VFMADD231PS  Z2, Z19, Z18
+	VMOVAPS      Z16, Z19
+	VFMADD231PS  Z3, Z20, Z19
+	VMOVAPS      Z16, Z16
+	VFMADD231PS  Z4, Z5, Z16
+	VBROADCASTSS f3f800000<>+0(SB), Z5
+	VMOVAPS      Z5, Z20
+	VFMADD231PS  Z1, Z17, Z20
+	VMOVAPS      Z5, Z1
+	VFMADD231PS  Z2, Z18, Z1
+	VMOVAPS      Z5, Z2
+	VFMADD231PS  Z3, Z19, Z2
+	VMOVAPS      Z5, Z3
+	VFMADD231PS  Z4, Z16, Z3
+	VPSLLD       $0x17, Z7, Z4
+	VPSLLD       $0x17, Z8, Z5
+	VPSLLD       $0x17, Z15, Z7
+	VPSLLD       $0x17, Z6, Z6
+	VMULPS       Z4, Z20, Z4
+	VMULPS       Z5, Z1, Z1
+	VMULPS       Z7, Z2, Z2
+	VMULPS       Z6, Z3, Z3
+	VMOVUPS      Z4, (CX)(AX*4)
+	VMOVUPS      Z1, (CX)(R11*4)
+	VMOVUPS      Z2, (CX)(R12*4)
+	VMOVUPS      Z3, (CX)(R13*4)
+	VMOVUPS      (SI)(AX*4), Z5
+	VMOVUPS      (SI)(R11*4), Z6
+	VMOVUPS      (SI)(R12*4), Z7
+	VMOVUPS      (SI)(R13*4), Z8
+	VADDPS       Z4, Z5, Z4
+	VADDPS       Z1, Z6, Z1
+	VADDPS       Z2, Z7, Z2
+	VADDPS       Z3, Z8, Z3
+	VMOVUPS      Z4, (SI)(AX*4)
+	VMOVUPS      Z1, (SI)(R11*4)
+	VMOVUPS      Z2, (SI)(R12*4)
+	VMOVUPS      Z3, (SI)(R13*4)
+	LEAQ         (R13)(R9*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, R8
+	JG           oneDone
 	VMOVUPS      (CX)(AX*4), Z1
 	VMOVUPS      (BX)(AX*4), Z2
 	VSUBPS       Z2, Z1, Z1
 	VMOVUPS      (DI)(AX*4), Z2
-	VMOVUPS      (DX)(AX*4), Z5
-	VSUBPS       Z1, Z2, Z6
-	VCMPPS       $0x00, Z0, Z5, K1
-	VBLENDMPS    Z6, Z2, K1, Z3
-	VMOVUPS      Z3, (DI)(AX*4)
+	VMOVUPS      (DX)(AX*4), Z3
+	VSUBPS       Z1, Z2, Z4
+	VCMPPS       $0x00, Z0, Z3, K1
+	VBLENDMPS    Z4, Z2, K1, Z13
+	VMOVUPS      Z13, (DI)(AX*4)
 	VBROADCASTSS fc2ae0000<>+0(SB), Z2
 	VMAXPS       Z1, Z2, Z1
 	VBROADCASTSS f3fb8aa3b<>+0(SB), Z2
-	VBROADCASTSS f4b40007f<>+0(SB), Z5
-	VMOVAPS      Z5, Z5
-	VFMADD231PS  Z2, Z1, Z5
+	VBROADCASTSS f4b40007f<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z1, Z3
 	VBROADCASTSS f4b40007f<>+0(SB), Z2
-	VSUBPS       Z2, Z5, Z2
-	VBROADCASTSS f395e8083<>+0(SB), Z6
-	VBROADCASTSS fbf318000<>+0(SB), Z7
+	VSUBPS       Z2, Z3, Z2
+	VBROADCASTSS fbf318000<>+0(SB), Z4
 	VMOVAPS      Z1, Z1
-	VFMADD231PS  Z7, Z2, Z1
+	VFMADD231PS  Z4, Z2, Z1
+	VBROADCASTSS f395e8083<>+0(SB), Z4
 	VMOVAPS      Z1, Z1
-	VFMADD231PS  Z6, Z2, Z1
+	VFMADD231PS  Z4, Z2, Z1
 	VBROADCASTSS f3ab60b61<>+0(SB), Z2
-	VBROADCASTSS f3c088889<>+0(SB), Z6
-	VMOVAPS      Z6, Z6
-	VFMADD231PS  Z1, Z2, Z6
+	VBROADCASTSS f3c088889<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z1, Z2, Z4
 	VBROADCASTSS f3d2aaaab<>+0(SB), Z2
 	VMOVAPS      Z2, Z2
-	VFMADD231PS  Z1, Z6, Z2
-	VBROADCASTSS f3e2aaaab<>+0(SB), Z6
-	VMOVAPS      Z6, Z6
-	VFMADD231PS  Z1, Z2, Z6
+	VFMADD231PS  Z1, Z4, Z2
+	VBROADCASTSS f3e2aaaab<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z1, Z2, Z4
 	VBROADCASTSS f3f000000<>+0(SB), Z2
 	VMOVAPS      Z2, Z2
-	VFMADD231PS  Z1, Z6, Z2
-	VBROADCASTSS f3f800000<>+0(SB), Z6
-	VMOVAPS      Z6, Z6
-	VFMADD231PS  Z1, Z2, Z6
+	VFMADD231PS  Z1, Z4, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z1, Z2, Z4
 	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VMOVAPS      Z2, Z2
-	VFMADD231PS  Z1, Z6, Z2
-	VPSLLD       $0x17, Z5, Z1
+	VFMADD231PS  Z1, Z4, Z2
+	VPSLLD       $0x17, Z3, Z1
 	VMULPS       Z1, Z2, Z1
 	VMOVUPS      Z1, (CX)(AX*4)
 	VMOVUPS      (SI)(AX*4), Z2
 	VADDPS       Z1, Z2, Z1
 	VMOVUPS      Z1, (SI)(AX*4)
-	ADDQ         R9, AX
-	CMPQ         AX, R8
-	JLE          whole
+	LEAQ         (AX)(R9*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, R11
 	SUBQ         R8, R11
 	CMPQ         R11, $0x10
@@ -1130,45 +2321,45 @@ tail:
 	VMOVUPS.Z    (BX)(AX*4), K1, Z2
 	VSUBPS       Z2, Z1, Z1
 	VMOVUPS.Z    (DI)(AX*4), K1, Z2
-	VMOVUPS.Z    (DX)(AX*4), K1, Z5
-	VSUBPS       Z1, Z2, Z6
-	VCMPPS       $0x00, Z0, Z5, K2
-	VBLENDMPS    Z6, Z2, K2, Z4
-	VMOVUPS      Z4, K1, (DI)(AX*4)
+	VMOVUPS.Z    (DX)(AX*4), K1, Z3
+	VSUBPS       Z1, Z2, Z4
+	VCMPPS       $0x00, Z0, Z3, K2
+	VBLENDMPS    Z4, Z2, K2, Z14
+	VMOVUPS      Z14, K1, (DI)(AX*4)
 	VBROADCASTSS fc2ae0000<>+0(SB), Z2
 	VMAXPS       Z1, Z2, Z1
 	VBROADCASTSS f3fb8aa3b<>+0(SB), Z2
-	VBROADCASTSS f4b40007f<>+0(SB), Z5
-	VMOVAPS      Z5, Z5
-	VFMADD231PS  Z2, Z1, Z5
+	VBROADCASTSS f4b40007f<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z1, Z3
 	VBROADCASTSS f4b40007f<>+0(SB), Z2
-	VSUBPS       Z2, Z5, Z2
-	VBROADCASTSS f395e8083<>+0(SB), Z6
-	VBROADCASTSS fbf318000<>+0(SB), Z7
+	VSUBPS       Z2, Z3, Z2
+	VBROADCASTSS fbf318000<>+0(SB), Z4
 	VMOVAPS      Z1, Z1
-	VFMADD231PS  Z7, Z2, Z1
+	VFMADD231PS  Z4, Z2, Z1
+	VBROADCASTSS f395e8083<>+0(SB), Z4
 	VMOVAPS      Z1, Z1
-	VFMADD231PS  Z6, Z2, Z1
+	VFMADD231PS  Z4, Z2, Z1
 	VBROADCASTSS f3ab60b61<>+0(SB), Z2
-	VBROADCASTSS f3c088889<>+0(SB), Z6
-	VMOVAPS      Z6, Z6
-	VFMADD231PS  Z1, Z2, Z6
+	VBROADCASTSS f3c088889<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z1, Z2, Z4
 	VBROADCASTSS f3d2aaaab<>+0(SB), Z2
 	VMOVAPS      Z2, Z2
-	VFMADD231PS  Z1, Z6, Z2
-	VBROADCASTSS f3e2aaaab<>+0(SB), Z6
-	VMOVAPS      Z6, Z6
-	VFMADD231PS  Z1, Z2, Z6
+	VFMADD231PS  Z1, Z4, Z2
+	VBROADCASTSS f3e2aaaab<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z1, Z2, Z4
 	VBROADCASTSS f3f000000<>+0(SB), Z2
 	VMOVAPS      Z2, Z2
-	VFMADD231PS  Z1, Z6, Z2
-	VBROADCASTSS f3f800000<>+0(SB), Z6
-	VMOVAPS      Z6, Z6
-	VFMADD231PS  Z1, Z2, Z6
+	VFMADD231PS  Z1, Z4, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z1, Z2, Z4
 	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VMOVAPS      Z2, Z2
-	VFMADD231PS  Z1, Z6, Z2
-	VPSLLD       $0x17, Z5, Z1
+	VFMADD231PS  Z1, Z4, Z2
+	VPSLLD       $0x17, Z3, Z1
 	VMULPS       Z1, Z2, Z1
 	VMOVUPS      Z1, K1, (CX)(AX*4)
 	VMOVUPS.Z    (SI)(AX*4), K1, Z2
@@ -1198,68 +2389,262 @@ TEXT ·softmaxLogAVX512(SB), NOSPLIT, $0-56
 
 lanes:
 	MOVQ R10, AX
-	CMPQ AX, R8
-	JG   tail
 
-whole:
+several:
+	LEAQ         (AX)(R9*1), R11
+	LEAQ         (R11)(R9*1), R12
+	LEAQ         (R12)(R9*1), R13
+	CMPQ         R13, R8
+	JG           severalDone
 	VMOVUPS      (CX)(AX*4), Z0
-	VBROADCASTSS f3f800000<>+0(SB), Z1
-	VPSRLD       $0x17, Z0, Z2
-	VBROADCASTSS f4b000000<>+0(SB), Z3
+	VMOVUPS      (CX)(R11*4), Z1
+	VMOVUPS      (CX)(R12*4), Z2
+	VMOVUPS      (CX)(R13*4), Z3
+	VPSRLD       $0x17, Z0, Z4
+	VPSRLD       $0x17, Z1, Z5
+	VPSRLD       $0x17, Z2, Z6
+	VPSRLD       $0x17, Z3, Z7
+	VBROADCASTSS f4b000000<>+0(SB), Z8
+	VORPS        Z8, Z4, Z4
+	VORPS        Z8, Z5, Z5
+	VORPS        Z8, Z6, Z6
+	VORPS        Z8, Z7, Z7
+	VBROADCASTSS f4b00007f<>+0(SB), Z8
+	VSUBPS       Z8, Z4, Z4
+	VSUBPS       Z8, Z5, Z5
+	VSUBPS       Z8, Z6, Z6
+	VSUBPS       Z8, Z7, Z7
+	VBROADCASTSS f007fffff<>+0(SB), Z8
+	VANDPS       Z8, Z0, Z15
+	VANDPS       Z8, Z1, Z16
+	VANDPS       Z8, Z2, Z17
+	VANDPS       Z8, Z3, Z8
+	VBROADCASTSS f3f800000<>+0(SB), Z18
+	VORPS        Z18, Z15, Z15
+	VORPS        Z18, Z16, Z16
+	VORPS        Z18, Z17, Z17
+	VORPS        Z18, Z8, Z8
+	VBROADCASTSS f3f800000<>+0(SB), Z18
+	VSUBPS       Z18, Z15, Z15
+	VSUBPS       Z18, Z16, Z16
+	VSUBPS       Z18, Z17, Z17
+	VSUBPS       Z18, Z8, Z8
+	VBROADCASTSS f3bac2533<>+0(SB), Z18
+	VBROADCASTSS fbcf26399<>+0(SB), Z19
+	VMOVAPS      Z19, Z20
+	VFMADD231PS  Z15, Z18, Z20
+	VMOVAPS      Z19, Z21
+	VFMADD231PS  Z16, Z18, Z21
+	VMOVAPS      Z19, Z22
+	VFMADD231PS  Z17, Z18, Z22
+	VMOVAPS      Z19, Z19
+	VFMADD231PS  Z8, Z18, Z19
+	VBROADCASTSS f3da07c15<>+0(SB), Z18
+	VMOVAPS      Z18, Z23
+	VFMADD231PS  Z15, Z20, Z23
+	VMOVAPS      Z18, Z20
+	VFMADD231PS  Z16, Z21, Z20
+	VMOVAPS      Z18, Z21
+	VFMADD231PS  Z17, Z22, Z21
+	VMOVAPS      Z18, Z18
+	VFMADD231PS  Z8, Z19, Z18
+	VBROADCASTSS fbe0c0797<>+0(SB), Z19
+	VMOVAPS      Z19, Z22
+	VFMADD231PS  Z15, Z23, Z22
+	VMOVAPS      Z19, Z23
+	VFMADD231PS  Z16, Z20, Z23
+	VMOVAPS      Z19, Z20
+	VFMADD231PS  Z17, Z21, Z20
+	VMOVAPS      Z19, Z19
+	VFMADD231PS  Z8, Z18, Z19
+	VBROADCASTSS f3e43b378<>+0(SB), Z18
+	VMOVAPS      Z18, Z21
+	VFMADD231PS  Z15, Z22, Z21
+	VMOVAPS      Z18, Z22
+	VFMADD231PS  Z16, Z23, Z22
+	VMOVAPS      Z18, Z23
+	VFMADD231PS  Z17, Z20, Z23
+	VMOVAPS      Z18, Z18
+	VFMADD231PS  Z8, Z19, Z18
+	VBROADCASTSS fbe7e6806<>+0(SB), Z19
+	VMOVAPS      Z19, Z20
+	VFMADD231PS  Z15, Z21, Z20
+	VMOVAPS      Z19, Z21
+	VFMADD231PS  Z16, Z22, Z21
+	VMOVAPS      Z19, Z22
+	VFMADD231PS  Z17, Z23, Z22
+	VMOVAPS      Z19, Z19
+	VFMADD231PS  Z8, Z18, Z19
+	VBROADCASTSS f3eaa983c<>+0(SB), Z18
+	VMOVAPS      Z18, Z23
+	VFMADD231PS  Z15, Z20, Z23
+	VMOVAPS      Z18, Z20
+	VFMADD231PS  Z16, Z21, Z20
+	VMOVAPS      Z18, Z21
+	VFMADD231PS  Z17, Z22, Z21
+	VMOVAPS      Z18, Z18
+	VFMADD231PS  Z8, Z19, Z18
+	VBROADCASTSS fbeffff59<>+0(SB), Z19
+	VMOVAPS      Z19, Z22
+	VFMADD231PS  Z15, Z23, Z22
+	VMOVAPS      Z19, Z23
+	VFMADD231PS  Z16, Z20, Z23
+	VMOVAPS      Z19, Z20
+	VFMADD231PS  Z17, Z21, Z20
+	VMOVAPS      Z19, Z19
+	VFMADD231PS  Z8, Z18, Z19
+	VBROADCASTSS f3f800000<>+0(SB), Z18
+	VMOVAPS      Z18, Z21
+	VFMADD231PS  Z15, Z22, Z21
+	VMOVAPS      Z18, Z22
+	VFMADD231PS  Z16, Z23, Z22
+	VMOVAPS      Z18, Z23
+	VFMADD231PS  Z17, Z20, Z23
+	VMOVAPS      Z18, Z18
+	VFMADD231PS  Z8, Z19, Z18
+	VMULPS       Z21, Z15, Z15
+	VMULPS       Z22, Z16, Z16
+	VMULPS       Z23, Z17, Z17
+	VMULPS       Z18, Z8, Z8
+	VBROADCASTSS f3f317218<>+0(SB), Z18
+	VMOVAPS      Z15, Z15
+	VFMADD231PS  Z18, Z4, Z15
+	VMOVAPS      Z16, Z4
+	VFMADD231PS  Z18, Z5, Z4
+	VMOVAPS      Z17, Z5
+	VFMADD231PS  Z18, Z6, Z5
+	VMOVAPS      Z8, Z6
+	VFMADD231PS  Z18, Z7, Z6
+	VBROADCASTSS f00000000<>+0(SB), Z7
+	VMOVAPS      Z15, Z8
+	VFMADD231PS  Z7, Z0, Z8
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z7, Z1, Z4
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z7, Z2, Z5
+	VMOVAPS      Z6, Z6
+	VFMADD231PS  Z7, Z3, Z6
+	VMOVUPS      (SI)(AX*4), Z7
+	VMOVUPS      (SI)(R11*4), Z15
+	VMOVUPS      (SI)(R12*4), Z16
+	VMOVUPS      (SI)(R13*4), Z17
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z4, Z15, Z4
+	VADDPS       Z5, Z16, Z5
+	VADDPS       Z6, Z17, Z6
+	VMOVUPS      Z7, (SI)(AX*4)
+	VMOVUPS      Z4, (SI)(R11*4)
+	VMOVUPS      Z5, (SI)(R12*4)
+	VMOVUPS      Z6, (SI)(R13*4)
+	VMOVUPS      (DX)(AX*4), Z4
+	VMOVUPS      (DX)(R11*4), Z5
+	VMOVUPS      (DX)(R12*4), Z6
+	VMOVUPS      (DX)(R13*4), Z7
+	VMOVUPS      (BX)(AX*4), Z8
+	VMOVUPS      (BX)(R11*4), Z15
+	VMOVUPS      (BX)(R12*4), Z16
+	VMOVUPS      (BX)(R13*4), Z17
+	VBROADCASTSS f3f800000<>+0(SB), Z18
+	VBROADCASTSS f00000000<>+0(SB), Z19
+	VCMPPS       $0x00, Z8, Z4, K1
+	VBLENDMPS    Z18, Z19, K1, Z9
+	VCMPPS       $0x00, Z15, Z5, K1
+	VBLENDMPS    Z18, Z19, K1, Z10
+	VCMPPS       $0x00, Z16, Z6, K1
+	VBLENDMPS    Z18, Z19, K1, Z11
+	VCMPPS       $0x00, Z17, Z7, K1
+	VBLENDMPS    Z18, Z19, K1, Z12
+	VMOVUPS      (DI)(AX*4), Z4
+	VMOVUPS      (DI)(R11*4), Z5
+	VMOVUPS      (DI)(R12*4), Z6
+	VMOVUPS      (DI)(R13*4), Z7
+	VADDPS       Z9, Z4, Z4
+	VADDPS       Z10, Z5, Z5
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z12, Z7, Z7
+	VMOVUPS      Z4, (DI)(AX*4)
+	VMOVUPS      Z5, (DI)(R11*4)
+	VMOVUPS      Z6, (DI)(R12*4)
+	VMOVUPS      Z7, (DI)(R13*4)
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VDIVPS       Z0, Z4, Z0
+	VDIVPS       Z1, Z4, Z1
+	VDIVPS       Z2, Z4, Z2
+	VDIVPS       Z3, Z4, Z3
+	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z1, (CX)(R11*4)
+	VMOVUPS      Z2, (CX)(R12*4)
+	VMOVUPS      Z3, (CX)(R13*4)
+	LEAQ         (R13)(R9*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, R8
+	JG           oneDone
+	VMOVUPS      (CX)(AX*4), Z0
+	VPSRLD       $0x17, Z0, Z1
+	VBROADCASTSS f4b000000<>+0(SB), Z2
+	VORPS        Z2, Z1, Z1
+	VBROADCASTSS f4b00007f<>+0(SB), Z2
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS f007fffff<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
 	VORPS        Z3, Z2, Z2
-	VBROADCASTSS f4b00007f<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z3
 	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS f007fffff<>+0(SB), Z3
-	VANDPS       Z3, Z0, Z3
-	VBROADCASTSS f3f800000<>+0(SB), Z6
-	VORPS        Z6, Z3, Z3
-	VBROADCASTSS f00000000<>+0(SB), Z6
-	VBROADCASTSS f3f317218<>+0(SB), Z7
-	VBROADCASTSS f3f800000<>+0(SB), Z8
-	VSUBPS       Z8, Z3, Z3
-	VBROADCASTSS f40000000<>+0(SB), Z8
-	VADDPS       Z8, Z3, Z8
-	VDIVPS       Z8, Z3, Z3
-	VMULPS       Z3, Z3, Z8
-	VBROADCASTSS f3e3a2e8c<>+0(SB), Z9
-	VBROADCASTSS f3e638e39<>+0(SB), Z10
-	VMOVAPS      Z10, Z10
-	VFMADD231PS  Z8, Z9, Z10
-	VBROADCASTSS f3e924925<>+0(SB), Z9
-	VMOVAPS      Z9, Z9
-	VFMADD231PS  Z8, Z10, Z9
-	VBROADCASTSS f3ecccccd<>+0(SB), Z10
-	VMOVAPS      Z10, Z10
-	VFMADD231PS  Z8, Z9, Z10
-	VBROADCASTSS f3f2aaaab<>+0(SB), Z9
-	VMOVAPS      Z9, Z9
-	VFMADD231PS  Z8, Z10, Z9
-	VBROADCASTSS f40000000<>+0(SB), Z10
-	VMOVAPS      Z10, Z10
-	VFMADD231PS  Z8, Z9, Z10
-	VMULPS       Z10, Z3, Z3
+	VBROADCASTSS f3bac2533<>+0(SB), Z3
+	VBROADCASTSS fbcf26399<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3da07c15<>+0(SB), Z3
 	VMOVAPS      Z3, Z3
-	VFMADD231PS  Z7, Z2, Z3
-	VMOVAPS      Z3, Z2
-	VFMADD231PS  Z6, Z0, Z2
-	VMOVUPS      (SI)(AX*4), Z3
-	VADDPS       Z2, Z3, Z2
-	VMOVUPS      Z2, (SI)(AX*4)
-	VMOVUPS      (DX)(AX*4), Z2
-	VMOVUPS      (BX)(AX*4), Z3
-	VBROADCASTSS f00000000<>+0(SB), Z6
-	VCMPPS       $0x00, Z3, Z2, K1
-	VBLENDMPS    Z1, Z6, K1, Z4
-	VMOVUPS      (DI)(AX*4), Z2
-	VADDPS       Z4, Z2, Z2
-	VMOVUPS      Z2, (DI)(AX*4)
+	VFMADD231PS  Z2, Z4, Z3
+	VBROADCASTSS fbe0c0797<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3e43b378<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VBROADCASTSS fbe7e6806<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3eaa983c<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VBROADCASTSS fbeffff59<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS f3f317218<>+0(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z3, Z1, Z2
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z1, Z0, Z2
+	VMOVUPS      (SI)(AX*4), Z1
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z1, (SI)(AX*4)
+	VMOVUPS      (DX)(AX*4), Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VCMPPS       $0x00, Z2, Z1, K1
+	VBLENDMPS    Z3, Z4, K1, Z13
+	VMOVUPS      (DI)(AX*4), Z1
+	VADDPS       Z13, Z1, Z1
+	VMOVUPS      Z1, (DI)(AX*4)
+	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, (CX)(AX*4)
-	ADDQ         R9, AX
-	CMPQ         AX, R8
-	JLE          whole
+	LEAQ         (AX)(R9*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, R11
 	SUBQ         R8, R11
 	CMPQ         R11, $0x10
@@ -1268,56 +2653,62 @@ tail:
 	VMOVUPS      (R12)(R11*4), Z0
 	VPTESTMD     Z0, Z0, K1
 	VMOVUPS.Z    (CX)(AX*4), K1, Z0
-	VBROADCASTSS f3f800000<>+0(SB), Z1
-	VPSRLD       $0x17, Z0, Z2
-	VBROADCASTSS f4b000000<>+0(SB), Z3
+	VPSRLD       $0x17, Z0, Z1
+	VBROADCASTSS f4b000000<>+0(SB), Z2
+	VORPS        Z2, Z1, Z1
+	VBROADCASTSS f4b00007f<>+0(SB), Z2
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS f007fffff<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
 	VORPS        Z3, Z2, Z2
-	VBROADCASTSS f4b00007f<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z3
 	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS f007fffff<>+0(SB), Z3
-	VANDPS       Z3, Z0, Z3
-	VBROADCASTSS f3f800000<>+0(SB), Z6
-	VORPS        Z6, Z3, Z3
-	VBROADCASTSS f00000000<>+0(SB), Z6
-	VBROADCASTSS f3f317218<>+0(SB), Z7
-	VBROADCASTSS f3f800000<>+0(SB), Z8
-	VSUBPS       Z8, Z3, Z3
-	VBROADCASTSS f40000000<>+0(SB), Z8
-	VADDPS       Z8, Z3, Z8
-	VDIVPS       Z8, Z3, Z3
-	VMULPS       Z3, Z3, Z8
-	VBROADCASTSS f3e3a2e8c<>+0(SB), Z9
-	VBROADCASTSS f3e638e39<>+0(SB), Z10
-	VMOVAPS      Z10, Z10
-	VFMADD231PS  Z8, Z9, Z10
-	VBROADCASTSS f3e924925<>+0(SB), Z9
-	VMOVAPS      Z9, Z9
-	VFMADD231PS  Z8, Z10, Z9
-	VBROADCASTSS f3ecccccd<>+0(SB), Z10
-	VMOVAPS      Z10, Z10
-	VFMADD231PS  Z8, Z9, Z10
-	VBROADCASTSS f3f2aaaab<>+0(SB), Z9
-	VMOVAPS      Z9, Z9
-	VFMADD231PS  Z8, Z10, Z9
-	VBROADCASTSS f40000000<>+0(SB), Z10
-	VMOVAPS      Z10, Z10
-	VFMADD231PS  Z8, Z9, Z10
-	VMULPS       Z10, Z3, Z3
+	VBROADCASTSS f3bac2533<>+0(SB), Z3
+	VBROADCASTSS fbcf26399<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3da07c15<>+0(SB), Z3
 	VMOVAPS      Z3, Z3
-	VFMADD231PS  Z7, Z2, Z3
-	VMOVAPS      Z3, Z2
-	VFMADD231PS  Z6, Z0, Z2
-	VMOVUPS.Z    (SI)(AX*4), K1, Z3
-	VADDPS       Z2, Z3, Z2
-	VMOVUPS      Z2, K1, (SI)(AX*4)
-	VMOVUPS.Z    (DX)(AX*4), K1, Z2
-	VMOVUPS.Z    (BX)(AX*4), K1, Z3
-	VBROADCASTSS f00000000<>+0(SB), Z6
-	VCMPPS       $0x00, Z3, Z2, K2
-	VBLENDMPS    Z1, Z6, K2, Z5
-	VMOVUPS.Z    (DI)(AX*4), K1, Z2
-	VADDPS       Z5, Z2, Z2
-	VMOVUPS      Z2, K1, (DI)(AX*4)
+	VFMADD231PS  Z2, Z4, Z3
+	VBROADCASTSS fbe0c0797<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3e43b378<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VBROADCASTSS fbe7e6806<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3eaa983c<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VBROADCASTSS fbeffff59<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z4, Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS f3f317218<>+0(SB), Z3
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z3, Z1, Z2
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z1, Z0, Z2
+	VMOVUPS.Z    (SI)(AX*4), K1, Z1
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z1, K1, (SI)(AX*4)
+	VMOVUPS.Z    (DX)(AX*4), K1, Z1
+	VMOVUPS.Z    (BX)(AX*4), K1, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VCMPPS       $0x00, Z2, Z1, K2
+	VBLENDMPS    Z3, Z4, K2, Z14
+	VMOVUPS.Z    (DI)(AX*4), K1, Z1
+	VADDPS       Z14, Z1, Z1
+	VMOVUPS      Z1, K1, (DI)(AX*4)
+	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (CX)(AX*4)
 
@@ -1356,26 +2747,73 @@ TEXT ·softmaxSlopeAVX512(SB), NOSPLIT, $0-48
 
 lanes:
 	MOVQ R8, AX
-	CMPQ AX, SI
-	JG   tail
 
-whole:
+several:
+	LEAQ         (AX)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	LEAQ         (R10)(DI*1), R11
+	CMPQ         R11, SI
+	JG           severalDone
+	VMOVUPS      (DX)(AX*4), Z2
+	VMOVUPS      (DX)(R9*4), Z3
+	VMOVUPS      (DX)(R10*4), Z4
+	VMOVUPS      (DX)(R11*4), Z5
+	VBROADCASTSS fbf800000<>+0(SB), Z6
+	VBROADCASTSS f00000000<>+0(SB), Z7
+	VCMPPS       $0x00, Z0, Z2, K1
+	VBLENDMPS    Z6, Z7, K1, Z8
+	VCMPPS       $0x00, Z0, Z3, K1
+	VBLENDMPS    Z6, Z7, K1, Z9
+	VCMPPS       $0x00, Z0, Z4, K1
+	VBLENDMPS    Z6, Z7, K1, Z10
+	VCMPPS       $0x00, Z0, Z5, K1
+	VBLENDMPS    Z6, Z7, K1, Z11
+	VMOVUPS      (CX)(AX*4), Z2
+	VMOVUPS      (CX)(R9*4), Z3
+	VMOVUPS      (CX)(R10*4), Z4
+	VMOVUPS      (CX)(R11*4), Z5
+	VMOVUPS      (BX)(AX*4), Z6
+	VMOVUPS      (BX)(R9*4), Z7
+	VMOVUPS      (BX)(R10*4), Z14
+	VMOVUPS      (BX)(R11*4), Z15
+	VMOVAPS      Z8, Z16
+	VFMADD231PS  Z6, Z2, Z16
+	VMOVAPS      Z9, Z2
+	VFMADD231PS  Z7, Z3, Z2
+	VMOVAPS      Z10, Z3
+	VFMADD231PS  Z14, Z4, Z3
+	VMOVAPS      Z11, Z4
+	VFMADD231PS  Z15, Z5, Z4
+	VMULPS       Z1, Z16, Z5
+	VMULPS       Z1, Z2, Z2
+	VMULPS       Z1, Z3, Z3
+	VMULPS       Z1, Z4, Z4
+	VMOVUPS      Z5, (CX)(AX*4)
+	VMOVUPS      Z2, (CX)(R9*4)
+	VMOVUPS      Z3, (CX)(R10*4)
+	VMOVUPS      Z4, (CX)(R11*4)
+	LEAQ         (R11)(DI*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, SI
+	JG           oneDone
 	VMOVUPS      (DX)(AX*4), Z2
 	VBROADCASTSS fbf800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z0, Z2, K1
-	VBLENDMPS    Z3, Z4, K1, Z5
+	VBLENDMPS    Z3, Z4, K1, Z12
 	VMOVUPS      (CX)(AX*4), Z2
 	VMOVUPS      (BX)(AX*4), Z3
-	VMOVAPS      Z5, Z4
+	VMOVAPS      Z12, Z4
 	VFMADD231PS  Z3, Z2, Z4
 	VMULPS       Z1, Z4, Z2
 	VMOVUPS      Z2, (CX)(AX*4)
-	ADDQ         DI, AX
-	CMPQ         AX, SI
-	JLE          whole
+	LEAQ         (AX)(DI*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, R9
 	SUBQ         SI, R9
 	CMPQ         R9, $0x10
@@ -1387,10 +2825,10 @@ tail:
 	VBROADCASTSS fbf800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z0, Z2, K2
-	VBLENDMPS    Z3, Z4, K2, Z6
+	VBLENDMPS    Z3, Z4, K2, Z13
 	VMOVUPS.Z    (CX)(AX*4), K1, Z2
 	VMOVUPS.Z    (BX)(AX*4), K1, Z3
-	VMOVAPS      Z6, Z4
+	VMOVAPS      Z13, Z4
 	VFMADD231PS  Z3, Z2, Z4
 	VMULPS       Z1, Z4, Z2
 	VMOVUPS      Z2, K1, (CX)(AX*4)
@@ -5616,19 +7054,34 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-40
 
 lanes:
 	MOVQ R8, AX
-	CMPQ AX, SI
-	JG   tail
 
-whole:
+several:
+	LEAQ    (AX)(DI*1), R9
+	CMPQ    R9, SI
+	JG      severalDone
+	VMOVUPS (DX)(AX*4), Y0
+	VMOVUPS (DX)(R9*4), Y1
+	VMOVUPS (BX)(AX*4), Y2
+	VMOVUPS (BX)(R9*4), Y3
+	VMULPS  Y2, Y0, Y0
+	VMULPS  Y3, Y1, Y1
+	VMOVUPS Y0, (CX)(AX*4)
+	VMOVUPS Y1, (CX)(R9*4)
+	LEAQ    (R9)(DI*1), AX
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    AX, SI
+	JG      oneDone
 	VMOVUPS (DX)(AX*4), Y0
 	VMOVUPS (BX)(AX*4), Y1
 	VMULPS  Y1, Y0, Y0
 	VMOVUPS Y0, (CX)(AX*4)
-	ADDQ    DI, AX
-	CMPQ    AX, SI
-	JLE     whole
+	LEAQ    (AX)(DI*1), AX
+	JMP     one
 
-tail:
+oneDone:
 	MOVQ       AX, R9
 	SUBQ       SI, R9
 	CMPQ       R9, $0x08
@@ -5678,19 +7131,34 @@ TEXT ·maxAVX2(SB), NOSPLIT, $0-32
 
 lanes:
 	MOVQ DI, AX
-	CMPQ AX, BX
-	JG   tail
 
-whole:
+several:
+	LEAQ    (AX)(SI*1), R8
+	CMPQ    R8, BX
+	JG      severalDone
+	VMOVUPS (CX)(AX*4), Y0
+	VMOVUPS (CX)(R8*4), Y1
+	VMOVUPS (DX)(AX*4), Y2
+	VMOVUPS (DX)(R8*4), Y3
+	VMAXPS  Y2, Y0, Y0
+	VMAXPS  Y3, Y1, Y1
+	VMOVUPS Y0, (CX)(AX*4)
+	VMOVUPS Y1, (CX)(R8*4)
+	LEAQ    (R8)(SI*1), AX
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    AX, BX
+	JG      oneDone
 	VMOVUPS (CX)(AX*4), Y0
 	VMOVUPS (DX)(AX*4), Y1
 	VMAXPS  Y1, Y0, Y0
 	VMOVUPS Y0, (CX)(AX*4)
-	ADDQ    SI, AX
-	CMPQ    AX, BX
-	JLE     whole
+	LEAQ    (AX)(SI*1), AX
+	JMP     one
 
-tail:
+oneDone:
 	MOVQ       AX, R8
 	SUBQ       BX, R8
 	CMPQ       R8, $0x08
@@ -5721,24 +7189,48 @@ TEXT ·signAVX2(SB), NOSPLIT, $0-24
 
 lanes:
 	MOVQ SI, AX
-	CMPQ AX, DX
-	JG   tail
 
-whole:
+several:
+	LEAQ         (AX)(BX*1), DI
+	CMPQ         DI, DX
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (CX)(DI*4), Y1
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VCMPPS       $0x11, Y0, Y2, Y4
+	VBLENDVPS    Y4, Y3, Y0, Y4
+	VCMPPS       $0x11, Y1, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y1, Y2
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VBROADCASTSS fbf800000<>+0(SB), Y5
+	VCMPPS       $0x11, Y3, Y0, Y0
+	VBLENDVPS    Y0, Y5, Y4, Y0
+	VCMPPS       $0x11, Y3, Y1, Y1
+	VBLENDVPS    Y1, Y5, Y2, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, (CX)(DI*4)
+	LEAQ         (DI)(BX*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, DX
+	JG           oneDone
 	VMOVUPS      (CX)(AX*4), Y0
 	VBROADCASTSS f00000000<>+0(SB), Y1
-	VBROADCASTSS fbf800000<>+0(SB), Y2
-	VBROADCASTSS f3f800000<>+0(SB), Y3
-	VCMPPS       $0x11, Y0, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y0, Y3
-	VCMPPS       $0x11, Y1, Y0, Y0
-	VBLENDVPS    Y0, Y2, Y3, Y0
+	VBROADCASTSS f3f800000<>+0(SB), Y2
+	VCMPPS       $0x11, Y0, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y0, Y1
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VBROADCASTSS fbf800000<>+0(SB), Y3
+	VCMPPS       $0x11, Y2, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         BX, AX
-	CMPQ         AX, DX
-	JLE          whole
+	LEAQ         (AX)(BX*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, DI
 	SUBQ         DX, DI
 	CMPQ         DI, $0x08
@@ -5747,12 +7239,13 @@ tail:
 	VMOVUPS      (R8)(DI*4), Y0
 	VMASKMOVPS   (CX)(AX*4), Y0, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
-	VBROADCASTSS fbf800000<>+0(SB), Y3
-	VBROADCASTSS f3f800000<>+0(SB), Y4
-	VCMPPS       $0x11, Y1, Y2, Y5
-	VBLENDVPS    Y5, Y4, Y1, Y4
-	VCMPPS       $0x11, Y2, Y1, Y1
-	VBLENDVPS    Y1, Y3, Y4, Y1
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VCMPPS       $0x11, Y1, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y1, Y2
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VBROADCASTSS fbf800000<>+0(SB), Y4
+	VCMPPS       $0x11, Y3, Y1, Y1
+	VBLENDVPS    Y1, Y4, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
 
 next:
@@ -5766,98 +7259,137 @@ next:
 // Requires: AVX, FMA3
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ x+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x08, SI
-	XORQ R8, R8
+	MOVQ x+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ period+32(FP), SI
+	SUBQ $0x08, BX
+	XORQ DI, DI
 
 lanes:
-	MOVQ    R8, AX
-	VMOVUPS (DX)(AX*4), Y0
-	CMPQ    AX, SI
-	JG      tail
+	MOVQ    DI, AX
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(AX*4), Y0
 
-whole:
-	VMOVUPS     (BX)(AX*4), Y1
+several:
+	LEAQ        (AX)(SI*1), R8
+	CMPQ        R8, BX
+	JG          severalDone
+	VMOVUPS     (DX)(AX*4), Y1
+	VMOVUPS     (DX)(R8*4), Y2
+	VMOVUPS     (CX)(AX*4), Y3
+	VMOVUPS     (CX)(R8*4), Y4
+	VMOVAPS     Y3, Y3
+	VFMADD231PS Y1, Y0, Y3
+	VMOVAPS     Y4, Y1
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y3, (CX)(AX*4)
+	VMOVUPS     Y1, (CX)(R8*4)
+	LEAQ        (R8)(SI*1), AX
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        AX, BX
+	JG          oneDone
+	VMOVUPS     (DX)(AX*4), Y1
 	VMOVUPS     (CX)(AX*4), Y2
 	VMOVAPS     Y2, Y2
 	VFMADD231PS Y1, Y0, Y2
 	VMOVUPS     Y2, (CX)(AX*4)
-	ADDQ        DI, AX
-	CMPQ        AX, SI
-	JLE         whole
+	LEAQ        (AX)(SI*1), AX
+	JMP         one
 
-tail:
-	MOVQ        AX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $0x08
+oneDone:
+	MOVQ        AX, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $0x08
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R10
-	VMOVUPS     (R10)(R9*4), Y1
-	VMASKMOVPS  (BX)(AX*4), Y1, Y2
+	LEAQ        tailAVX2<>+0(SB), R9
+	VMOVUPS     (R9)(R8*4), Y1
+	VMASKMOVPS  (DX)(AX*4), Y1, Y2
 	VMASKMOVPS  (CX)(AX*4), Y1, Y3
 	VMOVAPS     Y3, Y3
 	VFMADD231PS Y2, Y0, Y3
 	VMASKMOVPS  Y3, Y1, (CX)(AX*4)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x08, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
 
-// func addScaledOrKeepAVX2(dst *float32, a *float32, x *float32, n int, period int)
+// func decayAVX2(grad *float32, decay *float32, w *float32, n int, period int)
 // Requires: AVX, FMA3
-TEXT ·addScaledOrKeepAVX2(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ x+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x08, SI
-	XORQ R8, R8
+TEXT ·decayAVX2(SB), NOSPLIT, $0-40
+	MOVQ grad+0(FP), CX
+	MOVQ w+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ period+32(FP), SI
+	SUBQ $0x08, BX
+	XORQ DI, DI
 
 lanes:
-	MOVQ    R8, AX
-	VMOVUPS (DX)(AX*4), Y0
-	CMPQ    AX, SI
-	JG      tail
+	MOVQ    DI, AX
+	MOVQ    decay+8(FP), R8
+	VMOVUPS (R8)(AX*4), Y0
 
-whole:
-	VMOVUPS      (CX)(AX*4), Y1
+several:
+	LEAQ         (AX)(SI*1), R8
+	CMPQ         R8, BX
+	JG           severalDone
+	VMOVUPS      (DX)(AX*4), Y1
+	VMOVUPS      (DX)(R8*4), Y2
+	VMOVUPS      (CX)(AX*4), Y3
+	VMOVUPS      (CX)(R8*4), Y4
+	VMOVAPS      Y3, Y5
+	VFMADD231PS  Y1, Y0, Y5
+	VMOVAPS      Y4, Y1
+	VFMADD231PS  Y2, Y0, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
-	VMOVUPS      (BX)(AX*4), Y3
-	VMOVAPS      Y1, Y4
-	VFMADD231PS  Y3, Y0, Y4
+	VCMPPS       $0x00, Y2, Y0, Y6
+	VBLENDVPS    Y6, Y3, Y5, Y3
 	VCMPPS       $0x00, Y2, Y0, Y2
-	VBLENDVPS    Y2, Y1, Y4, Y1
-	VMOVUPS      Y1, (CX)(AX*4)
-	ADDQ         DI, AX
-	CMPQ         AX, SI
-	JLE          whole
+	VBLENDVPS    Y2, Y4, Y1, Y1
+	VMOVUPS      Y3, (CX)(AX*4)
+	VMOVUPS      Y1, (CX)(R8*4)
+	LEAQ         (R8)(SI*1), AX
+	JMP          several
 
-tail:
-	MOVQ         AX, R9
-	SUBQ         SI, R9
-	CMPQ         R9, $0x08
+severalDone:
+one:
+	CMPQ         AX, BX
+	JG           oneDone
+	VMOVUPS      (DX)(AX*4), Y1
+	VMOVUPS      (CX)(AX*4), Y2
+	VMOVAPS      Y2, Y3
+	VFMADD231PS  Y1, Y0, Y3
+	VBROADCASTSS f00000000<>+0(SB), Y1
+	VCMPPS       $0x00, Y1, Y0, Y1
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVUPS      Y1, (CX)(AX*4)
+	LEAQ         (AX)(SI*1), AX
+	JMP          one
+
+oneDone:
+	MOVQ         AX, R8
+	SUBQ         BX, R8
+	CMPQ         R8, $0x08
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R10
-	VMOVUPS      (R10)(R9*4), Y1
-	VMASKMOVPS   (CX)(AX*4), Y1, Y2
-	VBROADCASTSS f00000000<>+0(SB), Y3
-	VMASKMOVPS   (BX)(AX*4), Y1, Y4
-	VMOVAPS      Y2, Y5
-	VFMADD231PS  Y4, Y0, Y5
-	VCMPPS       $0x00, Y3, Y0, Y0
-	VBLENDVPS    Y0, Y2, Y5, Y0
+	LEAQ         tailAVX2<>+0(SB), R9
+	VMOVUPS      (R9)(R8*4), Y1
+	VMASKMOVPS   (DX)(AX*4), Y1, Y2
+	VMASKMOVPS   (CX)(AX*4), Y1, Y3
+	VMOVAPS      Y3, Y4
+	VFMADD231PS  Y2, Y0, Y4
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VCMPPS       $0x00, Y2, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y4, Y0
 	VMASKMOVPS   Y0, Y1, (CX)(AX*4)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x08, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -5866,50 +7398,69 @@ next:
 // Requires: AVX, FMA3
 TEXT ·mixAVX2(SB), NOSPLIT, $0-56
 	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ x+16(FP), BX
-	MOVQ b+24(FP), SI
-	MOVQ y+32(FP), DI
-	MOVQ n+40(FP), R8
-	MOVQ period+48(FP), R9
-	SUBQ $0x08, R8
-	XORQ R10, R10
+	MOVQ x+16(FP), DX
+	MOVQ y+32(FP), BX
+	MOVQ n+40(FP), SI
+	MOVQ period+48(FP), DI
+	SUBQ $0x08, SI
+	XORQ R8, R8
 
 lanes:
-	MOVQ    R10, AX
-	VMOVUPS (DX)(AX*4), Y0
-	VMOVUPS (SI)(AX*4), Y1
-	CMPQ    AX, R8
-	JG      tail
+	MOVQ    R8, AX
+	MOVQ    a+8(FP), R9
+	VMOVUPS (R9)(AX*4), Y0
+	MOVQ    b+24(FP), R9
+	VMOVUPS (R9)(AX*4), Y1
 
-whole:
-	VMOVUPS     (DI)(AX*4), Y2
-	VMOVUPS     (BX)(AX*4), Y3
+several:
+	LEAQ        (AX)(DI*1), R9
+	CMPQ        R9, SI
+	JG          severalDone
+	VMOVUPS     (DX)(AX*4), Y2
+	VMOVUPS     (DX)(R9*4), Y3
+	VMOVUPS     (BX)(AX*4), Y4
+	VMOVUPS     (BX)(R9*4), Y5
+	VMULPS      Y2, Y0, Y2
 	VMULPS      Y3, Y0, Y3
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y4, Y1, Y2
 	VMOVAPS     Y3, Y3
-	VFMADD231PS Y2, Y1, Y3
-	VMOVUPS     Y3, (CX)(AX*4)
-	ADDQ        R9, AX
-	CMPQ        AX, R8
-	JLE         whole
+	VFMADD231PS Y5, Y1, Y3
+	VMOVUPS     Y2, (CX)(AX*4)
+	VMOVUPS     Y3, (CX)(R9*4)
+	LEAQ        (R9)(DI*1), AX
+	JMP         several
 
-tail:
-	MOVQ        AX, R11
-	SUBQ        R8, R11
-	CMPQ        R11, $0x08
+severalDone:
+one:
+	CMPQ        AX, SI
+	JG          oneDone
+	VMOVUPS     (DX)(AX*4), Y2
+	VMOVUPS     (BX)(AX*4), Y3
+	VMULPS      Y2, Y0, Y2
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y3, Y1, Y2
+	VMOVUPS     Y2, (CX)(AX*4)
+	LEAQ        (AX)(DI*1), AX
+	JMP         one
+
+oneDone:
+	MOVQ        AX, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $0x08
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R12
-	VMOVUPS     (R12)(R11*4), Y2
-	VMASKMOVPS  (DI)(AX*4), Y2, Y3
+	LEAQ        tailAVX2<>+0(SB), R10
+	VMOVUPS     (R10)(R9*4), Y2
+	VMASKMOVPS  (DX)(AX*4), Y2, Y3
 	VMASKMOVPS  (BX)(AX*4), Y2, Y4
-	VMULPS      Y4, Y0, Y0
+	VMULPS      Y3, Y0, Y0
 	VMOVAPS     Y0, Y0
-	VFMADD231PS Y3, Y1, Y0
+	VFMADD231PS Y4, Y1, Y0
 	VMASKMOVPS  Y0, Y2, (CX)(AX*4)
 
 next:
-	ADDQ $0x08, R10
-	CMPQ R10, R9
+	ADDQ $0x08, R8
+	CMPQ R8, DI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -5918,51 +7469,72 @@ next:
 // Requires: AVX, FMA3
 TEXT ·mixSquareAVX2(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ b+16(FP), BX
-	MOVQ x+24(FP), SI
-	MOVQ n+32(FP), DI
-	MOVQ period+40(FP), R8
-	SUBQ $0x08, DI
-	XORQ R9, R9
+	MOVQ x+24(FP), DX
+	MOVQ n+32(FP), BX
+	MOVQ period+40(FP), SI
+	SUBQ $0x08, BX
+	XORQ DI, DI
 
 lanes:
-	MOVQ    R9, AX
-	VMOVUPS (DX)(AX*4), Y0
-	VMOVUPS (BX)(AX*4), Y1
-	CMPQ    AX, DI
-	JG      tail
+	MOVQ    DI, AX
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(AX*4), Y0
+	MOVQ    b+16(FP), R8
+	VMOVUPS (R8)(AX*4), Y1
 
-whole:
-	VMOVUPS     (SI)(AX*4), Y2
-	VMULPS      Y2, Y1, Y3
-	VMOVUPS     (CX)(AX*4), Y4
-	VMULPS      Y4, Y0, Y4
-	VMOVAPS     Y4, Y4
-	VFMADD231PS Y2, Y3, Y4
-	VMOVUPS     Y4, (CX)(AX*4)
-	ADDQ        R8, AX
-	CMPQ        AX, DI
-	JLE         whole
+several:
+	LEAQ        (AX)(SI*1), R8
+	CMPQ        R8, BX
+	JG          severalDone
+	VMOVUPS     (CX)(AX*4), Y2
+	VMOVUPS     (CX)(R8*4), Y3
+	VMOVUPS     (DX)(AX*4), Y4
+	VMOVUPS     (DX)(R8*4), Y5
+	VMULPS      Y4, Y1, Y6
+	VMULPS      Y5, Y1, Y7
+	VMULPS      Y2, Y0, Y2
+	VMULPS      Y3, Y0, Y3
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y4, Y6, Y2
+	VMOVAPS     Y3, Y3
+	VFMADD231PS Y5, Y7, Y3
+	VMOVUPS     Y2, (CX)(AX*4)
+	VMOVUPS     Y3, (CX)(R8*4)
+	LEAQ        (R8)(SI*1), AX
+	JMP         several
 
-tail:
-	MOVQ        AX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $0x08
+severalDone:
+one:
+	CMPQ        AX, BX
+	JG          oneDone
+	VMOVUPS     (CX)(AX*4), Y2
+	VMOVUPS     (DX)(AX*4), Y3
+	VMULPS      Y3, Y1, Y4
+	VMULPS      Y2, Y0, Y2
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y3, Y4, Y2
+	VMOVUPS     Y2, (CX)(AX*4)
+	LEAQ        (AX)(SI*1), AX
+	JMP         one
+
+oneDone:
+	MOVQ        AX, R8
+	SUBQ        BX, R8
+	CMPQ        R8, $0x08
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R11
-	VMOVUPS     (R11)(R10*4), Y2
-	VMASKMOVPS  (SI)(AX*4), Y2, Y3
-	VMULPS      Y3, Y1, Y1
-	VMASKMOVPS  (CX)(AX*4), Y2, Y4
-	VMULPS      Y4, Y0, Y0
+	LEAQ        tailAVX2<>+0(SB), R9
+	VMOVUPS     (R9)(R8*4), Y2
+	VMASKMOVPS  (CX)(AX*4), Y2, Y3
+	VMASKMOVPS  (DX)(AX*4), Y2, Y4
+	VMULPS      Y4, Y1, Y1
+	VMULPS      Y3, Y0, Y0
 	VMOVAPS     Y0, Y0
-	VFMADD231PS Y3, Y1, Y0
+	VFMADD231PS Y4, Y1, Y0
 	VMASKMOVPS  Y0, Y2, (CX)(AX*4)
 
 next:
-	ADDQ $0x08, R9
-	CMPQ R9, R8
+	ADDQ $0x08, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -5971,64 +7543,254 @@ next:
 // Requires: AVX, FMA3
 TEXT ·addOverRootAVX2(SB), NOSPLIT, $0-72
 	MOVQ dst+0(FP), CX
-	MOVQ a+8(FP), DX
-	MOVQ x+16(FP), BX
-	MOVQ b+24(FP), SI
-	MOVQ y+32(FP), DI
-	MOVQ inside+40(FP), R8
-	MOVQ outside+48(FP), R9
-	MOVQ n+56(FP), R10
-	MOVQ period+64(FP), R11
-	SUBQ $0x08, R10
-	XORQ R12, R12
+	MOVQ x+16(FP), DX
+	MOVQ y+32(FP), BX
+	MOVQ n+56(FP), SI
+	MOVQ period+64(FP), DI
+	SUBQ $0x08, SI
+	XORQ R8, R8
 
 lanes:
-	MOVQ    R12, AX
-	VMOVUPS (DX)(AX*4), Y0
-	VMOVUPS (SI)(AX*4), Y1
-	VMOVUPS (R8)(AX*4), Y2
+	MOVQ    R8, AX
+	MOVQ    a+8(FP), R9
+	VMOVUPS (R9)(AX*4), Y0
+	MOVQ    b+24(FP), R9
+	VMOVUPS (R9)(AX*4), Y1
+	MOVQ    inside+40(FP), R9
+	VMOVUPS (R9)(AX*4), Y2
+	MOVQ    outside+48(FP), R9
 	VMOVUPS (R9)(AX*4), Y3
-	CMPQ    AX, R10
-	JG      tail
 
-whole:
-	VMOVUPS     (DI)(AX*4), Y4
-	VMOVAPS     Y2, Y5
-	VFMADD231PS Y4, Y1, Y5
-	VSQRTPS     Y5, Y4
-	VADDPS      Y3, Y4, Y4
-	VMOVUPS     (BX)(AX*4), Y5
-	VDIVPS      Y4, Y5, Y4
-	VMOVUPS     (CX)(AX*4), Y5
-	VMOVAPS     Y5, Y5
-	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, (CX)(AX*4)
-	ADDQ        R11, AX
-	CMPQ        AX, R10
-	JLE         whole
+one:
+	CMPQ        AX, SI
+	JG          oneDone
+	VMOVUPS     (CX)(AX*4), Y4
+	VMOVUPS     (DX)(AX*4), Y5
+	VMOVUPS     (BX)(AX*4), Y6
+	VMOVAPS     Y2, Y7
+	VFMADD231PS Y6, Y1, Y7
+	VSQRTPS     Y7, Y6
+	VADDPS      Y3, Y6, Y6
+	VDIVPS      Y6, Y5, Y5
+	VMOVAPS     Y4, Y4
+	VFMADD231PS Y5, Y0, Y4
+	VMOVUPS     Y4, (CX)(AX*4)
+	LEAQ        (AX)(DI*1), AX
+	JMP         one
 
-tail:
-	MOVQ        AX, R13
-	SUBQ        R10, R13
-	CMPQ        R13, $0x08
+oneDone:
+	MOVQ        AX, R9
+	SUBQ        SI, R9
+	CMPQ        R9, $0x08
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R14
-	VMOVUPS     (R14)(R13*4), Y4
-	VMASKMOVPS  (DI)(AX*4), Y4, Y5
+	LEAQ        tailAVX2<>+0(SB), R10
+	VMOVUPS     (R10)(R9*4), Y4
+	VMASKMOVPS  (CX)(AX*4), Y4, Y5
+	VMASKMOVPS  (DX)(AX*4), Y4, Y6
+	VMASKMOVPS  (BX)(AX*4), Y4, Y7
 	VMOVAPS     Y2, Y2
-	VFMADD231PS Y5, Y1, Y2
+	VFMADD231PS Y7, Y1, Y2
 	VSQRTPS     Y2, Y1
 	VADDPS      Y3, Y1, Y1
-	VMASKMOVPS  (BX)(AX*4), Y4, Y2
-	VDIVPS      Y1, Y2, Y1
-	VMASKMOVPS  (CX)(AX*4), Y4, Y2
-	VMOVAPS     Y2, Y2
+	VDIVPS      Y1, Y6, Y1
+	VMOVAPS     Y5, Y2
 	VFMADD231PS Y1, Y0, Y2
 	VMASKMOVPS  Y2, Y4, (CX)(AX*4)
 
 next:
-	ADDQ $0x08, R12
-	CMPQ R12, R11
+	ADDQ $0x08, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func decayAddScaledAVX2(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·decayAddScaledAVX2(SB), NOSPLIT, $0-48
+	MOVQ w+0(FP), CX
+	MOVQ grad+16(FP), DX
+	MOVQ n+32(FP), BX
+	MOVQ period+40(FP), SI
+	SUBQ $0x08, BX
+	XORQ DI, DI
+
+lanes:
+	MOVQ    DI, AX
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(AX*4), Y0
+	MOVQ    decay+24(FP), R8
+	VMOVUPS (R8)(AX*4), Y1
+
+several:
+	LEAQ         (AX)(SI*1), R8
+	CMPQ         R8, BX
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Y2
+	VMOVUPS      (CX)(R8*4), Y3
+	VMOVUPS      (DX)(AX*4), Y4
+	VMOVUPS      (DX)(R8*4), Y5
+	VMOVAPS      Y4, Y6
+	VFMADD231PS  Y2, Y1, Y6
+	VMOVAPS      Y5, Y7
+	VFMADD231PS  Y3, Y1, Y7
+	VBROADCASTSS f00000000<>+0(SB), Y8
+	VCMPPS       $0x00, Y8, Y1, Y9
+	VBLENDVPS    Y9, Y4, Y6, Y4
+	VCMPPS       $0x00, Y8, Y1, Y6
+	VBLENDVPS    Y6, Y5, Y7, Y5
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y4, Y0, Y2
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y5, Y0, Y3
+	VMOVUPS      Y2, (CX)(AX*4)
+	VMOVUPS      Y3, (CX)(R8*4)
+	LEAQ         (R8)(SI*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, BX
+	JG           oneDone
+	VMOVUPS      (CX)(AX*4), Y2
+	VMOVUPS      (DX)(AX*4), Y3
+	VMOVAPS      Y3, Y4
+	VFMADD231PS  Y2, Y1, Y4
+	VBROADCASTSS f00000000<>+0(SB), Y5
+	VCMPPS       $0x00, Y5, Y1, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y3
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y3, Y0, Y2
+	VMOVUPS      Y2, (CX)(AX*4)
+	LEAQ         (AX)(SI*1), AX
+	JMP          one
+
+oneDone:
+	MOVQ         AX, R8
+	SUBQ         BX, R8
+	CMPQ         R8, $0x08
+	JGE          next
+	LEAQ         tailAVX2<>+0(SB), R9
+	VMOVUPS      (R9)(R8*4), Y2
+	VMASKMOVPS   (CX)(AX*4), Y2, Y3
+	VMASKMOVPS   (DX)(AX*4), Y2, Y4
+	VMOVAPS      Y4, Y5
+	VFMADD231PS  Y3, Y1, Y5
+	VBROADCASTSS f00000000<>+0(SB), Y6
+	VCMPPS       $0x00, Y6, Y1, Y1
+	VBLENDVPS    Y1, Y4, Y5, Y1
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y1, Y0, Y3
+	VMASKMOVPS   Y3, Y2, (CX)(AX*4)
+
+next:
+	ADDQ $0x08, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func decayMixAddOverRootAVX2(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·decayMixAddOverRootAVX2(SB), NOSPLIT, $0-120
+	MOVQ w+0(FP), CX
+	MOVQ grad+8(FP), DX
+	MOVQ m+16(FP), BX
+	MOVQ s+24(FP), SI
+	MOVQ n+104(FP), DI
+	MOVQ period+112(FP), R8
+	SUBQ $0x08, DI
+	XORQ R9, R9
+
+lanes:
+	MOVQ    R9, AX
+	MOVQ    decay+32(FP), R10
+	VMOVUPS (R10)(AX*4), Y0
+	MOVQ    old1+40(FP), R10
+	VMOVUPS (R10)(AX*4), Y1
+	MOVQ    fresh1+48(FP), R10
+	VMOVUPS (R10)(AX*4), Y2
+	MOVQ    old2+56(FP), R10
+	VMOVUPS (R10)(AX*4), Y3
+	MOVQ    fresh2+64(FP), R10
+	VMOVUPS (R10)(AX*4), Y4
+	MOVQ    a+72(FP), R10
+	VMOVUPS (R10)(AX*4), Y5
+	MOVQ    b+80(FP), R10
+	VMOVUPS (R10)(AX*4), Y6
+	MOVQ    inside+88(FP), R10
+	VMOVUPS (R10)(AX*4), Y7
+	MOVQ    outside+96(FP), R10
+	VMOVUPS (R10)(AX*4), Y8
+
+one:
+	CMPQ         AX, DI
+	JG           oneDone
+	VMOVUPS      (CX)(AX*4), Y9
+	VMOVUPS      (DX)(AX*4), Y10
+	VMOVAPS      Y10, Y11
+	VFMADD231PS  Y9, Y0, Y11
+	VBROADCASTSS f00000000<>+0(SB), Y12
+	VCMPPS       $0x00, Y12, Y0, Y12
+	VBLENDVPS    Y12, Y10, Y11, Y10
+	VMOVUPS      (BX)(AX*4), Y11
+	VMULPS       Y11, Y1, Y11
+	VMOVAPS      Y11, Y11
+	VFMADD231PS  Y10, Y2, Y11
+	VMOVUPS      Y11, (BX)(AX*4)
+	VMOVUPS      (SI)(AX*4), Y12
+	VMULPS       Y10, Y4, Y13
+	VMULPS       Y12, Y3, Y12
+	VMOVAPS      Y12, Y12
+	VFMADD231PS  Y10, Y13, Y12
+	VMOVUPS      Y12, (SI)(AX*4)
+	VMOVAPS      Y7, Y10
+	VFMADD231PS  Y12, Y6, Y10
+	VSQRTPS      Y10, Y10
+	VADDPS       Y8, Y10, Y10
+	VDIVPS       Y10, Y11, Y10
+	VMOVAPS      Y9, Y9
+	VFMADD231PS  Y10, Y5, Y9
+	VMOVUPS      Y9, (CX)(AX*4)
+	LEAQ         (AX)(R8*1), AX
+	JMP          one
+
+oneDone:
+	MOVQ         AX, R10
+	SUBQ         DI, R10
+	CMPQ         R10, $0x08
+	JGE          next
+	LEAQ         tailAVX2<>+0(SB), R11
+	VMOVUPS      (R11)(R10*4), Y9
+	VMASKMOVPS   (CX)(AX*4), Y9, Y10
+	VMASKMOVPS   (DX)(AX*4), Y9, Y11
+	VMOVAPS      Y11, Y12
+	VFMADD231PS  Y10, Y0, Y12
+	VBROADCASTSS f00000000<>+0(SB), Y13
+	VCMPPS       $0x00, Y13, Y0, Y0
+	VBLENDVPS    Y0, Y11, Y12, Y0
+	VMASKMOVPS   (BX)(AX*4), Y9, Y11
+	VMULPS       Y11, Y1, Y1
+	VMOVAPS      Y1, Y1
+	VFMADD231PS  Y0, Y2, Y1
+	VMASKMOVPS   Y1, Y9, (BX)(AX*4)
+	VMASKMOVPS   (SI)(AX*4), Y9, Y2
+	VMULPS       Y0, Y4, Y4
+	VMULPS       Y2, Y3, Y2
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y0, Y4, Y2
+	VMASKMOVPS   Y2, Y9, (SI)(AX*4)
+	VMOVAPS      Y7, Y0
+	VFMADD231PS  Y2, Y6, Y0
+	VSQRTPS      Y0, Y0
+	VADDPS       Y8, Y0, Y0
+	VDIVPS       Y0, Y1, Y0
+	VMOVAPS      Y10, Y1
+	VFMADD231PS  Y0, Y5, Y1
+	VMASKMOVPS   Y1, Y9, (CX)(AX*4)
+
+next:
+	ADDQ $0x08, R9
+	CMPQ R9, R8
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -6039,19 +7801,45 @@ TEXT ·mulRootRatioAVX2(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), CX
 	MOVQ x+8(FP), DX
 	MOVQ y+16(FP), BX
-	MOVQ eps+24(FP), SI
-	MOVQ n+32(FP), DI
-	MOVQ period+40(FP), R8
-	SUBQ $0x08, DI
-	XORQ R9, R9
+	MOVQ n+32(FP), SI
+	MOVQ period+40(FP), DI
+	SUBQ $0x08, SI
+	XORQ R8, R8
 
 lanes:
-	MOVQ    R9, AX
-	VMOVUPS (SI)(AX*4), Y0
-	CMPQ    AX, DI
-	JG      tail
+	MOVQ    R8, AX
+	MOVQ    eps+24(FP), R9
+	VMOVUPS (R9)(AX*4), Y0
 
-whole:
+several:
+	LEAQ    (AX)(DI*1), R9
+	CMPQ    R9, SI
+	JG      severalDone
+	VMOVUPS (CX)(AX*4), Y1
+	VMOVUPS (CX)(R9*4), Y2
+	VMOVUPS (DX)(AX*4), Y3
+	VMOVUPS (DX)(R9*4), Y4
+	VADDPS  Y0, Y3, Y3
+	VADDPS  Y0, Y4, Y4
+	VMOVUPS (BX)(AX*4), Y5
+	VMOVUPS (BX)(R9*4), Y6
+	VADDPS  Y0, Y5, Y5
+	VADDPS  Y0, Y6, Y6
+	VDIVPS  Y5, Y3, Y3
+	VDIVPS  Y6, Y4, Y4
+	VSQRTPS Y3, Y3
+	VSQRTPS Y4, Y4
+	VMULPS  Y3, Y1, Y1
+	VMULPS  Y4, Y2, Y2
+	VMOVUPS Y1, (CX)(AX*4)
+	VMOVUPS Y2, (CX)(R9*4)
+	LEAQ    (R9)(DI*1), AX
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    AX, SI
+	JG      oneDone
 	VMOVUPS (CX)(AX*4), Y1
 	VMOVUPS (DX)(AX*4), Y2
 	VADDPS  Y0, Y2, Y2
@@ -6061,17 +7849,16 @@ whole:
 	VSQRTPS Y2, Y2
 	VMULPS  Y2, Y1, Y1
 	VMOVUPS Y1, (CX)(AX*4)
-	ADDQ    R8, AX
-	CMPQ    AX, DI
-	JLE     whole
+	LEAQ    (AX)(DI*1), AX
+	JMP     one
 
-tail:
-	MOVQ       AX, R10
-	SUBQ       DI, R10
-	CMPQ       R10, $0x08
+oneDone:
+	MOVQ       AX, R9
+	SUBQ       SI, R9
+	CMPQ       R9, $0x08
 	JGE        next
-	LEAQ       tailAVX2<>+0(SB), R11
-	VMOVUPS    (R11)(R10*4), Y1
+	LEAQ       tailAVX2<>+0(SB), R10
+	VMOVUPS    (R10)(R9*4), Y1
 	VMASKMOVPS (CX)(AX*4), Y1, Y2
 	VMASKMOVPS (DX)(AX*4), Y1, Y3
 	VADDPS     Y0, Y3, Y3
@@ -6083,8 +7870,8 @@ tail:
 	VMASKMOVPS Y0, Y1, (CX)(AX*4)
 
 next:
-	ADDQ $0x08, R9
-	CMPQ R9, R8
+	ADDQ $0x08, R8
+	CMPQ R8, DI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -6093,21 +7880,42 @@ next:
 // Requires: AVX
 TEXT ·standardizeAVX2(SB), NOSPLIT, $0-40
 	MOVQ x+0(FP), CX
-	MOVQ mean+8(FP), DX
-	MOVQ scale+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x08, SI
-	XORQ R8, R8
+	MOVQ n+24(FP), DX
+	MOVQ period+32(FP), BX
+	SUBQ $0x08, DX
+	XORQ SI, SI
 
 lanes:
-	MOVQ    R8, AX
-	VMOVUPS (DX)(AX*4), Y0
-	VMOVUPS (BX)(AX*4), Y1
-	CMPQ    AX, SI
-	JG      tail
+	MOVQ    SI, AX
+	MOVQ    mean+8(FP), DI
+	VMOVUPS (DI)(AX*4), Y0
+	MOVQ    scale+16(FP), DI
+	VMOVUPS (DI)(AX*4), Y1
 
-whole:
+several:
+	LEAQ         (AX)(BX*1), DI
+	CMPQ         DI, DX
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Y2
+	VMOVUPS      (CX)(DI*4), Y3
+	VSUBPS       Y0, Y2, Y4
+	VSUBPS       Y0, Y3, Y5
+	VMULPS       Y1, Y4, Y4
+	VMULPS       Y1, Y5, Y5
+	VBROADCASTSS f00000000<>+0(SB), Y6
+	VCMPPS       $0x00, Y2, Y2, Y2
+	VBLENDVPS    Y2, Y4, Y6, Y2
+	VCMPPS       $0x00, Y3, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VMOVUPS      Y2, (CX)(AX*4)
+	VMOVUPS      Y3, (CX)(DI*4)
+	LEAQ         (DI)(BX*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, DX
+	JG           oneDone
 	VMOVUPS      (CX)(AX*4), Y2
 	VSUBPS       Y0, Y2, Y3
 	VMULPS       Y1, Y3, Y3
@@ -6115,17 +7923,16 @@ whole:
 	VCMPPS       $0x00, Y2, Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y2
 	VMOVUPS      Y2, (CX)(AX*4)
-	ADDQ         DI, AX
-	CMPQ         AX, SI
-	JLE          whole
+	LEAQ         (AX)(BX*1), AX
+	JMP          one
 
-tail:
-	MOVQ         AX, R9
-	SUBQ         SI, R9
-	CMPQ         R9, $0x08
+oneDone:
+	MOVQ         AX, DI
+	SUBQ         DX, DI
+	CMPQ         DI, $0x08
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R10
-	VMOVUPS      (R10)(R9*4), Y2
+	LEAQ         tailAVX2<>+0(SB), R8
+	VMOVUPS      (R8)(DI*4), Y2
 	VMASKMOVPS   (CX)(AX*4), Y2, Y3
 	VSUBPS       Y0, Y3, Y0
 	VMULPS       Y1, Y0, Y0
@@ -6135,8 +7942,8 @@ tail:
 	VMASKMOVPS   Y0, Y2, (CX)(AX*4)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x08, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -6153,28 +7960,42 @@ TEXT ·rectifyAVX2(SB), NOSPLIT, $0-24
 
 lanes:
 	MOVQ SI, AX
-	CMPQ AX, DX
-	JG   tail
 
-whole:
-	VBROADCASTSS f00000000<>+0(SB), Y0
-	VMOVUPS      (CX)(AX*4), Y1
-	VMAXPS       Y1, Y0, Y0
+several:
+	LEAQ         (AX)(BX*1), DI
+	CMPQ         DI, DX
+	JG           severalDone
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (CX)(DI*4), Y1
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMAXPS       Y1, Y2, Y1
 	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         BX, AX
-	CMPQ         AX, DX
-	JLE          whole
+	VMOVUPS      Y1, (CX)(DI*4)
+	LEAQ         (DI)(BX*1), AX
+	JMP          several
 
-tail:
+severalDone:
+one:
+	CMPQ         AX, DX
+	JG           oneDone
+	VMOVUPS      (CX)(AX*4), Y0
+	VBROADCASTSS f00000000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	LEAQ         (AX)(BX*1), AX
+	JMP          one
+
+oneDone:
 	MOVQ         AX, DI
 	SUBQ         DX, DI
 	CMPQ         DI, $0x08
 	JGE          next
 	LEAQ         tailAVX2<>+0(SB), R8
 	VMOVUPS      (R8)(DI*4), Y0
-	VBROADCASTSS f00000000<>+0(SB), Y1
-	VMASKMOVPS   (CX)(AX*4), Y0, Y2
-	VMAXPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(AX*4), Y0, Y1
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
 
 next:
@@ -6197,32 +8018,53 @@ TEXT ·keepActiveAVX2(SB), NOSPLIT, $0-32
 
 lanes:
 	MOVQ DI, AX
-	CMPQ AX, BX
-	JG   tail
 
-whole:
-	VBROADCASTSS f00000000<>+0(SB), Y0
-	VMOVUPS      (DX)(AX*4), Y1
+several:
+	LEAQ         (AX)(SI*1), R8
+	CMPQ         R8, BX
+	JG           severalDone
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (DX)(R8*4), Y1
 	VMOVUPS      (CX)(AX*4), Y2
-	VCMPPS       $0x11, Y1, Y0, Y1
-	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      (CX)(R8*4), Y3
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VCMPPS       $0x11, Y0, Y4, Y0
+	VBLENDVPS    Y0, Y2, Y4, Y0
+	VCMPPS       $0x11, Y1, Y4, Y1
+	VBLENDVPS    Y1, Y3, Y4, Y1
 	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         SI, AX
-	CMPQ         AX, BX
-	JLE          whole
+	VMOVUPS      Y1, (CX)(R8*4)
+	LEAQ         (R8)(SI*1), AX
+	JMP          several
 
-tail:
+severalDone:
+one:
+	CMPQ         AX, BX
+	JG           oneDone
+	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (CX)(AX*4), Y1
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VCMPPS       $0x11, Y0, Y2, Y0
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	LEAQ         (AX)(SI*1), AX
+	JMP          one
+
+oneDone:
 	MOVQ         AX, R8
 	SUBQ         BX, R8
 	CMPQ         R8, $0x08
 	JGE          next
 	LEAQ         tailAVX2<>+0(SB), R9
 	VMOVUPS      (R9)(R8*4), Y0
-	VBROADCASTSS f00000000<>+0(SB), Y1
-	VMASKMOVPS   (DX)(AX*4), Y0, Y2
-	VMASKMOVPS   (CX)(AX*4), Y0, Y3
-	VCMPPS       $0x11, Y2, Y1, Y2
-	VBLENDVPS    Y2, Y3, Y1, Y1
+	VMASKMOVPS   (DX)(AX*4), Y0, Y1
+	VMASKMOVPS   (CX)(AX*4), Y0, Y2
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VBLENDVPS    Y1, Y2, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
 
 next:
@@ -6247,10 +8089,38 @@ TEXT ·squaredErrorAVX2(SB), NOSPLIT, $0-48
 
 lanes:
 	MOVQ R8, AX
-	CMPQ AX, SI
-	JG   tail
 
-whole:
+several:
+	LEAQ        (AX)(DI*1), R9
+	CMPQ        R9, SI
+	JG          severalDone
+	VMOVUPS     (CX)(AX*4), Y1
+	VMOVUPS     (CX)(R9*4), Y2
+	VMOVUPS     (DX)(AX*4), Y3
+	VMOVUPS     (DX)(R9*4), Y4
+	VSUBPS      Y3, Y1, Y1
+	VSUBPS      Y4, Y2, Y2
+	VMOVUPS     (BX)(AX*4), Y3
+	VMOVUPS     (BX)(R9*4), Y4
+	VMOVAPS     Y3, Y3
+	VFMADD231PS Y1, Y1, Y3
+	VMOVAPS     Y4, Y4
+	VFMADD231PS Y2, Y2, Y4
+	VMOVUPS     Y3, (BX)(AX*4)
+	VMOVUPS     Y4, (BX)(R9*4)
+	VADDPS      Y1, Y1, Y1
+	VADDPS      Y2, Y2, Y2
+	VMULPS      Y0, Y1, Y1
+	VMULPS      Y0, Y2, Y2
+	VMOVUPS     Y1, (CX)(AX*4)
+	VMOVUPS     Y2, (CX)(R9*4)
+	LEAQ        (R9)(DI*1), AX
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        AX, SI
+	JG          oneDone
 	VMOVUPS     (CX)(AX*4), Y1
 	VMOVUPS     (DX)(AX*4), Y2
 	VSUBPS      Y2, Y1, Y1
@@ -6261,11 +8131,10 @@ whole:
 	VADDPS      Y1, Y1, Y1
 	VMULPS      Y0, Y1, Y1
 	VMOVUPS     Y1, (CX)(AX*4)
-	ADDQ        DI, AX
-	CMPQ        AX, SI
-	JLE         whole
+	LEAQ        (AX)(DI*1), AX
+	JMP         one
 
-tail:
+oneDone:
 	MOVQ        AX, R9
 	SUBQ        SI, R9
 	CMPQ        R9, $0x08
@@ -6306,99 +8175,108 @@ TEXT ·logitLossAVX2(SB), NOSPLIT, $0-56
 
 lanes:
 	MOVQ R9, AX
-	CMPQ AX, DI
-	JG   tail
 
-whole:
+one:
+	CMPQ         AX, DI
+	JG           oneDone
 	VMOVUPS      (CX)(AX*4), Y1
 	VMOVUPS      (DX)(AX*4), Y2
-	VBROADCASTSS f00000000<>+0(SB), Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VCMPPS       $0x11, Y1, Y4, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y3
+	VMOVUPS      (SI)(AX*4), Y4
+	VADDPS       Y3, Y4, Y3
+	VMOVUPS      Y3, (SI)(AX*4)
+	VBROADCASTSS fc0000000<>+0(SB), Y3
 	VBROADCASTSS f3f800000<>+0(SB), Y4
-	VSUBPS       Y2, Y4, Y5
-	VCMPPS       $0x11, Y1, Y3, Y6
-	VBLENDVPS    Y6, Y2, Y5, Y5
-	VMOVUPS      (SI)(AX*4), Y6
-	VADDPS       Y5, Y6, Y5
-	VMOVUPS      Y5, (SI)(AX*4)
-	VBROADCASTSS fc0000000<>+0(SB), Y5
-	VMOVAPS      Y4, Y6
-	VFMADD231PS  Y5, Y2, Y6
-	VMULPS       Y6, Y1, Y2
-	VBROADCASTSS f80000000<>+0(SB), Y5
-	VORPS        Y5, Y1, Y1
-	VBROADCASTSS fc2ae0000<>+0(SB), Y5
-	VMAXPS       Y1, Y5, Y1
-	VBROADCASTSS f3fb8aa3b<>+0(SB), Y5
-	VBROADCASTSS f4b40007f<>+0(SB), Y7
-	VMOVAPS      Y7, Y7
-	VFMADD231PS  Y5, Y1, Y7
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VMULPS       Y4, Y1, Y2
+	VBROADCASTSS f80000000<>+0(SB), Y3
+	VORPS        Y3, Y1, Y1
+	VBROADCASTSS fc2ae0000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Y3
 	VBROADCASTSS f4b40007f<>+0(SB), Y5
-	VSUBPS       Y5, Y7, Y5
-	VBROADCASTSS f395e8083<>+0(SB), Y8
-	VBROADCASTSS fbf318000<>+0(SB), Y9
-	VMOVAPS      Y1, Y1
-	VFMADD231PS  Y9, Y5, Y1
-	VMOVAPS      Y1, Y1
-	VFMADD231PS  Y8, Y5, Y1
-	VBROADCASTSS f3ab60b61<>+0(SB), Y5
-	VBROADCASTSS f3c088889<>+0(SB), Y8
-	VMOVAPS      Y8, Y8
-	VFMADD231PS  Y1, Y5, Y8
-	VBROADCASTSS f3d2aaaab<>+0(SB), Y5
 	VMOVAPS      Y5, Y5
-	VFMADD231PS  Y1, Y8, Y5
-	VBROADCASTSS f3e2aaaab<>+0(SB), Y8
-	VMOVAPS      Y8, Y8
-	VFMADD231PS  Y1, Y5, Y8
-	VBROADCASTSS f3f000000<>+0(SB), Y5
+	VFMADD231PS  Y3, Y1, Y5
+	VBROADCASTSS f4b40007f<>+0(SB), Y3
+	VSUBPS       Y3, Y5, Y3
+	VBROADCASTSS fbf318000<>+0(SB), Y6
+	VMOVAPS      Y1, Y1
+	VFMADD231PS  Y6, Y3, Y1
+	VBROADCASTSS f395e8083<>+0(SB), Y6
+	VMOVAPS      Y1, Y1
+	VFMADD231PS  Y6, Y3, Y1
+	VBROADCASTSS f3ab60b61<>+0(SB), Y3
+	VBROADCASTSS f3c088889<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y1, Y3, Y6
+	VBROADCASTSS f3d2aaaab<>+0(SB), Y3
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y1, Y6, Y3
+	VBROADCASTSS f3e2aaaab<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y1, Y3, Y6
+	VBROADCASTSS f3f000000<>+0(SB), Y3
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y1, Y6, Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y1, Y3, Y6
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y1, Y6, Y3
+	VPSLLD       $0x17, Y5, Y1
+	VMULPS       Y1, Y3, Y1
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y3
+	VBROADCASTSS f3bac2533<>+0(SB), Y5
+	VBROADCASTSS fbcf26399<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VBROADCASTSS f3da07c15<>+0(SB), Y5
 	VMOVAPS      Y5, Y5
-	VFMADD231PS  Y1, Y8, Y5
-	VBROADCASTSS f3f800000<>+0(SB), Y8
-	VMOVAPS      Y8, Y8
-	VFMADD231PS  Y1, Y5, Y8
+	VFMADD231PS  Y1, Y6, Y5
+	VBROADCASTSS fbe0c0797<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VBROADCASTSS f3e43b378<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y1, Y6, Y5
+	VBROADCASTSS fbe7e6806<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VBROADCASTSS f3eaa983c<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y1, Y6, Y5
+	VBROADCASTSS fbeffff59<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y1, Y5, Y6
 	VBROADCASTSS f3f800000<>+0(SB), Y5
 	VMOVAPS      Y5, Y5
-	VFMADD231PS  Y1, Y8, Y5
-	VPSLLD       $0x17, Y7, Y1
-	VMULPS       Y1, Y5, Y1
-	VMAXPS       Y2, Y3, Y5
-	VBROADCASTSS f40000000<>+0(SB), Y7
-	VADDPS       Y7, Y1, Y7
-	VDIVPS       Y7, Y1, Y7
-	VMULPS       Y7, Y7, Y8
-	VBROADCASTSS f3e3a2e8c<>+0(SB), Y9
-	VBROADCASTSS f3e638e39<>+0(SB), Y10
-	VMOVAPS      Y10, Y10
-	VFMADD231PS  Y8, Y9, Y10
-	VBROADCASTSS f3e924925<>+0(SB), Y9
-	VMOVAPS      Y9, Y9
-	VFMADD231PS  Y8, Y10, Y9
-	VBROADCASTSS f3ecccccd<>+0(SB), Y10
-	VMOVAPS      Y10, Y10
-	VFMADD231PS  Y8, Y9, Y10
-	VBROADCASTSS f3f2aaaab<>+0(SB), Y9
-	VMOVAPS      Y9, Y9
-	VFMADD231PS  Y8, Y10, Y9
-	VBROADCASTSS f40000000<>+0(SB), Y10
-	VMOVAPS      Y10, Y10
-	VFMADD231PS  Y8, Y9, Y10
-	VMULPS       Y10, Y7, Y7
-	VADDPS       Y7, Y5, Y5
-	VMOVUPS      (BX)(AX*4), Y7
-	VADDPS       Y5, Y7, Y5
-	VMOVUPS      Y5, (BX)(AX*4)
+	VFMADD231PS  Y1, Y6, Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y3, Y3
+	VMOVUPS      (BX)(AX*4), Y5
+	VADDPS       Y3, Y5, Y3
+	VMOVUPS      Y3, (BX)(AX*4)
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y5
 	VCMPPS       $0x11, Y3, Y2, Y2
-	VBLENDVPS    Y2, Y1, Y4, Y2
-	VADDPS       Y4, Y1, Y1
+	VBLENDVPS    Y2, Y1, Y5, Y2
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VADDPS       Y3, Y1, Y1
 	VDIVPS       Y1, Y2, Y1
-	VMULPS       Y0, Y6, Y2
+	VMULPS       Y0, Y4, Y2
 	VMULPS       Y2, Y1, Y1
 	VMOVUPS      Y1, (CX)(AX*4)
-	ADDQ         R8, AX
-	CMPQ         AX, DI
-	JLE          whole
+	LEAQ         (AX)(R8*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, R10
 	SUBQ         DI, R10
 	CMPQ         R10, $0x08
@@ -6407,86 +8285,96 @@ tail:
 	VMOVUPS      (R11)(R10*4), Y1
 	VMASKMOVPS   (CX)(AX*4), Y1, Y2
 	VMASKMOVPS   (DX)(AX*4), Y1, Y3
-	VBROADCASTSS f00000000<>+0(SB), Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y4
+	VBROADCASTSS f00000000<>+0(SB), Y5
+	VCMPPS       $0x11, Y2, Y5, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y4
+	VMASKMOVPS   (SI)(AX*4), Y1, Y5
+	VADDPS       Y4, Y5, Y4
+	VMASKMOVPS   Y4, Y1, (SI)(AX*4)
+	VBROADCASTSS fc0000000<>+0(SB), Y4
 	VBROADCASTSS f3f800000<>+0(SB), Y5
-	VSUBPS       Y3, Y5, Y6
-	VCMPPS       $0x11, Y2, Y4, Y7
-	VBLENDVPS    Y7, Y3, Y6, Y6
-	VMASKMOVPS   (SI)(AX*4), Y1, Y7
-	VADDPS       Y6, Y7, Y6
-	VMASKMOVPS   Y6, Y1, (SI)(AX*4)
-	VBROADCASTSS fc0000000<>+0(SB), Y6
-	VMOVAPS      Y5, Y7
-	VFMADD231PS  Y6, Y3, Y7
-	VMULPS       Y7, Y2, Y3
-	VBROADCASTSS f80000000<>+0(SB), Y6
-	VORPS        Y6, Y2, Y2
-	VBROADCASTSS fc2ae0000<>+0(SB), Y6
-	VMAXPS       Y2, Y6, Y2
-	VBROADCASTSS f3fb8aa3b<>+0(SB), Y6
-	VBROADCASTSS f4b40007f<>+0(SB), Y8
-	VMOVAPS      Y8, Y8
-	VFMADD231PS  Y6, Y2, Y8
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VMULPS       Y5, Y2, Y3
+	VBROADCASTSS f80000000<>+0(SB), Y4
+	VORPS        Y4, Y2, Y2
+	VBROADCASTSS fc2ae0000<>+0(SB), Y4
+	VMAXPS       Y2, Y4, Y2
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Y4
 	VBROADCASTSS f4b40007f<>+0(SB), Y6
-	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS f395e8083<>+0(SB), Y9
-	VBROADCASTSS fbf318000<>+0(SB), Y10
-	VMOVAPS      Y2, Y2
-	VFMADD231PS  Y10, Y6, Y2
-	VMOVAPS      Y2, Y2
-	VFMADD231PS  Y9, Y6, Y2
-	VBROADCASTSS f3ab60b61<>+0(SB), Y6
-	VBROADCASTSS f3c088889<>+0(SB), Y9
-	VMOVAPS      Y9, Y9
-	VFMADD231PS  Y2, Y6, Y9
-	VBROADCASTSS f3d2aaaab<>+0(SB), Y6
 	VMOVAPS      Y6, Y6
-	VFMADD231PS  Y2, Y9, Y6
-	VBROADCASTSS f3e2aaaab<>+0(SB), Y9
-	VMOVAPS      Y9, Y9
-	VFMADD231PS  Y2, Y6, Y9
-	VBROADCASTSS f3f000000<>+0(SB), Y6
+	VFMADD231PS  Y4, Y2, Y6
+	VBROADCASTSS f4b40007f<>+0(SB), Y4
+	VSUBPS       Y4, Y6, Y4
+	VBROADCASTSS fbf318000<>+0(SB), Y7
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y7, Y4, Y2
+	VBROADCASTSS f395e8083<>+0(SB), Y7
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y7, Y4, Y2
+	VBROADCASTSS f3ab60b61<>+0(SB), Y4
+	VBROADCASTSS f3c088889<>+0(SB), Y7
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y2, Y4, Y7
+	VBROADCASTSS f3d2aaaab<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y7, Y4
+	VBROADCASTSS f3e2aaaab<>+0(SB), Y7
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y2, Y4, Y7
+	VBROADCASTSS f3f000000<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y7, Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y7
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y2, Y4, Y7
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y7, Y4
+	VPSLLD       $0x17, Y6, Y2
+	VMULPS       Y2, Y4, Y2
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y4
+	VBROADCASTSS f3bac2533<>+0(SB), Y6
+	VBROADCASTSS fbcf26399<>+0(SB), Y7
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VBROADCASTSS f3da07c15<>+0(SB), Y6
 	VMOVAPS      Y6, Y6
-	VFMADD231PS  Y2, Y9, Y6
-	VBROADCASTSS f3f800000<>+0(SB), Y9
-	VMOVAPS      Y9, Y9
-	VFMADD231PS  Y2, Y6, Y9
+	VFMADD231PS  Y2, Y7, Y6
+	VBROADCASTSS fbe0c0797<>+0(SB), Y7
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VBROADCASTSS f3e43b378<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y2, Y7, Y6
+	VBROADCASTSS fbe7e6806<>+0(SB), Y7
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VBROADCASTSS f3eaa983c<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y2, Y7, Y6
+	VBROADCASTSS fbeffff59<>+0(SB), Y7
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y2, Y6, Y7
 	VBROADCASTSS f3f800000<>+0(SB), Y6
 	VMOVAPS      Y6, Y6
-	VFMADD231PS  Y2, Y9, Y6
-	VPSLLD       $0x17, Y8, Y2
-	VMULPS       Y2, Y6, Y2
-	VMAXPS       Y3, Y4, Y6
-	VBROADCASTSS f40000000<>+0(SB), Y8
-	VADDPS       Y8, Y2, Y8
-	VDIVPS       Y8, Y2, Y8
-	VMULPS       Y8, Y8, Y9
-	VBROADCASTSS f3e3a2e8c<>+0(SB), Y10
-	VBROADCASTSS f3e638e39<>+0(SB), Y11
-	VMOVAPS      Y11, Y11
-	VFMADD231PS  Y9, Y10, Y11
-	VBROADCASTSS f3e924925<>+0(SB), Y10
-	VMOVAPS      Y10, Y10
-	VFMADD231PS  Y9, Y11, Y10
-	VBROADCASTSS f3ecccccd<>+0(SB), Y11
-	VMOVAPS      Y11, Y11
-	VFMADD231PS  Y9, Y10, Y11
-	VBROADCASTSS f3f2aaaab<>+0(SB), Y10
-	VMOVAPS      Y10, Y10
-	VFMADD231PS  Y9, Y11, Y10
-	VBROADCASTSS f40000000<>+0(SB), Y11
-	VMOVAPS      Y11, Y11
-	VFMADD231PS  Y9, Y10, Y11
-	VMULPS       Y11, Y8, Y8
-	VADDPS       Y8, Y6, Y6
-	VMASKMOVPS   (BX)(AX*4), Y1, Y8
-	VADDPS       Y6, Y8, Y6
-	VMASKMOVPS   Y6, Y1, (BX)(AX*4)
+	VFMADD231PS  Y2, Y7, Y6
+	VMULPS       Y6, Y2, Y6
+	VADDPS       Y6, Y4, Y4
+	VMASKMOVPS   (BX)(AX*4), Y1, Y6
+	VADDPS       Y4, Y6, Y4
+	VMASKMOVPS   Y4, Y1, (BX)(AX*4)
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y6
 	VCMPPS       $0x11, Y4, Y3, Y3
-	VBLENDVPS    Y3, Y2, Y5, Y3
-	VADDPS       Y5, Y2, Y2
+	VBLENDVPS    Y3, Y2, Y6, Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VADDPS       Y4, Y2, Y2
 	VDIVPS       Y2, Y3, Y2
-	VMULPS       Y0, Y7, Y3
+	VMULPS       Y0, Y5, Y3
 	VMULPS       Y3, Y2, Y2
 	VMASKMOVPS   Y2, Y1, (CX)(AX*4)
 
@@ -6512,10 +8400,34 @@ TEXT ·softmaxTopAVX2(SB), NOSPLIT, $0-48
 
 lanes:
 	MOVQ R8, AX
-	CMPQ AX, SI
-	JG   tail
 
-whole:
+several:
+	LEAQ      (AX)(DI*1), R9
+	CMPQ      R9, SI
+	JG        severalDone
+	VMOVUPS   (CX)(AX*4), Y1
+	VMOVUPS   (CX)(R9*4), Y2
+	VMOVUPS   (DX)(AX*4), Y3
+	VMOVUPS   (DX)(R9*4), Y4
+	VMOVUPS   (BX)(AX*4), Y5
+	VMOVUPS   (BX)(R9*4), Y6
+	VCMPPS    $0x11, Y1, Y3, Y7
+	VBLENDVPS Y7, Y0, Y5, Y5
+	VCMPPS    $0x11, Y2, Y4, Y7
+	VBLENDVPS Y7, Y0, Y6, Y6
+	VMOVUPS   Y5, (BX)(AX*4)
+	VMOVUPS   Y6, (BX)(R9*4)
+	VMAXPS    Y1, Y3, Y1
+	VMAXPS    Y2, Y4, Y2
+	VMOVUPS   Y1, (DX)(AX*4)
+	VMOVUPS   Y2, (DX)(R9*4)
+	LEAQ      (R9)(DI*1), AX
+	JMP       several
+
+severalDone:
+one:
+	CMPQ      AX, SI
+	JG        oneDone
 	VMOVUPS   (CX)(AX*4), Y1
 	VMOVUPS   (DX)(AX*4), Y2
 	VMOVUPS   (BX)(AX*4), Y3
@@ -6524,11 +8436,10 @@ whole:
 	VMOVUPS   Y3, (BX)(AX*4)
 	VMAXPS    Y1, Y2, Y1
 	VMOVUPS   Y1, (DX)(AX*4)
-	ADDQ      DI, AX
-	CMPQ      AX, SI
-	JLE       whole
+	LEAQ      (AX)(DI*1), AX
+	JMP       one
 
-tail:
+oneDone:
 	MOVQ       AX, R9
 	SUBQ       SI, R9
 	CMPQ       R9, $0x08
@@ -6568,10 +8479,10 @@ TEXT ·softmaxExpAVX2(SB), NOSPLIT, $0-64
 
 lanes:
 	MOVQ R10, AX
-	CMPQ AX, R8
-	JG   tail
 
-whole:
+one:
+	CMPQ         AX, R8
+	JG           oneDone
 	VMOVUPS      (CX)(AX*4), Y1
 	VMOVUPS      (BX)(AX*4), Y2
 	VSUBPS       Y2, Y1, Y1
@@ -6589,10 +8500,10 @@ whole:
 	VFMADD231PS  Y2, Y1, Y3
 	VBROADCASTSS f4b40007f<>+0(SB), Y2
 	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS f395e8083<>+0(SB), Y4
-	VBROADCASTSS fbf318000<>+0(SB), Y5
+	VBROADCASTSS fbf318000<>+0(SB), Y4
 	VMOVAPS      Y1, Y1
-	VFMADD231PS  Y5, Y2, Y1
+	VFMADD231PS  Y4, Y2, Y1
+	VBROADCASTSS f395e8083<>+0(SB), Y4
 	VMOVAPS      Y1, Y1
 	VFMADD231PS  Y4, Y2, Y1
 	VBROADCASTSS f3ab60b61<>+0(SB), Y2
@@ -6620,11 +8531,10 @@ whole:
 	VMOVUPS      (SI)(AX*4), Y2
 	VADDPS       Y1, Y2, Y1
 	VMOVUPS      Y1, (SI)(AX*4)
-	ADDQ         R9, AX
-	CMPQ         AX, R8
-	JLE          whole
+	LEAQ         (AX)(R9*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, R11
 	SUBQ         R8, R11
 	CMPQ         R11, $0x08
@@ -6648,10 +8558,10 @@ tail:
 	VFMADD231PS  Y3, Y2, Y4
 	VBROADCASTSS f4b40007f<>+0(SB), Y3
 	VSUBPS       Y3, Y4, Y3
-	VBROADCASTSS f395e8083<>+0(SB), Y5
-	VBROADCASTSS fbf318000<>+0(SB), Y6
+	VBROADCASTSS fbf318000<>+0(SB), Y5
 	VMOVAPS      Y2, Y2
-	VFMADD231PS  Y6, Y3, Y2
+	VFMADD231PS  Y5, Y3, Y2
+	VBROADCASTSS f395e8083<>+0(SB), Y5
 	VMOVAPS      Y2, Y2
 	VFMADD231PS  Y5, Y3, Y2
 	VBROADCASTSS f3ab60b61<>+0(SB), Y3
@@ -6703,68 +8613,180 @@ TEXT ·softmaxLogAVX2(SB), NOSPLIT, $0-56
 
 lanes:
 	MOVQ R10, AX
-	CMPQ AX, R8
-	JG   tail
 
-whole:
+several:
+	LEAQ         (AX)(R9*1), R11
+	CMPQ         R11, R8
+	JG           severalDone
 	VMOVUPS      (CX)(AX*4), Y0
-	VBROADCASTSS f3f800000<>+0(SB), Y1
+	VMOVUPS      (CX)(R11*4), Y1
 	VPSRLD       $0x17, Y0, Y2
-	VBROADCASTSS f4b000000<>+0(SB), Y3
-	VORPS        Y3, Y2, Y2
-	VBROADCASTSS f4b00007f<>+0(SB), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS f007fffff<>+0(SB), Y3
-	VANDPS       Y3, Y0, Y3
-	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VPSRLD       $0x17, Y1, Y3
+	VBROADCASTSS f4b000000<>+0(SB), Y4
+	VORPS        Y4, Y2, Y2
 	VORPS        Y4, Y3, Y3
-	VBROADCASTSS f00000000<>+0(SB), Y4
-	VBROADCASTSS f3f317218<>+0(SB), Y5
+	VBROADCASTSS f4b00007f<>+0(SB), Y4
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y4, Y3, Y3
+	VBROADCASTSS f007fffff<>+0(SB), Y4
+	VANDPS       Y4, Y0, Y5
+	VANDPS       Y4, Y1, Y4
 	VBROADCASTSS f3f800000<>+0(SB), Y6
-	VSUBPS       Y6, Y3, Y3
-	VBROADCASTSS f40000000<>+0(SB), Y6
-	VADDPS       Y6, Y3, Y6
-	VDIVPS       Y6, Y3, Y3
-	VMULPS       Y3, Y3, Y6
-	VBROADCASTSS f3e3a2e8c<>+0(SB), Y7
-	VBROADCASTSS f3e638e39<>+0(SB), Y8
-	VMOVAPS      Y8, Y8
-	VFMADD231PS  Y6, Y7, Y8
-	VBROADCASTSS f3e924925<>+0(SB), Y7
+	VORPS        Y6, Y5, Y5
+	VORPS        Y6, Y4, Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y6
+	VSUBPS       Y6, Y5, Y5
+	VSUBPS       Y6, Y4, Y4
+	VBROADCASTSS f3bac2533<>+0(SB), Y6
+	VBROADCASTSS fbcf26399<>+0(SB), Y7
+	VMOVAPS      Y7, Y8
+	VFMADD231PS  Y5, Y6, Y8
 	VMOVAPS      Y7, Y7
-	VFMADD231PS  Y6, Y8, Y7
-	VBROADCASTSS f3ecccccd<>+0(SB), Y8
-	VMOVAPS      Y8, Y8
-	VFMADD231PS  Y6, Y7, Y8
-	VBROADCASTSS f3f2aaaab<>+0(SB), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VBROADCASTSS f3da07c15<>+0(SB), Y6
+	VMOVAPS      Y6, Y9
+	VFMADD231PS  Y5, Y8, Y9
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y4, Y7, Y6
+	VBROADCASTSS fbe0c0797<>+0(SB), Y7
+	VMOVAPS      Y7, Y8
+	VFMADD231PS  Y5, Y9, Y8
 	VMOVAPS      Y7, Y7
-	VFMADD231PS  Y6, Y8, Y7
-	VBROADCASTSS f40000000<>+0(SB), Y8
-	VMOVAPS      Y8, Y8
-	VFMADD231PS  Y6, Y7, Y8
-	VMULPS       Y8, Y3, Y3
-	VMOVAPS      Y3, Y3
-	VFMADD231PS  Y5, Y2, Y3
-	VMOVAPS      Y3, Y2
-	VFMADD231PS  Y4, Y0, Y2
+	VFMADD231PS  Y4, Y6, Y7
+	VBROADCASTSS f3e43b378<>+0(SB), Y6
+	VMOVAPS      Y6, Y9
+	VFMADD231PS  Y5, Y8, Y9
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y4, Y7, Y6
+	VBROADCASTSS fbe7e6806<>+0(SB), Y7
+	VMOVAPS      Y7, Y8
+	VFMADD231PS  Y5, Y9, Y8
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VBROADCASTSS f3eaa983c<>+0(SB), Y6
+	VMOVAPS      Y6, Y9
+	VFMADD231PS  Y5, Y8, Y9
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y4, Y7, Y6
+	VBROADCASTSS fbeffff59<>+0(SB), Y7
+	VMOVAPS      Y7, Y8
+	VFMADD231PS  Y5, Y9, Y8
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VBROADCASTSS f3f800000<>+0(SB), Y6
+	VMOVAPS      Y6, Y9
+	VFMADD231PS  Y5, Y8, Y9
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y4, Y7, Y6
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y6, Y4, Y4
+	VBROADCASTSS f3f317218<>+0(SB), Y6
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y6, Y2, Y5
+	VMOVAPS      Y4, Y2
+	VFMADD231PS  Y6, Y3, Y2
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VMOVAPS      Y5, Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y3, Y1, Y2
 	VMOVUPS      (SI)(AX*4), Y3
-	VADDPS       Y2, Y3, Y2
-	VMOVUPS      Y2, (SI)(AX*4)
+	VMOVUPS      (SI)(R11*4), Y5
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y2, Y5, Y2
+	VMOVUPS      Y3, (SI)(AX*4)
+	VMOVUPS      Y2, (SI)(R11*4)
 	VMOVUPS      (DX)(AX*4), Y2
-	VMOVUPS      (BX)(AX*4), Y3
-	VBROADCASTSS f00000000<>+0(SB), Y4
-	VCMPPS       $0x00, Y3, Y2, Y2
-	VBLENDVPS    Y2, Y1, Y4, Y2
-	VMOVUPS      (DI)(AX*4), Y3
-	VADDPS       Y2, Y3, Y2
+	VMOVUPS      (DX)(R11*4), Y3
+	VMOVUPS      (BX)(AX*4), Y4
+	VMOVUPS      (BX)(R11*4), Y5
+	VBROADCASTSS f3f800000<>+0(SB), Y6
+	VBROADCASTSS f00000000<>+0(SB), Y7
+	VCMPPS       $0x00, Y4, Y2, Y2
+	VBLENDVPS    Y2, Y6, Y7, Y2
+	VCMPPS       $0x00, Y5, Y3, Y3
+	VBLENDVPS    Y3, Y6, Y7, Y3
+	VMOVUPS      (DI)(AX*4), Y4
+	VMOVUPS      (DI)(R11*4), Y5
+	VADDPS       Y2, Y4, Y2
+	VADDPS       Y3, Y5, Y3
 	VMOVUPS      Y2, (DI)(AX*4)
+	VMOVUPS      Y3, (DI)(R11*4)
+	VBROADCASTSS f3f800000<>+0(SB), Y2
+	VDIVPS       Y0, Y2, Y0
+	VDIVPS       Y1, Y2, Y1
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, (CX)(R11*4)
+	LEAQ         (R11)(R9*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, R8
+	JG           oneDone
+	VMOVUPS      (CX)(AX*4), Y0
+	VPSRLD       $0x17, Y0, Y1
+	VBROADCASTSS f4b000000<>+0(SB), Y2
+	VORPS        Y2, Y1, Y1
+	VBROADCASTSS f4b00007f<>+0(SB), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS f007fffff<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VORPS        Y3, Y2, Y2
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS f3bac2533<>+0(SB), Y3
+	VBROADCASTSS fbcf26399<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VBROADCASTSS f3da07c15<>+0(SB), Y3
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y2, Y4, Y3
+	VBROADCASTSS fbe0c0797<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VBROADCASTSS f3e43b378<>+0(SB), Y3
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y2, Y4, Y3
+	VBROADCASTSS fbe7e6806<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VBROADCASTSS f3eaa983c<>+0(SB), Y3
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y2, Y4, Y3
+	VBROADCASTSS fbeffff59<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y2, Y4, Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS f3f317218<>+0(SB), Y3
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS f00000000<>+0(SB), Y1
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y1, Y0, Y2
+	VMOVUPS      (SI)(AX*4), Y1
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (SI)(AX*4)
+	VMOVUPS      (DX)(AX*4), Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VCMPPS       $0x00, Y2, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y4, Y1
+	VMOVUPS      (DI)(AX*4), Y2
+	VADDPS       Y1, Y2, Y1
+	VMOVUPS      Y1, (DI)(AX*4)
+	VBROADCASTSS f3f800000<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y0
 	VMOVUPS      Y0, (CX)(AX*4)
-	ADDQ         R9, AX
-	CMPQ         AX, R8
-	JLE          whole
+	LEAQ         (AX)(R9*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, R11
 	SUBQ         R8, R11
 	CMPQ         R11, $0x08
@@ -6772,56 +8794,62 @@ tail:
 	LEAQ         tailAVX2<>+0(SB), R12
 	VMOVUPS      (R12)(R11*4), Y0
 	VMASKMOVPS   (CX)(AX*4), Y0, Y1
-	VBROADCASTSS f3f800000<>+0(SB), Y2
-	VPSRLD       $0x17, Y1, Y3
-	VBROADCASTSS f4b000000<>+0(SB), Y4
+	VPSRLD       $0x17, Y1, Y2
+	VBROADCASTSS f4b000000<>+0(SB), Y3
+	VORPS        Y3, Y2, Y2
+	VBROADCASTSS f4b00007f<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS f007fffff<>+0(SB), Y3
+	VANDPS       Y3, Y1, Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y4
 	VORPS        Y4, Y3, Y3
-	VBROADCASTSS f4b00007f<>+0(SB), Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y4
 	VSUBPS       Y4, Y3, Y3
-	VBROADCASTSS f007fffff<>+0(SB), Y4
-	VANDPS       Y4, Y1, Y4
-	VBROADCASTSS f3f800000<>+0(SB), Y5
-	VORPS        Y5, Y4, Y4
-	VBROADCASTSS f00000000<>+0(SB), Y5
-	VBROADCASTSS f3f317218<>+0(SB), Y6
-	VBROADCASTSS f3f800000<>+0(SB), Y7
-	VSUBPS       Y7, Y4, Y4
-	VBROADCASTSS f40000000<>+0(SB), Y7
-	VADDPS       Y7, Y4, Y7
-	VDIVPS       Y7, Y4, Y4
-	VMULPS       Y4, Y4, Y7
-	VBROADCASTSS f3e3a2e8c<>+0(SB), Y8
-	VBROADCASTSS f3e638e39<>+0(SB), Y9
-	VMOVAPS      Y9, Y9
-	VFMADD231PS  Y7, Y8, Y9
-	VBROADCASTSS f3e924925<>+0(SB), Y8
-	VMOVAPS      Y8, Y8
-	VFMADD231PS  Y7, Y9, Y8
-	VBROADCASTSS f3ecccccd<>+0(SB), Y9
-	VMOVAPS      Y9, Y9
-	VFMADD231PS  Y7, Y8, Y9
-	VBROADCASTSS f3f2aaaab<>+0(SB), Y8
-	VMOVAPS      Y8, Y8
-	VFMADD231PS  Y7, Y9, Y8
-	VBROADCASTSS f40000000<>+0(SB), Y9
-	VMOVAPS      Y9, Y9
-	VFMADD231PS  Y7, Y8, Y9
-	VMULPS       Y9, Y4, Y4
+	VBROADCASTSS f3bac2533<>+0(SB), Y4
+	VBROADCASTSS fbcf26399<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VBROADCASTSS f3da07c15<>+0(SB), Y4
 	VMOVAPS      Y4, Y4
-	VFMADD231PS  Y6, Y3, Y4
-	VMOVAPS      Y4, Y3
-	VFMADD231PS  Y5, Y1, Y3
-	VMASKMOVPS   (SI)(AX*4), Y0, Y4
-	VADDPS       Y3, Y4, Y3
-	VMASKMOVPS   Y3, Y0, (SI)(AX*4)
-	VMASKMOVPS   (DX)(AX*4), Y0, Y3
-	VMASKMOVPS   (BX)(AX*4), Y0, Y4
+	VFMADD231PS  Y3, Y5, Y4
+	VBROADCASTSS fbe0c0797<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VBROADCASTSS f3e43b378<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y3, Y5, Y4
+	VBROADCASTSS fbe7e6806<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VBROADCASTSS f3eaa983c<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y3, Y5, Y4
+	VBROADCASTSS fbeffff59<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y3, Y5, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS f3f317218<>+0(SB), Y4
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VMASKMOVPS   (SI)(AX*4), Y0, Y2
+	VADDPS       Y3, Y2, Y2
+	VMASKMOVPS   Y2, Y0, (SI)(AX*4)
+	VMASKMOVPS   (DX)(AX*4), Y0, Y2
+	VMASKMOVPS   (BX)(AX*4), Y0, Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y4
 	VBROADCASTSS f00000000<>+0(SB), Y5
-	VCMPPS       $0x00, Y4, Y3, Y3
-	VBLENDVPS    Y3, Y2, Y5, Y3
-	VMASKMOVPS   (DI)(AX*4), Y0, Y4
-	VADDPS       Y3, Y4, Y3
-	VMASKMOVPS   Y3, Y0, (DI)(AX*4)
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VMASKMOVPS   (DI)(AX*4), Y0, Y3
+	VADDPS       Y2, Y3, Y2
+	VMASKMOVPS   Y2, Y0, (DI)(AX*4)
+	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VDIVPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
 
@@ -6848,10 +8876,38 @@ TEXT ·softmaxSlopeAVX2(SB), NOSPLIT, $0-48
 
 lanes:
 	MOVQ R8, AX
-	CMPQ AX, SI
-	JG   tail
 
-whole:
+several:
+	LEAQ         (AX)(DI*1), R9
+	CMPQ         R9, SI
+	JG           severalDone
+	VMOVUPS      (DX)(AX*4), Y2
+	VMOVUPS      (DX)(R9*4), Y3
+	VBROADCASTSS fbf800000<>+0(SB), Y4
+	VBROADCASTSS f00000000<>+0(SB), Y5
+	VCMPPS       $0x00, Y0, Y2, Y2
+	VBLENDVPS    Y2, Y4, Y5, Y2
+	VCMPPS       $0x00, Y0, Y3, Y3
+	VBLENDVPS    Y3, Y4, Y5, Y3
+	VMOVUPS      (CX)(AX*4), Y4
+	VMOVUPS      (CX)(R9*4), Y5
+	VMOVUPS      (BX)(AX*4), Y6
+	VMOVUPS      (BX)(R9*4), Y7
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y6, Y4, Y2
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y7, Y5, Y3
+	VMULPS       Y1, Y2, Y2
+	VMULPS       Y1, Y3, Y3
+	VMOVUPS      Y2, (CX)(AX*4)
+	VMOVUPS      Y3, (CX)(R9*4)
+	LEAQ         (R9)(DI*1), AX
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         AX, SI
+	JG           oneDone
 	VMOVUPS      (DX)(AX*4), Y2
 	VBROADCASTSS fbf800000<>+0(SB), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
@@ -6863,11 +8919,10 @@ whole:
 	VFMADD231PS  Y4, Y3, Y2
 	VMULPS       Y1, Y2, Y2
 	VMOVUPS      Y2, (CX)(AX*4)
-	ADDQ         DI, AX
-	CMPQ         AX, SI
-	JLE          whole
+	LEAQ         (AX)(DI*1), AX
+	JMP          one
 
-tail:
+oneDone:
 	MOVQ         AX, R9
 	SUBQ         SI, R9
 	CMPQ         R9, $0x08

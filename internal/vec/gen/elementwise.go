@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mmcloughlin/avo/build"
 	op "github.com/mmcloughlin/avo/operand"
@@ -11,10 +12,12 @@ import (
 type instructionSet struct {
 	name        string
 	width       int // floats in a register
+	registers   int
+	sideBySide  int // registers of elements in one pass of a loop, at most
 	tileColumns int // of the matrix product, as many as the registers hold
 }
 
-var instructionSets = []instructionSet{{"AVX512", 16, 4}, {"AVX2", 8, 2}}
+var instructionSets = []instructionSet{{"AVX512", 16, 32, 4, 4}, {"AVX2", 8, 16, 2, 2}}
 
 func (s instructionSet) hasMasks() bool { return s.width == 16 }
 
@@ -41,13 +44,14 @@ func (s instructionSet) elementwise(k kernel) {
 	build.Pragma("noescape")
 	l := loop{s, k.trace(), map[string]reg.Register{}, map[string]op.Op{}, build.GP64()}
 	for _, o := range k.operandList() {
-		if o.kind != scalar {
+		switch o.kind {
+		case array:
 			l.pointers[o.name] = build.Load(build.Param(o.name), build.GP64())
-			continue
+		case scalar:
+			argument, _ := build.Param(o.name).Resolve()
+			l.fixed[o.name] = s.register()
+			build.VBROADCASTSS(argument.Addr, l.fixed[o.name])
 		}
-		argument, _ := build.Param(o.name).Resolve()
-		l.fixed[o.name] = s.register()
-		build.VBROADCASTSS(argument.Addr, l.fixed[o.name])
 	}
 	last, period := build.Load(build.Param("n"), build.GP64()), build.Load(build.Param("period"), build.GP64())
 	build.SUBQ(op.U8(s.width), last)
@@ -61,25 +65,22 @@ func (s instructionSet) elementwise(k kernel) {
 	build.MOVQ(lane, l.index)
 	for _, o := range k.operandList() {
 		if o.kind == lanes {
-			l.fixed[o.name] = s.register()
-			build.VMOVUPS(l.element(o.name), l.fixed[o.name])
+			l.fixed[o.name], l.pointers[o.name] = s.register(), build.Load(build.Param(o.name), build.GP64())
+			build.VMOVUPS(l.element(o.name, l.index), l.fixed[o.name])
 		}
 	}
-	build.CMPQ(l.index, last)
-	build.JG(op.LabelRef("tail"))
-	build.Label("whole")
-	l.emit(nil)
-	build.ADDQ(period, l.index)
-	build.CMPQ(l.index, last)
-	build.JLE(op.LabelRef("whole"))
+	// Several registers go through the body side by side, since one alone would wait on its own results.
+	if side := min(s.sideBySide, (s.registers-len(l.fixed)-2)/(mostLive(l.nodes, l.fixed)+3)); side > 1 {
+		l.whole("several", side, period, last)
+	}
+	l.whole("one", 1, period, last)
 
-	build.Label("tail")
 	absent := build.GP64()
 	build.MOVQ(l.index, absent)
 	build.SUBQ(last, absent)
 	build.CMPQ(absent, op.U8(s.width))
 	build.JGE(op.LabelRef("next"))
-	l.emit(s.tailMask(absent))
+	l.emit([]reg.Register{l.index}, s.tailMask(absent))
 
 	build.Label("next")
 	build.ADDQ(op.U8(s.width), lane)
@@ -89,8 +90,39 @@ func (s instructionSet) elementwise(k kernel) {
 	build.RET()
 }
 
-func (l loop) element(name string) op.Mem {
-	return op.Mem{Base: l.pointers[name], Index: l.index, Scale: 4}
+// whole emits a loop that takes n whole registers at a time, for as long as there are that many.
+func (l loop) whole(label string, n int, period, last reg.Register) {
+	build.Label(label)
+	indexes := []reg.Register{l.index}
+	for i := 1; i < n; i++ {
+		indexes = append(indexes, build.GP64())
+		build.LEAQ(op.Mem{Base: indexes[i-1], Index: period, Scale: 1}, indexes[i])
+	}
+	build.CMPQ(indexes[n-1], last)
+	build.JG(op.LabelRef(label + "Done"))
+	l.emit(indexes, nil)
+	build.LEAQ(op.Mem{Base: indexes[n-1], Index: period, Scale: 1}, l.index)
+	build.JMP(op.LabelRef(label))
+	build.Label(label + "Done")
+}
+
+// mostLive returns how many registers one pass through the body needs at once.
+func mostLive(nodes []*node, fixed map[string]op.Op) (most int) {
+	live := map[*node]bool{}
+	for _, n := range slices.Backward(nodes) {
+		delete(live, n)
+		for _, arg := range n.args {
+			if arg.op != "const" && fixed[arg.operand] == nil {
+				live[arg] = true
+			}
+		}
+		most = max(most, len(live))
+	}
+	return most
+}
+
+func (l loop) element(name string, index reg.Register) op.Mem {
+	return op.Mem{Base: l.pointers[name], Index: index, Scale: 4}
 }
 
 // tailMask selects all of a register but its last `absent` floats.
@@ -122,23 +154,32 @@ func data(name string, words []uint32) op.Mem {
 	return symbols[name]
 }
 
-// emit writes the body for one register of elements; mask is nil for a whole one.
-func (l loop) emit(mask op.Op) {
-	values := map[*node]op.Op{}
+// emit writes the body for the registers of elements at the indexes; mask is nil for whole ones.
+// A constant is loaded anew for each operation, which is cheaper than a register to keep it in.
+func (l loop) emit(indexes []reg.Register, mask op.Op) {
+	values := map[*node][]op.Op{}
 	for _, n := range l.nodes {
-		var args []op.Op
 		for _, arg := range n.args {
-			args = append(args, values[arg])
+			if arg.op == "const" {
+				values[arg] = slices.Repeat([]op.Op{l.compute(arg, nil)}, len(indexes))
+			}
 		}
-		switch {
-		case n.op == "store":
-			l.store(args[0], l.element(n.operand), mask)
-		case l.fixed[n.operand] != nil:
-			values[n] = l.fixed[n.operand]
-		case n.op == "load":
-			values[n] = l.load(l.element(n.operand), mask)
-		default:
-			values[n] = l.compute(n, args)
+		for i, index := range indexes {
+			var args []op.Op
+			for _, arg := range n.args {
+				args = append(args, values[arg][i])
+			}
+			switch {
+			case n.op == "const":
+			case n.op == "store":
+				l.store(args[0], l.element(n.operand, index), mask)
+			case l.fixed[n.operand] != nil:
+				values[n] = append(values[n], l.fixed[n.operand])
+			case n.op == "load":
+				values[n] = append(values[n], l.load(l.element(n.operand, index), mask))
+			default:
+				values[n] = append(values[n], l.compute(n, args))
+			}
 		}
 	}
 }

@@ -108,10 +108,10 @@ func (b *body) exp(x *node) *node {
 	return b.mul(series, b.do("toExponent", shifted))
 }
 
-// log1p is for x in [0, 1]. It sums the series of 2·atanh(x/(2+x)).
+// log1p is for x in [0, 1]. The polynomial is a least-squares fit to log(1+x)/x at Chebyshev points, within 4e-8.
 func (b *body) log1p(x *node) *node {
-	s := b.div(x, b.add(x, b.num(2)))
-	return b.mul(s, b.polynomial(b.mul(s, s), 2./11, 2./9, 2./7, 2./5, 2./3, 2))
+	return b.mul(x, b.polynomial(x,
+		0.00525345778, -0.0295885073, 0.0783616679, -0.136747697, 0.191114311, -0.248443699, 0.333192713, -0.499995015, 0.999999971))
 }
 
 // log is for x ≥ 1, and passes a NaN on.

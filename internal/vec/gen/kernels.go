@@ -14,22 +14,34 @@ var kernels = []kernel{
 	{"AddScaled", "dst array; a lanes; x array", "sets dst += a·x.", func(b *body) {
 		b.store("dst", b.fma(b.load("a"), b.load("x"), b.load("dst")))
 	}},
-	{"AddScaledOrKeep", "dst array; a lanes; x array",
-		"is AddScaled, but keeps dst where a is 0 even if x is infinite, as skipping the call would.", func(b *body) {
-			a, dst := b.load("a"), b.load("dst")
-			b.store("dst", b.ifEqual(a, b.num(0), dst, b.fma(a, b.load("x"), dst)))
+	{"Decay", "grad array; decay lanes; w array",
+		"sets grad += decay·w. Where decay is 0 it keeps grad even if w is infinite, as skipping the call would.", func(b *body) {
+			b.store("grad", b.decayed(b.load("w")))
 		}},
 	{"Mix", "dst array; a lanes; x array; b lanes; y array", "sets dst = a·x + b·y.", func(b *body) {
-		b.store("dst", b.fma(b.load("b"), b.load("y"), b.mul(b.load("a"), b.load("x"))))
+		b.store("dst", b.mix("a", b.load("x"), "b", b.load("y")))
 	}},
 	{"MixSquare", "dst array; a b lanes; x array", "sets dst = a·dst + b·x².", func(b *body) {
-		x := b.load("x")
-		b.store("dst", b.fma(b.mul(b.load("b"), x), x, b.mul(b.load("a"), b.load("dst"))))
+		b.store("dst", b.mixSquare("a", b.load("dst"), "b", b.load("x")))
 	}},
 	{"AddOverRoot", "dst array; a lanes; x array; b lanes; y array; inside outside lanes",
 		"sets dst += a·x / (sqrt(b·y + inside) + outside).", func(b *body) {
-			root := b.add(b.sqrt(b.fma(b.load("b"), b.load("y"), b.load("inside"))), b.load("outside"))
-			b.store("dst", b.fma(b.load("a"), b.div(b.load("x"), root), b.load("dst")))
+			b.store("dst", b.addOverRoot(b.load("dst"), b.load("x"), b.load("y")))
+		}},
+	// The two most used rules get their passes joined into one, which hides the rest behind the division.
+	{"DecayAddScaled", "w array; a lanes; grad array; decay lanes", "is Decay and then AddScaled, but leaves grad as it was.", func(b *body) {
+		w := b.load("w")
+		b.store("w", b.fma(b.load("a"), b.decayed(w), w))
+	}},
+	{"DecayMixAddOverRoot", "w grad m s array; decay old1 fresh1 old2 fresh2 a b inside outside lanes",
+		"is Decay, Mix into m, MixSquare into s, and then AddOverRoot of m and s, but leaves grad as it was.", func(b *body) {
+			w := b.load("w")
+			g := b.decayed(w)
+			m := b.mix("old1", b.load("m"), "fresh1", g)
+			b.store("m", m)
+			s := b.mixSquare("old2", b.load("s"), "fresh2", g)
+			b.store("s", s)
+			b.store("w", b.addOverRoot(w, m, s))
 		}},
 	{"MulRootRatio", "dst x y array; eps lanes", "sets dst *= sqrt((x + eps) / (y + eps)).", func(b *body) {
 		eps := b.load("eps")
@@ -90,4 +102,22 @@ var kernels = []kernel{
 			label := b.ifEqual(b.load("y"), b.load("class"), b.num(-1), b.num(0))
 			b.store("z", b.mul(b.fma(b.load("z"), b.load("inverse"), label), b.load("scale")))
 		}},
+}
+
+func (b *body) decayed(w *node) *node {
+	decay, g := b.load("decay"), b.load("grad")
+	return b.ifEqual(decay, b.num(0), g, b.fma(decay, w, g))
+}
+
+func (b *body) mix(ofX string, x *node, ofY string, y *node) *node {
+	return b.fma(b.load(ofY), y, b.mul(b.load(ofX), x))
+}
+
+func (b *body) mixSquare(ofX string, x *node, ofY string, y *node) *node {
+	return b.fma(b.mul(b.load(ofY), y), y, b.mul(b.load(ofX), x))
+}
+
+func (b *body) addOverRoot(dst, x, y *node) *node {
+	root := b.add(b.sqrt(b.fma(b.load("b"), y, b.load("inside"))), b.load("outside"))
+	return b.fma(b.load("a"), b.div(x, root), dst)
 }
