@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/sweep"
 )
+
+// ErrNoMatch means that a filter names something that no run has.
+var ErrNoMatch = errors.New("no runs match")
 
 // A Filter selects runs. An empty field selects all.
 type Filter struct {
@@ -28,6 +32,14 @@ type Problem struct {
 	Metric                  string
 	Maximize                bool
 	Path, Spec              string // of the sweep file; empty for tracked runs
+}
+
+// StepName says what the problem's steps are.
+func (p *Problem) StepName() string {
+	if p.Version == 0 && p.Method != trackMethod {
+		return "epoch"
+	}
+	return "step"
 }
 
 // Problems returns the problems that the filter selects, oldest first. A name that none has is an error.
@@ -79,7 +91,7 @@ func narrow(problems []*Problem, kind, wanted string, of func(*Problem) string) 
 		return of(p) != wanted && !revised && (exact || !strings.EqualFold(of(p), wanted))
 	})
 	if len(kept) == 0 {
-		return nil, fmt.Errorf("no runs match: %w", words.Unknown(kind, wanted, names))
+		return nil, fmt.Errorf("%w: %w", ErrNoMatch, words.Unknown(kind, wanted, names))
 	}
 	return kept, nil
 }
@@ -101,6 +113,11 @@ func (r *Reader) condition(ctx context.Context, f Filter) (string, []any, error)
 		selected = `+config_id IN (SELECT id FROM config WHERE problem_id` + inList + `)`
 	}
 	return selected + ` AND (?2 = '' OR optimizer = ?2 COLLATE NOCASE) AND (?3 = '' OR status = ?3) AND (` + where + `)`, []any{jsonOf(ids), f.Optimizer, f.Status}, err
+}
+
+// ByKey is the SQL that sorts by a key of a JSON column, such as params.
+func ByKey(column, key string) string {
+	return column + ` ->> '$.` + strings.ReplaceAll(jsonOf(key), "'", "''") + `'`
 }
 
 // A Listing says which runs to list, and how. Columns and Order are SQL of ours, never the user's.

@@ -79,6 +79,9 @@ type Sweep struct {
 	Counts                                 map[sweep.Status]int
 }
 
+// Done counts the finished runs.
+func (s Sweep) Done() int { return s.Runs - s.Counts[sweep.Pending] - s.Counts[sweep.Running] }
+
 // Sweeps returns all sweeps, oldest first, or just the named one.
 func (r *Reader) Sweeps(ctx context.Context, name string) (sweeps []Sweep, err error) {
 	var s Sweep

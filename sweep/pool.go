@@ -14,7 +14,8 @@ import (
 type pool struct {
 	spec     *Spec
 	runner   Runner
-	ledger   Ledger
+	journal  Journal
+	ledger   Ledger // nil where another process has the record
 	progress *progress
 
 	ctx    context.Context
@@ -27,8 +28,8 @@ type pool struct {
 	failures []Failure
 }
 
-func (s *Sweep) newPool(ctx context.Context, ledger Ledger, workers int) *pool {
-	p := &pool{spec: s.Spec, runner: s.runner, ledger: ledger, progress: &s.progress, idle: make(chan int, max(workers, 1))}
+func (s *Sweep) newPool(ctx context.Context, journal Journal, workers int) *pool {
+	p := &pool{spec: s.Spec, runner: s.runner, journal: journal, progress: &s.progress, idle: make(chan int, max(workers, 1))}
 	p.ctx, p.cancel = context.WithCancelCause(ctx)
 	for worker := range cap(p.idle) {
 		p.idle <- worker
@@ -80,7 +81,7 @@ func (p *pool) finish(err error) error {
 }
 
 func (p *pool) record(event Event) {
-	if err := p.ledger.Record(event); err != nil {
+	if err := p.journal.Record(event); err != nil {
 		p.cancel(err)
 	}
 }

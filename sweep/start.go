@@ -75,7 +75,7 @@ func (s *Sweep) Start(ctx context.Context, recorder Recorder, options Options) (
 	}
 
 	p := s.newPool(ctx, ledger, options.Workers)
-	p.proven = planned.Done() > planned.Failed
+	p.ledger, p.proven = ledger, planned.Done() > planned.Failed
 	for i, problem := range s.Problems {
 		if search, ok := s.Spec.newSearch(problem).(learner); ok {
 			err = p.learn(problem, plans[i], search)
@@ -89,10 +89,10 @@ func (s *Sweep) Start(ctx context.Context, recorder Recorder, options Options) (
 	return p.finish(err)
 }
 
-// Execute runs the pending runs of configs that another process has planned. It only calls the ledger's Record.
+// Execute runs the pending runs of configs that another process has planned.
 // With cohort set, it prunes the configs among themselves, by the Rungs of those that have finished.
-func (s *Sweep) Execute(ctx context.Context, ledger Ledger, problem *Problem, configs []*Config, cohort bool, workers int) error {
-	p := s.newPool(ctx, ledger, workers)
+func (s *Sweep) Execute(ctx context.Context, journal Journal, problem *Problem, configs []*Config, cohort bool, workers int) error {
+	p := s.newPool(ctx, journal, workers)
 	if p.proven = true; cohort {
 		p.halve(problem, configs, newJudge(s.Spec, problem))
 	} else {

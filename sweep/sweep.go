@@ -80,6 +80,9 @@ const (
 	Failed    Status = "failed"
 )
 
+// Statuses lists them all.
+var Statuses = []string{string(Pending), string(Running), string(Completed), string(Diverged), string(Pruned), string(Failed)}
+
 // A Recorder keeps sweeps.
 type Recorder interface {
 	// Claim makes this process the only one to run the sweep, and gives the problems their IDs.
@@ -97,10 +100,15 @@ type Ledger interface {
 	Drop(runs []*Run) error
 	// Curve returns a run's values of one metric, in step order.
 	Curve(run *Run, metric string) ([]float64, error)
-	// Record may store the event later. It reports the failure of an earlier one.
-	Record(event Event) error
+	Journal
 	// Close stores what is left, makes unfinished runs pending and gives up the claim.
 	Close() error
+}
+
+// A Journal takes events.
+type Journal interface {
+	// Record may store the event later. It reports the failure of an earlier one.
+	Record(event Event) error
 }
 
 // An Event is news of one run. Its parts apply in the order of the fields.

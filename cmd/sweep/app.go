@@ -25,7 +25,8 @@ func newApp() *cli.App {
 		Description: examples("sweep init", "sweep start grid.toml", "sweep best --task logistic", "sweep help start"),
 		Commands: []*cli.Command{
 			initCommand(), startCommand(), bestCommand(), compareCommand(), listCommand(), runsCommand(), showCommand(),
-			sqlCommand(), replayCommand(), rmCommand(), infoCommand(), completionCommand(), completeCommand(),
+			plotCommand(), sqlCommand(), replayCommand(), trackCommand(), serveCommand(), rmCommand(), infoCommand(),
+			completionCommand(), completeCommand(), superviseCommand(), jobCommand(),
 		},
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},

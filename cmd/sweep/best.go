@@ -119,20 +119,10 @@ func runsCell(e analysis.Entry) output.JSON {
 	return output.JSON(ids)
 }
 
-// mainBlock returns the block with the most seeds, provided that all are about one task and data set.
-func mainBlock(blocks []*analysis.Block) (*analysis.Block, error) {
-	for _, b := range blocks {
-		if b.Subject() != blocks[0].Subject() {
-			return nil, usage("this takes one task and data set, but the runs have %s and %s; choose with --task, --data or --sweep", blocks[0].Subject(), b.Subject())
-		}
-	}
-	return blocks[0], nil
-}
-
 func printWinner(c *cli.Context, r *store.Reader, blocks []*analysis.Block) error {
-	b, err := mainBlock(blocks)
-	if err != nil {
-		return err
+	b := blocks[0]
+	if last := blocks[len(blocks)-1]; last.Subject() != b.Subject() {
+		return usage("there is a winner for %s and another for %s; choose with --task, --data or --sweep", b.Subject(), last.Subject())
 	}
 	leaders, err := b.Leaders(c.Context, r, 1)
 	if err != nil {

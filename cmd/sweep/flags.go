@@ -74,11 +74,15 @@ func filterOf(c *cli.Context) store.Filter {
 	return store.Filter{Sweep: c.String("sweep"), Task: c.String("task"), Data: c.String("data"), Optimizer: c.String("optimizer"), Where: c.String("where")}
 }
 
+func goalFlag() cli.Flag {
+	return choice("goal", "what to do with the metric, where its name does not say", "", "minimize", "maximize")
+}
+
 // scoring returns the flags of a command that ranks configs, after its own.
 func scoring(own ...cli.Flag) []cli.Flag {
 	return selecting(append(own,
 		&cli.StringFlag{Name: "metric", Usage: "rank by this `METRIC`, and not the sweep's own"},
-		choice("goal", "what to do with the metric, where its name does not say", "", "minimize", "maximize"),
+		goalFlag(),
 		choice("at", "which value of a run counts", "final", "final", "best"),
 	)...)
 }

@@ -37,7 +37,7 @@ func remove(c *cli.Context) error {
 	if whole != "" {
 		what = fmt.Sprintf("the sweep %q with its %s", whole, what)
 	} else if len(runs) == 0 {
-		return errors.New("no runs match")
+		return store.ErrNoMatch
 	}
 	if !c.Bool("yes") {
 		fmt.Fprintf(os.Stderr, "Delete %s? [y/N] ", words.Line(what))

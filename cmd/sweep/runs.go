@@ -8,6 +8,7 @@ import (
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/sweep"
 )
 
 const tableRuns = 200
@@ -17,7 +18,7 @@ func runsCommand() *cli.Command {
 		Name: "runs", Usage: "list runs", Before: arguments(0, 0),
 		Description: examples("sweep runs --optimizer adam --sort val_loss --limit 10", "sweep runs --status diverged", "sweep runs --format csv > runs.csv"),
 		Flags: selecting(
-			choice("status", "only runs in this state", "", "pending", "running", "completed", "diverged", "pruned", "failed"),
+			choice("status", "only runs in this state", "", sweep.Statuses...),
 			choice("sort", "the order", "id", analysis.RunOrders...),
 			atLeast(0, &cli.IntFlag{Name: "limit", Usage: "at most `N` runs, or all with 0", DefaultText: fmt.Sprint(tableRuns, " in a table, otherwise all")}),
 			formatFlag(),

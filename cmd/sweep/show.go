@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/figure"
 	"github.com/sweep/sweep/internal/output"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/store"
@@ -68,7 +69,13 @@ func show(c *cli.Context, r *store.Reader) error {
 		columns, rows := historyRows(all)
 		return p.table("History", columns, rows)
 	}
-	return printCurve(c, r, run)
+	f, err := figure.OfRun(c.Context, r, run)
+	if err == nil {
+		printFigure(f, true)
+	} else if errors.Is(err, figure.ErrNothing) {
+		return nil
+	}
+	return err
 }
 
 // historyRows sets the series side by side, a row for each step.

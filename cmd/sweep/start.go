@@ -3,30 +3,35 @@ package main
 import (
 	"errors"
 	"fmt"
-	"runtime"
+	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/train"
+	"github.com/sweep/sweep/internal/program"
+	"github.com/sweep/sweep/internal/slurm"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )
-
-const maxWorkers = 10_000
 
 func startCommand() *cli.Command {
 	return &cli.Command{
 		Name: "start", Usage: "run what is missing of a sweep, then show the best", ArgsUsage: "FILE", Before: arguments(1, 1),
 		Description: "The same command starts, resumes and extends a sweep.\n\n" + examples(
 			"sweep start grid.toml", "sweep start grid.toml --dry-run", "sweep start train.toml --workers 4 --retry-failed",
+			"sweep start train.toml --on slurm --workers 50",
 		),
 		Flags: []cli.Flag{
-			atLeast(1, &cli.IntFlag{Name: "workers", Usage: "work on `N` jobs at once", DefaultText: "a core each for built-in tasks, 1 for a program"}),
+			atLeast(1, &cli.IntFlag{Name: "workers", Usage: "work on `N` jobs at once", DefaultText: "a core each for built-in tasks, 1 for a program, " + fmt.Sprint(slurm.DefaultJobs, " on Slurm")}),
+			choice("on", "where to run", "local", "local", "slurm"),
 			&cli.BoolFlag{Name: "dry-run", Usage: "print what would run, and write nothing"},
 			&cli.BoolFlag{Name: "retry-failed", Usage: "run failed runs again"},
+			&cli.BoolFlag{Name: "keep", Usage: "the program's code has changed, but its finished runs still count"},
+			&cli.BoolFlag{Name: "rerun", Usage: "run a program's whole sweep again, as a new version"},
 			formatFlag(), dbFlag(),
 		},
 		Action: start,
@@ -34,45 +39,58 @@ func startCommand() *cli.Command {
 }
 
 func start(c *cli.Context) error {
-	if c.Int("workers") > maxWorkers {
-		return usage("--workers is above the limit of %s", words.Number(maxWorkers))
-	}
 	spec, err := sweep.Load(c.Args().First())
 	if err != nil {
 		return err
 	}
-	trainer := &train.Runner{}
-	s, err := interruptible(c, func() (*sweep.Sweep, error) { return sweep.New(spec, trainer) })
+	r, err := chooseRunners(c, spec)
 	if err != nil {
 		return err
 	}
-	for _, problem := range s.Problems {
-		if spec.Data.File != "" {
-			for _, line := range trainer.Describe(problem) {
-				say("%s", line)
-			}
+	s, err := interruptible(c, func() (*sweep.Sweep, error) { return sweep.New(spec, r.outermost) })
+	if err != nil {
+		return err
+	}
+	var said []string
+	for i := 0; i < len(s.Problems) && spec.Data.File != ""; i++ {
+		if lines := r.trainer.Describe(s.Problems[i]); lines != nil && !slices.Equal(lines, said) {
+			said = lines
+			say("%s", strings.Join(lines, "\n"))
 		}
 	}
 	if c.Bool("dry-run") {
 		return dryRun(c, s)
 	}
-	options := sweep.Options{Workers: runtime.GOMAXPROCS(0), RetryFailed: c.Bool("retry-failed")}
-	// With a thread of its own, the writer need not wait for a busy worker's turn to end after each call to SQLite.
-	runtime.GOMAXPROCS(options.Workers + 1)
-	if c.IsSet("workers") {
-		options.Workers = c.Int("workers")
+	if err := r.check(); err != nil {
+		return err
 	}
-	return writing(c, func(db *store.DB) error { return runSweep(c, s, db, options) })
+	return writing(c, func(db *store.DB) error {
+		if err := r.settleVersion(c, s, db); err != nil {
+			return err
+		}
+		return runSweep(c, s, r, db)
+	})
 }
 
-func runSweep(c *cli.Context, s *sweep.Sweep, db *store.DB, options sweep.Options) error {
-	began, stopDisplay := time.Now(), func() {}
-	options.Planned = func(p sweep.Progress) {
+func runSweep(c *cli.Context, s *sweep.Sweep, r *runners, db *store.DB) error {
+	began := time.Now()
+	var stopDisplay func()
+	r.open(db)
+	err := s.Start(c.Context, db, sweep.Options{Workers: r.workers, RetryFailed: c.Bool("retry-failed"), Planned: func(p sweep.Progress) {
 		say("%s: %s, %s to do", s.Spec.Name, words.Count(p.Total, "run"), words.Number(p.Total-p.Earlier))
 		stopDisplay = display(c, s)
+	}})
+	if stopDisplay == nil {
+		return err
 	}
-	err := s.Start(c.Context, db, options)
 	stopDisplay()
+	if closeErr := r.close(); closeErr != nil {
+		say("sweep: %s", closeErr)
+	}
+	if failures, ok := errors.AsType[sweep.AllFailed](err); ok {
+		showFailures(db.Files, failures)
+		return fmt.Errorf("%w, so the rest were not started; once it is fixed, start again with --retry-failed", err)
+	}
 	p := s.Progress()
 	if c.Err() != nil {
 		say("Interrupted with %s of %s finished. The same command runs the rest.", words.Number(p.Done()), words.Count(p.Total, "run"))
@@ -81,6 +99,9 @@ func runSweep(c *cli.Context, s *sweep.Sweep, db *store.DB, options sweep.Option
 		return err
 	}
 	say("%s: %s in %s", s.Spec.Name, tally(p), roughly(time.Since(began)))
+	if s.Learns() && p.Earlier == p.Total {
+		say("All trials are used; raise trials to search on.")
+	}
 	err = reading(func(c *cli.Context, r *store.Reader) error { return printBest(c, r, leadersOf(s, defaultTop)) })(c)
 	if errors.Is(err, analysis.ErrNoAnswer) {
 		say("%s", err)
@@ -103,4 +124,17 @@ func leadersOf(s *sweep.Sweep, top int) analysis.Query {
 		query.Problems = append(query.Problems, problem.ID)
 	}
 	return query
+}
+
+// showFailures prints the reasons, and the end of each run's output where that differs from the one before.
+func showFailures(files store.Files, failures []sweep.Failure) {
+	shown := ""
+	for _, failure := range failures {
+		say("Run %d failed: %s", failure.Run, failure.Reason)
+		log, _ := os.ReadFile(files.Log(failure.Run)) // it may have printed nothing
+		if tail := program.LastLines(string(log), 15); tail != shown && tail != "" {
+			shown = tail
+			say("  | %s", strings.ReplaceAll(tail, "\n", "\n  | "))
+		}
+	}
 }

@@ -89,8 +89,12 @@ func (b *Block) lengthAdvice(ctx context.Context, r *store.Reader, winner Entry)
 		return fmt.Sprintf("The winner was still improving at the end: %s went from %s to %s over the last quarter. %s",
 			b.Metric, Short(curve.Mean[lastQuarter-1]), Short(curve.Mean[n-1]), change), nil
 	case peak < lastQuarter && slices.Min(losses[lastQuarter:])-losses[peak] > lossWorthStop*b.room(curve.Mean[peak]) && keptFalling(training, curve.Steps[peak], b.Metric):
-		return fmt.Sprintf("The winner peaked at epoch %s (%s %s) and then overfitted, ending at %s. Set epochs = %[1]s, or add weight_decay.",
-			Short(curve.Steps[peak]), b.Metric, Short(curve.Mean[peak]), Short(curve.Mean[n-1])), nil
+		change := "Stop there, or regularize more."
+		if b.builtIn() {
+			change = fmt.Sprintf("Set epochs = %s, or try more weight_decay.", Short(curve.Steps[peak]))
+		}
+		return fmt.Sprintf("The winner peaked at %s %s (%s %s) and then overfitted, ending at %s. %s",
+			winner.Problem.StepName(), Short(curve.Steps[peak]), b.Metric, Short(curve.Mean[peak]), Short(curve.Mean[n-1]), change), nil
 	}
 	return "", nil
 }

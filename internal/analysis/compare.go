@@ -170,7 +170,7 @@ func (c Comparison) Table() Table {
 	t.column("configs", func(i int) any { return c.Rows[i].Configs })
 	t.column("diverged", func(i int) any { return fmt.Sprintf("%.0f%%", 100*c.Rows[i].Diverged) })
 	if !math.IsNaN(c.Target) {
-		t.column("epochs to "+Short(c.Target), func(i int) any {
+		t.column(c.Problems[0].StepName()+"s to "+Short(c.Target), func(i int) any {
 			if steps := c.Rows[i].ToTarget; !math.IsNaN(steps) {
 				return steps
 			}

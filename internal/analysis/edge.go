@@ -183,7 +183,7 @@ func (s *slice) wider(side, end, limit float64) string {
 		return "[" + strings.Join(texts, ", ") + "]"
 	}
 	wide, span := *r, r.Scale.Forward(r.Max)-r.Scale.Forward(r.Min)
-	step, steps, digits := max(span/4, math.Ln10*float64(min(r.Scale, 1))), 1.0, 2
+	step, steps, digits := max(span/4, math.Ln2*float64(min(r.Scale, 1))), 1.0, 2
 	if r.Count > 1 || r.Step > 0 {
 		if step, digits = r.Step, 12; r.Count > 1 {
 			step = span / (r.Count - 1)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/sweep/sweep/internal/output"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
 )
@@ -114,6 +115,11 @@ type Table struct {
 	Columns []string
 	Rows    [][]any
 	Runs    []int64 // one for each row, or 0
+}
+
+// IsNumeric reports whether a column's first cells hold a number.
+func (t Table) IsNumeric(column int) bool {
+	return slices.ContainsFunc(t.Rows[:min(len(t.Rows), 50)], func(row []any) bool { return output.IsNumber(row[column]) })
 }
 
 func (t *Table) add(run int64, cells ...any) {

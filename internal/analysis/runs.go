@@ -108,21 +108,3 @@ func RunFacts(r *store.Reader, run *store.Run) (facts [][]any) {
 	}
 	return facts
 }
-
-// RunCurves returns a run's two losses, or the metric that ranks it if that is another.
-func RunCurves(ctx context.Context, r *store.Reader, run *store.Run) (curves []Curve, err error) {
-	names := []string{"loss", "val_loss"}
-	if !slices.Contains(names, run.Problem.Metric) {
-		names = []string{run.Problem.Metric}
-	}
-	for _, name := range names {
-		curve, err := CurveOf(ctx, r, name, run.ID)
-		if err != nil {
-			return nil, err
-		}
-		if curve.Name = name; len(curve.Steps) > 0 {
-			curves = append(curves, curve)
-		}
-	}
-	return curves, nil
-}

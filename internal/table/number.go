@@ -60,7 +60,7 @@ func longNumber(cell []byte) (float64, bool) {
 // Numbers as spreadsheets show them, for each decimal mark: an optional sign and currency, digits in
 // optional groups, a fraction, an exponent, and a percent sign or currency.
 var spelledNumbers = sync.OnceValue(func() map[byte]*regexp.Regexp {
-return map[byte]*regexp.Regexp{'.': spelledNumber(`\.`, `,`), ',': spelledNumber(`,`, `\.`)}
+	return map[byte]*regexp.Regexp{'.': spelledNumber(`\.`, `,`), ',': spelledNumber(`,`, `\.`)}
 })
 
 func spelledNumber(mark, group string) *regexp.Regexp {

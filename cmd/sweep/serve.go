@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/sweep/sweep/internal/mlflow"
+	"github.com/sweep/sweep/internal/web"
+	"github.com/sweep/sweep/store"
+)
+
+func serveCommand() *cli.Command {
+	return &cli.Command{
+		Name: "serve", Usage: "serve the dashboard and the MLflow endpoint", Before: arguments(0, 0),
+		Description: "An address that other machines can reach needs a token: SWEEP_TOKEN, or else a random one.\n\n" + examples(
+			"sweep serve", "sweep serve --addr 0.0.0.0:8080", "MLFLOW_TRACKING_URI=http://127.0.0.1:8765 python train.py",
+		),
+		Flags:  []cli.Flag{&cli.StringFlag{Name: "addr", Usage: "listen on this `HOST:PORT`", Value: "127.0.0.1:8765"}, dbFlag()},
+		Action: serve,
+	}
+}
+
+func serve(c *cli.Context) error {
+	if err := reading(func(*cli.Context, *store.Reader) error { return nil })(c); err != nil && !errors.Is(err, store.ErrNoDatabase) {
+		return err
+	}
+	host, _, err := net.SplitHostPort(c.String("addr"))
+	if err != nil {
+		return usage("--addr must be HOST:PORT, such as 127.0.0.1:8765")
+	}
+	listener, err := net.Listen("tcp", c.String("addr"))
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --addr", err)
+	}
+	endpoint := mlflow.NewServer(c.Context, c.String("db"))
+	guard := web.NewGuard(host, listener.Addr().(*net.TCPAddr), os.Getenv("SWEEP_TOKEN"))
+	mux := http.NewServeMux()
+	mux.Handle("/", web.NewDashboard(c.String("db")))
+	mux.Handle("/api/", endpoint)
+	server := &http.Server{Handler: guard.Wrap(mux), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return c.Context }}
+	fmt.Println("Dashboard:", guard.Link())
+	fmt.Println("For MLflow:", guard.MLflowSettings())
+	context.AfterFunc(c.Context, func() { _ = server.Close() })
+	return errors.Join(server.Serve(listener), endpoint.Close())
+}
