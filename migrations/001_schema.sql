@@ -106,7 +106,11 @@ CREATE TABLE point (
 ) WITHOUT ROWID;
 
 CREATE VIEW metrics AS
-SELECT run_id, name, step, value FROM point
+SELECT run_id, name, step, value FROM point WHERE value IS NOT NULL OR NOT EXISTS ( -- a NaN that a later report replaced
+    SELECT 1 FROM history h WHERE h.run_id = point.run_id AND h.step = point.step AND CASE name
+        WHEN 'loss' THEN loss WHEN 'val_loss' THEN val_loss WHEN 'val_accuracy' THEN val_accuracy
+        WHEN 'val_rmse' THEN val_rmse WHEN 'x' THEN x WHEN 'y' THEN y END IS NOT NULL
+)
 UNION ALL SELECT run_id, 'loss', step, loss FROM history WHERE loss IS NOT NULL
 UNION ALL SELECT run_id, 'val_loss', step, val_loss FROM history WHERE val_loss IS NOT NULL
 UNION ALL SELECT run_id, 'val_accuracy', step, val_accuracy FROM history WHERE val_accuracy IS NOT NULL

@@ -51,10 +51,18 @@ func restrict(c *sqlite3.SQLiteConn) error {
 		c.RegisterAggregator("median", func() *sample { return &sample{summary: median} }, true),
 		c.RegisterAggregator("stddev", func() *sample { return &sample{summary: func(xs []float64) float64 { return stat.StdDev(xs, nil) }} }, true),
 	)
-	for name, f := range map[string]func(float64) float64{"sqrt": math.Sqrt, "ln": math.Log, "log10": math.Log10, "exp": math.Exp, "floor": math.Floor, "ceil": math.Ceil} {
+	for name, f := range map[string]func(float64) float64{"sqrt": math.Sqrt, "ln": math.Log, "log10": log10, "exp": math.Exp, "floor": math.Floor, "ceil": math.Ceil} {
 		err = errors.Join(err, c.RegisterFunc(name, func(x any) float64 { return f(numberOf(x)) }, true)) // NaN becomes NULL
 	}
 	return err
+}
+
+// log10 is exact at powers of ten, where math.Log10(1000) is just under 3 and would floor to 2.
+func log10(x float64) float64 {
+	if power := math.Round(math.Log10(x)); math.Pow10(int(power)) == x {
+		return power
+	}
+	return math.Log10(x)
 }
 
 // A sample gathers an aggregate's numbers.

@@ -38,7 +38,7 @@ func (s Scale) Forward(x float64) float64 {
 	case Log:
 		return math.Log(x)
 	case LogOfRest:
-		return -math.Log(1 - x)
+		return -math.Log1p(-x)
 	}
 	return x
 }
@@ -49,7 +49,7 @@ func (s Scale) Back(t float64) float64 {
 	case Log:
 		return math.Exp(t)
 	case LogOfRest:
-		return 1 - math.Exp(-t)
+		return -math.Expm1(-t)
 	}
 	return t
 }
@@ -82,6 +82,8 @@ func (a Axis) at(i int) any {
 	switch {
 	case r == nil:
 		return a.Values[i]
+	case i == 0:
+		return r.Min
 	case float64(i) == last:
 		return r.Max
 	case r.Count > 0:

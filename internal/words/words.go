@@ -40,13 +40,13 @@ func List(items []string) string {
 // Unknown reports a name that is not among the valid ones, with the nearest of them.
 func Unknown(kind, name string, valid []string) error {
 	name = Shorten(name, 80)
-	nearest, distance := "", max(2, len(name)/2)*2+1
+	nearest, distance := "", min(max(2, len(name)/2)*2+1, 2*len(name))
 	for _, candidate := range valid {
 		a, b := strings.ToLower(name), strings.ToLower(candidate)
 		d := smetrics.WagnerFischer(a, b, 2, 2, 2)
 		switch {
-		case len(a) > 2 && len(b) > 2 && (strings.Contains(a, b) || strings.Contains(b, a)):
-			d = min(d, 3)
+		case a != "" && strings.HasPrefix(b, a), len(a) > 2 && len(b) > 2 && (strings.Contains(a, b) || strings.Contains(b, a)):
+			d = min(d, 3, 2*len(a)-1)
 		case b == initials(a):
 			d = 1
 		}
