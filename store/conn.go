@@ -10,10 +10,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/mattn/go-sqlite3"
 
 	"github.com/sweep/sweep/migrations"
 	"github.com/sweep/sweep/sweep"
@@ -89,21 +88,33 @@ func column[T any](c *conn, query string, args ...any) (values []T, err error) {
 	return values, err
 }
 
-func hasCode(err error, codes ...sqlite3.ErrNo) bool {
-	failure, ok := errors.AsType[sqlite3.Error](err)
-	for _, code := range codes {
-		if ok && failure.Code == code {
-			return true
-		}
-	}
-	return false
-}
+// A resultCode is one of SQLite's. The driver has names for them only in a build with cgo.
+type resultCode int
+
+const (
+	codeError    resultCode = 1
+	codeBusy     resultCode = 5
+	codeLocked   resultCode = 6
+	codeReadonly resultCode = 8
+	codeIoErr    resultCode = 10
+	codeCorrupt  resultCode = 11
+	codeFull     resultCode = 13
+	codeCantOpen resultCode = 14
+	codeProtocol resultCode = 15
+	codeTooBig   resultCode = 18
+	codeAuth     resultCode = 23
+	codeNotADB   resultCode = 26
+)
+
+func hasCode(err error, codes ...resultCode) bool { return slices.Contains(codes, codeOf(err)) }
+
+var errMalformed = errors.New("its structure is inconsistent")
 
 // whileBusy tries again for as long as another process holds a lock. SQLite's own wait is short: it backs off
 // until a busy writer starves the others, cannot be interrupted, and is skipped while a file is being created.
 func whileBusy(ctx context.Context, try func() error) error {
 	for {
-		if err := try(); !hasCode(err, sqlite3.ErrBusy, sqlite3.ErrLocked, sqlite3.ErrProtocol) {
+		if err := try(); !hasCode(err, codeBusy, codeLocked, codeProtocol) {
 			return err
 		}
 		select {
@@ -138,11 +149,11 @@ func (c *conn) version() (int, error) {
 // Explain adds the file's name and the likely cause to an error from SQLite about the file itself.
 func Explain(path string, err error) error {
 	switch {
-	case hasCode(err, sqlite3.ErrNotADB, sqlite3.ErrCorrupt):
+	case hasCode(err, codeNotADB, codeCorrupt), errors.Is(err, errMalformed):
 		return sweep.InputError{Err: fmt.Errorf("%s is damaged, or not a database: %s", path, err.Error())}
-	case hasCode(err, sqlite3.ErrCantOpen, sqlite3.ErrReadonly):
+	case hasCode(err, codeCantOpen, codeReadonly):
 		return sweep.InputError{Err: fmt.Errorf("cannot use %s as the database: %s", path, err.Error())}
-	case hasCode(err, sqlite3.ErrFull, sqlite3.ErrIoErr):
+	case hasCode(err, codeFull, codeIoErr):
 		return fmt.Errorf("cannot write %s: %s; what finished is kept, so make room and run the same command again", path, err.Error())
 	}
 	return err

@@ -12,8 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mattn/go-sqlite3"
-
 	"github.com/sweep/sweep/migrations"
 )
 
@@ -73,7 +71,7 @@ func (db *DB) setUp(network bool) error {
 		if err := c.one(`PRAGMA quick_check(1)`, nil, &verdict); err != nil {
 			return err
 		} else if verdict != "ok" {
-			return sqlite3.Error{Code: sqlite3.ErrCorrupt}
+			return errMalformed
 		}
 	}
 	// A write-ahead log needs memory that is shared by everyone with the file open, which machines cannot do.

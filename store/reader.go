@@ -8,8 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/mattn/go-sqlite3"
 )
 
 // A Reader answers queries. It cannot write to any file, and serves one goroutine at a time.
@@ -28,7 +26,7 @@ func Read(ctx context.Context, path string) (r *Reader, err error) {
 		r, err = read(ctx, path, url.Values{"mode": {"rw"}, "_busy_timeout": {"10000"}})
 		return err
 	})
-	if hasCode(err, sqlite3.ErrCantOpen, sqlite3.ErrReadonly) && !exists(path+"-wal") { // in a read-only folder
+	if hasCode(err, codeCantOpen, codeReadonly) && !exists(path+"-wal") { // in a read-only folder
 		r, err = read(ctx, path, url.Values{"mode": {"ro"}, "immutable": {"1"}})
 	}
 	if errors.Is(err, errOldFormat) {
@@ -72,7 +70,7 @@ func (r *Reader) setUp() error {
 	if err := errors.Join(r.hideDeadOwners(), r.conn.exec(`PRAGMA query_only = ON; PRAGMA cache_size = -16000`)); err != nil {
 		return err
 	}
-	return r.conn.Raw(func(raw any) error { return restrict(raw.(*sqlite3.SQLiteConn)) })
+	return r.conn.Raw(restrict)
 }
 
 // hideDeadOwners copies the views into the temporary schema, where the name owner then means the living ones.

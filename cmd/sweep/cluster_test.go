@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -55,12 +56,16 @@ func TestCluster(t *testing.T) {
 	testkit.Need(t, "slurmctld", "-V")
 	if os.Getenv(insideNamespace) == "" {
 		unshare := []string{"unshare", "--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c"}
-		testkit.Need(t, append(unshare, "ip link set lo up")...)
+		// Slurm's name lookups want an address besides 127.0.0.1.
+		const network = "ip link set lo up && ip address add 127.0.0.2/8 dev lo"
+		testkit.Need(t, append(unshare, network)...)
 		_, scenarios, _ := strings.Cut(flag.Lookup("test.run").Value.String(), "/")
-		inner := exec.Command(unshare[0], append(unshare[1:], `ip link set lo up; "$@"; exit`, "sh", os.Args[0], "-test.v", "-test.run", "^TestCluster$/"+scenarios)...)
+		inner := exec.Command(unshare[0], append(unshare[1:], network+`; "$@"; exit`, "sh", os.Args[0], "-test.v", "-test.run", "^TestCluster$/"+scenarios)...)
 		inner.Env = append(os.Environ(), insideNamespace+"=1")
 		if output, err := inner.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS: TestCluster/") {
 			t.Fatalf("%v\n%s", err, output)
+		} else {
+			t.Log(strings.Join(regexp.MustCompile(`--- .*`).FindAllString(string(output), -1), "\n"))
 		}
 		return
 	}
@@ -85,10 +90,12 @@ func startCluster(t *testing.T) *cluster {
 	c.write("slurm.conf", fmt.Sprintf(slurmConf, strings.Split(host, ".")[0], account.Username, c.folder, 6817, 6818, 6819))
 	c.env = []string{"SLURM_CONF=" + filepath.Join(c.folder, "slurm.conf")}
 	c.controller = c.launch("slurmctld", "-D")
+	daemons := []*child{c.controller}
 	for _, node := range []string{"n1", "n2"} {
 		testkit.Check(t, os.Mkdir(filepath.Join(c.folder, node), 0o755))
-		c.launch("slurmd", "-D", "-N", node)
+		daemons = append(daemons, c.launch("slurmd", "-D", "-N", node))
 	}
+	t.Cleanup(func() { t.Log(daemons) }) // shown only after a failure
 	c.until("both nodes are idle", func() bool { return c.slurm("sinfo", "-h", "-o", "%D %t") == "2 idle" })
 	return c
 }

@@ -111,7 +111,7 @@ for lr in (0.1, 0.2, 0.3):
         for step in range(3):
             mlflow.log_metric("val_loss", math.nan if lr == 0.3 else lr / (step + 1), step=step)
         mlflow.log_text("hello", "notes/a.txt")
-found = client.search_runs([experiment.experiment_id], "metrics.val_loss < 1 and params.fast = 'true'", order_by=["metrics.val_loss DESC"])
+found = client.search_runs([experiment.experiment_id], "metrics.val_loss < 1 and params.fast = 'True'", order_by=["metrics.val_loss DESC"])
 assert [r.info.run_name for r in found] == ["lr 0.2", "lr 0.1"], found
 assert [m.value for m in client.get_metric_history(found[1].info.run_id, "val_loss")] == [0.1, 0.05, 0.1 / 3]
 assert math.isnan(client.get_run(run.info.run_id).data.metrics["val_loss"])

@@ -44,7 +44,7 @@ func (r *record) absorb(batch Batch) {
 		r.tally.Add(series)
 	}
 	for name, value := range batch.Params {
-		r.params[name] = param.Text(value)
+		r.params[name] = pythonText(value)
 	}
 	maps.Copy(r.tags, batch.Tags)
 }
@@ -132,7 +132,7 @@ func (a *api) logBatch(q *request) (object, error) {
 	}
 	batch := Batch{Series: seriesOf(q.Metrics, &r.tally), Params: param.Values{}, Tags: map[string]string{}}
 	for _, p := range q.Params {
-		batch.Params[p.Key] = param.FromText(cmp.Or(map[string]string{"True": "true", "False": "false"}[p.Value], p.Value))
+		batch.Params[p.Key] = fromPython(p.Value)
 	}
 	for _, tag := range q.Tags {
 		batch.Tags[tag.Key] = tag.Value
@@ -144,6 +144,21 @@ func (a *api) logBatch(q *request) (object, error) {
 		return object{}, nil
 	}
 	return object{}, a.backend.log(r.id, batch)
+}
+
+// fromPython reads a parameter, which clients send as text, so that SQL can compare it as a number.
+func fromPython(text string) any {
+	if text == "True" || text == "False" {
+		return text == "True"
+	}
+	return param.FromText(text)
+}
+
+func pythonText(value any) string {
+	if truth, ok := value.(bool); ok {
+		return map[bool]string{true: "True", false: "False"}[truth]
+	}
+	return param.Text(value)
 }
 
 // seriesOf groups points by metric. A script that gives no step logs every value at step 0, so those are counted on.

@@ -2,6 +2,7 @@ package mlflow
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,8 +54,12 @@ func parseFilter(filter string) (func(*record) bool, error) {
 	return func(r *record) bool {
 		return !slices.ContainsFunc(conditions, func(c []string) bool {
 			value, wanted := r.field(c[1], c[2]), any(strings.Trim(c[4], `'"`))
-			if _, ok := value.(float64); ok {
+			if x, ok := value.(float64); ok && math.IsNaN(x) {
+				return c[3] != "!="
+			} else if ok {
 				wanted = param.FromText(wanted.(string))
+			} else if strings.HasPrefix(strings.ToLower(c[1]), "param") {
+				wanted = pythonText(fromPython(wanted.(string))) // 1.0 is stored as 1
 			}
 			holding := [][]string{{"<", "<=", "!="}, {"=", "<=", ">="}, {">", ">=", "!="}}[1+param.Compare(value, wanted)]
 			return value == nil || !slices.Contains(holding, c[3])

@@ -4,6 +4,10 @@
 const root = document.documentElement;
 root.dataset.theme = localStorage.getItem("theme") ?? "";
 
+// MLflow's client prints links in the form of its own pages.
+const linkedRun = /^#\/experiments\/\d+\/runs\/(\d+)/.exec(location.hash);
+if (linkedRun) location.replace(`/run?id=${linkedRun[1]}`);
+
 function switchTheme() {
   const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = dark ? "light" : "dark";
