@@ -53,7 +53,7 @@ func connect(ctx context.Context, path string, options url.Values) (*conn, error
 	return &conn{c, pool, abs}, nil
 }
 
-func (c *conn) close() error { return errors.Join(c.Conn.Close(), c.pool.Close()) }
+func (c *conn) close() error { return errors.Join(c.Close(), c.pool.Close()) }
 
 func (c *conn) exec(query string, args ...any) error {
 	_, err := c.ExecContext(context.Background(), query, args...)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 )
 
@@ -103,7 +104,10 @@ func (k Ranking) selects() (string, error) {
 	return `EXISTS (SELECT 1 FROM runs WHERE runs.id = r.id AND (` + where + `))`, err
 }
 
-// groupsFromRuns scores configs anew. A condition may pick some of a config's seeds, but not hide one that diverged.
+var namesSeed = regexp.MustCompile(`(?i)\bseed\b`)
+
+// groupsFromRuns scores configs anew. A condition picks some of a config's runs only by their seed.
+// Otherwise it must hold for them all, or val_loss < 1 would flatter a config by hiding its bad seeds.
 func (r *Reader) groupsFromRuns(ctx context.Context, k Ranking) ([]*Group, error) {
 	selects, err := k.selects()
 	if err != nil {
@@ -112,8 +116,8 @@ func (r *Reader) groupsFromRuns(ctx context.Context, k Ranking) ([]*Group, error
 	groups, err := r.readGroups(ctx, k, `
 		SELECT `+seedsOf+`, c.id, c.params, iif(c.diverged + c.pruned = 0, `+meanOf(k.value())+`, NULL), count(*), sum(r.status = 'diverged'), sum(r.status = 'pruned')
 		FROM config c INDEXED BY config_of_problem JOIN run r ON r.config_id = c.id
-		WHERE c.problem_id = ?1 AND +c.seeds IS NOT NULL AND (?2 = '' OR c.params ->> 'optimizer' = ?2 COLLATE NOCASE) AND `+selects+` GROUP BY c.id`,
-		[]any{k.Problem.ID, k.Optimizer, k.Metric})
+		WHERE c.problem_id = ?1 AND +c.seeds IS NOT NULL AND (?2 = '' OR c.params ->> 'optimizer' = ?2 COLLATE NOCASE) AND `+selects+`
+		GROUP BY c.id HAVING ?4 OR count(*) = c.runs`, []any{k.Problem.ID, k.Optimizer, k.Metric, namesSeed.MatchString(k.Where)})
 	return groups, blameQuery(k.Where, err)
 }
 

@@ -55,6 +55,8 @@ func blameQuery(query string, err error) error {
 		return err
 	case strings.HasPrefix(err.Error(), "no such column") && strings.Contains(query, `"`):
 		err = fmt.Errorf("%w (text goes in single quotes)", err)
+	case strings.HasPrefix(err.Error(), "no such column"):
+		err = fmt.Errorf("%w (a parameter is params ->> 'name', a metric is final ->> 'name', and `sweep info` lists the columns)", err)
 	case strings.HasPrefix(err.Error(), "no such"):
 		err = fmt.Errorf("%w (`sweep info` lists the tables and their columns)", err)
 	}

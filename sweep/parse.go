@@ -98,7 +98,7 @@ func (s *Spec) parseProgram(root *section) {
 	}
 	root.notEmpty("command")
 	s.Command, s.GPUs = root.texts("command"), distinct(root.texts("gpus"))
-	if line, ok := root.values["command"].(string); ok && strings.ContainsAny(line, " \t") {
+	if line := strings.Join(s.Command, ""); len(s.Command) == 1 && strings.Contains(line, " ") && !strings.ContainsAny(strings.Fields(line + " .")[0], `/\`) {
 		root.failf("command", `command runs without a shell, so list its words: ["%s"]`, strings.Join(strings.Fields(line), `", "`))
 	}
 	if _, listed := root.values["gpus"].([]any); root.has("gpus") && (!listed || len(s.GPUs) == 0) {

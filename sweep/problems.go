@@ -76,7 +76,7 @@ func (s *Spec) whyUnused(e *entry, declared []string) error {
 	switch {
 	case e.when != nil && !isDeclared(e.when.name):
 		return s.Blame(words.Unknown("parameter", e.when.name, declared), e.when.key...)
-	case !isDeclared(e.Name) && slices.Contains([]string{"task", "seeds", "method", "trials", "metric", "goal"}, e.Name):
+	case !isDeclared(e.Name) && slices.Contains(oftenMisplaced, e.Name):
 		return s.Blame(fmt.Errorf("%s is not a parameter; move it above the first [table]", e.Name), e.key...)
 	case !isDeclared(e.Name):
 		return s.Blame(words.Unknown("parameter", e.Name, declared), e.key...)

@@ -32,10 +32,11 @@ type judge struct {
 	sign     float64
 	inRounds bool
 
-	mutex  sync.Mutex
-	metric string // "" until it is known whether runs have a val_loss
-	rivals map[string][][]float64
-	passed map[*Config]int // rungs
+	mutex   sync.Mutex
+	metric  string // "" until it is known whether runs have a val_loss
+	rivals  map[string][][]float64
+	passed  map[*Config]int // rungs
+	lengths map[int]bool    // of completed runs, in reports
 }
 
 func newJudge(spec *Spec, problem *Problem) *judge {
@@ -44,7 +45,7 @@ func newJudge(spec *Spec, problem *Problem) *judge {
 	}
 	j := &judge{
 		Prune: spec.Prune, sign: spec.sign(), inRounds: problem.StateBytes != nil,
-		metric: spec.Metric, rivals: map[string][][]float64{}, passed: map[*Config]int{},
+		metric: spec.Metric, rivals: map[string][][]float64{}, passed: map[*Config]int{}, lengths: map[int]bool{},
 	}
 	if j.metric == "" && problem.Metrics != nil {
 		j.settle(slices.Contains(problem.Metrics, "val_loss"))
@@ -71,6 +72,9 @@ func (j *judge) ended(tally *Tally, status Status) {
 	defer j.mutex.Unlock()
 	if j.metric == "" && status == Completed {
 		j.settle(tally.Find("val_loss") != nil)
+	}
+	if latest := tally.Find(j.metric); latest != nil && status == Completed {
+		j.lengths[latest.Steps] = true
 	}
 }
 
@@ -129,7 +133,8 @@ func (j *judge) admit(config *Config, metric string, rung int, value float64) bo
 		return true
 	}
 	j.passed[config] = rung + 1
-	return rank < j.survivors(rivals)
+	// Where every run so far has ended, stopping one would save nothing and lose its result.
+	return rank < j.survivors(rivals) || len(j.lengths) == 1 && j.lengths[j.rung(rung)]
 }
 
 // enter adds a value to a rung, and returns how many are better and how many there are.
@@ -174,8 +179,8 @@ func (j *judge) recallAll(ledger Ledger, configs []*Config) error {
 			if err != nil {
 				return err
 			}
-			if run.Rungs = []float64{}; j.metric == "" && run.Status == Completed {
-				j.metric = metric
+			if run.Rungs = []float64{}; run.Status == Completed && len(curve) > 0 {
+				j.metric, j.lengths[len(curve)] = metric, true
 			}
 			for rung := 0; j.rung(rung) <= len(curve); rung++ {
 				run.Rungs = append(run.Rungs, j.value(curve[j.rung(rung)-1]))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -155,6 +156,9 @@ func TestFunctionsArePrunedAsTheyReport(t *testing.T) {
 	got := fmt.Sprint(lab.Rows(fates))
 	if got != want {
 		t.Errorf("got %s", got)
+	}
+	if last := testkit.NewLab(t).Start(strings.Replace(text, "first = 2", "first = 10", 1), falling, 1); last.Value(`SELECT sum(status = 'pruned') FROM runs`) != int64(0) {
+		t.Error("a run was pruned at its last report")
 	}
 	if resumed := interrupted(t, text, falling, 2, 2, 3); fmt.Sprint(resumed.Rows(fates)) != got {
 		t.Errorf("after interruptions: %v", resumed.Rows(fates))

@@ -120,6 +120,23 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 	}
 }
 
+func TestDoubts(t *testing.T) {
+	for text, want := range map[string]string{
+		"command = ['a']\n[params]\nseeds = 3":                   "f.toml:3: seeds is passed to the program",
+		"command = ['a', '--lr={rate}']\nparams.lr = 1":          "f.toml:1: {rate} is no parameter",
+		"command = ['a']\nparams.size = { min = 16, max = 128 }": "add int = true",
+		"params.lr = { min = 1e-5, max = 1, count = 5 }":         "log = true",
+		"command = ['a', '{lr}', 'f{x}']\nparams.lr = 1":         "",
+		examples.Grid: "",
+	} {
+		spec, err := sweep.Parse("f.toml", text)
+		testkit.Check(t, err)
+		if got := strings.Join(spec.Doubts(), "\n"); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: %s", text, got)
+		}
+	}
+}
+
 func hugeAxes() (lines []string) {
 	for i := range 4 {
 		lines = append(lines, fmt.Sprintf("x%d = { min = 0, max = 1, count = 100000 }", i))

@@ -253,7 +253,7 @@ func (d *Data) Describe() []string {
 		lines = append(lines, "  as categories: "+words.List(categorical))
 	}
 	if len(d.Table.Notes) > 0 {
-		lines = append(lines, "  left out: "+words.List(d.Table.Notes))
+		lines = append(lines, "  left out: "+words.List(d.Table.Notes), "  features, ignore and categorical under [data] change which columns are used")
 	}
 	return lines
 }

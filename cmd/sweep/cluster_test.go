@@ -38,7 +38,7 @@ SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 MessageTimeout=5
-ReturnToService=2
+ReturnToService=1
 MaxArraySize=6
 NodeName=n1 NodeHostname=%[1]s NodeAddr=127.0.0.1 Port=%[5]d CPUs=2
 NodeName=n2 NodeHostname=%[1]s NodeAddr=127.0.0.1 Port=%[6]d CPUs=2
@@ -78,7 +78,9 @@ func TestCluster(t *testing.T) {
 		{"LostJobsRunAgain", lostJobsRunAgain}, {"JobsOutliveTheStarter", jobsOutliveTheStarter}, {"Refusals", refusals},
 		{"ControllerAway", controllerAway}, {"TimeLimit", timeLimit},
 	} {
-		t.Run(scenario.name, func(t *testing.T) { scenario.run(t, c) })
+		if !t.Run(scenario.name, func(t *testing.T) { scenario.run(t, c) }) {
+			return // its jobs would block the rest
+		}
 	}
 }
 

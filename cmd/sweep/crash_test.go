@@ -131,7 +131,7 @@ func TestAReadOnlyCopyCanBeRead(t *testing.T) {
 	for path, mode := range map[string]os.FileMode{filepath.Dir(d.folder): 0o755, d.folder: 0o555, d.Path: 0o444} {
 		testkit.Check(t, os.Chmod(path, mode))
 	}
-	defer os.Chmod(d.folder, 0o755)
+	defer func() { testkit.Check(t, os.Chmod(d.folder, 0o755)) }()
 	argv := []string{"sweep", "best"}
 	if os.Getuid() == 0 { // who may write anywhere
 		argv = append([]string{"setpriv", "--reuid=65534", "--clear-groups", "--regid=65534"}, argv...)

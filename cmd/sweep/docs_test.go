@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sweep/sweep/examples"
+	starters "github.com/sweep/sweep/examples"
 	"github.com/sweep/sweep/internal/testkit"
 	"github.com/sweep/sweep/internal/vec"
 )
@@ -26,7 +26,7 @@ func TestTheManual(t *testing.T) {
 		testkit.Check(t, err)
 		d := newDesk(t, "churn.csv", churn)
 		if filepath.Base(page) != "README.md" {
-			d.write("grid.toml", examples.Grid)
+			d.write("grid.toml", starters.Grid)
 			d.sweep("start", "grid.toml")
 		}
 		for _, block := range regexp.MustCompile("(?s)```(toml|console)\n(.*?)```").FindAllStringSubmatch(string(text), -1) {

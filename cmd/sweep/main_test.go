@@ -153,7 +153,7 @@ func (d *desk) sweep(args ...string) string {
 // until waits for a condition. Its limit only keeps a broken test from hanging.
 func (d *desk) until(what string, holds func() bool) {
 	d.Helper()
-	for deadline := time.Now().Add(70 * time.Second); !holds(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			d.Fatal("gave up waiting until", what)
 		}

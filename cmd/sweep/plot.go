@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -68,7 +67,7 @@ func plot(c *cli.Context, r *store.Reader, kind, format string) error {
 			continue
 		}
 		var picture bytes.Buffer
-		if err := errors.Join(f.Write(&picture, format), checkOutput(c, c.String("output"))); err != nil {
+		if err := f.Write(&picture, format); err != nil {
 			return err
 		}
 		return os.WriteFile(c.String("output"), picture.Bytes(), 0o666)

@@ -20,7 +20,12 @@ func replayCommand() *cli.Command {
 		Name: "replay", Usage: "train one run of a built-in task again, and check it against the record", ArgsUsage: "RUN", Before: arguments(1, 1),
 		Description: examples("sweep replay 17", "sweep replay 17 --save model.json"),
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "save", Usage: "write the weights and the preprocessing to this JSON `FILE`"}, dbFlag()},
-		Action:      reading(replay),
+		Action: func(c *cli.Context) error {
+			if holdsOtherThanAModel(c.String("save")) {
+				return usage("%s exists and holds no saved model, so it was left as it is; name another file", c.String("save"))
+			}
+			return reading(replay)(c)
+		},
 	}
 }
 
@@ -61,19 +66,25 @@ func replay(c *cli.Context, r *store.Reader) error {
 	if err != nil {
 		return fmt.Errorf("run %d diverged, so its weights are not finite and cannot be saved", run.ID)
 	}
-	if err := checkOutput(c, c.String("save")); err != nil {
+	if err := os.WriteFile(c.String("save"), append(text, '\n'), 0o666); err != nil {
 		return err
 	}
-	return os.WriteFile(c.String("save"), append(text, '\n'), 0o666)
+	say("Wrote %s.", c.String("save"))
+	return nil
 }
 
-// checkOutput keeps a slip of the hand from overwriting the database.
-func checkOutput(c *cli.Context, path string) error {
-	target, err := os.Stat(path)
-	if db, _ := os.Stat(c.String("db")); err == nil && os.SameFile(target, db) {
-		return usage("%s is the database; name another file", path)
+// holdsOtherThanAModel keeps a slip of the hand from overwriting the data or the database.
+func holdsOtherThanAModel(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
 	}
-	return nil
+	file, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	var earlier train.Model
+	return json.NewDecoder(file).Decode(&earlier) != nil || earlier.Layers == nil && earlier.Point == nil
 }
 
 // reload reads the run's data again, as the sweep file described it then.

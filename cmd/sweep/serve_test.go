@@ -24,9 +24,7 @@ func (d *desk) request(method, address, body string, headers ...string) (int, st
 	request, err := http.NewRequest(method, address, strings.NewReader(body))
 	testkit.Check(d, err)
 	for i := 0; i < len(headers); i += 2 {
-		if request.Header.Set(headers[i], headers[i+1]); headers[i] == "Host" {
-			request.Host = headers[i+1]
-		}
+		request.Header.Set(headers[i], headers[i+1])
 	}
 	response, err := http.DefaultTransport.RoundTrip(request)
 	testkit.Check(d, err)
@@ -43,6 +41,11 @@ func TestPagesAnswerAndKeepTextAsText(t *testing.T) {
 	address, _ := d.serve()
 	if status, page := d.request("GET", address, ""); status != 200 || !strings.Contains(page, "Nothing has been recorded") || d.read("sweep.db") != "" {
 		t.Errorf("without a database: %d %s", status, page)
+	}
+	for _, path := range []string{"/", "/api/2.0/mlflow/runs/create"} {
+		if status, _ := d.request("POST", address+path, "{}", "Origin", "http://other.example"); status != 403 {
+			t.Errorf("%s from another site: %d", path, status)
+		}
 	}
 	d.sweep("start", "s.toml")
 	for path, want := range map[string]int{

@@ -51,6 +51,7 @@ func start(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	advise(spec.Doubts()...)
 	var said []string
 	for i := 0; i < len(s.Problems) && spec.Data.File != ""; i++ {
 		if lines := r.trainer.Describe(s.Problems[i]); lines != nil && !slices.Equal(lines, said) {

@@ -59,6 +59,9 @@ func track(c *cli.Context) error {
 		var result *sweep.Result
 		if result, failure, err = t.Run(c.Context, id, db, db.Record); err == nil {
 			say("sweep: run %d of %s %s; see `sweep show %[1]d`", id, name, result.Status)
+			if len(result.Metrics) == 0 {
+				say("sweep: it reported no metric; a line such as val_loss=0.25 is one")
+			}
 		}
 		return err
 	})

@@ -143,8 +143,9 @@ func (s *slice) edge(side float64) string {
 			return "" // the parameter makes no difference there
 		}
 	}
-	return fmt.Sprintf("The winner's %s, %s, is at the %s edge of what was tried. Widen it: %[1]s = %[4]s",
-		s.param.Name, Short(s.winner), word, s.wider(side, end, limit))
+	change := map[bool]string{false: "Widen it", true: "Raise trials and widen it"}[s.Configs[0].Problem.Method == "bayes"]
+	return fmt.Sprintf("The winner's %s, %s, is at the %s edge of what was tried. %s: %[1]s = %[5]s",
+		s.param.Name, Short(s.winner), word, change, s.wider(side, end, limit))
 }
 
 // wider writes the axis extended on one side. It keeps a grid's spacing, so finished runs are used again.

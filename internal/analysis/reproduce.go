@@ -42,6 +42,9 @@ func (b *Block) SweepFile(e Entry) (string, error) {
 	}
 	text, err := toml.Marshal(file)
 	out := fmt.Appendf(nil, "# The best config of the sweep %s: %s %s.\n", param.Literal(e.Problem.Sweep), strings.Trim(param.Literal(b.Metric), `"`), Short(e.Value))
+	if b.AtBest {
+		out = append(out, "# That is the mean of each run's best value, which `sweep best --at best` shows again.\n"...)
+	}
 	if spec.Command != nil {
 		out = fmt.Appendf(out, "# The command runs in this file's folder, so keep it in %s.\n", param.Literal(filepath.Dir(spec.Path)))
 	}

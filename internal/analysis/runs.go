@@ -65,7 +65,7 @@ func (t *Table) spread(objects []param.Values, leading []string, onlyVarying boo
 			seen[key] = value
 		}
 	}
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(shown)), func(name string) bool { return slices.Contains(leading, name) })
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(shown)), func(name string) bool { return slices.Contains(leading, name) || slices.Contains(t.Columns, name) })
 	for _, name := range append(leading, others[:min(len(others), maxShown-len(leading))]...) {
 		t.column(name, func(row int) any {
 			if objects[row][name] == "null" { // a metric that is not finite

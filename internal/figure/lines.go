@@ -57,7 +57,7 @@ func Curves(title, metric, steps string, maximize bool, all []analysis.Curve) (*
 
 func curves(q *request) (*Figure, error) {
 	metric := cmp.Or(q.Y, q.Metric)
-	all, err := q.Block.Curves(q, q.reader, q.by, metric)
+	all, err := q.Curves(q, q.reader, q.by, metric)
 	if err != nil {
 		return nil, err
 	}

@@ -17,11 +17,11 @@ func path(q *request) (*Figure, error) {
 	if task == nil || task.Surface == nil {
 		return nil, nothing("a path needs a surface, such as the task beale")
 	}
-	across, err := q.Block.Curves(q, q.reader, q.by, "x")
+	across, err := q.Curves(q, q.reader, q.by, "x")
 	if err != nil {
 		return nil, err
 	}
-	up, err := q.Block.Curves(q, q.reader, q.by, "y")
+	up, err := q.Curves(q, q.reader, q.by, "y")
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func fit(unordered []bool, xs [][]float64, ys []float64) *kernel {
 	if len(xs) == 0 {
 		return kernelAt(unordered, start)
 	}
-	best, _ := minimize(start, 25, 1e-2, func(gradient, logs []float64) float64 {
+	best := minimize(start, 25, 1e-2, func(gradient, logs []float64) float64 {
 		surprise := kernelAt(unordered, logs).surprise(gradient, xs, ys)
 		for i, prior := range priors {
 			z := (logs[i] - prior.centre) / prior.spread
@@ -89,11 +89,11 @@ func (k *kernel) surprise(gradient []float64, xs [][]float64, ys []float64) floa
 }
 
 // minimize runs L-BFGS on a function that gives its value and gradient together, and returns the best point it saw.
-func minimize(start []float64, evaluations int, tolerance float64, f func(gradient, x []float64) float64) (best []float64, lowest float64) {
+func minimize(start []float64, evaluations int, tolerance float64, f func(gradient, x []float64) float64) []float64 {
 	var at []float64
 	var value float64
 	gradient := make([]float64, len(start))
-	best, lowest = start, math.Inf(1)
+	best, lowest := start, math.Inf(1)
 	evaluate := func(x []float64) float64 {
 		if !slices.Equal(x, at) {
 			at = slices.Clone(x)
@@ -110,5 +110,5 @@ func minimize(start []float64, evaluations int, tolerance float64, f func(gradie
 		&optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Absolute: tolerance, Iterations: 2}},
 		&optimize.LBFGS{},
 	)
-	return best, lowest
+	return best
 }

@@ -151,7 +151,7 @@ func (s *scout) climb(from Point, best float64) []float64 {
 			x[d] = (1 + math.Sin(angles[i])) / 2
 		}
 	}
-	angles, _ = minimize(angles, 40, 1e-3, func(gradient, angles []float64) float64 {
+	angles = minimize(angles, 40, 1e-3, func(gradient, angles []float64) float64 {
 		place(angles)
 		mean, variance := s.predict(x)
 		promise, byMean, byVariance := logImprovement(best, mean, variance)

@@ -59,6 +59,8 @@ func notFound(format string, args ...any) error {
 	return &apiError{http.StatusNotFound, "RESOURCE_DOES_NOT_EXIST", fmt.Sprintf(format, args...)}
 }
 
+const invalidCode = "INVALID_PARAMETER_VALUE"
+
 func invalid(format string, args ...any) error {
-	return &apiError{http.StatusBadRequest, "INVALID_PARAMETER_VALUE", fmt.Sprintf(format, args...)}
+	return &apiError{http.StatusBadRequest, invalidCode, fmt.Sprintf(format, args...)}
 }

@@ -93,7 +93,7 @@ func respond(w http.ResponseWriter, result object, err error) {
 	if err != nil {
 		failure, ok := errors.AsType[*apiError](err)
 		if _, isInput := errors.AsType[sweep.InputError](err); isInput {
-			failure = invalid("%v", err).(*apiError)
+			failure = &apiError{http.StatusBadRequest, invalidCode, err.Error()}
 		} else if !ok {
 			failure = &apiError{http.StatusInternalServerError, "INTERNAL_ERROR", err.Error()}
 		}

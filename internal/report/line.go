@@ -19,42 +19,65 @@ func isLetter(c byte) bool   { return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_'
 func isDigit(c byte) bool    { return c >= '0' && c <= '9' }
 func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || strings.IndexByte("/.@-", c) >= 0 }
 
-// qualifiers are words that belong to the name after them, as in "Val Loss: 0.3".
-var qualifiers = map[string]string{
-	"train": "train", "training": "train", "val": "val", "valid": "val", "validation": "val",
-	"test": "test", "eval": "eval", "dev": "dev", "best": "best",
+// phases are words that say what the names after them are about, as in "Val Loss: 0.3 Acc: 0.9".
+var phases = map[string]string{
+	"train": "train", "training": "train", "val": "val", "valid": "val", "validation": "val", "validating": "val",
+	"test": "test", "testing": "test", "eval": "eval", "evaluating": "eval", "dev": "dev",
 }
 
-// pairsOf appends what a line of free text reports: name=value, name: value, and "Epoch 3".
+// pairsOf appends what a line of free text reports: name=value, name: value, "Epoch 3" and "loss 0.5".
 func pairsOf(pairs []pair, line string) []pair {
-	prefix := ""
+	phase, best := "", ""
 	for at := 0; at < len(line); {
 		start := at
 		for at < len(line) && isNameByte(line[at]) {
 			at++
 		}
-		if at == start {
-			if at++; line[start] != ' ' {
-				prefix = ""
-			}
+		name := strings.TrimLeft(line[start:at], "-.")
+		if at = max(at, start+1); name == "" || !isLetter(name[0]) {
 			continue
 		}
-		name := strings.TrimLeft(line[start:at], "-.")
-		if name == "" || !isLetter(name[0]) {
-			prefix = ""
-		} else if value, length := valueAfter(name, line[at:]); length > 0 {
-			if prefix != "" && !isCounter(name) {
-				name = prefix + strings.ToLower(name)
+		if value, length := valueAfter(name, line[at:]); length > 0 {
+			if best != "" && !isCounter(name) {
+				name, best = best+strings.ToLower(inPhase(phase, name, nil)), ""
 			}
-			pairs, at, prefix = append(pairs, pair{name, value}), at+length, ""
-		} else if qualifier := qualifiers[strings.ToLower(name)]; qualifier != "" && len(prefix) < 12 {
-			prefix += qualifier + "_"
+			name = inPhase(phase, name, pairs)
+			pairs, at = append(pairs, pair{name, value}), at+length
+		} else if lower := strings.ToLower(name); phases[lower] != "" {
+			phase = phases[lower]
 		} else {
-			prefix = ""
+			best = map[string]string{"best": "best_"}[lower]
 		}
 	}
 	return pairs
 }
+
+// inPhase joins the phase to a name, unless the name has one, is about no phase, or has had it on this line.
+func inPhase(phase, name string, earlier []pair) string {
+	if phase == "" || isCounter(name) {
+		return name
+	}
+	lower := strings.ToLower(name)
+	first := lower[:strings.IndexAny(lower+"_", "_/.-")]
+	if phases[first] != "" || first == "lr" || first == "best" || slices.ContainsFunc(earlier, func(p pair) bool { return p.name == phase+"_"+lower }) {
+		return name
+	}
+	return phase + "_" + lower
+}
+
+// aliases maps other spellings of the two losses to the names that rank and plot by default.
+var aliases = func() map[string]string {
+	all := map[string]string{}
+	for word, phase := range phases {
+		if usual := map[string]string{"train": "loss", "val": "val_loss", "eval": "val_loss", "dev": "val_loss"}[phase]; usual != "" {
+			for _, joint := range []string{"_", "/", "-", "."} {
+				all[word+joint+"loss"], all["loss"+joint+word] = usual, usual
+			}
+		}
+	}
+	delete(all, "val_loss")
+	return all
+}()
 
 func isCounter(name string) bool {
 	return strings.EqualFold(name, "epoch") || strings.EqualFold(name, "step")
@@ -71,7 +94,7 @@ func valueAfter(name, text string) (value float64, length int) {
 		separator, rest = rest[0], rest[1:]
 	}
 	counter, tight := isCounter(name), !strings.HasPrefix(rest, " ")
-	if separator == 0 && !counter {
+	if separator == 0 && !counter && (len(name) < 4 || !strings.EqualFold(name[len(name)-4:], "loss")) {
 		return 0, 0
 	}
 	if rest = strings.TrimLeft(rest, " \t"); counter {
@@ -86,6 +109,8 @@ func valueAfter(name, text string) (value float64, length int) {
 		return 0, 0
 	case separator == ':' && tight && !counter && !strings.ContainsAny(rest[:n], ".eEaAfF") && !strings.Contains(strings.ToLower(name), "loss"):
 		return 0, 0 // cuda:0, train.py:12
+	case separator == 0 && !counter && !strings.ContainsAny(rest[:n], ".nN"): // "loss 3 times"
+		return 0, 0
 	case strings.HasPrefix(after, "/") && !counter: // 9800/10000
 		return 0, 0
 	}
@@ -100,15 +125,17 @@ func numberAt(text string) (value float64, length int) {
 	}
 	if after := text[length:]; len(after) > 1 && (after[0] == ':' || after[0] == '-') && isDigit(after[1]) {
 		return 0, 0
-	} else if len(after) > 3 && after[0] == ',' && isDigit(after[1]) && isDigit(after[2]) && isDigit(after[3]) { // 1,234
-		return 0, 0
+	} else if len(after) > 3 && after[0] == ',' && isDigit(after[1]) {
+		length = max(length, len(grouped.FindString(text)))
 	}
-	value, ok := parseNumber(strings.TrimRight(text[:length], "."))
+	value, ok := parseNumber(strings.ReplaceAll(strings.TrimRight(text[:length], "."), ",", ""))
 	if !ok {
 		return 0, 0
 	}
 	return value, length
 }
+
+var grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\b`)
 
 func parseNumber(text string) (float64, bool) {
 	if strings.EqualFold(text, "-nan") { // as C prints it

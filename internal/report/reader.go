@@ -27,10 +27,11 @@ type Reader struct {
 	pattern *regexp.Regexp
 	report  func(...sweep.Series)
 
-	mutex   sync.Mutex
-	streams []*Stream
-	metrics map[string]*metric
-	batch   []sweep.Series
+	mutex     sync.Mutex
+	streams   []*Stream
+	metrics   map[string]*metric
+	batch     []sweep.Series
+	standsFor map[string]string // the name that feeds loss, and val_loss
 
 	heading    numbering // from a line that holds just "Epoch 3/10"
 	fractional bool      // epochs such as 0.25 cannot be steps
@@ -53,7 +54,7 @@ type numbering struct {
 
 // NewReader returns a reader that passes its points to report. The sweep's metric and the pattern may be empty.
 func NewReader(sweepMetric string, pattern *regexp.Regexp, report func(...sweep.Series)) *Reader {
-	return &Reader{metric: sweepMetric, pattern: pattern, report: report, metrics: map[string]*metric{}}
+	return &Reader{metric: sweepMetric, pattern: pattern, report: report, metrics: map[string]*metric{}, standsFor: map[string]string{}}
 }
 
 // Mute ignores a metric from now on, because the program also logs it in a more exact way.
@@ -123,10 +124,27 @@ func (r *Reader) parse(pairs []pair, line string) ([]pair, numbering) {
 
 var heading = regexp.MustCompile(`(?i)(^|:)\W*epoch\W+\d+(\s*(/|of)\s*\d+)?\W*$`)
 
+// withAliases repeats train_loss as loss, and valid_loss and the like as val_loss. The first spelling seen keeps that role.
+func (r *Reader) withAliases(pairs []pair) []pair {
+	for _, p := range pairs {
+		if name := r.spell(p.name); name == "loss" || name == "val_loss" {
+			r.standsFor[name] = name
+		}
+	}
+	for _, p := range pairs {
+		if usual := aliases[strings.ToLower(p.name)]; usual != "" {
+			if r.standsFor[usual] = cmp.Or(r.standsFor[usual], strings.Clone(p.name)); r.standsFor[usual] == p.name {
+				pairs = append(slices.Clip(pairs), pair{usual, p.value})
+			}
+		}
+	}
+	return pairs
+}
+
 // add puts points in the batch. Without a step, each follows its metric's last.
 // A progress bar's running figures give way to a metric that the program numbers itself.
 func (r *Reader) add(pairs []pair, at numbering, fromBar bool) {
-	for _, p := range pairs {
+	for _, p := range r.withAliases(pairs) {
 		name := r.spell(p.name)
 		m := r.find(name)
 		if m == nil || m.muted || fromBar && !at.has && m.numbered {

@@ -44,10 +44,15 @@ func TestOutputsOfRealPrograms(t *testing.T) {
 		{`{"epoch": 2, "val": {"loss": NaN}, "note": "x=1", "loss": 1e-3, "ok": true}` + "\n", "loss[2:0.001] val_loss[2:NaN]"},
 		{"{'loss': 0.9, 'epoch': 0.5}\n{'loss': 0.8, 'epoch': 1.0}\n", "loss[1:0.9 2:0.8]"},
 		{"Epoch [3/10], Step [100/600], Loss: 0.25\n", "loss[3:0.25]"},
-		{"Epoch 4: Train Loss: 0.5 | Validation Loss: 0.75 | best val loss: 0.7 | Val Acc: 91.5%\n", "best_val_loss[4:0.7] train_loss[4:0.5] val_acc[4:91.5] val_loss[4:0.75]"},
+		{"Epoch 4: Train Loss: 0.5 | Validation Loss: 0.75 | best val loss: 0.7 | Val Acc: 91.5%\n", "best_val_loss[4:0.7] loss[4:0.5] train_loss[4:0.5] val_acc[4:91.5] val_loss[4:0.75]"},
+		{"epoch 1 Train: loss=0.5 acc=1 | Val: loss=0.6 lr=2 | Test: loss=0.9\n", "loss[1:0.5] lr[1:2] test_loss[1:0.9] train_acc[1:1] train_loss[1:0.5] val_loss[1:0.6]"},
+		{"Train Epoch: 1 [0/600 (0%)]\tLoss: 2.3\nTest set: Average loss: 0.05, Accuracy: 98/100 (98%)\n", "loss[1:2.3] test_loss[1:0.05] train_loss[1:2.3]"},
+		{"step 0: train loss 4.28, val loss 4.27\nthe loss 3 times\n", "loss[0:4.28] train_loss[0:4.28] val_loss[0:4.27]"},
+		{"train_loss=9 loss=1 valid_loss=2,500.5 n=1,2\n", "loss[1:1] n[1:1] train_loss[1:9] val_loss[1:2500.5] valid_loss[1:2500.5]"},
+		{"\rTraining: 100%|█| 1/1 [loss=9]\n\rValidation: 100%|█| 1/1 [loss=8]\n", "loss[1:9] train_loss[1:9] val_loss[1:8]"},
 		{"loss=tensor(0.5, grad_fn=<Mean>) val/acc=np.float64(0.25)\n", "loss[1:0.5] val/acc[1:0.25]"},
 		{"2024-01-02 10:11:12,345 - __main__ - INFO - epoch=1 loss=0.5\nINFO:root:epoch:2 loss:0.25\n", "loss[1:0.5 2:0.25]"},
-		{"on cuda:0 at http://localhost:8080, train.py:12: took: 12ms v=1.2.3 at=10:30 day=2024-01-02 n=1,234 right: 98/100 mode=info\n", ""},
+		{"on cuda:0 at http://localhost:8080, train.py:12: took: 12ms v=1.2.3 at=10:30 day=2024-01-02 right: 98/100 mode=info\n", ""},
 		{
 			"Epoch 1/2\n\r\x1b[1m 1/50\x1b[0m \x1b[37m━━\x1b[0m \x1b[1m9s\x1b[0m 2ms/step - loss: 0.9\b\b\b\r50/50 ━━ 1s 2ms/step - loss: 0.7 - val_loss: 0.6\n" +
 				"Epoch 2/2\n50/50 [=====] - ETA: 0s - 0s 1ms/step - loss: 0.5 - val_loss: 0.4\n",

@@ -87,7 +87,7 @@ func checkOptions(spec *sweep.Spec) error {
 		}
 	}
 	if spec.GPUs != nil {
-		return spec.Blame(errors.New("Slurm hands out the devices; ask for them with gpus under [slurm]"), "gpus")
+		return spec.Blame(errors.New("on a cluster Slurm hands out the devices; ask for them with gpus under [slurm]"), "gpus")
 	}
 	return nil
 }

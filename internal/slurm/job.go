@@ -4,17 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/sweep/sweep/internal/program"
 	"github.com/sweep/sweep/internal/train"
-	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )
 
@@ -36,11 +33,11 @@ func Work(ctx context.Context, folder string) (err error) {
 		return err
 	}
 	t.skipFinished(o)
-	j, err := openJournal(t, o.RunsRoot)
+	j, err := openJournal(ctx, t, o.RunsRoot)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, j.close(err == nil)) }()
+	defer func() { err = errors.Join(err, j.close(err == nil && ctx.Err() == nil)) }()
 
 	var runner sweep.Runner = &train.Runner{}
 	cpus, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK"))
@@ -105,56 +102,6 @@ func (r *obedient) Run(ctx context.Context, job sweep.Job) error {
 		}
 	}()
 	return r.Runner.Run(ctx, job)
-}
-
-// A journal stands in for the database on a node: it appends events to the task's file.
-type journal struct {
-	store.Files
-	file *os.File
-	stop context.CancelFunc
-
-	mutex   sync.Mutex
-	waiting []sweep.Event
-	err     error
-}
-
-func openJournal(t task, runsRoot string) (*journal, error) {
-	file, err := os.Create(t.path(fmt.Sprintf("%03d-%d.events", len(t.eventFiles()), time.Now().UnixNano())))
-	if err != nil {
-		return nil, err
-	}
-	ctx, stop := context.WithCancel(context.Background())
-	j := &journal{Files: store.Files{Root: runsRoot}, file: file, stop: stop}
-	go func() {
-		for sleep(ctx, filePoll) {
-			_ = j.Sync() // the next Record returns the error
-		}
-	}()
-	return j, nil
-}
-
-func (j *journal) Record(event sweep.Event) error {
-	j.mutex.Lock()
-	defer j.mutex.Unlock()
-	j.waiting = append(j.waiting, event)
-	return j.err
-}
-
-// Sync writes what is waiting, and sends it on to the file server.
-func (j *journal) Sync() error { return j.write(false) }
-
-func (j *journal) write(done bool) error {
-	j.mutex.Lock()
-	defer j.mutex.Unlock()
-	if j.err == nil && (len(j.waiting) > 0 || done) {
-		j.err, j.waiting = errors.Join(frame{j.waiting, done}.writeTo(j.file), j.file.Sync()), nil
-	}
-	return j.err
-}
-
-func (j *journal) close(done bool) error {
-	j.stop()
-	return errors.Join(j.write(done), j.file.Close())
 }
 
 func sleep(ctx context.Context, d time.Duration) bool {

@@ -204,6 +204,7 @@ func (r *Runner) conclude(ctx context.Context, w *watcher, last sighting, tries 
 	}
 	output, _ := os.ReadFile(w.task.path("output"))
 	limit := limitHit(last.state, string(output))
+	w.done = w.done && slices.Contains([]string{"", "COMPLETED", "OUT_OF_MEMORY"}, last.state)
 	for id, result := range w.failures {
 		if w.done && limit != nil && wasKilled(result) {
 			w.end(w.open[id], sweep.Outcome{Err: limit})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,7 +87,8 @@ func (w *watcher) end(a *sweep.Attempt, outcome sweep.Outcome) {
 }
 
 func wasKilled(r *sweep.Result) bool {
-	return strings.Contains(r.Error, "(killed)") || strings.HasPrefix(r.Error, "exit code 137")
+	return slices.ContainsFunc([]string{"ended by a signal (killed)", "ended by a signal (terminated)", "exit code 137", "exit code 143"},
+		func(start string) bool { return strings.HasPrefix(r.Error, start) })
 }
 
 // settled reports whether the files alone say all that there is to know.

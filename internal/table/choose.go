@@ -98,7 +98,7 @@ func (r *reader) chooseMarks(l layout, sample [][]string, sources []source) {
 	for _, s := range sources {
 		s.mark = 0
 		for i := 0; s.kind == numeric && s.mark == 0 && i < len(sample[s.cell]); i++ {
-			s.mark = markOf(sample[s.cell][i])
+			s.mark = markOf(s.withoutUnit(sample[s.cell][i]))
 		}
 		proven[s.mark] = true
 	}

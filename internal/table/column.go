@@ -27,8 +27,9 @@ type column struct {
 	categorical bool   // text even if it holds numbers
 	reason      string // why it is left out
 
-	mark         byte // the decimal mark in the current file; 0 while unknown
-	fallbackMark byte // for 1,234 when nothing proves a mark; 0 makes it an error
+	unit         string // that follows every number, as in "3750 g"
+	mark         byte   // the decimal mark in the current file; 0 while unknown
+	fallbackMark byte   // for 1,234 when nothing proves a mark; 0 makes it an error
 
 	codes     map[string]int // by cell, in every spelling seen
 	counts    []int          // by category
@@ -39,11 +40,14 @@ type column struct {
 func (c *column) study(cells []string) {
 	var numbers []float64
 	present, dates := 0, 0
+	if !c.categorical {
+		c.unit = unitOf(cells)
+	}
 	for _, cell := range cells {
 		if isMissing(cell) {
 			continue
 		}
-		present++
+		cell, present = c.withoutUnit(cell), present+1
 		x, ok := number(cell, '.')
 		if !ok {
 			x, ok = number(cell, ',')
@@ -56,7 +60,7 @@ func (c *column) study(cells []string) {
 		}
 	}
 	switch {
-	case !c.wanted && dates*5 > present*4:
+	case !c.wanted && (dates*5 > present*4 || len(numbers) == present && areCountedDates(c.Name, numbers)):
 		c.leaveOut("dates")
 	case c.categorical || len(numbers)*2 < present:
 		c.kind = text
@@ -73,6 +77,13 @@ func offsetFor(numbers []float64) float64 {
 		return low
 	}
 	return 0
+}
+
+func (c *column) withoutUnit(cell string) string {
+	if c.unit == "" {
+		return cell
+	}
+	return strings.TrimSpace(strings.TrimSuffix(cell, c.unit))
 }
 
 func (c *column) leaveOut(reason string) { c.kind, c.reason = leftOut, reason }
@@ -96,7 +107,7 @@ func (c *column) read(cell []byte, line int) (float64, error) {
 		c.study([]string{spelled})
 		return c.read(cell, line)
 	default:
-		return c.readNumber(spelled, line)
+		return c.readNumber(c.withoutUnit(spelled), line)
 	}
 }
 

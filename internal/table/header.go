@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/sweep/sweep/internal/words"
 )
 
@@ -23,7 +25,9 @@ const separators = "\t;|, "
 // searchRows is how far down a header is looked for.
 const searchRows = 100
 
-func fold(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
+func fold(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))
+}
 
 // findLayout tries each separator on the start of a file, and prefers one whose rows are as wide as its header.
 func findLayout(head []byte, o Options) (layout, error) {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 func isMissing(cell string) bool {
@@ -120,4 +121,25 @@ func markOf(cell string) byte {
 		return ','
 	}
 	return 0
+}
+
+// unitOf returns the word that follows the number in nearly all cells, if they hold too many values for categories.
+func unitOf(cells []string) string {
+	unit, values, others := "", map[string]bool{}, 0
+	for _, cell := range cells {
+		end := strings.LastIndexAny(cell, "0123456789") + 1
+		switch suffix := strings.TrimSpace(cell[end:]); {
+		case isMissing(cell):
+		case strings.ContainsFunc(suffix, unicode.IsLetter) && (unit == "" || suffix == unit) && isNumber(cell[:end]):
+			unit, values[cell] = suffix, true
+		case others > len(cells)/10:
+			return ""
+		default:
+			others++
+		}
+	}
+	if len(values) < 5 || others > len(values) {
+		return ""
+	}
+	return unit
 }

@@ -133,7 +133,7 @@ func isAside[T string | []byte](cells []T, l layout) bool {
 	return len(cells[0]) > 0 && filled(cells) == 1 && (len(cells) == 1 || len(l.names) > 2) && !isNumber(string(cells[0]))
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average):?$`)
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|mean|median):?$`)
 
 // A source says which cell of a row a column reads. The target comes first, then the features.
 type source struct {
@@ -142,32 +142,33 @@ type source struct {
 }
 
 func (r *reader) readRows(rows *records, l layout, columns []source) error {
-	var total [][]byte // held back: as the last row it is a spreadsheet's sum, and otherwise data
-	totalLine := 0
+	// Rows such as "Total" are held back: at the end they are a spreadsheet's sums, and otherwise data.
+	type heldRow struct {
+		cells [][]byte
+		line  int
+	}
+	var held []heldRow
 	for rows.next() {
-		if rows.line <= l.lastLine {
-			continue
-		}
-		if isAside(rows.cells, l) {
+		switch first := rows.cells[0]; {
+		case rows.line <= l.lastLine:
+		case isAside(rows.cells, l):
 			r.untargeted++
-			continue
-		}
-		if total != nil {
-			if err := r.addRow(total, totalLine, l, columns); err != nil {
-				return err
-			}
-			total = nil
-		}
-		if first := rows.cells[0]; len(first) > 2 && first[0] > '9' && totalLabel.Match(first) && !hasCategory(columns, first) {
+		case len(first) > 2 && first[0] > '9' && len(held) < 8 && totalLabel.Match(first) && !hasCategory(columns, first):
+			held = append(held, heldRow{line: rows.line})
 			for _, cell := range rows.cells {
-				total, totalLine = append(total, slices.Clone(cell)), rows.line
+				held[len(held)-1].cells = append(held[len(held)-1].cells, slices.Clone(cell))
 			}
-		} else if err := r.addRow(rows.cells, rows.line, l, columns); err != nil {
-			return err
+		default:
+			for _, row := range append(held, heldRow{rows.cells, rows.line}) {
+				if err := r.addRow(row.cells, row.line, l, columns); err != nil {
+					return err
+				}
+			}
+			held = slices.Grow(held[:0], 1)
 		}
 	}
-	if total != nil {
-		r.table.Notes = append(r.table.Notes, fmt.Sprintf("line %d (%s)", totalLine, total[0]))
+	for _, row := range held {
+		r.table.Notes = append(r.table.Notes, fmt.Sprintf("line %d (%s)", row.line, row.cells[0]))
 	}
 	return rows.err()
 }

@@ -67,7 +67,7 @@ func TestEveryFormReadsLikeTheCleanFile(t *testing.T) {
 		"zipped.gz": zipped.String(), "upper case": strings.ToUpper(tidy), "mixed case": swap(",Bern,yes", ",BERN,Yes"),
 		"quotes": swap("Bern", ` "Bern" `, "1.5", `"1.5"`, "size", `"size"`), "missing": swap("\n,", "\nN/A,", ",,", ",null,"),
 		"empty rows and columns": "\n,,,,\n," + swap("\n", ",\n\n,"), "title": "Sales by y\nExported today,\n\n" + tidy, "sep line": "sep=;\n" + swap(",", ";"),
-		"notes": tidy + "\nSource: a survey\n", "total": tidy + "Total,,3\n", "joined files": swap("\n3,", "\nsize,town,y\n3,"), "no target": tidy + "7,Bern,NA\n",
+		"notes": tidy + "\nSource: a survey\n", "total": tidy + "Average,,1\nTotal,,3\n", "decomposed": swap("ü", "u\u0308"), "joined files": swap("\n3,", "\nsize,town,y\n3,"), "no target": tidy + "7,Bern,NA\n",
 		"thousands": swap("-1200.25", `"-1,200.25"`), "money": swap("-1200.25", `"($1,200.25)"`, "1.5", "$1.50"), "exponent": swap("1.5", "15E-1", "3,", "+3.,"),
 		"German":  "size;town;y\n1,5 €;Zürich;yes\n−1.200,25 €;Bern;no\n?;Bern;yes\n3;;no\n",
 		"reorder": "y,town,size\nyes,Zürich,1.5\nno,Bern,-1200.25\nyes,Bern,\nno,,3\n",
@@ -153,6 +153,13 @@ func TestUselessColumnsAreLeftOutUnlessWanted(t *testing.T) {
 	}
 	if _, err = read(Options{Categorical: []string{"name"}}, ".csv", text); err == nil || !strings.Contains(err.Error(), "limit of 1,000 categories") {
 		t.Errorf("too many categories: %v", err)
+	}
+}
+
+func TestUnitsAndCountedDates(t *testing.T) {
+	got, err := read(Options{}, ".csv", "mass;date;class;y\n1,5 kg;45000;1st;0\n2 kg;45007;3rd;1\n7 kg;45003;3rd;0\n;45003;3rd;0\n4kg;45001;3rd;1\n9 kg;45100;3rd;1\n")
+	if err != nil || dump(got) != "<1st> 1.5 0; <3rd> 2 1; <3rd> 7 0; <3rd> NaN 0; <3rd> 4 1; <3rd> 9 1" {
+		t.Errorf("%v, %v", got, err)
 	}
 }
 

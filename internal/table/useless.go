@@ -22,6 +22,7 @@ var (
 	})
 	compactDate = regexp.MustCompile(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
 	idName      = regexp.MustCompile(`(^|[^\pL])(?i:id|uuid|guid)$|\p{Ll}(Id|ID)$|^(?i:id[_ ]|(index|idx|row_?(id|names?|num(ber)?)|level_0)$)`)
+	dateName    = regexp.MustCompile(`(?i)date|timestamp|^(day|time)$|_at$`)
 	blankName   = regexp.MustCompile(`^(|Unnamed: \d+(\.\d+)?|\.\.\.\d+)$`) // as pandas and readr rename an empty header
 )
 
@@ -30,6 +31,15 @@ func isDate(cell string, isNumber bool) bool {
 		return len(cell) == 8 && strings.IndexByte(cell, '.') < 0 && compactDate.MatchString(cell)
 	}
 	return strings.ContainsAny(cell, "0123456789") && datePattern().MatchString(strings.ToLower(cell))
+}
+
+// areCountedDates recognizes a spreadsheet's days since 1900, or seconds since 1970, under a name that says so.
+func areCountedDates(name string, numbers []float64) bool {
+	if len(numbers) == 0 || !dateName.MatchString(name) {
+		return false
+	}
+	low, high := slices.Min(numbers), slices.Max(numbers)
+	return low > 20_000 && high < 60_000 || low > 5e8
 }
 
 func isIDName(name string) bool { return idName.MatchString(name) }

@@ -7,10 +7,11 @@ import (
 	"testing"
 )
 
-func randomFloats(rng *rand.Rand, n int, low, high float32) []float32 {
+// randomFloats draws from low to 1.
+func randomFloats(rng *rand.Rand, n int, low float32) []float32 {
 	floats := New(n)
 	for i := range floats {
-		floats[i] = low + (high-low)*rng.Float32()
+		floats[i] = low + (1-low)*rng.Float32()
 	}
 	return floats
 }
@@ -34,8 +35,8 @@ func TestProductMatchesFloat64InEveryLayout(t *testing.T) {
 			cols = 1 + rng.IntN(90)
 		}
 		a, b, c := matrix(rows, depth, []int{1, lanes}[rng.IntN(2)]), matrix(depth, cols, lanes), matrix(rows, cols, lanes)
-		copy(a.Data, randomFloats(rng, len(a.Data), -1, 1))
-		copy(b.Data, randomFloats(rng, len(b.Data), -1, 1))
+		copy(a.Data, randomFloats(rng, len(a.Data), -1))
+		copy(b.Data, randomFloats(rng, len(b.Data), -1))
 		var narrower []float32
 		EachSet(func(set Set) {
 			Fill(c.Data, 7)
@@ -74,10 +75,10 @@ func TestElementwiseStaysInsideItsSlices(t *testing.T) {
 	EachSet(func(set Set) {
 		for n := range 130 {
 			period := Width * (1 + n%3)
-			guarded := randomFloats(rng, n+2*Width, 0, 1)
+			guarded := randomFloats(rng, n+2*Width, 0)
 			before, dst := slices.Clone(guarded), guarded[Width:Width+n]
-			x, y := randomFloats(rng, n, -1, 1), randomFloats(rng, n, 0, 1)
-			a, b := randomFloats(rng, period, -1, 1), randomFloats(rng, period, 0.1, 1)
+			x, y := randomFloats(rng, n, -1), randomFloats(rng, n, 0)
+			a, b := randomFloats(rng, period, -1), randomFloats(rng, period, 0.1)
 			AddOverRoot(dst, a, x, b, y, b, b)
 			for i, got := range guarded {
 				want := float64(before[i])

@@ -100,7 +100,7 @@ type blockCache struct {
 }
 
 func (v *visit) wholeBlock() (*analysis.Block, error) {
-	query, cache := v.query(), &v.dashboard.blocks
+	query, cache := v.query(), &v.blocks
 	problems, err := v.reader.Problems(v, query.Filter)
 	if err != nil {
 		return nil, err
