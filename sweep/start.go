@@ -102,7 +102,7 @@ func (s *Sweep) Execute(ctx context.Context, journal Journal, problem *Problem, 
 }
 
 // window is the number of runs that are packed together. More would only cost memory.
-const window = 8192
+const window = 4096
 
 // runAll runs configs that are all known beforehand.
 func (p *pool) runAll(problem *Problem, configs []*Config) error {

@@ -66,7 +66,8 @@ func usage(format string, args ...any) error {
 
 func run(args []string) int {
 	// A collector that sees a heap of a few megabytes would run every millisecond. This is never touched, so it takes no memory.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+	debug.SetGCPercent(50)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	app := newApp()

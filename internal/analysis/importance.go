@@ -33,6 +33,9 @@ func (b *Block) Importance() (shares []Share) {
 		before, cellsBefore, cells := total, 1, optimizers
 		if p != optimizer {
 			bins := p.Bins(max(2, min(20, int(math.Sqrt(float64(len(members)/groups))))))
+			if len(p.Levels) <= min(20, len(members)/2) { // a grid's own values
+				bins = p.Bins(20)
+			}
 			before, cellsBefore, cells = withinOptimizers, groups, make([]int, len(members))
 			for k, i := range members {
 				cells[k] = optimizers[k]*(len(bins.Ticks)+1) + bins.Of(i) + 1

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/sweep/sweep/internal/output"
 	"github.com/sweep/sweep/internal/words"
@@ -86,7 +87,7 @@ func RunFacts(r *store.Reader, run *store.Run) (facts [][]any) {
 		case "params", "final", "tags":
 			for key, literal := range param.Fields(run.Text(name)) {
 				if value = param.FromLiteral(literal); name == "final" {
-					value = output.Brief(value)
+					value = strings.Replace(output.Brief(value), "null", "not finite", 1)
 				}
 				facts = append(facts, []any{name + "." + key, param.Text(value)})
 			}

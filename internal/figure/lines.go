@@ -36,10 +36,14 @@ func lineOf(c analysis.Curve) line {
 func Curves(title, metric, steps string, maximize bool, all []analysis.Curve) (*Figure, error) {
 	f := &Figure{Title: title}
 	var xs, ys, peaks []float64
+	healthyPeak := 0.0
 	for _, c := range all {
 		if len(c.Steps) > 0 {
 			l := lineOf(c)
 			f.lines, peaks = append(f.lines, l), append(peaks, slices.Max(c.Mean))
+			if slices.Max(c.Mean) == c.Mean[0] && len(c.Mean) > 1 {
+				healthyPeak = max(healthyPeak, l.points[0].y)
+			}
 			xs = append(xs, c.Steps[0], c.Steps[len(c.Steps)-1])
 			for _, p := range l.points {
 				ys = append(ys, p.y)
@@ -51,7 +55,7 @@ func Curves(title, metric, steps string, maximize bool, all []analysis.Curve) (*
 		return nil, nothing("no finite %s was recorded", metric)
 	}
 	f.x = axis{label: steps, whole: true}.span(slices.Min(xs), slices.Max(xs), 0.02)
-	f.y = valueAxis(metric, ys, 4*quantile(peaks, 0.5), maximize)
+	f.y = valueAxis(metric, ys, max(4*quantile(peaks, 0.5), 1.5*healthyPeak), maximize)
 	return f.dress(), nil
 }
 

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"time"
 
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
+
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/figure"
 	"github.com/sweep/sweep/internal/output"
@@ -67,6 +69,11 @@ func NewDashboard(path string) http.Handler {
 	}
 	mux.HandleFunc("GET /sql.csv", d.download)
 	mux.HandleFunc("GET /pulse", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, d.pulse()) })
+	// Figures are laid out in this font, which the browser's machine may lack.
+	mux.HandleFunc("GET /figures.ttf", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "max-age=86400")
+		_, _ = w.Write(liberationsansregular.TTF) // the browser has gone
+	})
 	mux.Handle("GET /static/", http.FileServerFS(files))
 	return mux
 }
