@@ -62,15 +62,26 @@ func FromJSON(text string) Values {
 // Sweeps hold up to millions of these objects, and encoding/json takes ten times as long.
 func Fields(text string) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		for rest := text; len(rest) > 2; {
-			colon := 1 + literalLength(rest[1:])
-			end := colon + 1 + literalLength(rest[min(colon+1, len(rest)):])
-			if end >= len(rest) || !yield(unquote(rest[1:colon]), rest[colon+1:end]) {
+		for rest := text; ; {
+			name, literal, n := FirstField(rest)
+			if rest = rest[n:]; n == 0 || !yield(name, literal) {
 				return
 			}
-			rest = rest[end:]
 		}
 	}
+}
+
+// FirstField reads the field that follows the brace or comma at the start of the text. Its length is 0 at the end.
+func FirstField(text string) (name, literal string, length int) {
+	if len(text) <= 2 {
+		return "", "", 0
+	}
+	colon := 1 + literalLength(text[1:])
+	end := colon + 1 + literalLength(text[min(colon+1, len(text)):])
+	if end >= len(text) {
+		return "", "", 0
+	}
+	return unquote(text[1:colon]), text[colon+1 : end], end
 }
 
 func literalLength(text string) int {

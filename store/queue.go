@@ -2,12 +2,16 @@ package store
 
 import (
 	"sync"
+	"time"
 
 	"github.com/sweep/sweep/sweep"
 )
 
 // queueLimit bounds the points that wait, and so the memory and the length of a transaction.
-const queueLimit = 200_000
+const (
+	queueLimit   = 200_000
+	worthWriting = 5000 // at once
+)
 
 // A queue lets workers go on while one goroutine writes all that has gathered, a transaction at a time.
 // After a failure it writes nothing more, so no run is recorded as finished without its history.
@@ -20,10 +24,21 @@ type queue struct {
 	written int64
 	stopped bool
 	err     error
+	hurry   chan struct{}
+}
+
+// linger is how long a few events wait for more, since a transaction costs as much as hundreds of points.
+const linger = 20 * time.Millisecond
+
+func (q *queue) hurryUp() {
+	select {
+	case q.hurry <- struct{}{}:
+	default:
+	}
 }
 
 func (q *queue) start(write func(...sweep.Event) error) {
-	q.changed.L = &q.mutex
+	q.changed.L, q.hurry = &q.mutex, make(chan struct{}, 1)
 	go func() {
 		q.mutex.Lock()
 		defer q.mutex.Unlock()
@@ -31,6 +46,14 @@ func (q *queue) start(write func(...sweep.Event) error) {
 			if len(q.events) == 0 {
 				q.changed.Wait()
 				continue
+			}
+			if q.points < worthWriting {
+				q.mutex.Unlock()
+				select {
+				case <-q.hurry:
+				case <-time.After(linger):
+				}
+				q.mutex.Lock()
 			}
 			events := q.events
 			q.events, q.points = nil, 0
@@ -60,6 +83,9 @@ func (q *queue) add(event sweep.Event) error {
 	if len(q.events) == 1 {
 		q.changed.Broadcast()
 	}
+	if q.points >= worthWriting {
+		q.hurryUp()
+	}
 	return nil
 }
 
@@ -67,6 +93,7 @@ func (q *queue) flush() error {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	for added := q.added; q.written < added && q.err == nil; {
+		q.hurryUp()
 		q.changed.Wait()
 	}
 	return q.err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -44,7 +45,7 @@ type Group struct {
 }
 
 // sampleSize is about how many configs stand in for a large group beside its best.
-const sampleSize = 1500
+const sampleSize = 1000
 
 // Groups returns a problem's configs. If top is not 0, a large group may hold only its `top` best and an even sample.
 func (r *Reader) Groups(ctx context.Context, k Ranking, top int) ([]*Group, error) {
@@ -58,7 +59,8 @@ func (r *Reader) Groups(ctx context.Context, k Ranking, top int) ([]*Group, erro
 	const columns = `SELECT seeds, id, params, score, runs, diverged, pruned FROM config `
 	args := []any{k.Problem.ID, k.Optimizer}
 	if top == 0 {
-		return r.readGroups(ctx, k, columns+`INDEXED BY config_of_problem WHERE `+selected+` AND +seeds IS NOT NULL`, args)
+		// Watching a context costs a fifth of each row's time, and this query cannot run away.
+		return r.readGroups(context.WithoutCancel(ctx), k, columns+`INDEXED BY config_of_problem WHERE `+selected+` AND +seeds IS NOT NULL`, args)
 	}
 	var groups []*Group
 	var g Group
@@ -67,13 +69,19 @@ func (r *Reader) Groups(ctx context.Context, k Ranking, top int) ([]*Group, erro
 	if err != nil {
 		return nil, err
 	}
+	var first, last int64
+	err = r.conn.one(`SELECT coalesce((SELECT min(id) FROM config WHERE problem_id = ?1), 0), coalesce((SELECT max(id) FROM config WHERE problem_id = ?1), 0)`, args[:1], &first, &last)
+	if err != nil {
+		return nil, err
+	}
 	direction := map[bool]string{false: "ASC", true: "DESC"}[k.Maximize]
 	for _, g := range groups {
-		// Multiplying by the golden ratio picks ids evenly, whatever the period of the grid.
-		found, err := r.readGroups(ctx, k, fmt.Sprintf(columns+`WHERE id IN (
-				SELECT id FROM (SELECT id FROM config WHERE %[1]s AND seeds = ?3 AND score IS NOT NULL ORDER BY score %[2]s, params LIMIT ?4)
-				UNION ALL SELECT id FROM config WHERE %[1]s AND seeds = ?3 AND id * 2654435761 & 0xffffffff <= ?5)`, selected, direction),
-			append(args, g.Seeds, top, int64(sampleSize<<32)/int64(g.Total)))
+		chosen, sample := `+seeds = ?3 AND ?4 AND ?5 IS NULL`, any(nil)
+		if g.Total > sampleSize {
+			chosen, sample = fmt.Sprintf(`+seeds = ?3 AND id IN (SELECT value FROM json_each(?5) UNION ALL SELECT id FROM (
+				SELECT id FROM config WHERE %s AND seeds = ?3 AND score IS NOT NULL ORDER BY score %s, params LIMIT ?4))`, selected, direction), evenIDs(first, last, g.Total)
+		}
+		found, err := r.readGroups(ctx, k, columns+`WHERE `+selected+` AND `+chosen, append(args, g.Seeds, top, sample))
 		if err != nil {
 			return nil, err
 		}
@@ -82,6 +90,18 @@ func (r *Reader) Groups(ctx context.Context, k Ranking, top int) ([]*Group, erro
 		}
 	}
 	return groups, nil
+}
+
+// evenIDs lists enough ids from a stretch to hit about sampleSize of some configs within it.
+// Stepping by the golden ratio spreads them evenly, whatever the period of a grid.
+func evenIDs(first, last int64, configs int) string {
+	span := float64(last - first + 1)
+	ids := make([]int64, int(span*sampleSize/float64(configs)))
+	for i := range ids {
+		_, share := math.Modf(float64(i) * math.Phi)
+		ids[i] = first + int64(share*span)
+	}
+	return jsonOf(ids)
 }
 
 // value is the SQL for the score of the run r, where the metric's name is argument 3.
@@ -135,6 +155,9 @@ func (r *Reader) readGroups(ctx context.Context, k Ranking, query string, args [
 		config.Value, config.Counts = numberOf(value), Counts{int(runs), int(diverged), int(pruned)}
 		if math.IsInf(config.Value, 0) {
 			config.Value = math.NaN()
+		}
+		if len(g.Configs) == cap(g.Configs) { // append alone would copy a large group many times over
+			g.Configs = slices.Grow(g.Configs, 3*len(g.Configs))
 		}
 		g.Configs, g.Total = append(g.Configs, config), g.Total+1
 		g.Add(config.Counts)

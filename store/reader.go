@@ -67,7 +67,7 @@ func (r *Reader) setUp() error {
 	if r.Root, err = r.conn.folder(); err != nil {
 		return err
 	}
-	if err := errors.Join(r.hideDeadOwners(), r.conn.exec(`PRAGMA query_only = ON; PRAGMA cache_size = -16000`)); err != nil {
+	if err := errors.Join(r.hideDeadOwners(), r.conn.exec(`PRAGMA query_only = ON`)); err != nil {
 		return err
 	}
 	return r.conn.Raw(restrict)

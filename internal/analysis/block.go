@@ -135,11 +135,11 @@ func (b *Block) rank() {
 		}
 		return cmp.Or(cmp.Compare(c.Params, d.Params), cmp.Compare(c.Problem.Sweep, d.Problem.Sweep), d.Problem.Version-c.Problem.Version)
 	})
-	sorted := make([]store.Config, len(order))
+	unsorted, sorted, ranks := b.Configs, make([]store.Config, len(order)), make([]int32, len(order))
 	for i, e := range order {
-		sorted[i] = b.Configs[e.index]
+		sorted[i], ranks[e.index] = unsorted[e.index], int32(i)
 	}
-	b.Configs, b.params = sorted, sync.OnceValue(b.readParams)
+	b.Configs, b.params = sorted, sync.OnceValue(func() []*Param { return b.readParams(unsorted, ranks) })
 }
 
 // Subject names the task and its data.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/optim"
@@ -32,45 +34,50 @@ func (p *Param) Of(i int) any {
 	return p.Levels[p.level[i]]
 }
 
+// A reading is a Param while it is read.
+type reading struct {
+	*Param
+	codes map[string]int32
+}
+
+// A field is what the config before had at one place. Neighbours mostly agree, which spares parsing it again.
+type field struct {
+	text string // with the comma or brace on either side
+	of   *reading
+	code int32
+}
+
 // readParams finds every parameter: the optimizer, then the rate, then the rest by name.
-func (b *Block) readParams() []*Param {
-	type reading struct {
-		*Param
-		codes map[string]int32
-		last  string // neighbours often agree, which spares a look-up
-		code  int32
-	}
+// It takes the configs in the order in which they were made, and the rank of each.
+func (b *Block) readParams(configs []store.Config, ranks []int32) []*Param {
 	byName := map[string]*reading{}
-	var previous []*reading
-	for i, config := range b.Configs {
-		place := 0
-		for name, literal := range param.Fields(config.Params) {
+	var previous []field
+	for i, config := range configs {
+		for place, rest := 0, config.Params; len(rest) > 2; place++ {
 			if place == len(previous) {
-				previous = append(previous, nil)
+				previous = append(previous, field{})
 			}
-			if previous[place] == nil || previous[place].Name != name {
+			f := &previous[place]
+			if f.of == nil || !strings.HasPrefix(rest, f.text) {
+				name, literal, n := param.FirstField(rest)
+				if n == 0 {
+					break
+				}
 				if byName[name] == nil {
-					byName[name] = &reading{Param: &Param{Name: name, level: slices.Repeat([]int32{-1}, len(b.Configs))}, codes: map[string]int32{}}
+					byName[name] = &reading{&Param{Name: name, level: slices.Repeat([]int32{-1}, len(configs))}, map[string]int32{}}
 				}
-				previous[place] = byName[name]
+				*f = field{rest[:n+1], byName[name], byName[name].codeOf(literal)}
 			}
-			r := previous[place]
-			if literal != r.last {
-				code, ok := r.codes[literal]
-				if !ok {
-					code = int32(len(r.Levels))
-					r.codes[literal], r.Levels = code, append(r.Levels, param.FromLiteral(literal))
-				}
-				r.last, r.code = literal, code
-			}
-			r.level[i], place = r.code, place+1
+			f.of.level[i], rest = f.code, rest[len(f.text)-1:]
 		}
 	}
 	var params []*Param
+	var sorting sync.WaitGroup
 	for _, r := range byName {
-		r.sortLevels()
 		params = append(params, r.Param)
+		sorting.Go(func() { r.sort(ranks) })
 	}
+	sorting.Wait()
 	precedence := func(p *Param) int { return -slices.Index([]string{"learning_rate", "lr", "optimizer"}, p.Name) }
 	slices.SortFunc(params, func(p, q *Param) int { return cmp.Or(precedence(p)-precedence(q), cmp.Compare(p.Name, q.Name)) })
 	for _, p := range params {
@@ -79,7 +86,17 @@ func (b *Block) readParams() []*Param {
 	return params
 }
 
-func (p *Param) sortLevels() {
+func (r *reading) codeOf(literal string) int32 {
+	code, ok := r.codes[literal]
+	if !ok {
+		code = int32(len(r.Levels))
+		r.codes[literal], r.Levels = code, append(r.Levels, param.FromLiteral(literal))
+	}
+	return code
+}
+
+// sort puts the levels in order, and the configs in that of their ranks.
+func (p *Param) sort(ranks []int32) {
 	type entry struct {
 		number float64 // +Inf for anything else
 		code   int32
@@ -101,12 +118,13 @@ func (p *Param) sortLevels() {
 	for i, e := range order {
 		sorted[i], place[e.code] = p.Levels[e.code], int32(i)
 	}
+	level := make([]int32, len(ranks))
 	for i, code := range p.level {
-		if code >= 0 {
-			p.level[i] = place[code]
+		if level[ranks[i]] = -1; code >= 0 {
+			level[ranks[i]] = place[code]
 		}
 	}
-	p.Levels, p.Numeric = sorted, !math.IsInf(order[len(order)-1].number, 1)
+	p.level, p.Levels, p.Numeric = level, sorted, !math.IsInf(order[len(order)-1].number, 1)
 }
 
 // varies discounts a default that merely differs between optimizers, such as eps.
@@ -117,9 +135,9 @@ func (b *Block) varies(p, optimizer *Param) bool {
 	if p == optimizer || len(p.Levels) < 2 || len(p.Levels) > len(optimizer.Levels) {
 		return len(p.Levels) > 1
 	}
-	checked := map[[2]int32]bool{}
+	checked := make([]bool, len(optimizer.Levels)*len(p.Levels))
 	for i, level := range p.level {
-		if key := [2]int32{optimizer.level[i], level}; level >= 0 && !checked[key] {
+		if key := int(optimizer.level[i])*len(p.Levels) + int(level); level >= 0 && !checked[key] {
 			if checked[key] = true; b.def(p.Name, optimizer.Of(i)).Default != p.Of(i) {
 				return true
 			}
