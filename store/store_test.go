@@ -72,7 +72,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 	testkit.Check(t, errors.Join(err, os.WriteFile(lab.Path, fixture, 0o600)))
 	const summary = `SELECT (SELECT group_concat(name || ' ' || status ORDER BY name) FROM sweeps), (SELECT count(*) FROM configs), (SELECT count(*) FROM history),
 		(SELECT count(*) FROM metrics), (SELECT group_concat(DISTINCT status ORDER BY status) FROM runs), (SELECT round(min(val_loss), 6) FROM runs WHERE sweep = 'builtin')`
-	const want = "FIXTURE"
+	const want = "[builtin completed,program failed,tracked completed 7 29 84 completed,diverged,failed,pruned 0.084579]"
 	if got := fmt.Sprint(lab.Rows(summary)[0]); got != want {
 		t.Errorf("got %s", got)
 	}
