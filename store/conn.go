@@ -29,6 +29,22 @@ type conn struct {
 	*sql.Conn
 	pool *sql.DB
 	path string // absolute
+
+	inTransaction bool
+	failure       error // the first within the transaction
+}
+
+// guarded runs a statement, unless an earlier one of the transaction has failed. After some failures, such as
+// a full disk, SQLite has rolled back, and would commit each later statement on its own.
+func (c *conn) guarded(statement func() error) error {
+	if c.failure != nil {
+		return c.failure
+	}
+	err := statement()
+	if c.inTransaction && !errors.Is(err, sql.ErrNoRows) {
+		c.failure = err
+	}
+	return err
 }
 
 func connect(ctx context.Context, path string, options url.Values) (*conn, error) {
@@ -50,19 +66,21 @@ func connect(ctx context.Context, path string, options url.Values) (*conn, error
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	return &conn{c, pool, abs}, nil
+	return &conn{Conn: c, pool: pool, path: abs}, nil
 }
 
 func (c *conn) close() error { return errors.Join(c.Close(), c.pool.Close()) }
 
 func (c *conn) exec(query string, args ...any) error {
-	_, err := c.ExecContext(context.Background(), query, args...)
-	return err
+	return c.guarded(func() error {
+		_, err := c.ExecContext(context.Background(), query, args...)
+		return err
+	})
 }
 
 // one scans the first row, or returns sql.ErrNoRows.
 func (c *conn) one(query string, args []any, into ...any) error {
-	return c.QueryRowContext(context.Background(), query, args...).Scan(into...)
+	return c.guarded(func() error { return c.QueryRowContext(context.Background(), query, args...).Scan(into...) })
 }
 
 // each scans every row into the same variables, and calls visit for it.

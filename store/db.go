@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
@@ -117,8 +118,10 @@ func (db *DB) transact(f func() error) error {
 	if err := whileBusy(db.waiting, func() error { return db.run(`BEGIN IMMEDIATE`) }); err != nil {
 		return err
 	}
+	db.conn.inTransaction = true
 	err := f()
-	if err == nil {
+	err = cmp.Or(db.conn.failure, err)
+	if db.conn.inTransaction, db.conn.failure = false, nil; err == nil {
 		err = whileBusy(db.waiting, func() error { return db.run(`COMMIT`) })
 	}
 	if err != nil {
@@ -158,7 +161,7 @@ func bind(bound []driver.NamedValue, args ...any) []driver.NamedValue {
 // runBound goes to the driver itself, since database/sql would convert and copy each argument. It goes by way
 // of a query because the driver then binds all arguments in one call to C, and not in one each.
 func (db *DB) runBound(query string, args []driver.NamedValue) error {
-	return db.conn.Raw(func(raw any) (err error) {
+	execute := func(raw any) (err error) {
 		statement := db.statements[query]
 		if statement == nil {
 			if statement, err = raw.(driver.Conn).Prepare(query); err != nil {
@@ -175,7 +178,8 @@ func (db *DB) runBound(query string, args []driver.NamedValue) error {
 			return err
 		}
 		return nil
-	})
+	}
+	return db.conn.guarded(func() error { return db.conn.Raw(execute) })
 }
 
 // Close writes the events that are waiting, and makes this process's unfinished runs pending.

@@ -170,6 +170,8 @@ func (j *judge) recall(ledger Ledger, configs []*Config) error {
 }
 
 func (j *judge) recallAll(ledger Ledger, configs []*Config) error {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
 	for _, config := range configs {
 		for _, run := range config.Runs {
 			if run.Status == Pending || run.Rungs != nil {

@@ -39,9 +39,12 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 MessageTimeout=5
 ReturnToService=1
+JobAcctGatherType=jobacct_gather/linux
+JobAcctGatherFrequency=task=1
+JobAcctGatherParams=OverMemoryKill
 MaxArraySize=6
-NodeName=n1 NodeHostname=%[1]s NodeAddr=127.0.0.1 Port=%[5]d CPUs=2
-NodeName=n2 NodeHostname=%[1]s NodeAddr=127.0.0.1 Port=%[6]d CPUs=2
+NodeName=n1 NodeHostname=%[1]s NodeAddr=127.0.0.1 Port=%[5]d CPUs=2 RealMemory=2000
+NodeName=n2 NodeHostname=%[1]s NodeAddr=127.0.0.1 Port=%[6]d CPUs=2 RealMemory=2000
 PartitionName=main Nodes=n1,n2 Default=YES
 `
 
@@ -76,7 +79,7 @@ func TestCluster(t *testing.T) {
 	}{
 		{"BuiltInEqualsLocal", builtInEqualsLocal}, {"ShortRunsShareJobs", shortRunsShareJobs}, {"ProgramsArePruned", programsArePruned},
 		{"LostJobsRunAgain", lostJobsRunAgain}, {"JobsOutliveTheStarter", jobsOutliveTheStarter}, {"Refusals", refusals},
-		{"ControllerAway", controllerAway}, {"TimeLimit", timeLimit},
+		{"ControllerAway", controllerAway}, {"TimeLimit", timeLimit}, {"MemoryLimit", memoryLimit}, {"FullQueue", fullQueue},
 	} {
 		if !t.Run(scenario.name, func(t *testing.T) { scenario.run(t, c) }) {
 			return // its jobs would block the rest
@@ -175,11 +178,16 @@ func lostJobsRunAgain(t *testing.T, c *cluster) {
 	started := d.startGated(4)
 	c.slurm("scancel", strings.Fields(c.slurm("squeue", "-h", "-r", "-w", "n1", "-o", "%i"))[0])
 	d.until("the cancelled run starts again", func() bool { return d.starts() == 5 })
+	d.until("it runs", func() bool {
+		return len(strings.Fields(c.slurm("squeue", "-h", "-r", "-t", "running", "-o", "%i"))) == 4
+	})
+	c.slurm("scontrol", "requeue", strings.Fields(c.slurm("squeue", "-h", "-r", "-w", "n1", "-t", "running", "-o", "%i"))[0])
+	d.until("the requeued run starts again", func() bool { return d.starts() == 6 })
 	c.slurm("scontrol", "update", "nodename=n2", "state=down", "reason=test")
-	d.until("the loss is noticed", func() bool { return strings.Count(started.String(), "ended early") == 3 })
+	d.until("the loss is noticed", func() bool { return strings.Count(started.String(), "ended early") == 4 })
 	d.write("open", "")
 	d.exits(0, started)
-	if d.expectGatedResults(); d.starts() != 7 {
+	if d.expectGatedResults(); d.starts() != 8 {
 		t.Errorf("%d starts", d.starts())
 	}
 	c.slurm("scontrol", "update", "nodename=n2", "state=resume")
@@ -240,4 +248,24 @@ func timeLimit(t *testing.T, c *cluster) {
 	c.slurm("scontrol", "update", "jobid="+c.slurm("squeue", "-h", "-o", "%A"), "endtime=now+1")
 	d.exits(1, started)
 	d.expect(`SELECT status, error FROM runs`, "[[failed the Slurm job reached its time limit; raise time under [slurm]]]")
+}
+
+func memoryLimit(t *testing.T, c *cluster) {
+	d := c.newDesk(t, "s.toml", `command = ["sh", "-c", "echo loss=1; (head -c 400000000 /dev/zero; sleep 999) | tail"]
+		slurm.memory = "200M"`)
+	d.exits(1, d.launch("sweep", "start", "s.toml", "--on", "slurm"))
+	d.expect(`SELECT status, error FROM runs`, "[[failed the Slurm job reached its memory limit; raise memory under [slurm]]]")
+}
+
+// fullQueue restarts the controller with room for three jobs, and forgets finished ones quickly.
+func fullQueue(t *testing.T, c *cluster) {
+	testkit.Check(t, c.controller.Process.Signal(syscall.SIGTERM))
+	_ = c.controller.Wait()
+	c.write("slurm.conf", strings.Replace(c.read("slurm.conf"), "MaxArraySize=6", "MaxArraySize=3\nMaxJobCount=3\nMinJobAge=2", 1))
+	c.controller = c.launch("slurmctld", "-D", "-c")
+	d := c.newDesk(t, "s.toml", gated)
+	started := d.startGated(3)
+	d.write("open", "")
+	d.exits(0, started)
+	d.expectGatedResults()
 }

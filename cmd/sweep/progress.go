@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/clock"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
@@ -27,27 +28,18 @@ func display(c *cli.Context, s *sweep.Sweep) (stop func()) {
 			redraw(ctx, c.String("db"), s)
 			return
 		}
-		for began, wait := time.Now(), 30*time.Second; sleep(ctx, wait); wait = min(2*wait, time.Hour) {
+		for began, wait := time.Now(), 30*time.Second; clock.Sleep(ctx, wait); wait = min(2*wait, time.Hour) {
 			say("%s: %s", s.Spec.Name, progressText(s.Progress(), time.Since(began)))
 		}
 	}()
 	return func() { cancel(); <-done }
 }
 
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
-}
-
 func redraw(ctx context.Context, db string, s *sweep.Sweep) {
 	const clearLine, clearBelow, lineUp, barWidth = "\r\x1b[K", "\r\x1b[J", "\x1b[A", 20
 	defer fmt.Fprint(os.Stderr, clearBelow)
 	began, nextLook, best := time.Now(), time.Now(), ""
-	for sleep(ctx, 100*time.Millisecond) {
+	for clock.Sleep(ctx, 100*time.Millisecond) {
 		p := s.Progress()
 		if looked := time.Now(); looked.After(nextLook) && p.Completed > 0 {
 			best = bestSoFar(ctx, db, s)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/sweep/sweep/internal/clock"
 	"github.com/sweep/sweep/internal/program"
 	"github.com/sweep/sweep/internal/train"
 	"github.com/sweep/sweep/sweep"
@@ -95,20 +96,11 @@ func (r *obedient) Run(ctx context.Context, job sweep.Job) error {
 	watching, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
-		for sleep(watching, filePoll) {
+		for clock.Sleep(watching, filePoll) {
 			if exists(r.task.stopPath(a.ID)) {
 				a.Stop()
 			}
 		}
 	}()
 	return r.Runner.Run(ctx, job)
-}
-
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/sweep/sweep/internal/clock"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )
@@ -36,7 +37,7 @@ func openJournal(job context.Context, t task, runsRoot string) (*journal, error)
 	j := &journal{Files: store.Files{Root: runsRoot}, file: file, stop: stop, job: job, continued: make(chan os.Signal, 1)}
 	signal.Notify(j.continued, sigcont)
 	go func() {
-		for sleep(ctx, filePoll) {
+		for clock.Sleep(ctx, filePoll) {
 			_ = j.Sync() // the next Record returns the error
 		}
 	}()
@@ -49,7 +50,7 @@ const sigcont = syscall.Signal(18) // on Linux, where Slurm runs
 // SIGTERM, which may reach the program, and end it, before it reaches us.
 func (j *journal) Record(event sweep.Event) error {
 	if event.Result != nil && len(j.continued) > 0 {
-		if !sleep(j.job, 2*time.Second) {
+		if !clock.Sleep(j.job, 2*time.Second) {
 			return j.job.Err()
 		}
 		select {

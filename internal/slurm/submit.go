@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/sweep/sweep/internal/clock"
 )
 
 // A submitter gathers the orders that arrive together into job arrays.
@@ -50,7 +52,7 @@ func (s *submitter) submit(ctx context.Context, o *order) (task, error) {
 
 func (s *submitter) serve(ctx context.Context) {
 	s.once.Do(func() { s.limit, s.err = arrayLimit(ctx), s.copyBinary() })
-	sleep(ctx, gatherFor)
+	clock.Sleep(ctx, gatherFor)
 	size, patience := max(s.limit, 1), time.Second
 	for {
 		s.mutex.Lock()
@@ -68,7 +70,7 @@ func (s *submitter) serve(ctx context.Context) {
 			if patience == time.Second {
 				s.Say("Waiting for Slurm: " + err.Error())
 			}
-			sleep(ctx, patience)
+			clock.Sleep(ctx, patience)
 			size, patience = max(len(batch)/2, 1), min(2*patience, 30*time.Second) // a smaller array may fit the queue
 			continue
 		}
@@ -127,7 +129,7 @@ func (s *submitter) sbatch(ctx context.Context, batch []*submission) error {
 	for passing.MatchString(err.Error()) {
 		if found, away := look(ctx, []string{name}); len(found) > 0 {
 			return nil
-		} else if away == nil || !strings.Contains(err.Error(), "timed out") || !sleep(ctx, 5*time.Second) {
+		} else if away == nil || !strings.Contains(err.Error(), "timed out") || !clock.Sleep(ctx, 5*time.Second) {
 			break
 		}
 	}

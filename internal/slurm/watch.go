@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sweep/sweep/internal/clock"
 	"github.com/sweep/sweep/sweep"
 )
 
@@ -125,7 +126,7 @@ func (w *watcher) follow(ctx context.Context, q *queue, poll time.Duration) (sig
 		case w.done, time.Since(overSince) > lateFiles, s.state != "COMPLETED" && time.Since(overSince) > time.Second:
 			return s, nil
 		}
-		if !sleep(ctx, poll) {
+		if !clock.Sleep(ctx, poll) {
 			w.read()
 			return s, context.Cause(ctx)
 		}
