@@ -147,11 +147,11 @@ func (s *Split) prepare(dst []float32, row int) {
 
 func (s *Split) gather(batch vec.Matrix, targets []float32, rows []int32) {
 	for i, row := range rows {
-		dst := batch.Data[i*batch.RowStep:][:batch.RowStep]
-		if targets[i] = s.labels[row]; s.prepared.Data != nil {
-			copy(dst, s.prepared.Data[int(row)*batch.RowStep:])
-		} else {
-			s.prepare(dst, int(row))
+		if targets[i] = s.labels[row]; s.prepared.Data == nil {
+			s.prepare(batch.Data[i*batch.RowStep:][:batch.RowStep], int(row))
 		}
+	}
+	if s.prepared.Data != nil {
+		vec.Gather(batch, s.prepared, rows)
 	}
 }

@@ -62,3 +62,16 @@ func transpose(dst, src Matrix) {
 		transposeAVX2(&dst.Data[row], &src.Data[row*src.RowStep], dst.ColStep, src.RowStep, src.Cols)
 	}
 }
+
+// Gather copies the chosen rows of src to the first rows of dst. Both have the same Shape but for their height.
+func Gather(dst, src Matrix, rows []int32) {
+	if inUse == Portable {
+		gatherPortable(dst, src, rows)
+		return
+	}
+	for _, row := range rows {
+		_ = src.Data[int(row)*src.RowStep:][src.RowStep-1]
+	}
+	_ = dst.Data[len(rows)*wholeVectors(src.RowStep)-1]
+	gatherAVX2(&dst.Data[0], &src.Data[0], &rows[0], len(rows), src.RowStep)
+}

@@ -10,3 +10,6 @@ func WithoutDenormals(f func()) { f() }
 func (p *panel) multiply(add bool) { p.multiplyPortable(add) }
 
 func transpose(dst, src Matrix) { transposePortable(dst, src) }
+
+// Gather copies the chosen rows of src to the first rows of dst. Both have the same Shape but for their height.
+func Gather(dst, src Matrix, rows []int32) { gatherPortable(dst, src, rows) }

@@ -161,4 +161,7 @@ func laneWise2AVX2(panel *[]float32, add bool)
 //go:noescape
 func transposeAVX2(dst *float32, src *float32, dstStep int, srcStep int, columns int)
 
+//go:noescape
+func gatherAVX2(dst *float32, src *float32, rows *int32, n int, step int)
+
 func swapMXCSR(value uint32) (old uint32)

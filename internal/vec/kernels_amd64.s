@@ -10654,6 +10654,44 @@ block:
 	VZEROUPPER
 	RET
 
+// func gatherAVX2(dst *float32, src *float32, rows *int32, n int, step int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ rows+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ step+32(FP), SI
+	SHLQ $0x02, SI
+
+row:
+	XORQ    R8, R8
+	MOVQ    $0x00000004, DI
+	CMPQ    BX, DI
+	CMOVQLE R8, DI
+	MOVLQSX (DX), R9
+	IMULQ   SI, R9
+	ADDQ    CX, R9
+	MOVLQSX (DX)(DI*4), DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+
+line:
+	PREFETCHT0 (DI)(R8*1)
+	VMOVUPS    (R9)(R8*1), Y0
+	VMOVUPS    Y0, (AX)(R8*1)
+	VMOVUPS    32(R9)(R8*1), Y0
+	VMOVUPS    Y0, 32(AX)(R8*1)
+	ADDQ       $0x40, R8
+	CMPQ       R8, SI
+	JL         line
+	ADDQ       SI, AX
+	ADDQ       $0x04, DX
+	DECQ       BX
+	JG         row
+	VZEROUPPER
+	RET
+
 // func swapMXCSR(value uint32) (old uint32)
 // Requires: SSE
 TEXT ·swapMXCSR(SB), NOSPLIT, $8-12

@@ -58,3 +58,9 @@ func transposePortable(dst, src Matrix) {
 		}
 	}
 }
+
+func gatherPortable(dst, src Matrix, rows []int32) {
+	for i, row := range rows {
+		copy(dst.Data[i*src.RowStep:][:src.RowStep], src.Data[int(row)*src.RowStep:])
+	}
+}

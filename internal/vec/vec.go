@@ -7,7 +7,10 @@
 // one number for each lane, are a multiple of Width long, and repeat along the other slices.
 package vec
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 //go:generate go -C gen build -o ../gen.exe .
 //go:generate ./gen.exe -out kernels_amd64.s -stubs kernels_amd64.go -pkg vec
@@ -44,10 +47,17 @@ func EachSet(f func(Set)) {
 // Pad rounds n up to a multiple of Width.
 func Pad(n int) int { return (n + Width - 1) / Width * Width }
 
-// New returns n zeros that start on a cache line.
+var largeArrays atomic.Uint32
+
+// New returns n zeros that start on a cache line. Large arrays would all start on a page's edge, where
+// the cache takes one for another, so each begins a little further in.
 func New(n int) []float32 {
-	floats := make([]float32, n+Width)
-	skip := int(-uintptr(unsafe.Pointer(&floats[0])) % 64 / 4)
+	skip := 0
+	if n >= 1024 {
+		skip = int(largeArrays.Add(1)*13%64) * Width
+	}
+	floats := make([]float32, skip+n+Width)
+	skip += int(-uintptr(unsafe.Pointer(&floats[0])) % 64 / 4)
 	return floats[skip : skip+n : skip+n]
 }
 

@@ -124,3 +124,20 @@ func TestSoftmaxLogIsAccurateAndPassesNaNOn(t *testing.T) {
 		}
 	})
 }
+
+func TestGather(t *testing.T) {
+	src := NewMatrix(20, 37, 1)
+	copy(src.Data, randomFloats(rand.New(rand.NewPCG(3, 3)), len(src.Data), 0))
+	EachSet(func(set Set) {
+		dst, rows := NewMatrix(8, 37, 1), []int32{19, 0, 7, 7, 3, 12}
+		Gather(dst, src, rows)
+		for i, row := range rows {
+			if !slices.Equal(dst.Data[i*dst.RowStep:][:37], src.Data[int(row)*src.RowStep:][:37]) {
+				t.Errorf("%v: row %d differs", set, i)
+			}
+		}
+		if slices.Max(dst.Data[len(rows)*dst.RowStep:]) != 0 {
+			t.Errorf("%v wrote past the last row", set)
+		}
+	})
+}

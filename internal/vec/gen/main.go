@@ -25,6 +25,7 @@ func main() {
 		}
 	}
 	transpose()
+	gather()
 	floatControl()
 	build.Generate()
 
