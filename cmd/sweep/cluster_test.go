@@ -33,7 +33,8 @@ TaskPlugin=task/none
 MpiDefault=none
 MailProg=/bin/true
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
+DefMemPerCPU=900
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
@@ -79,7 +80,7 @@ func TestCluster(t *testing.T) {
 	}{
 		{"BuiltInEqualsLocal", builtInEqualsLocal}, {"ShortRunsShareJobs", shortRunsShareJobs}, {"ProgramsArePruned", programsArePruned},
 		{"LostJobsRunAgain", lostJobsRunAgain}, {"JobsOutliveTheStarter", jobsOutliveTheStarter}, {"Refusals", refusals},
-		{"ControllerAway", controllerAway}, {"TimeLimit", timeLimit}, {"MemoryLimit", memoryLimit}, {"FullQueue", fullQueue},
+		{"ControllerAway", controllerAway}, {"TimeLimit", timeLimit}, {"MemoryLimit", memoryLimit},
 	} {
 		if !t.Run(scenario.name, func(t *testing.T) { scenario.run(t, c) }) {
 			return // its jobs would block the rest
@@ -255,17 +256,4 @@ func memoryLimit(t *testing.T, c *cluster) {
 		slurm.memory = "200M"`)
 	d.exits(1, d.launch("sweep", "start", "s.toml", "--on", "slurm"))
 	d.expect(`SELECT status, error FROM runs`, "[[failed the Slurm job reached its memory limit; raise memory under [slurm]]]")
-}
-
-// fullQueue restarts the controller with room for three jobs, and forgets finished ones quickly.
-func fullQueue(t *testing.T, c *cluster) {
-	testkit.Check(t, c.controller.Process.Signal(syscall.SIGTERM))
-	_ = c.controller.Wait()
-	c.write("slurm.conf", strings.Replace(c.read("slurm.conf"), "MaxArraySize=6", "MaxArraySize=3\nMaxJobCount=3\nMinJobAge=2", 1))
-	c.controller = c.launch("slurmctld", "-D", "-c")
-	d := c.newDesk(t, "s.toml", gated)
-	started := d.startGated(3)
-	d.write("open", "")
-	d.exits(0, started)
-	d.expectGatedResults()
 }

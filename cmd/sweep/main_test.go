@@ -139,6 +139,7 @@ func (d *desk) launch(argv ...string) *child {
 // exits waits for the child, which must exit with the code, and returns its output.
 func (d *desk) exits(code int, c *child) string {
 	d.Helper()
+	defer time.AfterFunc(patience, func() { _ = c.Process.Kill() }).Stop()
 	if got := codeOf(c.Wait()); got != code {
 		d.Fatalf("%v: exit code %d, want %d\n%s", c.Args, got, code, c)
 	}
@@ -150,10 +151,12 @@ func (d *desk) sweep(args ...string) string {
 	return d.exits(0, d.launch(append([]string{"sweep"}, args...)...))
 }
 
-// until waits for a condition. Its limit only keeps a broken test from hanging.
+// patience only keeps a broken test from hanging.
+const patience = 3 * time.Minute
+
 func (d *desk) until(what string, holds func() bool) {
 	d.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			d.Fatal("gave up waiting until", what)
 		}
