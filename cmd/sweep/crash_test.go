@@ -148,6 +148,7 @@ sleep 999 & echo $! >> pids
 echo $$ >> pids
 echo loss=$1
 [ "$2" = stay ] && wait
+echo loss=0
 exit 0`
 
 func TestNoProgramOutlivesUs(t *testing.T) {
