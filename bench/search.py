@@ -19,7 +19,7 @@ from harness import CORES, HERE, WORK, ask, build, header, row, start, write
 from workloads import MAIN
 
 SEEDS = 40
-GP_SEEDS = 10  # Optuna's GPSampler takes minutes for more
+GP_SEEDS = 5  # Optuna's GPSampler takes minutes for more
 STEEPNESS = [[10, 3, 17, 3.5, 1.7, 8], [0.05, 10, 17, 0.1, 8, 14], [3, 3.5, 1.7, 10, 17, 8], [17, 8, 0.05, 10, 0.1, 14]]
 CENTRES = [
     [1312, 1696, 5569, 124, 8283, 5886], [2329, 4135, 8307, 3736, 1004, 9991],
