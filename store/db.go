@@ -182,6 +182,15 @@ func (db *DB) runBound(query string, args []driver.NamedValue) error {
 	return db.conn.guarded(func() error { return db.conn.Raw(execute) })
 }
 
+// Settle starts to move the log into the database file, which Close would otherwise do all at the end.
+func (db *DB) Settle() {
+	db.mutex.Lock()
+	go func() {
+		defer db.mutex.Unlock()
+		_ = db.conn.exec(`PRAGMA wal_checkpoint(PASSIVE)`) // Close tries again
+	}()
+}
+
 // Close writes the events that are waiting, and makes this process's unfinished runs pending.
 func (db *DB) Close() error {
 	defer db.stopWaiting()
@@ -191,6 +200,8 @@ func (db *DB) Close() error {
 		_ = db.transact(func() error { return db.release(db.owner.id) })
 		err = errors.Join(err, db.owner.unlock())
 	}
+	db.mutex.Lock()
+	defer db.mutex.Unlock()
 	for _, statement := range db.statements {
 		err = errors.Join(err, statement.Close())
 	}

@@ -99,6 +99,7 @@ func runSweep(c *cli.Context, s *sweep.Sweep, r *runners, db *store.DB) error {
 	if err != nil {
 		return err
 	}
+	db.Settle()
 	say("%s: %s in %s", s.Spec.Name, tally(p), roughly(time.Since(began)))
 	if s.Learns() && p.Earlier == p.Total {
 		say("All trials are used; raise trials to search on.")
