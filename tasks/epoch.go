@@ -32,7 +32,8 @@ func (n *network) Train(ctx context.Context, epoch int, step func(w, g []float32
 				return nil, err
 			}
 			chunk := batch[from:min(from+chunkRows, len(batch))]
-			n.forward(chunk, 1/float32(len(batch)))
+			n.forward(chunk)
+			n.loss.train(len(chunk)*n.lanes, 1/float32(len(batch)))
 			n.backward(len(chunk), from > 0)
 			sums.count(len(chunk))
 		}
@@ -62,7 +63,8 @@ func (n *network) score(ctx context.Context, rows []int32) ([][]float64, error) 
 			return nil, err
 		}
 		chunk := rows[from:min(from+chunkRows, len(rows))]
-		n.forward(chunk, 0)
+		n.forward(chunk)
+		n.loss.score(len(chunk) * n.lanes)
 		sums.count(len(chunk))
 	}
 	means := sums.means()
@@ -83,6 +85,9 @@ func (n *network) BlewUp(_ int, loss float64) bool {
 	return loss > blowUpFactor*start[0][0]
 }
 
+// chunksInSums stays within the terms that vec.LogitSlope can hold back.
+const chunksInSums = 120
+
 // sums moves a network's running sums into float64 before float32 loses their digits.
 type sums struct {
 	*network
@@ -98,12 +103,15 @@ func (n *network) newSums(height int, withHits bool) sums {
 
 func (s *sums) count(rows int) {
 	s.rows += rows
-	if s.chunks++; s.chunks%256 == 0 {
+	if s.chunks++; s.chunks%chunksInSums == 0 {
 		s.flush()
 	}
 }
 
 func (s *sums) flush() {
+	if settle := s.network.loss.settle; settle != nil {
+		settle(s.height * s.lanes)
+	}
 	s.drain(s.loss, s.losses)
 	if s.withHits {
 		s.drain(s.right, s.hits)

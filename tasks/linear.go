@@ -7,8 +7,7 @@ var linear = &Task{
 	Params: batchParams, Data: "synthetic", target: number, loss: squaredError,
 }
 
-func squaredError(n *network) lossFunc {
-	return func(size int, scale float32) {
-		vec.SquaredError(n.outputs.Data[:size], n.labels, n.losses, scale)
-	}
+func squaredError(n *network) loss {
+	train := func(size int, scale float32) { vec.SquaredError(n.outputs.Data[:size], n.labels, n.losses, scale) }
+	return loss{train: train, score: func(size int) { train(size, 0) }}
 }

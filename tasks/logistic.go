@@ -7,8 +7,11 @@ var logistic = &Task{
 	Params: batchParams, Data: "breast-cancer", target: twoClasses, loss: logitLoss,
 }
 
-func logitLoss(n *network) lossFunc {
-	return func(size int, scale float32) {
-		vec.LogitLoss(n.outputs.Data[:size], n.labels, n.losses, n.hits, scale)
+func logitLoss(n *network) loss {
+	excess := vec.New(len(n.losses))
+	return loss{
+		train:  func(size int, scale float32) { vec.LogitSlope(n.outputs.Data[:size], n.labels, n.losses, excess, scale) },
+		score:  func(size int) { vec.LogitScore(n.outputs.Data[:size], n.labels, n.losses, excess, n.hits) },
+		settle: func(size int) { vec.AddLog1p(n.losses[:size], excess) },
 	}
 }

@@ -8,9 +8,12 @@ import (
 // chunkRows is the most rows that pass through a network at once. Larger batches add up their gradients.
 const chunkRows = 64
 
-// A lossFunc adds the losses of the first `size` outputs (rows times lanes) to network.losses, and replaces
-// the outputs with scale times the loss's derivative. A scale of 0 means that no derivative is needed.
-type lossFunc func(size int, scale float32)
+// A loss adds the losses of the first `size` outputs (rows times lanes) to network.losses.
+type loss struct {
+	train  func(size int, scale float32) // replaces the outputs with scale times the loss's derivative
+	score  func(size int)                // counts right answers in network.hits, where there are classes
+	settle func(size int)                // if set, adds what the other two have held back
+}
 
 // A network is an affine model with any number of hidden ReLU layers before it.
 // With one lane, registers run across a layer's units, and otherwise across runs; the numbers are the same.
@@ -32,7 +35,7 @@ type network struct {
 	losses, hits   []float32    // running sums, by row of the chunk and lane
 	total          vec.Matrix   // of their rows
 
-	loss   lossFunc
+	loss   loss
 	passes [chunkRows + 1]*pass // by number of rows
 	order  []int32
 }
@@ -113,8 +116,8 @@ func (n *network) pass(rows int) *pass {
 	return p
 }
 
-// forward scores a chunk of rows, and leaves scale times the loss's derivative in the outputs.
-func (n *network) forward(rows []int32, scale float32) {
+// forward computes the outputs for a chunk of rows.
+func (n *network) forward(rows []int32) {
 	p := n.pass(len(rows))
 	n.split.gather(n.batch, n.targets, rows)
 	if p.spreadLabels != nil {
@@ -126,7 +129,6 @@ func (n *network) forward(rows []int32, scale float32) {
 			vec.Rectify(n.hidden[i].Data[:len(rows)*n.hidden[i].RowStep])
 		}
 	}
-	n.loss(len(rows)*n.lanes, scale)
 }
 
 // backward sets the gradient from the last forward pass, or adds to it.

@@ -7,22 +7,37 @@ var softmax = &Task{
 	Params: batchParams, Data: "digits", target: classes, loss: crossEntropy,
 }
 
-func crossEntropy(n *network) lossFunc {
-	top, guess, total := vec.New(len(n.labels)), vec.New(len(n.labels)), vec.New(len(n.labels))
-	return func(size int, scale float32) {
-		logits := func(class int) []float32 { return n.outputs.Data[class*n.outputs.ColStep:][:size] }
-		copy(top, logits(0))
-		clear(guess[:size])
-		clear(total[:size])
-		for class := 1; class < n.outputs.Cols; class++ {
-			vec.SoftmaxTop(logits(class), top, guess, float32(class))
+// slab is how many logits of each class go through the passes together, so that they stay in the first-level cache.
+const slab = 512
+
+func crossEntropy(n *network) loss {
+	top, guess, total := vec.New(slab), vec.New(slab), vec.New(slab)
+	passes := func(size int, scale float32, scoring bool) {
+		for from := 0; from < size; from += slab {
+			width := min(slab, size-from)
+			logits := func(class int) []float32 { return n.outputs.Data[class*n.outputs.ColStep+from:][:width] }
+			labels, losses := n.labels[from:], n.losses[from:]
+			copy(top, logits(0))
+			clear(guess[:width])
+			clear(total[:width])
+			for class := 1; class < n.outputs.Cols; class++ {
+				if scoring {
+					vec.SoftmaxTop(logits(class), top, guess, float32(class))
+				} else {
+					vec.Max(top[:width], logits(class))
+				}
+			}
+			for class := range n.outputs.Cols {
+				vec.SoftmaxExp(logits(class), labels, top, total, losses, float32(class))
+			}
+			vec.SoftmaxLog(total[:width], labels, guess, losses, n.hits[from:])
+			for class := 0; class < n.outputs.Cols && !scoring; class++ {
+				vec.SoftmaxSlope(logits(class), labels, total, float32(class), scale)
+			}
 		}
-		for class := range n.outputs.Cols {
-			vec.SoftmaxExp(logits(class), n.labels, top, total, n.losses, float32(class))
-		}
-		vec.SoftmaxLog(total[:size], n.labels, guess, n.losses, n.hits)
-		for class := 0; class < n.outputs.Cols && scale != 0; class++ {
-			vec.SoftmaxSlope(logits(class), n.labels, total, float32(class), scale)
-		}
+	}
+	return loss{
+		train: func(size int, scale float32) { passes(size, scale, false) },
+		score: func(size int) { passes(size, 0, true) },
 	}
 }

@@ -20,7 +20,7 @@ type Task struct {
 	Surface *Surface
 
 	target targetKind
-	loss   func(*network) lossFunc
+	loss   func(*network) loss
 }
 
 type targetKind int

@@ -59,6 +59,15 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	}
 }
 
+// Zero weights lose ln 2 on every row, which is the most that the running sums must hold back.
+func TestUntrainedLogisticLossOverManyBatches(t *testing.T) {
+	split := synthesize(t, logistic, param.Values{"rows": 50_000, "features": 2}).Split(0)
+	metrics, _ := logistic.New(split, []param.Values{{"batch_size": 1.0}}).Train(t.Context(), 1, func(_, _ []float32) {})
+	if loss, valLoss := metrics[0][0], metrics[1][0]; !(math.Abs(loss-math.Ln2) < 1e-6 && math.Abs(valLoss-math.Ln2) < 1e-6) {
+		t.Errorf("loss %v and val_loss %v, want ln 2", loss, valLoss)
+	}
+}
+
 func TestLinearRegressionReachesLeastSquares(t *testing.T) {
 	split := synthesize(t, linear, nil).Split(0)
 	x, y := mat.NewDense(len(split.train), 1+len(split.Inputs), nil), mat.NewVecDense(len(split.train), nil)

@@ -302,25 +302,64 @@ func SquaredError(z []float32, y []float32, loss []float32, scale float32) {
 	squaredErrorPortable(z, y, loss, scale)
 }
 
-// LogitLoss adds the cross-entropy of logit z for label y (0 or 1) to loss, counts a right answer in hits,
-// and replaces z with scale times the derivative.
-func LogitLoss(z []float32, y []float32, loss []float32, hits []float32, scale float32) {
+// LogitSlope counts the cross-entropy of logit z for label y (0 or 1), and replaces z with scale times the derivative.
+// The sum so far is loss + log(1 + excess), and excess can take 127 terms before it overflows.
+func LogitSlope(z []float32, y []float32, loss []float32, excess []float32, scale float32) {
 	n, period := len(z), Width
 	if n == 0 {
 		return
 	}
 	_ = y[n-1]
 	_ = loss[n-1]
-	_ = hits[n-1]
+	_ = excess[n-1]
 	if inUse == AVX512 {
-		logitLossAVX512(&z[0], &y[0], &loss[0], &hits[0], scale, n, period)
+		logitSlopeAVX512(&z[0], &y[0], &loss[0], &excess[0], scale, n, period)
 		return
 	}
 	if inUse == AVX2 {
-		logitLossAVX2(&z[0], &y[0], &loss[0], &hits[0], scale, n, period)
+		logitSlopeAVX2(&z[0], &y[0], &loss[0], &excess[0], scale, n, period)
 		return
 	}
-	logitLossPortable(z, y, loss, hits, scale)
+	logitSlopePortable(z, y, loss, excess, scale)
+}
+
+// LogitScore counts the loss as LogitSlope does, and a right answer in hits.
+func LogitScore(z []float32, y []float32, loss []float32, excess []float32, hits []float32) {
+	n, period := len(z), Width
+	if n == 0 {
+		return
+	}
+	_ = y[n-1]
+	_ = loss[n-1]
+	_ = excess[n-1]
+	_ = hits[n-1]
+	if inUse == AVX512 {
+		logitScoreAVX512(&z[0], &y[0], &loss[0], &excess[0], &hits[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		logitScoreAVX2(&z[0], &y[0], &loss[0], &excess[0], &hits[0], n, period)
+		return
+	}
+	logitScorePortable(z, y, loss, excess, hits)
+}
+
+// AddLog1p sets dst += log(1 + x), for x ≥ 0, and then x = 0.
+func AddLog1p(dst []float32, x []float32) {
+	n, period := len(dst), Width
+	if n == 0 {
+		return
+	}
+	_ = x[n-1]
+	if inUse == AVX512 {
+		addLog1pAVX512(&dst[0], &x[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		addLog1pAVX2(&dst[0], &x[0], n, period)
+		return
+	}
+	addLog1pPortable(dst, x)
 }
 
 // SoftmaxTop raises top to the logits z of one class, and sets guess to the class where it does.

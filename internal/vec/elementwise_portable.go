@@ -236,7 +236,43 @@ func squaredErrorPortable(z []float32, y []float32, loss []float32, scale float3
 	}
 }
 
-func logitLossPortable(z []float32, y []float32, loss []float32, hits []float32, scale float32) {
+func logitSlopePortable(z []float32, y []float32, loss []float32, excess []float32, scale float32) {
+	for i := range z {
+		v0 := z[i]
+		v1 := y[i]
+		v4 := v1*float32(-2) + float32(1)
+		v5 := v0 * v4
+		v7 := choose(float32(0) > v5, float32(0), v5)
+		v8 := loss[i]
+		v9 := v8 + v7
+		loss[i] = v9
+		v12 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(math.Float32frombits(1<<31)))
+		v14 := choose(float32(-87) > v12, float32(-87), v12)
+		v17 := v14*float32(1.442695) + float32(1.2583039e+07)
+		v19 := v17 - float32(1.2583039e+07)
+		v22 := v19*float32(-0.6933594) + v14
+		v23 := v19*float32(0.00021219444) + v22
+		v26 := float32(0.008290306)*v23 + float32(0.041897975)
+		v28 := v26*v23 + float32(0.16667637)
+		v30 := v28*v23 + float32(0.4999915)
+		v32 := v30*v23 + float32(0.9999997)
+		v34 := v32*v23 + float32(1)
+		v35 := math.Float32frombits(math.Float32bits(v17) << 23)
+		v36 := v34 * v35
+		v38 := v36 + float32(1)
+		v39 := excess[i]
+		v40 := v39*v38 + v36
+		excess[i] = v40
+		v44 := choose(v5 < float32(0), v36, float32(1))
+		v45 := v44 / v38
+		v46 := scale
+		v47 := v4 * v46
+		v48 := v45 * v47
+		z[i] = v48
+	}
+}
+
+func logitScorePortable(z []float32, y []float32, loss []float32, excess []float32, hits []float32) {
 	for i := range z {
 		v0 := z[i]
 		v1 := y[i]
@@ -245,43 +281,57 @@ func logitLossPortable(z []float32, y []float32, loss []float32, hits []float32,
 		v6 := hits[i]
 		v7 := v6 + v5
 		hits[i] = v7
-		v10 := v1*float32(-2) + float32(1)
-		v11 := v0 * v10
-		v13 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(math.Float32frombits(1<<31)))
-		v15 := choose(float32(-87) > v13, float32(-87), v13)
-		v18 := v15*float32(1.442695) + float32(1.2583039e+07)
-		v20 := v18 - float32(1.2583039e+07)
-		v23 := v20*float32(-0.6933594) + v15
-		v24 := v20*float32(0.00021219444) + v23
-		v27 := float32(0.0013888889)*v24 + float32(0.008333334)
-		v29 := v27*v24 + float32(0.041666668)
-		v31 := v29*v24 + float32(0.16666667)
-		v33 := v31*v24 + float32(0.5)
-		v35 := v33*v24 + float32(1)
-		v37 := v35*v24 + float32(1)
-		v38 := math.Float32frombits(math.Float32bits(v18) << 23)
-		v39 := v37 * v38
-		v40 := choose(float32(0) > v11, float32(0), v11)
-		v43 := float32(0.005253458)*v39 + float32(-0.029588507)
-		v45 := v43*v39 + float32(0.07836167)
-		v47 := v45*v39 + float32(-0.1367477)
-		v49 := v47*v39 + float32(0.1911143)
-		v51 := v49*v39 + float32(-0.2484437)
-		v53 := v51*v39 + float32(0.3331927)
-		v55 := v53*v39 + float32(-0.49999502)
-		v57 := v55*v39 + float32(1)
-		v58 := v39 * v57
-		v59 := v40 + v58
-		v60 := loss[i]
-		v61 := v60 + v59
-		loss[i] = v61
-		v63 := choose(v11 < float32(0), v39, float32(1))
-		v64 := v39 + float32(1)
-		v65 := v63 / v64
-		v66 := scale
-		v67 := v10 * v66
-		v68 := v65 * v67
-		z[i] = v68
+		v11 := v1*float32(-2) + float32(1)
+		v12 := v0 * v11
+		v14 := choose(float32(0) > v12, float32(0), v12)
+		v15 := loss[i]
+		v16 := v15 + v14
+		loss[i] = v16
+		v19 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(math.Float32frombits(1<<31)))
+		v21 := choose(float32(-87) > v19, float32(-87), v19)
+		v24 := v21*float32(1.442695) + float32(1.2583039e+07)
+		v26 := v24 - float32(1.2583039e+07)
+		v29 := v26*float32(-0.6933594) + v21
+		v30 := v26*float32(0.00021219444) + v29
+		v33 := float32(0.008290306)*v30 + float32(0.041897975)
+		v35 := v33*v30 + float32(0.16667637)
+		v37 := v35*v30 + float32(0.4999915)
+		v39 := v37*v30 + float32(0.9999997)
+		v41 := v39*v30 + float32(1)
+		v42 := math.Float32frombits(math.Float32bits(v24) << 23)
+		v43 := v41 * v42
+		v45 := v43 + float32(1)
+		v46 := excess[i]
+		v47 := v46*v45 + v43
+		excess[i] = v47
+	}
+}
+
+func addLog1pPortable(dst []float32, x []float32) {
+	for i := range dst {
+		v0 := x[i]
+		v2 := v0 + float32(1)
+		v3 := math.Float32frombits(math.Float32bits(v2) >> 23)
+		v5 := math.Float32frombits(math.Float32bits(v3) | math.Float32bits(float32(8.388608e+06)))
+		v7 := v5 - float32(8.388735e+06)
+		v9 := math.Float32frombits(math.Float32bits(v2) & math.Float32bits(float32(1.1754942e-38)))
+		v11 := math.Float32frombits(math.Float32bits(v9) | math.Float32bits(float32(1)))
+		v13 := v11 - float32(1)
+		v15 := choose(v0 < float32(1), v0, v13)
+		v18 := float32(0.005253458)*v15 + float32(-0.029588507)
+		v20 := v18*v15 + float32(0.07836167)
+		v22 := v20*v15 + float32(-0.1367477)
+		v24 := v22*v15 + float32(0.1911143)
+		v26 := v24*v15 + float32(-0.2484437)
+		v28 := v26*v15 + float32(0.3331927)
+		v30 := v28*v15 + float32(-0.49999502)
+		v32 := v30*v15 + float32(1)
+		v33 := v15 * v32
+		v34 := v7*float32(0.6931472) + v33
+		v35 := dst[i]
+		v36 := v35 + v34
+		dst[i] = v36
+		x[i] = float32(0)
 	}
 }
 
@@ -314,18 +364,17 @@ func softmaxExpPortable(z []float32, y []float32, top []float32, total []float32
 		v15 := v13 - float32(1.2583039e+07)
 		v18 := v15*float32(-0.6933594) + v10
 		v19 := v15*float32(0.00021219444) + v18
-		v22 := float32(0.0013888889)*v19 + float32(0.008333334)
-		v24 := v22*v19 + float32(0.041666668)
-		v26 := v24*v19 + float32(0.16666667)
-		v28 := v26*v19 + float32(0.5)
+		v22 := float32(0.008290306)*v19 + float32(0.041897975)
+		v24 := v22*v19 + float32(0.16667637)
+		v26 := v24*v19 + float32(0.4999915)
+		v28 := v26*v19 + float32(0.9999997)
 		v30 := v28*v19 + float32(1)
-		v32 := v30*v19 + float32(1)
-		v33 := math.Float32frombits(math.Float32bits(v13) << 23)
-		v34 := v32 * v33
-		z[i] = v34
-		v36 := total[i]
-		v37 := v36 + v34
-		total[i] = v37
+		v31 := math.Float32frombits(math.Float32bits(v13) << 23)
+		v32 := v30 * v31
+		z[i] = v32
+		v34 := total[i]
+		v35 := v34 + v32
+		total[i] = v35
 	}
 }
 
@@ -337,16 +386,16 @@ func softmaxLogPortable(total []float32, y []float32, guess []float32, loss []fl
 		v6 := v4 - float32(8.388735e+06)
 		v8 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(float32(1.1754942e-38)))
 		v10 := math.Float32frombits(math.Float32bits(v8) | math.Float32bits(float32(1)))
-		v14 := v10 - float32(1)
-		v17 := float32(0.005253458)*v14 + float32(-0.029588507)
-		v19 := v17*v14 + float32(0.07836167)
-		v21 := v19*v14 + float32(-0.1367477)
-		v23 := v21*v14 + float32(0.1911143)
-		v25 := v23*v14 + float32(-0.2484437)
-		v27 := v25*v14 + float32(0.3331927)
-		v29 := v27*v14 + float32(-0.49999502)
-		v31 := v29*v14 + float32(1)
-		v32 := v14 * v31
+		v12 := v10 - float32(1)
+		v17 := float32(0.005253458)*v12 + float32(-0.029588507)
+		v19 := v17*v12 + float32(0.07836167)
+		v21 := v19*v12 + float32(-0.1367477)
+		v23 := v21*v12 + float32(0.1911143)
+		v25 := v23*v12 + float32(-0.2484437)
+		v27 := v25*v12 + float32(0.3331927)
+		v29 := v27*v12 + float32(-0.49999502)
+		v31 := v29*v12 + float32(1)
+		v32 := v12 * v31
 		v33 := v6*float32(0.6931472) + v32
 		v34 := v0*float32(0) + v33
 		v35 := loss[i]

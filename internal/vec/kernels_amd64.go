@@ -48,7 +48,13 @@ func keepActiveAVX512(dst *float32, x *float32, n int, period int)
 func squaredErrorAVX512(z *float32, y *float32, loss *float32, scale float32, n int, period int)
 
 //go:noescape
-func logitLossAVX512(z *float32, y *float32, loss *float32, hits *float32, scale float32, n int, period int)
+func logitSlopeAVX512(z *float32, y *float32, loss *float32, excess *float32, scale float32, n int, period int)
+
+//go:noescape
+func logitScoreAVX512(z *float32, y *float32, loss *float32, excess *float32, hits *float32, n int, period int)
+
+//go:noescape
+func addLog1pAVX512(dst *float32, x *float32, n int, period int)
 
 //go:noescape
 func softmaxTopAVX512(z *float32, top *float32, guess *float32, class float32, n int, period int)
@@ -132,7 +138,13 @@ func keepActiveAVX2(dst *float32, x *float32, n int, period int)
 func squaredErrorAVX2(z *float32, y *float32, loss *float32, scale float32, n int, period int)
 
 //go:noescape
-func logitLossAVX2(z *float32, y *float32, loss *float32, hits *float32, scale float32, n int, period int)
+func logitSlopeAVX2(z *float32, y *float32, loss *float32, excess *float32, scale float32, n int, period int)
+
+//go:noescape
+func logitScoreAVX2(z *float32, y *float32, loss *float32, excess *float32, hits *float32, n int, period int)
+
+//go:noescape
+func addLog1pAVX2(dst *float32, x *float32, n int, period int)
 
 //go:noescape
 func softmaxTopAVX2(z *float32, top *float32, guess *float32, class float32, n int, period int)

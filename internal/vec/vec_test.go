@@ -97,11 +97,28 @@ func TestElementwiseStaysInsideItsSlices(t *testing.T) {
 func TestLogitLossIsAccurateOverItsWholeRange(t *testing.T) {
 	EachSet(func(set Set) {
 		for x := float32(-80); x < 80; x += 0.037 {
-			z, loss, hits := []float32{x}, []float32{0}, []float32{0}
-			LogitLoss(z, []float32{0}, loss, hits, 1)
+			z, y, loss, excess, hits := []float32{x}, []float32{0}, []float32{0}, []float32{0}, []float32{0}
+			LogitScore(z, y, loss, excess, hits)
+			LogitSlope(z, y, loss, excess, 1)
+			AddLog1p(loss, excess)
 			e := math.Exp(float64(x))
-			if !near(loss[0]/float32(math.Log1p(e)), 1, 1e-6) || !near(z[0]/float32(e/(1+e)), 1, 1e-6) || (hits[0] == 1) != (x <= 0) {
+			if !near(loss[0]/float32(2*math.Log1p(e)), 1, 1e-6) || !near(z[0]/float32(e/(1+e)), 1, 1e-6) || (hits[0] == 1) != (x <= 0) {
 				t.Fatalf("%v at %v: loss %v, slope %v, hits %v", set, x, loss, z, hits)
+			}
+		}
+	})
+}
+
+func TestLogitLossHoldsBack127Terms(t *testing.T) {
+	EachSet(func(set Set) {
+		for _, x := range []float32{0, -0.3, -4, -9, -30} {
+			loss, excess := []float32{0}, []float32{0}
+			for range 127 {
+				LogitSlope([]float32{x}, []float32{0}, loss, excess, 1)
+			}
+			AddLog1p(loss, excess)
+			if want := 127 * math.Log1p(math.Exp(float64(x))); !near(loss[0]/float32(want), 1, 5e-6) || excess[0] != 0 {
+				t.Errorf("%v at %v: loss %v, want %v; %v left over", set, x, loss, want, excess)
 			}
 		}
 	})

@@ -94,7 +94,7 @@ func (b *body) polynomial(x *node, coefficients ...float32) *node {
 	return sum
 }
 
-// exp is for x ≤ 0. It splits x into n·ln 2 + r and sums the series of exp(r).
+// exp is for x ≤ 0. It splits x into n·ln 2 + r. The polynomial is a minimax fit to exp(r), within 1e-7.
 func (b *body) exp(x *node) *node {
 	const (
 		rounder = 3<<22 + 127 // adding it leaves n's biased exponent in the low bits
@@ -104,7 +104,7 @@ func (b *body) exp(x *node) *node {
 	shifted := b.fma(x, b.num(math.Log2E), b.num(rounder))
 	n := b.sub(shifted, b.num(rounder))
 	r := b.fma(n, b.num(ln2High-math.Ln2), b.fma(n, b.num(-ln2High), x))
-	series := b.polynomial(r, 1./720, 1./120, 1./24, 1./6, 1./2, 1, 1)
+	series := b.polynomial(r, 0.00829030611, 0.0418979754, 0.166676366, 0.499991492, 0.999999707, 1)
 	return b.mul(series, b.do("toExponent", shifted))
 }
 
@@ -114,9 +114,14 @@ func (b *body) log1p(x *node) *node {
 		0.00525345778, -0.0295885073, 0.0783616679, -0.136747697, 0.191114311, -0.248443699, 0.333192713, -0.499995015, 0.999999971))
 }
 
+// splitBinary writes x ≥ 1 as 2^twos·(1 + fraction).
+func (b *body) splitBinary(x *node) (twos, fraction *node) {
+	twos = b.sub(b.do("or", b.do("fromExponent", x), b.num(1<<23)), b.num(1<<23+127))
+	return twos, b.sub(b.do("or", b.do("and", x, b.pattern(1<<23-1)), b.num(1)), b.num(1))
+}
+
 // log is for x ≥ 1, and passes a NaN on.
 func (b *body) log(x *node) *node {
-	exponent := b.sub(b.do("or", b.do("fromExponent", x), b.num(1<<23)), b.num(1<<23+127))
-	mantissa := b.do("or", b.do("and", x, b.pattern(1<<23-1)), b.num(1))
-	return b.fma(x, b.num(0), b.fma(exponent, b.num(math.Ln2), b.log1p(b.sub(mantissa, b.num(1)))))
+	twos, fraction := b.splitBinary(x)
+	return b.fma(x, b.num(0), b.fma(twos, b.num(math.Ln2), b.log1p(fraction)))
 }

@@ -1,5 +1,7 @@
 package main
 
+import "math"
+
 var kernels = []kernel{
 	{"Mul", "dst x y array", "sets dst = x·y.", func(b *body) {
 		b.store("dst", b.mul(b.load("x"), b.load("y")))
@@ -64,18 +66,24 @@ var kernels = []kernel{
 			b.store("loss", b.fma(miss, miss, b.load("loss")))
 			b.store("z", b.mul(b.add(miss, miss), b.load("scale")))
 		}},
-	{"LogitLoss", "z y loss hits array; scale scalar",
-		"adds the cross-entropy of logit z for label y (0 or 1) to loss, counts a right answer in hits,\n" +
-			"// and replaces z with scale times the derivative.", func(b *body) {
-			z, y, zero, one := b.load("z"), b.load("y"), b.num(0), b.num(1)
-			b.accumulate("hits", b.ifLess(zero, z, y, b.sub(one, y)))
-			sign := b.fma(y, b.num(-2), one)
-			wrong := b.mul(z, sign)
-			e := b.exp(b.do("or", z, b.pattern(1<<31)))
-			b.accumulate("loss", b.add(b.larger(zero, wrong), b.log1p(e)))
-			chance := b.div(b.ifLess(wrong, zero, e, one), b.add(e, one))
+	{"LogitSlope", "z y loss excess array; scale scalar",
+		"counts the cross-entropy of logit z for label y (0 or 1), and replaces z with scale times the derivative.\n" +
+			"// The sum so far is loss + log(1 + excess), and excess can take 127 terms before it overflows.", func(b *body) {
+			sign, wrong, e, total := b.logitLoss(b.load("z"), b.load("y"))
+			chance := b.div(b.ifLess(wrong, b.num(0), e, b.num(1)), total)
 			b.store("z", b.mul(chance, b.mul(sign, b.load("scale"))))
 		}},
+	{"LogitScore", "z y loss excess hits array", "counts the loss as LogitSlope does, and a right answer in hits.", func(b *body) {
+		z, y := b.load("z"), b.load("y")
+		b.accumulate("hits", b.ifLess(b.num(0), z, y, b.sub(b.num(1), y)))
+		b.logitLoss(z, y)
+	}},
+	{"AddLog1p", "dst x array", "sets dst += log(1 + x), for x ≥ 0, and then x = 0.", func(b *body) {
+		x, one := b.load("x"), b.num(1)
+		twos, fraction := b.splitBinary(b.add(x, one))
+		b.accumulate("dst", b.fma(twos, b.num(math.Ln2), b.log1p(b.ifLess(x, one, x, fraction))))
+		b.store("x", b.num(0))
+	}},
 	{"SoftmaxTop", "z top guess array; class scalar",
 		"raises top to the logits z of one class, and sets guess to the class where it does.", func(b *body) {
 			z, top := b.load("z"), b.load("top")
@@ -120,4 +128,15 @@ func (b *body) mixSquare(ofX string, x *node, ofY string, y *node) *node {
 func (b *body) addOverRoot(dst, x, y *node) *node {
 	root := b.add(b.sqrt(b.fma(b.load("b"), y, b.load("inside"))), b.load("outside"))
 	return b.fma(b.load("a"), b.div(x, root), dst)
+}
+
+// logitLoss adds max(0, wrong) + log(1 + e). It multiplies the terms 1 + e together, which saves a logarithm each.
+func (b *body) logitLoss(z, y *node) (sign, wrong, e, total *node) {
+	sign = b.fma(y, b.num(-2), b.num(1))
+	wrong = b.mul(z, sign)
+	b.accumulate("loss", b.larger(b.num(0), wrong))
+	e = b.exp(b.do("or", z, b.pattern(1<<31)))
+	total = b.add(e, b.num(1))
+	b.store("excess", b.fma(b.load("excess"), total, e))
+	return sign, wrong, e, total
 }
