@@ -3,8 +3,6 @@ package tasks
 import (
 	"context"
 	"math"
-
-	"github.com/sweep/sweep/internal/vec"
 )
 
 func (n *network) batchRows() int {
@@ -24,7 +22,7 @@ func (n *network) Train(ctx context.Context, epoch int, step func(w, g []float32
 	if n.shape.Shuffle && size < len(n.order) {
 		shuffle(n.order, n.split.Seed, orderStream+uint64(epoch))
 	}
-	sums := n.newSums(min(size, chunkRows), false)
+	sums := n.startSums(min(size, chunkRows), n.means[0], nil)
 	for rest := n.order; len(rest) > 0; rest = rest[min(size, len(rest)):] {
 		batch := rest[:min(size, len(rest))]
 		for from := 0; from < len(batch); from += chunkRows {
@@ -39,12 +37,11 @@ func (n *network) Train(ctx context.Context, epoch int, step func(w, g []float32
 		}
 		step(n.weights, n.gradient)
 	}
-	loss := sums.means()[:1]
-	if len(n.split.validation) == 0 {
-		return loss, nil
+	if sums.finish(); len(n.split.validation) == 0 {
+		return n.means[:1], nil
 	}
-	validation, err := n.score(ctx, n.split.validation)
-	return append(loss, validation...), err
+	_, err := n.score(ctx, n.split.validation)
+	return n.means[:], err
 }
 
 func (n *network) Test(ctx context.Context) ([][]float64, error) {
@@ -57,7 +54,8 @@ func (n *network) Test(ctx context.Context) ([][]float64, error) {
 // score returns the mean loss over the rows, and their accuracy or their error in the target's own units.
 func (n *network) score(ctx context.Context, rows []int32) ([][]float64, error) {
 	clear(n.hits)
-	sums := n.newSums(min(len(rows), chunkRows), n.task.target != number)
+	means := n.means[1:]
+	sums := n.startSums(min(len(rows), chunkRows), means[0], means[1])
 	for from := 0; from < len(rows); from += chunkRows {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -67,8 +65,7 @@ func (n *network) score(ctx context.Context, rows []int32) ([][]float64, error) 
 		n.loss.score(len(chunk) * n.lanes)
 		sums.count(len(chunk))
 	}
-	means := sums.means()
-	if n.task.target == number {
+	if sums.finish(); n.task.target == number {
 		for lane, loss := range means[0] {
 			means[1][lane] = math.Sqrt(loss) * n.split.Target.Spread
 		}
@@ -83,55 +80,4 @@ func (n *network) BlewUp(_ int, loss float64) bool {
 	}
 	start, _ := newNetwork(n.task, n.split, n.config, 1).score(context.Background(), n.split.train)
 	return loss > blowUpFactor*start[0][0]
-}
-
-// chunksInSums stays within the terms that vec.LogitSlope can hold back.
-const chunksInSums = 120
-
-// sums moves a network's running sums into float64 before float32 loses their digits.
-type sums struct {
-	*network
-	height       int // rows of the running sums in use
-	withHits     bool
-	chunks, rows int
-	loss, right  []float64
-}
-
-func (n *network) newSums(height int, withHits bool) sums {
-	return sums{network: n, height: height, withHits: withHits, loss: make([]float64, n.lanes), right: make([]float64, n.lanes)}
-}
-
-func (s *sums) count(rows int) {
-	s.rows += rows
-	if s.chunks++; s.chunks%chunksInSums == 0 {
-		s.flush()
-	}
-}
-
-func (s *sums) flush() {
-	if settle := s.network.loss.settle; settle != nil {
-		settle(s.height * s.lanes)
-	}
-	s.drain(s.loss, s.losses)
-	if s.withHits {
-		s.drain(s.right, s.hits)
-	}
-}
-
-func (s *sums) drain(totals []float64, running []float32) {
-	rows := vec.Matrix{Data: running, Rows: s.height, Cols: 1, RowStep: s.lanes, ColStep: 1, Lanes: s.lanes}
-	vec.NewProduct(s.total, vec.Matrix{Data: []float32{1}, Rows: 1, Cols: s.height, Lanes: 1}, rows).Run()
-	for lane := range totals {
-		totals[lane] += float64(s.total.Data[lane])
-	}
-	clear(running[:s.height*s.lanes])
-}
-
-func (s *sums) means() [][]float64 {
-	s.flush()
-	for lane := range s.loss {
-		s.loss[lane] /= float64(s.rows)
-		s.right[lane] /= float64(s.rows)
-	}
-	return [][]float64{s.loss, s.right}
 }

@@ -34,6 +34,7 @@ type network struct {
 	labels         []float32    // the targets again in each lane
 	losses, hits   []float32    // running sums, by row of the chunk and lane
 	total          vec.Matrix   // of their rows
+	means          [3][]float64 // by lane: the training loss, and the two results of score
 
 	loss   loss
 	passes [chunkRows + 1]*pass // by number of rows
@@ -65,6 +66,9 @@ func newNetwork(task *Task, split *Split, config param.Values, lanes int) *netwo
 	if n.targets = n.labels; lanes > 1 {
 		n.targets = vec.New(chunkRows)
 	}
+	for i := range n.means {
+		n.means[i] = make([]float64, lanes)
+	}
 	n.loss = task.loss(n)
 	if n.shape.Layers > 0 {
 		drawWeights(n.layout.on(n.weights), split.Seed)
@@ -80,15 +84,15 @@ func (n *network) firstUnit() int { return vec.Pad(n.lanes) / n.lanes }
 
 // A pass holds the matrix products for one number of rows, by layer.
 type pass struct {
-	spreadLabels                 *vec.Product
-	forward, gradients, backward []*vec.Product
+	spreadLabels, sumLosses, sumHits *vec.Product
+	forward, gradients, backward     []*vec.Product
 }
 
 func (n *network) pass(rows int) *pass {
 	if n.passes[rows] != nil {
 		return n.passes[rows]
 	}
-	p := new(pass)
+	p := &pass{sumLosses: n.sumOfRows(n.losses, rows), sumHits: n.sumOfRows(n.hits, rows)}
 	if n.lanes > 1 {
 		ones := vec.NewMatrix(1, 1, n.lanes)
 		vec.Fill(ones.Data, 1)
