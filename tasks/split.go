@@ -3,7 +3,9 @@ package tasks
 import (
 	"cmp"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/sweep/sweep/internal/vec"
 )
@@ -16,7 +18,8 @@ type Split struct {
 	Target Scale // of a regression
 
 	train, validation []int32
-	places            [][]int   // by feature and category: the column of a batch, or 0 for none
+	places            []int32   // by feature: its column of a batch, or -1 if it has categories
+	categoryPlaces    [][]int32 // by feature and category, with 0 for none
 	means, factors    []float32 // by column of a batch
 	labels            []float32 // by row, as the loss takes them
 	prepared          vec.Matrix
@@ -44,9 +47,11 @@ func (d *Data) Split(seed int64) *Split {
 	s.fitTarget()
 	if all := vec.Shape(len(d.targets), 1+len(s.Inputs), 1); all.Size() <= preparedCells {
 		all.Data = vec.New(all.Size())
-		for row := range all.Rows {
-			s.prepare(all.Data[row*all.RowStep:][:all.RowStep], row)
-		}
+		inParts(all.Rows, all.Cols, func(from, to int) {
+			for row := from; row < to; row++ {
+				s.prepare(all.Data[row*all.RowStep:][:all.RowStep], row)
+			}
+		})
 		s.prepared = all
 	}
 	return s
@@ -55,37 +60,64 @@ func (d *Data) Split(seed int64) *Split {
 // Bytes is about how much memory the split holds, beyond its data.
 func (s *Split) Bytes() int { return 4*len(s.prepared.Data) + 8*len(s.targets) + 64*len(s.Inputs) }
 
-type moments struct{ count, sum, squares, checksum float64 }
+// inParts shares n items of some cells each among the cores, which would only be waiting for the split.
+func inParts(n, cells int, work func(from, to int)) {
+	const worthAGoroutine = 1 << 16
+	var parts sync.WaitGroup
+	count := max(1, min(runtime.NumCPU(), n, n*cells/worthAGoroutine))
+	for part := 1; part < count; part++ {
+		parts.Go(func() { work(part*n/count, (part+1)*n/count) })
+	}
+	work(0, n/count)
+	parts.Wait()
+}
+
+// moments are taken about a column's first value, so that a constant column has a spread of exactly 0.
+type moments struct{ origin, count, sum, squares, checksum float64 }
+
+// measure returns the moments over the training rows of some features, by category.
+func (s *Split) measure(from, to int) [][]moments {
+	features := s.Table.Features[from:to]
+	numbers, sums := make([]moments, len(features)), make([][]moments, len(features))
+	for i, feature := range features {
+		if feature.Categories != nil {
+			sums[i] = make([]moments, len(feature.Categories))
+		}
+	}
+	for n, row := range s.train {
+		place := float64(n)
+		for i, cell := range s.Table.Row(int(row))[from:to] {
+			switch x, m := float64(cell), &numbers[i]; {
+			case sums[i] != nil:
+				m = &sums[i][int(cell)]
+				m.sum, m.checksum = m.sum+1, m.checksum+place
+			case !math.IsNaN(x):
+				if m.count == 0 {
+					m.origin = x
+				}
+				x -= m.origin
+				m.count, m.sum, m.squares, m.checksum = m.count+1, m.sum+x, m.squares+x*x, m.checksum+x*place
+			}
+		}
+	}
+	for i := range sums {
+		if sums[i] == nil {
+			sums[i] = numbers[i : i+1]
+		}
+	}
+	return sums
+}
 
 func (s *Split) fitInputs() {
 	features := s.Table.Features
 	sums := make([][]moments, len(features))
-	for i, feature := range features {
-		sums[i] = make([]moments, max(1, len(feature.Categories)))
-	}
-	// Sums are taken about a column's first value, so that a constant column has a spread of exactly 0.
-	origins := make([]float64, len(features))
-	for n, row := range s.train {
-		for i, cell := range s.Table.Row(int(row)) {
-			switch x, m := float64(cell), &sums[i][0]; {
-			case features[i].Categories != nil:
-				m = &sums[i][int(cell)]
-				m.sum, m.checksum = m.sum+1, m.checksum+float64(n)
-			case !math.IsNaN(x):
-				if m.count == 0 {
-					origins[i] = x
-				}
-				x -= origins[i]
-				*m = moments{m.count + 1, m.sum + x, m.squares + x*x, m.checksum + x*float64(n)}
-			}
-		}
-	}
+	inParts(len(features), len(s.train), func(from, to int) { copy(sums[from:], s.measure(from, to)) })
 	rows := float64(len(s.train))
 	for i, feature := range features {
 		for category, m := range sums[i] {
 			if feature.Categories == nil {
 				mean := m.sum / max(m.count, 1)
-				s.Inputs = append(s.Inputs, Input{i, -1, Scale{origins[i] + mean, math.Sqrt(max(0, m.squares-m.sum*mean) / rows)}, m.checksum})
+				s.Inputs = append(s.Inputs, Input{i, -1, Scale{m.origin + mean, math.Sqrt(max(0, m.squares-m.sum*mean) / rows)}, m.checksum})
 			} else if share := m.sum / rows; share > 0 {
 				s.Inputs = append(s.Inputs, Input{i, category, Scale{share, math.Sqrt(share * (1 - share))}, m.checksum})
 			}
@@ -100,13 +132,17 @@ func (s *Split) fitInputs() {
 
 func (s *Split) placeInputs() {
 	for _, feature := range s.Table.Features {
-		s.places = append(s.places, make([]int, max(1, len(feature.Categories))))
+		s.places, s.categoryPlaces = append(s.places, -1), append(s.categoryPlaces, make([]int32, len(feature.Categories)))
 	}
 	s.means, s.factors = vec.New(vec.Pad(1+len(s.Inputs))), vec.New(vec.Pad(1+len(s.Inputs)))
 	s.factors[0] = 1
 	for i, input := range s.Inputs {
-		s.places[input.Feature][max(input.Category, 0)], s.means[1+i] = 1+i, float32(input.Mean)
-		if input.Spread > 1e-36 {
+		if input.Category < 0 {
+			s.places[input.Feature] = int32(1 + i)
+		} else {
+			s.categoryPlaces[input.Feature][input.Category] = int32(1 + i)
+		}
+		if s.means[1+i] = float32(input.Mean); input.Spread > 1e-36 {
 			s.factors[1+i] = float32(1 / input.Spread)
 		}
 	}
@@ -134,11 +170,12 @@ func (s *Split) fitTarget() {
 // prepare writes one row of a batch. A missing number becomes the training mean.
 func (s *Split) prepare(dst []float32, row int) {
 	clear(dst)
-	for i, x := range s.Table.Row(row) {
-		if places := s.places[i]; s.Table.Features[i].Categories == nil {
-			dst[places[0]] = x
+	cells := s.Table.Row(row)
+	for i, place := range s.places {
+		if place >= 0 {
+			dst[place] = cells[i]
 		} else {
-			dst[places[int(x)]] = 1
+			dst[s.categoryPlaces[i][int(cells[i])]] = 1
 		}
 	}
 	dst[0] = 1

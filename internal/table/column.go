@@ -90,7 +90,11 @@ func (c *column) leaveOut(reason string) { c.kind, c.reason = leftOut, reason }
 
 // read returns a cell's number, NaN for a missing number, or its category's code.
 func (c *column) read(cell []byte, line int) (float64, error) {
-	if c.kind == text {
+	if c.kind == numeric {
+		if x, ok := quickNumber(cell, c.mark); ok {
+			return x, nil
+		}
+	} else if c.kind == text {
 		if code, ok := c.codes[string(cell)]; ok {
 			c.counts[code]++
 			return float64(code), nil
@@ -109,6 +113,14 @@ func (c *column) read(cell []byte, line int) (float64, error) {
 	default:
 		return c.readNumber(c.withoutUnit(spelled), line)
 	}
+}
+
+// quickNumber reads those cells of a numeric column that can neither be a mistake nor settle its mark.
+func quickNumber(cell []byte, mark byte) (float64, bool) {
+	if x, ok := plainNumber(cell, mark); ok {
+		return x, math.Abs(x) <= largest
+	}
+	return math.NaN(), isMissing(string(cell))
 }
 
 func (c *column) readNumber(cell string, line int) (float64, error) {

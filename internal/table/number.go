@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,36 +22,48 @@ func isMissing(cell string) bool {
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
-// plainNumber reads the usual cell, a short decimal, exactly and several times faster than strconv.
-func plainNumber(cell []byte, mark byte) (float64, bool) {
-	if len(cell) == 0 {
-		return 0, false
+// shortDecimal reads the usual number at the start of a text, exactly and several times faster than strconv.
+// It returns how far the digits reach, and whether they are few enough.
+func shortDecimal(text []byte, mark byte) (x float64, end int, ok bool) {
+	minus := 0 // a number, since a branch on it would be guessed wrong half the time
+	if len(text) > 0 {
+		minus = bit(text[0] == '-')
 	}
-	minus := bit(cell[0] == '-') // as a number, since a branch on it would be guessed wrong half the time
-	digits := cell[minus:]
-	whole, point := int64(0), -1
-	for i, c := range digits {
-		switch {
-		case c-'0' < 10:
-			whole = whole*10 + int64(c-'0')
-		case c == mark && point < 0 && len(digits) > 1:
-			point = i
-		case mark == '.' && c|0x20 == 'e':
-			return longNumber(cell)
-		default:
-			return 0, false
+	whole, decimals := int64(0), 0
+	for end = minus; end < len(text) && text[end]-'0' < 10; end++ {
+		whole = whole*10 + int64(text[end]-'0')
+	}
+	digits := end - minus
+	if end < len(text) && text[end] == mark {
+		for end++; end < len(text) && text[end]-'0' < 10; end++ {
+			whole, decimals = whole*10+int64(text[end]-'0'), decimals+1
 		}
 	}
-	if len(digits) == 0 || len(digits) >= len(powersOfTen) {
-		if point >= 0 && mark != '.' {
-			return 0, false
+	if digits += decimals; digits == 0 || digits >= len(powersOfTen) {
+		return 0, end, false
+	}
+	return float64(whole*int64(1-2*minus)) / powersOfTen[decimals], end, true
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// plainNumber reads a cell as programs write it: digits, with no groups, spaces or symbols.
+func plainNumber(cell []byte, mark byte) (float64, bool) {
+	switch x, end, ok := shortDecimal(cell, mark); {
+	case ok && end == len(cell):
+		return x, true
+	case end > 0 && (end == len(cell) || cell[end]|0x20 == 'e'):
+		if mark == ',' {
+			cell = bytes.Replace(cell, []byte(","), []byte("."), 1)
 		}
 		return longNumber(cell)
 	}
-	if whole *= int64(1 - 2*minus); point < 0 {
-		return float64(whole), true
-	}
-	return float64(whole) / powersOfTen[len(digits)-1-point], true
+	return 0, false
 }
 
 func longNumber(cell []byte) (float64, bool) {

@@ -8,9 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
-	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -97,7 +94,8 @@ func (r *reader) readFile(file io.Reader, name string) error {
 		return err
 	}
 	before := len(r.table.Targets)
-	if err := r.readRows(newRecords(io.MultiReader(bytes.NewReader(head), text), l.separator), l, columns); err != nil {
+	rows := rowReader{reader: r, layout: l, columns: columns}
+	if err := rows.readAll(newRecords(io.MultiReader(bytes.NewReader(head), text), l.separator)); err != nil {
 		return err
 	}
 	if len(r.table.Targets) == before {
@@ -113,6 +111,9 @@ func (r *reader) readFile(file io.Reader, name string) error {
 func sample(head []byte, l layout) [][]string {
 	rows, _ := firstRows(head, l.separator, searchRows+sampleRows) // reading the rows meets any error again
 	cells, taken := make([][]string, len(l.names)), 0
+	for i := range cells {
+		cells[i] = make([]string, 0, len(rows))
+	}
 	for _, r := range rows {
 		if r.line > l.lastLine && len(r.cells) >= len(cells) && !isAside(r.cells, l) && taken < sampleRows {
 			for i := range cells {
@@ -122,93 +123,4 @@ func sample(head []byte, l layout) [][]string {
 		}
 	}
 	return cells
-}
-
-// isAside reports whether a row is a note below the table, or the header again where two files were joined.
-func isAside[T string | []byte](cells []T, l layout) bool {
-	if len(cells) > 1 && len(cells[1]) > 0 {
-		return len(cells) == len(l.names) && string(cells[1]) == l.names[1] && string(cells[0]) == l.names[0] &&
-			!isNumber(l.names[1]) && string(cells[len(cells)-1]) == l.names[len(cells)-1]
-	}
-	return len(cells[0]) > 0 && filled(cells) == 1 && (len(cells) == 1 || len(l.names) > 2) && !isNumber(string(cells[0]))
-}
-
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|mean|median):?$`)
-
-// A source says which cell of a row a column reads. The target comes first, then the features.
-type source struct {
-	*column
-	cell int
-}
-
-func (r *reader) readRows(rows *records, l layout, columns []source) error {
-	// Rows such as "Total" are held back: at the end they are a spreadsheet's sums, and otherwise data.
-	type heldRow struct {
-		cells [][]byte
-		line  int
-	}
-	var held []heldRow
-	for rows.next() {
-		switch first := rows.cells[0]; {
-		case rows.line <= l.lastLine:
-		case isAside(rows.cells, l):
-			r.untargeted++
-		case len(first) > 2 && first[0] > '9' && len(held) < 8 && totalLabel.Match(first) && !hasCategory(columns, first):
-			held = append(held, heldRow{line: rows.line})
-			for _, cell := range rows.cells {
-				held[len(held)-1].cells = append(held[len(held)-1].cells, slices.Clone(cell))
-			}
-		default:
-			for _, row := range append(held, heldRow{rows.cells, rows.line}) {
-				if err := r.addRow(row.cells, row.line, l, columns); err != nil {
-					return err
-				}
-			}
-			held = slices.Grow(held[:0], 1)
-		}
-	}
-	for _, row := range held {
-		r.table.Notes = append(r.table.Notes, fmt.Sprintf("line %d (%s)", row.line, row.cells[0]))
-	}
-	return rows.err()
-}
-
-func hasCategory(columns []source, firstCell []byte) bool {
-	return slices.ContainsFunc(columns, func(s source) bool { _, ok := s.codes[string(firstCell)]; return ok && s.cell == 0 })
-}
-
-func (r *reader) addRow(cells [][]byte, line int, l layout, columns []source) error {
-	if width := len(l.names); len(cells) != width && (len(cells) > width && filled(cells[width:]) > 0 || len(cells) < width && filled(l.names[len(cells):]) > 0) {
-		hint := ""
-		if len(cells) > width {
-			hint = fmt.Sprintf("; a cell that holds %q needs quotes", l.separator)
-		}
-		return fmt.Errorf("line %d has %d cells, but the table has %d columns%s", line, len(cells), width, hint)
-	}
-	if isMissing(string(cells[columns[0].cell])) {
-		r.untargeted++
-		return nil
-	}
-	if (len(r.table.Targets)+1)*len(columns) > MaxCells {
-		return fmt.Errorf("line %d: the data passes the limit of %d GiB in memory; choose fewer features or rows", line, MaxCells>>28)
-	}
-	row := r.table.Append(0)
-	for i, c := range columns {
-		x, ok := 0.0, false
-		if c.kind == numeric {
-			x, ok = plainNumber(cells[c.cell], c.mark)
-		}
-		if !ok || math.Abs(x) > largest {
-			var err error
-			if x, err = c.read(cells[c.cell], line); err != nil {
-				return err
-			}
-		}
-		if i == 0 {
-			r.table.Targets[len(r.table.Targets)-1] = x
-		} else {
-			row[i-1] = float32(x - c.Offset)
-		}
-	}
-	return nil
 }

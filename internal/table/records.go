@@ -6,25 +6,22 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"unicode/utf8"
 )
 
-// records splits text into rows of trimmed cells. Unlike encoding/csv it takes any line end and
-// spaces around quotes, and it allocates nothing for a row.
+// records cuts text into rows. Unlike encoding/csv it takes any line end and spaces around quotes,
+// and it allocates nothing for a row.
 type records struct {
-	scanner   *bufio.Scanner
+	*bufio.Scanner
 	separator byte
-	cells     [][]byte // valid until the next row
-	line      int      // on which the row starts
+	line      int // on which the row starts
 	nextLine  int
-	ends      []int32 // scratch
 }
 
 func newRecords(text io.Reader, separator byte) *records {
-	r := &records{scanner: bufio.NewScanner(filling{text}), separator: separator, nextLine: 1}
-	r.scanner.Buffer(make([]byte, 128<<10), maxRecord)
-	r.scanner.Split(r.split)
+	r := &records{Scanner: bufio.NewScanner(filling{text}), separator: separator, nextLine: 1}
+	r.Buffer(make([]byte, 32<<10), maxRecord)
+	r.Split(r.split)
 	return r
 }
 
@@ -40,22 +37,10 @@ func (f filling) Read(buffer []byte) (n int, err error) {
 	return n, err
 }
 
-// next moves to the next row that is not empty.
-func (r *records) next() bool {
-	for r.scanner.Scan() {
-		for _, cell := range r.cells {
-			if len(cell) > 0 {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 var errEncoding = errors.New(`the text is not UTF-8; name its encoding under [data], such as encoding = "windows-1252"`)
 
 func (r *records) err() error {
-	switch err := r.scanner.Err(); {
+	switch err := r.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
 		return fmt.Errorf("line %d: a row is longer than the limit of %d MiB; is a quote left open?", r.nextLine, maxRecord>>20)
 	case err != nil:
@@ -64,83 +49,65 @@ func (r *records) err() error {
 	return nil
 }
 
-// split is a bufio.SplitFunc that leaves the row in r.cells.
 func (r *records) split(data []byte, atEOF bool) (int, []byte, error) {
 	if len(data) == 0 {
 		return 0, nil, nil
 	}
 	line := data
 	if i := bytes.IndexByte(line, '\n'); i >= 0 {
-		line = bytes.TrimSuffix(line[:i], []byte("\r"))
+		line = line[:i]
+	}
+	if i := bytes.IndexByte(line, '\r'); i >= 0 {
+		line = line[:i]
 	}
 	end, breaks := len(line), 0
-	if len(line) == len(data) && !atEOF && bytes.IndexByte(data, '\r') < 0 {
-		return 0, nil, nil
-	} else if len(line) < len(data) && bytes.IndexByte(line, '"') < 0 && bytes.IndexByte(line, '\r') < 0 && r.separator != ' ' {
-		r.splitPlain(line)
-	} else if end, breaks = r.splitQuoted(data); end < 0 && atEOF {
-		return 0, nil, errors.New("a quote is never closed")
-	} else if end < 0 {
+	if bytes.IndexByte(line, '"') >= 0 {
+		for end = cellEnd(data, 0, r.separator); end >= 0 && end < len(data) && data[end] == r.separator; {
+			end = cellEnd(data, end+1, r.separator)
+		}
+		if end < 0 && atEOF {
+			return 0, nil, errors.New("a quote is never closed")
+		}
+		breaks = bytes.Count(data[:max(end, 0)], []byte("\n"))
+	}
+	if (end < 0 || end+1 >= len(data)) && !atEOF {
 		return 0, nil, nil
 	}
-	if end+1 >= len(data) && !atEOF {
-		return 0, nil, nil
-	}
-	if !utf8.Valid(data[:end]) || bytes.IndexByte(data[:end], 0) >= 0 {
+	record := data[:end]
+	if !utf8.Valid(record) || bytes.IndexByte(record, 0) >= 0 {
 		return 0, nil, errEncoding
 	}
 	if bytes.HasPrefix(data[end:], []byte("\r\n")) {
 		end++
 	}
 	r.line, r.nextLine = r.nextLine, r.nextLine+1+breaks
-	return min(end+1, len(data)), data[:0], nil
+	return min(end+1, len(data)), record, nil
 }
 
-// splitPlain notes the separators without a branch, since the processor cannot guess where cells end.
-func (r *records) splitPlain(line []byte) {
-	r.ends = slices.Grow(r.ends[:0], len(line)+1)[:len(line)+1]
-	ends, separator, n := r.ends, r.separator, 0
-	for i, c := range line {
-		ends[n] = int32(i)
-		n += bit(c == separator)
+// cellEnd returns where the cell that begins at start ends, or -1 inside a quote.
+func cellEnd(data []byte, start int, separator byte) int {
+	end := start
+	for end < len(data) && data[end] == ' ' {
+		end++
 	}
-	ends[n] = int32(len(line))
-	r.cells = slices.Grow(r.cells[:0], n+1)[:n+1]
-	start := int32(0)
-	for i, end := range ends[:n+1] {
-		if r.cells[i], start = line[start:end], end+1; !isClean(r.cells[i]) {
-			r.cells[i] = clean(r.cells[i])
+	if end < len(data) && data[end] == '"' {
+		if end = closingQuote(data, end); end < 0 {
+			return -1
 		}
 	}
+	for end < len(data) && data[end] != separator && data[end] != '\n' && data[end] != '\r' {
+		end++
+	}
+	return end
 }
 
-func bit(b bool) int {
-	if b {
-		return 1
+// appendCells adds a record's trimmed cells.
+func appendCells(cells [][]byte, record []byte, separator byte) [][]byte {
+	for start := 0; start <= len(record); {
+		end := cellEnd(record, start, separator)
+		cells, start = append(cells, clean(record[start:end])), end+1
 	}
-	return 0
-}
-
-// splitQuoted returns where the row ends, or -1 inside a quote, and the line breaks within it.
-func (r *records) splitQuoted(data []byte) (end, breaks int) {
-	for r.cells = r.cells[:0]; ; end++ {
-		for end < len(data) && data[end] == ' ' {
-			end++
-		}
-		start := end
-		if start < len(data) && data[start] == '"' {
-			if end = closingQuote(data, start); end < 0 {
-				return -1, 0
-			}
-			breaks += bytes.Count(data[start:end], []byte("\n"))
-		}
-		for end < len(data) && data[end] != r.separator && data[end] != '\n' && data[end] != '\r' {
-			end++
-		}
-		if r.cells = append(r.cells, clean(data[start:end])); end == len(data) || data[end] != r.separator {
-			return end, breaks
-		}
-	}
+	return cells
 }
 
 func closingQuote(data []byte, open int) int {
@@ -155,13 +122,11 @@ func closingQuote(data []byte, open int) int {
 	return -1
 }
 
-// isClean is a quick test for a cell that starts and ends in visible ASCII.
-func isClean(cell []byte) bool {
-	return len(cell) == 0 || int8(cell[0]) > '"' && int8(cell[len(cell)-1]) > '"'
-}
-
 // clean strips spaces and quotes from a cell.
 func clean(cell []byte) []byte {
+	if len(cell) == 0 || int8(cell[0]) > '"' && int8(cell[len(cell)-1]) > '"' { // visible ASCII at both ends
+		return cell
+	}
 	cell = bytes.TrimSpace(cell)
 	if n := len(cell); n >= 2 && cell[0] == '"' && cell[n-1] == '"' {
 		if cell = cell[1 : n-1]; bytes.IndexByte(cell, '"') >= 0 {
@@ -177,19 +142,24 @@ type row struct {
 	line  int
 }
 
-// firstRows returns up to n rows from the start of a file, and the error that ended them early.
-// Of very wide rows it returns fewer.
+// firstRows returns up to n rows that are not empty from the start of a file,
+// and the error that ended them early. Of very wide rows it returns fewer.
 func firstRows(head []byte, separator byte, n int) ([]row, error) {
 	const enoughRows, enoughBytes = 40, 128 << 10
 	var rows []row
+	var cells [][]byte
 	size := 0
 	r := newRecords(bytes.NewReader(head), separator)
-	for len(rows) < n && (len(rows) < enoughRows || size < enoughBytes) && r.next() {
-		cells := make([]string, len(r.cells))
-		for i, cell := range r.cells {
-			cells[i], size = string(cell), size+len(cell)+1
+	for len(rows) < n && (len(rows) < enoughRows || size < enoughBytes) && r.Scan() {
+		if cells = appendCells(cells[:0], r.Bytes(), separator); filled(cells) == 0 {
+			continue
 		}
-		rows = append(rows, row{cells, r.line})
+		joined, texts := string(bytes.Join(cells, nil)), make([]string, len(cells))
+		size += len(joined) + len(cells)
+		for i, cell := range cells {
+			texts[i], joined = joined[:len(cell)], joined[len(cell):]
+		}
+		rows = append(rows, row{texts, r.line})
 	}
 	return rows, r.err()
 }

@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
+	"math/bits"
 	"unsafe"
 )
 
@@ -29,8 +29,9 @@ type Table struct {
 	// Notes says what was left out.
 	Notes []string
 
-	blocks [][]float32
-	stride int
+	blocks    [][]float32 // so that a growing table is never copied
+	blockBits uint        // a block has 2^blockBits rows
+	stride    int
 }
 
 // A Column is numeric, or has categories.
@@ -42,24 +43,20 @@ type Column struct {
 	Offset float64
 }
 
-// Rows are stored in blocks so that a growing table is never copied.
-const blockRows = 1024
+const blockCells = 1 << 15
 
 // New returns an empty table with these features, for Append.
 func New(features []Column, target Column) *Table {
-	return &Table{Features: features, Target: target, Ends: []int{0}, stride: len(features)}
+	return &Table{Features: features, Target: target, Ends: []int{0}, stride: len(features), blockBits: uint(bits.Len(uint(blockCells / (1 + len(features)))))}
 }
 
 // Append adds a row with the given target, and returns its cells to be filled.
 func (t *Table) Append(target float64) []float32 {
-	switch n := len(t.Targets); {
-	case n == 0:
-		t.blocks = append(t.blocks, nil)
-	case n%blockRows == 0:
-		t.blocks = append(t.blocks, make([]float32, 0, blockRows*t.stride))
+	if len(t.Targets)>>t.blockBits == len(t.blocks) {
+		t.blocks = append(t.blocks, make([]float32, 0, t.stride<<t.blockBits))
 	}
 	block := &t.blocks[len(t.blocks)-1]
-	*block = slices.Grow(*block, t.stride)[:len(*block)+t.stride]
+	*block = (*block)[:len(*block)+t.stride]
 	t.Targets = append(t.Targets, target)
 	t.Ends[len(t.Ends)-1]++
 	return (*block)[len(*block)-t.stride:]
@@ -67,7 +64,7 @@ func (t *Table) Append(target float64) []float32 {
 
 // Row returns a row's features: numbers, NaN where they are missing, and indexes of categories.
 func (t *Table) Row(i int) []float32 {
-	return t.blocks[i/blockRows][i%blockRows*t.stride:][:t.stride]
+	return t.blocks[i>>t.blockBits][i&(1<<t.blockBits-1)*t.stride:][:t.stride]
 }
 
 // Fingerprint identifies the values, however their file was spelled.

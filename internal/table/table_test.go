@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -160,6 +161,40 @@ func TestUnitsAndCountedDates(t *testing.T) {
 	got, err := read(Options{}, ".csv", "mass;date;class;y\n1,5 kg;45000;1st;0\n2 kg;45007;3rd;1\n7 kg;45003;3rd;0\n;45003;3rd;0\n4kg;45001;3rd;1\n9 kg;45100;3rd;1\n")
 	if err != nil || dump(got) != "<1st> 1.5 0; <3rd> 2 1; <3rd> 7 0; <3rd> NaN 0; <3rd> 4 1; <3rd> 9 1" {
 		t.Errorf("%v, %v", got, err)
+	}
+}
+
+// Rows are read in batches on several goroutines, and odd ones by another way.
+func TestALongUntidyFileKeepsItsRowsAndTheirOrder(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	var text strings.Builder
+	var want []string
+	text.WriteString("town,size,late,y\r\n")
+	for i := range 30_000 {
+		town, size, late := []string{"bern", "a,b", "two\nlines"}[rng.IntN(3)], float64(rng.IntN(9000)-4000)/8, ""
+		cell := fmt.Sprintf([]string{"%v", " %v ", `"%v"`, "%.9e", "%.17f", "$%v"}[rng.IntN(6)], size)
+		if rng.IntN(9) == 0 {
+			cell, size = []string{"", "NA"}[rng.IntN(2)], math.NaN()
+		}
+		if i > 20_000 {
+			late = []string{"", "p", "q"}[rng.IntN(3)]
+		}
+		fmt.Fprintf(&text, "\"%s\",%s,%s,%d%s\r\n", town, cell, late, i, []string{"", "", ",", ",,"}[rng.IntN(4)])
+		want = append(want, fmt.Sprintf("<%s> %v <%s> %d", late, size, fold(town), i))
+		if i > 100 && rng.IntN(50) == 0 {
+			text.WriteString([]string{"", ",,,", "a note", "town,size,late,y", "bern,1,,"}[rng.IntN(5)] + "\r\n")
+		}
+	}
+	got, err := read(Options{}, ".csv", text.String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rows := strings.Split(dump(got), "; "); !slices.Equal(rows, want) {
+		t.Errorf("%d rows, starting with %q; want %d, starting with %q", len(rows), rows[:3], len(want), want[:3])
+	}
+	line := fmt.Sprintf("line %d,", strings.Count(text.String(), "\n")+1)
+	if _, err := read(Options{}, ".csv", text.String()+"bern,oops,,1\r\nbern,1,2,3,4\r\n"); err == nil || !strings.Contains(err.Error(), line) {
+		t.Errorf("got %v, want the mistake on %s", err, line)
 	}
 }
 

@@ -57,6 +57,7 @@ func New(n int) []float32 {
 		skip = int(largeArrays.Add(1)*13%64) * Width
 	}
 	floats := make([]float32, skip+n+Width)
+	preferHugePages(floats)
 	// Memory that is read before it is written takes a second page fault, which interrupts every core.
 	clear(floats)
 	skip += int(-uintptr(unsafe.Pointer(&floats[0])) % 64 / 4)
