@@ -39,15 +39,24 @@ func (v Values) Names() []string {
 
 // JSON returns the values as an object in one fixed spelling, so equal values give equal text.
 func (v Values) JSON() string {
-	out := append(make([]byte, 0, 256), '{')
-	for i, name := range v.Names() {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = appendLiteral(append(appendQuoted(out, name), ':'), v[name])
+	out := make([]byte, 0, 256)
+	for _, name := range v.Names() {
+		out = AppendField(out, name, v[name])
 	}
-	return string(append(out, '}'))
+	return Object(out)
 }
+
+// AppendField adds a comma and one field of an object. A nil value is null.
+func AppendField(fields []byte, name string, value any) []byte {
+	fields = append(appendQuoted(append(fields, ','), name), ':')
+	if value == nil {
+		return append(fields, "null"...)
+	}
+	return appendLiteral(fields, value)
+}
+
+// Object puts braces around fields from AppendField.
+func Object(fields []byte) string { return "{" + string(fields[min(len(fields), 1):]) + "}" }
 
 // FromJSON reverses Values.JSON.
 func FromJSON(text string) Values {

@@ -6,44 +6,53 @@ import (
 	"strings"
 )
 
-// A bulk runs a statement for many rows at a time.
+// A bulk runs a statement for many rows at a time. Its rows must be finished before the transaction ends.
 type bulk struct {
 	db    *DB
-	texts map[int]string // by number of rows
+	texts [len(bulkSizes)]string
 	width int
-	args  []driver.NamedValue
+	args  []driver.NamedValue // as long as the largest statement takes
+	used  int
 	err   error
 }
 
 // bulkSizes are few, because each costs a statement to prepare.
-var bulkSizes = []int{64, 8, 1}
+var bulkSizes = [...]int{64, 8, 1}
 
-// bulk takes a statement with the word ROWS where the rows go.
+// bulk takes a statement with the word ROWS where the rows go. It keeps the bulk for the next transaction.
 func (db *DB) bulk(statement string, width int) *bulk {
-	b := &bulk{db: db, width: width, texts: map[int]string{}}
-	for _, size := range bulkSizes {
-		b.texts[size] = strings.Replace(statement, "ROWS", strings.Repeat(",(?"+strings.Repeat(",?", width-1)+")", size)[1:], 1)
+	b := db.bulks[statement]
+	if b == nil {
+		b = &bulk{db: db, width: width, args: bind(make([]any, bulkSizes[0]*width))}
+		for i, size := range bulkSizes {
+			b.texts[i] = strings.Replace(statement, "ROWS", strings.Repeat(",(?"+strings.Repeat(",?", width-1)+")", size)[1:], 1)
+		}
+		db.bulks[statement] = b
 	}
+	b.used, b.err = 0, nil
 	return b
 }
 
 func (b *bulk) add(row ...any) {
-	if b.args = bind(b.args, row...); len(b.args) == bulkSizes[0]*b.width {
+	for i, value := range row {
+		b.args[b.used+i].Value = value
+	}
+	if b.used += b.width; b.used == len(b.args) {
 		_ = b.finish() // the last call returns the error again
 	}
 }
 
 func (b *bulk) finish() error {
-	rest := b.args
-	for _, size := range bulkSizes {
-		for ; len(rest) >= size*b.width && b.err == nil; rest = rest[size*b.width:] {
-			for i := range size * b.width {
-				rest[i].Ordinal = i + 1
+	for i, size := range bulkSizes {
+		for n := size * b.width; b.used >= n; b.used -= n {
+			if b.err == nil {
+				b.err = b.db.runBound(b.texts[i], b.args[:n])
 			}
-			b.err = b.db.runBound(b.texts[size], rest[:size*b.width])
+			for j, arg := range b.args[n:b.used] {
+				b.args[j].Value = arg.Value
+			}
 		}
 	}
-	b.args = b.args[:0]
 	return b.err
 }
 

@@ -23,6 +23,7 @@ type DB struct {
 	mutex      sync.Mutex // guards the connection and what follows
 	conn       *conn
 	statements map[string]driver.Stmt
+	bulks      map[string]*bulk
 	owner      *owner
 
 	waiting     context.Context // ends the wait for another process's lock
@@ -37,7 +38,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 }
 
 func open(ctx context.Context, path string, network bool) (*DB, error) {
-	db := &DB{statements: map[string]driver.Stmt{}}
+	db := &DB{statements: map[string]driver.Stmt{}, bulks: map[string]*bulk{}}
 	db.waiting, db.stopWaiting = context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, db.stopWaiting) })
 	err := whileBusy(ctx, func() (err error) {
@@ -149,11 +150,12 @@ func (db *DB) look(f func() error) error {
 }
 
 // run executes a statement that is used often.
-func (db *DB) run(query string, args ...any) error { return db.runBound(query, bind(nil, args...)) }
+func (db *DB) run(query string, args ...any) error { return db.runBound(query, bind(args)) }
 
-func bind(bound []driver.NamedValue, args ...any) []driver.NamedValue {
-	for _, arg := range args {
-		bound = append(bound, driver.NamedValue{Ordinal: len(bound) + 1, Value: arg})
+func bind(args []any) []driver.NamedValue {
+	bound := make([]driver.NamedValue, len(args))
+	for i, arg := range args {
+		bound[i] = driver.NamedValue{Ordinal: i + 1, Value: arg}
 	}
 	return bound
 }
@@ -182,8 +184,9 @@ func (db *DB) runBound(query string, args []driver.NamedValue) error {
 	return db.conn.guarded(func() error { return db.conn.Raw(execute) })
 }
 
-// Settle starts to move the log into the database file, which Close would otherwise do all at the end.
+// Settle starts on what takes Close the longest, moving the log into the database file. No run may follow it.
 func (db *DB) Settle() {
+	db.disown()
 	db.mutex.Lock()
 	go func() {
 		defer db.mutex.Unlock()
@@ -191,13 +194,18 @@ func (db *DB) Settle() {
 	}()
 }
 
+// disown makes this process's unfinished runs pending. If it fails, the lock's release says the same to every reader.
+func (db *DB) disown() {
+	if db.owner != nil && db.owner.id != 0 && db.transact(func() error { return db.release(db.owner.id) }) == nil {
+		db.owner.id = 0
+	}
+}
+
 // Close writes the events that are waiting, and makes this process's unfinished runs pending.
 func (db *DB) Close() error {
 	defer db.stopWaiting()
 	err := db.queue.stop()
-	if db.owner != nil {
-		// If this fails, the lock's release says the same to every reader.
-		_ = db.transact(func() error { return db.release(db.owner.id) })
+	if db.disown(); db.owner != nil {
 		err = errors.Join(err, db.owner.unlock())
 	}
 	db.mutex.Lock()

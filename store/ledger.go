@@ -50,7 +50,8 @@ func (db *DB) add(problem int64, configs []*sweep.Config) error {
 	}
 	newConfigs := db.bulk(`INSERT OR FAIL INTO config (id, problem_id, params) VALUES ROWS`, 3)
 	newRuns := db.bulk(`INSERT OR FAIL INTO run (id, config_id, seed) VALUES ROWS`, 3)
-	grown, oldest := map[int64][]int64{}, lastConfig
+	var grown []int64
+	oldest := lastConfig
 	for _, config := range configs {
 		if config.ID == 0 {
 			lastConfig++
@@ -64,11 +65,14 @@ func (db *DB) add(problem int64, configs []*sweep.Config) error {
 			lastRun++
 			run.ID = lastRun
 			if newRuns.add(run.ID, config.ID, run.Seed); config.ID <= oldest {
-				grown[problem] = append(grown[problem], config.ID)
+				grown = append(grown, config.ID)
 			}
 		}
 	}
-	return errors.Join(newConfigs.finish(), newRuns.finish(), db.refresh(grown))
+	if err := errors.Join(newConfigs.finish(), newRuns.finish()); err != nil || grown == nil {
+		return err
+	}
+	return db.refresh(configLists{problem: jsonOf(grown)})
 }
 
 // eachPart changes runs in transactions of a bounded length.

@@ -65,7 +65,7 @@ func (db *DB) historyBulk(open map[string]*bulk, series []sweep.Series) *bulk {
 	for _, s := range series {
 		key += " " + s.Name + ","
 	}
-	if open[key] != nil && len(open[key].args) > 0 {
+	if open[key] != nil && open[key].used > 0 {
 		return open[key]
 	}
 	var updates []string

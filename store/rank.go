@@ -135,7 +135,7 @@ func (r *Reader) groupsFromRuns(ctx context.Context, k Ranking) ([]*Group, error
 	}
 	groups, err := r.readGroups(ctx, k, `
 		SELECT `+seedsOf+`, c.id, c.params, iif(c.diverged + c.pruned = 0, `+meanOf(k.value())+`, NULL), count(*), sum(r.status = 'diverged'), sum(r.status = 'pruned')
-		FROM config c INDEXED BY config_of_problem JOIN run r ON r.config_id = c.id
+		FROM config c INDEXED BY config_of_problem CROSS JOIN `+runsBySeed+` ON r.config_id = c.id
 		WHERE c.problem_id = ?1 AND +c.seeds IS NOT NULL AND (?2 = '' OR c.params ->> 'optimizer' = ?2 COLLATE NOCASE) AND `+selects+`
 		GROUP BY c.id HAVING ?4 OR count(*) = c.runs`, []any{k.Problem.ID, k.Optimizer, k.Metric, namesSeed.MatchString(k.Where)})
 	return groups, blameQuery(k.Where, err)

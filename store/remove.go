@@ -52,15 +52,21 @@ func (db *DB) Remove(runs []int64, sweepName string) error {
 func (db *DB) deleteRuns(runs []int64) error {
 	for part := range slices.Chunk(runs, 8192) {
 		configs, err := db.configsOf(part)
-		for _, from := range []string{"history WHERE run_id", "point WHERE run_id", "origin WHERE run_id", "run WHERE id"} {
-			err = errors.Join(err, db.run(`DELETE FROM `+from+inList, jsonOf(part)))
-		}
-		for _, ids := range configs {
-			err = errors.Join(err, db.run(`DELETE FROM config WHERE id`+inList+` AND NOT EXISTS (SELECT 1 FROM run WHERE config_id = config.id)`, jsonOf(ids)))
+		err = errors.Join(err, db.deleteFrom(part, "history", "point", "origin"), db.run(`DELETE FROM run WHERE id`+inList, jsonOf(part)))
+		for _, list := range configs {
+			err = errors.Join(err, db.run(`DELETE FROM config WHERE id`+inList+` AND NOT EXISTS (SELECT 1 FROM run WHERE config_id = config.id)`, list))
 		}
 		if err = errors.Join(err, db.refresh(configs)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// deleteFrom deletes the rows that belong to the runs.
+func (db *DB) deleteFrom(runs []int64, tables ...string) (err error) {
+	for i := 0; i < len(tables) && len(runs) > 0 && err == nil; i++ {
+		err = db.run(`DELETE FROM `+tables[i]+` WHERE run_id`+inList, jsonOf(runs))
+	}
+	return err
 }

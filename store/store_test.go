@@ -150,6 +150,21 @@ func TestLaterPointsReplaceEarlierOnesAndARestartDropsAll(t *testing.T) {
 	}
 }
 
+func TestSeedsAddedInAnyOrderRankTogether(t *testing.T) {
+	lab := testkit.NewLab(t)
+	for _, step := range []string{"seeds = [9]\nparams.lr = 0.1", "seeds = [9, 4]\nparams.lr = 0.1", "seeds = [4, 9, 1]\nparams.lr = [0.1, 0.2]"} {
+		lab.Start("task = 'logistic'\nepochs = 1\n"+step, &train.Runner{}, 1)
+	}
+	problems, err := lab.Reader().Problems(t.Context(), store.Filter{})
+	testkit.Check(t, err)
+	for _, metric := range []string{"val_loss", "val_accuracy"} {
+		groups, err := lab.Reader().Groups(t.Context(), store.Ranking{Problem: problems[0], Metric: metric}, 0)
+		if err != nil || len(groups) != 1 || groups[0].Seeds != "1,4,9" || groups[0].Total != 2 {
+			t.Errorf("%s: %d groups, the first of seeds %s: %v", metric, len(groups), groups[0].Seeds, err)
+		}
+	}
+}
+
 func TestANewMetricOnlyRanksAgain(t *testing.T) {
 	lab := testkit.NewLab(t).Start(small, &train.Runner{}, 1)
 	before := fmt.Sprint(lab.Rows(`SELECT id, started_at FROM runs`))

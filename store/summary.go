@@ -8,8 +8,11 @@ import (
 
 // This file keeps the summary columns of config up to date, so that rankings read an index and not every run.
 
-// seedsOf is the SQL aggregate that names a set of seeds.
-const seedsOf = `iif(max(seed) - min(seed) < count(*), min(seed) || '-' || max(seed), group_concat(seed ORDER BY seed))`
+// seedsOf is the SQL aggregate that names a set of seeds. The runs must come from runsBySeed:
+// an ORDER BY of its own would cost more than all the rest of a summary.
+const seedsOf = `iif(max(seed) - min(seed) < count(*), min(seed) || '-' || max(seed), group_concat(seed))`
+
+const runsBySeed = `run r INDEXED BY run_of_config`
 
 // finalOf is the SQL for the last value of a metric of the run r. The metric's name is the given argument.
 func finalOf(metric string, argument int) string {
@@ -24,17 +27,20 @@ func meanOf(value string) string {
 	return fmt.Sprintf(`iif(sum(r.status = 'completed' AND %[1]s IS NOT NULL) = count(*), avg(%[1]s), NULL)`, value)
 }
 
-// configsOf returns the configs of the runs, by problem.
-func (db *DB) configsOf(runs []int64) (map[int64][]int64, error) {
-	var problem, config int64
-	configs := map[int64][]int64{}
-	return configs, db.conn.each(context.Background(), `SELECT problem_id, id FROM config WHERE id IN (SELECT config_id FROM run WHERE id`+inList+`)`,
-		[]any{jsonOf(runs)}, []any{&problem, &config}, func() { configs[problem] = append(configs[problem], config) })
+// configLists holds, by problem, ids of configs as inList takes them.
+type configLists map[int64]string
+
+func (db *DB) configsOf(runs []int64) (configLists, error) {
+	var problem int64
+	var list string
+	configs := configLists{}
+	return configs, db.conn.each(context.Background(), `SELECT problem_id, json_group_array(c.id)
+		FROM json_each(?) j CROSS JOIN run r ON r.id = j.value CROSS JOIN config c ON c.id = r.config_id GROUP BY problem_id`,
+		[]any{jsonOf(runs)}, []any{&problem, &list}, func() { configs[problem] = list })
 }
 
-func (db *DB) refresh(configs map[int64][]int64) error {
-	for problem, ids := range configs {
-		list := jsonOf(ids)
+func (db *DB) refresh(configs configLists) error {
+	for problem, list := range configs {
 		metric, changed, err := db.settleMetric(problem, list)
 		if err == nil {
 			err = db.summarize(`id`+inList, list, metric)
@@ -52,8 +58,8 @@ func (db *DB) refresh(configs map[int64][]int64) error {
 // settleMetric returns the metric that ranks a problem. The default is loss until a run has a val_loss.
 func (db *DB) settleMetric(problem int64, configs string) (metric string, rescore bool, err error) {
 	var before string
-	err = db.conn.one(`SELECT coalesce(p.metric, ''), coalesce(s.metric, iif(
-			p.metric IS 'val_loss' OR EXISTS (SELECT 1 FROM run WHERE config_id`+inList+` AND val_loss IS NOT NULL), 'val_loss', 'loss'))
+	err = db.conn.one(`SELECT coalesce(p.metric, ''), coalesce(s.metric, iif(p.metric = 'val_loss', 'val_loss', NULL),
+			(SELECT 'val_loss' FROM run WHERE config_id`+inList+` AND val_loss IS NOT NULL), 'loss')
 		FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE p.id = ?2`, []any{configs, problem}, &before, &metric)
 	return metric, metric != before, err
 }
@@ -68,7 +74,7 @@ func (db *DB) summarize(where string, argument any, metric string) error {
 	return db.run(`UPDATE OR FAIL config SET (seeds, runs, diverged, pruned, loss, val_loss, score) = (
 			SELECT `+seedsOf+`, count(*), sum(status = 'diverged'), sum(status = 'pruned'),
 				`+meanOf("r.loss")+`, `+meanOf("r.val_loss")+`, `+meanOf(finalOf(metric, 2))+`
-			FROM run r WHERE config_id = config.id
+			FROM `+runsBySeed+` WHERE config_id = config.id
 		) WHERE `+where, argument, metric)
 }
 

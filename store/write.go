@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"strings"
+	"time"
 
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
@@ -57,24 +57,22 @@ func (db *DB) writePart(events []sweep.Event) error {
 }
 
 func (db *DB) writeStarts(events []sweep.Event) error {
-	byTime := map[int64][]int64{}
-	var times []sweep.Event
+	byTime := map[time.Time][]int64{}
+	var all []int64
 	for _, event := range events {
-		if moment := event.Started.UnixMilli(); !event.Started.IsZero() {
-			if byTime[moment] == nil {
-				times = append(times, event)
-			}
-			byTime[moment] = append(byTime[moment], event.Run)
+		if moment := event.Started.Truncate(time.Millisecond); !moment.IsZero() {
+			all, byTime[moment] = append(all, event.Run), append(byTime[moment], event.Run)
 		}
 	}
-	for _, first := range times {
-		runs := jsonOf(byTime[first.Started.UnixMilli()])
-		const again = ` WHERE run_id IN (SELECT id FROM run WHERE started_at IS NOT NULL AND id` + inList + `)`
-		err := errors.Join(db.run(`DELETE FROM history`+again, runs), db.run(`DELETE FROM point`+again, runs))
-		if err == nil {
-			err = db.run(`UPDATE OR FAIL run SET status = 'running', owner_id = ?2, started_at = ?3 WHERE id`+inList, runs, db.owner.id, timestamp(first.Started))
-		}
-		if err != nil {
+	if all == nil {
+		return nil
+	}
+	again, err := column[int64](db.conn, `SELECT r.id FROM json_each(?) j CROSS JOIN run r ON r.id = j.value WHERE started_at IS NOT NULL`, jsonOf(all))
+	if err = errors.Join(err, db.deleteFrom(again, "history", "point")); err != nil {
+		return err
+	}
+	for moment, runs := range byTime {
+		if err := db.run(`UPDATE OR FAIL run SET status = 'running', owner_id = ?2, started_at = ?3 WHERE id`+inList, jsonOf(runs), db.owner.id, timestamp(moment)); err != nil {
 			return err
 		}
 	}
@@ -159,13 +157,13 @@ func latest(r *sweep.Result, name string) any {
 }
 
 func finalJSON(r *sweep.Result) string {
-	var out strings.Builder
-	for i, m := range r.Metrics {
-		value := "null"
-		if !math.IsNaN(m.Value) && !math.IsInf(m.Value, 0) {
-			value = param.Literal(m.Value)
+	out := make([]byte, 0, 128)
+	for _, m := range r.Metrics {
+		if math.IsNaN(m.Value) || math.IsInf(m.Value, 0) {
+			out = param.AppendField(out, m.Name, nil)
+		} else {
+			out = param.AppendField(out, m.Name, m.Value)
 		}
-		out.WriteString(","[:min(i, 1)] + param.Literal(m.Name) + ":" + value)
 	}
-	return "{" + out.String() + "}"
+	return param.Object(out)
 }

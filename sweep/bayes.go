@@ -160,7 +160,7 @@ func (b *bayes) propose() *Config {
 		pending[i] = b.locate(config)
 	}
 	for _, p := range b.optimizer.Propose(pending, rand.New(rand.NewPCG(uint64(b.seed), uint64(asked)))) {
-		if config := b.seen.fresh(b.config(b.space.branches[p.Region], p.X)); config != nil {
+		if config := b.seen.fresh(b.config(b.space.branches[p.Region], p.X).JSON()); config != nil {
 			return config
 		}
 	}

@@ -60,7 +60,7 @@ func (s *sampler) Ask() *Config {
 func (d *draws) fresh(seen seen) *Config {
 	const tries = 32
 	for range tries {
-		if config := seen.fresh(d.next(d.branches)); config != nil {
+		if config := seen.fresh(d.next(d.branches).JSON()); config != nil {
 			return config
 		}
 	}
@@ -69,7 +69,7 @@ func (d *draws) fresh(seen seen) *Config {
 	}
 	for i, b := range d.branches {
 		for try := 0; try < tries && math.IsInf(b.size(), 1); try++ {
-			if config := seen.fresh(d.next(d.branches[i : i+1])); config != nil {
+			if config := seen.fresh(d.next(d.branches[i : i+1]).JSON()); config != nil {
 				return config
 			}
 		}

@@ -1,10 +1,6 @@
 package sweep
 
-import (
-	"slices"
-
-	"github.com/sweep/sweep/param"
-)
+import "slices"
 
 // A search proposes configs. It gives the same ones whenever it has been told the same.
 type search interface {
@@ -40,8 +36,7 @@ func (s *Spec) newSearch(p *Problem) search {
 type seen map[string]bool
 
 // fresh returns nil for a config that was seen before.
-func (s seen) fresh(values param.Values) *Config {
-	params := values.JSON()
+func (s seen) fresh(params string) *Config {
 	if s[params] {
 		return nil
 	}

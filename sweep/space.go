@@ -29,26 +29,10 @@ func (b *branch) size() float64 {
 	return size
 }
 
-// start returns the fixed values, with room for the rest.
-func (b *branch) start() param.Values {
-	config := make(param.Values, len(b.fixed)+len(b.axes))
-	maps.Copy(config, b.fixed)
-	return config
-}
-
-// at returns the i-th config of a finite branch. The last axis changes fastest.
-func (b *branch) at(i int) param.Values {
-	config := b.start()
-	for _, axis := range slices.Backward(b.axes) {
-		size := int(min(axis.size(), 1<<62))
-		config[axis.Name], i = axis.at(i%size), i/size
-	}
-	return config
-}
-
 // fromUnit returns the config at a point of the unit cube, which has one coordinate for each axis.
 func (b *branch) fromUnit(coordinate func(axis int) float64) param.Values {
-	config := b.start()
+	config := make(param.Values, len(b.fixed)+len(b.axes))
+	maps.Copy(config, b.fixed)
 	for i, axis := range b.axes {
 		config[axis.Name] = axis.fromUnit(coordinate(i))
 	}

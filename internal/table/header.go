@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,6 +35,9 @@ func findLayout(head []byte, o Options) (layout, error) {
 	var found []layout
 	var widest []string
 	for _, separator := range []byte(separators) {
+		if bytes.IndexByte(head, separator) < 0 {
+			continue
+		}
 		rows, err := firstRows(head, separator, searchRows)
 		if errors.Is(err, errEncoding) {
 			return layout{}, err
