@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"math"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/sweep/sweep/param"
@@ -31,6 +33,9 @@ func (db *DB) Sync() error {
 
 // Write stores events in one transaction.
 func (db *DB) Write(events ...sweep.Event) error {
+	// Rows are added fastest in key order. Only the order within a run matters.
+	events = slices.Clone(events)
+	slices.SortStableFunc(events, func(a, b sweep.Event) int { return cmp.Compare(a.Run, b.Run) })
 	return db.transact(func() error {
 		// Starts are written first, so a run that starts again ends a part.
 		heard, from := map[int64]bool{}, 0

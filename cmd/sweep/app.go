@@ -64,10 +64,16 @@ func usage(format string, args ...any) error {
 	return sweep.InputError{Err: fmt.Errorf(format, args...)}
 }
 
+// paceCollector lets the heap grow by half, and by 16 MB at least, between collections. The ballast that it returns
+// is never touched, so it takes no memory.
+func paceCollector() (ballast []byte) {
+	debug.SetGCPercent(1200) // until the first collection, which this puts at 48 MB; most commands end before it
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 50)
+	return make([]byte, 32<<20)
+}
+
 func run(args []string) int {
-	// A collector that sees a heap of a few megabytes would run every millisecond. This is never touched, so it takes no memory.
-	defer runtime.KeepAlive(make([]byte, 32<<20))
-	debug.SetGCPercent(50)
+	defer runtime.KeepAlive(paceCollector())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	app := newApp()

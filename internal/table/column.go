@@ -38,7 +38,7 @@ type column struct {
 
 // study decides from the first cells whether the column is numeric, or of no use.
 func (c *column) study(cells []string) {
-	var numbers []float64
+	numbers := make([]float64, 0, len(cells))
 	present, dates := 0, 0
 	if !c.categorical {
 		c.unit = unitOf(cells)
@@ -124,7 +124,7 @@ func quickNumber(cell []byte, mark byte) (float64, bool) {
 }
 
 func (c *column) readNumber(cell string, line int) (float64, error) {
-	if c.mark == 0 && strings.ContainsAny(cell, ".,") && isNumber(cell) {
+	if c.mark == 0 && hasMark(cell) && isNumber(cell) {
 		if c.mark = markOf(cell); c.mark == 0 {
 			c.mark = c.fallbackMark
 		}

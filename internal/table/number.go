@@ -20,6 +20,8 @@ func isMissing(cell string) bool {
 	return false
 }
 
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
 // shortDecimal reads the usual number at the start of a text, exactly and several times faster than strconv.
@@ -89,7 +91,7 @@ func number(cell string, mark byte) (float64, bool) {
 	if x, ok := plainNumber([]byte(cell), mark); ok {
 		return x, true
 	}
-	if !strings.ContainsAny(cell, "0123456789") {
+	if !strings.ContainsFunc(cell, isDigit) {
 		return 0, false
 	}
 	if cell[0] == '(' && cell[len(cell)-1] == ')' { // an accountant's minus
@@ -104,7 +106,7 @@ func number(cell string, mark byte) (float64, bool) {
 		exponent += "e-2"
 	}
 	whole := strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
+		if !isDigit(r) {
 			return -1
 		}
 		return r
@@ -120,9 +122,11 @@ func isNumber(cell string) bool {
 	return ok
 }
 
+func hasMark(cell string) bool { return strings.Contains(cell, ".") || strings.Contains(cell, ",") }
+
 // markOf returns the decimal mark that a cell proves, or 0 if it reads both ways (1,234) or neither.
 func markOf(cell string) byte {
-	if !strings.ContainsAny(cell, ".,") {
+	if !hasMark(cell) {
 		return 0
 	}
 	_, point := number(cell, '.')
@@ -140,7 +144,7 @@ func markOf(cell string) byte {
 func unitOf(cells []string) string {
 	unit, values, others := "", map[string]bool{}, 0
 	for _, cell := range cells {
-		end := strings.LastIndexAny(cell, "0123456789") + 1
+		end := strings.LastIndexFunc(cell, isDigit) + 1
 		switch suffix := strings.TrimSpace(cell[end:]); {
 		case isMissing(cell):
 		case strings.ContainsFunc(suffix, unicode.IsLetter) && (unit == "" || suffix == unit) && isNumber(cell[:end]):

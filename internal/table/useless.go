@@ -30,7 +30,7 @@ func isDate(cell string, isNumber bool) bool {
 	if isNumber {
 		return len(cell) == 8 && strings.IndexByte(cell, '.') < 0 && compactDate.MatchString(cell)
 	}
-	return strings.ContainsAny(cell, "0123456789") && datePattern().MatchString(strings.ToLower(cell))
+	return strings.ContainsFunc(cell, isDigit) && datePattern().MatchString(strings.ToLower(cell))
 }
 
 // areCountedDates recognizes a spreadsheet's days since 1900, or seconds since 1970, under a name that says so.
