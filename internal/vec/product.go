@@ -151,19 +151,19 @@ func (p *panel) multiplyPortable(add bool) {
 // sumPortable keeps eight sums in named variables, which the compiler holds in registers.
 func (p *panel) sumPortable(c *[8]float32, a, b []float32) {
 	c0, c1, c2, c3, c4, c5, c6, c7 := c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]
-	depth, aStep, bStep := p.depth, p.aStep, p.bStep
+	aStep, bStep, left := p.aStep, p.bStep, p.depth
 	if p.laneWise {
-		for k := range depth {
-			x, y := (*[8]float32)(a[k*aStep:]), (*[8]float32)(b[k*bStep:])
+		for i, j := 0, 0; left > 0; i, j, left = i+aStep, j+bStep, left-1 {
+			x, y := a[i:i+8:i+8], b[j:j+8:j+8]
 			c0, c1, c2, c3 = c0+x[0]*y[0], c1+x[1]*y[1], c2+x[2]*y[2], c3+x[3]*y[3]
 			c4, c5, c6, c7 = c4+x[4]*y[4], c5+x[5]*y[5], c6+x[6]*y[6], c7+x[7]*y[7]
 		}
 	} else {
-		for k := range depth {
-			x, y := a[k*aStep], (*[8]float32)(b[k*bStep:])
+		for i, j := 0, 0; left > 0; i, j, left = i+aStep, j+bStep, left-1 {
+			x, y := a[i], b[j:j+8:j+8]
 			c0, c1, c2, c3 = c0+x*y[0], c1+x*y[1], c2+x*y[2], c3+x*y[3]
 			c4, c5, c6, c7 = c4+x*y[4], c5+x*y[5], c6+x*y[6], c7+x*y[7]
 		}
 	}
-	*c = [8]float32{c0, c1, c2, c3, c4, c5, c6, c7}
+	c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7] = c0, c1, c2, c3, c4, c5, c6, c7
 }
