@@ -18,6 +18,7 @@ linters:
             - github.com/sweep/sweep/param
             - github.com/sweep/sweep/internal/table
             - github.com/sweep/sweep/internal/vec
+            - github.com/sweep/sweep/internal/pick
             - github.com/sweep/sweep/internal/words
           deny:
             - { pkg: github.com/sweep/sweep, desc: the maths and the table reader know nothing of sweeps }
@@ -27,6 +28,7 @@ linters:
           allow:
             - github.com/sweep/sweep/param
             - github.com/sweep/sweep/internal/gp
+            - github.com/sweep/sweep/internal/pick
             - github.com/sweep/sweep/internal/words
           deny:
             - { pkg: github.com/sweep/sweep, desc: package sweep imports no runner and no recorder }
@@ -37,6 +39,7 @@ linters:
             - github.com/sweep/sweep/migrations
             - github.com/sweep/sweep/param
             - github.com/sweep/sweep/sweep
+            - github.com/sweep/sweep/internal/pick
             - github.com/sweep/sweep/internal/words
           deny:
             - { pkg: github.com/sweep/sweep, desc: the store knows no runner and no analysis }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 )
 
@@ -60,10 +61,10 @@ func (in Interval) String() string {
 	}
 	var limits []string
 	if in.Min > -huge {
-		limits = append(limits, map[bool]string{false: " at least ", true: " above "}[in.OpenMin]+Text(in.Min))
+		limits = append(limits, pick.If(in.OpenMin, " above ", " at least ")+Text(in.Min))
 	}
 	if in.Max < huge {
-		limits = append(limits, map[bool]string{false: " at most ", true: " below "}[in.OpenMax]+Text(in.Max))
+		limits = append(limits, pick.If(in.OpenMax, " below ", " at most ")+Text(in.Max))
 	}
 	return "a number" + strings.Join(limits, " and")
 }

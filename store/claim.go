@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/sweep"
 )
 
@@ -109,7 +110,7 @@ func (db *DB) claimProblem(sweepID int64, spec *sweep.Spec, p *sweep.Problem) er
 	}
 	return db.conn.one(`INSERT INTO problem (sweep_id, task, data, fingerprint, command, spec, version) VALUES (?1, ?2, ?3, ?4, ?5, ?6,
 			iif(?5 IS NULL, NULL, (SELECT coalesce(max(version), 0) + 1 FROM problem WHERE sweep_id = ?1 AND task = ?2))) RETURNING id`,
-		[]any{sweepID, p.Task, orNull(name), p.Fingerprint, commandOf(spec), spec.Text}, &p.ID)
+		[]any{sweepID, p.Task, pick.OrNil(name), p.Fingerprint, commandOf(spec), spec.Text}, &p.ID)
 }
 
 // dataName tells other values under the same name apart, as churn.csv and churn.csv#2.
@@ -125,17 +126,17 @@ func (db *DB) dataName(p *sweep.Problem) (string, error) {
 
 // rankBy scores the sweep's configs again if its metric has changed.
 func (db *DB) rankBy(sweepID int64, metric string) error {
-	problems, err := column[int64](db.conn, `SELECT p.id FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE s.id = ? AND s.metric IS NOT ?`, sweepID, orNull(metric))
+	problems, err := column[int64](db.conn, `SELECT p.id FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE s.id = ? AND s.metric IS NOT ?`, sweepID, pick.OrNil(metric))
 	if err != nil {
 		return err
 	}
 	for _, problem := range problems {
 		var settled string
 		err := db.conn.one(`SELECT coalesce(?2, iif(EXISTS (SELECT 1 FROM config c JOIN run r ON r.config_id = c.id
-			WHERE c.problem_id = ?1 AND r.val_loss IS NOT NULL), 'val_loss', 'loss'))`, []any{problem, orNull(metric)}, &settled)
+			WHERE c.problem_id = ?1 AND r.val_loss IS NOT NULL), 'val_loss', 'loss'))`, []any{problem, pick.OrNil(metric)}, &settled)
 		if err = errors.Join(err, db.rescore(problem, settled), db.revise(problem)); err != nil {
 			return err
 		}
 	}
-	return db.conn.exec(`UPDATE sweep SET metric = ? WHERE id = ?`, orNull(metric), sweepID)
+	return db.conn.exec(`UPDATE sweep SET metric = ? WHERE id = ?`, pick.OrNil(metric), sweepID)
 }

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sweep/sweep/internal/pick"
 )
 
 // A Ranking says how to score one problem's configs.
@@ -74,7 +76,7 @@ func (r *Reader) Groups(ctx context.Context, k Ranking, top int) ([]*Group, erro
 	if err != nil {
 		return nil, err
 	}
-	direction := map[bool]string{false: "ASC", true: "DESC"}[k.Maximize]
+	direction := pick.If(k.Maximize, "DESC", "ASC")
 	for _, g := range groups {
 		chosen, sample := `+seeds = ?3 AND ?4 AND ?5 IS NULL`, any(nil)
 		if g.Total > sampleSize {
@@ -112,7 +114,7 @@ func (k Ranking) value() string {
 	case k.Metric == "val_loss" && !k.Maximize:
 		return `iif(?3 IS NULL, NULL, r.best_val_loss)`
 	}
-	return `(SELECT ` + map[bool]string{false: "min", true: "max"}[k.Maximize] + `(value) FROM metrics WHERE run_id = r.id AND name = ?3 AND abs(value) < 9e999)`
+	return `(SELECT ` + pick.If(k.Maximize, "max", "min") + `(value) FROM metrics WHERE run_id = r.id AND name = ?3 AND abs(value) < 9e999)`
 }
 
 // selects is the SQL that holds for the runs r that pass the user's condition.

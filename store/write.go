@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -95,7 +96,7 @@ func (db *DB) writeOrigins(events []sweep.Event) (err error) {
 				}
 			}
 			err = errors.Join(err, db.run(`REPLACE INTO origin (run_id, command, host, git_commit, git_dirty, code) VALUES (?1, ?2, ?3, ?4, iif(?4 IS NULL, NULL, ?5), ?6)`,
-				event.Run, jsonOf(o.Command), o.Host, orNull(o.Commit), o.Dirty, hash))
+				event.Run, jsonOf(o.Command), o.Host, pick.OrNil(o.Commit), o.Dirty, hash))
 		}
 		if len(event.Tags) > 0 && err == nil {
 			err = db.run(`INSERT INTO origin (run_id, tags) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tags = json_patch(coalesce(tags, '{}'), ?2)`, event.Run, jsonOf(event.Tags))
@@ -141,7 +142,7 @@ func (db *DB) writeResults(events []sweep.Event) error {
 			bestValLoss, bestStep = r.BestValLoss, r.BestStep
 		}
 		results.add(event.Run, string(r.Status), r.Seconds, int64(r.Steps()), latest(r, "loss"), latest(r, "val_loss"),
-			bestValLoss, bestStep, finalJSON(r), orNull(r.Error), orNull(r.PrunedBy))
+			bestValLoss, bestStep, finalJSON(r), pick.OrNil(r.Error), pick.OrNil(r.PrunedBy))
 		ended = append(ended, event.Run)
 	}
 	if err := results.finish(); err != nil || ended == nil {

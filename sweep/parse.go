@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/param"
 )
 
@@ -30,7 +31,7 @@ func Parse(path, text string) (*Spec, error) {
 	s.Tasks = distinct(root.texts("task"))
 	s.Metric = strings.TrimSpace(root.text("metric"))
 	s.Maximize, err = Maximizes(s.Metric, root.text("goal"))
-	root.fail(map[bool]string{true: "goal", false: "metric"}[root.has("goal")], err)
+	root.fail(pick.If(root.has("goal"), "goal", "metric"), err)
 
 	s.parseSearch(root)
 	s.parseSeeds(root)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/output"
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/store"
 )
 
@@ -92,19 +93,11 @@ var bestColumns = []string{"rank", "task", "data", "sweep", "version", "params",
 func bestRows(b *analysis.Block, leaders []analysis.Entry) (rows [][]any) {
 	for _, e := range leaders {
 		rows = append(rows, []any{
-			e.Index + 1, b.Task, orNil(e.Problem.Data), e.Problem.Sweep, orNil(e.Problem.Version), output.JSON(e.Params),
+			e.Index + 1, b.Task, pick.OrNil(e.Problem.Data), e.Problem.Sweep, pick.OrNil(e.Problem.Version), output.JSON(e.Params),
 			b.Metric, e.Value, e.Std, tiedCell(e), output.JSON(e.Finals().JSON()), runsCell(e),
 		})
 	}
 	return rows
-}
-
-func orNil[T comparable](value T) any {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return value
 }
 
 func tiedCell(e analysis.Entry) any {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/output"
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
 )
@@ -62,8 +63,8 @@ func compare(c *cli.Context, r *store.Reader) error {
 func compareRows(c analysis.Comparison) (rows [][]any) {
 	for _, row := range c.Rows {
 		rows = append(rows, []any{
-			c.Task, orNil(c.Data), param.FromText(row.Name), c.Epochs, c.Seeds, c.Metric, row.Best.Value, row.Best.Std, tiedCell(row.Best),
-			orNil(output.JSON(row.Best.Params)), runsCell(row.Best), row.Configs, row.Diverged,
+			c.Task, pick.OrNil(c.Data), param.FromText(row.Name), c.Epochs, c.Seeds, c.Metric, row.Best.Value, row.Best.Std, tiedCell(row.Best),
+			pick.OrNil(output.JSON(row.Best.Params)), runsCell(row.Best), row.Configs, row.Diverged,
 			c.Target, row.ToTarget, row.GoodRates[0], row.GoodRates[1], row.Decades(),
 		})
 	}

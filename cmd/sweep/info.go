@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/vec"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
@@ -99,7 +100,7 @@ func declaredTopics() []topic {
 		}
 	}
 	for _, method := range sweep.Methods {
-		methodRows = append(methodRows, []any{method.Name, map[bool]string{false: "trials, search_seed"}[method.Name == "grid"], method.Help})
+		methodRows = append(methodRows, []any{method.Name, pick.If(method.Name == "grid", "", "trials, search_seed"), method.Help})
 	}
 	return []topic{
 		{"optimizer", "Optimizers", "defaults", choices(optim.Params[0])},

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
@@ -152,7 +153,7 @@ func (b *Block) Subject() string {
 
 // Title says what is ranked, and by what.
 func (b *Block) Title() string {
-	how := map[bool]string{false: "lowest", true: "highest"}[b.Maximize] + " " + map[bool]string{false: "final", true: "ever"}[b.AtBest] + " " + b.Metric
+	how := pick.If(b.Maximize, "highest", "lowest") + " " + pick.If(b.AtBest, "ever", "final") + " " + b.Metric
 	if b.Seeds > 1 {
 		how += fmt.Sprintf(", mean of %d seeds", b.Seeds)
 	}

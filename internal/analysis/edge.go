@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/train"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
@@ -143,7 +144,7 @@ func (s *slice) edge(side float64) string {
 			return "" // the parameter makes no difference there
 		}
 	}
-	change := map[bool]string{false: "Widen it", true: "Raise trials and widen it"}[s.Configs[0].Problem.Method == "bayes"]
+	change := pick.If(s.Configs[0].Problem.Method == "bayes", "Raise trials and widen it", "Widen it")
 	return fmt.Sprintf("The winner's %s, %s, is at the %s edge of what was tried. %s: %[1]s = %[5]s",
 		s.param.Name, Short(s.winner), word, change, s.wider(side, end, limit))
 }
@@ -245,5 +246,5 @@ func (s *slice) cliff(side float64) string {
 		return ""
 	}
 	return fmt.Sprintf("The winner's %s, %s, is next to %s, which diverges. Leave a margin by going %s, or try more values between the two.",
-		s.param.Name, Short(s.winner), Short(nearest), map[bool]string{true: "lower", false: "higher"}[side > 0])
+		s.param.Name, Short(s.winner), Short(nearest), pick.If(side > 0, "lower", "higher"))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -28,7 +29,7 @@ func (b *Block) SweepFile(e Entry) (string, error) {
 		Goal    string   `toml:"goal"`
 
 		Data map[string]any `toml:"data,omitempty"`
-	}{Task: b.Task, Command: spec.Command, Metric: b.Metric, Goal: map[bool]string{false: "minimize", true: "maximize"}[b.Maximize]}
+	}{Task: b.Task, Command: spec.Command, Metric: b.Metric, Goal: pick.If(b.Maximize, "maximize", "minimize")}
 	if spec.Pattern != nil {
 		file.Pattern = spec.Pattern.String()
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 )
 
@@ -46,7 +47,7 @@ func (f *Figure) Text(screenWidth int, coloured bool) string {
 			from := l.points[max(k-1, 0)]
 			x0, y0, x1, y1 := f.x.share(from.x), f.y.share(from.y), f.x.share(p.x), f.y.share(p.y)
 			for t := 0.0; t < 1; t += 1 / (1 + (x1-x0)*float64(2*columns)) {
-				put(x0+t*(x1-x0), y0+t*(y1-y0), map[bool]string{false: symbol, true: paint("·")}[l.marked])
+				put(x0+t*(x1-x0), y0+t*(y1-y0), pick.If(l.marked, paint("·"), symbol))
 			}
 		}
 		for _, p := range l.points {
@@ -75,7 +76,7 @@ func (f *Figure) frameText(grid [][]string, columns int) string {
 		fmt.Fprintf(&out, "%*s  %s\n", labelWidth, "diverged", strings.TrimRight(strings.Join(grid[0], ""), " "))
 	}
 	for row := 1; row < len(grid); row++ {
-		edge := map[bool]string{true: "│", false: "┤"}[labels[row] == ""]
+		edge := pick.If(labels[row] == "", "│", "┤")
 		fmt.Fprintf(&out, "%*s %s%s\n", labelWidth, labels[row], edge, strings.TrimRight(strings.Join(grid[row], ""), " "))
 	}
 	rule, below := []rune(strings.Repeat("─", columns)), ""

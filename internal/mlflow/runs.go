@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -156,7 +157,7 @@ func fromPython(text string) any {
 
 func pythonText(value any) string {
 	if truth, ok := value.(bool); ok {
-		return map[bool]string{true: "True", false: "False"}[truth]
+		return pick.If(truth, "True", "False")
 	}
 	return param.Text(value)
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/param"
 )
 
@@ -75,8 +76,8 @@ func sortRuns(runs []*record, orders []string) error {
 		if match == nil {
 			return invalid("cannot order by %q", order)
 		}
-		direction := map[bool]int{false: 1, true: -1}[strings.EqualFold(match[3], "desc")]
-		missing := func(value any) int { return map[bool]int{true: 1}[value == nil || param.Text(value) == "NaN"] }
+		direction := pick.If(strings.EqualFold(match[3], "desc"), -1, 1)
+		missing := func(value any) int { return pick.If(value == nil || param.Text(value) == "NaN", 1, 0) }
 		slices.SortStableFunc(runs, func(a, b *record) int {
 			x, y := a.field(match[1], match[2]), b.field(match[1], match[2])
 			return cmp.Or(missing(x)-missing(y), direction*param.Compare(x, y))

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/param"
 )
@@ -138,7 +139,7 @@ func (w *jsonWriter) Row(cells []any) error {
 }
 
 func (w *jsonWriter) Close() error {
-	_, _ = w.out.WriteString(map[bool]string{true: "[]\n", false: "\n]\n"}[w.rows == 0]) // Flush reports the error
+	_, _ = w.out.WriteString(pick.If(w.rows == 0, "[]\n", "\n]\n")) // Flush reports the error
 	return w.out.Flush()
 }
 

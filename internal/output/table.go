@@ -6,6 +6,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 )
 
@@ -57,7 +58,7 @@ func (w *tableWriter) start() (err error) {
 		if err = w.line(texts); n == 0 && w.markdown {
 			rule := make([]string, len(texts))
 			for i := range rule {
-				rule[i] = strings.Repeat("-", max(w.widths[i]-1, 2)) + map[bool]string{false: "-", true: ":"}[w.right[i]]
+				rule[i] = strings.Repeat("-", max(w.widths[i]-1, 2)) + pick.If(w.right[i], ":", "-")
 			}
 			err = w.line(rule)
 		}

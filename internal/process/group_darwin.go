@@ -3,6 +3,8 @@ package process
 import (
 	"os/exec"
 	"syscall"
+
+	"github.com/sweep/sweep/internal/pick"
 )
 
 func (k *Keeper) prepare(command *exec.Cmd) (end func(force bool)) {
@@ -12,7 +14,7 @@ func (k *Keeper) prepare(command *exec.Cmd) (end func(force bool)) {
 		if k.Foreground {
 			target = -target
 		}
-		_ = syscall.Kill(target, map[bool]syscall.Signal{false: syscall.SIGTERM, true: syscall.SIGKILL}[force]) // it may just have ended
+		_ = syscall.Kill(target, pick.If(force, syscall.SIGKILL, syscall.SIGTERM)) // it may just have ended
 	}
 }
 

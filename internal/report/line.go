@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/sweep/sweep/internal/pick"
 )
 
 // A pair is one name and number from a line.
@@ -46,7 +48,7 @@ func pairsOf(pairs []pair, line string) []pair {
 		} else if lower := strings.ToLower(name); phases[lower] != "" {
 			phase = phases[lower]
 		} else {
-			best = map[string]string{"best": "best_"}[lower]
+			best = pick.If(lower == "best", "best_", "")
 		}
 	}
 	return pairs

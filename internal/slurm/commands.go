@@ -2,7 +2,6 @@ package slurm
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/sweep"
 )
@@ -97,7 +97,7 @@ func Script(spec *sweep.Spec, workFolder, binary, batchFolder string) string {
 	lines := []string{"#!/bin/bash", "#SBATCH --nodes=1", "#SBATCH --ntasks=1"}
 	for _, option := range spec.Slurm.Options {
 		if name, value, _ := strings.Cut(option, "="); strings.ContainsAny(value, ` #"'\`) {
-			quote := cmp.Or(map[bool]string{true: "'"}[strings.Contains(value, `"`)], `"`)
+			quote := pick.If(strings.Contains(value, `"`), "'", `"`)
 			option = name + "=" + quote + strings.ReplaceAll(value, `\`, `\\`) + quote
 		}
 		lines = append(lines, "#SBATCH "+option)

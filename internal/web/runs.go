@@ -12,6 +12,7 @@ import (
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/figure"
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
@@ -24,7 +25,7 @@ type heading struct{ Name, Link, Sorted string }
 
 // order turns the sort of the address into SQL. Runs that cannot be ranked come last by any metric.
 func (v *visit) order() string {
-	direction := map[bool]string{true: " DESC"}[v.get("desc") != ""] + " NULLS LAST, id"
+	direction := pick.If(v.get("desc") != "", " DESC", "") + " NULLS LAST, id"
 	switch column, key, _ := strings.Cut(v.get("sort"), "."); {
 	case column == "params":
 		return store.ByKey(column, key) + direction

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/figure"
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
@@ -80,7 +81,7 @@ func sweepView(v *visit) (map[string]any, error) {
 	}
 	var figures []string
 	for _, kind := range figure.KindsFor(b) {
-		y := map[bool]string{true: v.get("y")}[kind == "heatmap"]
+		y := pick.If(kind == "heatmap", v.get("y"), "")
 		figures = append(figures, part("/part/figure", "kind", kind, "x", v.get("x"), "y", y))
 	}
 	data["Figures"], data["Metrics"] = figures, leaders[0].Finals().Names()

@@ -28,6 +28,9 @@ func (s instructionSet) register() reg.VecVirtual {
 	return build.YMM()
 }
 
+// param loads a pointer or an integer that the function is given.
+func param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
 // A loop is the state of one element-wise function while it is emitted.
 type loop struct {
 	instructionSet
@@ -46,14 +49,14 @@ func (s instructionSet) elementwise(k kernel) {
 	for _, o := range k.operandList() {
 		switch o.kind {
 		case array:
-			l.pointers[o.name] = build.Load(build.Param(o.name), build.GP64())
+			l.pointers[o.name] = param(o.name)
 		case scalar:
 			argument, _ := build.Param(o.name).Resolve()
 			l.fixed[o.name] = s.register()
 			build.VBROADCASTSS(argument.Addr, l.fixed[o.name])
 		}
 	}
-	last, period := build.Load(build.Param("n"), build.GP64()), build.Load(build.Param("period"), build.GP64())
+	last, period := param("n"), param("period")
 	build.SUBQ(op.U8(s.width), last)
 	if k.firstOf(lanes) == "" {
 		build.MOVQ(op.U32(s.width), period)
@@ -65,7 +68,7 @@ func (s instructionSet) elementwise(k kernel) {
 	build.MOVQ(lane, l.index)
 	for _, o := range k.operandList() {
 		if o.kind == lanes {
-			l.fixed[o.name], l.pointers[o.name] = s.register(), build.Load(build.Param(o.name), build.GP64())
+			l.fixed[o.name], l.pointers[o.name] = s.register(), param(o.name)
 			build.VMOVUPS(l.element(o.name, l.index), l.fixed[o.name])
 		}
 	}

@@ -11,7 +11,6 @@ import (
 func gather() {
 	build.TEXT("gatherAVX2", build.NOSPLIT, "func(dst, src *float32, rows *int32, n, step int)")
 	build.Pragma("noescape")
-	param := func(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
 	dst, src, rows, n, step := param("dst"), param("src"), param("rows"), param("n"), param("step")
 	build.SHLQ(op.U8(2), step)
 	rowAt := func(index op.Mem) reg.Register {

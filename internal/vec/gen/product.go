@@ -44,7 +44,7 @@ func (s instructionSet) product(columns int, laneWise bool) {
 	build.Pragma("noescape")
 	add, _ := build.Param("add").Resolve()
 	p := product{
-		instructionSet: s, columns: columns, laneWise: laneWise, panel: build.Load(build.Param("panel"), build.GP64()),
+		instructionSet: s, columns: columns, laneWise: laneWise, panel: param("panel"),
 		a: build.GP64(), c: build.GP64(), groupB: build.AllocLocal(8), add: add.Addr,
 	}
 	p.aRow, p.bColumn = p.read(fieldARow), p.read(fieldBColumn)

@@ -11,7 +11,6 @@ import (
 func transpose() {
 	build.TEXT("transposeAVX2", build.NOSPLIT, "func(dst, src *float32, dstStep, srcStep, columns int)")
 	build.Pragma("noescape")
-	param := func(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
 	dst, src, dstStep, srcStep, columns := param("dst"), param("src"), param("dstStep"), param("srcStep"), param("columns")
 	build.SHLQ(op.U8(2), dstStep)
 	build.SHLQ(op.U8(2), srcStep)
