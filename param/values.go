@@ -145,7 +145,7 @@ func FromText(text string) any {
 const maxExact = 1 << 53
 
 // Literal writes a value as JSON and TOML spell it. A whole number has no decimal point.
-func Literal(value any) string { return string(appendLiteral(nil, value)) }
+func Literal(value any) string { return string(appendLiteral(make([]byte, 0, 32), value)) }
 
 // Text is Literal without quotes around a string.
 func Text(value any) string {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/words"
-	"github.com/sweep/sweep/sweep"
 )
 
 // ErrNoMatch means that a filter names something that no run has.
@@ -113,56 +112,4 @@ func (r *Reader) condition(ctx context.Context, f Filter) (string, []any, error)
 		selected = `+config_id IN (SELECT id FROM config WHERE problem_id` + inList + `)`
 	}
 	return selected + ` AND (?2 = '' OR optimizer = ?2 COLLATE NOCASE) AND (?3 = '' OR status = ?3) AND (` + where + `)`, []any{jsonOf(ids), f.Optimizer, f.Status}, err
-}
-
-// ByKey is the SQL that sorts by a key of a JSON column, such as params.
-func ByKey(column, key string) string {
-	return column + ` ->> '$.` + strings.ReplaceAll(jsonOf(key), "'", "''") + `'`
-}
-
-// A Listing says which runs to list, and how. Columns and Order are SQL of ours, never the user's.
-type Listing struct {
-	Filter
-	Columns, Order string
-	Limit, Offset  int // a Limit of 0 is none
-}
-
-// Runs streams columns of the selected runs.
-func (r *Reader) Runs(ctx context.Context, sink Sink, l Listing) error {
-	condition, args, err := r.condition(ctx, l.Filter)
-	if err != nil {
-		return err
-	}
-	order := cmp.Or(l.Order, "id")
-	query := fmt.Sprintf(`SELECT %s FROM runs WHERE %s ORDER BY %s`, l.Columns, condition, order)
-	if l.Limit > 0 { // sorting the ids alone spares working out every column of every run
-		query = fmt.Sprintf(`SELECT %s FROM runs WHERE id IN (SELECT id FROM runs WHERE %s ORDER BY %s LIMIT %d OFFSET %d) ORDER BY %[3]s`,
-			l.Columns, condition, order, l.Limit, l.Offset)
-	}
-	return blameQuery(l.Where, r.stream(ctx, sink, query, args))
-}
-
-// RunIDs returns the ids of the selected runs, in order.
-func (r *Reader) RunIDs(ctx context.Context, f Filter) (ids []int64, err error) {
-	condition, args, err := r.condition(ctx, f)
-	if err != nil {
-		return nil, err
-	}
-	var id int64
-	err = r.conn.each(ctx, `SELECT id FROM runs WHERE `+condition+` ORDER BY id`, args, []any{&id}, func() { ids = append(ids, id) })
-	return ids, blameQuery(f.Where, err)
-}
-
-// CountRuns counts the selected runs.
-func (r *Reader) CountRuns(ctx context.Context, f Filter) (n int, err error) {
-	condition, args, err := r.condition(ctx, f)
-	if err != nil {
-		return 0, err
-	}
-	return n, blameQuery(f.Where, r.conn.each(ctx, `SELECT count(*) FROM runs WHERE `+condition, args, []any{&n}, func() {}))
-}
-
-// Series returns one metric of a run.
-func (r *Reader) Series(ctx context.Context, run int64, metric string) (sweep.Series, error) {
-	return r.conn.series(ctx, run, metric)
 }

@@ -114,7 +114,11 @@ func (k Ranking) value() string {
 	case k.Metric == "val_loss" && !k.Maximize:
 		return `iif(?3 IS NULL, NULL, r.best_val_loss)`
 	}
-	return `(SELECT ` + pick.If(k.Maximize, "max", "min") + `(value) FROM metrics WHERE run_id = r.id AND name = ?3 AND abs(value) < 9e999)`
+	value, rows := "value", "point WHERE name = ?3"
+	if slices.Contains(historyColumns, k.Metric) {
+		value, rows = k.Metric, "history WHERE ?3 IS NOT NULL"
+	}
+	return fmt.Sprintf(`(SELECT %s(%s) FROM %s AND run_id = r.id AND abs(%[2]s) < 9e999)`, pick.If(k.Maximize, "max", "min"), value, rows)
 }
 
 // selects is the SQL that holds for the runs r that pass the user's condition.

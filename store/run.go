@@ -131,3 +131,8 @@ func (s *Sweep) settle(claimed bool) {
 		s.Status = sweep.Completed
 	}
 }
+
+// Series returns one metric of a run.
+func (r *Reader) Series(ctx context.Context, run int64, metric string) (sweep.Series, error) {
+	return r.conn.series(ctx, run, metric)
+}

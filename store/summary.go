@@ -24,7 +24,8 @@ func finalOf(metric string, argument int) string {
 
 // meanOf is the SQL aggregate for the mean of a value, which is NULL unless every run r completed and has one.
 func meanOf(value string) string {
-	return fmt.Sprintf(`iif(sum(r.status = 'completed' AND %[1]s IS NOT NULL) = count(*), avg(%[1]s), NULL)`, value)
+	// An infinite term stands for a missing one, so that the value is worked out only once.
+	return fmt.Sprintf(`nullif(avg(coalesce(CASE r.status WHEN 'completed' THEN %s END, 9e999)), 9e999)`, value)
 }
 
 // configLists holds, by problem, ids of configs as inList takes them.

@@ -77,7 +77,9 @@ func (e InputError) Unwrap() error { return e.Err }
 // Load reads a sweep file.
 func Load(path string) (*Spec, error) {
 	file, err := os.Open(path)
-	if err != nil {
+	if _, other := os.Stat(path + ".toml"); err != nil && other == nil {
+		return nil, InputError{fmt.Errorf("%w; did you mean %s.toml?", err, path)}
+	} else if err != nil {
 		return nil, InputError{err}
 	}
 	defer file.Close()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 )
 
@@ -20,7 +21,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 		case word == "--":
 			arguments, rest = append(arguments, rest[1:]...), rest[len(rest)-1:]
 		case isFlag(word):
-			if flags = append(flags, word); takesValue(app, word) && len(rest) > 1 {
+			if flags = append(flags, word); takesValue(meanings(app, command), word) && len(rest) > 1 {
 				flags, rest = append(flags, rest[1]), rest[1:]
 			}
 		case command == nil && word == "help":
@@ -39,7 +40,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 		}
 	}
 	if command == nil {
-		return append(args[:1:1], flags...), checkFlags(app, append(slices.Clone(app.Flags), cli.VersionFlag), flags)
+		return append(args[:1:1], flags...), checkFlags(append(slices.Clone(app.Flags), cli.VersionFlag), flags)
 	}
 	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
 		return []string{args[0], command.Name, "--help"}, nil
@@ -47,7 +48,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 	if !slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return f.Names()[0] == "db" }) {
 		command.Flags = append(command.Flags, dbFlag()) // so that an alias with --db works for every command
 	}
-	return slices.Concat(args[:1], []string{command.Name}, flags, []string{"--"}, arguments), checkFlags(app, command.Flags, flags)
+	return slices.Concat(args[:1], []string{command.Name}, flags, []string{"--"}, arguments), checkFlags(command.Flags, flags)
 }
 
 // isFlag lets an SQL query start with a comment.
@@ -60,19 +61,23 @@ func flagName(word string) string {
 	return name
 }
 
-// takesValue looks through all commands, since a flag may come before its command. A name means the same in each.
-func takesValue(app *cli.App, word string) bool {
-	for _, command := range app.Commands {
-		for _, flag := range command.Flags {
-			if slices.Contains(flag.Names(), flagName(word)) {
-				return flag.(cli.DocGenerationFlag).TakesValue() && !strings.Contains(word, "=")
-			}
-		}
+// meanings returns the flags that a word could mean: the command's own first, if it is known yet.
+func meanings(app *cli.App, command *cli.Command) (flags []cli.Flag) {
+	if command != nil {
+		flags = slices.Clone(command.Flags)
 	}
-	return false
+	for _, other := range slices.Backward(app.Commands) { // so a leading -y is that of rm, and not the --y of plot
+		flags = append(flags, other.Flags...)
+	}
+	return flags
 }
 
-func checkFlags(app *cli.App, defined []cli.Flag, given []string) error {
+func takesValue(defined []cli.Flag, word string) bool {
+	i := slices.IndexFunc(defined, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), flagName(word)) })
+	return i >= 0 && defined[i].(cli.DocGenerationFlag).TakesValue() && !strings.Contains(word, "=")
+}
+
+func checkFlags(defined []cli.Flag, given []string) error {
 	names := []string{"--help", "--h"}
 	for _, flag := range defined {
 		for _, name := range flag.Names() {
@@ -83,7 +88,7 @@ func checkFlags(app *cli.App, defined []cli.Flag, given []string) error {
 		if name := "--" + flagName(given[i]); !slices.Contains(names, name) {
 			return usage("%w", words.Unknown("flag", name, slices.DeleteFunc(names, func(n string) bool { return len(n) == 3 })))
 		}
-		if takesValue(app, given[i]) {
+		if takesValue(defined, given[i]) {
 			if i++; i == len(given) {
 				return usage("%s needs a value", given[i-1])
 			}
@@ -103,7 +108,8 @@ func commandNames(app *cli.App) (names []string) {
 func arguments(least, most int) cli.BeforeFunc {
 	return func(c *cli.Context) error {
 		if c.NArg() > most {
-			return usage("unexpected argument %q; see `sweep help %s`", c.Args().Get(most), c.Command.Name)
+			hint := pick.If(takesValue(c.Command.Flags, "--sweep"), "--sweep or --task selects by name; ", "")
+			return usage("unexpected argument %q; %ssee `sweep help %s`", c.Args().Get(most), hint, c.Command.Name)
 		}
 		if c.NArg() < least {
 			return usage("usage: sweep %s %s", c.Command.Name, c.Command.ArgsUsage)
@@ -112,10 +118,20 @@ func arguments(least, most int) cli.BeforeFunc {
 	}
 }
 
-func runID(word string) (int64, error) {
-	id, err := strconv.ParseInt(word, 10, 64)
-	if err != nil {
-		return 0, usage("a run is named by its number, as `sweep runs` lists them, not %q", word)
+// runRanges reads runs as best lists them: 17, 17,19 or 235-237. It returns nil for anything else.
+func runRanges(word string) (ranges [][2]int64) {
+	for part := range strings.SplitSeq(word, ",") {
+		from, to, isRange := strings.Cut(part, "-")
+		first, err := strconv.ParseInt(from, 10, 64)
+		last, lastErr := strconv.ParseInt(pick.If(isRange, to, from), 10, 64)
+		if err != nil || lastErr != nil || last < first {
+			return nil
+		}
+		ranges = append(ranges, [2]int64{first, last})
 	}
-	return id, nil
+	return ranges
+}
+
+func notARun(word string) error {
+	return usage("a run is named by its number, as `sweep runs` lists them, not %q", word)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/optim"
+	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/tasks"
 )
 
@@ -61,6 +62,8 @@ func completions(app *cli.App, before []string, current string) (candidates []st
 	switch {
 	case previous == "--optimizer":
 		return optim.Params[0].Words()
+	case previous == "--sort":
+		return store.SortColumns
 	case previous == "--task":
 		for _, task := range tasks.All {
 			candidates = append(candidates, task.Name)

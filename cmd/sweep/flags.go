@@ -12,6 +12,7 @@ import (
 	"github.com/sweep/sweep/internal/output"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/sweep"
 )
 
 func dbFlag() cli.Flag {
@@ -71,8 +72,13 @@ func selecting(own ...cli.Flag) []cli.Flag {
 }
 
 func filterOf(c *cli.Context) store.Filter {
-	return store.Filter{Sweep: c.String("sweep"), Task: c.String("task"), Data: c.String("data"), Optimizer: c.String("optimizer"), Where: c.String("where")}
+	return store.Filter{
+		Sweep: c.String("sweep"), Task: c.String("task"), Data: c.String("data"), Optimizer: c.String("optimizer"),
+		Status: c.String("status"), Where: c.String("where"),
+	}
 }
+
+func statusFlag() cli.Flag { return choice("status", "only runs in this state", "", sweep.Statuses...) }
 
 func goalFlag() cli.Flag {
 	return choice("goal", "what to do with the metric, where its name does not say", "", "minimize", "maximize")

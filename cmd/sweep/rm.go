@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -17,8 +18,8 @@ import (
 func rmCommand() *cli.Command {
 	return &cli.Command{
 		Name: "rm", Usage: "delete a sweep or runs, after asking", ArgsUsage: "[SWEEP | RUN...]",
-		Description: examples("sweep rm grid", "sweep rm 17 18", `sweep rm --sweep grid --where "status = 'failed'" --yes`),
-		Flags:       selecting(&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask"}),
+		Description: examples("sweep rm grid", "sweep rm 17 235-237", "sweep rm --sweep grid --status failed --yes"),
+		Flags:       selecting(statusFlag(), &cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask"}),
 		Action:      remove,
 	}
 }
@@ -55,10 +56,19 @@ func remove(c *cli.Context) error {
 // toRemove returns the selected runs, and the sweep's name if they are all of one.
 func toRemove(c *cli.Context, r *store.Reader) (runs []int64, whole string, err error) {
 	filter, args := filterOf(c), c.Args().Slice()
-	if _, err := runID(c.Args().First()); len(args) == 1 && err != nil && filter.Sweep == "" {
+	var sweeps []string
+	if err := r.SweepNames(c.Context, func(_ int64, name string) { sweeps = append(sweeps, name) }); err != nil {
+		return nil, "", err
+	}
+	for _, word := range args {
+		if runRanges(word) != nil && slices.Contains(sweeps, word) {
+			return nil, "", usage("%s names both runs and a sweep; use --sweep %[1]s, or --where with their id", word)
+		}
+	}
+	if len(args) == 1 && runRanges(args[0]) == nil && filter.Sweep == "" {
 		filter.Sweep, args = args[0], nil
 	}
-	narrowed := filter.Task+filter.Data+filter.Optimizer+filter.Where != ""
+	narrowed := filter.Task+filter.Data+filter.Optimizer+filter.Status+filter.Where != ""
 	if len(args) == 0 {
 		if !narrowed && filter.Sweep == "" {
 			return nil, "", usage("name a sweep or runs to delete; see `sweep help rm`")
@@ -76,18 +86,24 @@ func toRemove(c *cli.Context, r *store.Reader) (runs []int64, whole string, err 
 	if narrowed || filter.Sweep != "" {
 		return nil, "", usage("give either runs or flags that select them, not both")
 	}
+	runs, err = namedRuns(c, r, args)
+	return runs, "", err
+}
+
+func namedRuns(c *cli.Context, r *store.Reader, args []string) (runs []int64, err error) {
 	for _, word := range args {
-		id, err := runID(word)
-		if named, _ := r.Sweeps(c.Context, word); len(named) > 0 && err == nil {
-			err = usage("%s names both a run and a sweep; use --sweep %[1]s or --where 'id = %[1]s'", word)
+		if runRanges(word) == nil {
+			return nil, notARun(word)
 		}
-		if err == nil {
-			_, err = r.Run(c.Context, id)
+		for _, ends := range runRanges(word) {
+			_, firstErr := r.Run(c.Context, ends[0])
+			_, lastErr := r.Run(c.Context, ends[1])
+			ids, err := r.RunIDs(c.Context, store.Filter{Where: fmt.Sprintf("id BETWEEN %d AND %d", ends[0], ends[1])})
+			if err = cmp.Or(firstErr, lastErr, err); err != nil {
+				return nil, err
+			}
+			runs = append(runs, ids...)
 		}
-		if err != nil {
-			return nil, "", err
-		}
-		runs = append(runs, id)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(runs))), "", nil
+	return slices.Compact(slices.Sorted(slices.Values(runs))), nil
 }

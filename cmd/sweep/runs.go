@@ -8,7 +8,6 @@ import (
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 const tableRuns = 200
@@ -18,8 +17,9 @@ func runsCommand() *cli.Command {
 		Name: "runs", Usage: "list runs", Before: arguments(0, 0),
 		Description: examples("sweep runs --optimizer adam --sort val_loss --limit 10", "sweep runs --status diverged", "sweep runs --format csv > runs.csv"),
 		Flags: selecting(
-			choice("status", "only runs in this state", "", sweep.Statuses...),
-			choice("sort", "the order", "id", analysis.RunOrders...),
+			statusFlag(),
+			&cli.StringFlag{Name: "sort", Usage: "order by this column, parameter or metric `NAME`; a metric's best come first", Value: "id"},
+			&cli.BoolFlag{Name: "reverse", Usage: "turn the order round"},
 			atLeast(0, &cli.IntFlag{Name: "limit", Usage: "at most `N` runs, or all with 0", DefaultText: fmt.Sprint(tableRuns, " in a table, otherwise all")}),
 			formatFlag(),
 		),
@@ -28,8 +28,11 @@ func runsCommand() *cli.Command {
 }
 
 func listRuns(c *cli.Context, r *store.Reader) error {
-	listing := store.Listing{Filter: filterOf(c), Columns: "*", Order: c.String("sort") + ", id", Limit: c.Int("limit")}
-	listing.Status = c.String("status")
+	listing := store.Listing{Filter: filterOf(c), Columns: "*", Limit: c.Int("limit")}
+	if err := analysis.SortRuns(c.Context, r, &listing, c.String("sort")); err != nil {
+		return err
+	}
+	listing.Descending = listing.Descending != c.Bool("reverse")
 	if !forPeople(c) {
 		w := &nesting{Writer: newWriter(c)}
 		if err := r.Runs(c.Context, w, listing); err != nil {

@@ -116,6 +116,9 @@ for lr in (0.1, 0.2, 0.3):
         mlflow.log_text("hello", "notes/a.txt")
 found = client.search_runs([experiment.experiment_id], "metrics.val_loss < 1 and params.fast = 'True'", order_by=["metrics.val_loss DESC"])
 assert [r.info.run_name for r in found] == ["lr 0.2", "lr 0.1"], found
+page = client.search_runs([experiment.experiment_id], max_results=2, order_by=["metrics.val_loss"])
+rest = client.search_runs([experiment.experiment_id], max_results=2, order_by=["metrics.val_loss"], page_token=page.token)
+assert [r.info.run_name for r in page + rest] == ["lr 0.1", "lr 0.2", "lr 0.3"] and not rest.token, rest
 assert [m.value for m in client.get_metric_history(found[1].info.run_id, "val_loss")] == [0.1, 0.05, 0.1 / 3]
 assert math.isnan(client.get_run(run.info.run_id).data.metrics["val_loss"])
 assert mlflow.artifacts.load_text(run.info.artifact_uri + "/notes/a.txt") == "hello"

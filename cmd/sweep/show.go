@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -30,11 +29,14 @@ func showCommand() *cli.Command {
 }
 
 func findRun(c *cli.Context, r *store.Reader) (*store.Run, error) {
-	id, err := runID(c.Args().First())
-	if err != nil {
-		return nil, err
+	switch ranges := runRanges(c.Args().First()); {
+	case ranges == nil:
+		return nil, notARun(c.Args().First())
+	case len(ranges) > 1 || ranges[0][0] != ranges[0][1]:
+		return nil, usage("%s takes one run, as in `sweep %[1]s %d`", c.Command.Name, ranges[0][0])
+	default:
+		return r.Run(c.Context, ranges[0][0])
 	}
-	return r.Run(c.Context, id)
 }
 
 func show(c *cli.Context, r *store.Reader) error {
@@ -45,29 +47,14 @@ func show(c *cli.Context, r *store.Reader) error {
 	if c.Bool("log") {
 		return printLog(r.Log(run.ID))
 	}
-	all, err := r.AllSeries(c.Context, run.ID)
-	if err != nil {
-		return err
-	}
-	switch c.String("format") {
-	case "csv":
-		columns, rows := historyRows(all)
-		return printRows(c, columns, rows)
-	case "json":
-		var history strings.Builder
-		columns, rows := historyRows(all)
-		if err := output.Write(output.New(&history, "json", false), columns, rows); err != nil {
+	p := page{Context: c}
+	if forPeople(c) {
+		if err := p.table(fmt.Sprint("Run ", run.ID), []string{"field", "value"}, analysis.RunFacts(r, run)); err != nil {
 			return err
 		}
-		return output.Write(&nesting{Writer: newWriter(c)}, append(run.Columns, "history"), [][]any{append(run.Values, output.JSON(history.String()))})
 	}
-	p := page{Context: c}
-	if err := p.table(fmt.Sprint("Run ", run.ID), []string{"field", "value"}, analysis.RunFacts(r, run)); err != nil {
-		return err
-	}
-	if c.String("format") == "markdown" {
-		columns, rows := historyRows(all)
-		return p.table("History", columns, rows)
+	if c.String("format") != "table" {
+		return showHistory(&p, r, run)
 	}
 	f, err := figure.OfRun(c.Context, r, run)
 	if err == nil {
@@ -78,21 +65,41 @@ func show(c *cli.Context, r *store.Reader) error {
 	return err
 }
 
+func showHistory(p *page, r *store.Reader, run *store.Run) error {
+	all, err := r.AllSeries(p.Context.Context, run.ID)
+	if err != nil {
+		return err
+	}
+	switch columns, rows := historyRows(all); p.String("format") {
+	case "csv":
+		return printRows(p.Context, columns, rows)
+	case "markdown":
+		return p.table("History", columns, rows)
+	default:
+		var history strings.Builder
+		if err := output.Write(output.New(&history, "json", false), columns, rows); err != nil {
+			return err
+		}
+		return output.Write(&nesting{Writer: newWriter(p.Context)}, append(run.Columns, "history"), [][]any{append(run.Values, output.JSON(history.String()))})
+	}
+}
+
 // historyRows sets the series side by side, a row for each step.
 func historyRows(all []sweep.Series) (columns []string, rows [][]any) {
 	columns = []string{"step"}
-	byStep := map[int64][]any{}
-	for i, series := range all {
-		columns = append(columns, series.Name)
-		for k, step := range series.Steps {
-			if byStep[step] == nil {
-				byStep[step] = append([]any{step}, make([]any, len(all))...)
-			}
-			byStep[step][1+i] = series.Values[k]
-		}
+	var steps []int64
+	for _, series := range all {
+		columns, steps = append(columns, series.Name), append(steps, series.Steps...)
 	}
-	for _, step := range slices.Sorted(maps.Keys(byStep)) {
-		rows = append(rows, byStep[step])
+	slices.Sort(steps)
+	for _, step := range slices.Compact(steps) {
+		row := make([]any, len(columns))
+		row[0], rows = step, append(rows, row)
+		for i := range all {
+			if s := &all[i]; len(s.Steps) > 0 && s.Steps[0] == step {
+				row[1+i], s.Steps, s.Values = s.Values[0], s.Steps[1:], s.Values[1:]
+			}
+		}
 	}
 	return columns, rows
 }

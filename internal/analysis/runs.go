@@ -13,10 +13,25 @@ import (
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/sweep"
 )
 
-// RunOrders are the columns of the view runs that a list can be sorted by.
-var RunOrders = []string{"id", "val_loss", "loss", "best_val_loss", "optimizer", "lr", "seconds", "started_at"}
+// SortRuns sets a listing's order from a name. A metric puts its best first.
+func SortRuns(ctx context.Context, r *store.Reader, listing *store.Listing, name string) (err error) {
+	if listing.Sort, err = r.SortKey(ctx, listing.Filter, name); err != nil {
+		return err
+	}
+	metric, isMetric := strings.CutPrefix(listing.Sort, "final.")
+	if !isMetric {
+		return nil
+	}
+	problems, err := r.Problems(ctx, listing.Filter)
+	listing.Descending, _ = sweep.Maximizes(metric, "") // a name that does not say goes upwards
+	if i := slices.IndexFunc(problems, func(p *store.Problem) bool { return p.Metric == metric }); i >= 0 {
+		listing.Descending = problems[i].Maximize
+	}
+	return err
+}
 
 // maxShown is the most parameters, and the most metrics, that a list of runs has columns for.
 const maxShown = 8
@@ -47,11 +62,19 @@ func RunTable(ctx context.Context, r *store.Reader, listing store.Listing) (list
 		}
 	}
 	list.Params = len(list.Columns)
-	list.spread(params, []string{"optimizer", "lr"}, true)
+	list.spread(params, withSorted(listing, "params.", "optimizer", "lr"), true)
 	list.Metrics = len(list.Columns)
-	list.spread(finals, []string{"loss", "val_loss"}, false)
+	list.spread(finals, withSorted(listing, "final.", "loss", "val_loss"), false)
 	list.column("error", func(row int) any { return result.Rows[row][6] })
 	return list, nil
+}
+
+// withSorted adds the name that the list is sorted by, if that has the prefix, so that it is always shown.
+func withSorted(listing store.Listing, prefix string, names ...string) []string {
+	if name, ok := strings.CutPrefix(listing.Sort, prefix); ok && !slices.Contains(names, name) {
+		return append(names, name)
+	}
+	return names
 }
 
 // spread adds a column for each name in the objects, the leading ones first.

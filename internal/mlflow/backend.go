@@ -15,7 +15,8 @@ type backend interface {
 	experiments() ([]experiment, error)
 	addExperiment(name string) (int64, error)
 	addRun(experiment int64) (int64, error)
-	runsOf(experiment int64) ([]int64, error)
+	// eachRun may leave out the steps of the metrics.
+	eachRun(experiment int64, visit func(*record)) error
 	run(id int64) (*record, error)
 	history(id int64, metric string) (sweep.Series, error)
 	// log returns once the batch is on disk.
@@ -37,6 +38,10 @@ type record struct {
 	start, end     time.Time
 	params, tags   map[string]string
 	tally          sweep.Tally
+}
+
+func newRecord(id, experiment int64, status string, start time.Time) *record {
+	return &record{id: id, experiment: experiment, status: status, start: start, params: map[string]string{}, tags: map[string]string{}}
 }
 
 // A Batch is what one request logs.

@@ -15,6 +15,7 @@ import (
 type api struct {
 	mutex   sync.Mutex
 	backend backend
+	found   found
 }
 
 type object = map[string]any

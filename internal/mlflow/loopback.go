@@ -63,7 +63,7 @@ type attached struct {
 }
 
 type attachedRun struct {
-	record
+	*record
 	history map[string]sweep.Series
 	offsets map[string]int64
 }
@@ -79,25 +79,25 @@ func (b *attached) addExperiment(name string) (int64, error) {
 }
 
 func (b *attached) addRun(experiment int64) (int64, error) {
-	r := record{id: int64(len(b.runs) + 1), experiment: experiment, status: "RUNNING", start: time.Now(), params: map[string]string{}, tags: map[string]string{}}
+	r := newRecord(int64(len(b.runs)+1), experiment, "RUNNING", time.Now())
 	b.runs = append(b.runs, &attachedRun{r, map[string]sweep.Series{}, map[string]int64{}})
 	return r.id, nil
 }
 
-func (b *attached) runsOf(experiment int64) (ids []int64, _ error) {
+func (b *attached) eachRun(experiment int64, visit func(*record)) error {
 	for _, r := range b.runs {
 		if r.experiment == experiment {
-			ids = append(ids, r.id)
+			visit(r.record)
 		}
 	}
-	return ids, nil
+	return nil
 }
 
 func (b *attached) run(id int64) (*record, error) {
 	if id < 1 || id > int64(len(b.runs)) {
 		return nil, notFound("this program has started no run %d", id)
 	}
-	return &b.runs[id-1].record, nil
+	return b.runs[id-1].record, nil
 }
 
 func (b *attached) history(id int64, metric string) (sweep.Series, error) {

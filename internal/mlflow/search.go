@@ -2,6 +2,8 @@ package mlflow
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -68,57 +70,89 @@ func parseFilter(filter string) (func(*record) bool, error) {
 	}, nil
 }
 
-// sortRuns puts the newest first, unless asked otherwise. Runs without the field come last.
-func sortRuns(runs []*record, orders []string) error {
-	slices.SortFunc(runs, func(a, b *record) int { return cmp.Compare(b.id, a.id) })
-	for _, order := range slices.Backward(orders) {
-		match := orderPattern.FindStringSubmatch(order)
-		if match == nil {
-			return invalid("cannot order by %q", order)
-		}
-		direction := pick.If(strings.EqualFold(match[3], "desc"), -1, 1)
-		missing := func(value any) int { return pick.If(value == nil || param.Text(value) == "NaN", 1, 0) }
-		slices.SortStableFunc(runs, func(a, b *record) int {
-			x, y := a.field(match[1], match[2]), b.field(match[1], match[2])
-			return cmp.Or(missing(x)-missing(y), direction*param.Compare(x, y))
-		})
-	}
-	return nil
+// A hit is a run that matches, with the fields that it is sorted by.
+type hit struct {
+	id   int64
+	keys []any
 }
 
-func (a *api) searchRuns(q *request) (object, error) {
+// search returns the ids of the matching runs: the newest first, unless asked otherwise. Runs without a field come last.
+func (a *api) search(q *request) ([]int64, error) {
 	matches, err := parseFilter(q.Filter)
 	if err != nil {
 		return nil, err
 	}
-	var runs []*record
-	for _, text := range q.ExperimentIDs {
-		e, err := a.findExperiment(text, "")
-		if err != nil {
-			continue // MLflow too finds nothing in an unknown experiment
+	var orders [][]string
+	for _, order := range q.OrderBy {
+		if orders = append(orders, orderPattern.FindStringSubmatch(order)); orders[len(orders)-1] == nil {
+			return nil, invalid("cannot order by %q", order)
 		}
-		ids, err := a.backend.runsOf(e.id)
-		for i := 0; i < len(ids) && err == nil; i++ {
-			var r *record
-			if r, err = a.backend.run(ids[i]); err == nil && matches(r) {
-				runs = append(runs, r)
+	}
+	var hits []hit
+	keep := func(r *record) {
+		if !matches(r) {
+			return
+		}
+		h := hit{id: r.id}
+		for _, order := range orders {
+			key := r.field(order[1], order[2])
+			x, _ := key.(float64)
+			h.keys = append(h.keys, pick.If(math.IsNaN(x), nil, key))
+		}
+		hits = append(hits, h)
+	}
+	for _, text := range q.ExperimentIDs {
+		if e, unknown := a.findExperiment(text, ""); unknown == nil && err == nil { // MLflow too finds nothing in an unknown experiment
+			err = a.backend.eachRun(e.id, keep)
+		}
+	}
+	slices.SortFunc(hits, func(g, h hit) int {
+		for i, order := range orders {
+			x, y := g.keys[i], h.keys[i]
+			if x != y && (x == nil || y == nil) {
+				return pick.If(x == nil, 1, -1)
+			} else if x != y {
+				return pick.If(strings.EqualFold(order[3], "desc"), -1, 1) * param.Compare(x, y)
 			}
 		}
+		return cmp.Compare(h.id, g.id)
+	})
+	ids := make([]int64, len(hits))
+	for i, h := range hits {
+		ids[i] = h.id
+	}
+	return ids, err
+}
+
+// found is the latest search, from which its further pages are cut.
+type found struct {
+	query string
+	ids   []int64
+}
+
+func (a *api) searchRuns(q *request) (object, error) {
+	if query := fmt.Sprintf("%q %q %q", q.ExperimentIDs, q.Filter, q.OrderBy); q.PageToken == "" || query != a.found.query {
+		ids, err := a.search(q)
 		if err != nil {
 			return nil, err
 		}
+		a.found = found{query, ids}
 	}
-	if err := sortRuns(runs, q.OrderBy); err != nil {
-		return nil, err
-	}
+	ids := a.found.ids
 	from, _ := strconv.Atoi(q.PageToken)
-	from = min(max(from, 0), len(runs))
-	to := from + min(cmp.Or(max(int(q.MaxResults), 0), 1000), len(runs)-from)
+	from = min(max(from, 0), len(ids))
+	to := from + min(cmp.Or(max(int(q.MaxResults), 0), 1000), len(ids)-from)
 	page := []object{}
-	for _, r := range runs[from:to] {
+	for _, id := range ids[from:to] {
+		r, err := a.backend.run(id)
+		if _, deleted := errors.AsType[*apiError](err); deleted {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
 		page = append(page, r.json())
 	}
-	if to < len(runs) {
+	if to < len(ids) {
 		return object{"runs": page, "next_page_token": strconv.Itoa(to)}, nil
 	}
 	return object{"runs": page}, nil

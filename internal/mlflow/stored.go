@@ -107,21 +107,40 @@ func (b *stored) addRun(experiment int64) (int64, error) {
 	}
 	id, err := b.db.TrackRun(experiment, nil, nil)
 	if err == nil {
-		b.live[id] = &record{id: id, experiment: experiment, status: "RUNNING", start: time.Now(), params: map[string]string{}, tags: map[string]string{}}
+		b.live[id] = newRecord(id, experiment, "RUNNING", time.Now())
 	}
 	return id, err
 }
 
-func (b *stored) runsOf(experiment int64) (ids []int64, err error) {
+// eachRun reads a run's history only if its last values do not say all: it has not ended, or one is not finite.
+func (b *stored) eachRun(experiment int64, visit func(*record)) error {
 	name, err := b.nameOf(experiment)
 	if name == "" {
-		return nil, err
-	}
-	err = b.read(func(r *store.Reader) error {
-		ids, err = r.RunIDs(b.ctx, store.Filter{Sweep: name})
 		return err
+	}
+	var open []int64
+	err = b.read(func(r *store.Reader) error {
+		return r.EachRun(b.ctx, store.Listing{Filter: store.Filter{Sweep: name}, Columns: "id, status, started_at, seconds, params, tags, final"}, func(run *store.Run) {
+			finals, record := param.FromJSON(run.Text("final")), recordOf(run, experiment)
+			for name, value := range finals {
+				if x, ok := value.(float64); ok {
+					record.tally.Metrics = append(record.tally.Metrics, sweep.Latest{Name: name, Value: x})
+				}
+			}
+			if len(record.tally.Metrics) < len(finals) || run.Get("seconds") == nil && run.Status != sweep.Pending || b.live[run.ID] != nil {
+				open = append(open, run.ID)
+			} else {
+				visit(record)
+			}
+		})
 	})
-	return ids, err
+	for i := 0; i < len(open) && err == nil; i++ {
+		var r *record
+		if r, err = b.run(open[i]); err == nil {
+			visit(r)
+		}
+	}
+	return err
 }
 
 var statusNames = map[sweep.Status]string{
@@ -148,21 +167,28 @@ func (b *stored) run(id int64) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &record{id: id, experiment: run.Problem.SweepID, status: statusNames[run.Status], params: map[string]string{}, tags: map[string]string{}}
-	r.start, _ = time.Parse(time.RFC3339, run.Text("started_at")) // a pending run has none
-	if seconds, ok := run.Get("seconds").(float64); ok {
-		r.end = r.start.Add(time.Duration(seconds * float64(time.Second)))
-	}
-	batch := Batch{Params: param.FromJSON(run.Text("params")), Tags: map[string]string{}}
-	for name, value := range param.FromJSON(run.Text("tags")) {
-		batch.Tags[name] = param.Text(value)
-	}
-	err = b.read(func(reader *store.Reader) error {
-		batch.Series, err = reader.AllSeries(b.ctx, id)
+	r := recordOf(run, run.Problem.SweepID)
+	return r, b.read(func(reader *store.Reader) error {
+		all, err := reader.AllSeries(b.ctx, id)
+		r.absorb(Batch{Series: all})
 		return err
 	})
-	r.absorb(batch)
-	return r, err
+}
+
+// recordOf returns a run's record without its metrics.
+func recordOf(run *store.Run, experiment int64) *record {
+	start, _ := time.Parse(time.RFC3339, run.Text("started_at")) // a pending run has none
+	r := newRecord(run.ID, experiment, statusNames[run.Status], start)
+	if seconds, ok := run.Get("seconds").(float64); ok {
+		r.end = start.Add(time.Duration(seconds * float64(time.Second)))
+	}
+	for name, literal := range param.Fields(run.Text("params")) {
+		r.params[name] = pythonText(param.FromLiteral(literal))
+	}
+	for name, literal := range param.Fields(run.Text("tags")) {
+		r.tags[name] = param.Text(param.FromLiteral(literal))
+	}
+	return r
 }
 
 func (b *stored) history(id int64, metric string) (series sweep.Series, err error) {

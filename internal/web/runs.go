@@ -12,7 +12,6 @@ import (
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/figure"
-	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
@@ -22,22 +21,6 @@ import (
 const pageRuns = 50
 
 type heading struct{ Name, Link, Sorted string }
-
-// order turns the sort of the address into SQL. Runs that cannot be ranked come last by any metric.
-func (v *visit) order() string {
-	direction := pick.If(v.get("desc") != "", " DESC", "") + " NULLS LAST, id"
-	switch column, key, _ := strings.Cut(v.get("sort"), "."); {
-	case column == "params":
-		return store.ByKey(column, key) + direction
-	case column == "final" && (key == "loss" || key == "val_loss"):
-		return "nullif(" + key + ", 9e999)" + direction
-	case column == "final":
-		return "iif(status = 'completed', " + store.ByKey(column, key) + ", NULL)" + direction
-	case slices.Contains([]string{"sweep", "task", "seed", "status", "steps", "error"}, column):
-		return column + direction
-	}
-	return "id" + strings.TrimSuffix(direction, " NULLS LAST, id")
-}
 
 func runsView(v *visit) (map[string]any, error) {
 	page, _ := strconv.Atoi(v.get("page"))
@@ -56,7 +39,9 @@ func runsView(v *visit) (map[string]any, error) {
 		return data, err
 	}
 	// One run more tells whether there is a next page. Counting all that match would read them all again.
-	list, err := analysis.RunTable(v, v.reader, store.Listing{Filter: filter, Order: v.order(), Limit: pageRuns + 1, Offset: (page - 1) * pageRuns})
+	list, err := analysis.RunTable(v, v.reader, store.Listing{
+		Filter: filter, Sort: v.get("sort"), Descending: v.get("desc") != "", Limit: pageRuns + 1, Offset: (page - 1) * pageRuns,
+	})
 	if err != nil {
 		return data, err
 	}
