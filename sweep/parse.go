@@ -133,7 +133,7 @@ func (s *Spec) parseProgram(root *section) {
 }
 
 func (s *Spec) parseData(data *section) {
-	fileKeys := []string{"target", "ignore", "categorical", "header", "encoding", "decimal"}
+	fileKeys := []string{"target", "ignore", "categorical", "missing", "header", "encoding", "decimal"}
 	settings := []string{"features", "rows", "classes", "condition", "noise"}
 	data.allow(slices.Concat([]string{"builtin", "file", "validation", "test"}, fileKeys, settings)...)
 	d := &s.Data
@@ -169,7 +169,7 @@ func (s *Spec) parseData(data *section) {
 	}
 	data.notEmpty("features")
 	d.Features, d.Ignore, d.Categorical = data.texts("features"), data.texts("ignore"), data.texts("categorical")
-	d.NoHeader, d.Encoding = !data.truth("header", true), data.text("encoding")
+	d.Missing, d.NoHeader, d.Encoding = data.texts("missing"), !data.truth("header", true), data.text("encoding")
 	d.Decimal = data.value(param.Def{Name: "decimal", Default: "", Choices: []param.Choice{{Name: "."}, {Name: ","}}}).(string)
 }
 

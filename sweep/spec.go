@@ -51,6 +51,7 @@ type Data struct {
 	Builtin, File, Target         string
 	Validation, Test              Holdout
 	Features, Ignore, Categorical []string
+	Missing                       []string
 	NoHeader                      bool
 	Encoding, Decimal             string
 	Settings                      param.Values // of a built-in data set

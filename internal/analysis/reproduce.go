@@ -73,7 +73,8 @@ func dataTable(spec *sweep.Spec) map[string]any {
 	}
 	for key, value := range map[string]any{
 		"builtin": d.Builtin, "file": spec.Resolve(d.File), "target": d.Target, "validation": holdout(d.Validation), "test": holdout(d.Test),
-		"features": d.Features, "ignore": d.Ignore, "categorical": d.Categorical, "header": !d.NoHeader, "encoding": d.Encoding, "decimal": d.Decimal,
+		"features": d.Features, "ignore": d.Ignore, "categorical": d.Categorical, "missing": d.Missing,
+		"header": !d.NoHeader, "encoding": d.Encoding, "decimal": d.Decimal,
 	} {
 		if spec.Has("data", key) {
 			table[key] = value

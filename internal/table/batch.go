@@ -31,20 +31,24 @@ type plan struct {
 	layout
 	features int
 	cells    []cellPlan
+	missing  []string
 }
 
 type cellPlan struct {
 	column  int  // among the sources; -1 for none
-	numeric bool // a feature that is
+	numeric bool // and a feature
+	direct  bool // its numbers can be read before the cell's end is known
 	mark    byte
 	offset  float64
 }
 
 func (r *rowReader) plan() *plan {
-	p := &plan{r.layout, len(r.columns) - 1, slices.Repeat([]cellPlan{{column: -1}}, len(r.names))}
+	p := &plan{r.layout, len(r.columns) - 1, slices.Repeat([]cellPlan{{column: -1}}, len(r.names)), r.Missing}
+	markedByNumber := slices.ContainsFunc(r.Missing, isNumber)
 	for i, c := range r.columns {
 		if c.kind != leftOut {
-			p.cells[c.cell] = cellPlan{i, i > 0 && c.kind == numeric, c.mark, c.Offset}
+			isNumeric := i > 0 && c.kind == numeric
+			p.cells[c.cell] = cellPlan{i, isNumeric, isNumeric && c.mark != r.separator && !markedByNumber, c.mark, c.Offset}
 		}
 	}
 	return p
@@ -77,7 +81,7 @@ func (b *batch) parse(p *plan) {
 	b.numbers, b.others = slices.Grow(b.numbers[:0], min(len(b.rows)*p.features, len(b.text))), b.others[:0]
 	for i := range b.rows {
 		row := &b.rows[i]
-		if record := b.text[row.start:row.end]; len(record) >= p.features && p.startsAsData(record) {
+		if record := b.text[row.start:row.end]; len(record) >= p.features && p.startsAsData(record) && !p.swallowsRows(record) {
 			b.numbers = b.numbers[:len(b.numbers)+p.features]
 			row.numbers, row.firstOther = b.numbers[len(b.numbers)-p.features:], len(b.others)
 			row.regular = b.parseRow(p, record, row.numbers)
@@ -89,7 +93,7 @@ func (b *batch) parse(p *plan) {
 // startsAsData tells from two cells that a row is neither an aside nor a total.
 func (p *plan) startsAsData(record []byte) bool {
 	end := cellEnd(record, 0, p.separator)
-	if end == len(record) || isTotalLabel(clean(record[:end])) {
+	if end == len(record) || isSummaryLabel(clean(record[:end]), true) {
 		return false
 	}
 	second := clean(record[end+1 : cellEnd(record, end+1, p.separator)])
@@ -104,14 +108,14 @@ func (b *batch) parseRow(p *plan, record []byte, numbers []float32) bool {
 			return false
 		}
 		c := &p.cells[i]
-		if c.numeric && c.mark != separator {
+		if c.direct {
 			if x, n, ok := shortDecimal(record[start:], c.mark); ok && (start+n == len(record) || record[start+n] == separator) {
 				numbers[c.column-1], start = float32(x-c.offset), start+n+1
 				continue
 			}
 		}
 		end := cellEnd(record, start, separator)
-		cell := clean(record[start:end])
+		cell := blanked(clean(record[start:end]), p.missing)
 		if start = end + 1; c.column == 0 && isMissing(string(cell)) {
 			return false
 		}

@@ -149,7 +149,7 @@ func (c *column) locate(cell string, line int) string {
 }
 
 func (c *column) unreadable(place string) error {
-	return fmt.Errorf("%s is not a number, though most of the column is; fix the cell, or list the column under categorical or ignore", place)
+	return fmt.Errorf("%s is not a number, though most of the column's values are; fix the cell, list its text under missing, or the column under categorical or ignore", place)
 }
 
 // newSpelling files a text cell under its category. Letter case, and 1 for 1.0, make no difference.
@@ -186,17 +186,18 @@ func (c *column) tooManyCategories() error {
 	return err
 }
 
-// checkText refuses a column that looked like text at first and turned out to be mostly numbers.
+// checkText refuses a column that looked like text at first and turned out to be mostly numbers,
+// or that is all numbers but for a word or two, which most likely mark missing ones.
 func (c *column) checkText() error {
-	balance := 0
+	balance, numbers, others := 0, 0, 0
 	for code, category := range c.Categories {
 		if isNumber(category) {
-			balance += c.counts[code]
+			balance, numbers = balance+c.counts[code], numbers+1
 		} else if category != "" {
-			balance -= c.counts[code]
+			balance, others = balance-c.counts[code], others+min(c.counts[code], 1)
 		}
 	}
-	if balance > 0 && !c.categorical && !isIDName(c.Name) {
+	if (balance > 0 || numbers >= 10 && others <= 2) && !c.categorical && !isIDName(c.Name) {
 		return c.unreadable(c.firstText)
 	}
 	return nil
@@ -204,7 +205,13 @@ func (c *column) checkText() error {
 
 // sortCategories returns a function that gives the sorted code for a value from read.
 func (c *column) sortCategories(sawMissing bool) func(float64) float64 {
-	unsorted := slices.Clone(c.Categories)
+	unsorted := c.Categories
+	c.Categories = nil
+	for code, category := range unsorted {
+		if c.counts[code] > 0 { // the others were only in rows that have been left out
+			c.Categories = append(c.Categories, category)
+		}
+	}
 	if sawMissing && !slices.Contains(c.Categories, "") {
 		c.Categories = append(c.Categories, "")
 	}

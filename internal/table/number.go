@@ -14,7 +14,7 @@ func isMissing(cell string) bool {
 		return false
 	}
 	switch strings.ToLower(cell) {
-	case "", "na", "n/a", "nan", "null", "?", "#n/a", "<na>":
+	case "", "na", "n/a", "nan", "null", "?", "#n/a", "<na>", `\n`:
 		return true
 	}
 	return false

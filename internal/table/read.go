@@ -20,9 +20,20 @@ import (
 type Options struct {
 	Target                        string
 	Features, Ignore, Categorical []string
+	Missing                       []string // further spellings of an empty cell
 	NoHeader                      bool
 	Encoding                      string // by default UTF-8, or UTF-16 with a byte-order mark
 	Decimal                       string // "." or ","; by default the cells decide
+}
+
+// blanked returns nothing for a cell that the options call missing.
+func blanked[T string | []byte](cell T, missing []string) T {
+	for _, marker := range missing {
+		if strings.EqualFold(marker, string(cell)) {
+			return cell[:0]
+		}
+	}
+	return cell
 }
 
 // The start of a file decides its layout and which columns are numeric.
@@ -89,7 +100,7 @@ func (r *reader) readFile(file io.Reader, name string) error {
 	if err != nil {
 		return err
 	}
-	columns, err := r.match(l, sample(wholeLines, l))
+	columns, err := r.match(l, sample(wholeLines, l, r.Missing))
 	if err != nil {
 		return err
 	}
@@ -101,14 +112,14 @@ func (r *reader) readFile(file io.Reader, name string) error {
 	if len(r.table.Targets) == before {
 		return fmt.Errorf("no row has a value for the target %q", r.target.Name)
 	}
-	if before == 0 {
+	if rows.leaveOutSums(before); before == 0 {
 		return r.leaveOutUseless()
 	}
 	return nil
 }
 
 // sample returns the first cells of each column.
-func sample(head []byte, l layout) [][]string {
+func sample(head []byte, l layout, missing []string) [][]string {
 	rows, _ := firstRows(head, l.separator, searchRows+sampleRows) // reading the rows meets any error again
 	cells, taken := make([][]string, len(l.names)), 0
 	for i := range cells {
@@ -117,7 +128,7 @@ func sample(head []byte, l layout) [][]string {
 	for _, r := range rows {
 		if r.line > l.lastLine && len(r.cells) >= len(cells) && !isAside(r.cells, l) && taken < sampleRows {
 			for i := range cells {
-				cells[i] = append(cells[i], r.cells[i])
+				cells[i] = append(cells[i], blanked(r.cells[i], missing))
 			}
 			taken++
 		}

@@ -1,10 +1,12 @@
 package table
 
 import (
+	"bytes"
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
+
+	"github.com/sweep/sweep/internal/words"
 )
 
 // A source says which cell of a row a column reads. The target comes first, then the features.
@@ -19,7 +21,8 @@ type rowReader struct {
 	layout
 	columns []source
 	// held are rows such as "Total". At the end they are a spreadsheet's sums, and otherwise data.
-	held []heldRow
+	held  []heldRow
+	lines []int32 // of the rows added
 }
 
 type heldRow struct {
@@ -74,9 +77,11 @@ func (r *rowReader) addBatch(b *batch) error {
 func (r *rowReader) addRecord(record []byte, line int) error {
 	switch cells := appendCells(nil, slices.Clone(record), r.separator); {
 	case filled(cells) == 0:
+	case r.swallowsRows(record):
+		return fmt.Errorf("line %d: a quote opens a cell that holds the next %s of the table; is it a stray one?", line, words.Count(bytes.Count(record, []byte("\n")), "row"))
 	case isAside(cells, r.layout):
 		r.untargeted++
-	case len(r.held) < 8 && isTotalLabel(cells[0]) && !r.hasCategory(cells[0]):
+	case len(r.held) < 12 && isSummaryLabel(cells[0], len(r.held) > 0) && !r.hasCategory(cells[0]):
 		r.held = append(r.held, heldRow{cells, line})
 	default:
 		r.held = append(r.held, heldRow{cells, line})
@@ -94,9 +99,21 @@ func isAside[T string | []byte](cells []T, l layout) bool {
 	return len(cells[0]) > 0 && filled(cells) == 1 && (len(cells) == 1 || len(l.names) > 2) && !isNumber(string(cells[0]))
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|mean|median):?$`)
-
-func isTotalLabel(cell []byte) bool { return len(cell) > 2 && cell[0] > '9' && totalLabel.Match(cell) }
+// swallowsRows tells two stray quotes from a cell of several lines: what lies between them is as wide as the table.
+func (l layout) swallowsRows(record []byte) bool {
+	const leastSeparators = 8
+	start := bytes.IndexByte(record, '\n') + 1
+	if start == 0 || l.separator == ' ' {
+		return false
+	}
+	inside := record[start : bytes.LastIndexByte(record, '\n')+1]
+	for line := range bytes.Lines(inside) {
+		if bytes.Count(line, []byte{l.separator}) != len(l.names)-1 {
+			return false
+		}
+	}
+	return bytes.Count(inside, []byte{l.separator}) >= leastSeparators
+}
 
 func (r *rowReader) hasCategory(firstCell []byte) bool {
 	return slices.ContainsFunc(r.columns, func(s source) bool { _, ok := s.codes[string(firstCell)]; return ok && s.cell == 0 })
@@ -112,13 +129,13 @@ func (r *rowReader) addHeld() error {
 			}
 			return fmt.Errorf("line %d has %d cells, but the table has %d columns%s", row.line, len(cells), width, hint)
 		}
-		if isMissing(string(cells[r.columns[0].cell])) {
+		if isMissing(string(blanked(cells[r.columns[0].cell], r.Missing))) {
 			r.untargeted++
 			continue
 		}
 		others := make([]otherCell, len(r.columns))
 		for i, c := range r.columns {
-			others[i] = otherCell{i, cells[c.cell]}
+			others[i] = otherCell{i, blanked(cells[c.cell], r.Missing)}
 		}
 		if err := r.addCells(nil, others, row.line); err != nil {
 			return err
@@ -135,6 +152,7 @@ func (r *rowReader) addCells(numbers []float32, others []otherCell, line int) er
 	}
 	row := r.table.Append(0)
 	copy(row, numbers)
+	r.lines = append(r.lines, int32(line))
 	for _, other := range others {
 		c := r.columns[other.column]
 		switch x, err := c.read(other.text, line); {

@@ -62,6 +62,25 @@ func (t *Table) Append(target float64) []float32 {
 	return (*block)[len(*block)-t.stride:]
 }
 
+// remove drops some rows of the last file. They are sorted.
+func (t *Table) remove(rows []int) {
+	if len(rows) == 0 {
+		return
+	}
+	kept := rows[0]
+	for row := kept; row < len(t.Targets); row++ {
+		if len(rows) > 0 && rows[0] == row {
+			rows = rows[1:]
+			continue
+		}
+		copy(t.Row(kept), t.Row(row))
+		t.Targets[kept], kept = t.Targets[row], kept+1
+	}
+	last := (kept - 1) >> t.blockBits
+	t.Targets, t.Ends[len(t.Ends)-1], t.blocks = t.Targets[:kept], kept, t.blocks[:last+1]
+	t.blocks[last] = t.blocks[last][:(kept-last<<t.blockBits)*t.stride]
+}
+
 // Row returns a row's features: numbers, NaN where they are missing, and indexes of categories.
 func (t *Table) Row(i int) []float32 {
 	return t.blocks[i>>t.blockBits][i&(1<<t.blockBits-1)*t.stride:][:t.stride]

@@ -66,7 +66,7 @@ func TestEveryFormReadsLikeTheCleanFile(t *testing.T) {
 		"semicolons": swap(",", ";"), "tabs": swap(",", "\t"), "bars": swap(",", " | "), "decimal commas": swap(",", ";", ".", ","),
 		"CR LF": swap("\n", "\r\n"), "CR": swap("\n", "\r"), "no last line end": strings.TrimSpace(tidy), "mark": "\uFEFF" + tidy, "UTF-16": utf16,
 		"zipped.gz": zipped.String(), "upper case": strings.ToUpper(tidy), "mixed case": swap(",Bern,yes", ",BERN,Yes"),
-		"quotes": swap("Bern", ` "Bern" `, "1.5", `"1.5"`, "size", `"size"`), "missing": swap("\n,", "\nN/A,", ",,", ",null,"),
+		"quotes": swap("Bern", ` "Bern" `, "1.5", `"1.5"`, "size", `"size"`), "missing": swap("\n,", "\nN/A,", ",,", ",null,"), "dump": swap("\n,", "\n\\N,"),
 		"empty rows and columns": "\n,,,,\n," + swap("\n", ",\n\n,"), "title": "Sales by y\nExported today,\n\n" + tidy, "sep line": "sep=;\n" + swap(",", ";"),
 		"notes": tidy + "\nSource: a survey\n", "total": tidy + "Average,,1\nTotal,,3\n", "decomposed": swap("ü", "u\u0308"), "joined files": swap("\n3,", "\nsize,town,y\n3,"), "no target": tidy + "7,Bern,NA\n",
 		"thousands": swap("-1200.25", `"-1,200.25"`), "money": swap("-1200.25", `"($1,200.25)"`, "1.5", "$1.50"), "exponent": swap("1.5", "15E-1", "3,", "+3.,"),
@@ -86,6 +86,7 @@ func TestEveryFormReadsLikeTheCleanFile(t *testing.T) {
 		text string
 	}{
 		"no header": {Options{Target: "3", NoHeader: true}, swap("size,town,y\n", "")},
+		"markers":   {Options{Missing: []string{"-999", "none"}}, swap("\n,", "\n-999,", ",,", ",None,") + "5,Bern,NONE\n"},
 		"encoding":  {Options{Encoding: "windows-1252"}, swap("ü", "\xfc")},
 	} {
 		if got, err := read(c.Options, ".csv", c.text); err != nil || dump(got) != dump(want) {
@@ -107,6 +108,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		{text: "a,y\noops,0\n2,1\n3,0\n", want: `line 2, column "a": "oops" is not a number`},
 		{text: late + "1.5.2,1\n", want: `line 3002, column "a": "1.5.2"`},
 		{text: "a,y\n" + strings.Repeat("none,0\n", 1500) + late[4:], want: `line 2, column "a": "none" is not a number`},
+		{text: "a,y\n" + strings.Repeat("-,0\n", 40) + strings.ReplaceAll("1 2 3 4 5 6 7 8 9 10 ", " ", ".5,1\n"), want: `line 2, column "a": "-" is not a number`},
+		{text: "a,y\nb,0\n\"c,1\n" + strings.Repeat("b,0\n", 9) + "c\",1\n" + strings.Repeat("b,0\n", 9), want: "line 3: a quote opens a cell that holds the next 10 rows"},
 		{text: "a,y\n1,0\ninf,1\n2,1\n", want: `"inf" is not a number`},
 		{text: "a,y\n1,0\n1e39,1\n", want: "beyond the limit"},
 		{text: "a,y\n1,0\n2,1\n3,x\n", want: `column "y": "x" is not a number`},
@@ -195,6 +198,56 @@ func TestALongUntidyFileKeepsItsRowsAndTheirOrder(t *testing.T) {
 	line := fmt.Sprintf("line %d,", strings.Count(text.String(), "\n")+1)
 	if _, err := read(Options{}, ".csv", text.String()+"bern,oops,,1\r\nbern,1,2,3,4\r\n"); err == nil || !strings.Contains(err.Error(), line) {
 		t.Errorf("got %v, want the mistake on %s", err, line)
+	}
+}
+
+func TestRowsOfSumsAreLeftOutWhateverTheirLabel(t *testing.T) {
+	const header = "town,size,year,y\n"
+	var parts [2]strings.Builder
+	var sums [3][2]float64
+	for i := range 40_000 {
+		size, y := 1+float64(i*i%97)/4, float64(10+i*7%31)
+		fmt.Fprintf(&parts[i/20_000], "town %d,%v,%d,%v\n", i/20_000, size, 1900+i%90, y)
+		for _, sum := range []*[2]float64{&sums[i/20_000], &sums[2]} {
+			sum[0], sum[1] = sum[0]+size, sum[1]+y
+		}
+	}
+	row := func(label string, part int) string {
+		return fmt.Sprintf("%s,%.0f,,%v\n", label, sums[part][0], sums[part][1])
+	}
+	rows := parts[0].String() + parts[1].String()
+	want, err := read(Options{}, ".csv", header+rows, header+rows)
+	if err != nil || want.Notes != nil {
+		t.Fatal(want.Notes, err)
+	}
+	for name, text := range map[string]string{
+		"no label": rows + row("", 2), "German": rows + row("Summe", 2), "on top": row("Total", 2) + rows,
+		"subtotals":  parts[0].String() + row("town 0 Total", 0) + parts[1].String() + row("town 1 Total", 1) + row("All", 2),
+		"statistics": rows + "Mean (n=40000),13,1950,25\nSD,7,26,9\nMax,25,1989,40\n",
+	} {
+		if got, err := read(Options{}, ".csv", header+text, header+text); err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if got.Fingerprint() != want.Fingerprint() || !strings.HasPrefix(got.Notes[0], "line ") {
+			t.Errorf("%s: %v rows; left out %q", name, got.Ends, got.Notes)
+		}
+	}
+}
+
+func TestOrdinaryRowsAreNotTakenForSums(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for _, draw := range []func() float64{
+		rng.NormFloat64, rng.ExpFloat64, func() float64 { return math.Exp(3 * rng.NormFloat64()) },
+		func() float64 { return float64(rng.IntN(3) - 1) }, func() float64 { return math.Floor(rng.ExpFloat64()) },
+	} {
+		for range 300 {
+			text := "a,y\n"
+			for range 60 {
+				text += fmt.Sprint(draw(), ",", draw(), "\n")
+			}
+			if got, err := read(Options{}, ".csv", text); err != nil || len(got.Targets) != 60 {
+				t.Fatalf("%v, %v:\n%s", err, got.Notes, text)
+			}
+		}
 	}
 }
 

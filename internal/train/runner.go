@@ -89,7 +89,7 @@ func sourceOf(spec *sweep.Spec) *tasks.Source {
 		Test:       tasks.Holdout{Share: d.Test.Share, File: spec.Resolve(d.Test.File)},
 		Options: table.Options{
 			Target: d.Target, Features: d.Features, Ignore: d.Ignore, Categorical: d.Categorical,
-			NoHeader: d.NoHeader, Encoding: d.Encoding, Decimal: d.Decimal,
+			Missing: d.Missing, NoHeader: d.NoHeader, Encoding: d.Encoding, Decimal: d.Decimal,
 		},
 	}
 }
