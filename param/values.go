@@ -126,6 +126,7 @@ func FromLiteral(literal string) any {
 }
 
 // FromText reads a word from a command line or a log as the number or truth value that it spells, if it does.
+// Codes such as 007, and whole numbers with more digits than can be kept, stay text.
 func FromText(text string) any {
 	if text == "true" || text == "false" {
 		return text == "true"
@@ -134,9 +135,14 @@ func FromText(text string) any {
 	if err != nil || math.IsInf(x, 0) || math.IsNaN(x) || strings.IndexByte(text, '_') >= 0 || len(text) > 2 && (text[1]|0x20 == 'x' || text[2]|0x20 == 'x') {
 		return text
 	}
+	if len(text) > 1 && text[0] == '0' && text[1]-'0' < 10 {
+		return text
+	}
 	if math.Abs(x) >= maxExact {
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 			return n
+		} else if !strings.ContainsAny(text, ".eE") {
+			return text
 		}
 	}
 	return x + 0

@@ -134,6 +134,10 @@ func (db *DB) rankBy(sweepID int64, metric string) error {
 		var settled string
 		err := db.conn.one(`SELECT coalesce(?2, iif(EXISTS (SELECT 1 FROM config c JOIN run r ON r.config_id = c.id
 			WHERE c.problem_id = ?1 AND r.val_loss IS NOT NULL), 'val_loss', 'loss'))`, []any{problem, pick.OrNil(metric)}, &settled)
+		if err == nil { // runs that failed only for lack of the old metric count if they have this one
+			err = db.conn.exec(`UPDATE run AS r SET status = 'completed', error = NULL WHERE status = 'failed' AND instr(error, ?3) = 1
+				AND `+finalOf(settled, 2)+` IS NOT NULL AND config_id IN (SELECT id FROM config WHERE problem_id = ?1)`, problem, settled, sweep.NeverReported)
+		}
 		if err = errors.Join(err, db.rescore(problem, settled), db.revise(problem)); err != nil {
 			return err
 		}

@@ -130,7 +130,7 @@ func (a *Attempt) End(outcome Outcome) {
 	}
 	a.Status, a.Paused = result.Status, nil
 	if a.judge != nil {
-		a.judge.ended(&a.tally, a.Status)
+		a.judge.ended(a.Config, &a.tally, a.Status)
 	}
 	a.count(1)
 	a.pool.record(Event{Run: a.ID, Result: result})
@@ -152,6 +152,9 @@ func (t *Tally) Result(metric string, outcome Outcome) *Result {
 	return result
 }
 
+// NeverReported starts the error of a run that ended well, but without the sweep's metric.
+const NeverReported = "never reported "
+
 func (t *Tally) missing(metric string) error {
 	if t.Find(metric) != nil || metric == "" && (t.Find("val_loss") != nil || t.Find("loss") != nil) {
 		return nil
@@ -160,11 +163,11 @@ func (t *Tally) missing(metric string) error {
 		metric = "val_loss or loss"
 	}
 	if len(t.Metrics) == 0 {
-		return fmt.Errorf("never reported %s, or any other metric; print a line such as val_loss=0.25", metric)
+		return fmt.Errorf(NeverReported+"%s, or any other metric; print a line such as val_loss=0.25", metric)
 	}
 	var names []string
 	for _, m := range t.Metrics {
 		names = append(names, m.Name)
 	}
-	return fmt.Errorf("never reported %s; it reported %s (set metric to one of these)", metric, words.List(names))
+	return fmt.Errorf(NeverReported+"%s; it reported %s (set metric to one of these)", metric, words.List(names))
 }

@@ -54,6 +54,9 @@ func parseAxis(table *section, name string) Axis {
 		return Axis{Name: name, Values: distinct(table.list(name))}
 	}
 	keys := table.table(name)
+	if keys.has("low") || keys.has("high") {
+		table.failf(name, "the ends of a range are called min and max")
+	}
 	keys.allow("min", "max", "log", "int", "count", "step")
 	r := &Range{
 		Min: keys.number("min", param.Any, 0), Max: keys.number("max", param.Any, 0), Whole: keys.truth("int", false),

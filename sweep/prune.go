@@ -35,8 +35,16 @@ type judge struct {
 	mutex   sync.Mutex
 	metric  string // "" until it is known whether runs have a val_loss
 	rivals  map[string][][]float64
+	entered map[*Config][]rival
 	passed  map[*Config]int // rungs
 	lengths map[int]bool    // of completed runs, in reports
+}
+
+// A rival is one config's value at a rung.
+type rival struct {
+	metric string
+	rung   int
+	value  float64
 }
 
 func newJudge(spec *Spec, problem *Problem) *judge {
@@ -45,7 +53,8 @@ func newJudge(spec *Spec, problem *Problem) *judge {
 	}
 	j := &judge{
 		Prune: spec.Prune, sign: spec.sign(), inRounds: problem.StateBytes != nil,
-		metric: spec.Metric, rivals: map[string][][]float64{}, passed: map[*Config]int{}, lengths: map[int]bool{},
+		metric: spec.Metric, rivals: map[string][][]float64{}, entered: map[*Config][]rival{},
+		passed: map[*Config]int{}, lengths: map[int]bool{},
 	}
 	if j.metric == "" && problem.Metrics != nil {
 		j.settle(slices.Contains(problem.Metrics, "val_loss"))
@@ -67,9 +76,12 @@ func (j *judge) settle(hasValLoss bool) {
 }
 
 // ended settles the default metric by the first run that completes.
-func (j *judge) ended(tally *Tally, status Status) {
+func (j *judge) ended(config *Config, tally *Tally, status Status) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
+	if status == Diverged || status == Failed {
+		j.disqualify(config)
+	}
 	if j.metric == "" && status == Completed {
 		j.settle(tally.Find("val_loss") != nil)
 	}
@@ -128,7 +140,7 @@ func (j *judge) admit(config *Config, metric string, rung int, value float64) bo
 	if rung < j.passed[config] {
 		return true
 	}
-	rank, rivals := j.enter(metric, rung, value)
+	rank, rivals := j.enter(config, rival{metric, rung, value})
 	if j.metric == "" && metric == "loss" { // a val_loss may yet come
 		return true
 	}
@@ -138,14 +150,25 @@ func (j *judge) admit(config *Config, metric string, rung int, value float64) bo
 }
 
 // enter adds a value to a rung, and returns how many are better and how many there are.
-func (j *judge) enter(metric string, rung int, value float64) (rank, rivals int) {
-	for len(j.rivals[metric]) <= rung {
-		j.rivals[metric] = append(j.rivals[metric], nil)
+func (j *judge) enter(config *Config, r rival) (rank, rivals int) {
+	for len(j.rivals[r.metric]) <= r.rung {
+		j.rivals[r.metric] = append(j.rivals[r.metric], nil)
 	}
-	values := &j.rivals[metric][rung]
-	rank, _ = slices.BinarySearch(*values, value)
-	*values = slices.Insert(*values, rank, value)
+	values := &j.rivals[r.metric][r.rung]
+	rank, _ = slices.BinarySearch(*values, r.value)
+	*values, j.entered[config] = slices.Insert(*values, rank, r.value), append(j.entered[config], r)
 	return rank, len(*values)
+}
+
+// disqualify makes a config the worst at each rung that it got to. It cannot win, so it must not set the bar.
+func (j *judge) disqualify(config *Config) {
+	for _, r := range j.entered[config] {
+		values := j.rivals[r.metric][r.rung]
+		at, _ := slices.BinarySearch(values, r.value)
+		copy(values[at:], values[at+1:])
+		values[len(values)-1] = math.Inf(1)
+	}
+	delete(j.entered, config)
 }
 
 func upTo(all []Series, step int64) (kept []Series) {
@@ -187,10 +210,13 @@ func (j *judge) recallAll(ledger Ledger, configs []*Config) error {
 			for rung := 0; j.rung(rung) <= len(curve); rung++ {
 				run.Rungs = append(run.Rungs, j.value(curve[j.rung(rung)-1]))
 				if !j.inRounds && rung >= j.passed[config] {
-					j.enter(metric, rung, run.Rungs[rung])
+					j.enter(config, rival{metric, rung, run.Rungs[rung]})
 					j.passed[config] = rung + 1
 				}
 			}
+		}
+		if config.has(Diverged) || config.has(Failed) {
+			j.disqualify(config)
 		}
 		if config.has(Completed) {
 			j.passed[config] = math.MaxInt

@@ -164,3 +164,21 @@ func TestFunctionsArePrunedAsTheyReport(t *testing.T) {
 		t.Errorf("after interruptions: %v", resumed.Rows(fates))
 	}
 }
+
+func TestARunThatHasDivergedPrunesNoOther(t *testing.T) {
+	bold := sweep.Func(func(ctx context.Context, run *sweep.Attempt) error {
+		for step, x := 1, run.Params.Float("x"); step <= 5 && ctx.Err() == nil; step++ {
+			if x == 1 && step == 5 {
+				x = math.NaN()
+			}
+			run.Log(step, "val_loss", x)
+		}
+		return nil
+	})
+	const text, fates = "params.x = [1, 2, 3]\nprune = { first = 3, eta = 3 }", `SELECT group_concat(status) FROM runs`
+	for _, lab := range []*testkit.Lab{testkit.NewLab(t), testkit.NewLab(t).Start(strings.Replace(text, ", 2, 3", "", 1), bold, 1)} {
+		if got := lab.Start(text, bold, 1).Value(fates); got != "diverged,completed,pruned" {
+			t.Errorf("got %s", got)
+		}
+	}
+}

@@ -195,6 +195,9 @@ func TestARunThatStartsAgainKeepsItsFolderAndDropsItsPoints(t *testing.T) {
 	d.exits(-1, c)
 	d.sweep("start", "s.toml")
 	d.expect(`SELECT run_id, step, loss FROM history`, "[[1 6 1]]")
+	if log := d.exits(0, d.launch("sweep", "show", "1", "--log")); log != "step=5 loss=9\n\n[the run starts again]\nstep=6 loss=1\n" {
+		t.Errorf("the log is %q", log)
+	}
 }
 
 func TestEndlessOutputTakesLittleMemoryAndDisk(t *testing.T) {

@@ -101,3 +101,17 @@ func (r *runners) settleVersion(c *cli.Context, s *sweep.Sweep, db *store.DB) er
 	}
 	return nil
 }
+
+// warnOfMixedCode tells of an edit that was made while the sweep ran.
+func (r *runners) warnOfMixedCode(s *sweep.Sweep, db *store.DB) error {
+	if r.programs == nil {
+		return nil
+	}
+	code := r.programs.Code()
+	others, _, err := db.OtherCode(s.Spec, code.Hash)
+	if len(others) > 0 {
+		advise("The code changed while the sweep ran (" + words.List(program.Changed(code, others)) + "), so its runs may not be comparable. " +
+			"Start again with --rerun to repeat them, or with --keep if they count.")
+	}
+	return err
+}

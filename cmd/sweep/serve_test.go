@@ -110,12 +110,13 @@ client = mlflow.MlflowClient()
 experiment = mlflow.set_experiment("by hand")
 for lr in (0.1, 0.2, 0.3):
     with mlflow.start_run(run_name=f"lr {lr}") as run:
-        mlflow.log_params({"lr": lr, "fast": True})
+        mlflow.log_params({"lr": lr, "fast": True, **(codes := {"python": "3.10", "commit": "1234e56", "agent": "007", "long": "12345678901234567890"})})
         for step in range(3):
             mlflow.log_metric("val_loss", math.nan if lr == 0.3 else lr / (step + 1), step=step)
         mlflow.log_text("hello", "notes/a.txt")
 found = client.search_runs([experiment.experiment_id], "metrics.val_loss < 1 and params.fast = 'True'", order_by=["metrics.val_loss DESC"])
 assert [r.info.run_name for r in found] == ["lr 0.2", "lr 0.1"], found
+assert codes.items() <= found[0].data.params.items(), found[0].data.params
 page = client.search_runs([experiment.experiment_id], max_results=2, order_by=["metrics.val_loss"])
 rest = client.search_runs([experiment.experiment_id], max_results=2, order_by=["metrics.val_loss"], page_token=page.token)
 assert [r.info.run_name for r in page + rest] == ["lr 0.1", "lr 0.2", "lr 0.3"] and not rest.token, rest

@@ -99,12 +99,20 @@ func runSweep(c *cli.Context, s *sweep.Sweep, r *runners, db *store.DB) error {
 	if err != nil {
 		return err
 	}
+	if err := r.warnOfMixedCode(s, db); err != nil {
+		return err
+	}
 	db.Settle()
 	say("%s: %s in %s", s.Spec.Name, tally(p), roughly(time.Since(began)))
 	if s.Learns() && p.Earlier == p.Total {
 		say("All trials are used; raise trials to search on.")
 	}
-	err = reading(func(c *cli.Context, r *store.Reader) error { return printBest(c, r, leadersOf(s, defaultTop)) })(c)
+	err = reading(func(c *cli.Context, r *store.Reader) error {
+		if p.Failed > 0 && p.Failed == p.Total {
+			showFailures(db.Files, firstFailures(c, r, s))
+		}
+		return printBest(c, r, leadersOf(s, defaultTop))
+	})(c)
 	if errors.Is(err, analysis.ErrNoAnswer) {
 		say("%s", err)
 		err = nil
@@ -126,6 +134,14 @@ func leadersOf(s *sweep.Sweep, top int) analysis.Query {
 		query.Problems = append(query.Problems, problem.ID)
 	}
 	return query
+}
+
+func firstFailures(c *cli.Context, r *store.Reader, s *sweep.Sweep) (failures []sweep.Failure) {
+	failed := store.Filter{Problems: []int64{s.Problems[0].ID}, Status: string(sweep.Failed)}
+	_ = r.EachRun(c.Context, store.Listing{Filter: failed, Columns: "id, status, error", Limit: 3}, func(run *store.Run) { // the next query meets any error again
+		failures = append(failures, sweep.Failure{Run: run.ID, Reason: run.Text("error")})
+	})
+	return failures
 }
 
 // showFailures prints the reasons, and the end of each run's output where that differs from the one before.

@@ -171,6 +171,8 @@ func (b *Block) WhyUnranked() error {
 		reason = "every run diverged; try lower learning rates"
 	case !slices.ContainsFunc(b.Configs, func(c store.Config) bool { return c.Diverged == 0 }):
 		reason = "every config diverged for at least one seed; try lower learning rates"
+	case b.Pruned > 0:
+		reason = "no config that survived pruning completed; raise first under [prune], and the pruned ones run again"
 	}
 	return fmt.Errorf("%w for %s: %s", ErrNoAnswer, b.Subject(), reason)
 }

@@ -188,8 +188,9 @@ func (b *Block) LeaderTable(leaders []Entry) Table {
 		t.column("version", func(row int) any { return leaders[row].Problem.Version })
 	}
 	shown := b.Varying()
-	if len(shown) == 0 {
-		shown = b.params()[:min(2, len(b.params()))]
+	if len(shown) == 0 || b.where != "" { // a condition may have left just one optimizer and rate
+		leading := b.params()[:min(2, len(b.params()))]
+		shown = slices.Concat(leading, slices.DeleteFunc(shown, func(p *Param) bool { return slices.Contains(leading, p) }))
 	}
 	for _, p := range shown {
 		t.column(p.Name, func(row int) any { return shortCell(p.Of(leaders[row].Index)) })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/sweep/sweep/internal/pick"
@@ -147,12 +148,15 @@ func (a *api) logBatch(q *request) (object, error) {
 	return object{}, a.backend.log(r.id, batch)
 }
 
+// notANumber matches what Python would not print for one: a version such as 3.10, or a hash such as 1234e56.
+var notANumber = regexp.MustCompile(`^[1-9]\d*\.[1-9]0$|^\d{2,}[eE]\d+$|^\d[eE]\d{3,}$`)
+
 // fromPython reads a parameter, which clients send as text, so that SQL can compare it as a number.
 func fromPython(text string) any {
 	if text == "True" || text == "False" {
 		return text == "True"
 	}
-	return param.FromText(text)
+	return pick.If(notANumber.MatchString(text), any(text), param.FromText(text))
 }
 
 func pythonText(value any) string {

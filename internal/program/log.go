@@ -2,10 +2,8 @@ package program
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 	"sync"
@@ -30,10 +28,12 @@ type runLog struct {
 	err     error
 }
 
+// newLog goes on after the output of the run's earlier starts.
 func newLog(path string) *runLog {
 	l := &runLog{path: path}
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		l.err = err
+	if earlier, err := os.Stat(path); err == nil {
+		l.written = int(min(earlier.Size(), logHead))
+		l.write([]byte("\n[the run starts again]\n"))
 	}
 	return l
 }
@@ -64,7 +64,7 @@ func keepEnd(kept, text []byte, n int) []byte {
 
 func (l *runLog) write(text []byte) {
 	if l.file == nil && l.err == nil {
-		l.file, l.err = os.Create(l.path)
+		l.file, l.err = os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	}
 	if l.err == nil && len(text) > 0 {
 		_, l.err = l.file.Write(text)

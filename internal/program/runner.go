@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -71,16 +70,22 @@ func Argv(spec *sweep.Spec, params param.Values, seed int64) []string {
 		}
 		return params[name]
 	}
-	argv := slices.Clone(spec.Command)
-	for i, word := range argv {
-		argv[i] = placeholder.ReplaceAllStringFunc(word, func(match string) string {
+	var argv []string
+	for _, word := range spec.Command {
+		if flag, name := switchOf(word, params); name != "" {
+			if placed[name] = true; params.Bool(name) {
+				argv = append(argv, flag)
+			}
+			continue
+		}
+		argv = append(argv, placeholder.ReplaceAllStringFunc(word, func(match string) string {
 			name := match[1 : len(match)-1]
 			if valueOf(name) == nil {
 				return match
 			}
 			placed[name] = true
 			return param.Text(valueOf(name))
-		})
+		}))
 	}
 	names := params.Names()
 	if spec.Has("seeds") {
@@ -92,6 +97,20 @@ func Argv(spec *sweep.Spec, params param.Values, seed int64) []string {
 		}
 	}
 	return argv
+}
+
+var switchWord = regexp.MustCompile(`^\{(--?([\w.-]+))\}$`)
+
+// switchOf reads a word such as {--amp}, which is that flag where the parameter amp is true, and nothing where it is false.
+func switchOf(word string, params param.Values) (flag, name string) {
+	if match := switchWord.FindStringSubmatch(word); match != nil {
+		for _, name := range []string{match[2], strings.ReplaceAll(match[2], "-", "_")} {
+			if _, isTruth := params[name].(bool); isTruth {
+				return match[1], name
+			}
+		}
+	}
+	return "", ""
 }
 
 // Pack makes each run a job.

@@ -39,10 +39,8 @@ func (t *Tracked) Name() string {
 // Short flags count only after the script, since those before it are the interpreter's.
 func (t *Tracked) Params() param.Values {
 	params, script := param.Values{}, NewSource(".", t.Argv).script
-	isFlag := func(word string) bool {
-		_, isText := param.FromText(word).(string)
-		return isText && len(word) > 1 && word[0] == '-'
-	}
+	isNumber := func(word string) bool { _, ok := param.FromText(word).(float64); return ok }
+	isFlag := func(word string) bool { return len(word) > 1 && word[0] == '-' && !isNumber(word) }
 	own := false
 	for i := 0; i < len(t.Argv) && t.Argv[i] != "--"; i++ {
 		word := t.Argv[i]
@@ -55,7 +53,11 @@ func (t *Tracked) Params() param.Values {
 		case joined:
 			params[name] = param.FromText(value)
 		case isFlag(word) && i+1 < len(t.Argv) && !isFlag(t.Argv[i+1]) && t.Argv[i+1] != script:
-			params[name], i = param.FromText(t.Argv[i+1]), i+1
+			from := i + 1
+			for i = from; i+1 < len(t.Argv) && isNumber(t.Argv[i]) && isNumber(t.Argv[i+1]); { // --layers 64 32
+				i++
+			}
+			params[name] = param.FromText(strings.Join(t.Argv[from:i+1], " "))
 		case isFlag(word):
 			params[name] = true
 		}
