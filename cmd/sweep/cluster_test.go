@@ -10,6 +10,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -80,7 +81,7 @@ func TestCluster(t *testing.T) {
 	}{
 		{"BuiltInEqualsLocal", builtInEqualsLocal}, {"ShortRunsShareJobs", shortRunsShareJobs}, {"ProgramsArePruned", programsArePruned},
 		{"LostJobsRunAgain", lostJobsRunAgain}, {"JobsOutliveTheStarter", jobsOutliveTheStarter}, {"Refusals", refusals},
-		{"ControllerAway", controllerAway}, {"TimeLimit", timeLimit}, {"MemoryLimit", memoryLimit},
+		{"FullQueue", fullQueue}, {"ControllerAway", controllerAway}, {"TimeLimit", timeLimit}, {"MemoryLimit", memoryLimit},
 	} {
 		if !t.Run(scenario.name, func(t *testing.T) { scenario.run(t, c) }) {
 			return // its jobs would block the rest
@@ -230,6 +231,22 @@ func refusals(t *testing.T, c *cluster) {
 		}
 		d.expect(`SELECT status FROM runs`, "[[pending]]")
 	}
+}
+
+// A user's limit on jobs needs Slurm's accounting, so a script before sbatch refuses as that would, at over two jobs.
+func fullQueue(t *testing.T, c *cluster) {
+	d := c.newDesk(t, "s.toml", "command = ['echo', 'loss={x}']\nparams.x = [1, 2, 3, 4, 5]")
+	sbatch, err := exec.LookPath("sbatch")
+	testkit.Check(t, err)
+	testkit.Check(t, os.WriteFile(filepath.Join(d.folder, "sbatch"), []byte(`#!/bin/sh
+		more=$(echo "$*" | sed 's/.*--array=0-\([0-9]*\).*/\1/')
+		[ $(($(squeue -h -r | wc -l) + more)) -lt 2 ] && exec `+sbatch+` "$@"
+		echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1`), 0o755))
+	d.env = append(slices.Clone(d.env), "PATH="+d.folder+":"+os.Getenv("PATH"))
+	if output := d.exits(0, d.launch("sweep", "start", "s.toml", "--on", "slurm")); !strings.Contains(output, "Waiting for Slurm: sbatch: error: QOSMax") {
+		t.Error(output)
+	}
+	d.expect(`SELECT count(*), sum(loss) FROM runs WHERE status = 'completed'`, "[[5 15]]")
 }
 
 func controllerAway(t *testing.T, c *cluster) {
