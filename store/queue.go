@@ -42,6 +42,7 @@ func (q *queue) start(write func(...sweep.Event) error) {
 	go func() {
 		q.mutex.Lock()
 		defer q.mutex.Unlock()
+		var spare []sweep.Event
 		for q.err == nil && (!q.stopped || len(q.events) > 0) {
 			if len(q.events) == 0 {
 				q.changed.Wait()
@@ -56,12 +57,13 @@ func (q *queue) start(write func(...sweep.Event) error) {
 				q.mutex.Lock()
 			}
 			events := q.events
-			q.events, q.points = nil, 0
+			q.events, q.points = spare, 0
 			q.changed.Broadcast()
 			q.mutex.Unlock()
 			err := write(events...)
 			q.mutex.Lock()
-			q.written, q.err = q.written+int64(len(events)), err
+			clear(events)
+			q.written, q.err, spare = q.written+int64(len(events)), err, events[:0]
 			q.changed.Broadcast()
 		}
 	}()

@@ -32,10 +32,9 @@ func (db *DB) Sync() error {
 	return errors.Join(log.Sync(), log.Close())
 }
 
-// Write stores events in one transaction.
+// Write stores events in one transaction. It may reorder the slice.
 func (db *DB) Write(events ...sweep.Event) error {
 	// Rows are added fastest in key order. Only the order within a run matters.
-	events = slices.Clone(events)
 	slices.SortStableFunc(events, func(a, b sweep.Event) int { return cmp.Compare(a.Run, b.Run) })
 	return db.transact(func() error {
 		// Starts are written first, so a run that starts again ends a part.

@@ -41,7 +41,7 @@ type stop struct {
 func (a *Attempt) Begin(origin *Origin) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	a.tally, a.started, a.Rungs, a.cut = Tally{}, time.Now(), nil, false
+	a.tally, a.started, a.Rungs, a.cut = Tally{Metrics: make([]Latest, 0, len(a.Problem.Metrics))}, time.Now(), nil, false
 	a.pool.record(Event{Run: a.ID, Started: a.started, Origin: origin})
 }
 
