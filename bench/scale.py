@@ -36,19 +36,22 @@ def runs() -> None:
         database(file).unlink()
 
 
-COMMANDS = ["best", "best --metric val_accuracy", "list", "runs", "runs --sort val_loss", "runs --format csv", "show 777", "compare", "start {file}"]
+COMMANDS = [
+    "best", "best --metric val_accuracy --at best", "list", "runs", "runs --sort val_loss", "runs --sort val_accuracy", "runs --format csv",
+    "show 777", "compare", "start {file}",
+]  # fmt: skip
 PLOTS = ["curves", "sensitivity", "heatmap", "budget", "importance"]
 PAGES = ["", "sweep?name={name}", "runs", "runs?sort=final.val_loss", "runs?sort=params.lr&page=100", "run?id=777", "overlay?run=1&run=777", "part/compare?name={name}"]
 
 
-def page_seconds(file: Path, page: str) -> float:
+def page_seconds(file: Path, page: str, body: bytes | None = None) -> float:
     """The first request to a new server, so that nothing is cached."""
     with subprocess.Popen([SWEEP, "serve", "--addr", "127.0.0.1:0", "--db", database(file)], stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         address = server.stdout.readline().split()[-1]
         started = time.perf_counter()
         try:
-            urllib.request.urlopen(f"{address}/{page.format(name=file.stem)}").read()
+            urllib.request.urlopen(f"{address}/{page.format(name=file.stem)}", body).read()
             return time.perf_counter() - started
         finally:
             server.terminate()
@@ -64,6 +67,8 @@ def answers() -> None:
         row(f"`sweep {command.format(file='FILE')}`", *(round(1000 * s) for s in seconds))
     for page in PAGES + [f"part/figure?name={{name}}&kind={kind}" for kind in PLOTS]:
         row(f"`/{page.format(name='NAME')}`", *(round(1000 * min(page_seconds(f, page) for _ in range(3))) for f in files))
+    search = b'{"experiment_ids": ["1"], "filter": "metrics.val_loss < 0.1", "order_by": ["metrics.val_loss"], "max_results": 100}'
+    row("MLflow's `runs/search`, filtered and sorted", *(round(1000 * page_seconds(f, "api/2.0/mlflow/runs/search", search)) for f in files))
 
 
 def loading() -> None:

@@ -3,6 +3,7 @@ package optim_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/sweep/sweep/optim"
@@ -80,11 +81,13 @@ func TestNewRefusesMistakes(t *testing.T) {
 }
 
 func BenchmarkAdam(b *testing.B) {
-	const size = 100_000
-	o, _ := optim.New(nil, size, optim.Length{})
-	w, g := make([]float32, size), make([]float32, size)
-	for b.Loop() {
-		o.Step(w, g)
+	for _, size := range []int{100, 1_000_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			o, _ := optim.New(param.Values{}, size, optim.Length{})
+			w, g := make([]float32, size), slices.Repeat([]float32{0.5}, size)
+			for b.Loop() {
+				o.Step(w, g)
+			}
+		})
 	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/weight")
 }

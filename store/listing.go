@@ -30,18 +30,20 @@ var SortColumns = []string{"id", "sweep", "task", "seed", "status", "steps", "va
 // order is the SQL for the sort. In either direction, runs that cannot be ranked come last by any metric.
 func (l Listing) order() string {
 	direction := pick.If(l.Descending, " DESC", "")
-	value := ""
-	switch column, key, _ := strings.Cut(l.Sort, "."); {
+	column, key, _ := strings.Cut(l.Sort, ".")
+	if column == "final" && (key == "loss" || key == "val_loss") {
+		column = key
+	}
+	value := column
+	switch {
 	case column == "params":
 		value = byKey(column, key)
-	case column == "final" && (key == "loss" || key == "val_loss"):
-		value = "nullif(" + key + ", 9e999)"
 	case column == "final":
 		value = "iif(status = 'completed', " + byKey(column, key) + ", NULL)"
 	case column == "id" || !slices.Contains(SortColumns, column):
 		return "id" + direction
-	default:
-		value = pick.If(strings.HasSuffix(column, "loss"), "nullif("+column+", 9e999)", column)
+	case strings.HasSuffix(column, "loss"):
+		value = "nullif(" + column + ", 9e999)"
 	}
 	return value + direction + " NULLS LAST, id"
 }

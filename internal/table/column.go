@@ -90,11 +90,12 @@ func (c *column) leaveOut(reason string) { c.kind, c.reason = leftOut, reason }
 
 // read returns a cell's number, NaN for a missing number, or its category's code.
 func (c *column) read(cell []byte, line int) (float64, error) {
-	if c.kind == numeric {
+	switch c.kind {
+	case numeric:
 		if x, ok := quickNumber(cell, c.mark); ok {
 			return x, nil
 		}
-	} else if c.kind == text {
+	case text:
 		if code, ok := c.codes[string(cell)]; ok {
 			c.counts[code]++
 			return float64(code), nil
