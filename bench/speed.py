@@ -8,8 +8,9 @@ import statistics
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
-from harness import CORES, HERE, WORK, ask, build, header, peer, row, start
+from harness import CORES, HERE, WORK, Timing, ask, build, header, peer, row, start
 from workloads import MAIN, SHAPES
 
 
@@ -19,13 +20,21 @@ def peak_gflops() -> float:
     return max(map(float, re.findall(r"([\d.]+) GFLOP/s", output)))
 
 
+def side_by_side(file: Path) -> tuple[dict[str, Any], Timing]:
+    """Each side's best. A short workload takes several turns, or one slow moment of the machine would decide."""
+    turns = [(peer("jax", file), start(file, repeats=5))]
+    while len(turns) < 6 and turns[0][0]["seconds"] < 1:
+        turns.append((peer("jax", file), start(file, repeats=5)))
+    return min((jax for jax, _ in turns), key=lambda jax: jax["seconds"]), min(ours for _, ours in turns)
+
+
 def against_jax(files: list[Path], other_kernels: bool) -> None:
     peak = peak_gflops()
     print(f"Peak: {peak:.0f} GFLOP/s on {CORES} cores")
     header("Workload", "Runs", "JAX s", "sweep s", "Ratio", "Training, % of peak", "MB", *["AVX2 s", "Portable s"] * other_kernels)
     ratios = []
     for file in files:
-        jax, ours = peer("jax", file), start(file, repeats=5)
+        jax, ours = side_by_side(file)
         assert ask(file, "SELECT count(*) FROM runs WHERE status IN ('completed', 'diverged')") == jax["runs"]
         training = ask(file, "SELECT sum(seconds) FROM runs") / CORES
         others = [start(file, env={"GODEBUG": f"cpu.{off}=off"}).seconds for off in ["avx512f", "avx2"] * other_kernels]

@@ -77,12 +77,12 @@ func (db *DB) setUp(network bool) error {
 		}
 	}
 	// A write-ahead log needs memory that is shared by everyone with the file open, which machines cannot do.
-	pragmas := `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000;`
+	pragmas := `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 2000;`
 	if network {
 		pragmas = `PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL;`
 	}
 	if version == 0 { // there is nothing to lose yet
-		pragmas = `PRAGMA page_size = 8192; PRAGMA synchronous = OFF;` + pragmas
+		pragmas = `PRAGMA page_size = 16384; PRAGMA synchronous = OFF;` + pragmas
 	}
 	if err := c.exec(pragmas + `PRAGMA cache_size = -16000; PRAGMA temp_store = MEMORY`); err != nil {
 		return err

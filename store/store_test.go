@@ -58,7 +58,7 @@ func TestOtherFilesAreRefusedAndLeftUntouched(t *testing.T) {
 func TestDamageInTheMiddleIsFoundBeforeWriting(t *testing.T) {
 	lab := testkit.NewLab(t).Start(small, &train.Runner{}, 1)
 	file, _ := os.ReadFile(lab.Path)
-	copy(file[len(file)/2/8192*8192:], bytes.Repeat([]byte{0xff}, 8192))
+	copy(file[len(file)/2/16384*16384:], bytes.Repeat([]byte{0xff}, 16384))
 	testkit.Check(t, os.WriteFile(lab.Path, file, 0o600))
 	if _, err := store.Open(t.Context(), lab.Path); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("got %v", err)
