@@ -10,7 +10,7 @@ import (
 // A coefficient is a []float32 with one number for each lane, worked out in float64 and then rounded.
 // Lanes past the last config repeat it.
 
-func (o *Optimizer) newCoefficient() []float32 { return vec.New(vec.Pad(len(o.lanes))) }
+func (o *Optimizer) newCoefficient() []float32 { return vec.New(vec.Lanes(len(o.lanes))) }
 
 func (o *Optimizer) fixed(value func(param.Values) float64) []float32 {
 	c := o.newCoefficient()
@@ -58,7 +58,7 @@ type sequence func(t int) float64
 func (o *Optimizer) shared(start func(param.Values) sequence, names ...string) (values []float64, groupOf []int) {
 	var sequences []sequence
 	groups := map[[4]any]int{}
-	for i := range vec.Pad(len(o.lanes)) {
+	for i := range vec.Lanes(len(o.lanes)) {
 		p := o.lanes[min(i, len(o.lanes)-1)]
 		var key [4]any
 		for j, name := range names {

@@ -87,11 +87,13 @@ func New(params param.Values, size int, length Length) (*Optimizer, error) {
 	return NewLanes([]param.Values{params}, size, length), nil
 }
 
+// Lanes rounds a number of configs up to whole vector registers of this processor.
+func Lanes(configs int) int { return vec.Lanes(configs) }
+
 // NewLanes returns an optimizer for several configs of one rule, each with all its values in force.
-// Weight i of config k lies at i·n + k, where n is the number of configs rounded up to a multiple of 16.
-// A single config needs no such padding.
+// Weight i of config k lies at i·n + k, where n is Lanes(len(configs)). A single config needs no such padding.
 func NewLanes(configs []param.Values, size int, length Length) *Optimizer {
-	period := vec.Pad(len(configs))
+	period := Lanes(len(configs))
 	o := &Optimizer{lanes: configs, size: size, chunk: max(4096/period, 12) * period, length: length}
 	r := rules[slices.IndexFunc(rules, func(r rule) bool { return r.name == configs[0]["optimizer"] })]
 	o.descent = o.scheduledDescent()

@@ -1,16 +1,28 @@
 package tasks
 
-import "github.com/sweep/sweep/internal/vec"
+import (
+	"github.com/sweep/sweep/internal/vec"
+)
 
 // A Layout says where each run's weights lie in a Model's weights, or in any array of the same shape.
 // It has one matrix a layer: a row of biases, then a row for each input.
 type Layout []vec.Matrix
 
+// layerShape keeps each unit's weights together if registers run across runs, since a product reads them in that order.
+func layerShape(inputs, units, lanes int) vec.Matrix {
+	if lanes == 1 {
+		return vec.Shape(1+inputs, units, 1)
+	}
+	return vec.Shape(units, 1+inputs, lanes).T()
+}
+
+func span(layer vec.Matrix) int { return max(layer.Rows*layer.RowStep, layer.Cols*layer.ColStep) }
+
 // on returns the layers as views of data.
 func (l Layout) on(data []float32) []vec.Matrix {
 	views := make([]vec.Matrix, len(l))
 	for i, layer := range l {
-		layer.Data, data = data, data[layer.Rows*layer.RowStep:]
+		layer.Data, data = data, data[span(layer):]
 		views[i] = layer
 	}
 	return views
@@ -18,7 +30,7 @@ func (l Layout) on(data []float32) []vec.Matrix {
 
 func (l Layout) size() (n int) {
 	for _, layer := range l {
-		n += layer.Rows * layer.RowStep
+		n += span(layer)
 	}
 	return n
 }

@@ -45,7 +45,7 @@ func newNetwork(task *Task, split *Split, config param.Values, lanes int) *netwo
 	n := &network{task: task, split: split, config: config, shape: ShapeOf(config), lanes: lanes}
 	sizes := task.sizes(len(split.Inputs), split.Data, n.shape)
 	for i, units := range sizes[1:] {
-		n.layout = append(n.layout, vec.Shape(1+sizes[i], units, lanes))
+		n.layout = append(n.layout, layerShape(sizes[i], units, lanes))
 	}
 	// A transposition reads up to eight rows past a layer.
 	size, slack := n.layout.size(), 8*n.layout[len(n.layout)-1].RowStep
@@ -61,7 +61,7 @@ func newNetwork(task *Task, split *Split, config param.Values, lanes int) *netwo
 	}
 	// The spare row keeps the outputs from lying a power of two apart, where they would collide in the cache.
 	n.outputs = vec.NewMatrix(sizes[len(sizes)-1], chunkRows+1, lanes).T()
-	size = chunkRows*lanes + vec.Width
+	size = chunkRows*lanes + vec.Width()
 	n.labels, n.losses, n.hits, n.total = vec.New(size), vec.New(size), vec.New(size), vec.NewMatrix(1, 1, lanes)
 	if n.targets = n.labels; lanes > 1 {
 		n.targets = vec.New(chunkRows)
@@ -80,7 +80,7 @@ func (n *network) Weights() []float32 { return n.weights }
 func (n *network) Layout() Layout     { return n.layout }
 
 // firstUnit is the column at which a hidden layer's units start, on a register's edge. The bias's 1 stands before it.
-func (n *network) firstUnit() int { return vec.Pad(n.lanes) / n.lanes }
+func (n *network) firstUnit() int { return vec.Lanes(n.lanes) / n.lanes }
 
 // A pass holds the matrix products for one number of rows, by layer.
 type pass struct {

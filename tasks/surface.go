@@ -31,7 +31,7 @@ type walk struct {
 }
 
 func newWalk(surface *Surface, configs []param.Values) *walk {
-	lanes := vec.Pad(len(configs))
+	lanes := vec.Lanes(len(configs))
 	w := &walk{
 		surface: surface, configs: configs, layout: Layout{vec.Shape(2, 1, lanes)},
 		weights: vec.New(2 * lanes), gradient: vec.New(2 * lanes),

@@ -77,7 +77,7 @@ func (t *Task) New(split *Split, configs []param.Values) Model {
 	}
 	lanes := 1
 	if len(configs) > 1 {
-		lanes = vec.Pad(len(configs))
+		lanes = vec.Lanes(len(configs))
 	}
 	return newNetwork(t, split, configs[0], lanes)
 }

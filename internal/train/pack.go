@@ -52,9 +52,7 @@ func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt
 	return packs
 }
 
-// Wide packs share the cost of gathering a batch, and narrow ones keep the writer supplied and fit the cache.
 const (
-	cacheBytes     = 2 << 20  // for a pack's weights, gradient and state
 	largeDataCells = 1 << 18  // above this, rows are gathered from slower memory
 	laneWeights    = 32 << 10 // a larger network is faster alone
 )
@@ -63,36 +61,47 @@ const (
 func (s *subject) plan(k *kin) {
 	sizes, weights, n := s.Sizes(s.data, k.key.shape), s.weights(k.key.shape), len(k.attempts)
 	outputs, overhead := sizes[len(sizes)-1], 8+sizes[0]/8+100*len(sizes)/cmp.Or(k.key.shape.Batch, 64)
-	alone := overhead + 2*outputs
+	alone, perRegister := overhead+2*outputs, weights+12*outputs
 	for i, units := range sizes[1:] {
-		alone += (1 + sizes[i]) * vec.Pad(units) / vec.Width
+		alone += (1 + sizes[i]) * vec.Lanes(units) / vec.Width()
 	}
-	together := (weights+12*outputs)*vec.Pad(n)/vec.Width + overhead
+	together := perRegister*vec.Lanes(n)/vec.Width() + overhead
 	if k.packs, k.cost = n, alone*n; together < k.cost && weights < laneWeights {
-		lanes := 128
-		if s.data != nil && len(s.data.Table.Targets)*sizes[0] > largeDataCells {
-			lanes = 256
-		}
-		for lanes > vec.Width && 16*weights*lanes > cacheBytes {
-			lanes /= 2
-		}
+		lanes := s.lanes(sizes, perRegister, overhead)
 		k.packs, k.cost = (n+lanes-1)/lanes, together
 	}
 	updates := 1 + 12/float64(cmp.Or(k.key.shape.Batch, 1<<20))
 	k.cost = int(float64(k.cost*k.key.epochs) * updates)
 }
 
+// lanes returns a width at which a pack's overhead no longer matters. A narrow pack fits the cache, which counts
+// most for hidden layers, and keeps the writer supplied.
+func (s *subject) lanes(sizes []int, perRegister, overhead int) int {
+	most, enough := 128, 40*overhead
+	if s.data != nil && len(s.data.Table.Targets)*sizes[0] > largeDataCells {
+		most = 256
+	}
+	if len(sizes) > 2 {
+		enough = 16 * overhead
+	}
+	lanes := vec.Width()
+	for work := perRegister; work < enough && lanes < most; work *= 2 {
+		lanes *= 2
+	}
+	return lanes
+}
+
 // cut divides the kin into whole registers of lanes. One that is much of the work is spread evenly over the workers.
 func (k *kin) cut(total, workers int) (packs [][]*sweep.Attempt) {
 	n, count := len(k.attempts), k.packs
-	registers := vec.Pad(n) / vec.Width
+	registers := vec.Lanes(n) / vec.Width()
 	if k.cost > total/workers {
 		count = max(count, min((count+workers-1)/workers*workers, registers))
 	}
 	if k.cost == total {
 		count = max(count, min(workers, n))
 	}
-	unit, units := vec.Width, registers
+	unit, units := vec.Width(), registers
 	if count > registers {
 		unit, units = 1, n
 	}

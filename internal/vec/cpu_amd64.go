@@ -27,7 +27,7 @@ func WithoutDenormals(f func()) {
 }
 
 func wholeVectors(n int) int {
-	if n%Width != 0 {
+	if n&(Width()-1) != 0 {
 		panic("vec: coefficients must fill whole vectors")
 	}
 	return n
@@ -35,7 +35,10 @@ func wholeVectors(n int) int {
 
 // panelKernels is indexed by the kernel set and then by the number of columns in a tile, less one.
 var panelKernels = [...][]struct{ shared, laneWise func(*[]float32, bool) }{
-	AVX2: {{shared1AVX2, laneWise1AVX2}, {shared2AVX2, laneWise2AVX2}},
+	AVX2: {
+		{shared1AVX2, laneWise1AVX2}, {shared2AVX2, laneWise2AVX2},
+		{shared: shared3AVX2}, {shared: shared4AVX2}, {shared: shared5AVX2}, {shared: shared6AVX2},
+	},
 	AVX512: {
 		{shared1AVX512, laneWise1AVX512}, {shared2AVX512, laneWise2AVX512},
 		{shared3AVX512, laneWise3AVX512}, {shared4AVX512, laneWise4AVX512},

@@ -6,7 +6,7 @@ package vec
 
 // Mul sets dst = x·y.
 func Mul(dst []float32, x []float32, y []float32) {
-	n, period := len(dst), Width
+	n, period := len(dst), line
 	if n == 0 {
 		return
 	}
@@ -25,7 +25,7 @@ func Mul(dst []float32, x []float32, y []float32) {
 
 // Max sets dst = max(dst, x).
 func Max(dst []float32, x []float32) {
-	n, period := len(dst), Width
+	n, period := len(dst), line
 	if n == 0 {
 		return
 	}
@@ -43,7 +43,7 @@ func Max(dst []float32, x []float32) {
 
 // Sign replaces each nonzero number with -1 or 1.
 func Sign(x []float32) {
-	n, period := len(x), Width
+	n, period := len(x), line
 	if n == 0 {
 		return
 	}
@@ -160,7 +160,7 @@ func AddOverRoot(dst []float32, a []float32, x []float32, b []float32, y []float
 	addOverRootPortable(dst, a, x, b, y, inside, outside)
 }
 
-// DecayAddScaled is Decay and then AddScaled, but leaves grad as it was.
+// DecayAddScaled sets w += a·(grad + decay·w).
 func DecayAddScaled(w []float32, a []float32, grad []float32, decay []float32) {
 	n, period := len(w), wholeVectors(len(a))
 	if n == 0 {
@@ -180,7 +180,7 @@ func DecayAddScaled(w []float32, a []float32, grad []float32, decay []float32) {
 	decayAddScaledPortable(w, a, grad, decay)
 }
 
-// DecayMixAddOverRoot is Decay, Mix into m, MixSquare into s, and then AddOverRoot of m and s, but leaves grad as it was.
+// DecayMixAddOverRoot is Mix of grad + decay·w into m, MixSquare of it into s, and then AddOverRoot of m and s.
 func DecayMixAddOverRoot(w []float32, grad []float32, m []float32, s []float32, decay []float32, old1 []float32, fresh1 []float32, old2 []float32, fresh2 []float32, a []float32, b []float32, inside []float32, outside []float32) {
 	n, period := len(w), wholeVectors(len(decay))
 	if n == 0 {
@@ -250,7 +250,7 @@ func Standardize(x []float32, mean []float32, scale []float32) {
 
 // Rectify sets negative numbers to 0.
 func Rectify(x []float32) {
-	n, period := len(x), Width
+	n, period := len(x), line
 	if n == 0 {
 		return
 	}
@@ -267,7 +267,7 @@ func Rectify(x []float32) {
 
 // KeepActive sets dst to 0 where x is not positive.
 func KeepActive(dst []float32, x []float32) {
-	n, period := len(dst), Width
+	n, period := len(dst), line
 	if n == 0 {
 		return
 	}
@@ -285,7 +285,7 @@ func KeepActive(dst []float32, x []float32) {
 
 // SquaredError adds (z − y)² to loss, and replaces z with scale times its derivative.
 func SquaredError(z []float32, y []float32, loss []float32, scale float32) {
-	n, period := len(z), Width
+	n, period := len(z), line
 	if n == 0 {
 		return
 	}
@@ -305,7 +305,7 @@ func SquaredError(z []float32, y []float32, loss []float32, scale float32) {
 // LogitSlope counts the cross-entropy of logit z for label y (0 or 1), and replaces z with scale times the derivative.
 // The sum so far is loss + log(1 + excess), and excess can take 127 terms before it overflows.
 func LogitSlope(z []float32, y []float32, loss []float32, excess []float32, scale float32) {
-	n, period := len(z), Width
+	n, period := len(z), line
 	if n == 0 {
 		return
 	}
@@ -325,7 +325,7 @@ func LogitSlope(z []float32, y []float32, loss []float32, excess []float32, scal
 
 // LogitScore counts the loss as LogitSlope does, and a right answer in hits.
 func LogitScore(z []float32, y []float32, loss []float32, excess []float32, hits []float32) {
-	n, period := len(z), Width
+	n, period := len(z), line
 	if n == 0 {
 		return
 	}
@@ -346,7 +346,7 @@ func LogitScore(z []float32, y []float32, loss []float32, excess []float32, hits
 
 // AddLog1p sets dst += log(1 + x), for x ≥ 0, and then x = 0.
 func AddLog1p(dst []float32, x []float32) {
-	n, period := len(dst), Width
+	n, period := len(dst), line
 	if n == 0 {
 		return
 	}
@@ -364,7 +364,7 @@ func AddLog1p(dst []float32, x []float32) {
 
 // SoftmaxTop raises top to the logits z of one class, and sets guess to the class where it does.
 func SoftmaxTop(z []float32, top []float32, guess []float32, class float32) {
-	n, period := len(z), Width
+	n, period := len(z), line
 	if n == 0 {
 		return
 	}
@@ -383,7 +383,7 @@ func SoftmaxTop(z []float32, top []float32, guess []float32, class float32) {
 
 // SoftmaxExp replaces z with exp(z − top) and adds that to total. Where y is the class, it adds top − z to loss.
 func SoftmaxExp(z []float32, y []float32, top []float32, total []float32, loss []float32, class float32) {
-	n, period := len(z), Width
+	n, period := len(z), line
 	if n == 0 {
 		return
 	}
@@ -404,7 +404,7 @@ func SoftmaxExp(z []float32, y []float32, top []float32, total []float32, loss [
 
 // SoftmaxLog adds log(total) to loss, counts a right guess in hits, and inverts total.
 func SoftmaxLog(total []float32, y []float32, guess []float32, loss []float32, hits []float32) {
-	n, period := len(total), Width
+	n, period := len(total), line
 	if n == 0 {
 		return
 	}
@@ -425,7 +425,7 @@ func SoftmaxLog(total []float32, y []float32, guess []float32, loss []float32, h
 
 // SoftmaxSlope sets z = scale·(z·inverse − 1) where y is the class, and scale·z·inverse elsewhere.
 func SoftmaxSlope(z []float32, y []float32, inverse []float32, class float32, scale float32) {
-	n, period := len(z), Width
+	n, period := len(z), line
 	if n == 0 {
 		return
 	}

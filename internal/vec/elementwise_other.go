@@ -44,12 +44,12 @@ func AddOverRoot(dst []float32, a []float32, x []float32, b []float32, y []float
 	addOverRootPortable(dst, a, x, b, y, inside, outside)
 }
 
-// DecayAddScaled is Decay and then AddScaled, but leaves grad as it was.
+// DecayAddScaled sets w += a·(grad + decay·w).
 func DecayAddScaled(w []float32, a []float32, grad []float32, decay []float32) {
 	decayAddScaledPortable(w, a, grad, decay)
 }
 
-// DecayMixAddOverRoot is Decay, Mix into m, MixSquare into s, and then AddOverRoot of m and s, but leaves grad as it was.
+// DecayMixAddOverRoot is Mix of grad + decay·w into m, MixSquare of it into s, and then AddOverRoot of m and s.
 func DecayMixAddOverRoot(w []float32, grad []float32, m []float32, s []float32, decay []float32, old1 []float32, fresh1 []float32, old2 []float32, fresh2 []float32, a []float32, b []float32, inside []float32, outside []float32) {
 	decayMixAddOverRootPortable(w, grad, m, s, decay, old1, fresh1, old2, fresh2, a, b, inside, outside)
 }

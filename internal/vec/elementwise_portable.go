@@ -48,12 +48,13 @@ func addScaledPortable(dst []float32, a []float32, x []float32) {
 func decayPortable(grad []float32, decay []float32, w []float32) {
 	lane := 0
 	for i := range grad {
-		v0 := w[i]
+		v0 := grad[i]
 		v1 := decay[lane]
-		v2 := grad[i]
-		v4 := v1*v0 + v2
-		v5 := choose(v1 == float32(0), v2, v4)
-		grad[i] = v5
+		v3 := decay[lane]
+		v4 := w[i]
+		v5 := v3*v4 + v0
+		v6 := choose(v1 == float32(0), v0, v5)
+		grad[i] = v6
 		if lane++; lane == len(decay) {
 			lane = 0
 		}
@@ -122,10 +123,9 @@ func decayAddScaledPortable(w []float32, a []float32, grad []float32, decay []fl
 		v1 := a[lane]
 		v2 := decay[lane]
 		v3 := grad[i]
-		v5 := v2*v0 + v3
-		v6 := choose(v2 == float32(0), v3, v5)
-		v7 := v1*v6 + v0
-		w[i] = v7
+		v4 := v2*v0 + v3
+		v5 := v1*v4 + v0
+		w[i] = v5
 		if lane++; lane == len(a) {
 			lane = 0
 		}
@@ -138,31 +138,30 @@ func decayMixAddOverRootPortable(w []float32, grad []float32, m []float32, s []f
 		v0 := w[i]
 		v1 := decay[lane]
 		v2 := grad[i]
-		v4 := v1*v0 + v2
-		v5 := choose(v1 == float32(0), v2, v4)
-		v6 := m[i]
-		v7 := fresh1[lane]
-		v8 := old1[lane]
-		v9 := v8 * v6
-		v10 := v7*v5 + v9
-		m[i] = v10
-		v12 := s[i]
-		v13 := fresh2[lane]
-		v14 := v13 * v5
-		v15 := old2[lane]
-		v16 := v15 * v12
-		v17 := v14*v5 + v16
-		s[i] = v17
-		v19 := b[lane]
-		v20 := inside[lane]
-		v21 := v19*v17 + v20
-		v22 := float32(math.Sqrt(float64(v21)))
-		v23 := outside[lane]
-		v24 := v22 + v23
-		v25 := a[lane]
-		v26 := v10 / v24
-		v27 := v25*v26 + v0
-		w[i] = v27
+		v3 := v1*v0 + v2
+		v4 := m[i]
+		v5 := fresh1[lane]
+		v6 := old1[lane]
+		v7 := v6 * v4
+		v8 := v5*v3 + v7
+		m[i] = v8
+		v10 := s[i]
+		v11 := fresh2[lane]
+		v12 := v11 * v3
+		v13 := old2[lane]
+		v14 := v13 * v10
+		v15 := v12*v3 + v14
+		s[i] = v15
+		v17 := b[lane]
+		v18 := inside[lane]
+		v19 := v17*v15 + v18
+		v20 := float32(math.Sqrt(float64(v19)))
+		v21 := outside[lane]
+		v22 := v20 + v21
+		v23 := a[lane]
+		v24 := v8 / v22
+		v25 := v23*v24 + v0
+		w[i] = v25
 		if lane++; lane == len(decay) {
 			lane = 0
 		}

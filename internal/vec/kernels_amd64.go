@@ -171,6 +171,18 @@ func shared2AVX2(panel *[]float32, add bool)
 func laneWise2AVX2(panel *[]float32, add bool)
 
 //go:noescape
+func shared3AVX2(panel *[]float32, add bool)
+
+//go:noescape
+func shared4AVX2(panel *[]float32, add bool)
+
+//go:noescape
+func shared5AVX2(panel *[]float32, add bool)
+
+//go:noescape
+func shared6AVX2(panel *[]float32, add bool)
+
+//go:noescape
 func transposeAVX2(dst *float32, src *float32, dstStep int, srcStep int, columns int)
 
 //go:noescape

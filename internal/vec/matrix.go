@@ -1,7 +1,7 @@
 package vec
 
 // A Matrix is a view of floats in which each element is Lanes adjacent numbers, one for each run.
-// Lanes is 1 or a multiple of Width. With one lane, Data must reach to a multiple of Width along
+// Lanes is 1 or whole registers. With one lane, Data must reach to the end of a cache line along
 // the direction whose step is 1, and to a multiple of 8 along the other if a product transposes it.
 type Matrix struct {
 	Data             []float32
@@ -12,7 +12,11 @@ type Matrix struct {
 
 // Shape returns a matrix without data, laid out row after row with the padding that products need.
 func Shape(rows, cols, lanes int) Matrix {
-	return Matrix{Rows: rows, Cols: cols, RowStep: Pad(cols * lanes), ColStep: lanes, Lanes: lanes}
+	m := Matrix{Rows: rows, Cols: cols, RowStep: cols * lanes, ColStep: lanes, Lanes: lanes}
+	if lanes == 1 {
+		m.RowStep = Pad(cols)
+	}
+	return m
 }
 
 // Size is the number of floats that a matrix from Shape needs.

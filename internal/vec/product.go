@@ -25,7 +25,8 @@ type panel struct {
 }
 
 // tiles gives each kernel set's floats in a register, and registers in a row of a tile.
-var tiles = [...]struct{ width, columns int }{Portable: {8, 1}, AVX2: {8, 2}, AVX512: {16, 4}}
+// A flat tile, for a product of one row, can be wider.
+var tiles = [...]struct{ width, columns, flatColumns int }{Portable: {8, 1, 1}, AVX2: {8, 2, 6}, AVX512: {16, 4, 4}}
 
 // NewProduct plans c = a·b, lane by lane. An a with one lane is shared by all lanes of b.
 func NewProduct(c, a, b Matrix) *Product {
@@ -110,6 +111,9 @@ func (p *Product) plan(c, a, b Matrix, continues bool) {
 // addPanels covers a number of registers with tiles whose widths differ by at most one.
 func (p *Product) addPanels(whole panel, registers int) {
 	tile := tiles[inUse]
+	if whole.rows == 1 && !whole.laneWise {
+		tile.columns = tile.flatColumns
+	}
 	groups := (registers + tile.columns - 1) / tile.columns
 	narrow, wider := registers/groups, registers%groups
 	done := 0

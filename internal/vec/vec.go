@@ -4,7 +4,7 @@
 // lies and on both AVX2 and AVX-512. That is why a run's numbers do not depend on its company.
 //
 // In the element-wise functions the first slice sets the length. Coefficients (a, b, eps and the like) hold
-// one number for each lane, are a multiple of Width long, and repeat along the other slices.
+// one number for each lane, fill whole registers, and repeat along the other slices.
 package vec
 
 import (
@@ -16,8 +16,8 @@ import (
 //go:generate ./gen.exe -out kernels_amd64.s -stubs kernels_amd64.go -pkg vec
 //go:generate rm gen.exe
 
-// Width is the number of floats in the widest register. Lanes and rows are padded to a multiple of it.
-const Width = 16
+// line is the number of floats in a cache line, and in the widest register.
+const line = 16
 
 // Set names one implementation of the primitives.
 type Set int
@@ -44,8 +44,14 @@ func EachSet(f func(Set)) {
 	}
 }
 
-// Pad rounds n up to a multiple of Width.
-func Pad(n int) int { return (n + Width - 1) / Width * Width }
+// Width returns the number of floats in a register of the kernel set in use.
+func Width() int { return tiles[inUse].width }
+
+// Lanes rounds a number of runs up to whole registers.
+func Lanes(runs int) int { return (runs + Width() - 1) / Width() * Width() }
+
+// Pad rounds a number of floats up to whole cache lines.
+func Pad(n int) int { return (n + line - 1) / line * line }
 
 var largeArrays atomic.Uint32
 
@@ -54,9 +60,9 @@ var largeArrays atomic.Uint32
 func New(n int) []float32 {
 	skip := 0
 	if n >= 1024 {
-		skip = int(largeArrays.Add(1)*13%64) * Width
+		skip = int(largeArrays.Add(1)*13%64) * line
 	}
-	floats := make([]float32, skip+n+Width)
+	floats := make([]float32, skip+n+line)
 	preferHugePages(floats)
 	// Memory that is read before it is written takes a second page fault, which interrupts every core.
 	clear(floats)

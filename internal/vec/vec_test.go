@@ -28,9 +28,9 @@ func TestProductMatchesFloat64InEveryLayout(t *testing.T) {
 		}
 		return NewMatrix(rows, cols, lanes)
 	}
-	for range 200 {
-		rows, depth, cols := 1+rng.IntN(20), 1+rng.IntN(230), 1+rng.IntN(11)
-		lanes := []int{1, 1, 16, 48, 80}[rng.IntN(5)]
+	for range 300 {
+		rows, depth, cols := max(1, rng.IntN(24)-3), 1+rng.IntN(230), 1+rng.IntN(11)
+		lanes := []int{1, 1, 8, 16, 24, 48, 80}[rng.IntN(7)]
 		if lanes == 1 {
 			cols = 1 + rng.IntN(90)
 		}
@@ -39,6 +39,9 @@ func TestProductMatchesFloat64InEveryLayout(t *testing.T) {
 		copy(b.Data, randomFloats(rng, len(b.Data), -1))
 		var narrower []float32
 		EachSet(func(set Set) {
+			if lanes > 1 && lanes != Lanes(lanes) {
+				return
+			}
 			Fill(c.Data, 7)
 			NewProduct(c, a, b).Run()
 			var got []float32
@@ -74,20 +77,20 @@ func TestElementwiseStaysInsideItsSlices(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	EachSet(func(set Set) {
 		for n := range 130 {
-			period := Width * (1 + n%3)
-			guarded := randomFloats(rng, n+2*Width, 0)
-			before, dst := slices.Clone(guarded), guarded[Width:Width+n]
+			period := Width() * (1 + n%3)
+			guarded := randomFloats(rng, n+2*line, 0)
+			before, dst := slices.Clone(guarded), guarded[line:line+n]
 			x, y := randomFloats(rng, n, -1), randomFloats(rng, n, 0)
 			a, b := randomFloats(rng, period, -1), randomFloats(rng, period, 0.1)
 			AddOverRoot(dst, a, x, b, y, b, b)
 			for i, got := range guarded {
 				want := float64(before[i])
-				if j := i - Width; j >= 0 && j < n {
+				if j := i - line; j >= 0 && j < n {
 					lane := j % period
 					want += float64(a[lane]*x[j]) / (math.Sqrt(float64(b[lane]*y[j]+b[lane])) + float64(b[lane]))
 				}
 				if !near(got, want, 1e-6) {
-					t.Fatalf("%v, length %d: element %d is %v, want %v", set, n, i-Width, got, want)
+					t.Fatalf("%v, length %d: element %d is %v, want %v", set, n, i-line, got, want)
 				}
 			}
 		}

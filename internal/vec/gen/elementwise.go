@@ -13,11 +13,16 @@ type instructionSet struct {
 	name        string
 	width       int // floats in a register
 	registers   int
-	sideBySide  int // registers of elements in one pass of a loop, at most
 	tileColumns int // of the matrix product, as many as the registers hold
+	flatColumns int // of a product with one row and a shared a
 }
 
-var instructionSets = []instructionSet{{"AVX512", 16, 32, 4, 4}, {"AVX2", 8, 16, 2, 2}}
+var instructionSets = []instructionSet{{"AVX512", 16, 32, 4, 4}, {"AVX2", 8, 16, 2, 6}}
+
+const (
+	sideBySide     = 4 // registers of elements in one pass of a loop, at most
+	spareRegisters = 3 // for one operation's constants and its comparison
+)
 
 func (s instructionSet) hasMasks() bool { return s.width == 16 }
 
@@ -73,7 +78,7 @@ func (s instructionSet) elementwise(k kernel) {
 		}
 	}
 	// Several registers go through the body side by side, since one alone would wait on its own results.
-	if side := min(s.sideBySide, (s.registers-len(l.fixed)-2)/(mostLive(l.nodes, l.fixed)+3)); side > 1 {
+	if side := min(sideBySide, (s.registers-len(l.fixed)-spareRegisters)/l.mostLive()); side > 1 {
 		l.whole("several", side, period, last)
 	}
 	l.whole("one", 1, period, last)
@@ -110,18 +115,27 @@ func (l loop) whole(label string, n int, period, last reg.Register) {
 }
 
 // mostLive returns how many registers one pass through the body needs at once.
-func mostLive(nodes []*node, fixed map[string]op.Op) (most int) {
+func (l loop) mostLive() (most int) {
 	live := map[*node]bool{}
-	for _, n := range slices.Backward(nodes) {
+	for _, n := range slices.Backward(l.nodes) {
 		delete(live, n)
 		for _, arg := range n.args {
-			if arg.op != "const" && fixed[arg.operand] == nil {
+			if l.varies(arg) {
 				live[arg] = true
 			}
 		}
 		most = max(most, len(live))
 	}
 	return most
+}
+
+// varies reports whether each register of elements has its own value of n.
+func (l loop) varies(n *node) bool { return n.op != "const" && l.fixed[n.operand] == nil }
+
+// spent reports whether n may overwrite its argument's register.
+func (l loop) spent(n *node, arg int) bool {
+	later := l.nodes[slices.Index(l.nodes, n)+1:]
+	return l.varies(n.args[arg]) && !slices.ContainsFunc(later, func(m *node) bool { return slices.Contains(m.args, n.args[arg]) })
 }
 
 func (l loop) element(name string, index reg.Register) op.Mem {
@@ -180,6 +194,8 @@ func (l loop) emit(indexes []reg.Register, mask op.Op) {
 				values[n] = append(values[n], l.fixed[n.operand])
 			case n.op == "load":
 				values[n] = append(values[n], l.load(l.element(n.operand, index), mask))
+			case n.op == "fma":
+				values[n] = append(values[n], l.fma(n, args))
 			default:
 				values[n] = append(values[n], l.compute(n, args))
 			}
@@ -219,14 +235,28 @@ var (
 	predicates = map[string]op.U8{"equal": 0x00, "less": 0x11}
 )
 
+// fma overwrites an argument that is needed no more, or else a copy.
+func (l loop) fma(n *node, args []op.Op) op.Op {
+	for factor := range 2 {
+		if l.spent(n, factor) {
+			build.VFMADD213PS(args[2], args[1-factor], args[factor])
+			return args[factor]
+		}
+	}
+	sum := args[2]
+	if !l.spent(n, 2) {
+		sum = l.register()
+		build.VMOVAPS(args[2], sum)
+	}
+	build.VFMADD231PS(args[1], args[0], sum)
+	return sum
+}
+
 func (s instructionSet) compute(n *node, args []op.Op) op.Op {
 	result := s.register()
 	switch n.op {
 	case "const":
 		build.VBROADCASTSS(data(fmt.Sprintf("f%08x", n.bits), []uint32{n.bits}), result)
-	case "fma":
-		build.VMOVAPS(args[2], result)
-		build.VFMADD231PS(args[1], args[0], result)
 	case "sqrt":
 		build.VSQRTPS(args[0], result)
 	case "toExponent":

@@ -111,7 +111,7 @@ func dispatchSource(constraint string, sets []instructionSet) string {
 }
 
 func writeAssemblyCalls(out *strings.Builder, k kernel, sets []instructionSet) {
-	period := "Width"
+	period := "line"
 	if name := k.firstOf(lanes); name != "" {
 		period = "wholeVectors(len(" + name + "))"
 	}

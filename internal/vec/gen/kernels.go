@@ -18,7 +18,8 @@ var kernels = []kernel{
 	}},
 	{"Decay", "grad array; decay lanes; w array",
 		"sets grad += decay·w. Where decay is 0 it keeps grad even if w is infinite, as skipping the call would.", func(b *body) {
-			b.store("grad", b.decayed(b.load("w")))
+			g := b.load("grad")
+			b.store("grad", b.ifEqual(b.load("decay"), b.num(0), g, b.fma(b.load("decay"), b.load("w"), g)))
 		}},
 	{"Mix", "dst array; a lanes; x array; b lanes; y array", "sets dst = a·x + b·y.", func(b *body) {
 		b.store("dst", b.mix("a", b.load("x"), "b", b.load("y")))
@@ -31,12 +32,12 @@ var kernels = []kernel{
 			b.store("dst", b.addOverRoot(b.load("dst"), b.load("x"), b.load("y")))
 		}},
 	// The two most used rules get their passes joined into one, which hides the rest behind the division.
-	{"DecayAddScaled", "w array; a lanes; grad array; decay lanes", "is Decay and then AddScaled, but leaves grad as it was.", func(b *body) {
+	{"DecayAddScaled", "w array; a lanes; grad array; decay lanes", "sets w += a·(grad + decay·w).", func(b *body) {
 		w := b.load("w")
 		b.store("w", b.fma(b.load("a"), b.decayed(w), w))
 	}},
 	{"DecayMixAddOverRoot", "w grad m s array; decay old1 fresh1 old2 fresh2 a b inside outside lanes",
-		"is Decay, Mix into m, MixSquare into s, and then AddOverRoot of m and s, but leaves grad as it was.", func(b *body) {
+		"is Mix of grad + decay·w into m, MixSquare of it into s, and then AddOverRoot of m and s.", func(b *body) {
 			w := b.load("w")
 			g := b.decayed(w)
 			m := b.mix("old1", b.load("m"), "fresh1", g)
@@ -112,10 +113,7 @@ var kernels = []kernel{
 		}},
 }
 
-func (b *body) decayed(w *node) *node {
-	decay, g := b.load("decay"), b.load("grad")
-	return b.ifEqual(decay, b.num(0), g, b.fma(decay, w, g))
-}
+func (b *body) decayed(w *node) *node { return b.fma(b.load("decay"), w, b.load("grad")) }
 
 func (b *body) mix(ofX string, x *node, ofY string, y *node) *node {
 	return b.fma(b.load(ofY), y, b.mul(b.load(ofX), x))

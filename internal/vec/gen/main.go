@@ -23,6 +23,9 @@ func main() {
 			set.product(columns, false)
 			set.product(columns, true)
 		}
+		for columns := set.tileColumns + 1; columns <= set.flatColumns; columns++ {
+			set.product(columns, false)
+		}
 	}
 	transpose()
 	gather()

@@ -60,12 +60,16 @@ func (s instructionSet) product(columns int, laneWise bool) {
 	build.MOVQ(groupC, p.c)
 	build.MOVQ(p.field(fieldRows), rows)
 	build.Label("rows")
-	// Seven and eight rows go as two tiles of middling height, since a flat one waits on its own sums.
-	for _, n := range []int{7, 8} {
-		build.CMPQ(rows, op.U8(n))
-		build.JE(op.LabelRef("tile4"))
+	tallest := 1
+	if columns <= s.tileColumns {
+		tallest = tileRows
+		// Seven and eight rows go as two tiles of middling height, since a flat one waits on its own sums.
+		for _, n := range []int{7, 8} {
+			build.CMPQ(rows, op.U8(n))
+			build.JE(op.LabelRef("tile4"))
+		}
 	}
-	for height := tileRows; height > 0; height-- {
+	for height := tallest; height > 0; height-- {
 		if height > 1 {
 			build.CMPQ(rows, op.U8(height))
 			build.JL(op.LabelRef(fmt.Sprint("below", height)))
