@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sweep/sweep/migrations"
+	"golang.org/x/sync/errgroup"
 )
 
 // A DB is a database that is open for writing. It is a sweep.Recorder, and safe for concurrent use.
@@ -29,6 +30,7 @@ type DB struct {
 	waiting     context.Context // ends the wait for another process's lock
 	stopWaiting context.CancelFunc
 	queue       queue
+	syncing     errgroup.Group
 }
 
 // Open opens the database, and creates or upgrades it if need be. A moment after ctx ends, the DB no longer
@@ -54,7 +56,8 @@ func open(ctx context.Context, path string, network bool) (*DB, error) {
 		db.stopWaiting()
 		return nil, Explain(path, err)
 	}
-	db.queue.start(db.Write)
+	db.syncing.SetLimit(1)
+	db.queue.start(db.writeQueued)
 	return db, nil
 }
 
@@ -204,7 +207,7 @@ func (db *DB) disown() {
 // Close writes the events that are waiting, and makes this process's unfinished runs pending.
 func (db *DB) Close() error {
 	defer db.stopWaiting()
-	err := db.queue.stop()
+	err := errors.Join(db.queue.stop(), db.syncing.Wait())
 	if db.disown(); db.owner != nil {
 		err = errors.Join(err, db.owner.unlock())
 	}

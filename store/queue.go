@@ -37,7 +37,7 @@ func (q *queue) hurryUp() {
 	}
 }
 
-func (q *queue) start(write func(...sweep.Event) error) {
+func (q *queue) start(write func(events []sweep.Event, large bool) error) {
 	q.changed.L, q.hurry = &q.mutex, make(chan struct{}, 1)
 	go func() {
 		q.mutex.Lock()
@@ -56,11 +56,11 @@ func (q *queue) start(write func(...sweep.Event) error) {
 				}
 				q.mutex.Lock()
 			}
-			events := q.events
+			events, large := q.events, q.points >= worthWriting
 			q.events, q.points = spare, 0
 			q.changed.Broadcast()
 			q.mutex.Unlock()
-			err := write(events...)
+			err := write(events, large)
 			q.mutex.Lock()
 			clear(events)
 			q.written, q.err, spare = q.written+int64(len(events)), err, events[:0]

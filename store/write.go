@@ -22,7 +22,12 @@ func (db *DB) Sync() error {
 	if err := db.queue.flush(); err != nil {
 		return err
 	}
-	// Commits go to the log unsynced, since a sweep can redo what a power cut takes. SQLite holds no lock on this file.
+	return db.syncLog()
+}
+
+// syncLog is needed since commits go to the log unsynced: a sweep can redo what a power cut takes.
+func (db *DB) syncLog() error {
+	// SQLite holds no lock on this file, so closing it releases none.
 	log, err := os.OpenFile(db.conn.path+"-wal", os.O_WRONLY, 0)
 	if errors.Is(err, fs.ErrNotExist) { // without a log, every commit is synced
 		return nil
@@ -30,6 +35,15 @@ func (db *DB) Sync() error {
 		return err
 	}
 	return errors.Join(log.Sync(), log.Close())
+}
+
+// writeQueued is Write. It sends a large transaction on to the disk meanwhile, or the next checkpoint would wait for that.
+func (db *DB) writeQueued(events []sweep.Event, large bool) error {
+	err := db.Write(events...)
+	if large {
+		db.syncing.TryGo(db.syncLog)
+	}
+	return err
 }
 
 // Write stores events in one transaction. It may reorder the slice.
