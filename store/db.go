@@ -44,7 +44,7 @@ func open(ctx context.Context, path string, network bool) (*DB, error) {
 	db.waiting, db.stopWaiting = context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, db.stopWaiting) })
 	err := whileBusy(ctx, func() (err error) {
-		if db.conn, err = connect(ctx, path, url.Values{"_busy_timeout": {"20"}}); err != nil {
+		if db.conn, err = connect(ctx, path, url.Values{"_busy_timeout": {"20"}, "_stmt_cache_size": {"32"}}); err != nil {
 			return err
 		}
 		if err = db.setUp(network); err != nil {
