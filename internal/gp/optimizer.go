@@ -53,7 +53,7 @@ func (o *Optimizer) Observe(p Point, result float64) {
 
 // Propose returns candidates, the most promising first. Pending points are still being evaluated.
 func (o *Optimizer) Propose(pending []Point, rng *rand.Rand) []Point {
-	points, ys := prepare(o.observations)
+	points, ys := o.prepare(o.observations)
 	if ys == nil || len(o.unordered) == 0 {
 		return nil
 	}
@@ -77,7 +77,7 @@ func (o *Optimizer) refit() {
 	if due == o.fitted {
 		return
 	}
-	points, ys := prepare(o.observations[:due])
+	points, ys := o.prepare(o.observations[:due])
 	o.kernel, o.fitted = fit(o.unordered, coordinates(points), ys), due
 }
 
@@ -90,19 +90,19 @@ func coordinates(points []Point) [][]float64 {
 }
 
 // prepare chooses the observations to model, and standardizes their results. It returns nil if they are all alike.
-func prepare(all []observation) (points []Point, ys []float64) {
+func (o *Optimizer) prepare(all []observation) (points []Point, ys []float64) {
 	var finite []float64
-	for _, o := range all {
-		if !math.IsInf(o.result, 0) {
-			finite = append(finite, o.result)
+	for _, seen := range all {
+		if !math.IsInf(seen.result, 0) {
+			finite = append(finite, seen.result)
 		}
 	}
 	if len(finite) == 0 {
 		return nil, nil
 	}
-	tame := taming(finite)
-	for _, o := range thin(all) {
-		points, ys = append(points, o.Point), append(ys, tame(o.result))
+	tame := taming(finite, len(all) < 10*len(o.unordered))
+	for _, seen := range thin(all) {
+		points, ys = append(points, seen.Point), append(ys, tame(seen.result))
 	}
 	mean, spread := stat.PopMeanStdDev(ys, nil)
 	if !(spread > 0) || math.IsInf(spread, 0) {
@@ -116,11 +116,14 @@ func prepare(all []observation) (points []Point, ys []float64) {
 
 // taming returns a monotone map that is close to linear among good results and logarithmic among bad ones,
 // with a ceiling, so that a huge loss says "bad" and nothing more.
-func taming(results []float64) func(float64) float64 {
+func taming(results []float64, few bool) func(float64) float64 {
 	lowest, highest := slices.Min(results), slices.Max(results)
 	// The first results were drawn blindly, so they show how far an ordinary point is from the best.
 	early := slices.Sorted(slices.Values(results[:min(len(results), 12)]))
 	scale := cmp.Or(early[len(early)/3]-lowest, highest-lowest, 1)
+	if few { // the model has to tell good regions from fair ones; polishing, which wants a smooth bottom, comes later
+		scale /= 4
+	}
 	ceiling := min(max(highest-lowest, scale), 100*scale)
 	return func(y float64) float64 { return math.Log1p(min(y-lowest, ceiling) / scale) }
 }
