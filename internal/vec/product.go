@@ -40,9 +40,24 @@ func NewProduct(c, a, b Matrix) *Product {
 	blocks := (a.Cols + depthBlock - 1) / depthBlock
 	for block := range blocks {
 		from, to := block*a.Cols/blocks, (block+1)*a.Cols/blocks
-		p.plan(c, a.ColRange(from, to-from), b.RowRange(from, to-from), block > 0)
+		for row := 0; row < c.Rows; {
+			rows := rowBlock(a, c.Rows-row, to-from)
+			p.plan(c.RowRange(row, rows), a.RowRange(row, rows).ColRange(from, to-from), b.RowRange(from, to-from), block > 0)
+			row += rows
+		}
 	}
 	return p
+}
+
+// rowBlock returns how many of the rows left go into one panel. An a with lanes is most of what a tile reads,
+// so its part is kept in the first-level cache.
+func rowBlock(a Matrix, left, depth int) int {
+	const tileRows, cachedFloats = 6, 6400
+	rows := max(1, cachedFloats/(tileRows*depth*Width())) * tileRows
+	if a.Lanes == 1 || left <= rows+2 {
+		return left
+	}
+	return rows
 }
 
 // Run computes the product.
