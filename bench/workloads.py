@@ -77,6 +77,8 @@ SHAPES = {
     "odd": Workload("softmax", Table(3_001, 37, 7), 29, 30, 203, only_rates=True),
     "one-feature": Workload("linear", Table(20_000, 1), 32, 30, 32),
     "thousand-features": Workload("logistic", Table(4_000, 1_000, 2), 32, 20, 16),
+    "40000-features": Workload("logistic", Table(300, 40_000, 2), 32, 20, 4),
+    "400000-rows": Workload("logistic", Table(400_000, 50, 2), 64, 12, 4),
     "batch-1": Workload("logistic", Table(2_000, 20, 2), 1, 20, 16),
     "batch-7": Workload("softmax", "digits.csv", 7, 20, 8),
     "batch-500": Workload("logistic", Table(20_000, 100, 2), 500, 20, 32),

@@ -18,7 +18,8 @@ type Split struct {
 	Target Scale // of a regression
 
 	train, validation []int32
-	places            []int32   // by feature: its column of a batch, or -1 if it has categories
+	places            []int32   // by feature: its column of a batch, or 0 if it has categories
+	categorical       []int     // the features with categories
 	categoryPlaces    [][]int32 // by feature and category, with 0 for none
 	means, factors    []float32 // by column of a batch
 	labels            []float32 // by row, as the loss takes them
@@ -39,13 +40,18 @@ type Scale struct{ Mean, Spread float64 }
 // preparedCells is the size up to which a split keeps its rows ready, and does not prepare each batch anew.
 const preparedCells = 4 << 20
 
+// Prepared reports whether a split of the data keeps its rows ready.
+func (d *Data) Prepared() bool {
+	return vec.Shape(len(d.targets), 1+d.inputs, 1).Size() <= preparedCells
+}
+
 // Split divides the data for runs with this seed.
 func (d *Data) Split(seed int64) *Split {
 	s := &Split{Data: d, Seed: seed}
 	s.train, s.validation = d.divide(seed)
 	s.fitInputs()
 	s.fitTarget()
-	if all := vec.Shape(len(d.targets), 1+len(s.Inputs), 1); all.Size() <= preparedCells {
+	if all := vec.Shape(len(d.targets), 1+len(s.Inputs), 1); d.Prepared() {
 		all.Data = vec.New(all.Size())
 		inParts(all.Rows, all.Cols, func(from, to int) {
 			for row := from; row < to; row++ {
@@ -131,8 +137,11 @@ func (s *Split) fitInputs() {
 }
 
 func (s *Split) placeInputs() {
-	for _, feature := range s.Table.Features {
-		s.places, s.categoryPlaces = append(s.places, -1), append(s.categoryPlaces, make([]int32, len(feature.Categories)))
+	for i, feature := range s.Table.Features {
+		s.places, s.categoryPlaces = append(s.places, 0), append(s.categoryPlaces, make([]int32, len(feature.Categories)))
+		if feature.Categories != nil {
+			s.categorical = append(s.categorical, i)
+		}
 	}
 	s.means, s.factors = vec.New(vec.Pad(1+len(s.Inputs))), vec.New(vec.Pad(1+len(s.Inputs)))
 	s.factors[0] = 1
@@ -169,14 +178,15 @@ func (s *Split) fitTarget() {
 
 // prepare writes one row of a batch. A missing number becomes the training mean.
 func (s *Split) prepare(dst []float32, row int) {
-	clear(dst)
-	cells := s.Table.Row(row)
+	cells := s.Table.Row(row)[:len(s.places)]
+	if s.categorical != nil {
+		clear(dst)
+	}
 	for i, place := range s.places {
-		if place >= 0 {
-			dst[place] = cells[i]
-		} else {
-			dst[s.categoryPlaces[i][int(cells[i])]] = 1
-		}
+		dst[place] = cells[i]
+	}
+	for _, i := range s.categorical {
+		dst[s.categoryPlaces[i][int(cells[i])]] = 1
 	}
 	dst[0] = 1
 	vec.Standardize(dst, s.means, s.factors)
@@ -184,11 +194,19 @@ func (s *Split) prepare(dst []float32, row int) {
 
 func (s *Split) gather(batch vec.Matrix, targets []float32, rows []int32) {
 	for i, row := range rows {
-		if targets[i] = s.labels[row]; s.prepared.Data == nil {
-			s.prepare(batch.Data[i*batch.RowStep:][:batch.RowStep], int(row))
-		}
+		targets[i] = s.labels[row]
 	}
 	if s.prepared.Data != nil {
 		vec.Gather(batch, s.prepared, rows)
+		return
+	}
+	const ahead = 6 // the processor cannot guess where the next rows lie
+	for i := -ahead; i < len(rows); i++ {
+		if i+ahead < len(rows) {
+			vec.Prefetch(s.Table.Row(int(rows[i+ahead])))
+		}
+		if i >= 0 {
+			s.prepare(batch.Data[i*batch.RowStep:][:batch.RowStep], int(rows[i]))
+		}
 	}
 }

@@ -1,14 +1,18 @@
 package tasks
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/sweep/sweep/internal/table"
 	"github.com/sweep/sweep/internal/vec"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
@@ -131,11 +135,27 @@ func TestSplitsAreByClassAndSeedAndSpareTheTestRows(t *testing.T) {
 }
 
 func TestRowsPreparedOnDemandEqualThoseKeptReady(t *testing.T) {
-	split := synthesize(t, linear, nil).Split(0)
-	ready, fresh, targets := vec.NewMatrix(8, 21, 1), vec.NewMatrix(8, 21, 1), make([]float32, 8)
-	split.gather(ready, targets, split.train[:8])
-	split.prepared = vec.Matrix{}
-	if split.gather(fresh, targets, split.train[:8]); !slices.Equal(ready.Data, fresh.Data) || ready.Data[1] == 0 {
-		t.Error("the two differ")
+	for _, second := range [][]string{{"1", "", "4"}, {"red", "", "green", "blue"}} {
+		text, file := "a,b,y\n", filepath.Join(t.TempDir(), "rows.csv")
+		for i := range 60 {
+			text += fmt.Sprintf("%d,%s,%d\n", i*i%17, second[i%len(second)], i%7)
+		}
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		data, err := linear.Load(&Source{File: file, Options: table.Options{Target: "y"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		split := data.Split(0)
+		onDemand := *split
+		onDemand.prepared = vec.Matrix{}
+		ready, fresh, targets := vec.NewMatrix(8, 1+len(split.Inputs), 1), vec.NewMatrix(8, 1+len(split.Inputs), 1), make([]float32, 8)
+		for rows := range slices.Chunk(split.train, 7) {
+			split.gather(ready, targets, rows)
+			if onDemand.gather(fresh, targets, rows); !slices.Equal(ready.Data, fresh.Data) || ready.Data[2] == 0 {
+				t.Fatalf("%q, rows %v: %v, want %v", second, rows, fresh.Data, ready.Data)
+			}
+		}
 	}
 }

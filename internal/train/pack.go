@@ -54,19 +54,26 @@ func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt
 
 const (
 	largeDataCells = 1 << 18  // above this, rows are gathered from slower memory
-	laneWeights    = 32 << 10 // a larger network is faster alone
+	cachedWeights  = 32 << 10 // with more, lanes are so far out of the cache that they take a third longer
+	packFloats     = 4 << 20  // bounds each of a wide pack's arrays
 )
 
 // plan chooses between lanes and one run at a time, by the register operations that each takes for a row.
 func (s *subject) plan(k *kin) {
 	sizes, weights, n := s.Sizes(s.data, k.key.shape), s.weights(k.key.shape), len(k.attempts)
 	outputs, overhead := sizes[len(sizes)-1], 8+sizes[0]/8+100*len(sizes)/cmp.Or(k.key.shape.Batch, 64)
+	if s.data != nil && !s.data.Prepared() {
+		overhead += 2 * sizes[0]
+	}
 	alone, perRegister := overhead+2*outputs, weights+12*outputs
 	for i, units := range sizes[1:] {
 		alone += (1 + sizes[i]) * vec.Lanes(units) / vec.Width()
 	}
 	together := perRegister*vec.Lanes(n)/vec.Width() + overhead
-	if k.packs, k.cost = n, alone*n; together < k.cost && weights < laneWeights {
+	if weights > cachedWeights {
+		together += together / 3
+	}
+	if k.packs, k.cost = n, alone*n; together < k.cost {
 		lanes := s.lanes(sizes, perRegister, overhead)
 		k.packs, k.cost = (n+lanes-1)/lanes, together
 	}
@@ -85,7 +92,7 @@ func (s *subject) lanes(sizes []int, perRegister, overhead int) int {
 		enough = 16 * overhead
 	}
 	lanes := vec.Width()
-	for work := perRegister; work < enough && lanes < most; work *= 2 {
+	for work := perRegister; work < enough && lanes < most && 2*lanes*perRegister <= packFloats; work *= 2 {
 		lanes *= 2
 	}
 	return lanes

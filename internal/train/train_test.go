@@ -85,6 +85,33 @@ func expectSame(t *testing.T, what string, want, got [][]any) {
 	}
 }
 
+// countingPacks notes the sizes of the packs that the trainer chooses.
+type countingPacks struct {
+	train.Runner
+	sizes []int
+}
+
+func (r *countingPacks) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt {
+	packs := r.Runner.Pack(attempts, workers)
+	for _, pack := range packs {
+		r.sizes = append(r.sizes, len(pack))
+	}
+	return packs
+}
+
+func TestALargeModelTrainsAloneOnlyIfItsUnitsFillRegisters(t *testing.T) {
+	for model, want := range map[string]int{"task = 'softmax'": 16, "task = 'mlp'\nparams.hidden = 64": 1} {
+		runner := &countingPacks{}
+		testkit.NewLab(t).Start(model+`
+			epochs = 1
+			data = { builtin = "synthetic", rows = 20, features = 10000, classes = 4 }
+			params.lr = { min = 1e-4, max = 1e-3, count = 16 }`, runner, 1)
+		if runner.sizes[0] != want {
+			t.Errorf("%s: packs of %v, want %d", model, runner.sizes, want)
+		}
+	}
+}
+
 func TestMLPReaches97PercentOnDigits(t *testing.T) {
 	lab := testkit.NewLab(t).Start("task = 'mlp'\nseeds = 3\n[params]\nlr = [0.003, 0.01]", &train.Runner{}, 2)
 	if best := lab.Value(`SELECT avg(final ->> 'val_accuracy') FROM runs GROUP BY lr ORDER BY 1 DESC`).(float64); best < 0.97 {

@@ -66,6 +66,9 @@ func transpose(dst, src Matrix) {
 	}
 }
 
+// Prefetch asks for the start of some floats to be brought into the cache. The processor follows the rest by itself.
+func Prefetch(floats []float32) { prefetch(&floats[0], min(len(floats), 16*line)) }
+
 // Gather copies the chosen rows of src to the first rows of dst. Both have the same Shape but for their height.
 func Gather(dst, src Matrix, rows []int32) {
 	if inUse == Portable {

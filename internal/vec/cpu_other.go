@@ -11,5 +11,8 @@ func (p *panel) multiply(add bool) { p.multiplyPortable(add) }
 
 func transpose(dst, src Matrix) { transposePortable(dst, src) }
 
+// Prefetch does nothing on this processor.
+func Prefetch([]float32) {}
+
 // Gather copies the chosen rows of src to the first rows of dst. Both have the same Shape but for their height.
 func Gather(dst, src Matrix, rows []int32) { gatherPortable(dst, src, rows) }

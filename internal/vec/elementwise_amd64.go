@@ -231,12 +231,12 @@ func MulRootRatio(dst []float32, x []float32, y []float32, eps []float32) {
 
 // Standardize sets x = (x − mean)·scale, or 0 where x is NaN.
 func Standardize(x []float32, mean []float32, scale []float32) {
-	n, period := len(x), wholeVectors(len(mean))
+	n, period := len(x), line
 	if n == 0 {
 		return
 	}
-	_ = mean[period-1]
-	_ = scale[period-1]
+	_ = mean[n-1]
+	_ = scale[n-1]
 	if inUse == AVX512 {
 		standardizeAVX512(&x[0], &mean[0], &scale[0], n, period)
 		return

@@ -188,18 +188,14 @@ func mulRootRatioPortable(dst []float32, x []float32, y []float32, eps []float32
 }
 
 func standardizePortable(x []float32, mean []float32, scale []float32) {
-	lane := 0
 	for i := range x {
 		v0 := x[i]
-		v1 := mean[lane]
+		v1 := mean[i]
 		v2 := v0 - v1
-		v3 := scale[lane]
+		v3 := scale[i]
 		v4 := v2 * v3
 		v6 := choose(v0 == v0, v4, float32(0))
 		x[i] = v6
-		if lane++; lane == len(mean) {
-			lane = 0
-		}
 	}
 }
 

@@ -1067,85 +1067,96 @@ next:
 // Requires: AVX, AVX512F
 TEXT ·standardizeAVX512(SB), NOSPLIT, $0-40
 	MOVQ x+0(FP), CX
-	MOVQ n+24(FP), DX
-	MOVQ period+32(FP), BX
-	SUBQ $0x10, DX
-	XORQ SI, SI
+	MOVQ mean+8(FP), DX
+	MOVQ scale+16(FP), BX
+	MOVQ n+24(FP), SI
+	MOVQ period+32(FP), DI
+	SUBQ $0x10, SI
+	MOVQ $0x00000010, DI
+	XORQ R8, R8
 
 lanes:
-	MOVQ    SI, AX
-	MOVQ    mean+8(FP), DI
-	VMOVUPS (DI)(AX*4), Z0
-	MOVQ    scale+16(FP), DI
-	VMOVUPS (DI)(AX*4), Z1
+	MOVQ R8, AX
 
 several:
-	LEAQ         (AX)(BX*1), DI
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	CMPQ         R9, DX
+	LEAQ         (AX)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	LEAQ         (R10)(DI*1), R11
+	CMPQ         R11, SI
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Z2
-	VMOVUPS      (CX)(DI*4), Z3
-	VMOVUPS      (CX)(R8*4), Z4
-	VMOVUPS      (CX)(R9*4), Z5
-	VSUBPS       Z0, Z2, Z6
-	VSUBPS       Z0, Z3, Z7
-	VSUBPS       Z0, Z4, Z8
-	VSUBPS       Z0, Z5, Z9
-	VMULPS       Z1, Z6, Z6
-	VMULPS       Z1, Z7, Z7
-	VMULPS       Z1, Z8, Z8
-	VMULPS       Z1, Z9, Z9
-	VBROADCASTSS f00000000<>+0(SB), Z16
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (CX)(R9*4), Z1
+	VMOVUPS      (CX)(R10*4), Z2
+	VMOVUPS      (CX)(R11*4), Z3
+	VMOVUPS      (DX)(AX*4), Z4
+	VMOVUPS      (DX)(R9*4), Z5
+	VMOVUPS      (DX)(R10*4), Z6
+	VMOVUPS      (DX)(R11*4), Z7
+	VSUBPS       Z4, Z0, Z4
+	VSUBPS       Z5, Z1, Z5
+	VSUBPS       Z6, Z2, Z6
+	VSUBPS       Z7, Z3, Z7
+	VMOVUPS      (BX)(AX*4), Z14
+	VMOVUPS      (BX)(R9*4), Z15
+	VMOVUPS      (BX)(R10*4), Z16
+	VMOVUPS      (BX)(R11*4), Z17
+	VMULPS       Z14, Z4, Z4
+	VMULPS       Z15, Z5, Z5
+	VMULPS       Z16, Z6, Z6
+	VMULPS       Z17, Z7, Z7
+	VBROADCASTSS f00000000<>+0(SB), Z14
+	VCMPPS       $0x00, Z0, Z0, K1
+	VBLENDMPS    Z4, Z14, K1, Z8
+	VCMPPS       $0x00, Z1, Z1, K1
+	VBLENDMPS    Z5, Z14, K1, Z9
 	VCMPPS       $0x00, Z2, Z2, K1
-	VBLENDMPS    Z6, Z16, K1, Z10
+	VBLENDMPS    Z6, Z14, K1, Z10
 	VCMPPS       $0x00, Z3, Z3, K1
-	VBLENDMPS    Z7, Z16, K1, Z11
-	VCMPPS       $0x00, Z4, Z4, K1
-	VBLENDMPS    Z8, Z16, K1, Z12
-	VCMPPS       $0x00, Z5, Z5, K1
-	VBLENDMPS    Z9, Z16, K1, Z13
-	VMOVUPS      Z10, (CX)(AX*4)
-	VMOVUPS      Z11, (CX)(DI*4)
-	VMOVUPS      Z12, (CX)(R8*4)
-	VMOVUPS      Z13, (CX)(R9*4)
-	LEAQ         (R9)(BX*1), AX
+	VBLENDMPS    Z7, Z14, K1, Z11
+	VMOVUPS      Z8, (CX)(AX*4)
+	VMOVUPS      Z9, (CX)(R9*4)
+	VMOVUPS      Z10, (CX)(R10*4)
+	VMOVUPS      Z11, (CX)(R11*4)
+	LEAQ         (R11)(DI*1), AX
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, DX
+	CMPQ         AX, SI
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Z2
-	VSUBPS       Z0, Z2, Z3
-	VMULPS       Z1, Z3, Z3
-	VBROADCASTSS f00000000<>+0(SB), Z4
-	VCMPPS       $0x00, Z2, Z2, K1
-	VBLENDMPS    Z3, Z4, K1, Z14
-	VMOVUPS      Z14, (CX)(AX*4)
-	LEAQ         (AX)(BX*1), AX
+	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (DX)(AX*4), Z1
+	VSUBPS       Z1, Z0, Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VCMPPS       $0x00, Z0, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z12
+	VMOVUPS      Z12, (CX)(AX*4)
+	LEAQ         (AX)(DI*1), AX
 	JMP          one
 
 oneDone:
-	MOVQ         AX, DI
-	SUBQ         DX, DI
-	CMPQ         DI, $0x10
+	MOVQ         AX, R9
+	SUBQ         SI, R9
+	CMPQ         R9, $0x10
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R8
-	VMOVUPS      (R8)(DI*4), Z2
-	VPTESTMD     Z2, Z2, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z2
-	VSUBPS       Z0, Z2, Z0
-	VMULPS       Z1, Z0, Z0
-	VBROADCASTSS f00000000<>+0(SB), Z1
-	VCMPPS       $0x00, Z2, Z2, K2
-	VBLENDMPS    Z0, Z1, K2, Z15
-	VMOVUPS      Z15, K1, (CX)(AX*4)
+	LEAQ         tailAVX512<>+0(SB), R10
+	VMOVUPS      (R10)(R9*4), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VMOVUPS.Z    (DX)(AX*4), K1, Z1
+	VSUBPS       Z1, Z0, Z1
+	VMOVUPS.Z    (BX)(AX*4), K1, Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VCMPPS       $0x00, Z0, Z0, K2
+	VBLENDMPS    Z1, Z2, K2, Z13
+	VMOVUPS      Z13, K1, (CX)(AX*4)
 
 next:
-	ADDQ $0x10, SI
-	CMPQ SI, BX
+	ADDQ $0x10, R8
+	CMPQ R8, DI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8199,84 +8210,95 @@ next:
 // Requires: AVX
 TEXT ·standardizeAVX2(SB), NOSPLIT, $0-40
 	MOVQ x+0(FP), CX
-	MOVQ n+24(FP), DX
-	MOVQ period+32(FP), BX
-	SUBQ $0x08, DX
-	XORQ SI, SI
+	MOVQ mean+8(FP), DX
+	MOVQ scale+16(FP), BX
+	MOVQ n+24(FP), SI
+	MOVQ period+32(FP), DI
+	SUBQ $0x08, SI
+	MOVQ $0x00000008, DI
+	XORQ R8, R8
 
 lanes:
-	MOVQ    SI, AX
-	MOVQ    mean+8(FP), DI
-	VMOVUPS (DI)(AX*4), Y0
-	MOVQ    scale+16(FP), DI
-	VMOVUPS (DI)(AX*4), Y1
+	MOVQ R8, AX
 
 several:
-	LEAQ         (AX)(BX*1), DI
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	CMPQ         R9, DX
+	LEAQ         (AX)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	LEAQ         (R10)(DI*1), R11
+	CMPQ         R11, SI
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Y2
-	VMOVUPS      (CX)(DI*4), Y3
-	VMOVUPS      (CX)(R8*4), Y4
-	VMOVUPS      (CX)(R9*4), Y5
-	VSUBPS       Y0, Y2, Y6
-	VSUBPS       Y0, Y3, Y7
-	VSUBPS       Y0, Y4, Y8
-	VSUBPS       Y0, Y5, Y9
-	VMULPS       Y1, Y6, Y6
-	VMULPS       Y1, Y7, Y7
-	VMULPS       Y1, Y8, Y8
-	VMULPS       Y1, Y9, Y9
-	VBROADCASTSS f00000000<>+0(SB), Y10
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (CX)(R9*4), Y1
+	VMOVUPS      (CX)(R10*4), Y2
+	VMOVUPS      (CX)(R11*4), Y3
+	VMOVUPS      (DX)(AX*4), Y4
+	VMOVUPS      (DX)(R9*4), Y5
+	VMOVUPS      (DX)(R10*4), Y6
+	VMOVUPS      (DX)(R11*4), Y7
+	VSUBPS       Y4, Y0, Y4
+	VSUBPS       Y5, Y1, Y5
+	VSUBPS       Y6, Y2, Y6
+	VSUBPS       Y7, Y3, Y7
+	VMOVUPS      (BX)(AX*4), Y8
+	VMOVUPS      (BX)(R9*4), Y9
+	VMOVUPS      (BX)(R10*4), Y10
+	VMOVUPS      (BX)(R11*4), Y11
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y11, Y7, Y7
+	VBROADCASTSS f00000000<>+0(SB), Y8
+	VCMPPS       $0x00, Y0, Y0, Y0
+	VBLENDVPS    Y0, Y4, Y8, Y0
+	VCMPPS       $0x00, Y1, Y1, Y1
+	VBLENDVPS    Y1, Y5, Y8, Y1
 	VCMPPS       $0x00, Y2, Y2, Y2
-	VBLENDVPS    Y2, Y6, Y10, Y2
+	VBLENDVPS    Y2, Y6, Y8, Y2
 	VCMPPS       $0x00, Y3, Y3, Y3
-	VBLENDVPS    Y3, Y7, Y10, Y3
-	VCMPPS       $0x00, Y4, Y4, Y4
-	VBLENDVPS    Y4, Y8, Y10, Y4
-	VCMPPS       $0x00, Y5, Y5, Y5
-	VBLENDVPS    Y5, Y9, Y10, Y5
-	VMOVUPS      Y2, (CX)(AX*4)
-	VMOVUPS      Y3, (CX)(DI*4)
-	VMOVUPS      Y4, (CX)(R8*4)
-	VMOVUPS      Y5, (CX)(R9*4)
-	LEAQ         (R9)(BX*1), AX
+	VBLENDVPS    Y3, Y7, Y8, Y3
+	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y1, (CX)(R9*4)
+	VMOVUPS      Y2, (CX)(R10*4)
+	VMOVUPS      Y3, (CX)(R11*4)
+	LEAQ         (R11)(DI*1), AX
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, DX
+	CMPQ         AX, SI
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Y2
-	VSUBPS       Y0, Y2, Y3
-	VMULPS       Y1, Y3, Y3
-	VBROADCASTSS f00000000<>+0(SB), Y4
-	VCMPPS       $0x00, Y2, Y2, Y2
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, (CX)(AX*4)
-	LEAQ         (AX)(BX*1), AX
+	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (DX)(AX*4), Y1
+	VSUBPS       Y1, Y0, Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VCMPPS       $0x00, Y0, Y0, Y0
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, (CX)(AX*4)
+	LEAQ         (AX)(DI*1), AX
 	JMP          one
 
 oneDone:
-	MOVQ         AX, DI
-	SUBQ         DX, DI
-	CMPQ         DI, $0x08
+	MOVQ         AX, R9
+	SUBQ         SI, R9
+	CMPQ         R9, $0x08
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R8
-	VMOVUPS      (R8)(DI*4), Y2
-	VMASKMOVPS   (CX)(AX*4), Y2, Y3
-	VSUBPS       Y0, Y3, Y0
-	VMULPS       Y1, Y0, Y0
-	VBROADCASTSS f00000000<>+0(SB), Y1
-	VCMPPS       $0x00, Y3, Y3, Y3
-	VBLENDVPS    Y3, Y0, Y1, Y0
-	VMASKMOVPS   Y0, Y2, (CX)(AX*4)
+	LEAQ         tailAVX2<>+0(SB), R10
+	VMOVUPS      (R10)(R9*4), Y0
+	VMASKMOVPS   (CX)(AX*4), Y0, Y1
+	VMASKMOVPS   (DX)(AX*4), Y0, Y2
+	VSUBPS       Y2, Y1, Y2
+	VMASKMOVPS   (BX)(AX*4), Y0, Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VCMPPS       $0x00, Y1, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
 
 next:
-	ADDQ $0x08, SI
-	CMPQ SI, BX
+	ADDQ $0x08, R8
+	CMPQ R8, DI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -12034,6 +12056,20 @@ line:
 	DECQ       BX
 	JG         row
 	VZEROUPPER
+	RET
+
+// func prefetch(floats *float32, n int)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ       floats+0(FP), AX
+	MOVQ       n+8(FP), CX
+	PREFETCHT0 -4(AX)(CX*4)
+
+line:
+	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	SUBQ       $0x10, CX
+	JG         line
 	RET
 
 // func swapMXCSR(value uint32) (old uint32)

@@ -6,6 +6,20 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// prefetch emits a function that asks for the cache lines of n floats.
+func prefetch() {
+	build.TEXT("prefetch", build.NOSPLIT, "func(floats *float32, n int)")
+	build.Pragma("noescape")
+	floats, n := param("floats"), param("n")
+	build.PREFETCHT0(op.Mem{Base: floats, Index: n, Scale: 4, Disp: -4})
+	build.Label("line")
+	build.PREFETCHT0(op.Mem{Base: floats})
+	build.ADDQ(op.U8(64), floats)
+	build.SUBQ(op.U8(16), n)
+	build.JG(op.LabelRef("line"))
+	build.RET()
+}
+
 // gather emits a function that copies chosen rows of whole cache lines. It asks for each row's successor
 // by four while it copies, since the processor cannot guess where that lies. It serves both instruction sets.
 func gather() {

@@ -50,7 +50,7 @@ var kernels = []kernel{
 		eps := b.load("eps")
 		b.store("dst", b.mul(b.load("dst"), b.sqrt(b.div(b.add(b.load("x"), eps), b.add(b.load("y"), eps)))))
 	}},
-	{"Standardize", "x array; mean scale lanes", "sets x = (x − mean)·scale, or 0 where x is NaN.", func(b *body) {
+	{"Standardize", "x mean scale array", "sets x = (x − mean)·scale, or 0 where x is NaN.", func(b *body) {
 		x := b.load("x")
 		b.store("x", b.ifEqual(x, x, b.mul(b.sub(x, b.load("mean")), b.load("scale")), b.num(0)))
 	}},

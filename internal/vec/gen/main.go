@@ -29,6 +29,7 @@ func main() {
 	}
 	transpose()
 	gather()
+	prefetch()
 	floatControl()
 	build.Generate()
 
