@@ -28,7 +28,7 @@ func (r *reader) match(l layout, sample [][]string) ([]source, error) {
 	}
 	var sources []source
 	for _, c := range append([]*column{r.target}, r.features...) {
-		found := places[fold(c.Name)]
+		found := places[c.key]
 		if exact := slices.DeleteFunc(slices.Clone(found), func(i int) bool { return l.names[i] != c.Name }); len(exact) == 1 {
 			found = exact
 		}
@@ -65,7 +65,7 @@ func (r *reader) choose(l layout, sample [][]string, places map[string][]int) er
 	}
 	for i, name := range l.names {
 		key := fold(name)
-		c := &column{Column: Column{Name: name}, categorical: listed["categorical"][key]}
+		c := &column{Column: Column{Name: name}, key: key, categorical: listed["categorical"][key]}
 		c.wanted = c.categorical || listed["features"][key]
 		switch {
 		case name == r.Target || listed["target"][key] && !slices.Contains(l.names, r.Target):
@@ -86,7 +86,7 @@ func (r *reader) choose(l layout, sample [][]string, places map[string][]int) er
 		}
 	}
 	slices.SortFunc(r.features, func(a, b *column) int {
-		return cmp.Or(cmp.Compare(fold(a.Name), fold(b.Name)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.Name, b.Name))
 	})
 	r.table = New(make([]Column, len(r.features)), Column{})
 	return nil

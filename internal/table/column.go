@@ -22,6 +22,7 @@ const (
 // A column reads the cells under one name, in every file.
 type column struct {
 	Column
+	key         string // the folded name
 	kind        kind
 	wanted      bool   // named in features or categorical, or the target: never left out
 	categorical bool   // text even if it holds numbers

@@ -68,6 +68,9 @@ func (c *column) uselessness(rows int, value func(row int) float32) string {
 // isCounter reports whether the values are distinct whole numbers with few gaps, in any order.
 // Such a column gives the label away in a file that was once sorted by class.
 func isCounter(rows int, value func(row int) float32) bool {
+	if rows <= 3 || math.Mod(float64(value(1)-value(0)), 1) != 0 { // most columns end here, with nothing allocated
+		return false
+	}
 	span := rows
 	if rows >= 30 { // enough that distinct values are no accident, so rows may have been filtered out
 		span = 4 * rows
@@ -81,5 +84,5 @@ func isCounter(rows int, value func(row int) float32) bool {
 		}
 		seen[int(x)+span], low, high = true, min(low, int(x)), max(high, int(x))
 	}
-	return rows > 3 && high-low < span
+	return high-low < span
 }
