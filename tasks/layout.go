@@ -1,8 +1,6 @@
 package tasks
 
-import (
-	"github.com/sweep/sweep/internal/vec"
-)
+import "github.com/sweep/sweep/internal/vec"
 
 // A Layout says where each run's weights lie in a Model's weights, or in any array of the same shape.
 // It has one matrix a layer: a row of biases, then a row for each input.
