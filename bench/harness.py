@@ -18,9 +18,13 @@ WORK = Path(os.environ.get("BENCH_WORK") or tempfile.mkdtemp(prefix="sweep-bench
 SWEEP = str(WORK / "sweep")
 
 
+def go(*arguments: str) -> str:
+    return subprocess.check_output(["go", *arguments], cwd=HERE.parent, text=True)
+
+
 def build() -> None:
     WORK.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["go", "build", "-o", SWEEP, "./cmd/sweep"], cwd=HERE.parent, check=True)
+    go("build", "-o", SWEEP, "./cmd/sweep")
 
 
 @dataclass(frozen=True, order=True)

@@ -1,17 +1,12 @@
 """What the Go packages cost a program that imports them, beside their Python counterparts."""
 
 import re
-import subprocess
 import time
 
 import optuna
 import torch
-from harness import HERE, WORK, header, row
+from harness import WORK, go, header, row
 from search import branin
-
-
-def go(*arguments: str) -> str:
-    return subprocess.check_output(["go", *arguments], cwd=HERE.parent, text=True)
 
 
 def optuna_microseconds(trials: int) -> float:

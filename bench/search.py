@@ -6,7 +6,6 @@ search.py [functions | mixed | pruning]
 import json
 import math
 import statistics
-import subprocess
 import sys
 import time
 import warnings
@@ -15,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import optuna
-from harness import CORES, HERE, WORK, ask, build, header, row, start, write
+from harness import CORES, WORK, ask, build, go, header, row, start, write
 from workloads import MAIN
 
 SEEDS = 40
@@ -62,8 +61,7 @@ def functions() -> None:
             for name in SAMPLERS
         }
         for method in ("sobol", "bayes"):
-            command = ["go", "run", "./bench/regret", function.__name__, method, str(trials), "0", str(SEEDS)]
-            lines = subprocess.check_output(command, cwd=HERE.parent, text=True).splitlines()
+            lines = go("run", "./bench/regret", function.__name__, method, str(trials), "0", str(SEEDS)).splitlines()
             results[f"sweep {method}"] = [(float(line.split()[0]), float(line.split()[1])) for line in lines]
         for name, studies in results.items():
             regrets, seconds = zip(*studies, strict=True)

@@ -5,18 +5,17 @@ speed.py [main | shapes | optuna] [WORKLOAD...]
 
 import re
 import statistics
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-from harness import CORES, HERE, WORK, Timing, ask, build, header, peer, row, start
+from harness import CORES, WORK, Timing, ask, build, go, header, peer, row, start
 from workloads import MAIN, SHAPES
 
 
 def peak_gflops() -> float:
     """All cores doing nothing but multiply-adds."""
-    output = subprocess.check_output(["go", "test", "-run", "-", "-bench", "Peak", "-count", "3", "./internal/vec"], cwd=HERE.parent, text=True)
+    output = go("test", "-run", "-", "-bench", "Peak", "-count", "3", "./internal/vec")
     return max(map(float, re.findall(r"([\d.]+) GFLOP/s", output)))
 
 

@@ -57,6 +57,7 @@ func connect(ctx context.Context, path string, options url.Values) (*conn, error
 		abs = target
 	}
 	options.Set("_mutex", "no")
+	options.Set("_stmt_cache_size", "32")
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/"), RawQuery: options.Encode()}
 	pool, err := sql.Open("sqlite3", address.String())
 	if err != nil {

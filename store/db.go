@@ -13,8 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sweep/sweep/migrations"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/sweep/sweep/migrations"
 )
 
 // A DB is a database that is open for writing. It is a sweep.Recorder, and safe for concurrent use.
@@ -44,7 +45,7 @@ func open(ctx context.Context, path string, network bool) (*DB, error) {
 	db.waiting, db.stopWaiting = context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, db.stopWaiting) })
 	err := whileBusy(ctx, func() (err error) {
-		if db.conn, err = connect(ctx, path, url.Values{"_busy_timeout": {"20"}, "_stmt_cache_size": {"32"}}); err != nil {
+		if db.conn, err = connect(ctx, path, url.Values{"_busy_timeout": {"20"}}); err != nil {
 			return err
 		}
 		if err = db.setUp(network); err != nil {

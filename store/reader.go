@@ -23,7 +23,7 @@ func Read(ctx context.Context, path string) (r *Reader, err error) {
 	}
 	// Opened as read-only, SQLite would leave its log files behind. It does fall back to that on a read-only file.
 	err = whileBusy(ctx, func() (err error) {
-		r, err = read(ctx, path, url.Values{"mode": {"rw"}, "_busy_timeout": {"10000"}, "_stmt_cache_size": {"32"}})
+		r, err = read(ctx, path, url.Values{"mode": {"rw"}, "_busy_timeout": {"10000"}})
 		return err
 	})
 	if hasCode(err, codeCantOpen, codeReadonly) && !exists(path+"-wal") { // in a read-only folder

@@ -78,9 +78,10 @@ func (e InputError) Unwrap() error { return e.Err }
 // Load reads a sweep file.
 func Load(path string) (*Spec, error) {
 	file, err := os.Open(path)
-	if _, other := os.Stat(path + ".toml"); err != nil && other == nil {
-		return nil, InputError{fmt.Errorf("%w; did you mean %s.toml?", err, path)}
-	} else if err != nil {
+	if err != nil {
+		if _, other := os.Stat(path + ".toml"); other == nil {
+			err = fmt.Errorf("%w; did you mean %s.toml?", err, path)
+		}
 		return nil, InputError{err}
 	}
 	defer file.Close()

@@ -92,10 +92,11 @@ func toRemove(c *cli.Context, r *store.Reader) (runs []int64, whole string, err 
 
 func namedRuns(c *cli.Context, r *store.Reader, args []string) (runs []int64, err error) {
 	for _, word := range args {
-		if runRanges(word) == nil {
+		ranges := runRanges(word)
+		if ranges == nil {
 			return nil, notARun(word)
 		}
-		for _, ends := range runRanges(word) {
+		for _, ends := range ranges {
 			_, firstErr := r.Run(c.Context, ends[0])
 			_, lastErr := r.Run(c.Context, ends[1])
 			ids, err := r.RunIDs(c.Context, store.Filter{Where: fmt.Sprintf("id BETWEEN %d AND %d", ends[0], ends[1])})

@@ -2,7 +2,11 @@
 
 package vec
 
-import "math"
+import (
+	"math"
+
+	"github.com/sweep/sweep/internal/pick"
+)
 
 func mulPortable(dst []float32, x []float32, y []float32) {
 	for i := range dst {
@@ -17,7 +21,7 @@ func maxPortable(dst []float32, x []float32) {
 	for i := range dst {
 		v0 := dst[i]
 		v1 := x[i]
-		v2 := choose(v0 > v1, v0, v1)
+		v2 := pick.If(v0 > v1, v0, v1)
 		dst[i] = v2
 	}
 }
@@ -25,8 +29,8 @@ func maxPortable(dst []float32, x []float32) {
 func signPortable(x []float32) {
 	for i := range x {
 		v0 := x[i]
-		v4 := choose(float32(0) < v0, float32(1), v0)
-		v5 := choose(v0 < float32(0), float32(-1), v4)
+		v4 := pick.If(float32(0) < v0, float32(1), v0)
+		v5 := pick.If(v0 < float32(0), float32(-1), v4)
 		x[i] = v5
 	}
 }
@@ -53,7 +57,7 @@ func decayPortable(grad []float32, decay []float32, w []float32) {
 		v3 := decay[lane]
 		v4 := w[i]
 		v5 := v3*v4 + v0
-		v6 := choose(v1 == float32(0), v0, v5)
+		v6 := pick.If(v1 == float32(0), v0, v5)
 		grad[i] = v6
 		if lane++; lane == len(decay) {
 			lane = 0
@@ -194,7 +198,7 @@ func standardizePortable(x []float32, mean []float32, scale []float32) {
 		v2 := v0 - v1
 		v3 := scale[i]
 		v4 := v2 * v3
-		v6 := choose(v0 == v0, v4, float32(0))
+		v6 := pick.If(v0 == v0, v4, float32(0))
 		x[i] = v6
 	}
 }
@@ -202,7 +206,7 @@ func standardizePortable(x []float32, mean []float32, scale []float32) {
 func rectifyPortable(x []float32) {
 	for i := range x {
 		v1 := x[i]
-		v2 := choose(float32(0) > v1, float32(0), v1)
+		v2 := pick.If(float32(0) > v1, float32(0), v1)
 		x[i] = v2
 	}
 }
@@ -211,7 +215,7 @@ func keepActivePortable(dst []float32, x []float32) {
 	for i := range dst {
 		v1 := x[i]
 		v2 := dst[i]
-		v3 := choose(float32(0) < v1, v2, float32(0))
+		v3 := pick.If(float32(0) < v1, v2, float32(0))
 		dst[i] = v3
 	}
 }
@@ -237,12 +241,12 @@ func logitSlopePortable(z []float32, y []float32, loss []float32, excess []float
 		v1 := y[i]
 		v4 := v1*float32(-2) + float32(1)
 		v5 := v0 * v4
-		v7 := choose(float32(0) > v5, float32(0), v5)
+		v7 := pick.If(float32(0) > v5, float32(0), v5)
 		v8 := loss[i]
 		v9 := v8 + v7
 		loss[i] = v9
 		v12 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(math.Float32frombits(1<<31)))
-		v14 := choose(float32(-87) > v12, float32(-87), v12)
+		v14 := pick.If(float32(-87) > v12, float32(-87), v12)
 		v17 := v14*float32(1.442695) + float32(1.2583039e+07)
 		v19 := v17 - float32(1.2583039e+07)
 		v22 := v19*float32(-0.6933594) + v14
@@ -258,7 +262,7 @@ func logitSlopePortable(z []float32, y []float32, loss []float32, excess []float
 		v39 := excess[i]
 		v40 := v39*v38 + v36
 		excess[i] = v40
-		v44 := choose(v5 < float32(0), v36, float32(1))
+		v44 := pick.If(v5 < float32(0), v36, float32(1))
 		v45 := v44 / v38
 		v46 := scale
 		v47 := v4 * v46
@@ -272,18 +276,18 @@ func logitScorePortable(z []float32, y []float32, loss []float32, excess []float
 		v0 := z[i]
 		v1 := y[i]
 		v4 := float32(1) - v1
-		v5 := choose(float32(0) < v0, v1, v4)
+		v5 := pick.If(float32(0) < v0, v1, v4)
 		v6 := hits[i]
 		v7 := v6 + v5
 		hits[i] = v7
 		v11 := v1*float32(-2) + float32(1)
 		v12 := v0 * v11
-		v14 := choose(float32(0) > v12, float32(0), v12)
+		v14 := pick.If(float32(0) > v12, float32(0), v12)
 		v15 := loss[i]
 		v16 := v15 + v14
 		loss[i] = v16
 		v19 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(math.Float32frombits(1<<31)))
-		v21 := choose(float32(-87) > v19, float32(-87), v19)
+		v21 := pick.If(float32(-87) > v19, float32(-87), v19)
 		v24 := v21*float32(1.442695) + float32(1.2583039e+07)
 		v26 := v24 - float32(1.2583039e+07)
 		v29 := v26*float32(-0.6933594) + v21
@@ -312,7 +316,7 @@ func addLog1pPortable(dst []float32, x []float32) {
 		v9 := math.Float32frombits(math.Float32bits(v2) & math.Float32bits(float32(1.1754942e-38)))
 		v11 := math.Float32frombits(math.Float32bits(v9) | math.Float32bits(float32(1)))
 		v13 := v11 - float32(1)
-		v15 := choose(v0 < float32(1), v0, v13)
+		v15 := pick.If(v0 < float32(1), v0, v13)
 		v18 := float32(0.005253458)*v15 + float32(-0.029588507)
 		v20 := v18*v15 + float32(0.07836167)
 		v22 := v20*v15 + float32(-0.1367477)
@@ -336,9 +340,9 @@ func softmaxTopPortable(z []float32, top []float32, guess []float32, class float
 		v1 := top[i]
 		v2 := class
 		v3 := guess[i]
-		v4 := choose(v1 < v0, v2, v3)
+		v4 := pick.If(v1 < v0, v2, v3)
 		guess[i] = v4
-		v6 := choose(v1 > v0, v1, v0)
+		v6 := pick.If(v1 > v0, v1, v0)
 		top[i] = v6
 	}
 }
@@ -352,9 +356,9 @@ func softmaxExpPortable(z []float32, y []float32, top []float32, total []float32
 		v4 := y[i]
 		v5 := class
 		v6 := v3 - v2
-		v7 := choose(v4 == v5, v6, v3)
+		v7 := pick.If(v4 == v5, v6, v3)
 		loss[i] = v7
-		v10 := choose(float32(-87) > v2, float32(-87), v2)
+		v10 := pick.If(float32(-87) > v2, float32(-87), v2)
 		v13 := v10*float32(1.442695) + float32(1.2583039e+07)
 		v15 := v13 - float32(1.2583039e+07)
 		v18 := v15*float32(-0.6933594) + v10
@@ -398,7 +402,7 @@ func softmaxLogPortable(total []float32, y []float32, guess []float32, loss []fl
 		loss[i] = v36
 		v38 := y[i]
 		v39 := guess[i]
-		v41 := choose(v38 == v39, float32(1), float32(0))
+		v41 := pick.If(v38 == v39, float32(1), float32(0))
 		v42 := hits[i]
 		v43 := v42 + v41
 		hits[i] = v43
@@ -411,7 +415,7 @@ func softmaxSlopePortable(z []float32, y []float32, inverse []float32, class flo
 	for i := range z {
 		v0 := y[i]
 		v1 := class
-		v4 := choose(v0 == v1, float32(-1), float32(0))
+		v4 := pick.If(v0 == v1, float32(-1), float32(0))
 		v5 := z[i]
 		v6 := inverse[i]
 		v7 := v5*v6 + v4

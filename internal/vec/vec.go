@@ -76,10 +76,3 @@ func Fill(dst []float32, x float32) {
 		dst[i] = x
 	}
 }
-
-func choose(condition bool, then, otherwise float32) float32 {
-	if condition {
-		return then
-	}
-	return otherwise
-}

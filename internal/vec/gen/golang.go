@@ -14,9 +14,9 @@ var goStatements = map[string]string{
 	"div":          "%s := %s / %s",
 	"fma":          "%s := %s*%s + %s",
 	"sqrt":         "%s := float32(math.Sqrt(float64(%s)))",
-	"max":          "%[1]s := choose(%[2]s > %[3]s, %[2]s, %[3]s)",
-	"less":         "%s := choose(%s < %s, %s, %s)",
-	"equal":        "%s := choose(%s == %s, %s, %s)",
+	"max":          "%[1]s := pick.If(%[2]s > %[3]s, %[2]s, %[3]s)",
+	"less":         "%s := pick.If(%s < %s, %s, %s)",
+	"equal":        "%s := pick.If(%s == %s, %s, %s)",
 	"and":          "%s := math.Float32frombits(math.Float32bits(%s) & math.Float32bits(%s))",
 	"or":           "%s := math.Float32frombits(math.Float32bits(%s) | math.Float32bits(%s))",
 	"toExponent":   "%s := math.Float32frombits(math.Float32bits(%s) << 23)",
@@ -51,7 +51,7 @@ func (k kernel) firstOf(kind operandKind) string {
 
 func portableSource() string {
 	var out strings.Builder
-	out.WriteString("package vec\n\nimport \"math\"\n")
+	out.WriteString("package vec\n\nimport (\n\"math\"\n\n\"github.com/sweep/sweep/internal/pick\"\n)\n")
 	for _, k := range kernels {
 		fmt.Fprintf(&out, "\nfunc %s(%s) {\n", k.private("Portable"), k.each("%s []float32", "%s float32"))
 		coefficient := k.firstOf(lanes)
