@@ -302,46 +302,66 @@ func SquaredError(z []float32, y []float32, loss []float32, scale float32) {
 	squaredErrorPortable(z, y, loss, scale)
 }
 
+// LogitOdds sets odds = exp(−|z|), which are those of the less likely label.
+func LogitOdds(odds []float32, z []float32) {
+	n, period := len(odds), line
+	if n == 0 {
+		return
+	}
+	_ = z[n-1]
+	if inUse == AVX512 {
+		logitOddsAVX512(&odds[0], &z[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		logitOddsAVX2(&odds[0], &z[0], n, period)
+		return
+	}
+	logitOddsPortable(odds, z)
+}
+
 // LogitSlope counts the cross-entropy of logit z for label y (0 or 1), and replaces z with scale times the derivative.
 // The sum so far is loss + log(1 + excess), and excess can take 127 terms before it overflows.
-func LogitSlope(z []float32, y []float32, loss []float32, excess []float32, scale float32) {
+func LogitSlope(z []float32, odds []float32, y []float32, loss []float32, excess []float32, scale float32) {
 	n, period := len(z), line
 	if n == 0 {
 		return
 	}
+	_ = odds[n-1]
 	_ = y[n-1]
 	_ = loss[n-1]
 	_ = excess[n-1]
 	if inUse == AVX512 {
-		logitSlopeAVX512(&z[0], &y[0], &loss[0], &excess[0], scale, n, period)
+		logitSlopeAVX512(&z[0], &odds[0], &y[0], &loss[0], &excess[0], scale, n, period)
 		return
 	}
 	if inUse == AVX2 {
-		logitSlopeAVX2(&z[0], &y[0], &loss[0], &excess[0], scale, n, period)
+		logitSlopeAVX2(&z[0], &odds[0], &y[0], &loss[0], &excess[0], scale, n, period)
 		return
 	}
-	logitSlopePortable(z, y, loss, excess, scale)
+	logitSlopePortable(z, odds, y, loss, excess, scale)
 }
 
 // LogitScore counts the loss as LogitSlope does, and a right answer in hits.
-func LogitScore(z []float32, y []float32, loss []float32, excess []float32, hits []float32) {
+func LogitScore(z []float32, odds []float32, y []float32, loss []float32, excess []float32, hits []float32) {
 	n, period := len(z), line
 	if n == 0 {
 		return
 	}
+	_ = odds[n-1]
 	_ = y[n-1]
 	_ = loss[n-1]
 	_ = excess[n-1]
 	_ = hits[n-1]
 	if inUse == AVX512 {
-		logitScoreAVX512(&z[0], &y[0], &loss[0], &excess[0], &hits[0], n, period)
+		logitScoreAVX512(&z[0], &odds[0], &y[0], &loss[0], &excess[0], &hits[0], n, period)
 		return
 	}
 	if inUse == AVX2 {
-		logitScoreAVX2(&z[0], &y[0], &loss[0], &excess[0], &hits[0], n, period)
+		logitScoreAVX2(&z[0], &odds[0], &y[0], &loss[0], &excess[0], &hits[0], n, period)
 		return
 	}
-	logitScorePortable(z, y, loss, excess, hits)
+	logitScorePortable(z, odds, y, loss, excess, hits)
 }
 
 // AddLog1p sets dst += log(1 + x), for x ≥ 0, and then x = 0.

@@ -79,15 +79,20 @@ func SquaredError(z []float32, y []float32, loss []float32, scale float32) {
 	squaredErrorPortable(z, y, loss, scale)
 }
 
+// LogitOdds sets odds = exp(−|z|), which are those of the less likely label.
+func LogitOdds(odds []float32, z []float32) {
+	logitOddsPortable(odds, z)
+}
+
 // LogitSlope counts the cross-entropy of logit z for label y (0 or 1), and replaces z with scale times the derivative.
 // The sum so far is loss + log(1 + excess), and excess can take 127 terms before it overflows.
-func LogitSlope(z []float32, y []float32, loss []float32, excess []float32, scale float32) {
-	logitSlopePortable(z, y, loss, excess, scale)
+func LogitSlope(z []float32, odds []float32, y []float32, loss []float32, excess []float32, scale float32) {
+	logitSlopePortable(z, odds, y, loss, excess, scale)
 }
 
 // LogitScore counts the loss as LogitSlope does, and a right answer in hits.
-func LogitScore(z []float32, y []float32, loss []float32, excess []float32, hits []float32) {
-	logitScorePortable(z, y, loss, excess, hits)
+func LogitScore(z []float32, odds []float32, y []float32, loss []float32, excess []float32, hits []float32) {
+	logitScorePortable(z, odds, y, loss, excess, hits)
 }
 
 // AddLog1p sets dst += log(1 + x), for x ≥ 0, and then x = 0.

@@ -235,7 +235,27 @@ func squaredErrorPortable(z []float32, y []float32, loss []float32, scale float3
 	}
 }
 
-func logitSlopePortable(z []float32, y []float32, loss []float32, excess []float32, scale float32) {
+func logitOddsPortable(odds []float32, z []float32) {
+	for i := range odds {
+		v0 := z[i]
+		v2 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(math.Float32frombits(1<<31)))
+		v4 := pick.If(float32(-87) > v2, float32(-87), v2)
+		v7 := v4*float32(1.442695) + float32(1.2583039e+07)
+		v9 := v7 - float32(1.2583039e+07)
+		v12 := v9*float32(-0.6933594) + v4
+		v13 := v9*float32(0.00021219444) + v12
+		v16 := float32(0.008290306)*v13 + float32(0.041897975)
+		v18 := v16*v13 + float32(0.16667637)
+		v20 := v18*v13 + float32(0.4999915)
+		v22 := v20*v13 + float32(0.9999997)
+		v24 := v22*v13 + float32(1)
+		v25 := math.Float32frombits(math.Float32bits(v7) << 23)
+		v26 := v24 * v25
+		odds[i] = v26
+	}
+}
+
+func logitSlopePortable(z []float32, odds []float32, y []float32, loss []float32, excess []float32, scale float32) {
 	for i := range z {
 		v0 := z[i]
 		v1 := y[i]
@@ -245,33 +265,21 @@ func logitSlopePortable(z []float32, y []float32, loss []float32, excess []float
 		v8 := loss[i]
 		v9 := v8 + v7
 		loss[i] = v9
-		v12 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(math.Float32frombits(1<<31)))
-		v14 := pick.If(float32(-87) > v12, float32(-87), v12)
-		v17 := v14*float32(1.442695) + float32(1.2583039e+07)
-		v19 := v17 - float32(1.2583039e+07)
-		v22 := v19*float32(-0.6933594) + v14
-		v23 := v19*float32(0.00021219444) + v22
-		v26 := float32(0.008290306)*v23 + float32(0.041897975)
-		v28 := v26*v23 + float32(0.16667637)
-		v30 := v28*v23 + float32(0.4999915)
-		v32 := v30*v23 + float32(0.9999997)
-		v34 := v32*v23 + float32(1)
-		v35 := math.Float32frombits(math.Float32bits(v17) << 23)
-		v36 := v34 * v35
-		v38 := v36 + float32(1)
-		v39 := excess[i]
-		v40 := v39*v38 + v36
-		excess[i] = v40
-		v44 := pick.If(v5 < float32(0), v36, float32(1))
-		v45 := v44 / v38
-		v46 := scale
-		v47 := v4 * v46
-		v48 := v45 * v47
-		z[i] = v48
+		v11 := odds[i]
+		v13 := v11 + float32(1)
+		v14 := excess[i]
+		v15 := v14*v13 + v11
+		excess[i] = v15
+		v19 := pick.If(v5 < float32(0), v11, float32(1))
+		v20 := v19 / v13
+		v21 := scale
+		v22 := v4 * v21
+		v23 := v20 * v22
+		z[i] = v23
 	}
 }
 
-func logitScorePortable(z []float32, y []float32, loss []float32, excess []float32, hits []float32) {
+func logitScorePortable(z []float32, odds []float32, y []float32, loss []float32, excess []float32, hits []float32) {
 	for i := range z {
 		v0 := z[i]
 		v1 := y[i]
@@ -286,23 +294,11 @@ func logitScorePortable(z []float32, y []float32, loss []float32, excess []float
 		v15 := loss[i]
 		v16 := v15 + v14
 		loss[i] = v16
-		v19 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(math.Float32frombits(1<<31)))
-		v21 := pick.If(float32(-87) > v19, float32(-87), v19)
-		v24 := v21*float32(1.442695) + float32(1.2583039e+07)
-		v26 := v24 - float32(1.2583039e+07)
-		v29 := v26*float32(-0.6933594) + v21
-		v30 := v26*float32(0.00021219444) + v29
-		v33 := float32(0.008290306)*v30 + float32(0.041897975)
-		v35 := v33*v30 + float32(0.16667637)
-		v37 := v35*v30 + float32(0.4999915)
-		v39 := v37*v30 + float32(0.9999997)
-		v41 := v39*v30 + float32(1)
-		v42 := math.Float32frombits(math.Float32bits(v24) << 23)
-		v43 := v41 * v42
-		v45 := v43 + float32(1)
-		v46 := excess[i]
-		v47 := v46*v45 + v43
-		excess[i] = v47
+		v18 := odds[i]
+		v20 := v18 + float32(1)
+		v21 := excess[i]
+		v22 := v21*v20 + v18
+		excess[i] = v22
 	}
 }
 

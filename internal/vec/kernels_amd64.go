@@ -48,10 +48,13 @@ func keepActiveAVX512(dst *float32, x *float32, n int, period int)
 func squaredErrorAVX512(z *float32, y *float32, loss *float32, scale float32, n int, period int)
 
 //go:noescape
-func logitSlopeAVX512(z *float32, y *float32, loss *float32, excess *float32, scale float32, n int, period int)
+func logitOddsAVX512(odds *float32, z *float32, n int, period int)
 
 //go:noescape
-func logitScoreAVX512(z *float32, y *float32, loss *float32, excess *float32, hits *float32, n int, period int)
+func logitSlopeAVX512(z *float32, odds *float32, y *float32, loss *float32, excess *float32, scale float32, n int, period int)
+
+//go:noescape
+func logitScoreAVX512(z *float32, odds *float32, y *float32, loss *float32, excess *float32, hits *float32, n int, period int)
 
 //go:noescape
 func addLog1pAVX512(dst *float32, x *float32, n int, period int)
@@ -138,10 +141,13 @@ func keepActiveAVX2(dst *float32, x *float32, n int, period int)
 func squaredErrorAVX2(z *float32, y *float32, loss *float32, scale float32, n int, period int)
 
 //go:noescape
-func logitSlopeAVX2(z *float32, y *float32, loss *float32, excess *float32, scale float32, n int, period int)
+func logitOddsAVX2(odds *float32, z *float32, n int, period int)
 
 //go:noescape
-func logitScoreAVX2(z *float32, y *float32, loss *float32, excess *float32, hits *float32, n int, period int)
+func logitSlopeAVX2(z *float32, odds *float32, y *float32, loss *float32, excess *float32, scale float32, n int, period int)
+
+//go:noescape
+func logitScoreAVX2(z *float32, odds *float32, y *float32, loss *float32, excess *float32, hits *float32, n int, period int)
 
 //go:noescape
 func addLog1pAVX2(dst *float32, x *float32, n int, period int)

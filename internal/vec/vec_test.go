@@ -101,8 +101,10 @@ func TestLogitLossIsAccurateOverItsWholeRange(t *testing.T) {
 	EachSet(func(set Set) {
 		for x := float32(-80); x < 80; x += 0.037 {
 			z, y, loss, excess, hits := []float32{x}, []float32{0}, []float32{0}, []float32{0}, []float32{0}
-			LogitScore(z, y, loss, excess, hits)
-			LogitSlope(z, y, loss, excess, 1)
+			odds := []float32{0}
+			LogitOdds(odds, z)
+			LogitScore(z, odds, y, loss, excess, hits)
+			LogitSlope(z, odds, y, loss, excess, 1)
 			AddLog1p(loss, excess)
 			e := math.Exp(float64(x))
 			if !near(loss[0]/float32(2*math.Log1p(e)), 1, 1e-6) || !near(z[0]/float32(e/(1+e)), 1, 1e-6) || (hits[0] == 1) != (x <= 0) {
@@ -115,9 +117,10 @@ func TestLogitLossIsAccurateOverItsWholeRange(t *testing.T) {
 func TestLogitLossHoldsBack127Terms(t *testing.T) {
 	EachSet(func(set Set) {
 		for _, x := range []float32{0, -0.3, -4, -9, -30} {
-			loss, excess := []float32{0}, []float32{0}
+			odds, loss, excess := []float32{0}, []float32{0}, []float32{0}
+			LogitOdds(odds, []float32{x})
 			for range 127 {
-				LogitSlope([]float32{x}, []float32{0}, loss, excess, 1)
+				LogitSlope([]float32{x}, odds, []float32{0}, loss, excess, 1)
 			}
 			AddLog1p(loss, excess)
 			if want := 127 * math.Log1p(math.Exp(float64(x))); !near(loss[0]/float32(want), 1, 5e-6) || excess[0] != 0 {

@@ -67,14 +67,18 @@ var kernels = []kernel{
 			b.store("loss", b.fma(miss, miss, b.load("loss")))
 			b.store("z", b.mul(b.add(miss, miss), b.load("scale")))
 		}},
-	{"LogitSlope", "z y loss excess array; scale scalar",
+	// This is a pass of its own because a processor overlaps few rounds of one long chain of operations.
+	{"LogitOdds", "odds z array", "sets odds = exp(−|z|), which are those of the less likely label.", func(b *body) {
+		b.store("odds", b.exp(b.do("or", b.load("z"), b.pattern(1<<31))))
+	}},
+	{"LogitSlope", "z odds y loss excess array; scale scalar",
 		"counts the cross-entropy of logit z for label y (0 or 1), and replaces z with scale times the derivative.\n" +
 			"// The sum so far is loss + log(1 + excess), and excess can take 127 terms before it overflows.", func(b *body) {
-			sign, wrong, e, total := b.logitLoss(b.load("z"), b.load("y"))
-			chance := b.div(b.ifLess(wrong, b.num(0), e, b.num(1)), total)
+			sign, wrong, odds, total := b.logitLoss(b.load("z"), b.load("y"))
+			chance := b.div(b.ifLess(wrong, b.num(0), odds, b.num(1)), total)
 			b.store("z", b.mul(chance, b.mul(sign, b.load("scale"))))
 		}},
-	{"LogitScore", "z y loss excess hits array", "counts the loss as LogitSlope does, and a right answer in hits.", func(b *body) {
+	{"LogitScore", "z odds y loss excess hits array", "counts the loss as LogitSlope does, and a right answer in hits.", func(b *body) {
 		z, y := b.load("z"), b.load("y")
 		b.accumulate("hits", b.ifLess(b.num(0), z, y, b.sub(b.num(1), y)))
 		b.logitLoss(z, y)
@@ -128,13 +132,13 @@ func (b *body) addOverRoot(dst, x, y *node) *node {
 	return b.fma(b.load("a"), b.div(x, root), dst)
 }
 
-// logitLoss adds max(0, wrong) + log(1 + e). It multiplies the terms 1 + e together, which saves a logarithm each.
-func (b *body) logitLoss(z, y *node) (sign, wrong, e, total *node) {
+// logitLoss adds max(0, wrong) + log(1 + odds). It multiplies the terms 1 + odds together, which saves a logarithm each.
+func (b *body) logitLoss(z, y *node) (sign, wrong, odds, total *node) {
 	sign = b.fma(y, b.num(-2), b.num(1))
 	wrong = b.mul(z, sign)
 	b.accumulate("loss", b.larger(b.num(0), wrong))
-	e = b.exp(b.do("or", z, b.pattern(1<<31)))
-	total = b.add(e, b.num(1))
-	b.store("excess", b.fma(b.load("excess"), total, e))
-	return sign, wrong, e, total
+	odds = b.load("odds")
+	total = b.add(odds, b.num(1))
+	b.store("excess", b.fma(b.load("excess"), total, odds))
+	return sign, wrong, odds, total
 }
