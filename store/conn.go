@@ -127,13 +127,15 @@ const (
 
 func hasCode(err error, codes ...resultCode) bool { return slices.Contains(codes, codeOf(err)) }
 
+func isBusy(err error) bool { return hasCode(err, codeBusy, codeLocked, codeProtocol) }
+
 var errMalformed = errors.New("its structure is inconsistent")
 
 // whileBusy tries again for as long as another process holds a lock. SQLite's own wait is short: it backs off
 // until a busy writer starves the others, cannot be interrupted, and is skipped while a file is being created.
 func whileBusy(ctx context.Context, try func() error) error {
 	for {
-		if err := try(); !hasCode(err, codeBusy, codeLocked, codeProtocol) {
+		if err := try(); !isBusy(err) {
 			return err
 		}
 		select {

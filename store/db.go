@@ -31,7 +31,8 @@ type DB struct {
 	waiting     context.Context // ends the wait for another process's lock
 	stopWaiting context.CancelFunc
 	queue       queue
-	syncing     errgroup.Group
+	checkpoints errgroup.Group // one at a time
+	aside       *conn          // theirs, once there has been one
 }
 
 // Open opens the database, and creates or upgrades it if need be. A moment after ctx ends, the DB no longer
@@ -45,7 +46,7 @@ func open(ctx context.Context, path string, network bool) (*DB, error) {
 	db.waiting, db.stopWaiting = context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, db.stopWaiting) })
 	err := whileBusy(ctx, func() (err error) {
-		if db.conn, err = connect(ctx, path, url.Values{"_busy_timeout": {"20"}}); err != nil {
+		if db.conn, err = connect(ctx, path, briefWait()); err != nil {
 			return err
 		}
 		if err = db.setUp(network); err != nil {
@@ -57,10 +58,13 @@ func open(ctx context.Context, path string, network bool) (*DB, error) {
 		db.stopWaiting()
 		return nil, Explain(path, err)
 	}
-	db.syncing.SetLimit(1)
+	db.checkpoints.SetLimit(1)
 	db.queue.start(db.writeQueued)
 	return db, nil
 }
+
+// briefWait leaves any longer wait for a lock to whileBusy.
+func briefWait() url.Values { return url.Values{"_busy_timeout": {"20"}} }
 
 // checkedBytes is the size up to which all of a file is checked before it is written to.
 // Damage in a larger one stops the transaction that meets it.
@@ -88,7 +92,7 @@ func (db *DB) setUp(network bool) error {
 	if version == 0 { // there is nothing to lose yet
 		pragmas = `PRAGMA page_size = 16384; PRAGMA synchronous = OFF;` + pragmas
 	}
-	if err := c.exec(pragmas + `PRAGMA cache_size = -16000; PRAGMA temp_store = MEMORY`); err != nil {
+	if err := c.exec(pragmas + `PRAGMA temp_store = MEMORY`); err != nil {
 		return err
 	}
 	if version < len(steps()) {
@@ -188,16 +192,6 @@ func (db *DB) runBound(query string, args []driver.NamedValue) error {
 	return db.conn.guarded(func() error { return db.conn.Raw(execute) })
 }
 
-// Settle starts on what takes Close the longest, moving the log into the database file. No run may follow it.
-func (db *DB) Settle() {
-	db.disown()
-	db.mutex.Lock()
-	go func() {
-		defer db.mutex.Unlock()
-		_ = db.conn.exec(`PRAGMA wal_checkpoint(PASSIVE)`) // Close tries again
-	}()
-}
-
 // disown makes this process's unfinished runs pending. If it fails, the lock's release says the same to every reader.
 func (db *DB) disown() {
 	if db.owner != nil && db.owner.id != 0 && db.transact(func() error { return db.release(db.owner.id) }) == nil {
@@ -208,7 +202,10 @@ func (db *DB) disown() {
 // Close writes the events that are waiting, and makes this process's unfinished runs pending.
 func (db *DB) Close() error {
 	defer db.stopWaiting()
-	err := errors.Join(db.queue.stop(), db.syncing.Wait())
+	err := errors.Join(db.queue.stop(), db.checkpoints.Wait())
+	if db.aside != nil {
+		err = errors.Join(err, db.aside.close())
+	}
 	if db.disown(); db.owner != nil {
 		err = errors.Join(err, db.owner.unlock())
 	}

@@ -3,9 +3,7 @@ package store
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"math"
-	"os"
 	"slices"
 	"time"
 
@@ -16,35 +14,6 @@ import (
 
 // Record queues an event, and reports the failure of an earlier one.
 func (db *DB) Record(event sweep.Event) error { return db.queue.add(event) }
-
-// Sync returns once everything recorded so far would survive a power cut.
-func (db *DB) Sync() error {
-	if err := db.queue.flush(); err != nil {
-		return err
-	}
-	return db.syncLog()
-}
-
-// syncLog is needed since commits go to the log unsynced: a sweep can redo what a power cut takes.
-func (db *DB) syncLog() error {
-	// SQLite holds no lock on this file, so closing it releases none.
-	log, err := os.OpenFile(db.conn.path+"-wal", os.O_WRONLY, 0)
-	if errors.Is(err, fs.ErrNotExist) { // without a log, every commit is synced
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return errors.Join(log.Sync(), log.Close())
-}
-
-// writeQueued is Write. It sends a large transaction on to the disk meanwhile, or the next checkpoint would wait for that.
-func (db *DB) writeQueued(events []sweep.Event, large bool) error {
-	err := db.Write(events...)
-	if large {
-		db.syncing.TryGo(db.syncLog)
-	}
-	return err
-}
 
 // Write stores events in one transaction. It may reorder the slice.
 func (db *DB) Write(events ...sweep.Event) error {
