@@ -8,26 +8,26 @@ import (
 
 // A bulk runs a statement for many rows at a time. Its rows must be finished before the transaction ends.
 type bulk struct {
-	db    *DB
-	texts [len(bulkSizes)]string
-	width int
-	args  []driver.NamedValue // as long as the largest statement takes
-	used  int
-	err   error
+	db         *DB
+	statements [len(bulkSizes)]*statement
+	width      int
+	args       []driver.NamedValue // as long as the largest statement takes
+	used       int
+	err        error
 }
 
 // bulkSizes are few, because each costs a statement to prepare.
 var bulkSizes = [...]int{64, 8, 1}
 
 // bulk takes a statement with the word ROWS where the rows go. It keeps the bulk for the next transaction.
-func (db *DB) bulk(statement string, width int) *bulk {
-	b := db.bulks[statement]
+func (db *DB) bulk(text string, width int) *bulk {
+	b := db.bulks[text]
 	if b == nil {
 		b = &bulk{db: db, width: width, args: bind(make([]any, bulkSizes[0]*width))}
 		for i, size := range bulkSizes {
-			b.texts[i] = strings.Replace(statement, "ROWS", strings.Repeat(",(?"+strings.Repeat(",?", width-1)+")", size)[1:], 1)
+			b.statements[i] = db.statement(strings.Replace(text, "ROWS", strings.Repeat(",(?"+strings.Repeat(",?", width-1)+")", size)[1:], 1))
 		}
-		db.bulks[statement] = b
+		db.bulks[text] = b
 	}
 	b.used, b.err = 0, nil
 	return b
@@ -46,7 +46,7 @@ func (b *bulk) finish() error {
 	for i, size := range bulkSizes {
 		for n := size * b.width; b.used >= n; b.used -= n {
 			if b.err == nil {
-				b.err = b.db.runBound(b.texts[i], b.args[:n])
+				b.err = b.db.runBound(b.statements[i], b.args[:n])
 			}
 			for j, arg := range b.args[n:b.used] {
 				b.args[j].Value = arg.Value

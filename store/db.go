@@ -6,7 +6,6 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,11 +21,13 @@ import (
 type DB struct {
 	Files
 
-	mutex      sync.Mutex // guards the connection and what follows
-	conn       *conn
-	statements map[string]driver.Stmt
-	bulks      map[string]*bulk
-	owner      *owner
+	mutex       sync.Mutex // guards the connection and what follows
+	conn        *conn
+	statements  map[string]*statement
+	stretches   map[stretchShape]*statement
+	stretchArgs []driver.NamedValue
+	bulks       map[string]*bulk
+	owner       *owner
 
 	waiting     context.Context // ends the wait for another process's lock
 	stopWaiting context.CancelFunc
@@ -42,7 +43,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 }
 
 func open(ctx context.Context, path string, network bool) (*DB, error) {
-	db := &DB{statements: map[string]driver.Stmt{}, bulks: map[string]*bulk{}}
+	db := &DB{statements: map[string]*statement{}, stretches: map[stretchShape]*statement{}, stretchArgs: bind(make([]any, 2+longestStretch*len(historyColumns))), bulks: map[string]*bulk{}}
 	db.waiting, db.stopWaiting = context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, db.stopWaiting) })
 	err := whileBusy(ctx, func() (err error) {
@@ -85,14 +86,15 @@ func (db *DB) setUp(network bool) error {
 		}
 	}
 	// A write-ahead log needs memory that is shared by everyone with the file open, which machines cannot do.
-	pragmas := `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 2000;`
+	journal, syncing := `PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 2000;`, `PRAGMA synchronous = NORMAL;`
 	if network {
-		pragmas = `PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL;`
+		journal, syncing = `PRAGMA journal_mode = DELETE;`, `PRAGMA synchronous = FULL;`
 	}
+	first := syncing
 	if version == 0 { // there is nothing to lose yet
-		pragmas = `PRAGMA page_size = 16384; PRAGMA synchronous = OFF;` + pragmas
+		first = `PRAGMA page_size = 16384; PRAGMA synchronous = OFF;`
 	}
-	if err := c.exec(pragmas + `PRAGMA temp_store = MEMORY`); err != nil {
+	if err := c.exec(first + journal + `PRAGMA temp_store = MEMORY`); err != nil {
 		return err
 	}
 	if version < len(steps()) {
@@ -100,8 +102,10 @@ func (db *DB) setUp(network bool) error {
 			return err
 		}
 	}
-	db.Root, err = c.folder()
-	return err
+	if db.Root, err = c.folder(); err != nil {
+		return err
+	}
+	return c.exec(syncing)
 }
 
 // migrate reads the version again, since another process may have got there first.
@@ -157,41 +161,6 @@ func (db *DB) look(f func() error) error {
 	return whileBusy(db.waiting, f)
 }
 
-// run executes a statement that is used often.
-func (db *DB) run(query string, args ...any) error { return db.runBound(query, bind(args)) }
-
-func bind(args []any) []driver.NamedValue {
-	bound := make([]driver.NamedValue, len(args))
-	for i, arg := range args {
-		bound[i] = driver.NamedValue{Ordinal: i + 1, Value: arg}
-	}
-	return bound
-}
-
-// runBound goes to the driver itself, since database/sql would convert and copy each argument. It goes by way
-// of a query because the driver then binds all arguments in one call to C, and not in one each.
-func (db *DB) runBound(query string, args []driver.NamedValue) error {
-	execute := func(raw any) (err error) {
-		statement := db.statements[query]
-		if statement == nil {
-			if statement, err = raw.(driver.Conn).Prepare(query); err != nil {
-				return err
-			}
-			db.statements[query] = statement
-		}
-		rows, err := statement.(driver.StmtQueryContext).QueryContext(context.Background(), args)
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		if err := rows.Next(nil); !errors.Is(err, io.EOF) {
-			return err
-		}
-		return nil
-	}
-	return db.conn.guarded(func() error { return db.conn.Raw(execute) })
-}
-
 // disown makes this process's unfinished runs pending. If it fails, the lock's release says the same to every reader.
 func (db *DB) disown() {
 	if db.owner != nil && db.owner.id != 0 && db.transact(func() error { return db.release(db.owner.id) }) == nil {
@@ -211,8 +180,10 @@ func (db *DB) Close() error {
 	}
 	db.mutex.Lock()
 	defer db.mutex.Unlock()
-	for _, statement := range db.statements {
-		err = errors.Join(err, statement.Close())
+	for _, s := range db.statements {
+		if s.prepared != nil {
+			err = errors.Join(err, s.prepared.Close())
+		}
 	}
 	return errors.Join(err, db.conn.close())
 }

@@ -116,7 +116,7 @@ func (l *ledger) Curve(run *sweep.Run, metric string) (values []float64, err err
 
 func (c *conn) series(ctx context.Context, run int64, metric string) (sweep.Series, error) {
 	query := `SELECT step, value FROM point WHERE run_id = ?1 AND name = ?2 ORDER BY step`
-	if slices.Contains(historyColumns, metric) {
+	if slices.Contains(historyColumns[:], metric) {
 		query = `SELECT step, ` + metric + ` FROM history h WHERE run_id = ?1 AND (` + metric + ` IS NOT NULL
 			OR EXISTS (SELECT 1 FROM point WHERE run_id = ?1 AND name = ?2 AND step = h.step)) ORDER BY step`
 	}

@@ -29,14 +29,13 @@ func (db *DB) Sync() error {
 	return errors.Join(log.Sync(), log.Close())
 }
 
-// writeQueued is Write. It starts a checkpoint after a large transaction, so that little is left for the writer's own.
-// Those still bound the log on a slow disk: a commit comes between any two of these.
+// writeQueued is Write. Beside a large transaction it checkpoints the earlier ones, so that little is left for the
+// writer's own checkpoints. Those still bound the log on a slow disk, since a commit comes between any two of these.
 func (db *DB) writeQueued(events []sweep.Event, large bool) error {
-	err := db.Write(events...)
-	if large && err == nil {
+	if large {
 		db.checkpoints.TryGo(db.checkpointAside)
 	}
-	return err
+	return db.Write(events...)
 }
 
 func (db *DB) checkpointAside() (err error) {

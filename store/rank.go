@@ -115,7 +115,7 @@ func (k Ranking) value() string {
 		return `iif(?3 IS NULL, NULL, r.best_val_loss)`
 	}
 	value, rows := "value", "point WHERE name = ?3"
-	if slices.Contains(historyColumns, k.Metric) {
+	if slices.Contains(historyColumns[:], k.Metric) {
 		value, rows = k.Metric, "history WHERE ?3 IS NOT NULL"
 	}
 	return fmt.Sprintf(`(SELECT %s(%s) FROM %s AND run_id = r.id AND abs(%[2]s) < 9e999)`, pick.If(k.Maximize, "max", "min"), value, rows)

@@ -59,7 +59,7 @@ func (r *Reader) AllSeries(ctx context.Context, run int64) (all []sweep.Series, 
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Concat(historyColumns, others) {
+	for _, name := range slices.Concat(historyColumns[:], others) {
 		series, err := r.Series(ctx, run, name)
 		if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/sweep/sweep/param"
 )
@@ -33,6 +34,15 @@ func (s *Sweep) plan(ctx context.Context, ledger Ledger, problem *Problem, retry
 	}
 	count.Total += total * len(problem.Seeds)
 
+	var parsing sync.WaitGroup
+	defer parsing.Wait()
+	parsing.Go(func() { // the other cores are idle until the record holds the runs
+		for _, config := range configs[:min(len(configs), window/len(problem.Seeds))] {
+			if !finished(config) {
+				config.parsed = param.FromJSON(config.Params)
+			}
+		}
+	})
 	for part := range slices.Chunk(configs, window) {
 		if err := errors.Join(ctx.Err(), ledger.Add(problem, part)); err != nil {
 			return nil, err
@@ -42,6 +52,14 @@ func (s *Sweep) plan(ctx context.Context, ledger Ledger, problem *Problem, retry
 		return nil, err
 	}
 	return configs, ledger.Drop(slices.DeleteFunc(drop, func(run *Run) bool { return run.Status != Pending }))
+}
+
+// takeParams returns the config's values, which it does not keep.
+func (c *Config) takeParams() (params param.Values) {
+	if params, c.parsed = c.parsed, nil; params == nil {
+		return param.FromJSON(c.Params)
+	}
+	return params
 }
 
 // described returns the file's configs, stored or new, and the stored ones that it does not describe.

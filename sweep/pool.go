@@ -96,7 +96,7 @@ func (p *pool) attempts(problem *Problem, configs []*Config, j *judge) (attempts
 				continue
 			}
 			if params == nil {
-				if params = param.FromJSON(config.Params); problem.StateBytes == nil {
+				if params = config.takeParams(); problem.StateBytes == nil {
 					shared = &stop{done: make(chan struct{})}
 				}
 			}

@@ -56,6 +56,8 @@ type Config struct {
 	ID     int64
 	Params string // as param.Values.JSON writes them; a million maps would not fit in memory
 	Runs   []*Run
+
+	parsed param.Values // of a config that is about to run, if plan has had time for it
 }
 
 // A Run is one config with one seed.
