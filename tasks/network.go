@@ -84,8 +84,8 @@ func (n *network) firstUnit() int { return vec.Lanes(n.lanes) / n.lanes }
 
 // A pass holds the matrix products for one number of rows, by layer.
 type pass struct {
-	spreadLabels, sumLosses, sumHits *vec.Product
-	forward, gradients, backward     []*vec.Product
+	sumLosses, sumHits           *vec.Product
+	forward, gradients, backward []*vec.Product
 }
 
 func (n *network) pass(rows int) *pass {
@@ -93,13 +93,6 @@ func (n *network) pass(rows int) *pass {
 		return n.passes[rows]
 	}
 	p := &pass{sumLosses: n.sumOfRows(n.losses, rows), sumHits: n.sumOfRows(n.hits, rows)}
-	if n.lanes > 1 {
-		ones := vec.NewMatrix(1, 1, n.lanes)
-		vec.Fill(ones.Data, 1)
-		labels := vec.Shape(rows, 1, n.lanes)
-		labels.Data = n.labels
-		p.spreadLabels = vec.NewProduct(labels, vec.Matrix{Data: n.targets, Rows: rows, Cols: 1, RowStep: 1, Lanes: 1}, ones)
-	}
 	units := func(m vec.Matrix) vec.Matrix { return m.RowRange(0, rows).ColRange(n.firstUnit(), n.shape.Hidden) }
 	in, gradients := n.batch.RowRange(0, rows), n.layout.on(n.gradient)
 	for i, weights := range n.layout.on(n.weights[:cap(n.weights)]) {
@@ -124,8 +117,8 @@ func (n *network) pass(rows int) *pass {
 func (n *network) forward(rows []int32) {
 	p := n.pass(len(rows))
 	n.split.gather(n.batch, n.targets, rows)
-	if p.spreadLabels != nil {
-		p.spreadLabels.Run()
+	if n.lanes > 1 {
+		vec.Spread(n.labels, n.targets[:len(rows)], n.lanes)
 	}
 	for i, product := range p.forward {
 		product.Run()

@@ -81,3 +81,13 @@ func Gather(dst, src Matrix, rows []int32) {
 	_ = dst.Data[len(rows)*wholeVectors(src.RowStep)-1]
 	gatherAVX2(&dst.Data[0], &src.Data[0], &rows[0], len(rows), src.RowStep)
 }
+
+// Spread repeats each float of src in dst, for lanes that fill whole registers.
+func Spread(dst, src []float32, lanes int) {
+	if inUse == Portable {
+		spreadPortable(dst, src, lanes)
+		return
+	}
+	_ = dst[len(src)*wholeVectors(lanes)-1]
+	spreadAVX2(&dst[0], &src[0], len(src), lanes)
+}

@@ -16,3 +16,6 @@ func Prefetch([]float32) {}
 
 // Gather copies the chosen rows of src to the first rows of dst. Both have the same Shape but for their height.
 func Gather(dst, src Matrix, rows []int32) { gatherPortable(dst, src, rows) }
+
+// Spread repeats each float of src in dst, for lanes that fill whole registers.
+func Spread(dst, src []float32, lanes int) { spreadPortable(dst, src, lanes) }

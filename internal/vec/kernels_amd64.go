@@ -195,6 +195,9 @@ func transposeAVX2(dst *float32, src *float32, dstStep int, srcStep int, columns
 func gatherAVX2(dst *float32, src *float32, rows *int32, n int, step int)
 
 //go:noescape
+func spreadAVX2(dst *float32, src *float32, n int, lanes int)
+
+//go:noescape
 func prefetch(floats *float32, n int)
 
 func swapMXCSR(value uint32) (old uint32)

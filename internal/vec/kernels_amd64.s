@@ -11985,6 +11985,29 @@ line:
 	VZEROUPPER
 	RET
 
+// func spreadAVX2(dst *float32, src *float32, n int, lanes int)
+// Requires: AVX
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ lanes+24(FP), BX
+
+row:
+	VBROADCASTSS (CX), Y0
+	MOVQ         BX, SI
+
+lanes:
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x20, AX
+	SUBQ    $0x08, SI
+	JG      lanes
+	ADDQ    $0x04, CX
+	DECQ    DX
+	JG      row
+	VZEROUPPER
+	RET
+
 // func prefetch(floats *float32, n int)
 // Requires: MMX+
 TEXT ·prefetch(SB), NOSPLIT, $0-16

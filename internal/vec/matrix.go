@@ -68,3 +68,9 @@ func gatherPortable(dst, src Matrix, rows []int32) {
 		copy(dst.Data[i*src.RowStep:][:src.RowStep], src.Data[int(row)*src.RowStep:])
 	}
 }
+
+func spreadPortable(dst, src []float32, lanes int) {
+	for i, x := range src {
+		Fill(dst[i*lanes:][:lanes], x)
+	}
+}

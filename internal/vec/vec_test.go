@@ -164,3 +164,14 @@ func TestGather(t *testing.T) {
 		}
 	})
 }
+
+func TestSpread(t *testing.T) {
+	EachSet(func(set Set) {
+		lanes := 3 * Width()
+		dst := New(3 * lanes)
+		Spread(dst, []float32{7, -2}, lanes)
+		if want := slices.Concat(slices.Repeat([]float32{7}, lanes), slices.Repeat([]float32{-2}, lanes), make([]float32, lanes)); !slices.Equal(dst, want) {
+			t.Errorf("%v: got %v", set, dst)
+		}
+	})
+}

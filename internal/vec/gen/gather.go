@@ -59,3 +59,24 @@ func gather() {
 	build.VZEROUPPER()
 	build.RET()
 }
+
+// spread emits a function that repeats each of n floats in all lanes. It serves both instruction sets.
+func spread() {
+	build.TEXT("spreadAVX2", build.NOSPLIT, "func(dst, src *float32, n, lanes int)")
+	build.Pragma("noescape")
+	dst, src, n, lanes := param("dst"), param("src"), param("n"), param("lanes")
+	build.Label("row")
+	floats, left := build.YMM(), build.GP64()
+	build.VBROADCASTSS(op.Mem{Base: src}, floats)
+	build.MOVQ(lanes, left)
+	build.Label("lanes")
+	build.VMOVUPS(floats, op.Mem{Base: dst})
+	build.ADDQ(op.U8(32), dst)
+	build.SUBQ(op.U8(8), left)
+	build.JG(op.LabelRef("lanes"))
+	build.ADDQ(op.U8(4), src)
+	build.DECQ(n)
+	build.JG(op.LabelRef("row"))
+	build.VZEROUPPER()
+	build.RET()
+}

@@ -29,6 +29,7 @@ func main() {
 	}
 	transpose()
 	gather()
+	spread()
 	prefetch()
 	floatControl()
 	build.Generate()
