@@ -16,6 +16,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/sweep/sweep/param
+            - github.com/sweep/sweep/internal/cores
             - github.com/sweep/sweep/internal/table
             - github.com/sweep/sweep/internal/vec
             - github.com/sweep/sweep/internal/pick

@@ -20,8 +20,8 @@ func logitLoss(n *network) loss {
 		}
 	}
 	return loss{
-		train: func(size int, scale float32) { passes(size, scale, false) },
-		score: func(size int) { passes(size, 0, true) },
+		train:  func(size int, scale float32) { passes(size, scale, false) },
+		score:  func(size int) { passes(size, 0, true) },
 		settle: func(size int) { vec.AddLog1p(n.losses[:size], excess) },
 	}
 }

@@ -3,10 +3,10 @@ package tasks
 import (
 	"cmp"
 	"math"
-	"runtime"
 	"slices"
-	"sync"
+	"time"
 
+	"github.com/sweep/sweep/internal/cores"
 	"github.com/sweep/sweep/internal/vec"
 )
 
@@ -45,6 +45,8 @@ func (d *Data) Prepared() bool {
 	return vec.Shape(len(d.targets), 1+d.inputs, 1).Size() <= preparedCells
 }
 
+const cellTime = 3 * time.Nanosecond
+
 // Split divides the data for runs with this seed.
 func (d *Data) Split(seed int64) *Split {
 	s := &Split{Data: d, Seed: seed}
@@ -53,7 +55,7 @@ func (d *Data) Split(seed int64) *Split {
 	s.fitTarget()
 	if all := vec.Shape(len(d.targets), 1+len(s.Inputs), 1); d.Prepared() {
 		all.Data = vec.New(all.Size())
-		inParts(all.Rows, all.Cols, func(from, to int) {
+		cores.Share(all.Rows, time.Duration(all.Cols)*cellTime, func(from, to int) {
 			for row := from; row < to; row++ {
 				s.prepare(all.Data[row*all.RowStep:][:all.RowStep], row)
 			}
@@ -65,18 +67,6 @@ func (d *Data) Split(seed int64) *Split {
 
 // Bytes is about how much memory the split holds, beyond its data.
 func (s *Split) Bytes() int { return 4*len(s.prepared.Data) + 8*len(s.targets) + 64*len(s.Inputs) }
-
-// inParts shares n items of some cells each among the cores, which would only be waiting for the split.
-func inParts(n, cells int, work func(from, to int)) {
-	const worthAGoroutine = 1 << 16
-	var parts sync.WaitGroup
-	count := max(1, min(runtime.NumCPU(), n, n*cells/worthAGoroutine))
-	for part := 1; part < count; part++ {
-		parts.Go(func() { work(part*n/count, (part+1)*n/count) })
-	}
-	work(0, n/count)
-	parts.Wait()
-}
 
 // moments are taken about a column's first value, so that a constant column has a spread of exactly 0.
 type moments struct{ origin, count, sum, squares, checksum float64 }
@@ -117,7 +107,7 @@ func (s *Split) measure(from, to int) [][]moments {
 func (s *Split) fitInputs() {
 	features := s.Table.Features
 	sums := make([][]moments, len(features))
-	inParts(len(features), len(s.train), func(from, to int) { copy(sums[from:], s.measure(from, to)) })
+	cores.Share(len(features), time.Duration(len(s.train))*cellTime, func(from, to int) { copy(sums[from:], s.measure(from, to)) })
 	rows := float64(len(s.train))
 	for i, feature := range features {
 		for category, m := range sums[i] {

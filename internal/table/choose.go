@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/sweep/sweep/internal/cores"
 	"github.com/sweep/sweep/internal/words"
 )
 
@@ -63,6 +65,7 @@ func (r *reader) choose(l layout, sample [][]string, places map[string][]int) er
 	if listed["features"][fold(r.Target)] {
 		return fmt.Errorf("features holds the target %q", r.Target)
 	}
+	var studied []source
 	for i, name := range l.names {
 		key := fold(name)
 		c := &column{Column: Column{Name: name}, key: key, categorical: listed["categorical"][key]}
@@ -70,21 +73,28 @@ func (r *reader) choose(l layout, sample [][]string, places map[string][]int) er
 		switch {
 		case name == r.Target || listed["target"][key] && !slices.Contains(l.names, r.Target):
 			c.wanted, r.target = true, c
-			c.study(sample[i])
-			c.Offset = 0 // targets stay in float64
+			studied = append(studied, source{c, i})
 		case listed["ignore"][key] || len(r.Features) > 0 && !listed["features"][key] || name == "" && filled(sample[i]) == 0:
 		case !c.wanted && blankName.MatchString(name):
 			c.Name = cmp.Or(name, fmt.Sprint("column ", i+1))
 			c.leaveOut("no name, so taken for an index")
-			r.unused = append(r.unused, c)
+			r.features = append(r.features, c)
 		default:
-			if c.study(sample[i]); c.kind == leftOut {
-				r.unused = append(r.unused, c)
-			} else {
-				r.features = append(r.features, c)
-			}
+			r.features, studied = append(r.features, c), append(studied, source{c, i})
 		}
 	}
+	cores.Share(len(studied), time.Duration(len(sample[0]))*50*time.Nanosecond, func(from, to int) {
+		for _, s := range studied[from:to] {
+			s.study(sample[s.cell])
+		}
+	})
+	r.target.Offset = 0 // targets stay in float64
+	for _, c := range r.features {
+		if c.kind == leftOut {
+			r.unused = append(r.unused, c)
+		}
+	}
+	r.features = slices.DeleteFunc(r.features, func(c *column) bool { return c.kind == leftOut })
 	slices.SortFunc(r.features, func(a, b *column) int {
 		return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.Name, b.Name))
 	})
