@@ -259,23 +259,23 @@ func logitSlopePortable(z []float32, odds []float32, y []float32, loss []float32
 	for i := range z {
 		v0 := z[i]
 		v1 := y[i]
-		v4 := v1*float32(-2) + float32(1)
-		v5 := v0 * v4
-		v7 := pick.If(float32(0) > v5, float32(0), v5)
-		v8 := loss[i]
-		v9 := v8 + v7
-		loss[i] = v9
-		v11 := odds[i]
-		v13 := v11 + float32(1)
-		v14 := excess[i]
-		v15 := v14*v13 + v11
-		excess[i] = v15
-		v19 := pick.If(v5 < float32(0), v11, float32(1))
-		v20 := v19 / v13
-		v21 := scale
-		v22 := v4 * v21
-		v23 := v20 * v22
-		z[i] = v23
+		v2 := math.Float32frombits(math.Float32bits(v1) << 8)
+		v3 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v2))
+		v5 := pick.If(float32(0) > v3, float32(0), v3)
+		v6 := loss[i]
+		v7 := v6 + v5
+		loss[i] = v7
+		v9 := odds[i]
+		v11 := v9 + float32(1)
+		v12 := excess[i]
+		v13 := v12*v11 + v9
+		excess[i] = v13
+		v16 := pick.If(math.Float32bits(v3) >= 1<<31, v9, float32(1))
+		v17 := v16 / v11
+		v18 := scale
+		v19 := math.Float32frombits(math.Float32bits(v18) ^ math.Float32bits(v2))
+		v20 := v17 * v19
+		z[i] = v20
 	}
 }
 
@@ -288,17 +288,17 @@ func logitScorePortable(z []float32, odds []float32, y []float32, loss []float32
 		v6 := hits[i]
 		v7 := v6 + v5
 		hits[i] = v7
-		v11 := v1*float32(-2) + float32(1)
-		v12 := v0 * v11
-		v14 := pick.If(float32(0) > v12, float32(0), v12)
-		v15 := loss[i]
-		v16 := v15 + v14
-		loss[i] = v16
-		v18 := odds[i]
-		v20 := v18 + float32(1)
-		v21 := excess[i]
-		v22 := v21*v20 + v18
-		excess[i] = v22
+		v9 := math.Float32frombits(math.Float32bits(v1) << 8)
+		v10 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v9))
+		v12 := pick.If(float32(0) > v10, float32(0), v10)
+		v13 := loss[i]
+		v14 := v13 + v12
+		loss[i] = v14
+		v16 := odds[i]
+		v18 := v16 + float32(1)
+		v19 := excess[i]
+		v20 := v19*v18 + v16
+		excess[i] = v20
 	}
 }
 

@@ -230,7 +230,7 @@ func (l loop) store(from op.Op, to op.Mem, mask op.Op) {
 var (
 	binaryInstructions = map[string]func(...op.Op){
 		"add": build.VADDPS, "sub": build.VSUBPS, "mul": build.VMULPS, "div": build.VDIVPS,
-		"max": build.VMAXPS, "and": build.VANDPS, "or": build.VORPS,
+		"max": build.VMAXPS, "and": build.VANDPS, "or": build.VORPS, "xor": build.VXORPS,
 	}
 	predicates = map[string]op.U8{"equal": 0x00, "less": 0x11}
 )
@@ -261,6 +261,16 @@ func (s instructionSet) compute(n *node, args []op.Op) op.Op {
 		build.VSQRTPS(args[0], result)
 	case "toExponent":
 		build.VPSLLD(op.U8(23), args[0], result)
+	case "toSign":
+		build.VPSLLD(op.U8(8), args[0], result)
+	case "signed":
+		if s.hasMasks() {
+			holds := build.K()
+			build.VPMOVD2M(args[0], holds)
+			build.VBLENDMPS(args[1], args[2], holds, result)
+		} else {
+			build.VBLENDVPS(args[0], args[1], args[2], result)
+		}
 	case "fromExponent":
 		build.VPSRLD(op.U8(23), args[0], result)
 	case "less", "equal":

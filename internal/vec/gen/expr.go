@@ -81,6 +81,14 @@ func (b *body) ifLess(x, y, then, otherwise *node) *node {
 	return b.do("less", x, y, then, otherwise)
 }
 
+// The next three take fewer of the multiplier's turns than a comparison or a product would.
+
+func (b *body) ifSignSet(x, then, otherwise *node) *node { return b.do("signed", x, then, otherwise) }
+
+// signFor gives flip the sign that turns a number round if y is 1, and leaves it if y is 0.
+func (b *body) signFor(y *node) *node    { return b.do("toSign", y) }
+func (b *body) flip(x, sign *node) *node { return b.do("xor", x, sign) }
+
 func (b *body) ifEqual(x, y, then, otherwise *node) *node {
 	return b.do("equal", x, y, then, otherwise)
 }

@@ -19,6 +19,9 @@ var goStatements = map[string]string{
 	"equal":        "%s := pick.If(%s == %s, %s, %s)",
 	"and":          "%s := math.Float32frombits(math.Float32bits(%s) & math.Float32bits(%s))",
 	"or":           "%s := math.Float32frombits(math.Float32bits(%s) | math.Float32bits(%s))",
+	"xor":          "%s := math.Float32frombits(math.Float32bits(%s) ^ math.Float32bits(%s))",
+	"signed":       "%s := pick.If(math.Float32bits(%s) >= 1<<31, %s, %s)",
+	"toSign":       "%s := math.Float32frombits(math.Float32bits(%s) << 8)",
 	"toExponent":   "%s := math.Float32frombits(math.Float32bits(%s) << 23)",
 	"fromExponent": "%s := math.Float32frombits(math.Float32bits(%s) >> 23)",
 }

@@ -75,8 +75,8 @@ var kernels = []kernel{
 		"counts the cross-entropy of logit z for label y (0 or 1), and replaces z with scale times the derivative.\n" +
 			"// The sum so far is loss + log(1 + excess), and excess can take 127 terms before it overflows.", func(b *body) {
 			sign, wrong, odds, total := b.logitLoss(b.load("z"), b.load("y"))
-			chance := b.div(b.ifLess(wrong, b.num(0), odds, b.num(1)), total)
-			b.store("z", b.mul(chance, b.mul(sign, b.load("scale"))))
+			chance := b.div(b.ifSignSet(wrong, odds, b.num(1)), total)
+			b.store("z", b.mul(chance, b.flip(b.load("scale"), sign)))
 		}},
 	{"LogitScore", "z odds y loss excess hits array", "counts the loss as LogitSlope does, and a right answer in hits.", func(b *body) {
 		z, y := b.load("z"), b.load("y")
@@ -134,8 +134,8 @@ func (b *body) addOverRoot(dst, x, y *node) *node {
 
 // logitLoss adds max(0, wrong) + log(1 + odds). It multiplies the terms 1 + odds together, which saves a logarithm each.
 func (b *body) logitLoss(z, y *node) (sign, wrong, odds, total *node) {
-	sign = b.fma(y, b.num(-2), b.num(1))
-	wrong = b.mul(z, sign)
+	sign = b.signFor(y)
+	wrong = b.flip(z, sign)
 	b.accumulate("loss", b.larger(b.num(0), wrong))
 	odds = b.load("odds")
 	total = b.add(odds, b.num(1))
