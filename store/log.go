@@ -12,8 +12,6 @@ import (
 // This file gets the write-ahead log onto the disk and into the database file. Commits do neither,
 // since a sweep can redo what a power cut takes.
 
-const checkpoint = `PRAGMA wal_checkpoint(PASSIVE)`
-
 // Sync returns once everything recorded so far would survive a power cut.
 func (db *DB) Sync() error {
 	if err := db.queue.flush(); err != nil {
@@ -43,7 +41,7 @@ func (db *DB) checkpointAside() (err error) {
 		db.aside, err = connect(context.Background(), db.conn.path, briefWait())
 	}
 	if err == nil {
-		err = db.aside.exec(checkpoint)
+		err = db.aside.exec(`PRAGMA wal_checkpoint(PASSIVE)`)
 	}
 	if isBusy(err) {
 		return nil
@@ -51,14 +49,14 @@ func (db *DB) checkpointAside() (err error) {
 	return err
 }
 
-// Settle starts on what takes Close the longest, the last checkpoint. No run may follow it.
+// Settle starts on what takes Close the longest, the last checkpoint and the freeing of the log. No run may follow it.
 func (db *DB) Settle() {
 	db.disown()
 	db.mutex.Lock()
 	go func() {
 		defer db.mutex.Unlock()
 		if db.checkpoints.Wait() == nil {
-			_ = db.conn.exec(checkpoint) // Close tries again
+			_ = db.conn.exec(`PRAGMA wal_checkpoint(TRUNCATE)`) // Close tries again
 		}
 	}()
 }
