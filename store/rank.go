@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/words"
 )
 
 // A Ranking says how to score one problem's configs.
@@ -130,7 +130,7 @@ func (k Ranking) selects() (string, error) {
 	return `EXISTS (SELECT 1 FROM runs WHERE runs.id = r.id AND (` + where + `))`, err
 }
 
-var namesSeed = regexp.MustCompile(`(?i)\bseed\b`)
+var namesSeed = words.Pattern(`(?i)\bseed\b`)
 
 // groupsFromRuns scores configs anew. A condition picks some of a config's runs only by their seed.
 // Otherwise it must hold for them all, or val_loss < 1 would flatter a config by hiding its bad seeds.
@@ -143,7 +143,7 @@ func (r *Reader) groupsFromRuns(ctx context.Context, k Ranking) ([]*Group, error
 		SELECT `+seedsOf+`, c.id, c.params, iif(c.diverged + c.pruned = 0, `+meanOf(k.value())+`, NULL), count(*), sum(r.status = 'diverged'), sum(r.status = 'pruned')
 		FROM config c INDEXED BY config_of_problem CROSS JOIN `+runsBySeed+` ON r.config_id = c.id
 		WHERE c.problem_id = ?1 AND +c.seeds IS NOT NULL AND (?2 = '' OR c.params ->> 'optimizer' = ?2 COLLATE NOCASE) AND `+selects+`
-		GROUP BY c.id HAVING ?4 OR count(*) = c.runs`, []any{k.Problem.ID, k.Optimizer, k.Metric, namesSeed.MatchString(k.Where)})
+		GROUP BY c.id HAVING ?4 OR count(*) = c.runs`, []any{k.Problem.ID, k.Optimizer, k.Metric, namesSeed().MatchString(k.Where)})
 	return groups, blameQuery(k.Where, err)
 }
 

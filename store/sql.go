@@ -4,19 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/sweep"
 )
 
 // This file runs the user's own SQL.
 
-var sqlTokens = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)'[^']*'|("[^"]*")+|` + "`[^`]*`" + `|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|;|[^\s'"` + "`" + `\[;/-]+|\S`)
-})
+var sqlTokens = words.Pattern(`(?s)'[^']*'|("[^"]*")+|` + "`[^`]*`" + `|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|;|[^\s'"` + "`" + `\[;/-]+|\S`)
 
 // oneStatement refuses several statements, of which the driver would silently answer the last. It also makes "word"
 // always a name: SQLite would take a misspelled one for a string.

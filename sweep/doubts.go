@@ -3,15 +3,16 @@ package sweep
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sweep/sweep/internal/words"
 )
 
 // oftenMisplaced are keys that people add at the end of a file, where they land in its last table.
 var oftenMisplaced = []string{"task", "seeds", "method", "trials", "metric", "goal", "timeout"}
 
-var flagPlaceholder = regexp.MustCompile(`^(?:-[-\w.]+=)?\{(\w+)\}$`)
+var flagPlaceholder = words.Pattern(`^(?:-[-\w.]+=)?\{(\w+)\}$`)
 
 // Doubts points out what is allowed in the file, but more likely a slip.
 func (s *Spec) Doubts() (doubts []string) {
@@ -32,7 +33,7 @@ func (s *Spec) Doubts() (doubts []string) {
 		}
 	}
 	for _, word := range s.Command {
-		if match := flagPlaceholder.FindStringSubmatch(word); match != nil && !slices.Contains(names, match[1]) {
+		if match := flagPlaceholder().FindStringSubmatch(word); match != nil && !slices.Contains(names, match[1]) {
 			doubt([]string{"command"}, "{%s} is no parameter (%s), so it is passed as it stands", match[1], strings.Join(distinct(slices.Clone(names)), ", "))
 		}
 	}

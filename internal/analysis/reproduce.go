@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -53,7 +53,7 @@ func (b *Block) SweepFile(e Entry) (string, error) {
 	values := param.FromJSON(e.Params)
 	for _, name := range values.Names() {
 		key := name
-		if !bareKey.MatchString(name) {
+		if !bareKey().MatchString(name) {
 			key = param.Literal(name)
 		}
 		out = fmt.Appendf(out, "%s = %s\n", key, param.Literal(values[name]))
@@ -61,7 +61,7 @@ func (b *Block) SweepFile(e Entry) (string, error) {
 	return string(out), err
 }
 
-var bareKey = regexp.MustCompile(`^[\w-]+$`)
+var bareKey = words.Pattern(`^[\w-]+$`)
 
 func dataTable(spec *sweep.Spec) map[string]any {
 	d, table := spec.Data, map[string]any{}

@@ -93,7 +93,7 @@ func (f *Figure) frameText(grid [][]string, columns int) string {
 func wrap(items []string, columns int) (text string) {
 	used := columns
 	for _, item := range items {
-		length := len(words.Styles.ReplaceAllString(item, "")) + 3
+		length := len(words.Styles().ReplaceAllString(item, "")) + 3
 		if used += length; used > columns {
 			text, used = text+"\n"+strings.Repeat(" ", labelWidth-1), length
 		}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -149,14 +149,14 @@ func (a *api) logBatch(q *request) (object, error) {
 }
 
 // notANumber matches what Python would not print for one: a version such as 3.10, or a hash such as 1234e56.
-var notANumber = regexp.MustCompile(`^[1-9]\d*\.[1-9]0$|^\d{2,}[eE]\d+$|^\d[eE]\d{3,}$`)
+var notANumber = words.Pattern(`^[1-9]\d*\.[1-9]0$|^\d{2,}[eE]\d+$|^\d[eE]\d{3,}$`)
 
 // fromPython reads a parameter, which clients send as text, so that SQL can compare it as a number.
 func fromPython(text string) any {
 	if text == "True" || text == "False" {
 		return text == "True"
 	}
-	return pick.If(notANumber.MatchString(text), any(text), param.FromText(text))
+	return pick.If(notANumber().MatchString(text), any(text), param.FromText(text))
 }
 
 func pythonText(value any) string {

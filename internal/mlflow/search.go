@@ -5,20 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/param"
 )
 
 const fieldPattern = `(?:(metrics?|params?|tags?|attributes?)\.)?("[^"]+"|` + "`[^`]+`" + `|[\w./-]+)`
 
 var (
-	conditionPattern = regexp.MustCompile(`(?i)^\s*` + fieldPattern + `\s*(<=|>=|!=|=|<|>)\s*('[^']*'|"[^"]*"|[-+\w.]+)\s*(?:and\s|$)`)
-	orderPattern     = regexp.MustCompile(`(?i)^\s*` + fieldPattern + `(?:\s+(asc|desc))?\s*$`)
+	conditionPattern = words.Pattern(`(?i)^\s*` + fieldPattern + `\s*(<=|>=|!=|=|<|>)\s*('[^']*'|"[^"]*"|[-+\w.]+)\s*(?:and\s|$)`)
+	orderPattern     = words.Pattern(`(?i)^\s*` + fieldPattern + `(?:\s+(asc|desc))?\s*$`)
 )
 
 // field returns a metric or time as a number, anything else as text, and nil if the run has none.
@@ -50,7 +50,7 @@ func (r *record) field(kind, name string) any {
 func parseFilter(filter string) (func(*record) bool, error) {
 	var conditions [][]string
 	for rest := strings.TrimSpace(filter); rest != ""; rest = rest[len(conditions[len(conditions)-1][0]):] {
-		if conditions = append(conditions, conditionPattern.FindStringSubmatch(rest)); conditions[len(conditions)-1] == nil {
+		if conditions = append(conditions, conditionPattern().FindStringSubmatch(rest)); conditions[len(conditions)-1] == nil {
 			return nil, invalid("sweep searches by =, !=, <, <=, > and >= joined by \"and\", and cannot read %q; `sweep sql` can do more", rest)
 		}
 	}
@@ -84,7 +84,7 @@ func (a *api) search(q *request) ([]int64, error) {
 	}
 	var orders [][]string
 	for _, order := range q.OrderBy {
-		if orders = append(orders, orderPattern.FindStringSubmatch(order)); orders[len(orders)-1] == nil {
+		if orders = append(orders, orderPattern().FindStringSubmatch(order)); orders[len(orders)-1] == nil {
 			return nil, invalid("cannot order by %q", order)
 		}
 	}

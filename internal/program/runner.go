@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/sweep/sweep/internal/mlflow"
 	"github.com/sweep/sweep/internal/process"
+	"github.com/sweep/sweep/internal/words"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -50,7 +50,7 @@ func (r *Runner) CheckCommand() error {
 	if strings.ContainsAny(name, `/\`) && !filepath.IsAbs(name) {
 		name, _ = filepath.Abs(filepath.Join(filepath.Dir(r.spec.Path), name))
 	}
-	if _, err := exec.LookPath(name); err != nil && !placeholder.MatchString(name) {
+	if _, err := exec.LookPath(name); err != nil && !placeholder().MatchString(name) {
 		return r.spec.Blame(fmt.Errorf("cannot run %s: %w", r.spec.Command[0], errors.Unwrap(err)), "command")
 	}
 	return nil
@@ -59,7 +59,7 @@ func (r *Runner) CheckCommand() error {
 // Code returns the program's code as it is now.
 func (r *Runner) Code() *sweep.Code { return r.source.Origin(nil).Code }
 
-var placeholder = regexp.MustCompile(`\{[^{}]+\}`)
+var placeholder = words.Pattern(`\{[^{}]+\}`)
 
 // Argv returns the command for one run. A parameter that it does not place as {name} is appended as --name=value.
 func Argv(spec *sweep.Spec, params param.Values, seed int64) []string {
@@ -78,7 +78,7 @@ func Argv(spec *sweep.Spec, params param.Values, seed int64) []string {
 			}
 			continue
 		}
-		argv = append(argv, placeholder.ReplaceAllStringFunc(word, func(match string) string {
+		argv = append(argv, placeholder().ReplaceAllStringFunc(word, func(match string) string {
 			name := match[1 : len(match)-1]
 			if valueOf(name) == nil {
 				return match
@@ -99,11 +99,11 @@ func Argv(spec *sweep.Spec, params param.Values, seed int64) []string {
 	return argv
 }
 
-var switchWord = regexp.MustCompile(`^\{(--?([\w.-]+))\}$`)
+var switchWord = words.Pattern(`^\{(--?([\w.-]+))\}$`)
 
 // switchOf reads a word such as {--amp}, which is that flag where the parameter amp is true, and nothing where it is false.
 func switchOf(word string, params param.Values) (flag, name string) {
-	if match := switchWord.FindStringSubmatch(word); match != nil {
+	if match := switchWord().FindStringSubmatch(word); match != nil {
 		for _, name := range []string{match[2], strings.ReplaceAll(match[2], "-", "_")} {
 			if _, isTruth := params[name].(bool); isTruth {
 				return match[1], name

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/words"
 )
 
 // A pair is one name and number from a line.
@@ -128,7 +129,7 @@ func numberAt(text string) (value float64, length int) {
 	if after := text[length:]; len(after) > 1 && (after[0] == ':' || after[0] == '-') && isDigit(after[1]) {
 		return 0, 0
 	} else if len(after) > 3 && after[0] == ',' && isDigit(after[1]) {
-		length = max(length, len(grouped.FindString(text)))
+		length = max(length, len(grouped().FindString(text)))
 	}
 	value, ok := parseNumber(strings.ReplaceAll(strings.TrimRight(text[:length], "."), ",", ""))
 	if !ok {
@@ -137,7 +138,7 @@ func numberAt(text string) (value float64, length int) {
 	return value, length
 }
 
-var grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\b`)
+var grouped = words.Pattern(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\b`)
 
 func parseNumber(text string) (float64, bool) {
 	if strings.EqualFold(text, "-nan") { // as C prints it
@@ -148,12 +149,12 @@ func parseNumber(text string) (float64, bool) {
 }
 
 // bareWords matches strings, to pass over them, and the words that Python writes although JSON has none for them.
-var bareWords = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+var bareWords = words.Pattern(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
 
 // pairsOfJSON appends the numbers of a JSON object. Nested names are joined with "_".
 func pairsOfJSON(pairs []pair, line string) ([]pair, bool) {
 	if strings.Contains(line, "NaN") || strings.Contains(line, "Infinity") {
-		line = bareWords.ReplaceAllStringFunc(line, func(word string) string { return `"` + strings.Trim(word, `"`) + `"` })
+		line = bareWords().ReplaceAllStringFunc(line, func(word string) string { return `"` + strings.Trim(word, `"`) + `"` })
 	}
 	var object map[string]any
 	if json.Unmarshal([]byte(line), &object) != nil {

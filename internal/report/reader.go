@@ -86,7 +86,7 @@ func (r *Reader) spell(name string) string {
 // parse returns a line's metrics and its step.
 func (r *Reader) parse(pairs []pair, line string) ([]pair, numbering) {
 	if strings.IndexByte(line, '\x1b') >= 0 {
-		line = words.Styles.ReplaceAllString(line, "")
+		line = words.Styles().ReplaceAllString(line, "")
 	}
 	isJSON := false
 	if r.pattern != nil {
@@ -112,7 +112,7 @@ func (r *Reader) parse(pairs []pair, line string) ([]pair, numbering) {
 	})
 	switch {
 	case epoch.has && !r.fractional:
-		if len(pairs) == 0 && heading.MatchString(line) {
+		if len(pairs) == 0 && heading().MatchString(line) {
 			r.heading = epoch
 		}
 		return pairs, epoch
@@ -122,7 +122,7 @@ func (r *Reader) parse(pairs []pair, line string) ([]pair, numbering) {
 	return pairs, r.heading
 }
 
-var heading = regexp.MustCompile(`(?i)(^|:)\W*epoch\W+\d+(\s*(/|of)\s*\d+)?\W*$`)
+var heading = words.Pattern(`(?i)(^|:)\W*epoch\W+\d+(\s*(/|of)\s*\d+)?\W*$`)
 
 // withAliases repeats train_loss as loss, and valid_loss and the like as val_loss. The first spelling seen keeps that role.
 func (r *Reader) withAliases(pairs []pair) []pair {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,15 +33,15 @@ func call(ctx context.Context, folder, name string, args ...string) (string, err
 }
 
 // passing matches the refusals that waiting cures: a full queue, or a controller that is away.
-var passing = regexp.MustCompile(`(?i)MaxSubmit|GrpSubmit|temporarily|Unable to contact|timed out|Zero Bytes|Connection (refused|reset)|standby mode`)
+var passing = words.Pattern(`(?i)MaxSubmit|GrpSubmit|temporarily|Unable to contact|timed out|Zero Bytes|Connection (refused|reset)|standby mode`)
 
-var arraySetting = regexp.MustCompile(`(?m)^MaxArraySize\s*=\s*(\d+)|max_array_tasks=(\d+)`)
+var arraySetting = words.Pattern(`(?m)^MaxArraySize\s*=\s*(\d+)|max_array_tasks=(\d+)`)
 
 // arrayLimit returns the most tasks that an array may have, or 0 if the cluster allows no arrays.
 func arrayLimit(ctx context.Context) int {
 	limit := 1000
 	config, _ := call(ctx, "", "scontrol", "show", "config") // if it is away, sbatch will say so
-	for _, match := range arraySetting.FindAllStringSubmatch(config, -1) {
+	for _, match := range arraySetting().FindAllStringSubmatch(config, -1) {
 		n, _ := strconv.Atoi(match[1] + match[2])
 		limit = min(limit, n)
 	}

@@ -66,7 +66,7 @@ func (s *submitter) serve(ctx context.Context) {
 		if err == nil {
 			err = s.sbatch(ctx, batch)
 		}
-		if err != nil && ctx.Err() == nil && passing.MatchString(err.Error()) {
+		if err != nil && ctx.Err() == nil && passing().MatchString(err.Error()) {
 			if patience == time.Second {
 				s.Say("Waiting for Slurm: " + err.Error())
 			}
@@ -126,7 +126,7 @@ func (s *submitter) sbatch(ctx context.Context, batch []*submission) error {
 		return ctx.Err()
 	}
 	// A call that timed out may have got through.
-	for passing.MatchString(err.Error()) {
+	for passing().MatchString(err.Error()) {
 		if found, away := look(ctx, []string{name}); len(found) > 0 {
 			return nil
 		} else if away == nil || !strings.Contains(err.Error(), "timed out") || !clock.Sleep(ctx, 5*time.Second) {

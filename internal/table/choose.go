@@ -75,7 +75,7 @@ func (r *reader) choose(l layout, sample [][]string, places map[string][]int) er
 			c.wanted, r.target = true, c
 			studied = append(studied, source{c, i})
 		case listed["ignore"][key] || len(r.Features) > 0 && !listed["features"][key] || name == "" && filled(sample[i]) == 0:
-		case !c.wanted && blankName.MatchString(name):
+		case !c.wanted && blankName().MatchString(name):
 			c.Name = cmp.Or(name, fmt.Sprint("column ", i+1))
 			c.leaveOut("no name, so taken for an index")
 			r.features = append(r.features, c)

@@ -39,8 +39,8 @@ type column struct {
 
 // study decides from the first cells whether the column is numeric, or of no use.
 func (c *column) study(cells []string) {
-	numbers := make([]float64, 0, len(cells))
-	present, dates := 0, 0
+	present, numbers, dates := 0, 0, 0
+	low, high := math.Inf(1), math.Inf(-1)
 	if !c.categorical {
 		c.unit = unitOf(cells)
 	}
@@ -54,27 +54,27 @@ func (c *column) study(cells []string) {
 			x, ok = number(cell, ',')
 		}
 		if ok {
-			numbers = append(numbers, x)
+			numbers, low, high = numbers+1, min(low, x), max(high, x)
 		}
 		if isDate(cell, ok) {
 			dates++
 		}
 	}
 	switch {
-	case !c.wanted && (dates*5 > present*4 || len(numbers) == present && areCountedDates(c.Name, numbers)):
+	case !c.wanted && (dates*5 > present*4 || numbers > 0 && numbers == present && areCountedDates(c.Name, low, high)):
 		c.leaveOut("dates")
-	case c.categorical || len(numbers)*2 < present:
+	case c.categorical || numbers*2 < present:
 		c.kind = text
 	case !c.wanted && isIDName(c.Name):
 		c.leaveOut("an id")
 	case present > 0:
-		c.kind, c.Offset = numeric, offsetFor(numbers)
+		c.kind, c.Offset = numeric, offsetFor(low, high)
 	}
 }
 
 // offsetFor keeps the digits of numbers that differ little for their size, such as 1700000001 and 1700000002.
-func offsetFor(numbers []float64) float64 {
-	if low, high := slices.Min(numbers), slices.Max(numbers); high-low < math.Abs(low)/100 {
+func offsetFor(low, high float64) float64 {
+	if high-low < math.Abs(low)/100 {
 		return low
 	}
 	return 0

@@ -38,7 +38,8 @@ func findLayout(head []byte, o Options) (layout, error) {
 		if bytes.IndexByte(head, separator) < 0 {
 			continue
 		}
-		rows, err := firstRows(head, separator, searchRows)
+		var rows []row
+		err := eachFirstRow(head, separator, searchRows, func(r row) { rows = append(rows, row{slices.Clone(r.cells), r.line}) })
 		if errors.Is(err, errEncoding) {
 			return layout{}, err
 		}

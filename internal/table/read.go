@@ -88,8 +88,9 @@ func (r *reader) readFile(file io.Reader, name string) error {
 	if err != nil {
 		return err
 	}
-	head, err := io.ReadAll(io.LimitReader(text, headBytes))
-	if err != nil {
+	buffered := bufio.NewReaderSize(text, headBytes)
+	head, err := buffered.Peek(headBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	wholeLines := head
@@ -106,7 +107,7 @@ func (r *reader) readFile(file io.Reader, name string) error {
 	}
 	before := len(r.table.Targets)
 	rows := rowReader{reader: r, layout: l, columns: columns}
-	if err := rows.readAll(newRecords(io.MultiReader(bytes.NewReader(head), text), l.separator)); err != nil {
+	if err := rows.readAll(newRecords(buffered, l.separator)); err != nil {
 		return err
 	}
 	if len(r.table.Targets) == before {
@@ -120,18 +121,17 @@ func (r *reader) readFile(file io.Reader, name string) error {
 
 // sample returns the first cells of each column.
 func sample(head []byte, l layout, missing []string) [][]string {
-	rows, _ := firstRows(head, l.separator, searchRows+sampleRows) // reading the rows meets any error again
-	cells, taken := make([][]string, len(l.names)), 0
+	cells := make([][]string, len(l.names))
+	room := min(sampleRows, enoughRows+bytes.Count(head[:min(len(head), enoughBytes)], []byte("\n")))
 	for i := range cells {
-		cells[i] = make([]string, 0, len(rows))
+		cells[i] = make([]string, 0, room)
 	}
-	for _, r := range rows {
-		if r.line > l.lastLine && len(r.cells) >= len(cells) && !isAside(r.cells, l) && taken < sampleRows {
+	_ = eachFirstRow(head, l.separator, searchRows+sampleRows, func(r row) { // reading the rows meets any error again
+		if r.line > l.lastLine && len(r.cells) >= len(cells) && !isAside(r.cells, l) && len(cells[0]) < sampleRows {
 			for i := range cells {
 				cells[i] = append(cells[i], blanked(r.cells[i], missing))
 			}
-			taken++
 		}
-	}
+	})
 	return cells
 }

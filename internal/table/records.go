@@ -136,32 +136,37 @@ func clean(cell []byte) []byte {
 	return bytes.TrimSpace(cell)
 }
 
-// A row is a copy of a record.
+// A row is a record's cells.
 type row struct {
 	cells []string
 	line  int
 }
 
-// firstRows returns up to n rows that are not empty from the start of a file,
-// and the error that ended them early. Of very wide rows it returns fewer.
-func firstRows(head []byte, separator byte, n int) ([]row, error) {
-	const enoughRows, enoughBytes = 40, 128 << 10
-	var rows []row
+const enoughRows, enoughBytes = 40, 128 << 10
+
+// eachFirstRow visits up to n rows that are not empty from the start of a file, and returns the error
+// that ended them early. Of very wide rows it visits fewer. They all share one slice of cells.
+func eachFirstRow(head []byte, separator byte, n int, visit func(row)) error {
 	var cells [][]byte
-	size := 0
+	var joined []byte
+	var texts []string
 	r := newRecords(bytes.NewReader(head), separator)
-	for len(rows) < n && (len(rows) < enoughRows || size < enoughBytes) && r.Scan() {
+	for rows, size := 0, 0; rows < n && (rows < enoughRows || size < enoughBytes) && r.Scan(); {
 		if cells = appendCells(cells[:0], r.Bytes(), separator); filled(cells) == 0 {
 			continue
 		}
-		joined, texts := string(bytes.Join(cells, nil)), make([]string, len(cells))
-		size += len(joined) + len(cells)
-		for i, cell := range cells {
-			texts[i], joined = joined[:len(cell)], joined[len(cell):]
+		joined, texts = joined[:0], texts[:0]
+		for _, cell := range cells {
+			joined = append(joined, cell...)
 		}
-		rows = append(rows, row{texts, r.line})
+		rest := string(joined)
+		for _, cell := range cells {
+			texts, rest = append(texts, rest[:len(cell)]), rest[len(cell):]
+		}
+		rows, size = rows+1, size+len(joined)+len(cells)
+		visit(row{texts, r.line})
 	}
-	return rows, r.err()
+	return r.err()
 }
 
 // filled counts the cells that are not empty.

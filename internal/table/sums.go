@@ -3,20 +3,21 @@ package table
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
+
+	"github.com/sweep/sweep/internal/words"
 )
 
 // This file recognizes the rows in which a spreadsheet sums up the others: by their label, or by their values.
 
 var (
-	totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|mean|median)( ?\(.*\))?:?$`)
+	totalLabel = words.Pattern(`(?i)^((grand )?totals?|sum|average|mean|median)( ?\(.*\))?:?$`)
 	// These could be a name or a state, so they count only below one of the others.
-	furtherLabel = regexp.MustCompile(`(?i)^(sd|se|std|st(d|andard)?\.? ?dev(iation)?|variance|min(imum)?|max(imum)?|count)\.?:?$`)
+	furtherLabel = words.Pattern(`(?i)^(sd|se|std|st(d|andard)?\.? ?dev(iation)?|variance|min(imum)?|max(imum)?|count)\.?:?$`)
 )
 
 func isSummaryLabel(cell []byte, belowAnother bool) bool {
-	return len(cell) > 1 && cell[0] > '9' && (totalLabel.Match(cell) || belowAnother && furtherLabel.Match(cell))
+	return len(cell) > 1 && cell[0] > '9' && (totalLabel().Match(cell) || belowAnother && furtherLabel().Match(cell))
 }
 
 // A tally sums the targets of some rows.

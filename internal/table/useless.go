@@ -2,47 +2,42 @@ package table
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/sweep/sweep/internal/words"
 )
 
 // This file recognizes the columns that a model should not see: dates, ids, names and row counters.
 
+const (
+	monthPattern = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
+	clockPattern = `\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d*)?`
+	dayPattern   = `\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}|\d{4}-\d\d|\d{1,2}/\d{4}|` +
+		`(\d{1,2}(st|nd|rd|th|\.)?[- /]?)?` + monthPattern + `[- /]?(\d{1,2}(st|nd|rd|th)?,?[- /])?\d{2,4}|\d{1,2}[- ]` + monthPattern
+)
+
 var (
-	datePattern = sync.OnceValue(func() *regexp.Regexp {
-		const (
-			month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
-			clock = `\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d*)?`
-			day   = `\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}|\d{4}-\d\d|\d{1,2}/\d{4}|` +
-				`(\d{1,2}(st|nd|rd|th|\.)?[- /]?)?` + month + `[- /]?(\d{1,2}(st|nd|rd|th)?,?[- /])?\d{2,4}|\d{1,2}[- ]` + month
-		)
-		return regexp.MustCompile(`^((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?((` + day + `)(,?[ t]` + clock + `)?|` + clock + `)$`)
-	})
-	compactDate = regexp.MustCompile(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
-	idName      = regexp.MustCompile(`(^|[^\pL])(?i:id|uuid|guid)$|\p{Ll}(Id|ID)$|^(?i:id[_ ]|(index|idx|row_?(id|names?|num(ber)?)|level_0)$)`)
-	dateName    = regexp.MustCompile(`(?i)date|timestamp|^(day|time)$|_at$`)
-	blankName   = regexp.MustCompile(`^(|Unnamed: \d+(\.\d+)?|\.\.\.\d+)$`) // as pandas and readr rename an empty header
+	datePattern = words.Pattern(`^((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?((` + dayPattern + `)(,?[ t]` + clockPattern + `)?|` + clockPattern + `)$`)
+	compactDate = words.Pattern(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
+	idName      = words.Pattern(`(^|[^\pL])(?i:id|uuid|guid)$|\p{Ll}(Id|ID)$|^(?i:id[_ ]|(index|idx|row_?(id|names?|num(ber)?)|level_0)$)`)
+	dateName    = words.Pattern(`(?i)date|timestamp|^(day|time)$|_at$`)
+	blankName   = words.Pattern(`^(|Unnamed: \d+(\.\d+)?|\.\.\.\d+)$`) // as pandas and readr rename an empty header
 )
 
 func isDate(cell string, isNumber bool) bool {
 	if isNumber {
-		return len(cell) == 8 && strings.IndexByte(cell, '.') < 0 && compactDate.MatchString(cell)
+		return len(cell) == 8 && strings.IndexByte(cell, '.') < 0 && compactDate().MatchString(cell)
 	}
 	return strings.ContainsFunc(cell, isDigit) && datePattern().MatchString(strings.ToLower(cell))
 }
 
 // areCountedDates recognizes a spreadsheet's days since 1900, or seconds since 1970, under a name that says so.
-func areCountedDates(name string, numbers []float64) bool {
-	if len(numbers) == 0 || !dateName.MatchString(name) {
-		return false
-	}
-	low, high := slices.Min(numbers), slices.Max(numbers)
-	return low > 20_000 && high < 60_000 || low > 5e8
+func areCountedDates(name string, low, high float64) bool {
+	return (low > 20_000 && high < 60_000 || low > 5e8) && dateName().MatchString(name)
 }
 
-func isIDName(name string) bool { return idName.MatchString(name) }
+func isIDName(name string) bool { return idName().MatchString(name) }
 
 // uselessness says why a column that has been read to the end of the main file is of no use, if it is.
 func (c *column) uselessness(rows int, value func(row int) float32) string {

@@ -3,7 +3,6 @@ package words
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -120,11 +119,11 @@ func Shell(words ...string) string {
 }
 
 // Styles matches the escape sequences with which programs colour and redraw their output.
-var Styles = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+var Styles = Pattern(`\x1b\[[0-9;?]*[A-Za-z]`)
 
 // Screen makes a program's output safe to show. Of a line that was redrawn it keeps the last state.
 func Screen(output string) string {
-	lines := strings.Split(Styles.ReplaceAllString(output, ""), "\n")
+	lines := strings.Split(Styles().ReplaceAllString(output, ""), "\n")
 	for i, line := range lines {
 		line = strings.TrimRight(line, "\r\b")
 		lines[i] = line[strings.LastIndexAny(line, "\r\b")+1:]
