@@ -67,7 +67,7 @@ func usage(format string, args ...any) error {
 // paceCollector lets the heap grow by half, and by 16 MB at least, between collections. The ballast that it returns
 // is never touched, so it takes no memory.
 func paceCollector() (ballast []byte) {
-	debug.SetGCPercent(1200) // until the first collection, which this puts at 48 MB; most commands end before it
+	debug.SetGCPercent(1400) // until the first collection, which this puts at 56 MB with the ballast; most commands end before it
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 50)
 	return make([]byte, 32<<20)
 }
