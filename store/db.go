@@ -28,6 +28,7 @@ type DB struct {
 	stretchArgs []driver.NamedValue
 	bulks       map[string]*bulk
 	owner       *owner
+	anchored    bool
 
 	waiting     context.Context // ends the wait for another process's lock
 	stopWaiting context.CancelFunc

@@ -67,7 +67,7 @@ func (h *historyWriter) add(run int64, series []sweep.Series, columns columnList
 
 func areConsecutive(steps []int64) bool {
 	for i, step := range steps {
-		if step-steps[0] != int64(i) {
+		if step < steps[0] || step-steps[0] != int64(i) {
 			return false
 		}
 	}

@@ -12,9 +12,11 @@ import (
 // This file gets the write-ahead log onto the disk and into the database file. Commits do neither,
 // since a sweep can redo what a power cut takes.
 
+const checkpoint = `PRAGMA wal_checkpoint(PASSIVE)`
+
 // Sync returns once everything recorded so far would survive a power cut.
 func (db *DB) Sync() error {
-	if err := db.queue.flush(); err != nil {
+	if err := db.look(db.anchor); err != nil {
 		return err
 	}
 	// SQLite holds no lock on this file, so closing it releases none.
@@ -25,6 +27,15 @@ func (db *DB) Sync() error {
 		return err
 	}
 	return errors.Join(log.Sync(), log.Close())
+}
+
+// anchor makes one checkpoint, which syncs a new file and its folder. SQLite discards the log of an empty file.
+func (db *DB) anchor() (err error) {
+	if !db.anchored {
+		err = db.conn.exec(checkpoint)
+		db.anchored = err == nil
+	}
+	return err
 }
 
 // writeQueued is Write. Beside a large transaction it checkpoints the earlier ones, so that little is left for the
@@ -41,7 +52,7 @@ func (db *DB) checkpointAside() (err error) {
 		db.aside, err = connect(context.Background(), db.conn.path, briefWait())
 	}
 	if err == nil {
-		err = db.aside.exec(`PRAGMA wal_checkpoint(PASSIVE)`)
+		err = db.aside.exec(checkpoint)
 	}
 	if isBusy(err) {
 		return nil

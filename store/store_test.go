@@ -128,13 +128,8 @@ func TestOneRunsHistoryUsesAnIndex(t *testing.T) {
 
 func TestLaterPointsReplaceEarlierOnesAndARestartDropsAll(t *testing.T) {
 	lab := testkit.NewLab(t)
-	db, err := store.Open(t.Context(), lab.Path)
-	testkit.Check(t, err)
+	db, run := tracked(lab)
 	defer db.Close()
-	id, err := db.Track("by hand", "", false)
-	testkit.Check(t, err)
-	run, err := db.TrackRun(id, nil, nil)
-	testkit.Check(t, err)
 	at := func(step int64, pairs ...any) (event sweep.Event) {
 		for i := 0; i < len(pairs); i += 2 {
 			event.Series = append(event.Series, sweep.Series{Name: pairs[i].(string), Steps: []int64{step}, Values: []float64{pairs[i+1].(float64)}})
