@@ -122,9 +122,8 @@ func (r *reader) readFile(file io.Reader, name string) error {
 // sample returns the first cells of each column.
 func sample(head []byte, l layout, missing []string) [][]string {
 	cells := make([][]string, len(l.names))
-	room := min(sampleRows, enoughRows+bytes.Count(head[:min(len(head), enoughBytes)], []byte("\n")))
 	for i := range cells {
-		cells[i] = make([]string, 0, room)
+		cells[i] = make([]string, 0, min(sampleRows, enoughRows+enoughBytes/len(cells)))
 	}
 	_ = eachFirstRow(head, l.separator, searchRows+sampleRows, func(r row) { // reading the rows meets any error again
 		if r.line > l.lastLine && len(r.cells) >= len(cells) && !isAside(r.cells, l) && len(cells[0]) < sampleRows {
