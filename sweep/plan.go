@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/sweep/sweep/param"
 )
@@ -34,15 +33,6 @@ func (s *Sweep) plan(ctx context.Context, ledger Ledger, problem *Problem, retry
 	}
 	count.Total += total * len(problem.Seeds)
 
-	var parsing sync.WaitGroup
-	defer parsing.Wait()
-	parsing.Go(func() { // the other cores are idle until the record holds the runs
-		for _, config := range configs[:min(len(configs), window/len(problem.Seeds))] {
-			if !finished(config) {
-				config.parsed = param.FromJSON(config.Params)
-			}
-		}
-	})
 	for part := range slices.Chunk(configs, window) {
 		if err := errors.Join(ctx.Err(), ledger.Add(problem, part)); err != nil {
 			return nil, err
@@ -52,14 +42,6 @@ func (s *Sweep) plan(ctx context.Context, ledger Ledger, problem *Problem, retry
 		return nil, err
 	}
 	return configs, ledger.Drop(slices.DeleteFunc(drop, func(run *Run) bool { return run.Status != Pending }))
-}
-
-// takeParams returns the config's values, which it does not keep.
-func (c *Config) takeParams() (params param.Values) {
-	if params, c.parsed = c.parsed, nil; params == nil {
-		return param.FromJSON(c.Params)
-	}
-	return params
 }
 
 // described returns the file's configs, stored or new, and the stored ones that it does not describe.
@@ -79,7 +61,7 @@ func (s *Sweep) described(ctx context.Context, problem *Problem, stored []*Confi
 	for _, config := range stored {
 		unmatched[config.Params] = config
 	}
-	for config := range s.Configs(problem) {
+	for config := range s.takeConfigs(problem) {
 		if known := unmatched[config.Params]; known != nil {
 			config = known
 			delete(unmatched, config.Params)

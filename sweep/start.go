@@ -14,6 +14,7 @@ type Sweep struct {
 
 	runner   Runner
 	progress progress
+	ahead    <-chan []*Config // from LookAhead
 }
 
 // New checks the spec against the runner. It writes nothing.

@@ -57,7 +57,7 @@ type Config struct {
 	Params string // as param.Values.JSON writes them; a million maps would not fit in memory
 	Runs   []*Run
 
-	parsed param.Values // of a config that is about to run, if plan has had time for it
+	parsed param.Values // by LookAhead
 }
 
 // A Run is one config with one seed.

@@ -65,6 +65,7 @@ func start(c *cli.Context) error {
 	if err := r.check(); err != nil {
 		return err
 	}
+	s.LookAhead()
 	return writing(c, func(db *store.DB) error {
 		if err := r.settleVersion(c, s, db); err != nil {
 			return err
