@@ -49,6 +49,9 @@ func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt
 	for _, k := range kins {
 		packs = append(packs, k.cut(total, workers)...)
 	}
+	if first, starter := packs[0], 4*vec.Width(); len(packs) > workers && len(first) >= 2*starter {
+		packs = slices.Replace(packs, 0, 1, first[:starter], first[starter:]) // the writer is idle until a pack ends
+	}
 	return packs
 }
 
