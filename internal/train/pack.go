@@ -49,8 +49,10 @@ func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt
 	for _, k := range kins {
 		packs = append(packs, k.cut(total, workers)...)
 	}
+	// The writer is idle until a pack ends, so one worker does its first pack in two parts.
 	if first, starter := packs[0], 4*vec.Width(); len(packs) > workers && len(first) >= 2*starter {
-		packs = slices.Replace(packs, 0, 1, first[:starter], first[starter:]) // the writer is idle until a pack ends
+		packs[0] = first[:starter]
+		packs = slices.Insert(packs, workers, first[starter:])
 	}
 	return packs
 }
