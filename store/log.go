@@ -38,13 +38,14 @@ func (db *DB) anchor() (err error) {
 	return err
 }
 
-// writeQueued is Write. Beside a large transaction it checkpoints the earlier ones, so that little is left for the
-// writer's own checkpoints. Those still bound the log on a slow disk, since a commit comes between any two of these.
+// writeQueued is Write. After a large transaction it starts a checkpoint, so that little is left for the writer's own.
+// The log stays bounded on a slow disk: between any two of these comes a commit that is free to checkpoint or restart it.
 func (db *DB) writeQueued(events []sweep.Event, large bool) error {
-	if large {
+	err := db.Write(events...)
+	if large && err == nil {
 		db.checkpoints.TryGo(db.checkpointAside)
 	}
-	return db.Write(events...)
+	return err
 }
 
 func (db *DB) checkpointAside() (err error) {
