@@ -12,15 +12,15 @@ linters:
     depguard:
       rules:
         maths:
-          files: ["**/optim/*.go", "**/tasks/*.go", "**/param/*.go", "**/internal/vec/*.go", "**/internal/table/*.go", "**/internal/gp/*.go", "**/internal/words/*.go", "!$test"]
+          files: ["**/optim/*.go", "**/tasks/*.go", "**/param/*.go", "**/internal/maths/vec/*.go", "**/internal/tasks/table/*.go", "**/internal/maths/gp/*.go", "**/internal/support/words/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/sweep/sweep/param
-            - github.com/sweep/sweep/internal/cores
-            - github.com/sweep/sweep/internal/table
-            - github.com/sweep/sweep/internal/vec
+            - github.com/sweep/sweep/internal/support/cores
+            - github.com/sweep/sweep/internal/tasks/table
+            - github.com/sweep/sweep/internal/maths/vec
             - github.com/sweep/sweep/internal/pick
-            - github.com/sweep/sweep/internal/words
+            - github.com/sweep/sweep/internal/support/words
           deny:
             - { pkg: github.com/sweep/sweep, desc: the maths and the table reader know nothing of sweeps }
         sweep:
@@ -28,9 +28,9 @@ linters:
           list-mode: lax
           allow:
             - github.com/sweep/sweep/param
-            - github.com/sweep/sweep/internal/gp
+            - github.com/sweep/sweep/internal/maths/gp
             - github.com/sweep/sweep/internal/pick
-            - github.com/sweep/sweep/internal/words
+            - github.com/sweep/sweep/internal/support/words
           deny:
             - { pkg: github.com/sweep/sweep, desc: package sweep imports no runner and no recorder }
         store:
@@ -41,11 +41,11 @@ linters:
             - github.com/sweep/sweep/param
             - github.com/sweep/sweep/sweep
             - github.com/sweep/sweep/internal/pick
-            - github.com/sweep/sweep/internal/words
+            - github.com/sweep/sweep/internal/support/words
           deny:
             - { pkg: github.com/sweep/sweep, desc: the store knows no runner and no analysis }
         runners:
-          files: ["**/internal/train/*.go", "**/internal/program/*.go", "**/internal/slurm/*.go", "**/internal/mlflow/*.go", "**/internal/report/*.go", "**/internal/process/*.go"]
+          files: ["**/internal/runner/train/*.go", "**/internal/runner/program/*.go", "**/internal/runner/slurm/*.go", "**/internal/capture/mlflow/*.go", "**/internal/report/*.go", "**/internal/runner/process/*.go"]
           deny:
             - { pkg: github.com/sweep/sweep/internal/analysis, desc: runners come before analysis }
             - { pkg: github.com/sweep/sweep/internal/output, desc: runners come before output }

@@ -15,7 +15,7 @@ from workloads import MAIN, SHAPES
 
 def peak_gflops() -> float:
     """All cores doing nothing but multiply-adds."""
-    output = go("test", "-run", "-", "-bench", "Peak", "-count", "3", "./internal/vec")
+    output = go("test", "-run", "-", "-bench", "Peak", "-count", "3", "./internal/maths/vec")
     return max(map(float, re.findall(r"([\d.]+) GFLOP/s", output)))
 
 

@@ -1,6 +1,6 @@
 package optim
 
-import "github.com/sweep/sweep/internal/vec"
+import "github.com/sweep/sweep/internal/maths/vec"
 
 // adamw (Loshchilov and Hutter, 2019):
 //

@@ -1,6 +1,6 @@
 package optim
 
-import "github.com/sweep/sweep/internal/vec"
+import "github.com/sweep/sweep/internal/maths/vec"
 
 // amsgrad (Reddi, Kale and Kumar, 2018) is adam with the largest s so far under the root.
 var amsgrad = rule{

@@ -1,7 +1,7 @@
 package optim
 
 import (
-	"github.com/sweep/sweep/internal/vec"
+	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/param"
 )
 

@@ -1,6 +1,6 @@
 package optim
 
-import "github.com/sweep/sweep/internal/vec"
+import "github.com/sweep/sweep/internal/maths/vec"
 
 // nag (Nesterov, 1983) takes its gradient at the look-ahead point, and stores that point as w.
 //

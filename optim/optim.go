@@ -8,7 +8,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/sweep/sweep/internal/vec"
+	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/param"
 )
 

@@ -3,7 +3,7 @@ package optim
 import (
 	"math"
 
-	"github.com/sweep/sweep/internal/vec"
+	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/param"
 )
 

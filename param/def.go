@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // A Def declares one parameter: its default, its valid values and its help text.
@@ -61,10 +62,10 @@ func (in Interval) String() string {
 	}
 	var limits []string
 	if in.Min > -huge {
-		limits = append(limits, pick.If(in.OpenMin, " above ", " at least ")+Text(in.Min))
+		limits = append(limits, pick.If(in.OpenMin, " above ", " at least ")+scalar.Text(in.Min))
 	}
 	if in.Max < huge {
-		limits = append(limits, pick.If(in.OpenMax, " below ", " at most ")+Text(in.Max))
+		limits = append(limits, pick.If(in.OpenMax, " below ", " at most ")+scalar.Text(in.Max))
 	}
 	return "a number" + strings.Join(limits, " and")
 }
@@ -101,7 +102,7 @@ func (d Def) Valid() string {
 
 // Parse checks a value and returns it in its one spelling. It reads what people type: "Adam", "1e-3", "True".
 func (d Def) Parse(value any) (any, error) {
-	text := strings.ToLower(strings.TrimSpace(Text(value)))
+	text := strings.ToLower(strings.TrimSpace(scalar.Text(value)))
 	if _, ok := d.Default.(bool); ok && (text == "true" || text == "false") {
 		return text == "true", nil
 	}
@@ -112,9 +113,9 @@ func (d Def) Parse(value any) (any, error) {
 		return x + 0, nil // -0 and 0 are one value
 	}
 	if len(d.Choices) > 0 && d.Numbers == (Interval{}) {
-		return nil, words.Unknown(d.Name, Text(value), d.Words())
+		return nil, words.Unknown(d.Name, scalar.Text(value), d.Words())
 	}
-	return nil, fmt.Errorf("%s must be %s, not %s", d.Name, d.Valid(), words.Shorten(Literal(value), 60))
+	return nil, fmt.Errorf("%s must be %s, not %s", d.Name, d.Valid(), words.Shorten(scalar.Literal(value), 60))
 }
 
 // Resolve checks the given values against defs and returns every value in force, defaults included.

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sweep/sweep/internal/support/scalar"
 )
 
 func TestJSONRoundTripsAndIsValid(t *testing.T) {
@@ -22,7 +24,7 @@ func TestJSONRoundTripsAndIsValid(t *testing.T) {
 func TestParseSpellsEachValueOneWay(t *testing.T) {
 	def := Def{Name: "size", Numbers: NonNegative, Choices: []Choice{{Name: "full"}}}
 	for given, want := range map[any]string{" 1e-3 ": "0.001", "FULL": `"full"`, 32.0: "32", math.Copysign(0, -1): "0", "-0": "0"} {
-		if got, err := def.Parse(given); err != nil || Literal(got) != want {
+		if got, err := def.Parse(given); err != nil || scalar.Literal(got) != want {
 			t.Errorf("%v became %v, %v", given, got, err)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // ErrNoMatch means that a filter names something that no run has.

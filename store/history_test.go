@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/sweep/sweep/internal/testkit"
+	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )

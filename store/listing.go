@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // A Ranking says how to score one problem's configs.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/sweep"
 )
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sweep/sweep/internal/testkit"
-	"github.com/sweep/sweep/internal/train"
+	"github.com/sweep/sweep/internal/runner/train"
+	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -148,10 +149,10 @@ func finalJSON(r *sweep.Result) string {
 	out := make([]byte, 0, 128)
 	for _, m := range r.Metrics {
 		if math.IsNaN(m.Value) || math.IsInf(m.Value, 0) {
-			out = param.AppendField(out, m.Name, nil)
+			out = scalar.AppendField(out, m.Name, nil)
 		} else {
-			out = param.AppendField(out, m.Name, m.Value)
+			out = scalar.AppendField(out, m.Name, m.Value)
 		}
 	}
-	return param.Object(out)
+	return scalar.Object(out)
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
 )
 

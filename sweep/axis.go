@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/internal/support/scalar"
 )
 
 // An Axis holds the values that one parameter can take: a list, or a range.
@@ -69,7 +69,7 @@ func (a Axis) size() float64 {
 	case r.Count > 0:
 		return r.Count
 	case r.Step > 0:
-		return math.Ceil(param.Round((r.Max-r.Min)/r.Step, 10)) + 1
+		return math.Ceil(scalar.Round((r.Max-r.Min)/r.Step, 10)) + 1
 	case r.Whole:
 		return r.Max - r.Min + 1
 	}
@@ -107,7 +107,7 @@ func (r *Range) round(x float64) float64 {
 	case r.Scale != Log && math.Abs(x) < (r.Max-r.Min)*1e-14:
 		x = 0
 	default:
-		x = param.Round(x, 12)
+		x = scalar.Round(x, 12)
 	}
 	return min(max(x, r.Min), r.Max)
 }

@@ -4,7 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/sweep/sweep/internal/gp"
+	"github.com/sweep/sweep/internal/maths/gp"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
 )
 
@@ -64,7 +65,7 @@ func (s *Space) withSortedLists() *Space {
 	for _, b := range s.branches {
 		axes := slices.Clone(b.axes)
 		for i := range axes {
-			axes[i].Values = slices.SortedFunc(slices.Values(axes[i].Values), param.Compare)
+			axes[i].Values = slices.SortedFunc(slices.Values(axes[i].Values), scalar.Compare)
 		}
 		sorted.branches = append(sorted.branches, &branch{b.fixed, axes, b.chance})
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // oftenMisplaced are keys that people add at the end of a file, where they land in its last table.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/internal/support/scalar"
 )
 
 var gridMethod = Method{"grid", "every combination", func(space *Space, _ int64) search {
@@ -59,9 +59,9 @@ func (g *grid) spell(config int) string {
 	out := make([]byte, 0, 256)
 	for _, f := range g.fields {
 		if index := config / f.stride % f.size; index != f.index {
-			f.index, f.spelled = index, param.AppendField(f.spelled[:0], f.Name, f.at(index))
+			f.index, f.spelled = index, scalar.AppendField(f.spelled[:0], f.Name, f.at(index))
 		}
 		out = append(out, f.spelled...)
 	}
-	return param.Object(out)
+	return scalar.Object(out)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
 )
 
@@ -174,7 +175,7 @@ func (s *Spec) parseData(data *section) {
 }
 
 func holdout(data *section, key string, share float64) Holdout {
-	if name, ok := data.values[key].(string); ok && param.FromText(strings.TrimSpace(name)) == strings.TrimSpace(name) && name != "" {
+	if name, ok := data.values[key].(string); ok && scalar.FromText(strings.TrimSpace(name)) == strings.TrimSpace(name) && name != "" {
 		return Holdout{File: name}
 	}
 	return Holdout{Share: data.number(key, param.Fraction, share)}

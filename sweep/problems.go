@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
 )
 
@@ -244,7 +245,7 @@ func (b *builder) holds(when *condition, fixed param.Values, defs []param.Def) (
 			return fixed[name] == value, nil
 		}
 	}
-	return fixed[name] == when.value || fixed[name] == param.FromText(when.value), nil
+	return fixed[name] == when.value || fixed[name] == scalar.FromText(when.value), nil
 }
 
 func (b *builder) addBranch(fixed param.Values, axes []Axis, chance float64) error {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
 )
 
@@ -37,7 +38,7 @@ func newSampler(space *Space, seed int64, start func(seed uint64) points) *sampl
 	s := &sampler{seen: seen{}}
 	for _, group := range space.groups {
 		hash := fnv.New64a()
-		hash.Write([]byte(param.Text(seed) + " " + param.Text(group[0].fixed["optimizer"])))
+		hash.Write([]byte(scalar.Text(seed) + " " + scalar.Text(group[0].fixed["optimizer"])))
 		finite := slices.DeleteFunc(slices.Clone(group), func(b *branch) bool { return math.IsInf(b.size(), 1) })
 		s.turns = append(s.turns, &draws{branches: group, points: start(hash.Sum64()), leftover: grid{branches: finite, seen: s.seen}})
 	}

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/sweep/sweep/internal/testkit"
+	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )

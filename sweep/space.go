@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
 )
 
@@ -84,7 +85,7 @@ func (s *Space) Largest(yield func(param.Values) bool) {
 		config := b.fromUnit(func(int) float64 { return 1 })
 		for _, axis := range b.axes {
 			if axis.Range == nil {
-				config[axis.Name] = slices.MaxFunc(axis.Values, param.Compare)
+				config[axis.Name] = slices.MaxFunc(axis.Values, scalar.Compare)
 			}
 		}
 		if !yield(config) {

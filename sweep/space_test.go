@@ -10,8 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sweep/sweep/examples"
-	"github.com/sweep/sweep/internal/testkit"
-	"github.com/sweep/sweep/internal/train"
+	"github.com/sweep/sweep/internal/runner/train"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -49,7 +50,7 @@ func valuesOf(configs []param.Values, names ...string) string {
 	for _, config := range configs {
 		for i, name := range names {
 			if config[name] != nil {
-				texts = append(texts, map[bool]string{true: " ", false: "/"}[i == 0]+param.Text(config[name]))
+				texts = append(texts, map[bool]string{true: " ", false: "/"}[i == 0]+scalar.Text(config[name]))
 			}
 		}
 	}
@@ -147,14 +148,14 @@ func hugeAxes() (lines []string) {
 func TestRangesHoldTheirEndsAndRise(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		low := rapid.Float64Range(1e-9, 0.4).Draw(t, "min")
-		low, high := param.Round(low, 6), param.Round(low+rapid.Float64Range(1e-3, 0.5).Draw(t, "width"), 6)
+		low, high := scalar.Round(low, 6), scalar.Round(low+rapid.Float64Range(1e-3, 0.5).Draw(t, "width"), 6)
 		count, scale := rapid.IntRange(2, 300).Draw(t, "count"), rapid.SampledFrom([]string{"false", "true", "'1-x'"}).Draw(t, "log")
 		configs, err := configsOf(fmt.Sprintf("params.y = [1, 2]\nparams.x = { min = %v, max = %v, count = %d, log = %s }", low, high, count, scale))
 		if err != nil || len(configs) != 2*count || configs[0]["x"] != low || configs[count-1]["x"] != high {
 			t.Fatalf("%v, %v", configs, err)
 		}
 		for i := 1; i < count; i++ {
-			if x := configs[i].Float("x"); x <= configs[i-1].Float("x") || x != param.Round(x, 12) {
+			if x := configs[i].Float("x"); x <= configs[i-1].Float("x") || x != scalar.Round(x, 12) {
 				t.Fatalf("point %d is %v", i, x)
 			}
 		}

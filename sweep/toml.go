@@ -14,7 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
 )
 
@@ -150,7 +151,7 @@ func (s *section) scalar(key string, value any) any {
 		}
 		return value + 0
 	case int64:
-		return param.FromText(fmt.Sprint(value))
+		return scalar.FromText(fmt.Sprint(value))
 	case string, bool:
 		return value
 	}
@@ -172,7 +173,7 @@ func (s *section) list(key string) []any {
 
 func (s *section) texts(key string) (texts []string) {
 	for _, value := range s.list(key) {
-		texts = append(texts, param.Text(value))
+		texts = append(texts, scalar.Text(value))
 	}
 	return texts
 }
@@ -187,7 +188,7 @@ func (s *section) text(key string) string {
 	if !s.has(key) {
 		return ""
 	}
-	return param.Text(s.scalar(key, s.values[key]))
+	return scalar.Text(s.scalar(key, s.values[key]))
 }
 
 func (s *section) value(def param.Def) any {

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // flagsFirst moves every flag behind the command and ahead of its arguments, since cli reads none after an argument.

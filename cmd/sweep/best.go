@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/output"
 	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/present/output"
 	"github.com/sweep/sweep/store"
 )
 

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/sweep/sweep/internal/testkit"
+	"github.com/sweep/sweep/internal/support/testkit"
 )
 
 const slurmConf = `ClusterName=test

@@ -4,9 +4,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/output"
 	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/internal/present/output"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/store"
 )
 
@@ -63,7 +63,7 @@ func compare(c *cli.Context, r *store.Reader) error {
 func compareRows(c analysis.Comparison) (rows [][]any) {
 	for _, row := range c.Rows {
 		rows = append(rows, []any{
-			c.Task, pick.OrNil(c.Data), param.FromText(row.Name), c.Epochs, c.Seeds, c.Metric, row.Best.Value, row.Best.Std, tiedCell(row.Best),
+			c.Task, pick.OrNil(c.Data), scalar.FromText(row.Name), c.Epochs, c.Seeds, c.Metric, row.Best.Value, row.Best.Std, tiedCell(row.Best),
 			pick.OrNil(output.JSON(row.Best.Params)), runsCell(row.Best), row.Configs, row.Diverged,
 			c.Target, row.ToTarget, row.GoodRates[0], row.GoodRates[1], row.Decades(),
 		})

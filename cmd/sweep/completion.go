@@ -8,10 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/tasks"
 )
 
 // The scripts ask a command of their own. With cli's completion, a tab after "--" would run the typed command.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sweep/sweep/internal/testkit"
+	"github.com/sweep/sweep/internal/support/testkit"
 )
 
 const mixedGrid = `task = ["logistic", "mlp-regression"]

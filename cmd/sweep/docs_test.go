@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	starters "github.com/sweep/sweep/examples"
-	"github.com/sweep/sweep/internal/testkit"
-	"github.com/sweep/sweep/internal/vec"
+	"github.com/sweep/sweep/internal/maths/vec"
+	"github.com/sweep/sweep/internal/support/testkit"
 )
 
 // Every sweep file in the manual must be accepted, every console session must run, and every link must lead somewhere.

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/internal/process"
-	"github.com/sweep/sweep/internal/slurm"
+	"github.com/sweep/sweep/internal/runner/process"
+	"github.com/sweep/sweep/internal/runner/slurm"
 )
 
 // With these commands sweep calls itself.

@@ -6,13 +6,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/internal/vec"
+	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
-	"github.com/sweep/sweep/tasks"
 )
 
 func infoCommand() *cli.Command {

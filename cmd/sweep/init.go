@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	starters "github.com/sweep/sweep/examples"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 func initCommand() *cli.Command {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/sweep/sweep/internal/testkit"
+	"github.com/sweep/sweep/internal/support/testkit"
 )
 
 // insideNamespace is set when the tests have started themselves again, for a cluster.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/internal/output"
-	"github.com/sweep/sweep/internal/words"
-	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/internal/present/output"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 func newWriter(c *cli.Context) output.Writer {
@@ -70,8 +70,8 @@ func (n *nesting) Row(cells []any) error {
 
 // pairs writes a JSON object of ours as name=value name=value.
 func pairs(object string) (text string) {
-	for name, literal := range param.Fields(object) {
-		text += " " + name + "=" + output.Brief(param.FromLiteral(literal))
+	for name, literal := range scalar.Fields(object) {
+		text += " " + name + "=" + output.Brief(scalar.FromLiteral(literal))
 	}
 	return text[min(1, len(text)):]
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/clock"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/clock"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )

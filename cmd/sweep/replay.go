@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/internal/train"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/runner/train"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )

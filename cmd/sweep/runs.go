@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
 )
 

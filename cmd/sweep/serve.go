@@ -11,8 +11,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/internal/mlflow"
-	"github.com/sweep/sweep/internal/web"
+	"github.com/sweep/sweep/internal/capture/mlflow"
+	"github.com/sweep/sweep/internal/present/web"
 	"github.com/sweep/sweep/store"
 )
 

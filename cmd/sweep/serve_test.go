@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sweep/sweep/internal/testkit"
+	"github.com/sweep/sweep/internal/support/testkit"
 )
 
 // serve starts the server on a free port of this machine, and returns its address.

@@ -12,9 +12,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/figure"
-	"github.com/sweep/sweep/internal/output"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/present/figure"
+	"github.com/sweep/sweep/internal/present/output"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )

@@ -11,9 +11,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/program"
-	"github.com/sweep/sweep/internal/slurm"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/runner/program"
+	"github.com/sweep/sweep/internal/runner/slurm"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )

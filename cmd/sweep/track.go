@@ -11,8 +11,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/internal/process"
-	"github.com/sweep/sweep/internal/program"
+	"github.com/sweep/sweep/internal/runner/process"
+	"github.com/sweep/sweep/internal/runner/program"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )

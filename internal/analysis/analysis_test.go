@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sweep/sweep/internal/testkit"
-	"github.com/sweep/sweep/internal/train"
+	"github.com/sweep/sweep/internal/runner/train"
+	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"

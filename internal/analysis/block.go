@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )
@@ -133,7 +133,7 @@ func (c *Comparison) goodRates(g Group) [2]float64 {
 func (c Comparison) Title() string {
 	title := fmt.Sprintf("%s: each %s at its best", c.Subject(), c.By.Name)
 	if c.Epochs != nil {
-		title += ", " + param.Text(c.Epochs) + " epochs"
+		title += ", " + scalar.Text(c.Epochs) + " epochs"
 	}
 	if c.Seeds > 1 {
 		title += fmt.Sprintf(", mean of %d seeds", c.Seeds)
@@ -156,7 +156,7 @@ func (c Comparison) Caveat() string {
 func (c Comparison) Table() Table {
 	t := Table{Columns: []string{c.By.Name}}
 	for _, row := range c.Rows {
-		t.add(append(row.Best.Runs(), 0)[0], shortCell(param.FromText(row.Name)))
+		t.add(append(row.Best.Runs(), 0)[0], shortCell(scalar.FromText(row.Name)))
 	}
 	c.scoreColumns(&t, func(i int) Entry { return c.Rows[i].Best })
 	for _, p := range c.Varying() {

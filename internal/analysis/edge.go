@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/internal/train"
+	"github.com/sweep/sweep/internal/runner/train"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -153,7 +154,7 @@ func (s *slice) edge(side float64) string {
 func (s *slice) wider(side, end, limit float64) string {
 	r := s.axis.Range
 	beyond := func(scale sweep.Scale, distance float64, digits int) float64 {
-		x := param.Round(scale.Back(scale.Forward(end)+side*distance), digits)
+		x := scalar.Round(scale.Back(scale.Forward(end)+side*distance), digits)
 		if s.limits.Whole || r != nil && r.Whole {
 			x = side * math.Ceil(side*x)
 		}
@@ -163,7 +164,7 @@ func (s *slice) wider(side, end, limit float64) string {
 		if s.limits.Has(limit) {
 			return limit
 		}
-		return param.Round(end+0.9*(limit-end), 12)
+		return scalar.Round(end+0.9*(limit-end), 12)
 	}
 	if r == nil {
 		inner := s.values[max(1, int(side)*(len(s.values)-2))]
@@ -177,7 +178,7 @@ func (s *slice) wider(side, end, limit float64) string {
 		}
 		var texts []string
 		for _, x := range slices.Sorted(slices.Values(append(slices.Clone(s.values), next))) {
-			texts = append(texts, param.Literal(x))
+			texts = append(texts, scalar.Literal(x))
 		}
 		if slices.Contains(s.axis.Values, "full") {
 			texts = append(texts, `"full"`)
@@ -202,16 +203,16 @@ func (s *slice) wider(side, end, limit float64) string {
 }
 
 func rangeText(r sweep.Range) string {
-	text := fmt.Sprintf("{ min = %s, max = %s", param.Literal(r.Min), param.Literal(r.Max))
+	text := fmt.Sprintf("{ min = %s, max = %s", scalar.Literal(r.Min), scalar.Literal(r.Max))
 	text += map[sweep.Scale]string{sweep.Log: ", log = true", sweep.LogOfRest: `, log = "1-x"`}[r.Scale]
 	if r.Whole {
 		text += ", int = true"
 	}
 	if r.Count > 0 {
-		text += ", count = " + param.Literal(r.Count)
+		text += ", count = " + scalar.Literal(r.Count)
 	}
 	if r.Step > 0 {
-		text += ", step = " + param.Literal(r.Step)
+		text += ", step = " + scalar.Literal(r.Step)
 	}
 	return text + " }"
 }

@@ -9,7 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/sweep/sweep/internal/output"
+	"github.com/sweep/sweep/internal/present/output"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
 )
@@ -145,12 +146,12 @@ func measured(x float64, digits int) any {
 	if math.IsNaN(x) {
 		return nil
 	}
-	return param.Round(x, digits)
+	return scalar.Round(x, digits)
 }
 
 func shortCell(value any) any {
 	if _, ok := value.(float64); ok {
-		return param.FromText(Short(value))
+		return scalar.FromText(Short(value))
 	}
 	return value
 }
@@ -207,11 +208,11 @@ func (b *Block) LeaderTable(leaders []Entry) Table {
 
 func listRuns(ids []int64) string {
 	if n := len(ids); n > 2 && ids[n-1]-ids[0] == int64(n-1) && slices.IsSorted(ids) {
-		return param.Text(ids[0]) + "-" + param.Text(ids[n-1])
+		return scalar.Text(ids[0]) + "-" + scalar.Text(ids[n-1])
 	}
 	var texts []string
 	for _, id := range ids[:min(len(ids), 4)] {
-		texts = append(texts, param.Text(id))
+		texts = append(texts, scalar.Text(id))
 	}
 	if len(ids) > 4 {
 		texts = append(texts, "…")

@@ -7,12 +7,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
-	"github.com/sweep/sweep/tasks"
 )
 
 // A Param is one parameter across a block's configs.
@@ -59,7 +60,7 @@ func (b *Block) readParams(configs []store.Config, ranks []int32) []*Param {
 			}
 			f := &previous[place]
 			if f.of == nil || !strings.HasPrefix(rest, f.text) {
-				name, literal, n := param.FirstField(rest)
+				name, literal, n := scalar.FirstField(rest)
 				if n == 0 {
 					break
 				}
@@ -90,7 +91,7 @@ func (r *reading) codeOf(literal string) int32 {
 	code, ok := r.codes[literal]
 	if !ok {
 		code = int32(len(r.Levels))
-		r.codes[literal], r.Levels = code, append(r.Levels, param.FromLiteral(literal))
+		r.codes[literal], r.Levels = code, append(r.Levels, scalar.FromLiteral(literal))
 	}
 	return code
 }
@@ -112,7 +113,7 @@ func (p *Param) sort(ranks []int32) {
 		if a.number != b.number {
 			return cmp.Compare(a.number, b.number)
 		}
-		return param.Compare(p.Levels[a.code], p.Levels[b.code])
+		return scalar.Compare(p.Levels[a.code], p.Levels[b.code])
 	})
 	sorted, place := make([]any, len(order)), make([]int32, len(order))
 	for i, e := range order {
@@ -239,7 +240,7 @@ func (b *Block) GroupBy(p *Param) (groups []Group) {
 		if !ok {
 			place, groups = len(groups), append(groups, Group{})
 			if places[level] = place; p != nil {
-				groups[place].Name = param.Text(p.Levels[level])
+				groups[place].Name = scalar.Text(p.Levels[level])
 			}
 		}
 		groups[place].Members = append(groups[place].Members, i)
@@ -270,9 +271,9 @@ func (b *Block) Describe(i int) string {
 func Short(value any) string {
 	if x, ok := value.(float64); ok && x != math.Trunc(x) {
 		if x > 0.9 && x < 1 { // the digits that tell 0.999 from 0.9999
-			return param.Text(param.Round(1-param.Round(1-x, 3), 12))
+			return scalar.Text(scalar.Round(1-scalar.Round(1-x, 3), 12))
 		}
-		return param.Text(param.Round(x, 4))
+		return scalar.Text(scalar.Round(x, 4))
 	}
-	return param.Text(value)
+	return scalar.Text(value)
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
@@ -42,21 +43,21 @@ func (b *Block) SweepFile(e Entry) (string, error) {
 		}
 	}
 	text, err := toml.Marshal(file)
-	out := fmt.Appendf(nil, "# The best config of the sweep %s: %s %s.\n", param.Literal(e.Problem.Sweep), strings.Trim(param.Literal(b.Metric), `"`), Short(e.Value))
+	out := fmt.Appendf(nil, "# The best config of the sweep %s: %s %s.\n", scalar.Literal(e.Problem.Sweep), strings.Trim(scalar.Literal(b.Metric), `"`), Short(e.Value))
 	if b.AtBest {
 		out = append(out, "# That is the mean of each run's best value, which `sweep best --at best` shows again.\n"...)
 	}
 	if spec.Command != nil {
-		out = fmt.Appendf(out, "# The command runs in this file's folder, so keep it in %s.\n", param.Literal(filepath.Dir(spec.Path)))
+		out = fmt.Appendf(out, "# The command runs in this file's folder, so keep it in %s.\n", scalar.Literal(filepath.Dir(spec.Path)))
 	}
 	out = append(append(out, text...), "\n[params]\n"...)
 	values := param.FromJSON(e.Params)
 	for _, name := range values.Names() {
 		key := name
 		if !bareKey().MatchString(name) {
-			key = param.Literal(name)
+			key = scalar.Literal(name)
 		}
-		out = fmt.Appendf(out, "%s = %s\n", key, param.Literal(values[name]))
+		out = fmt.Appendf(out, "%s = %s\n", key, scalar.Literal(values[name]))
 	}
 	return string(out), err
 }

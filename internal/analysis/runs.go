@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweep/sweep/internal/output"
-	"github.com/sweep/sweep/internal/words"
+	"github.com/sweep/sweep/internal/present/output"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
@@ -108,11 +109,11 @@ func RunFacts(r *store.Reader, run *store.Run) (facts [][]any) {
 		case "id", "optimizer", "lr", "batch_size", "epochs", "loss", "val_loss":
 			continue // among the parameters and final values
 		case "params", "final", "tags":
-			for key, literal := range param.Fields(run.Text(name)) {
-				if value = param.FromLiteral(literal); name == "final" {
+			for key, literal := range scalar.Fields(run.Text(name)) {
+				if value = scalar.FromLiteral(literal); name == "final" {
 					value = strings.Replace(output.Brief(value), "null", "not finite", 1)
 				}
-				facts = append(facts, []any{name + "." + key, param.Text(value)})
+				facts = append(facts, []any{name + "." + key, scalar.Text(value)})
 			}
 			continue
 		case "command":

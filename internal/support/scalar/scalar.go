@@ -1,0 +1,129 @@
+// Package scalar reads, writes and orders the single values that parameters take: numbers, words and truth values.
+package scalar
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// maxExact is the magnitude from which a float64 no longer holds every whole number.
+const maxExact = 1 << 53
+
+// FromText reads a word from a command line or a log as the number or truth value that it spells, if it does.
+// Codes such as 007, and whole numbers with more digits than can be kept, stay text.
+func FromText(text string) any {
+	if text == "true" || text == "false" {
+		return text == "true"
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsInf(x, 0) || math.IsNaN(x) || isCode(text) {
+		return text
+	}
+	if math.Abs(x) < maxExact {
+		return x + 0 // -0 and 0 are one value
+	}
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return n
+	}
+	if strings.ContainsAny(text, ".eE") {
+		return x
+	}
+	return text
+}
+
+// isCode recognizes what Go would read as a number, but people do not mean as one: 007, 1_000 and 0x1p4.
+func isCode(text string) bool {
+	zeroPadded := len(text) > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9'
+	return zeroPadded || strings.ContainsAny(text, "_xX")
+}
+
+// FromLiteral reverses Literal.
+func FromLiteral(literal string) any {
+	if strings.HasPrefix(literal, `"`) {
+		return unquote(literal)
+	}
+	return FromText(literal)
+}
+
+// Literal writes a value as JSON and TOML spell it. A whole number has no decimal point.
+func Literal(value any) string {
+	return string(appendLiteral(make([]byte, 0, 32), value))
+}
+
+// Text is Literal without quotes around a string.
+func Text(value any) string {
+	if text, ok := value.(string); ok {
+		return text
+	}
+	return Literal(value)
+}
+
+func appendLiteral(out []byte, value any) []byte {
+	switch value := value.(type) {
+	case nil:
+		return append(out, "null"...)
+	case string:
+		return appendQuoted(out, value)
+	case bool:
+		return strconv.AppendBool(out, value)
+	case float64:
+		if value == math.Trunc(value) && math.Abs(value) < maxExact {
+			return strconv.AppendInt(out, int64(value), 10)
+		}
+		return strconv.AppendFloat(out, value, 'g', -1, 64)
+	}
+	return fmt.Append(out, value)
+}
+
+func appendQuoted(out []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			quoted, _ := json.Marshal(text) // a string cannot fail
+			return append(out, quoted...)
+		}
+	}
+	out = append(out, '"')
+	out = append(out, text...)
+	return append(out, '"')
+}
+
+func unquote(literal string) string {
+	if len(literal) >= 2 && !strings.Contains(literal, `\`) {
+		return literal[1 : len(literal)-1]
+	}
+	var text string
+	_ = json.Unmarshal([]byte(literal), &text) // written by appendQuoted
+	return text
+}
+
+// Compare orders values: numbers by size, then the rest by their text.
+func Compare(a, b any) int {
+	x, aIsNumber := a.(float64)
+	y, bIsNumber := b.(float64)
+	switch {
+	case aIsNumber && bIsNumber:
+		return cmp.Compare(x, y)
+	case aIsNumber:
+		return -1
+	case bIsNumber:
+		return 1
+	}
+	return cmp.Compare(Text(a), Text(b))
+}
+
+// Round rounds x to a number of significant decimal digits.
+func Round(x float64, digits int) float64 {
+	var buffer [32]byte
+	text := strconv.AppendFloat(buffer[:0], x, 'e', digits-1, 64)
+	rounded, _ := strconv.ParseFloat(string(text), 64)
+	return rounded + 0
+}
+
+// Finite reports whether x is neither NaN nor infinite.
+func Finite(x float64) bool {
+	return !math.IsNaN(x) && !math.IsInf(x, 0)
+}
