@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/plot"
 
-	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/sweep"
@@ -49,7 +49,7 @@ func namedAxis(label string, values []any) axis {
 		if x, ok := value.(float64); ok && x != math.Trunc(x) && math.Abs(x) < 0.9 {
 			value = tickText(scalar.Round(x, 2))
 		}
-		a.names = append(a.names, words.Shorten(analysis.Short(value), 18))
+		a.names = append(a.names, words.Shorten(answer.Short(value), 18))
 	}
 	return a
 }

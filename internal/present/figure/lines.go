@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )
@@ -61,7 +62,7 @@ func Curves(title, metric, steps string, maximize bool, all []analysis.Curve) (*
 
 func curves(q *request) (*Figure, error) {
 	metric := cmp.Or(q.Y, q.Metric)
-	all, err := q.Curves(q, q.reader, q.by, metric)
+	all, err := answer.Curves(q, q.reader, q.Block, q.by, metric)
 	if err != nil {
 		return nil, err
 	}
@@ -119,9 +120,9 @@ func sensitivity(q *request) (*Figure, error) {
 
 func (q *request) describe(cell *analysis.Cell) string {
 	if cell.Diverged {
-		return q.Describe(cell.Index) + ", diverged"
+		return answer.Describe(q.Block, cell.Index) + ", diverged"
 	}
-	return q.Describe(cell.Index) + ", " + q.Metric + " " + analysis.Short(cell.Value)
+	return answer.Describe(q.Block, cell.Index) + ", " + q.Metric + " " + answer.Short(cell.Value)
 }
 
 func budget(q *request) (*Figure, error) {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/param"
 )
@@ -17,11 +18,7 @@ func path(q *request) (*Figure, error) {
 	if task == nil || task.Surface == nil {
 		return nil, nothing("a path needs a surface, such as the task beale")
 	}
-	across, err := q.Curves(q, q.reader, q.by, "x")
-	if err != nil {
-		return nil, err
-	}
-	up, err := q.Curves(q, q.reader, q.by, "y")
+	across, up, err := answer.Routes(q, q.reader, q.Block, q.by)
 	if err != nil {
 		return nil, err
 	}
