@@ -11,19 +11,23 @@ import (
 //	u = g·sqrt(d + eps)/sqrt(s + eps)
 //	d = rho·d + (1−rho)·u²
 //	w -= lr·u
-var adadelta = rule{
-	name: "adadelta", help: "scales by the size of recent steps",
-	params: []param.Def{rateParam(1), memoryParam("rho", "the mean square", 0.9), epsParam(1e-6)},
-	build: func(o *Optimizer) update {
-		o.keep(2)
-		old, fresh := o.memory("rho")
-		eps := o.param("eps")
-		return func(w, g []float32, state [][]float32) {
-			s, d := state[0], state[1]
-			vec.MixSquare(s, old, fresh, g)
-			vec.MulRootRatio(g, d, s, eps)
-			vec.MixSquare(d, old, fresh, g)
-			vec.AddScaled(w, o.descent, g)
+var adadelta = Rule{
+	Name:   "adadelta",
+	Help:   "scales by the size of recent steps",
+	Params: []param.Def{rateParam(1), averageParam("rho", "the mean square", 0.9), epsParam(1e-6)},
+	Build: func(b *Builder) Update {
+		squares := b.State()
+		deltas := b.State()
+		old, fresh := b.averageWeights("rho")
+		eps := b.Param("eps")
+		return func(c Chunk) {
+			s := c.Of(squares)
+			d := c.Of(deltas)
+			vec.MixSquare(s, old, fresh, c.Gradient)
+			u := c.Gradient
+			vec.MulRootRatio(u, d, s, eps)
+			vec.MixSquare(d, old, fresh, u)
+			vec.AddScaled(c.Weights, b.descent, u)
 		}
 	},
 }

@@ -9,22 +9,24 @@ import (
 //
 //	s += g²
 //	w -= lr·g / root(s)
-var adagrad = rule{
-	name: "adagrad", help: "divides by the root of all squared gradients",
-	params: []param.Def{rateParam(0.01), epsParam(1e-7), epsInsideParam},
-	build: func(o *Optimizer) update {
-		one := o.constant(1)
-		return overRootOfSquares(o, one, one)
+var adagrad = Rule{
+	Name:   "adagrad",
+	Help:   "divides by the root of all squared gradients",
+	Params: []param.Def{rateParam(0.01), epsParam(1e-7), epsInsideParam},
+	Build: func(b *Builder) Update {
+		one := b.constant(1)
+		return overRootOfSquares(b, one, one)
 	},
 }
 
-func overRootOfSquares(o *Optimizer, old, fresh []float32) update {
-	o.keep(1)
-	inside, outside := o.eps()
-	one := o.constant(1)
-	return func(w, g []float32, state [][]float32) {
-		s := state[0]
-		vec.MixSquare(s, old, fresh, g)
-		vec.AddOverRoot(w, o.descent, g, one, s, inside, outside)
+// overRootOfSquares is adagrad with s = old·s + fresh·g².
+func overRootOfSquares(b *Builder, old, fresh Coefficient) Update {
+	squares := b.State()
+	inside, outside := b.eps()
+	one := b.constant(1)
+	return func(c Chunk) {
+		s := c.Of(squares)
+		vec.MixSquare(s, old, fresh, c.Gradient)
+		vec.AddOverRoot(c.Weights, b.descent, c.Gradient, one, s, inside, outside)
 	}
 }

@@ -9,16 +9,18 @@ import (
 //
 //	v = momentum·v − lr·g
 //	w += v
-var momentum = rule{
-	name: "momentum", help: "heavy-ball momentum",
-	params: []param.Def{rateParam(0.01), memoryParam("momentum", "the velocity", 0.9)},
-	build: func(o *Optimizer) update {
-		o.keep(1)
-		momentum, one := o.param("momentum"), o.constant(1)
-		return func(w, g []float32, state [][]float32) {
-			v := state[0]
-			vec.Mix(v, momentum, v, o.descent, g)
-			vec.AddScaled(w, one, v)
+var momentum = Rule{
+	Name:   "momentum",
+	Help:   "heavy-ball momentum",
+	Params: []param.Def{rateParam(0.01), averageParam("momentum", "the velocity", 0.9)},
+	Build: func(b *Builder) Update {
+		velocity := b.State()
+		momentum := b.Param("momentum")
+		one := b.constant(1)
+		return func(c Chunk) {
+			v := c.Of(velocity)
+			vec.Mix(v, momentum, v, b.descent, c.Gradient)
+			vec.AddScaled(c.Weights, one, v)
 		}
 	},
 }

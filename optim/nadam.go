@@ -11,32 +11,39 @@ import (
 //
 //	u = μ(t+1)·m/(1 − P·μ(t+1)) + (1−μ(t))·g/(1−P)
 //	w -= lr·u / (sqrt(s/(1−beta2^t)) + eps)
-var nadam = rule{
-	name: "nadam", help: "adam with Nesterov's look-ahead",
-	params: momentParams,
-	build: func(o *Optimizer) update {
-		o.keep(2)
-		ofMean := nadamWeight(o, func(_, next, product float64) float64 { return next / (1 - product*next) })
-		ofGradient := nadamWeight(o, func(mu, _, product float64) float64 { return (1 - mu) / (1 - product) })
-		track, unbias := moments(o), o.unbias("beta2")
-		inside, outside := o.eps()
-		return func(w, g []float32, state [][]float32) {
-			m, s := state[0], state[1]
-			track(m, s, g)
-			vec.Mix(g, ofMean, m, ofGradient, g)
-			vec.AddOverRoot(w, o.descent, g, unbias, s, inside, outside)
+var nadam = Rule{
+	Name:   "nadam",
+	Help:   "adam with Nesterov's look-ahead",
+	Params: momentParams,
+	Build: func(b *Builder) Update {
+		updateMoments := moments(b)
+		ofMean := nadamCoefficient(b, func(_, nextMu, product float64) float64 { return nextMu / (1 - product*nextMu) })
+		ofGradient := nadamCoefficient(b, func(mu, _, product float64) float64 { return (1 - mu) / (1 - product) })
+		correction2 := b.biasCorrection("beta2")
+		inside, outside := b.eps()
+		return func(c Chunk) {
+			m, s := updateMoments(c)
+			u := c.Gradient
+			vec.Mix(u, ofMean, m, ofGradient, c.Gradient)
+			vec.AddOverRoot(c.Weights, b.descent, u, correction2, s, inside, outside)
 		}
 	},
 }
 
-func nadamWeight(o *Optimizer, weight func(mu, next, product float64) float64) []float32 {
-	return o.varying(func(p param.Values) sequence {
-		beta, fade := p.Float("beta1"), powers(math.Pow(0.96, 0.004))
-		next, product := beta*(1-fade()/2), 1.0
+// nadamCoefficient returns a function of μ(t), μ(t+1) and P, where μ(t) = beta1·(1 − 0.96^(0.004·t)/2).
+func nadamCoefficient(b *Builder, value func(mu, nextMu, product float64) float64) Coefficient {
+	const base, momentumDecay = 0.96, 0.004
+	start := func(config param.Values) sequence {
+		beta1 := config.Float("beta1")
+		nextPower := powers(math.Pow(base, momentumDecay))
+		nextMu := beta1 * (1 - nextPower()/2)
+		product := 1.0
 		return func(int) float64 {
-			mu := next
-			next, product = beta*(1-fade()/2), max(product*mu, 1e-200)
-			return weight(mu, next, product)
+			mu := nextMu
+			nextMu = beta1 * (1 - nextPower()/2)
+			product = max(product*mu, negligible)
+			return value(mu, nextMu, product)
 		}
-	}, "beta1")
+	}
+	return b.fromSequence(start, "beta1")
 }

@@ -6,17 +6,20 @@ import "github.com/sweep/sweep/internal/maths/vec"
 //
 //	v = momentum·v − lr·g
 //	w += momentum·v − lr·g
-var nag = rule{
-	name: "nag", help: "Nesterov's accelerated gradient",
-	params: momentum.params,
-	build: func(o *Optimizer) update {
-		o.keep(1)
-		momentum, one := o.param("momentum"), o.constant(1)
-		return func(w, g []float32, state [][]float32) {
-			v := state[0]
-			vec.Mix(v, momentum, v, o.descent, g)
-			vec.Mix(g, momentum, v, o.descent, g)
-			vec.AddScaled(w, one, g)
+var nag = Rule{
+	Name:   "nag",
+	Help:   "Nesterov's accelerated gradient",
+	Params: momentum.Params,
+	Build: func(b *Builder) Update {
+		velocity := b.State()
+		momentum := b.Param("momentum")
+		one := b.constant(1)
+		return func(c Chunk) {
+			v := c.Of(velocity)
+			vec.Mix(v, momentum, v, b.descent, c.Gradient)
+			u := c.Gradient
+			vec.Mix(u, momentum, v, b.descent, c.Gradient)
+			vec.AddScaled(c.Weights, one, u)
 		}
 	},
 }

@@ -1,144 +1,176 @@
 // Package optim holds first-order update rules and learning-rate schedules for float32 weights.
 //
 // New makes an optimizer for one model. NewLanes makes one for many models at once, each with its own
-// hyperparameters, whose weights are interleaved.
+// hyperparameters, whose weights are interleaved. Both accept a [Rule] of your own beside the built-in ones.
 package optim
 
 import (
 	"errors"
-	"slices"
+	"fmt"
 
 	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/param"
 )
 
-// A rule is one way to update weights.
-type rule struct {
-	name, help string
-	params     []param.Def
-	// ownDecay is set where the rule applies weight_decay itself. Otherwise it gets a gradient that includes it.
-	ownDecay bool
-	build    func(o *Optimizer) update
-}
-
-// An update changes the weights w. It may overwrite the gradient g. state holds the matching part
-// of as many arrays as the rule asked for with keep.
-type update func(w, g []float32, state [][]float32)
-
-var rules = []rule{sgd, momentum, nag, adagrad, adadelta, rmsprop, adam, adamw, amsgrad, nadam, radam, lion}
-
-// Params declares every rule and schedule, with their parameters.
-var Params = []param.Def{
-	{Name: "optimizer", Help: "update rule", Default: "adam", Choices: ruleChoices()},
-	scheduleParam,
-	warmupParam,
-}
-
-func ruleChoices() (choices []param.Choice) {
-	decay := param.Def{Name: "weight_decay", Help: "pull of the weights towards zero", Default: 0.0, Numbers: param.NonNegative}
-	for _, r := range rules {
-		choices = append(choices, param.Choice{Name: r.name, Help: r.help, Params: append(slices.Clone(r.params), decay)})
-	}
-	return choices
-}
-
-func rateParam(value float64) param.Def {
-	return param.Def{Name: "lr", Help: "learning rate", Default: value, Numbers: param.NonNegative}
-}
-
-func memoryParam(name, of string, value float64) param.Def {
-	return param.Def{Name: name, Help: "share of " + of + " that is kept each update", Default: value, Numbers: param.Fraction}
-}
-
-func epsParam(value float64) param.Def {
-	return param.Def{Name: "eps", Help: "keeps a divisor from zero", Default: value, Numbers: param.Positive}
-}
-
-var epsInsideParam = param.Def{Name: "eps_inside", Help: "use sqrt(s + eps) for sqrt(s) + eps", Default: false}
+// A rule makes several passes over the weights, so it gets them in chunks that stay in the first-level cache.
+const (
+	chunkFloats  = 4096
+	minChunkRows = 12 // weights of each lane
+)
 
 // Length says how long training lasts. Only schedules other than constant need it.
 type Length struct{ Epochs, StepsPerEpoch int }
 
 // An Optimizer updates weights step by step, and keeps the state that its rule needs.
+// Make one with New or NewLanes.
 type Optimizer struct {
-	lanes  []param.Values
-	size   int
-	chunk  int // a rule makes several passes, so it gets pieces that stay in the first-level cache
-	length Length
-	t      int
+	size      int
+	chunkSize int
+	steps     int // made so far
 
-	descent []float32     // minus the scheduled rate
-	ticks   []func(t int) // bring the coefficients up to date for update t
-	decay   []float32     // nil if the gradient gets no decay
-	update  update
-
-	state, stateChunks [][]float32
+	update     Update
+	state      [][]float32
+	beforeStep []func(t int) // bring the coefficients up to date for update t
+	decay      Coefficient   // nil if no weight decay is added to the gradient
 }
 
 // New returns an optimizer for size weights. Parameters that are not given take their defaults.
-func New(params param.Values, size int, length Length) (*Optimizer, error) {
-	params, err := param.Resolve(Params, params)
+// The parameter "optimizer" names a built-in rule or one of the extra ones.
+func New(params param.Values, size int, length Length, extra ...Rule) (*Optimizer, error) {
+	rules, err := allRules(extra)
 	if err != nil {
 		return nil, err
 	}
-	if params["schedule"] != "constant" && (length.Epochs < 1 || length.StepsPerEpoch < 1) {
-		return nil, errors.New("a schedule needs the length of training")
+	config, err := param.Resolve(declarations(rules), params)
+	if err != nil {
+		return nil, err
 	}
-	return NewLanes([]param.Values{params}, size, length), nil
+	return newOptimizer(rules, []param.Values{config}, size, length)
 }
 
 // Lanes rounds a number of configs up to whole vector registers of this processor.
 func Lanes(configs int) int { return vec.Lanes(configs) }
 
-// NewLanes returns an optimizer for several configs of one rule, each with all its values in force.
-// Weight i of config k lies at i·n + k, where n is Lanes(len(configs)). A single config needs no such padding.
-func NewLanes(configs []param.Values, size int, length Length) *Optimizer {
-	period := Lanes(len(configs))
-	o := &Optimizer{lanes: configs, size: size, chunk: max(4096/period, 12) * period, length: length}
-	r := rules[slices.IndexFunc(rules, func(r rule) bool { return r.name == configs[0]["optimizer"] })]
-	o.descent = o.scheduledDescent()
-	if !r.ownDecay && o.uses("weight_decay") {
-		o.decay = o.param("weight_decay")
+// NewLanes returns an optimizer for several configs of one rule. Weight i of config k lies at i·n + k,
+// where n is Lanes(len(configs)), and size counts all lanes. A single config needs no such padding.
+//
+// It is for callers that have checked their input: the extra rules with Declare, and each config with
+// param.Resolve, which also fills in the defaults. Otherwise it panics with an error that says what is wrong.
+func NewLanes(configs []param.Values, size int, length Length, extra ...Rule) *Optimizer {
+	rules, err := allRules(extra)
+	if err != nil {
+		panic(fmt.Errorf("optim: %w", err))
 	}
-	o.update = r.build(o)
-	return o
+	optimizer, err := newOptimizer(rules, configs, size, length)
+	if err != nil {
+		panic(fmt.Errorf("optim: %w", err))
+	}
+	return optimizer
+}
+
+func newOptimizer(rules []Rule, configs []param.Values, size int, length Length) (*Optimizer, error) {
+	if err := checkSize(size, len(configs)); err != nil {
+		return nil, err
+	}
+	rule, err := findRule(rules, configs[0].String("optimizer"))
+	if err != nil {
+		return nil, err
+	}
+	for _, config := range configs {
+		if err := checkConfig(config, rule, length); err != nil {
+			return nil, err
+		}
+	}
+	return build(rule, configs, size, length)
+}
+
+func checkSize(size, configs int) error {
+	switch {
+	case configs == 0:
+		return errors.New("an optimizer needs at least one config")
+	case size < 1:
+		return fmt.Errorf("an optimizer needs at least one weight, not %d", size)
+	case configs > 1 && size%Lanes(configs) != 0:
+		return fmt.Errorf("%d weights do not fill the %d lanes of %d configs", size, Lanes(configs), configs)
+	}
+	return nil
+}
+
+func checkConfig(config param.Values, rule Rule, length Length) error {
+	if config.String("optimizer") != rule.Name {
+		return fmt.Errorf("configs in lanes must share one rule, not %s and %v", rule.Name, config["optimizer"])
+	}
+	for _, defs := range [][]param.Def{rule.Params, scheduleParams} {
+		if err := checkComplete(config, defs); err != nil {
+			return err
+		}
+	}
+	if config["schedule"] != "constant" && (length.Epochs < 1 || length.StepsPerEpoch < 1) {
+		return errors.New("a schedule needs the length of training")
+	}
+	return nil
+}
+
+// checkComplete refuses a config with a value missing, which would otherwise be read as 0.
+func checkComplete(config param.Values, defs []param.Def) error {
+	for _, def := range defs {
+		value := config[def.Name]
+		if value == nil {
+			return fmt.Errorf("a config has no value for %s", def.Name)
+		}
+		if err := checkComplete(config, def.Opens(value)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func build(rule Rule, configs []param.Values, size int, length Length) (*Optimizer, error) {
+	lanes := Lanes(len(configs))
+	o := &Optimizer{size: size, chunkSize: max(chunkFloats/lanes, minChunkRows) * lanes}
+	b := &Builder{optimizer: o, rule: rule, configs: configs, lanes: lanes}
+	b.descent = b.scheduledDescent(length)
+	if !rule.OwnDecay && b.anyNonZero("weight_decay") {
+		o.decay = b.Param("weight_decay")
+	}
+	o.update = rule.Build(b)
+	if b.err != nil {
+		return nil, b.err
+	}
+	if o.update == nil {
+		return nil, fmt.Errorf("rule %s: Build returned no update", rule.Name)
+	}
+	return o, nil
 }
 
 // Step updates the weights w, given the mean gradient g, which it may overwrite.
+// It panics unless both have the size that the optimizer was made for.
 func (o *Optimizer) Step(w, g []float32) {
+	if o == nil || o.update == nil {
+		panic(errors.New("optim: an Optimizer must come from New or NewLanes"))
+	}
 	if len(w) != o.size || len(g) != o.size {
-		panic("optim: weights or gradient of the wrong size")
+		panic(fmt.Errorf("optim: an optimizer of size %d got %d weights and %d gradients", o.size, len(w), len(g)))
 	}
 	o.Skip(1)
-	for from := 0; from < o.size; from += o.chunk {
-		to := min(from+o.chunk, o.size)
-		for i, state := range o.state {
-			o.stateChunks[i] = state[from:to]
-		}
+	for from := 0; from < o.size; from += o.chunkSize {
+		to := min(from+o.chunkSize, o.size)
 		if o.decay != nil {
 			vec.Decay(g[from:to], o.decay, w[from:to])
 		}
-		o.update(w[from:to], g[from:to], o.stateChunks)
+		o.update(Chunk{Weights: w[from:to], Gradient: g[from:to], offset: from})
 	}
 }
 
 // Skip counts n updates as made. With State, it resumes training from a checkpoint.
 func (o *Optimizer) Skip(n int) {
 	for range n {
-		o.t++
-		for _, tick := range o.ticks {
-			tick(o.t)
+		o.steps++
+		for _, refresh := range o.beforeStep {
+			refresh(o.steps)
 		}
 	}
 }
 
 // State returns the rule's arrays, each laid out like the weights.
 func (o *Optimizer) State() [][]float32 { return o.state }
-
-// keep gives the rule n arrays of state, which start at zero.
-func (o *Optimizer) keep(n int) {
-	o.stateChunks = make([][]float32, n)
-	for range n {
-		o.state = append(o.state, vec.New(o.size))
-	}
-}

@@ -33,7 +33,8 @@ func TestEveryRuleTreatsEveryWeightAlike(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		w, g := make([]float32, size), make([]float32, size)
+		w := make([]float32, size)
+		g := make([]float32, size)
 		for range 20 {
 			for i := range g {
 				g[i] = w[i] - 1
@@ -58,14 +59,16 @@ func TestSchedules(t *testing.T) {
 		{param.Values{"schedule": "cosine"}, []float64{1, 0.853553, 0.5, 0.146447}},
 		{param.Values{"schedule": "step", "decay": 0.5, "warmup": 2}, []float64{0.5, 1, 0.5, 0.5}},
 	} {
-		c.params["optimizer"], c.params["lr"] = "sgd", 1
+		c.params["optimizer"] = "sgd"
+		c.params["lr"] = 1
 		o, err := optim.New(c.params, 1, optim.Length{Epochs: 2, StepsPerEpoch: 2})
 		if err != nil {
 			t.Fatal(err)
 		}
 		for step, want := range c.rates {
 			w := []float32{0}
-			if o.Step(w, []float32{-1}); math.Abs(float64(w[0])-want) > 1e-6 {
+			o.Step(w, []float32{-1})
+			if math.Abs(float64(w[0])-want) > 1e-6 {
 				t.Errorf("%v: rate %d is %v, want %v", c.params, step+1, w[0], want)
 			}
 		}
@@ -73,7 +76,12 @@ func TestSchedules(t *testing.T) {
 }
 
 func TestNewRefusesMistakes(t *testing.T) {
-	for _, params := range []param.Values{{"optimizer": "adamm"}, {"beta1": 1}, {"optimizer": "sgd", "beta1": 0.9}, {"schedule": "cosine"}} {
+	for _, params := range []param.Values{
+		{"optimizer": "adamm"},
+		{"beta1": 1},
+		{"optimizer": "sgd", "beta1": 0.9},
+		{"schedule": "cosine"},
+	} {
 		if _, err := optim.New(params, 1, optim.Length{}); err == nil {
 			t.Errorf("%v was accepted", params)
 		}
@@ -84,7 +92,8 @@ func BenchmarkAdam(b *testing.B) {
 	for _, size := range []int{100, 1_000_000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			o, _ := optim.New(param.Values{}, size, optim.Length{})
-			w, g := make([]float32, size), slices.Repeat([]float32{0.5}, size)
+			w := make([]float32, size)
+			g := slices.Repeat([]float32{0.5}, size)
 			for b.Loop() {
 				o.Step(w, g)
 			}

@@ -6,11 +6,12 @@ import "github.com/sweep/sweep/param"
 //
 //	s = rho·s + (1−rho)·g²
 //	w -= lr·g / root(s)
-var rmsprop = rule{
-	name: "rmsprop", help: "divides by the root of recent squared gradients",
-	params: []param.Def{rateParam(0.001), memoryParam("rho", "the mean square", 0.9), epsParam(1e-7), epsInsideParam},
-	build: func(o *Optimizer) update {
-		old, fresh := o.memory("rho")
-		return overRootOfSquares(o, old, fresh)
+var rmsprop = Rule{
+	Name:   "rmsprop",
+	Help:   "divides by the root of recent squared gradients",
+	Params: []param.Def{rateParam(0.001), averageParam("rho", "the mean square", 0.9), epsParam(1e-7), epsInsideParam},
+	Build: func(b *Builder) Update {
+		old, fresh := b.averageWeights("rho")
+		return overRootOfSquares(b, old, fresh)
 	},
 }

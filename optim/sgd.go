@@ -8,14 +8,15 @@ import (
 // sgd:
 //
 //	w -= lr·g
-var sgd = rule{
-	name: "sgd", help: "plain gradient descent",
-	params:   []param.Def{rateParam(0.01)},
-	ownDecay: true,
-	build: func(o *Optimizer) update {
-		decay := o.param("weight_decay")
-		return func(w, g []float32, _ [][]float32) {
-			vec.DecayAddScaled(w, o.descent, g, decay)
+var sgd = Rule{
+	Name:     "sgd",
+	Help:     "plain gradient descent",
+	Params:   []param.Def{rateParam(0.01)},
+	OwnDecay: true,
+	Build: func(b *Builder) Update {
+		decay := b.Param("weight_decay")
+		return func(c Chunk) {
+			vec.DecayAddScaled(c.Weights, b.descent, c.Gradient, decay)
 		}
 	},
 }

@@ -1,0 +1,110 @@
+package optim
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sweep/sweep/internal/maths/vec"
+	"github.com/sweep/sweep/param"
+)
+
+// A Coefficient is a number that may differ from config to config, and from step to step.
+// It holds one value for each lane. Read it inside the update, with At.
+type Coefficient []float32
+
+// At returns the value for weight i of a chunk.
+func (c Coefficient) At(i int) float32 { return c[i%len(c)] }
+
+// A Builder gives a rule its state and coefficients. It may be used only during [Rule.Build].
+type Builder struct {
+	optimizer *Optimizer
+	rule      Rule
+	configs   []param.Values
+	lanes     int
+	descent   Coefficient // minus the scheduled rate
+	err       error       // a mistake of the rule's
+}
+
+// State returns a new array with one number for each weight, all zero at first. See [Chunk.Of].
+func (b *Builder) State() []float32 {
+	state := vec.New(b.optimizer.size)
+	b.optimizer.state = append(b.optimizer.state, state)
+	return state
+}
+
+// Rate returns the learning rate of the current step: lr, after warm-up and the schedule.
+func (b *Builder) Rate() Coefficient { return b.product(b.descent, b.constant(-1)) }
+
+// Param returns one of the rule's numeric parameters. For a word or a truth value, use Fixed.
+func (b *Builder) Param(name string) Coefficient {
+	matches := func(def param.Def) bool { return def.Name == name && isNumeric(def) }
+	if !slices.ContainsFunc(b.rule.Params, matches) && !slices.ContainsFunc(param.Flatten(b.rule.Params), matches) {
+		b.err = fmt.Errorf("rule %s reads %q, which is none of its numeric parameters", b.rule.Name, name)
+	}
+	return b.Fixed(func(config param.Values) float64 { return config.Float(name) })
+}
+
+// Fixed returns a coefficient that is worked out once from each config.
+func (b *Builder) Fixed(value func(config param.Values) float64) Coefficient {
+	c := vec.New(b.lanes)
+	for lane := range c {
+		c[lane] = float32(value(b.config(lane)))
+	}
+	return c
+}
+
+// Varying returns a coefficient that is worked out from each config before step t = 1, 2, 3 and so on.
+func (b *Builder) Varying(value func(config param.Values, t int) float64) Coefficient {
+	c := vec.New(b.lanes)
+	b.beforeStep(func(t int) {
+		for lane, config := range b.configs {
+			c[lane] = float32(value(config, t))
+		}
+		vec.Fill(c[len(b.configs):], c[len(b.configs)-1])
+	})
+	return c
+}
+
+// config returns a lane's config. The lanes that only pad a register repeat the last one.
+func (b *Builder) config(lane int) param.Values { return b.configs[min(lane, len(b.configs)-1)] }
+
+// beforeStep has refresh called before each step, after the functions that were added earlier.
+func (b *Builder) beforeStep(refresh func(t int)) {
+	b.optimizer.beforeStep = append(b.optimizer.beforeStep, refresh)
+}
+
+func (b *Builder) anyNonZero(name string) bool {
+	return slices.ContainsFunc(b.configs, func(config param.Values) bool { return config.Float(name) != 0 })
+}
+
+func (b *Builder) constant(x float32) Coefficient {
+	c := vec.New(b.lanes)
+	vec.Fill(c, x)
+	return c
+}
+
+// product returns x·y, and follows their changes.
+func (b *Builder) product(x, y Coefficient) Coefficient {
+	c := vec.New(b.lanes)
+	b.beforeStep(func(int) { vec.Mul(c, x, y) })
+	return c
+}
+
+// averageWeights returns the weights of the old and the new value in a moving average: a parameter, and 1 minus it.
+func (b *Builder) averageWeights(name string) (old, fresh Coefficient) {
+	fresh = b.Fixed(func(config param.Values) float64 { return 1 - config.Float(name) })
+	return b.Param(name), fresh
+}
+
+// eps returns the terms that go inside and outside the root. In each lane one of them is zero.
+func (b *Builder) eps() (inside, outside Coefficient) {
+	term := func(isInside bool) Coefficient {
+		return b.Fixed(func(config param.Values) float64 {
+			if config.Bool("eps_inside") != isInside {
+				return 0
+			}
+			return config.Float("eps")
+		})
+	}
+	return term(true), term(false)
+}
