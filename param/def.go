@@ -4,12 +4,10 @@ package param
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 )
@@ -18,7 +16,7 @@ import (
 type Def struct {
 	Name    string
 	Help    string
-	Default any      // a float64, string or bool; with a bool, only true and false are valid
+	Default any      // a number, string or bool; with a bool, only true and false are valid
 	Numbers Interval // the valid numbers, if any
 	Choices []Choice // the valid words, if any
 }
@@ -28,46 +26,6 @@ type Choice struct {
 	Name   string
 	Help   string
 	Params []Def
-}
-
-// An Interval is a set of numbers. The zero value is empty.
-type Interval struct {
-	Min, Max         float64
-	OpenMin, OpenMax bool
-	Whole            bool
-}
-
-// Common intervals. Their upper end is about what float32 holds.
-var (
-	Any         = Interval{Min: -huge, Max: huge}
-	NonNegative = Interval{Max: huge}
-	Positive    = Interval{Max: huge, OpenMin: true}
-	Fraction    = Interval{Max: 1, OpenMax: true}
-)
-
-const huge = 1e38
-
-// Integers is the interval of whole numbers from low to high.
-func Integers(low, high float64) Interval { return Interval{Min: low, Max: high, Whole: true} }
-
-// Has reports whether x is in the interval.
-func (in Interval) Has(x float64) bool {
-	return in != Interval{} && (x > in.Min || x == in.Min && !in.OpenMin) && (x < in.Max || x == in.Max && !in.OpenMax) &&
-		(!in.Whole || x == math.Trunc(x))
-}
-
-func (in Interval) String() string {
-	if in.Whole {
-		return fmt.Sprintf("a whole number from %s to %s", words.Number(int64(in.Min)), words.Number(int64(in.Max)))
-	}
-	var limits []string
-	if in.Min > -huge {
-		limits = append(limits, pick.If(in.OpenMin, " above ", " at least ")+scalar.Text(in.Min))
-	}
-	if in.Max < huge {
-		limits = append(limits, pick.If(in.OpenMax, " below ", " at most ")+scalar.Text(in.Max))
-	}
-	return "a number" + strings.Join(limits, " and")
 }
 
 // Words returns the names of the choices.
@@ -89,48 +47,56 @@ func (d Def) Opens(value any) []Def {
 	return nil
 }
 
+func (d Def) isBool() bool {
+	_, ok := d.Default.(bool)
+	return ok
+}
+
 // Valid describes the valid values.
 func (d Def) Valid() string {
-	if _, ok := d.Default.(bool); ok {
+	if d.isBool() {
 		return "true or false"
 	}
-	if d.Numbers == (Interval{}) {
+	if d.Numbers.isEmpty() {
 		return strings.Join(d.Words(), ", ")
 	}
-	return strings.Join(append([]string{d.Numbers.String()}, d.Words()...), " or ")
+	alternatives := append([]string{d.Numbers.String()}, d.Words()...)
+	return strings.Join(alternatives, " or ")
 }
+
+// maxQuoted is the most characters of a bad value that an error repeats.
+const maxQuoted = 60
 
 // Parse checks a value and returns it in its one spelling. It reads what people type: "Adam", "1e-3", "True".
 func (d Def) Parse(value any) (any, error) {
 	text := strings.ToLower(strings.TrimSpace(scalar.Text(value)))
-	if _, ok := d.Default.(bool); ok && (text == "true" || text == "false") {
+	if d.isBool() && (text == "true" || text == "false") {
 		return text == "true", nil
 	}
 	if slices.Contains(d.Words(), text) {
 		return text, nil
 	}
 	if x, err := strconv.ParseFloat(text, 64); err == nil && d.Numbers.Has(x) {
-		return x + 0, nil // -0 and 0 are one value
+		return x + 0, nil // adding 0 turns -0 into 0
 	}
-	if len(d.Choices) > 0 && d.Numbers == (Interval{}) {
+	if len(d.Choices) > 0 && d.Numbers.isEmpty() {
 		return nil, words.Unknown(d.Name, scalar.Text(value), d.Words())
 	}
-	return nil, fmt.Errorf("%s must be %s, not %s", d.Name, d.Valid(), words.Shorten(scalar.Literal(value), 60))
+	return nil, fmt.Errorf("%s must be %s, not %s", d.Name, d.Valid(), words.Shorten(scalar.Literal(value), maxQuoted))
 }
 
 // Resolve checks the given values against defs and returns every value in force, defaults included.
 func Resolve(defs []Def, given Values) (Values, error) {
-	values, defs := Values{}, slices.Clone(defs)
-	for i := 0; i < len(defs); i++ {
-		def := defs[i]
-		values[def.Name] = def.Default
-		if value, ok := given[def.Name]; ok {
-			var err error
-			if values[def.Name], err = def.Parse(value); err != nil {
-				return nil, err
-			}
+	values := Values{}
+	queue := slices.Clone(defs)
+	for i := 0; i < len(queue); i++ {
+		def := queue[i]
+		value, err := def.valueIn(given)
+		if err != nil {
+			return nil, err
 		}
-		defs = append(defs, def.Opens(values[def.Name])...)
+		values[def.Name] = value
+		queue = append(queue, def.Opens(value)...)
 	}
 	for _, name := range given.Names() {
 		if values[name] == nil {
@@ -138,6 +104,13 @@ func Resolve(defs []Def, given Values) (Values, error) {
 		}
 	}
 	return values, nil
+}
+
+func (d Def) valueIn(given Values) (any, error) {
+	if value, ok := given[d.Name]; ok {
+		return d.Parse(value)
+	}
+	return d.Default, nil
 }
 
 // Flatten returns defs and every parameter that their choices open.

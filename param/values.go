@@ -18,7 +18,8 @@ func (v Values) Float(name string) float64 {
 	if x, ok := v[name].(float64); ok {
 		return x
 	}
-	switch value := reflect.ValueOf(v[name]); {
+	value := reflect.ValueOf(v[name])
+	switch {
 	case value.CanInt():
 		return float64(value.Int())
 	case value.CanUint():
@@ -31,8 +32,12 @@ func (v Values) Float(name string) float64 {
 
 // Int returns a whole number, or 0 if the parameter is absent or no number. A fraction is cut off.
 func (v Values) Int(name string) int {
-	if value := reflect.ValueOf(v[name]); value.CanInt() {
+	value := reflect.ValueOf(v[name])
+	switch {
+	case value.CanInt():
 		return int(value.Int())
+	case value.CanUint():
+		return int(value.Uint())
 	}
 	return int(v.Float(name))
 }

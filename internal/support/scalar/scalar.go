@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
 	"strconv"
 	"strings"
 )
@@ -24,7 +25,7 @@ func FromText(text string) any {
 		return text
 	}
 	if math.Abs(x) < maxExact {
-		return x + 0 // -0 and 0 are one value
+		return x + 0 // adding 0 turns -0 into 0
 	}
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return n
@@ -59,6 +60,9 @@ func Text(value any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}
+	if reflected := reflect.ValueOf(value); reflected.Kind() == reflect.String {
+		return reflected.String()
+	}
 	return Literal(value)
 }
 
@@ -71,12 +75,34 @@ func appendLiteral(out []byte, value any) []byte {
 	case bool:
 		return strconv.AppendBool(out, value)
 	case float64:
-		if value == math.Trunc(value) && math.Abs(value) < maxExact {
-			return strconv.AppendInt(out, int64(value), 10)
-		}
-		return strconv.AppendFloat(out, value, 'g', -1, 64)
+		return appendFloat(out, value, 64)
+	}
+	return appendByKind(out, value)
+}
+
+// appendByKind writes the values that Go programs give: numbers of other sizes, and types of their own.
+func appendByKind(out []byte, value any) []byte {
+	reflected := reflect.ValueOf(value)
+	switch {
+	case reflected.CanInt():
+		return strconv.AppendInt(out, reflected.Int(), 10)
+	case reflected.CanUint():
+		return strconv.AppendUint(out, reflected.Uint(), 10)
+	case reflected.CanFloat():
+		return appendFloat(out, reflected.Float(), reflected.Type().Bits())
+	case reflected.Kind() == reflect.String:
+		return appendQuoted(out, reflected.String())
+	case reflected.Kind() == reflect.Bool:
+		return strconv.AppendBool(out, reflected.Bool())
 	}
 	return fmt.Append(out, value)
+}
+
+func appendFloat(out []byte, x float64, bits int) []byte {
+	if x == math.Trunc(x) && math.Abs(x) < maxExact {
+		return strconv.AppendInt(out, int64(x), 10)
+	}
+	return strconv.AppendFloat(out, x, 'g', -1, bits)
 }
 
 func appendQuoted(out []byte, text string) []byte {
@@ -120,7 +146,7 @@ func Round(x float64, digits int) float64 {
 	var buffer [32]byte
 	text := strconv.AppendFloat(buffer[:0], x, 'e', digits-1, 64)
 	rounded, _ := strconv.ParseFloat(string(text), 64)
-	return rounded + 0
+	return rounded + 0 // adding 0 turns -0 into 0
 }
 
 // Finite reports whether x is neither NaN nor infinite.
