@@ -1,6 +1,12 @@
 package objective
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
+
+// Unnamed is the name of a number that a program prints alone, in a sweep that names no metric.
+const Unnamed = "value"
 
 // A Choice is the series that a metric stands for.
 type Choice struct {
@@ -12,16 +18,202 @@ type Choice struct {
 	Final bool
 }
 
+func (c Choice) found() bool {
+	return c.Name != "" || len(c.Candidates) > 0
+}
+
+var (
+	// summaryWords mark a figure about a series, such as its spread or its best value so far.
+	summaryWords = []string{"best", "std", "stdv", "stddev", "sd", "deviation", "var", "min", "max", "lowest", "highest"}
+	// wholeWords mark the series that stands for its parts.
+	wholeWords = []string{"total", "mean", "avg", "overall", "all", "epoch"}
+	// trailingWords may follow the word that says what is measured, as in val_loss_epoch and acc_top1.
+	trailingWords = []string{"top", "step", "dataloader", "idx", "mean", "avg", "total", "epoch", "score"}
+	// bookkeepingWords mark what is reported about held-out data without being a score.
+	bookkeepingWords = []string{
+		"time", "runtime", "second", "seconds", "size", "samples", "examples", "steps", "batches", "interval", "every",
+		"freq", "split", "ratio", "fraction", "lr",
+	}
+)
+
 // Choose finds the series that a metric stands for, among those reported. "" asks for the default metric.
 func Choose(metric string, reported []string) Choice {
-	wanted := []string{metric}
+	wanted := metric
 	if metric == "" {
-		wanted = []string{"val_loss", "loss"}
+		wanted = "val_loss"
 	}
-	for i, name := range wanted {
-		if slices.Contains(reported, name) {
-			return Choice{Name: name, Final: i == 0}
+	if slices.Contains(reported, wanted) {
+		return Choice{Name: wanted, Final: true}
+	}
+	names := make([]parsedName, len(reported))
+	for i, name := range slices.Sorted(slices.Values(reported)) {
+		names[i] = parseName(name)
+	}
+	if metric == "" {
+		return chooseDefault(names)
+	}
+	return chooseNamed(metric, names)
+}
+
+// chooseNamed tries ever looser readings of the metric, and stops at the first that any series fits.
+func chooseNamed(metric string, names []parsedName) Choice {
+	key := Key(metric)
+	wanted := parseName(metric)
+	readings := []func(parsedName) bool{
+		func(n parsedName) bool { return n.text == metric },
+		func(n parsedName) bool { return Key(n.text) == key },
+		func(n parsedName) bool { return n.split == wanted.split && slices.Equal(n.words, wanted.words) },
+		func(n parsedName) bool { return Alias(n.text) == key },
+		func(n parsedName) bool { return n.endsIn(wanted) },
+	}
+	for _, fits := range readings {
+		choice := chooseAmong(names, fits)
+		if choice.found() {
+			choice.Final = choice.Name != "" && Key(choice.Name) == key
+			return choice
 		}
 	}
 	return Choice{}
+}
+
+// chooseDefault prefers the validation loss, then other held-out losses and scores, and only then the training loss.
+func chooseDefault(names []parsedName) Choice {
+	// Where training figures are marked as such, a score such as coco/bbox_mAP is an evaluator's.
+	marked := slices.ContainsFunc(names, func(n parsedName) bool { return n.split == "train" })
+	heldOutKinds := []func(parsedName) bool{
+		func(n parsedName) bool { return Alias(n.text) == "val_loss" },
+		func(n parsedName) bool { return HeldOut(n.split) && n.isLoss() && !n.hasAny(summaryWords) },
+		func(n parsedName) bool { return HeldOut(n.split) && n.isScore() },
+		func(n parsedName) bool { return marked && n.split == "" && n.isEvaluatorScore() },
+	}
+	for _, fits := range heldOutKinds {
+		choice := chooseAmong(names, fits)
+		if choice.found() {
+			return choice
+		}
+	}
+	if slices.ContainsFunc(names, parsedName.mayBeHeldOutScore) {
+		candidates := filter(names, func(n parsedName) bool { return n.mayBeHeldOutScore() || n.isLoss() })
+		return Choice{Candidates: texts(candidates)}
+	}
+	otherKinds := []func(parsedName) bool{
+		func(n parsedName) bool { return n.text == "loss" },
+		func(n parsedName) bool { return Alias(n.text) == "loss" },
+		parsedName.isLoss,
+		func(n parsedName) bool { return n.split == "" && n.isScore() },
+		func(n parsedName) bool { return n.text == Unnamed },
+	}
+	for _, fits := range otherKinds {
+		choice := chooseAmong(names, fits)
+		if choice.found() {
+			return choice
+		}
+	}
+	return Choice{}
+}
+
+// chooseAmong picks the only series that fits, or else the total, mean or top-1 of several about the same data.
+func chooseAmong(names []parsedName, fits func(parsedName) bool) Choice {
+	names = withoutAliases(filter(names, fits))
+	plain := filter(names, func(n parsedName) bool { return !n.hasAny(summaryWords) })
+	if len(plain) > 0 && oneSplit(names) {
+		names = plain
+	}
+	whole := filter(names, parsedName.isWhole)
+	switch {
+	case len(names) == 1:
+		return Choice{Name: names[0].text}
+	case len(whole) == 1 && oneSplit(names) && oneMeasure(names):
+		return Choice{Name: whole[0].text}
+	}
+	return Choice{Candidates: texts(names)}
+}
+
+// withoutAliases leaves out loss and val_loss where they only repeat another of the names.
+func withoutAliases(names []parsedName) []parsedName {
+	var repeated []string
+	for _, name := range names {
+		repeated = append(repeated, Alias(name.text))
+	}
+	return filter(names, func(n parsedName) bool { return !slices.Contains(repeated, n.text) })
+}
+
+// oneSplit reports whether all names that say which data they are about say the same.
+func oneSplit(names []parsedName) bool {
+	names = filter(names, func(n parsedName) bool { return n.split != "" || !n.hasAny(summaryWords) })
+	return !slices.ContainsFunc(names, func(n parsedName) bool { return n.split != names[0].split })
+}
+
+func oneMeasure(names []parsedName) bool {
+	return !slices.ContainsFunc(names, func(n parsedName) bool { return n.measure() != names[0].measure() })
+}
+
+// stem returns the words up to the one that says what is measured.
+func (n parsedName) stem() []string {
+	end := len(n.words)
+	for end > 1 && (isNumber(n.words[end-1]) || slices.Contains(trailingWords, n.words[end-1])) {
+		end--
+	}
+	return n.words[:end]
+}
+
+func (n parsedName) measure() string {
+	stem := n.stem()
+	if len(stem) == 0 {
+		return ""
+	}
+	return stem[len(stem)-1]
+}
+
+func (n parsedName) endsIn(wanted parsedName) bool {
+	if len(wanted.words) == 0 || wanted.split != "" && wanted.split != n.split {
+		return false
+	}
+	for end := len(n.words); end >= max(len(n.stem()), len(wanted.words)); end-- {
+		// In f1 and r2 the number belongs to the name.
+		cutsName := end < len(n.words) && len(n.words[end-1]) == 1
+		if !cutsName && slices.Equal(n.words[end-len(wanted.words):end], wanted.words) {
+			return true
+		}
+	}
+	return false
+}
+
+func (n parsedName) isLoss() bool {
+	return strings.HasSuffix(n.measure(), "loss") || n.measure() == "nll" || n.measure() == "crossentropy"
+}
+
+func (n parsedName) isScore() bool {
+	return GoalOf(n.text) != "" && !n.hasAny(bookkeepingWords) && !strings.HasSuffix(n.text, AfterTraining)
+}
+
+func (n parsedName) isEvaluatorScore() bool {
+	return strings.Contains(n.text, "/") && n.isScore() && !slices.ContainsFunc(n.words, isErrorWord)
+}
+
+func (n parsedName) mayBeHeldOutScore() bool {
+	return HeldOut(n.split) && !n.hasAny(bookkeepingWords)
+}
+
+func (n parsedName) isWhole() bool {
+	if n.hasAny(wholeWords) {
+		return true
+	}
+	one := slices.Index(n.words, "1")
+	return one > 0 && slices.Contains([]string{"top", "acc", "err", "prec"}, n.words[one-1])
+}
+
+// AfterTraining ends the name of a series that holds an evaluation made once training was over.
+const AfterTraining = "_after_training"
+
+func filter(names []parsedName, keep func(parsedName) bool) []parsedName {
+	return slices.DeleteFunc(slices.Clone(names), func(n parsedName) bool { return !keep(n) })
+}
+
+func texts(names []parsedName) []string {
+	var all []string
+	for _, name := range names {
+		all = append(all, name.text)
+	}
+	return all
 }

@@ -1,0 +1,249 @@
+package printed
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sweep/sweep/internal/objective"
+)
+
+// A report is one value for a curve, with where it stood.
+type report struct {
+	pair
+	at   position
+	line *line
+}
+
+// partial reports whether more values for the same step are to be expected.
+func (r *report) partial() bool {
+	return r.line.redraw || r.line.progress.has
+}
+
+// A curve gathers the reports of one name, and decides the step of each and whether it counts.
+type curve struct {
+	outbox
+	reader  *Reader
+	name    string
+	heldOut bool
+
+	started bool
+	rank    count
+	// at is the position of the last report, and step its step in the series.
+	at   position
+	step int64
+	// counted holds the last position on each clock.
+	counted []position
+	// steps counts the steps so far, and lowest and highest are taken over those that are over.
+	steps           int
+	lowest, highest float64
+	last            lastReport
+
+	// reports counts those for this step. several is set once a step has had more than one.
+	reports int
+	several bool
+	// summarized is set once a line has summed up a step's partial values.
+	summarized bool
+	// held is set while the step's value is not reported, and listed while the reader knows of that.
+	held, listed bool
+
+	bar    barState
+	rivals rivals
+	folds  folds
+}
+
+// A lastReport is what a curve remembers of the last report that counted.
+type lastReport struct {
+	value    float64
+	text     string
+	shape    uint64
+	progress progress
+	partial  bool
+	redraw   bool
+	numbered bool
+	// lines and endedBars are the run's counts at that time.
+	lines, endedBars int
+}
+
+func (c *curve) add(r *report) {
+	if c.started && c.yieldsTo(r) {
+		c.restart()
+	}
+	run := &c.reader.run
+	switch {
+	case !c.started:
+		c.rank = r.line.rank
+		c.begin(r)
+	case r.at.clock == nil && r.line.redraw && c.last.numbered && !c.last.redraw:
+		// A bar's running figures give way to the lines that the program numbers itself.
+	case c.last.lines == run.lines && c.reader.options.Pattern == nil:
+		if !sameFigure(r.value, c.last.value) {
+			c.setDoubt(rivalry("one line gives "+c.name+" twice", r.line.text))
+		}
+	case c.folds.current != run.fold && c.folds.current.has:
+		c.begin(r)
+	case c.isSameStep(r):
+		c.revise(r)
+	case r.at.clock == nil && r.shape != c.last.shape:
+		c.addOfOtherShape(r)
+	default:
+		c.begin(r)
+	}
+}
+
+// yieldsTo reports whether the points so far are void: they are of a higher rank, or a bar's without a step.
+func (c *curve) yieldsTo(r *report) bool {
+	onlyBars := c.at.clock == nil && c.last.redraw && c.steps == 1
+	return r.line.rank.value < c.rank.value || onlyBars && r.line.numbered() && !r.line.redraw
+}
+
+func (c *curve) restart() {
+	c.withdraw()
+	*c = curve{outbox: c.outbox, reader: c.reader, name: c.name, heldOut: c.heldOut, listed: c.listed}
+}
+
+// goesBack reports whether a count is lower than this curve's last, in the same phase.
+func (c *curve) goesBack(clock *clock, value float64, rank count) bool {
+	return rank.value >= c.rank.value && slices.ContainsFunc(c.counted, func(at position) bool {
+		return at.clock == clock && at.phase == clock.at.phase && value < at.count
+	})
+}
+
+func (c *curve) isSameStep(r *report) bool {
+	if r.at.clock != nil {
+		return r.at.sameCount(c.at)
+	}
+	if c.at.clock != nil { // a line without a count speaks of the last step, unless the run has moved on
+		return c.reader.run.latest.step <= c.step || c.reader.run.latest.clock != c.at.clock
+	}
+	return c.last.partial && (!r.partial() || c.continuesPass(r))
+}
+
+// continuesPass reports whether a partial value is from the same pass over the data as the last.
+func (c *curve) continuesPass(r *report) bool {
+	before := c.last.progress
+	now := r.line.progress
+	barEnded := c.reader.endedBars != c.last.endedBars
+	if !before.has || !now.has {
+		return !barEnded || r.line.numbered()
+	}
+	if now.total != before.total || now.done < before.done {
+		return false
+	}
+	ended := before.finished() && (barEnded || !c.last.redraw)
+	return !ended || r.line.numbered() || c.reader.run.copies || r.line.redraw && sameFigure(r.value, c.last.value)
+}
+
+// begin starts a new step.
+func (c *curve) begin(r *report) {
+	before := c.last
+	c.endStep(r)
+	step := r.at.step
+	if r.at.clock == nil {
+		step = 1
+		if latest := c.reader.run.latest; latest.clock != nil {
+			step = latest.step
+		}
+	}
+	if c.started {
+		step = max(step, c.step+1)
+	}
+	c.step = step
+	c.at = r.at
+	c.noteCount(r.at)
+	c.noteFold(r.at)
+	c.started = true
+	c.steps++
+	c.reports = 0
+	c.bar.begin(c, r, before.value)
+	c.accept(r, r.value)
+}
+
+func (c *curve) noteCount(at position) {
+	for i := range c.counted {
+		if c.counted[i].clock == at.clock {
+			c.counted[i] = at
+			return
+		}
+	}
+	c.counted = append(c.counted, at)
+}
+
+func (c *curve) endStep(next *report) {
+	if !c.started {
+		c.lowest = math.Inf(1)
+		c.highest = math.Inf(-1)
+		return
+	}
+	c.bar.redraws = nil
+	c.release()
+	c.lowest = min(c.lowest, c.last.value)
+	c.highest = max(c.highest, c.last.value)
+	c.settleRivals(next)
+}
+
+// accept makes a value the step's. It is reported at once, unless more are to be expected.
+func (c *curve) accept(r *report, value float64) {
+	l := r.line
+	c.reports++
+	c.several = c.several || c.reports > 1 && !c.last.partial || c.reports > 1 && r.partial()
+	c.bar.note(c, r)
+	summary := c.reports > 1 && c.last.partial && !r.partial()
+	c.summarized = c.summarized || summary
+	c.last = lastReport{
+		value: value, text: l.text, shape: r.shape, progress: l.progress, partial: r.partial(), redraw: l.redraw,
+		numbered: l.numbered(), lines: c.reader.run.lines, endedBars: c.reader.endedBars,
+	}
+	c.held = true
+	if summary || !c.expectsMore(r) {
+		c.release()
+	} else if !c.listed {
+		c.listed = true
+		c.reader.waiting = append(c.reader.waiting, c)
+	}
+}
+
+func (c *curve) expectsMore(r *report) bool {
+	progress := r.line.progress
+	switch {
+	case r.line.redraw || c.rank.value > 0:
+		return true
+	case r.at.clock == nil && !progress.has:
+		return false
+	case c.several || c.summarized:
+		return true
+	case progress.total > 0:
+		return !progress.finished()
+	}
+	// Only the first step can show whether a second count, or another copy of the program, brings more reports.
+	return c.steps == 1 && (progress.has || c.reader.run.copies && !c.rank.has)
+}
+
+// release reports the step's value, if it was held back.
+func (c *curve) release() {
+	if c.held && !c.bar.isStale(c) {
+		c.emit(c.step, c.last.value, c.last.text)
+	}
+	c.held = false
+}
+
+// finish is called at the end of the output.
+func (c *curve) finish() {
+	if len(c.bar.redraws) > 1 && c.held {
+		for i, value := range c.bar.redraws {
+			c.emit(int64(i+1), value, c.last.text)
+		}
+		c.held = false
+	}
+	c.release()
+	c.checkFolds()
+	rival := c.rivals.open
+	switch {
+	case rival == nil:
+	case !rival.evaluation:
+		c.setDoubt(c.rivalry(rival.text))
+	default:
+		if after := c.reader.curve(c.name + objective.AfterTraining); after != nil {
+			after.emit(c.step, rival.value, rival.text)
+		}
+	}
+}

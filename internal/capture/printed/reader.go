@@ -1,0 +1,206 @@
+// Package printed reads metrics from what a program prints.
+//
+// A stream cuts bytes into lines, a scanner finds each line's names, numbers and counters, the Reader gives the line
+// its place in the run, and a curve for each name decides what a number means for its series.
+package printed
+
+import (
+	"cmp"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/record"
+)
+
+// Bounds on what one run's output can take of memory.
+const (
+	maxLine    = 1 << 20
+	maxMetrics = 1000
+	maxName    = 250
+	maxWords   = 10_000
+	maxRedraws = 10_000
+	maxFolds   = 10_000
+)
+
+// Options holds the keys of the sweep file that bear on reading. Both may be empty.
+type Options struct {
+	Metric  string
+	Pattern *regexp.Regexp
+}
+
+// A Reader turns the output of one start of a program into series.
+type Reader struct {
+	options Options
+	report  func(...record.Series)
+
+	mutex   sync.Mutex
+	streams []*stream
+	scanner scanner
+	tables  tables
+	run     run
+
+	curves []*curve
+	// byName finds a curve by a spelling of its name, and byKey by the name's words.
+	byName, byKey map[string]*curve
+	// changed holds the curves that have something to report, and waiting those that may hold a value back.
+	changed, waiting []*curve
+
+	// endedBars counts the progress bars that have ended with a new line.
+	endedBars int
+	lone      loneNumber
+}
+
+// A loneNumber is the last number that stood alone on a line.
+type loneNumber struct {
+	value       float64
+	line, doubt string
+}
+
+// NewReader returns a reader that passes its points to report, one call at a time.
+func NewReader(options Options, report func(...record.Series)) *Reader {
+	return &Reader{
+		options: options,
+		report:  report,
+		scanner: scanner{vocabulary: newVocabulary(options.Metric), pathSplits: map[string]string{}},
+		byName:  map[string]*curve{},
+		byKey:   map[string]*curve{},
+	}
+}
+
+// Stream returns a writer for one of the program's streams. Different streams may be written to at the same time.
+func (r *Reader) Stream() io.Writer {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	s := &stream{reader: r}
+	r.streams = append(r.streams, s)
+	return s
+}
+
+// Close reports what was held back because more output might have changed it.
+func (r *Reader) Close() {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, s := range r.streams {
+		s.endLine(false)
+	}
+	for _, c := range r.curves {
+		c.finish()
+	}
+	r.addLoneNumber()
+	r.flush()
+}
+
+func (r *Reader) readLine(raw rawLine) {
+	s := &r.scanner
+	s.reset(raw)
+	if r.options.Pattern != nil {
+		s.scanPattern(raw.text, r.options)
+	} else {
+		r.scanText(raw)
+	}
+	if raw.bar != nil {
+		s.line.progress = raw.bar.progress
+		s.line.drawn = true
+	}
+	r.place(&s.line)
+}
+
+func (r *Reader) scanText(raw rawLine) {
+	s := &r.scanner
+	text := raw.text
+	if raw.bar != nil {
+		text = raw.bar.label
+	}
+	s.scan(text)
+	isRow := len(s.line.pairs) == 0 && r.tables.read(s, text)
+	if !isRow && !s.line.numbered() && s.index.has {
+		s.line.step.keep(s.index.done)
+	}
+	if raw.bar != nil {
+		s.scan(raw.bar.postfix)
+	}
+	if len(s.line.pairs) == 0 && !raw.redraw {
+		r.noteLoneNumber(s.line.text)
+	}
+}
+
+func (r *Reader) noteLoneNumber(text string) {
+	value, length := wrappedNumberAt(text)
+	if length == 0 || strings.Trim(text[length:], "%)]") != "" {
+		return
+	}
+	if r.lone.line != "" && !sameFigure(value, r.lone.value) {
+		r.lone.doubt = rivalry("several numbers are printed without a name", r.lone.line, text)
+	}
+	r.lone.value = value
+	r.lone.line = text
+}
+
+// addLoneNumber takes a number without a name for the metric, if the program printed nothing else that could be it.
+func (r *Reader) addLoneNumber() {
+	var names []string
+	for _, c := range r.curves {
+		names = append(names, c.name)
+	}
+	choice := objective.Choose(r.options.Metric, names)
+	if r.lone.line == "" || choice.Name != "" || len(choice.Candidates) > 0 {
+		return
+	}
+	if c := r.curve(cmp.Or(r.options.Metric, objective.Unnamed)); c != nil {
+		c.emit(1, r.lone.value, r.lone.line)
+		c.setDoubt(r.lone.doubt)
+	}
+}
+
+// curve returns the curve of a name, which it makes if need be. It returns nil beyond the limits.
+func (r *Reader) curve(name string) *curve {
+	if c := r.byName[name]; c != nil || len(name) > maxName {
+		return c
+	}
+	// The last places are kept for names that a sweep could rank by.
+	w := r.scanner.vocabulary.lookUp(name)
+	full := len(r.curves) >= maxMetrics
+	if full && !w.measure {
+		return nil
+	}
+	key := objective.Key(name)
+	c := r.byKey[key]
+	if c == nil {
+		ranks := key == r.scanner.vocabulary.metricKey || key == "loss" || key == "valloss" || objective.Alias(name) != ""
+		if full && (!ranks || len(r.curves) >= 2*maxMetrics) {
+			return nil
+		}
+		c = &curve{reader: r, name: r.spell(w.text), heldOut: objective.HeldOut(w.split)}
+		r.curves = append(r.curves, c)
+		r.byKey[key] = c
+	}
+	if len(r.byName) < maxWords {
+		r.byName[w.text] = c
+	}
+	return c
+}
+
+// spell lets "Loss" be loss.
+func (r *Reader) spell(name string) string {
+	for _, known := range []string{r.options.Metric, "loss", "val_loss"} {
+		if strings.EqualFold(name, known) {
+			return known
+		}
+	}
+	return strings.ToValidUTF8(name, "?")
+}
+
+func (r *Reader) flush() {
+	if len(r.changed) == 0 {
+		return
+	}
+	batch := make([]record.Series, len(r.changed))
+	for i, c := range r.changed {
+		batch[i] = c.take()
+	}
+	r.changed = r.changed[:0]
+	r.report(batch...)
+}

@@ -1,0 +1,152 @@
+package printed
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sweep/sweep/internal/support/words"
+)
+
+const (
+	// maxHeaders is how many header rows are remembered. The rows of several tables may alternate.
+	maxHeaders = 4
+	maxRow     = 4096
+)
+
+// A tables reads rows by the header rows that came before them.
+type tables struct {
+	headers [][]*word // the latest first
+	// section is a heading such as "eval/" in a table of names and values.
+	section string
+}
+
+var (
+	cellBorder = words.Pattern(`\s*[|│┃║]\s*`)
+	cellGap    = words.Pattern(`\s*[\t,]\s*|\s{2,}`)
+)
+
+// cellsOf returns the ways to cut a line into cells: by its borders or wide gaps, and by any space.
+func cellsOf(text string) (wide, narrow []string) {
+	text = strings.TrimRight(strings.TrimSpace(text), ":")
+	if strings.ContainsAny(text, "|│┃║") {
+		return cellBorder().Split(strings.TrimSpace(strings.Trim(text, "|│┃║")), -1), nil
+	}
+	return cellGap().Split(text, -1), strings.Fields(text)
+}
+
+// read adds a row's values to the scanner's line, or remembers a header. It reports whether the text was a row.
+func (t *tables) read(s *scanner, text string) bool {
+	if len(text) > maxRow {
+		return false
+	}
+	wide, narrow := cellsOf(text)
+	for _, header := range t.headers {
+		if readRow(s, header, wide) || readRow(s, header, narrow) {
+			return true
+		}
+	}
+	if narrow == nil && t.readNameAndValue(s, wide) {
+		return true
+	}
+	if len(narrow) != len(wide) {
+		t.remember(headerOf(s, narrow, len(wide) > 1))
+	}
+	t.remember(headerOf(s, wide, true))
+	return false
+}
+
+// readNameAndValue reads a row such as "│ test_acc │ 0.85 │".
+func (t *tables) readNameAndValue(s *scanner, cells []string) bool {
+	if len(cells) == 1 && strings.HasSuffix(cells[0], "/") {
+		t.section = strings.Clone(cells[0])
+	}
+	if len(cells) != 2 || cells[0] == "" || !isLetter(cells[0][0]) {
+		return false
+	}
+	value, ok := parseNumber(cells[1])
+	if ok {
+		s.addNamed(cellName(s, t.section+cells[0]), value)
+	}
+	return ok
+}
+
+func (t *tables) remember(header []*word) {
+	if header == nil {
+		return
+	}
+	t.headers = slices.DeleteFunc(t.headers, func(old []*word) bool { return len(old) == len(header) })
+	t.headers = slices.Insert(t.headers[:min(len(t.headers), maxHeaders-1)], 0, header)
+}
+
+// headerOf returns the columns that the cells name, or nil if they are no header row.
+// Cells that are not aligned could be a sentence, so most of them must be known words.
+func headerOf(s *scanner, cells []string, aligned bool) []*word {
+	var header []*word
+	known := 0
+	for _, cell := range cells {
+		if _, isNumber := parseNumber(cell); isNumber || len(cell) > maxName || strings.Contains(cell, "=") {
+			return nil
+		}
+		column := cellName(s, cell)
+		if column.measure || column.role == epochWord || column.role == stepWord {
+			known++
+		}
+		header = append(header, column)
+	}
+	if len(header) < 2 || known == 0 || !aligned && 2*known < len(header) {
+		return nil
+	}
+	return header
+}
+
+func cellName(s *scanner, cell string) *word {
+	if strings.Contains(cell, " ") {
+		cell = strings.ToLower(strings.Join(strings.Fields(cell), "_"))
+	}
+	return s.vocabulary.lookUp(cell)
+}
+
+// readRow adds the values of a row, if it fits the header. Words at its start, such as a class, join each name.
+func readRow(s *scanner, header []*word, cells []string) bool {
+	labels := len(cells) - len(header)
+	numbered := slices.ContainsFunc(header, func(w *word) bool { return w.role == epochWord || w.role == stepWord })
+	if labels < 0 || labels > 1 || labels == 1 && numbered || !fitsHeader(header, cells[labels:]) {
+		return false
+	}
+	label := strings.Join(cells[:labels], "")
+	s.line = line{text: s.line.text, redraw: s.line.redraw, pairs: s.line.pairs[:0]}
+	s.shape = 0
+	for i, cell := range cells[labels:] {
+		column := header[i]
+		counted, length := progressAt(cell)
+		value, isNumber := parseNumber(strings.TrimSuffix(cell, "%"))
+		switch {
+		case column.role >= epochWord && column.role <= foldWord && length > 0:
+			s.count(column, counted)
+		case isNumber && label != "":
+			s.addNamed(cellName(s, label+" "+column.text), value)
+		case isNumber && column.text != "":
+			s.addNamed(column, value)
+		case cell != "" && isLetter(cell[0]) && !column.measure && len(s.line.pairs) == 0:
+			label = cell
+		}
+	}
+	return true
+}
+
+// fitsHeader reports whether the cells under counters are counts, and those under metrics are numbers or missing.
+func fitsHeader(header []*word, cells []string) bool {
+	numbers := 0
+	for i, cell := range cells {
+		_, isNumber := parseNumber(strings.TrimSuffix(cell, "%"))
+		if isNumber || digitsAt(cell) > 0 {
+			numbers++
+			continue
+		}
+		missing := slices.Contains([]string{"", "-", "None", "No log", "N/A"}, cell)
+		if header[i].role == epochWord || header[i].role == stepWord || header[i].measure && !missing {
+			return false
+		}
+	}
+	return 2*numbers >= len(cells)
+}

@@ -1,0 +1,146 @@
+package objective
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Words splits a metric's name into lower-case words and numbers: "val/mAP@0.5" has val, map and 0.5.
+func Words(name string) []string {
+	var words []string
+	runes := []rune(name)
+	for start := 0; start < len(runes); {
+		end := wordEnd(runes, start)
+		if end == start {
+			start++
+			continue
+		}
+		words = append(words, strings.ToLower(string(runes[start:end])))
+		start = end
+	}
+	return words
+}
+
+// wordEnd returns the end of the word or number at start, or start itself at a separator.
+func wordEnd(runes []rune, start int) int {
+	end := start
+	if unicode.IsDigit(runes[start]) {
+		for end < len(runes) && (unicode.IsDigit(runes[end]) || runes[end] == '.' && is(unicode.IsDigit, runes, end+1)) {
+			end++
+		}
+		return end
+	}
+	// A capital starts a word in valLoss, but not in mAP or mIoU.
+	const shortestWord = 3
+	for is(unicode.IsLetter, runes, end) {
+		end++
+		capital := is(unicode.IsUpper, runes, end) && is(unicode.IsLower, runes, end-1)
+		if capital && end-start >= shortestWord {
+			break
+		}
+	}
+	return end
+}
+
+func is(class func(rune) bool, runes []rune, i int) bool {
+	return i < len(runes) && class(runes[i])
+}
+
+// Key is equal for names that differ only in letter case and separators, such as "Acc@1" and "acc1".
+func Key(name string) string {
+	var key strings.Builder
+	afterNumber := false
+	for _, word := range Words(name) {
+		if afterNumber && isNumber(word) {
+			key.WriteByte('_')
+		}
+		key.WriteString(word)
+		afterNumber = isNumber(word)
+	}
+	if key.Len() == 0 {
+		return name
+	}
+	return key.String()
+}
+
+func isNumber(word string) bool {
+	return word[0] >= '0' && word[0] <= '9'
+}
+
+// splits maps the words that say which part of the data a metric is about to their short forms.
+var splits = map[string]string{
+	"train": "train", "training": "train", "learn": "train", "trn": "train",
+	"val": "val", "valid": "val", "validation": "val", "validating": "val", "validate": "val",
+	"eval": "eval", "evaluation": "eval", "evaluating": "eval", "dev": "dev",
+	"test": "test", "testing": "test",
+	"cv": "cv", "oof": "oof", "oob": "oob", "holdout": "holdout", "heldout": "holdout",
+}
+
+// SplitOfWord returns the part of the data that a lower-case word names, such as "val" for "validation", or "".
+func SplitOfWord(word string) string {
+	return splits[word]
+}
+
+// SplitOf returns the part of the data that a metric is about, or "" if its name does not say.
+func SplitOf(name string) string {
+	return parseName(name).split
+}
+
+// HeldOut reports whether a split is one that the model is not trained on.
+func HeldOut(split string) bool {
+	return split != "" && split != "train"
+}
+
+// Alias returns "loss" or "val_loss" if the name is another spelling of it, and otherwise "".
+func Alias(name string) string {
+	if name == "loss" || name == "val_loss" {
+		return ""
+	}
+	parsed := parseName(name)
+	if !slices.Equal(parsed.words, []string{"loss"}) {
+		return ""
+	}
+	switch parsed.split {
+	case "", "train":
+		return "loss"
+	case "val":
+		return "val_loss"
+	}
+	return ""
+}
+
+// A parsedName is a name in a form that lets different spellings be compared.
+type parsedName struct {
+	text string
+	// split is "val" for eval and dev too.
+	split string
+	// words holds the other words, in their short forms.
+	words []string
+}
+
+var shortForms = map[string]string{"accuracy": "acc", "error": "err", "perplexity": "ppl", "average": "avg"}
+
+func parseName(name string) parsedName {
+	parsed := parsedName{text: name}
+	for _, word := range Words(name) {
+		split := splits[word]
+		switch {
+		case split == "eval" || split == "dev":
+			split = "val"
+		case split == "" && shortForms[word] != "":
+			parsed.words = append(parsed.words, shortForms[word])
+		case split == "":
+			parsed.words = append(parsed.words, word)
+		}
+		// "cv" and "eval" also name the procedure, as in cv_train_loss, so any other split says more.
+		if parsed.split == "" || split != "" && (parsed.split == "cv" || parsed.split == "val") {
+			parsed.split = split
+		}
+	}
+	return parsed
+}
+
+func (n parsedName) hasAny(words []string) bool {
+	return slices.ContainsFunc(n.words, func(word string) bool { return slices.Contains(words, word) })
+}
