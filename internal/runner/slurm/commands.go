@@ -4,105 +4,125 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/sweep"
 )
 
-// call runs one of Slurm's commands. Its error is Slurm's own message.
+// call runs one of Slurm's commands in a folder, and returns its output. Its error is Slurm's own message.
 func call(ctx context.Context, folder, name string, args ...string) (string, error) {
+	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, name, args...)
-	// A user's defaults for these commands could hide jobs from us, or spare them.
-	command.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "SQUEUE_") || strings.HasPrefix(v, "SCANCEL_")
-	})
-	var message bytes.Buffer
-	command.Dir, command.Stderr = folder, &message
+	command.Dir = folder
+	command.Env = slices.DeleteFunc(os.Environ(), isUserDefault)
+	command.Stderr = &stderr
+
 	output, err := command.Output()
-	if text := strings.TrimSpace(message.String()); err != nil && text != "" {
-		err = errors.New(text)
+	message := strings.TrimSpace(stderr.String())
+	if err != nil && message != "" {
+		return string(output), errors.New(message)
 	}
 	return string(output), err
 }
 
-// passing matches the refusals that waiting cures: a full queue, or a controller that is away.
-var passing = words.Pattern(`(?i)MaxSubmit|GrpSubmit|temporarily|Unable to contact|timed out|Zero Bytes|Connection (refused|reset)|standby mode`)
+// isUserDefault recognizes the variables that could hide our jobs from squeue, or spare them from scancel.
+func isUserDefault(variable string) bool {
+	return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SCANCEL_")
+}
 
-var arraySetting = words.Pattern(`(?m)^MaxArraySize\s*=\s*(\d+)|max_array_tasks=(\d+)`)
+var temporaryRefusal = words.Pattern(`(?i)MaxSubmit|GrpSubmit|temporarily|Unable to contact|timed out|Zero Bytes|` +
+	`Connection (refused|reset)|standby mode`)
+
+// isTemporary recognizes the refusals that waiting cures: a full queue, or a controller that is away.
+func isTemporary(err error) bool {
+	return err != nil && temporaryRefusal().MatchString(err.Error())
+}
+
+// largestArray is Slurm's default limit. No array is made larger, even where the cluster allows it.
+const largestArray = 1000
+
+var arraySetting = words.Pattern(`(?m)(?:^MaxArraySize\s*=\s*|max_array_tasks=)(\d+)`)
 
 // arrayLimit returns the most tasks that an array may have, or 0 if the cluster allows no arrays.
 func arrayLimit(ctx context.Context) int {
-	limit := 1000
-	config, _ := call(ctx, "", "scontrol", "show", "config") // if it is away, sbatch will say so
-	for _, match := range arraySetting().FindAllStringSubmatch(config, -1) {
-		n, _ := strconv.Atoi(match[1] + match[2])
-		limit = min(limit, n)
+	settings, _ := call(ctx, "", "scontrol", "show", "config") // if the controller is away, sbatch will say so
+	limit := largestArray
+	for _, match := range arraySetting().FindAllStringSubmatch(settings, -1) {
+		setting, _ := strconv.Atoi(match[1]) // only digits match
+		limit = min(limit, setting)
 	}
 	return limit
 }
 
-// A sighting is a task as squeue shows it.
-type sighting struct{ id, state string }
+// A jobState is a state as squeue names it.
+type jobState string
 
-// look returns the named batches' tasks that Slurm still remembers, by task.key.
-func look(ctx context.Context, batches []string) (map[string]sighting, error) {
-	output, err := call(ctx, "", "squeue", "--noheader", "--all", "--array", "--states=all", "--name="+strings.Join(batches, ","), "--format=%j|%K|%i|%T")
-	found := map[string]sighting{}
+const (
+	stateForgotten   jobState = "" // squeue no longer lists the job
+	statePending     jobState = "PENDING"
+	stateRequeued    jobState = "REQUEUED"
+	stateCompleted   jobState = "COMPLETED"
+	stateTimeout     jobState = "TIMEOUT"
+	stateOutOfMemory jobState = "OUT_OF_MEMORY"
+)
+
+var finalStates = []jobState{
+	stateForgotten, stateCompleted, stateTimeout, stateOutOfMemory,
+	"CANCELLED", "FAILED", "NODE_FAIL", "PREEMPTED", "BOOT_FAIL", "DEADLINE", "REVOKED", "SPECIAL_EXIT",
+}
+
+func (s jobState) isFinal() bool {
+	return slices.Contains(finalStates, s)
+}
+
+// inWords returns the state as a message spells it.
+func (s jobState) inWords() string {
+	if s == stateForgotten {
+		return "lost"
+	}
+	return strings.ToLower(strings.ReplaceAll(string(s), "_", " "))
+}
+
+// A queueEntry is a task as squeue shows it.
+type queueEntry struct {
+	jobID string // such as 17_3, for task 3 of array 17
+	state jobState
+}
+
+// squeue returns the tasks of the named batches that Slurm still remembers, by task.name.
+func squeue(ctx context.Context, batches []string) (map[string]queueEntry, error) {
+	output, err := call(ctx, "", "squeue", "--noheader", "--all", "--array", "--states=all",
+		"--name="+strings.Join(batches, ","), "--format=%j|%K|%i|%T")
+	entries := map[string]queueEntry{}
 	for line := range strings.Lines(output) {
-		if fields := strings.Split(strings.TrimSpace(line), "|"); len(fields) == 4 {
-			index, _ := strconv.Atoi(fields[1]) // a job that is no array is task 0
-			found[task{batch: fields[0], index: index}.key()] = sighting{fields[2], fields[3]}
+		fields := strings.Split(strings.TrimSpace(line), "|")
+		if len(fields) != 4 {
+			continue
 		}
+		index, _ := strconv.Atoi(fields[1]) // a job that is no array is task 0
+		listed := task{batch: fields[0], index: index}
+		entries[listed.name()] = queueEntry{jobID: fields[2], state: jobState(fields[3])}
 	}
-	return found, err
+	return entries, err
 }
 
-func (t task) key() string { return t.batch + "/" + strconv.Itoa(t.index) }
-
-// isOver reports whether a state is final. "" stands for a job that Slurm has forgotten.
-func isOver(state string) bool {
-	return slices.Contains([]string{
-		"", "COMPLETED", "CANCELLED", "FAILED", "TIMEOUT", "OUT_OF_MEMORY", "NODE_FAIL", "PREEMPTED", "BOOT_FAIL", "DEADLINE", "REVOKED", "SPECIAL_EXIT",
-	}, state)
-}
-
-// ownOptions are the sbatch options that the runner sets itself.
-var ownOptions = []string{"--array", "--job-name", "--output", "--error", "--chdir", "--wait", "--wrap", "--test-only"}
-
-func checkOptions(spec *sweep.Spec) error {
-	for _, option := range spec.Slurm.Options {
-		if name, _, _ := strings.Cut(option, "="); slices.Contains(ownOptions, name) {
-			return spec.Blame(fmt.Errorf("sweep sets %s itself", name), "slurm", "options")
-		}
-		if option != words.Line(option) || strings.Contains(option, `"`) && strings.Contains(option, "'") {
-			return spec.Blame(fmt.Errorf("the sbatch option %q holds a control character, or both kinds of quotes", option), "slurm")
+// cancelBatches cancels whatever still waits or runs in the named batches.
+func cancelBatches(ctx context.Context, batches []string) error {
+	entries, err := squeue(ctx, batches)
+	var arrays []string
+	for _, entry := range entries {
+		array, _, _ := strings.Cut(entry.jobID, "_")
+		if !entry.state.isFinal() && !slices.Contains(arrays, array) {
+			arrays = append(arrays, array)
 		}
 	}
-	if spec.GPUs != nil {
-		return spec.Blame(errors.New("on a cluster Slurm hands out the devices; ask for them with gpus under [slurm]"), "gpus")
+	if len(arrays) == 0 {
+		return err
 	}
-	return nil
-}
-
-// Script returns the batch script. Parameter values never enter it, and paths only in quotes.
-func Script(spec *sweep.Spec, workFolder, binary, batchFolder string) string {
-	lines := []string{"#!/bin/bash", "#SBATCH --nodes=1", "#SBATCH --ntasks=1"}
-	for _, option := range spec.Slurm.Options {
-		if name, value, _ := strings.Cut(option, "="); strings.ContainsAny(value, ` #"'\`) {
-			quote := pick.If(strings.Contains(value, `"`), "'", `"`)
-			option = name + "=" + quote + strings.ReplaceAll(value, `\`, `\\`) + quote
-		}
-		lines = append(lines, "#SBATCH "+option)
-	}
-	lines = append(lines, "set -e", "cd "+words.Shell(workFolder))
-	lines = append(lines, spec.Slurm.Setup...)
-	lines = append(lines, "exec "+words.Shell(binary, JobCommand, batchFolder)+`/"${SLURM_ARRAY_TASK_ID:-0}"`)
-	return strings.Join(lines, "\n") + "\n"
+	_, err = call(ctx, "", "scancel", append([]string{"--quiet"}, arrays...)...)
+	return err
 }

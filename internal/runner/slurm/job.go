@@ -1,103 +1,103 @@
 package slurm
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"runtime"
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/sweep/sweep/internal/runner/program"
 	"github.com/sweep/sweep/internal/runner/train"
 	"github.com/sweep/sweep/internal/support/clock"
+	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )
 
 // JobCommand is the argument with which a batch script calls Work.
 const JobCommand = "__job"
 
-// batchFor is how long a job goes on starting programs. Short runs thus share a job, and a long one has its time limit to itself.
-const batchFor = 2 * time.Minute
+// startProgramsFor is how long a job goes on starting programs.
+// Short runs thus share a job, and a long one has the job's time limit to itself.
+const startProgramsFor = 2 * time.Minute
 
 // Work carries out the task in a folder, on a compute node. It never opens the database.
-func Work(ctx context.Context, folder string) (err error) {
+func Work(ctx context.Context, folder string) error {
 	t := task{folder: folder}
-	o, err := t.read()
+	o, err := t.readOrder()
 	if err != nil {
 		return err
 	}
+	o.skipFinished(t)
+	events, err := newEventWriter(ctx, t)
+	if err != nil {
+		return err
+	}
+	err = carryOut(ctx, t, o, events)
+	done := err == nil && ctx.Err() == nil
+	return errors.Join(err, events.close(done))
+}
+
+func carryOut(ctx context.Context, t task, o *order, events *eventWriter) error {
 	spec, err := sweep.Parse(o.SpecPath, o.SpecText)
 	if err != nil {
 		return err
 	}
-	t.skipFinished(o)
-	j, err := openJournal(ctx, t, o.RunsRoot)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, j.close(err == nil && ctx.Err() == nil)) }()
-
 	var runner sweep.Runner = &train.Runner{}
-	cpus, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK"))
-	workers := min(max(cpus, 1), runtime.GOMAXPROCS(0))
+	workers := allottedCores()
 	if spec.Command != nil {
-		programs := &program.Runner{Home: j}
+		programs := &program.Runner{Home: nodeHome{Files: store.Files{Root: o.RunsRoot}, eventWriter: events}}
 		defer programs.Close()
-		// Only the starting process sees all runs, so it does the pruning.
-		runner, workers, spec.Prune = &obedient{Runner: programs, task: t, began: time.Now()}, 1, nil
+		runner = &nodeRunner{Runner: programs, task: t, startUntil: time.Now().Add(startProgramsFor)}
+		workers = 1
+		spec.Prune = nil // only the starting process sees all runs, so it does the pruning
 	}
 	s, err := sweep.New(spec, runner)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(s.Problems, func(p *sweep.Problem) bool { return p.Task == o.Task && p.Fingerprint == o.Fingerprint })
-	if i < 0 {
-		return errors.New("the data has changed since the sweep was started")
-	}
-	return s.Execute(ctx, j, s.Problems[i], o.Configs, o.Cohort, workers)
-}
-
-// skipFinished leaves out what the task finished before Slurm requeued it. A cohort is judged anew as a whole.
-func (t task) skipFinished(o *order) {
-	finished := map[int64]sweep.Status{}
-	for _, path := range t.eventFiles() {
-		readFrames(path, 0, func(f frame) {
-			for _, event := range f.Events {
-				if event.Result != nil && event.Result.Status != sweep.Failed && !o.Cohort {
-					finished[event.Run] = event.Result.Status
-				}
-			}
-		})
-	}
-	for _, config := range o.Configs {
-		for _, run := range config.Runs {
-			run.Status = cmp.Or(finished[run.ID], run.Status)
+	for _, problem := range s.Problems {
+		if problem.Task == o.Task && problem.Fingerprint == o.Fingerprint {
+			return s.Execute(ctx, events, problem, o.Configs, o.Cohort, workers)
 		}
 	}
+	return errors.New("the data has changed since the sweep was started")
 }
 
-// obedient runs programs until their time is up, and stops those that the starting process has pruned.
-type obedient struct {
+func allottedCores() int {
+	cores, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")) // unset, unless the job asked for some
+	return min(max(cores, 1), runtime.GOMAXPROCS(0))
+}
+
+// nodeHome is the program.Home of a compute node.
+type nodeHome struct {
+	store.Files
+	*eventWriter
+}
+
+// A nodeRunner runs programs until its time is up, and stops those that the starting process has pruned.
+type nodeRunner struct {
 	*program.Runner
-	task  task
-	began time.Time
-	ran   bool
+	task       task
+	startUntil time.Time // after which no program but the first is started
+	hasRun     bool
 }
 
-func (r *obedient) Run(ctx context.Context, job sweep.Job) error {
+// Run runs one program. One that it skips stays pending, for the starting process to deal with.
+func (r *nodeRunner) Run(ctx context.Context, job sweep.Job) error {
 	a := job.Attempts[0]
-	if exists(r.task.stopPath(a.ID)) || r.ran && time.Since(r.began) > batchFor {
+	timeIsUp := r.hasRun && time.Now().After(r.startUntil)
+	if timeIsUp || r.task.isStopRequested(a.ID) {
 		return nil
 	}
-	r.ran = true
-	watching, cancel := context.WithCancel(ctx)
-	defer cancel()
+	r.hasRun = true
+
+	watching, stopWatching := context.WithCancel(ctx)
+	defer stopWatching()
 	go func() {
 		for clock.Sleep(watching, filePoll) {
-			if exists(r.task.stopPath(a.ID)) {
+			if r.task.isStopRequested(a.ID) {
 				a.Stop()
 			}
 		}

@@ -8,9 +8,8 @@ import (
 	"time"
 )
 
-// The files carry results, so squeue is needed only to notice a loss. It is asked ever more rarely.
+// The files carry the results, so squeue is needed only to notice a loss. It is asked ever more rarely.
 const (
-	filePoll     = 200 * time.Millisecond
 	minQueuePoll = 2 * time.Second
 	maxQueuePoll = 30 * time.Second
 )
@@ -18,55 +17,61 @@ const (
 // A queue is the latest answer of squeue about the watched batches, shared by all their watchers.
 type queue struct {
 	mutex    sync.Mutex
-	watched  map[string]int
-	tasks    map[string]sighting
-	asked    time.Time // for tasks
-	next     time.Time
-	interval time.Duration
+	watchers map[string]int // how many each batch has
+
+	entries map[string]queueEntry // by task.name
+	askedAt time.Time             // when squeue was asked for the entries
+
 	asking   bool
+	nextAsk  time.Time
+	interval time.Duration
 }
 
-// watch adds a batch to those that are asked about, until the function that it returns is called.
-func (q *queue) watch(batch string) (forget func()) {
+// watch adds a batch to those that squeue is asked about, and has it asked often again.
+func (q *queue) watch(batch string) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if q.watched == nil {
-		q.watched = map[string]int{}
+	if q.watchers == nil {
+		q.watchers = map[string]int{}
 	}
-	q.watched[batch]++
-	q.hurry()
-	return func() {
-		q.mutex.Lock()
-		defer q.mutex.Unlock()
-		if q.watched[batch]--; q.watched[batch] == 0 {
-			delete(q.watched, batch)
-		}
+	q.watchers[batch]++
+	q.interval = minQueuePoll
+	if time.Until(q.nextAsk) > minQueuePoll {
+		q.nextAsk = time.Now().Add(minQueuePoll)
 	}
 }
 
-func (q *queue) hurry() {
-	if q.interval = minQueuePoll; time.Until(q.next) > minQueuePoll {
-		q.next = time.Now().Add(minQueuePoll)
-	}
-}
-
-// sight returns a task's state, if squeue has answered a question from after the given time.
-func (q *queue) sight(ctx context.Context, t task, since time.Time) (sighting, bool) {
+// unwatch undoes one call of watch.
+func (q *queue) unwatch(batch string) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if !q.asking && time.Now().After(q.next) {
+	q.watchers[batch]--
+	if q.watchers[batch] == 0 {
+		delete(q.watchers, batch)
+	}
+}
+
+// lookUp returns what squeue last said of a task, and when it was asked. It never waits for squeue.
+func (q *queue) lookUp(ctx context.Context, t task) (queueEntry, time.Time) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if !q.asking && time.Now().After(q.nextAsk) {
 		q.asking = true
-		go q.ask(ctx, slices.Collect(maps.Keys(q.watched)), time.Now())
+		go q.ask(ctx, slices.Collect(maps.Keys(q.watchers)), time.Now())
 	}
-	return q.tasks[t.key()], q.asked.After(since)
+	return q.entries[t.name()], q.askedAt
 }
 
-func (q *queue) ask(ctx context.Context, batches []string, asked time.Time) {
-	tasks, err := look(ctx, batches)
+func (q *queue) ask(ctx context.Context, batches []string, askedAt time.Time) {
+	entries, err := squeue(ctx, batches)
+
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	if err == nil { // a controller that is away says nothing about the jobs
-		q.tasks, q.asked = tasks, asked
+		q.entries = entries
+		q.askedAt = askedAt
 	}
-	q.asking, q.next, q.interval = false, time.Now().Add(q.interval), min(q.interval*9/8, maxQueuePoll)
+	q.asking = false
+	q.nextAsk = time.Now().Add(q.interval)
+	q.interval = min(q.interval+q.interval/8, maxQueuePoll)
 }

@@ -1,4 +1,5 @@
-// Package slurm is the runner for a Slurm cluster. Slurm schedules; jobs run this same program and report through files.
+// Package slurm is the runner for a Slurm cluster. Slurm schedules; jobs run this same program and report through
+// files.
 package slurm
 
 import (
@@ -11,59 +12,41 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/sweep/sweep/internal/runner/program"
 	"github.com/sweep/sweep/sweep"
 )
 
 // DefaultJobs is how many jobs are in flight unless the user says otherwise.
 const DefaultJobs = 16
 
-// maxTries bounds how often runs are submitted without any of them finishing.
-const maxTries = 3
+const (
+	// minBuiltInRuns is the fewest built-in runs that are worth a job's wait in the queue.
+	minBuiltInRuns = 64
+	// pollPerWorker spaces out the looks at each task's files when many jobs are in flight.
+	pollPerWorker = 2 * time.Millisecond
+	// cancelTimeout is how long Close waits for Slurm.
+	cancelTimeout = 20 * time.Second
+)
 
 // A Runner hands jobs to Slurm. Call Open before the sweep starts and Close after it.
 type Runner struct {
 	// Local is the runner that the jobs use. Here it only checks the spec.
 	Local sweep.Runner
-	Say   func(line string)
+	// Say gives the user a line of news.
+	Say func(line string)
 
-	spec      *sweep.Spec
-	specPath  string
+	spec     *sweep.Spec
+	specPath string // absolute
+
 	runsRoot  string
-	spool     string
+	spool     spool
 	sync      func() error
+	earlier   func() earlierTasks
+	submitter *submitter
 	queue     queue
-	submitter submitter
-
-	findEarlier sync.Once
-	earlier     map[int64]*earlierTask // by run
-}
-
-// An earlierTask was submitted by a starting process that has since died.
-type earlierTask struct {
-	task
-	order *order
-}
-
-// Problems returns those of the local runner, marked as remote.
-func (r *Runner) Problems(spec *sweep.Spec) (problems []*sweep.Problem, err error) {
-	if err := checkOptions(spec); err != nil {
-		return nil, err
-	}
-	if r.specPath, err = filepath.Abs(spec.Path); err != nil {
-		return nil, err
-	}
-	r.spec = spec
-	problems, err = r.Local.Problems(spec)
-	for _, problem := range problems {
-		problem.Remote = true
-	}
-	return problems, err
 }
 
 // Check reports a machine that cannot submit jobs.
@@ -74,183 +57,162 @@ func Check() error {
 	return nil
 }
 
-// Open says where the runs' files go, and how to make sure that what was recorded is on disk.
-func (r *Runner) Open(runsRoot string, sync func() error) {
-	r.runsRoot, r.sync, r.submitter.Runner = runsRoot, sync, r
-	r.spool = filepath.Join(runsRoot, fmt.Sprintf("slurm-%.6x", sha256.Sum256([]byte(r.spec.Name))))
+// Script returns the batch script. Parameter values never enter it, and paths only in quotes.
+func Script(spec *sweep.Spec, workFolder, binary, batchFolder string) string {
+	script := batchScript{
+		options:     spec.Slurm.Options,
+		setup:       spec.Slurm.Setup,
+		workFolder:  workFolder,
+		binary:      binary,
+		batchFolder: batchFolder,
+	}
+	return script.String()
 }
 
-func (r *Runner) batches() (names []string) {
-	entries, _ := os.ReadDir(r.spool) // there may be none yet
-	for _, entry := range entries {
-		if entry.IsDir() {
-			names = append(names, entry.Name())
+func checkSpec(spec *sweep.Spec) error {
+	for _, option := range spec.Slurm.Options {
+		if err := checkNotReserved(option); err != nil {
+			return spec.Blame(err, "slurm", "options")
+		}
+		if err := checkQuotable(option); err != nil {
+			return spec.Blame(err, "slurm")
 		}
 	}
-	return names
-}
-
-func (r *Runner) earlierTaskOf(a *sweep.Attempt) *earlierTask {
-	r.findEarlier.Do(func() {
-		r.earlier = map[int64]*earlierTask{}
-		for _, batch := range r.batches() {
-			entries, _ := os.ReadDir(filepath.Join(r.spool, batch))
-			for _, entry := range entries {
-				index, _ := strconv.Atoi(entry.Name())
-				r.remember(task{batch, index, filepath.Join(r.spool, batch, entry.Name())})
-			}
-		}
-	})
-	if t := r.earlier[a.ID]; t != nil && t.order.Problem == a.Problem.ID {
-		return t
+	if spec.GPUs != nil {
+		err := errors.New("on a cluster Slurm hands out the devices; ask for them with gpus under [slurm]")
+		return spec.Blame(err, "gpus")
 	}
 	return nil
 }
 
-func (r *Runner) remember(t task) {
-	o, err := t.read()
-	if err != nil || o.Rule != r.spec.Prune.String() {
-		return
+// Problems returns those of the local runner, marked as remote.
+func (r *Runner) Problems(spec *sweep.Spec) ([]*sweep.Problem, error) {
+	if err := checkSpec(spec); err != nil {
+		return nil, err
 	}
-	earlier := &earlierTask{task: t, order: o}
-	for _, config := range o.Configs {
-		for _, run := range config.Runs {
-			if run.Status == sweep.Pending {
-				r.earlier[run.ID] = earlier
-			}
-		}
+	specPath, err := filepath.Abs(spec.Path)
+	if err != nil {
+		return nil, err
 	}
+	r.spec = spec
+	r.specPath = specPath
+
+	problems, err := r.Local.Problems(spec)
+	for _, problem := range problems {
+		problem.Remote = true
+	}
+	return problems, err
 }
 
-// leastTrained is the fewest built-in runs that are worth a job's wait in the queue.
-const leastTrained = 64
+// Open says where the runs' files go, and how to make sure that what was recorded is on disk.
+func (r *Runner) Open(runsRoot string, syncRecord func() error) {
+	r.runsRoot = runsRoot
+	r.sync = syncRecord
+	r.spool = spool(filepath.Join(runsRoot, fmt.Sprintf("slurm-%.6x", sha256.Sum256([]byte(r.spec.Name)))))
+	// The spool is read at the first job, when the sweep has been claimed and no other process changes it.
+	r.earlier = sync.OnceValue(func() earlierTasks {
+		return findEarlierTasks(r.spool, r.spec.Prune.String())
+	})
+	r.submitter = &submitter{spool: r.spool, script: r.script, say: r.Say}
+}
+
+func (r *Runner) script(binary, batchFolder string) string {
+	return Script(r.spec, filepath.Dir(r.specPath), binary, batchFolder)
+}
 
 // Pack puts the runs of earlier tasks first, as they were, and shares out the rest among the workers.
-func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) (jobs [][]*sweep.Attempt) {
-	var rest []*sweep.Attempt
-	places := map[*earlierTask]int{}
-	for _, a := range attempts {
-		if t := r.earlierTaskOf(a); t == nil {
-			rest = append(rest, a)
-		} else if place, ok := places[t]; ok {
-			jobs[place] = append(jobs[place], a)
-		} else {
-			places[t], jobs = len(jobs), append(jobs, []*sweep.Attempt{a})
-		}
+func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt {
+	jobs, rest := r.earlier().regroup(attempts)
+	if len(rest) == 0 {
+		return jobs
 	}
 	size := (len(rest) + workers - 1) / workers
-	if attempts[0].Problem.StateBytes != nil {
-		size = max(size, leastTrained)
+	if isBuiltIn(rest[0]) {
+		size = max(size, minBuiltInRuns)
 	}
-	return slices.AppendSeq(jobs, slices.Chunk(rest, max(size, 1)))
+	return slices.AppendSeq(jobs, slices.Chunk(rest, size))
 }
 
 // Run submits the job, and again what is left of it, until every attempt has ended.
 func (r *Runner) Run(ctx context.Context, job sweep.Job) error {
-	earlier := r.earlierTaskOf(job.Attempts[0])
-	for tries := 1; ; tries++ {
-		job.Attempts = slices.DeleteFunc(job.Attempts, func(a *sweep.Attempt) bool {
-			if a.Status == sweep.Pending && a.IsStopped() {
-				a.End(sweep.Outcome{})
-			}
-			return a.Status != sweep.Pending
-		})
+	earlier := r.earlier().of(job.Attempts[0])
+	poll := filePoll + time.Duration(job.Worker)*pollPerWorker
+	tries := 0 // since a run last ended
+	for {
+		job.Attempts = stillToRun(job.Attempts)
 		if len(job.Attempts) == 0 {
 			return nil
 		}
-		var t task
-		var err error
-		if earlier != nil {
-			t, earlier = earlier.task, nil
-		} else if t, err = r.submitter.submit(ctx, r.orderOf(job)); err != nil {
-			return err
-		}
-		w := newWatcher(t, job.Attempts)
-		// With many jobs in flight, each one's files are looked at less often.
-		last, err := w.follow(ctx, &r.queue, filePoll+time.Duration(job.Worker)*2*time.Millisecond)
-		if err == nil {
-			err = errors.Join(r.conclude(ctx, w, last, tries), r.sync())
-		}
+		t, err := r.taskFor(ctx, job, earlier)
 		if err != nil {
 			return err
 		}
-		if _ = os.RemoveAll(t.folder); w.finished > 0 { // what cannot go now goes at Close
+		earlier = nil
+		tries++
+
+		w := newWatcher(t, job.Attempts)
+		if err := r.await(ctx, w, poll, tries); err != nil {
+			return err
+		}
+		if w.ended > 0 {
 			tries = 0
 		}
 	}
 }
 
-func (r *Runner) orderOf(job sweep.Job) *order {
-	problem := job.Attempts[0].Problem
-	o := &order{
-		SpecPath: r.specPath, SpecText: r.spec.Text, Task: problem.Task, Fingerprint: problem.Fingerprint, Problem: problem.ID,
-		Rule: r.spec.Prune.String(), Configs: job.Cohort, Cohort: job.Cohort != nil, RunsRoot: r.runsRoot,
-	}
-	for i := 0; i < len(job.Attempts) && !o.Cohort; i++ {
-		a := job.Attempts[i]
-		if i == 0 || a.Config != job.Attempts[i-1].Config {
-			o.Configs = append(o.Configs, &sweep.Config{Params: a.Config.Params})
+// stillToRun ends the attempts that were pruned while they waited, and returns those that have not ended.
+func stillToRun(attempts []*attempt) []*attempt {
+	var pending []*attempt
+	for _, a := range attempts {
+		if isPending(a) && a.IsStopped() {
+			endAsPruned(a)
 		}
-		last := o.Configs[len(o.Configs)-1]
-		last.Runs = append(last.Runs, a.Run)
+		if isPending(a) {
+			pending = append(pending, a)
+		}
 	}
-	return o
+	return pending
 }
 
-// conclude decides about the runs that a task left open. Those that it does not end are submitted again.
-func (r *Runner) conclude(ctx context.Context, w *watcher, last sighting, tries int) error {
-	if last.state == "REQUEUED" { // Slurm would let it wait for minutes
-		_, _ = call(ctx, "", "scancel", last.id) // if it does start again, it finds no order
+// taskFor takes over the earlier task if there is one, and otherwise submits the job.
+func (r *Runner) taskFor(ctx context.Context, job sweep.Job, earlier *earlierTask) (task, error) {
+	if earlier != nil {
+		return earlier.task, nil
 	}
-	output, _ := os.ReadFile(w.task.path("output"))
-	limit := limitHit(last.state, string(output))
-	w.done = w.done && slices.Contains([]string{"", "COMPLETED", "OUT_OF_MEMORY"}, last.state)
-	for id, result := range w.failures {
-		if w.done && limit != nil && wasKilled(result) {
-			w.end(w.open[id], sweep.Outcome{Err: limit})
-		} else if w.done || id != w.latest { // the job outlived it, so it failed by itself
-			w.end(w.open[id], sweep.Outcome{Err: errors.New(result.Error)})
-		}
+	return r.submitter.submit(ctx, r.orderFor(job))
+}
+
+// await follows a task to its end, and removes its files once what they said is safe in the record.
+func (r *Runner) await(ctx context.Context, w *watcher, poll time.Duration, tries int) error {
+	last, err := w.follow(ctx, &r.queue, poll)
+	if err != nil {
+		return err
 	}
-	if w.done || len(w.open) == 0 {
-		return nil
+	if last.state == stateRequeued { // Slurm would let it wait for minutes
+		_, _ = call(ctx, "", "scancel", last.jobID) // if it does start again, it finds no order
 	}
-	fate := strings.ToLower(strings.ReplaceAll(cmp.Or(last.state, "LOST"), "_", " "))
-	// Only runs that were under way are to blame, and for a limit only if no others had used it up.
-	if w.finished == 0 && (limit != nil || tries >= maxTries) {
-		cause := cmp.Or(limit, fmt.Errorf("the Slurm job ended early %d times, the last as: %s", tries, fate))
-		for id := range w.startIn {
-			w.end(w.open[id], sweep.Outcome{Err: cause})
-		}
-		if len(w.startIn) == 0 {
-			return fmt.Errorf("no run could start: %w. Its output ends:\n%s", cause, program.LastLines(string(output), 15))
-		}
+	endedEarly, err := w.conclude(last.state, tries)
+	if endedEarly {
+		r.Say(fmt.Sprintf("The Slurm job %s ended early (%s); submitting its unfinished runs again.",
+			cmp.Or(last.jobID, w.task.name()), last.state.inWords()))
 	}
-	if len(w.open) > 0 {
-		r.Say(fmt.Sprintf("The Slurm job %s ended early (%s); submitting its unfinished runs again.", cmp.Or(last.id, w.task.key()), fate))
+	if err := errors.Join(err, r.sync()); err != nil {
+		return err
 	}
+	_ = os.RemoveAll(w.task.folder) // what cannot go now goes at Close
 	return nil
 }
 
 // Close cancels the jobs that are left, and removes their files.
 func (r *Runner) Close() error {
-	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), cancelTimeout)
 	defer cancel()
-	if batches := r.batches(); len(batches) > 0 {
-		found, err := look(ctx, batches)
-		var ids []string
-		for _, s := range found {
-			if id, _, _ := strings.Cut(s.id, "_"); !isOver(s.state) && !slices.Contains(ids, id) {
-				ids = append(ids, id)
-			}
-		}
-		if len(ids) > 0 {
-			_, err = call(ctx, "", "scancel", append([]string{"--quiet"}, ids...)...)
-		}
-		if err != nil {
+	batches := r.spool.batches()
+	if len(batches) > 0 {
+		if err := cancelBatches(ctx, batches); err != nil {
 			return fmt.Errorf("jobs may be left in the queue, named %s: %w", strings.Join(batches, ", "), err)
 		}
 	}
-	_ = os.RemoveAll(r.spool) // a job that is still dying may hold a file; the next start clears it
+	_ = os.RemoveAll(string(r.spool)) // a job that is still dying may hold a file; the next start clears it
 	return nil
 }

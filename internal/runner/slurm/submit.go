@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -16,122 +15,185 @@ import (
 	"github.com/sweep/sweep/internal/support/clock"
 )
 
+const (
+	// gatherFor is how long the first order waits for others to share its array.
+	gatherFor = 100 * time.Millisecond
+
+	// The wait after a temporary refusal doubles between these bounds.
+	minBackoff = time.Second
+	maxBackoff = 30 * time.Second
+
+	// controllerPoll is how often a controller that timed out is asked whether it took the batch.
+	controllerPoll = 5 * time.Second
+)
+
 // A submitter gathers the orders that arrive together into job arrays.
 type submitter struct {
-	*Runner
+	spool  spool
+	script func(binary, batchFolder string) string
+	say    func(line string)
+
 	mutex   sync.Mutex
 	waiting []*submission
-	busy    bool
+	serving bool // a goroutine is in serve
 
-	once   sync.Once
-	binary string
-	limit  int
-	err    error
+	prepare    sync.Once
+	prepareErr error
+	binary     string // this program's copy in the spool
+	arrayLimit int
 }
 
+// A submission is an order on its way to Slurm. Its task is set by the time that done has a value.
 type submission struct {
 	order *order
 	task  task
 	done  chan error
 }
 
-// gatherFor is how long the first order waits for others.
-const gatherFor = 100 * time.Millisecond
-
+// submit returns once Slurm has accepted or refused the order.
 func (s *submitter) submit(ctx context.Context, o *order) (task, error) {
 	own := &submission{order: o, done: make(chan error, 1)}
 	s.mutex.Lock()
-	if s.waiting = append(s.waiting, own); !s.busy {
-		s.busy = true
+	s.waiting = append(s.waiting, own)
+	if !s.serving {
+		s.serving = true
 		go s.serve(ctx)
 	}
 	s.mutex.Unlock()
+
 	err := <-own.done
 	return own.task, err
 }
 
+// serve submits batches until no order is waiting.
 func (s *submitter) serve(ctx context.Context) {
-	s.once.Do(func() { s.limit, s.err = arrayLimit(ctx), s.copyBinary() })
+	s.prepare.Do(func() {
+		s.arrayLimit = arrayLimit(ctx)
+		s.binary = s.spool.path("binary-" + rand.Text()[:8])
+		s.prepareErr = copyExecutable(s.binary)
+	})
 	clock.Sleep(ctx, gatherFor)
-	size, patience := max(s.limit, 1), time.Second
+
+	size := max(s.arrayLimit, 1)
+	backoff := minBackoff
 	for {
-		s.mutex.Lock()
-		batch := s.waiting[:min(size, len(s.waiting))]
-		s.busy = len(batch) > 0
-		s.mutex.Unlock()
+		batch := s.nextBatch(size)
 		if len(batch) == 0 {
 			return
 		}
-		err := errors.Join(s.err, ctx.Err())
-		if err == nil {
-			err = s.sbatch(ctx, batch)
-		}
-		if err != nil && ctx.Err() == nil && passing().MatchString(err.Error()) {
-			if patience == time.Second {
-				s.Say("Waiting for Slurm: " + err.Error())
-			}
-			clock.Sleep(ctx, patience)
-			size, patience = max(len(batch)/2, 1), min(2*patience, 30*time.Second) // a smaller array may fit the queue
+		err := s.submitBatch(ctx, batch)
+		if !isTemporary(err) || ctx.Err() != nil {
+			s.answer(batch, err)
+			backoff = minBackoff
 			continue
 		}
-		for _, each := range batch {
-			each.done <- err
+		if backoff == minBackoff {
+			s.say("Waiting for Slurm: " + err.Error())
 		}
-		s.mutex.Lock()
-		s.waiting, patience = s.waiting[len(batch):], time.Second
-		s.mutex.Unlock()
+		clock.Sleep(ctx, backoff)
+		backoff = min(2*backoff, maxBackoff)
+		size = max(len(batch)/2, 1) // a smaller array may fit the queue
 	}
 }
 
-// copyBinary puts this program where the nodes see it, and where rebuilding it cannot change queued jobs.
-func (s *submitter) copyBinary() error {
-	path, err := os.Executable()
+// nextBatch returns the oldest submissions, which stay waiting until they are answered.
+// If there are none, the caller must stop serving.
+func (s *submitter) nextBatch(size int) []*submission {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.serving = len(s.waiting) > 0
+	return s.waiting[:min(size, len(s.waiting))]
+}
+
+func (s *submitter) answer(batch []*submission, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, each := range batch {
+		each.done <- err
+	}
+	s.waiting = s.waiting[len(batch):]
+}
+
+// submitBatch submits one array. Jobs are found by their name, which is on disk first, so a crash here loses none.
+func (s *submitter) submitBatch(ctx context.Context, batch []*submission) error {
+	if err := errors.Join(s.prepareErr, ctx.Err()); err != nil {
+		return err
+	}
+	name := "sweep-" + strings.ToLower(rand.Text()[:10])
+	if err := s.writeBatch(name, batch); err != nil {
+		return err
+	}
+	folder := s.spool.path(name)
+	_, err := call(ctx, folder, "sbatch", s.sbatchArgs(name, len(batch))...)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err == nil || gotThrough(ctx, name, err) {
+		return nil
+	}
+	return errors.Join(err, os.RemoveAll(folder))
+}
+
+func (s *submitter) writeBatch(name string, batch []*submission) error {
+	for index, each := range batch {
+		each.task = s.spool.task(name, index)
+		if err := each.task.writeOrder(each.order); err != nil {
+			return err
+		}
+	}
+	folder := s.spool.path(name)
+	return os.WriteFile(filepath.Join(folder, scriptFile), []byte(s.script(s.binary, folder)), 0o666)
+}
+
+func (s *submitter) sbatchArgs(name string, tasks int) []string {
+	// In the name of the output file Slurm expands %a to the task's index, and %% to %.
+	folder := strings.ReplaceAll(s.spool.path(name), "%", "%%")
+	args := []string{"--job-name=" + name, "--open-mode=append"}
+	if s.arrayLimit == 0 {
+		return append(args, "--output="+folder+"/0/"+outputFile, scriptFile)
+	}
+	return append(args, "--output="+folder+"/%a/"+outputFile, fmt.Sprintf("--array=0-%d", tasks-1), scriptFile)
+}
+
+// gotThrough finds out whether Slurm has a batch although sbatch failed, as it may after a timeout.
+func gotThrough(ctx context.Context, batch string, refusal error) bool {
+	if !isTemporary(refusal) {
+		return false
+	}
+	timedOut := strings.Contains(refusal.Error(), "timed out")
+	for {
+		entries, err := squeue(ctx, []string{batch})
+		if len(entries) > 0 {
+			return true
+		}
+		if err == nil || !timedOut {
+			return false
+		}
+		if !clock.Sleep(ctx, controllerPoll) {
+			return false
+		}
+	}
+}
+
+// copyExecutable puts this program where the nodes see it, and where rebuilding it cannot change queued jobs.
+func copyExecutable(path string) error {
+	executable, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	from, err := os.Open(path)
-	if err = errors.Join(err, os.MkdirAll(s.spool, 0o777)); err != nil {
+	from, err := os.Open(executable)
+	if err != nil {
 		return err
 	}
 	defer from.Close()
-	s.binary = filepath.Join(s.spool, "binary-"+rand.Text()[:8])
-	to, err := os.OpenFile(s.binary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
+
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
 	if err != nil {
 		return err
 	}
 	_, err = io.Copy(to, from)
 	return errors.Join(err, to.Close())
-}
-
-// sbatch submits one array. Jobs are found by their name, which is on disk first, so a crash here loses none.
-func (s *submitter) sbatch(ctx context.Context, batch []*submission) error {
-	name := "sweep-" + strings.ToLower(rand.Text()[:10])
-	folder := filepath.Join(s.spool, name)
-	for i, each := range batch {
-		each.task = task{name, i, filepath.Join(folder, strconv.Itoa(i))}
-		if err := each.task.write(each.order); err != nil {
-			return err
-		}
-	}
-	if err := os.WriteFile(filepath.Join(folder, "job.sh"), []byte(Script(s.spec, filepath.Dir(s.specPath), s.binary, folder)), 0o666); err != nil {
-		return err
-	}
-	// Slurm expands % in the name of the output file.
-	args := []string{"--job-name=" + name, "--open-mode=append", "--output=" + strings.ReplaceAll(folder, "%", "%%") + "/%a/output", fmt.Sprintf("--array=0-%d", len(batch)-1)}
-	if s.limit == 0 {
-		args = []string{args[0], args[1], strings.Replace(args[2], "/%a/output", "/0/output", 1)}
-	}
-	_, err := call(ctx, folder, "sbatch", append(args, "job.sh")...)
-	if err == nil || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	// A call that timed out may have got through.
-	for passing().MatchString(err.Error()) {
-		if found, away := look(ctx, []string{name}); len(found) > 0 {
-			return nil
-		} else if away == nil || !strings.Contains(err.Error(), "timed out") || !clock.Sleep(ctx, 5*time.Second) {
-			break
-		}
-	}
-	return errors.Join(err, os.RemoveAll(folder))
 }

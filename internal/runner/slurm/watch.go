@@ -2,145 +2,153 @@ package slurm
 
 import (
 	"context"
-	"errors"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/sweep/sweep/internal/support/clock"
-	"github.com/sweep/sweep/sweep"
 )
 
-// A watcher replays one task's events on its attempts.
+// A watcher replays one task's events on its attempts. All its maps but offsets are by run.
 type watcher struct {
-	task     task
-	open     map[int64]*sweep.Attempt // those that have not ended
-	offsets  map[string]int64
-	startIn  map[int64]string // the file in which each run last began; others' news of it is stale
-	latest   int64            // the run that began last
-	done     bool
-	finished int
-	// A program that Slurm kills looks like one that failed, so failures wait until the job's own fate is known.
-	failures map[int64]*sweep.Result
+	task    task
+	offsets map[string]int64 // how far each event file has been read
+	done    bool             // the task has said that it ended by itself
+
+	open  map[int64]*attempt // those that have not ended
+	ended int
+
+	startedIn   map[int64]string // the file in which each run last began; other files' events of it are stale
+	lastStarted int64            // the run that began last
+
+	// A program that Slurm kills looks like one that failed, so a failure's reason waits here until the job is over.
+	failures map[int64]string
 }
 
-func newWatcher(t task, attempts []*sweep.Attempt) *watcher {
-	w := &watcher{task: t, open: map[int64]*sweep.Attempt{}, offsets: map[string]int64{}, startIn: map[int64]string{}, failures: map[int64]*sweep.Result{}}
+func newWatcher(t task, attempts []*attempt) *watcher {
+	w := &watcher{
+		task:      t,
+		offsets:   map[string]int64{},
+		open:      map[int64]*attempt{},
+		startedIn: map[int64]string{},
+		failures:  map[int64]string{},
+	}
 	for _, a := range attempts {
 		w.open[a.ID] = a
 	}
 	return w
 }
 
+// read applies the events that are new, and ends the attempts that have been pruned.
 func (w *watcher) read() {
 	for _, path := range w.task.eventFiles() {
 		w.offsets[path] = readFrames(path, w.offsets[path], func(f frame) {
-			for _, event := range f.Events {
-				w.replay(path, event)
+			for _, e := range f.Events {
+				w.apply(path, e)
 			}
 			w.done = w.done || f.Done
 		})
 	}
 	for _, a := range w.open {
 		if a.IsStopped() {
-			w.end(a, sweep.Outcome{})
+			endAsPruned(a)
+			w.markEnded(a)
 		}
 	}
 }
 
-func (w *watcher) replay(path string, event sweep.Event) {
-	a := w.open[event.Run]
+// apply handles one event from the file at path. The files of later starts have paths that sort later.
+func (w *watcher) apply(path string, e event) {
+	a := w.open[e.Run]
 	if a == nil {
 		return
 	}
-	if !event.Started.IsZero() && path >= w.startIn[a.ID] {
-		w.startIn[a.ID], w.latest = path, a.ID
+	if isStart(e) && path >= w.startedIn[a.ID] {
+		w.startedIn[a.ID] = path
+		w.lastStarted = a.ID
 		delete(w.failures, a.ID)
-		a.Begin(event.Origin)
 	}
-	if w.startIn[a.ID] != path {
+	if w.startedIn[a.ID] != path {
 		return
 	}
-	if len(event.Logged)+len(event.Tags) > 0 {
-		a.Note(event.Logged, event.Tags)
-	}
-	if len(event.Series) > 0 {
-		a.Report(event.Series...)
-	}
-	if r := event.Result; r != nil {
-		if a.Seconds = r.Seconds; r.Status == sweep.Failed {
-			w.failures[a.ID] = r
-		} else if r.Status != sweep.Pruned || a.Problem.StateBytes != nil { // a program is pruned only by us
-			w.end(a, sweep.Outcome{Status: r.Status})
-		}
+	replay(a, e)
+	if reason, failed := failureOf(e); failed {
+		w.failures[a.ID] = reason
+	} else if endsAttempt(a, e) {
+		endAsOnNode(a, e)
+		w.markEnded(a)
 	}
 }
 
-func (w *watcher) end(a *sweep.Attempt, outcome sweep.Outcome) {
+// markEnded stops following an attempt that has just ended. If it was pruned, the node is told.
+func (w *watcher) markEnded(a *attempt) {
 	if a.IsStopped() {
-		_ = os.WriteFile(w.task.stopPath(a.ID), nil, 0o666) // at worst the run goes on unheard
+		w.task.requestStop(a.ID)
 	}
-	a.End(outcome)
 	delete(w.open, a.ID)
 	delete(w.failures, a.ID)
-	w.finished++
+	w.ended++
 }
 
-func wasKilled(r *sweep.Result) bool {
-	return slices.ContainsFunc([]string{"ended by a signal (killed)", "ended by a signal (terminated)", "exit code 137", "exit code 143"},
-		func(start string) bool { return strings.HasPrefix(r.Error, start) })
-}
-
-// settled reports whether the files alone say all that there is to know.
-func (w *watcher) settled() bool {
-	for _, r := range w.failures {
-		if wasKilled(r) {
+// filesTellAll reports whether the task is over, and squeue has nothing to add.
+func (w *watcher) filesTellAll() bool {
+	for _, reason := range w.failures {
+		if wasKilled(reason) {
 			return false
 		}
 	}
 	return w.done
 }
 
-// lateFiles is how long a network file system may take to show what a job wrote last.
-const lateFiles = time.Minute
+// follow reads the task's events until it is over, and returns its last entry in the queue.
+func (w *watcher) follow(ctx context.Context, q *queue, poll time.Duration) (queueEntry, error) {
+	q.watch(w.task.batch)
+	defer q.unwatch(w.task.batch)
 
-// follow reads the task's events until it is over, and returns its last sighting.
-func (w *watcher) follow(ctx context.Context, q *queue, poll time.Duration) (sighting, error) {
-	defer q.watch(w.task.batch)()
-	since, hasRun, overSince := time.Now(), false, time.Time{}
+	hasStarted := false
+	staleUntil := time.Now() // what squeue was asked before this moment is out of date
+	var overSince time.Time
 	for {
-		s, known := q.sight(ctx, w.task, since)
-		if w.read(); w.settled() {
-			return sighting{s.id, "COMPLETED"}, nil
+		entry, askedAt := q.lookUp(ctx, w.task)
+		w.read()
+		if w.filesTellAll() {
+			return queueEntry{jobID: entry.jobID, state: stateCompleted}, nil
 		}
-		switch {
-		case len(w.offsets) > 0 && !hasRun: // what squeue said before this moment is out of date
-			since, hasRun = time.Now(), true
-		case !known:
-		case s.state == "PENDING" && hasRun, strings.HasPrefix(s.state, "REQUEUE"):
-			return sighting{s.id, "REQUEUED"}, nil
-		case !isOver(s.state):
-		case overSince.IsZero():
-			overSince = time.Now()
-		case w.done, time.Since(overSince) > lateFiles, s.state != "COMPLETED" && time.Since(overSince) > time.Second:
-			return s, nil
+		if !hasStarted && len(w.offsets) > 0 {
+			hasStarted = true
+			staleUntil = time.Now()
 		}
+
+		isFresh := askedAt.After(staleUntil)
+		if isFresh && isRequeued(entry.state, hasStarted) {
+			return queueEntry{jobID: entry.jobID, state: stateRequeued}, nil
+		}
+		if isFresh && entry.state.isFinal() {
+			if overSince.IsZero() {
+				overSince = time.Now()
+			} else if w.done || time.Since(overSince) > waitForFiles(entry.state) {
+				return entry, nil
+			}
+		}
+
 		if !clock.Sleep(ctx, poll) {
 			w.read()
-			return s, context.Cause(ctx)
+			return entry, context.Cause(ctx)
 		}
 	}
 }
 
-// limitHit returns the limit that ended the job, if one did. The output tells even when Slurm has forgotten the job.
-func limitHit(state, output string) error {
-	lower := strings.ToLower(output)
-	switch {
-	case state == "TIMEOUT" || strings.Contains(output, "DUE TO TIME LIMIT"):
-		return errors.New("the Slurm job reached its time limit; raise time under [slurm]")
-	case state == "OUT_OF_MEMORY" || strings.Contains(lower, "oom-kill") || strings.Contains(lower, "oom_kill") || strings.Contains(lower, "memory limit"):
-		return errors.New("the Slurm job reached its memory limit; raise memory under [slurm]")
+func isRequeued(state jobState, hasStarted bool) bool {
+	if state == statePending {
+		return hasStarted
 	}
-	return nil
+	return strings.HasPrefix(string(state), "REQUEUE")
+}
+
+// waitForFiles returns how long to go on reading after a job is over. One that completed has written a last frame,
+// which a network file system may be slow to show.
+func waitForFiles(state jobState) time.Duration {
+	if state == stateCompleted {
+		return time.Minute
+	}
+	return time.Second
 }

@@ -1,0 +1,96 @@
+package slurm
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sweep/sweep/internal/runner/program"
+	"github.com/sweep/sweep/sweep"
+)
+
+// This file is all that the tests know of sweeps.
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func started(run int64) event {
+	return event{Run: run, Started: time.Unix(1, 0).UTC()}
+}
+
+func reported(run int64, loss float64) event {
+	return event{Run: run, Series: []sweep.Series{{Name: "loss", Steps: []int64{1}, Values: []float64{loss}}}}
+}
+
+func completed(run int64) event {
+	return event{Run: run, Result: &sweep.Result{Status: sweep.Completed}}
+}
+
+func pruned(run int64) event {
+	return event{Run: run, Result: &sweep.Result{Status: sweep.Pruned}}
+}
+
+func failed(run int64, reason string) event {
+	return event{Run: run, Result: &sweep.Result{Status: sweep.Failed, Error: reason}}
+}
+
+// problemsOf returns the error with which a cluster's runner refuses the text of a sweep file.
+func problemsOf(t *testing.T, text string) error {
+	spec, err := sweep.Parse("test.toml", text)
+	check(t, err)
+	runner := &Runner{Local: &program.Runner{}}
+	_, err = runner.Problems(spec)
+	return err
+}
+
+// A testSweep hands a test real attempts of a program, and keeps what is recorded of them.
+type testSweep struct {
+	program.Runner
+	use      func([]*attempt)
+	outcomes map[int64]string // such as "completed" or "failed: exit code 1"
+	losses   map[int64][]float64
+}
+
+// withAttempts calls use with the attempts of runs 1 to n, each of a config of its own.
+func withAttempts(t *testing.T, n int, use func([]*attempt)) *testSweep {
+	ts := &testSweep{use: use, outcomes: map[int64]string{}, losses: map[int64][]float64{}}
+	spec, err := sweep.Parse("test.toml", "command = ['true']\nparams.x = [1]")
+	check(t, err)
+	s, err := sweep.New(spec, ts)
+	check(t, err)
+	var configs []*sweep.Config
+	for i := range n {
+		run := &sweep.Run{ID: int64(i + 1), Status: sweep.Pending}
+		configs = append(configs, &sweep.Config{Params: `{"x":1}`, Runs: []*sweep.Run{run}})
+	}
+	check(t, s.Execute(t.Context(), ts, s.Problems[0], configs, false, 1))
+	return ts
+}
+
+// Pack is where the attempts appear, on the test's own goroutine.
+func (ts *testSweep) Pack(attempts []*attempt, _ int) [][]*attempt {
+	ts.use(attempts)
+	return nil
+}
+
+func (ts *testSweep) Run(context.Context, sweep.Job) error {
+	return nil
+}
+
+func (ts *testSweep) Record(e event) error {
+	if isStart(e) {
+		delete(ts.losses, e.Run)
+	}
+	for _, series := range e.Series {
+		ts.losses[e.Run] = append(ts.losses[e.Run], series.Values...)
+	}
+	if isResult(e) {
+		ts.outcomes[e.Run] = strings.TrimSuffix(string(e.Result.Status)+": "+e.Result.Error, ": ")
+	}
+	return nil
+}

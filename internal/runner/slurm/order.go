@@ -1,0 +1,81 @@
+package slurm
+
+import "github.com/sweep/sweep/sweep"
+
+// An order tells a task what to run.
+type order struct {
+	SpecPath string
+	SpecText string
+	Rule     string // of pruning
+
+	Problem     int64
+	Task        string // the problem's task, such as logistic
+	Fingerprint string // of the problem's data
+
+	Configs  []*sweep.Config
+	Cohort   bool   // the task is to prune the configs among themselves
+	RunsRoot string // the folder for the runs' own files
+}
+
+func (r *Runner) orderFor(job sweep.Job) *order {
+	problem := job.Attempts[0].Problem
+	o := &order{
+		SpecPath:    r.specPath,
+		SpecText:    r.spec.Text,
+		Rule:        r.spec.Prune.String(),
+		Problem:     problem.ID,
+		Task:        problem.Task,
+		Fingerprint: problem.Fingerprint,
+		Configs:     job.Cohort,
+		Cohort:      job.Cohort != nil,
+		RunsRoot:    r.runsRoot,
+	}
+	if !o.Cohort {
+		o.Configs = configsOf(job.Attempts)
+	}
+	return o
+}
+
+// configsOf returns copies of the attempts' configs that hold only the attempts' runs.
+func configsOf(attempts []*attempt) []*sweep.Config {
+	var configs []*sweep.Config
+	for i, a := range attempts {
+		if i == 0 || a.Config != attempts[i-1].Config {
+			configs = append(configs, &sweep.Config{Params: a.Config.Params})
+		}
+		last := configs[len(configs)-1]
+		last.Runs = append(last.Runs, a.Run)
+	}
+	return configs
+}
+
+// pendingRuns returns the runs that the order asks for, by ID.
+func (o *order) pendingRuns() map[int64]*sweep.Run {
+	runs := map[int64]*sweep.Run{}
+	for _, config := range o.Configs {
+		for _, run := range config.Runs {
+			if run.Status == sweep.Pending {
+				runs[run.ID] = run
+			}
+		}
+	}
+	return runs
+}
+
+// skipFinished leaves out what the task finished before Slurm requeued it. A cohort is judged anew as a whole.
+func (o *order) skipFinished(t task) {
+	if o.Cohort {
+		return
+	}
+	runs := o.pendingRuns()
+	for _, path := range t.eventFiles() {
+		readFrames(path, 0, func(f frame) {
+			for _, e := range f.Events {
+				_, failed := failureOf(e)
+				if isResult(e) && !failed && runs[e.Run] != nil {
+					runs[e.Run].Status = e.Result.Status
+				}
+			}
+		})
+	}
+}
