@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -20,16 +19,33 @@ import (
 
 func newApp() *cli.App {
 	app := &cli.App{
-		Name: "sweep", Usage: "run hyperparameter sweeps, and find out which config won and whether to believe it",
-		Version: version(), Flags: []cli.Flag{dbFlag()},
+		Name:        "sweep",
+		Usage:       "run hyperparameter sweeps, and find out which config won and whether to believe it",
 		Description: examples("sweep init", "sweep start grid.toml", "sweep best --task logistic", "sweep help start"),
+		Version:     version(),
+		Flags:       []cli.Flag{dbFlag()},
 		Commands: []*cli.Command{
-			initCommand(), startCommand(), bestCommand(), compareCommand(), listCommand(), runsCommand(), showCommand(),
-			plotCommand(), sqlCommand(), replayCommand(), trackCommand(), serveCommand(), rmCommand(), infoCommand(),
-			completionCommand(), completeCommand(), superviseCommand(), jobCommand(),
+			initCommand(),
+			startCommand(),
+			bestCommand(),
+			compareCommand(),
+			listCommand(),
+			runsCommand(),
+			showCommand(),
+			plotCommand(),
+			sqlCommand(),
+			replayCommand(),
+			trackCommand(),
+			serveCommand(),
+			rmCommand(),
+			infoCommand(),
+			completionCommand(),
+			completeCommand(),
+			superviseCommand(),
+			jobCommand(),
 		},
 		DisableSliceFlagSeparator: true,
-		ExitErrHandler:            func(*cli.Context, error) {},
+		ExitErrHandler:            func(*cli.Context, error) {}, // run chooses the exit code
 	}
 	for _, command := range app.Commands {
 		command.HideHelpCommand = true // or `sweep rm help` would not mean the sweep named help
@@ -38,14 +54,17 @@ func newApp() *cli.App {
 	return app
 }
 
-func examples(lines ...string) string { return "Examples:\n  " + strings.Join(lines, "\n  ") }
+func examples(lines ...string) string {
+	return "Examples:\n  " + strings.Join(lines, "\n  ")
+}
 
 // version is the one that the Go command stamps from the module's tag or commit.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	build, ok := debug.ReadBuildInfo()
+	if !ok || build.Main.Version == "" {
+		return "(devel)"
 	}
-	return "(devel)"
+	return build.Main.Version
 }
 
 // Exit codes. A diverged run is a result, not a failure.
@@ -58,30 +77,25 @@ const (
 // An exitCode ends the program without a message.
 type exitCode int
 
-func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
+func (c exitCode) Error() string {
+	return fmt.Sprint("exit code ", int(c))
+}
 
+// usage returns an error that blames the command line.
 func usage(format string, args ...any) error {
 	return sweep.InputError{Err: fmt.Errorf(format, args...)}
 }
 
-// paceCollector lets the heap grow by half, and by 16 MB at least, between collections. The ballast that it returns
-// is never touched, so it takes no memory.
-func paceCollector() (ballast []byte) {
-	debug.SetGCPercent(1400) // until the first collection, which this puts at 56 MB with the ballast; most commands end before it
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 50)
-	return make([]byte, 32<<20)
-}
-
+// run carries out a command line, and returns the exit code.
 func run(args []string) int {
-	defer runtime.KeepAlive(paceCollector())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	app := newApp()
-	args, err := flagsFirst(app, args)
+
+	err := dispatch(ctx, args)
 	if err == nil {
-		err = app.RunContext(ctx, args)
+		return 0
 	}
-	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
 	if ctx.Err() != nil {
@@ -94,6 +108,15 @@ func run(args []string) int {
 	return exitFailed
 }
 
+func dispatch(ctx context.Context, args []string) error {
+	app := newApp()
+	reordered, err := flagsFirst(app, args)
+	if err != nil {
+		return err
+	}
+	return app.RunContext(ctx, reordered)
+}
+
 // say writes a line to standard error, where progress and advice go.
 func say(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, words.Lines(fmt.Sprintf(format, args...)))
@@ -102,40 +125,45 @@ func say(format string, args ...any) {
 // reading makes an action of a function that reads the database.
 func reading(action func(*cli.Context, *store.Reader) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		r, err := store.Read(c.Context, c.String("db"))
+		path := c.String("db")
+		r, err := store.Read(c.Context, path)
 		if err != nil {
 			return err
 		}
-		return store.Explain(c.String("db"), errors.Join(action(c, r), r.Close()))
+		err = action(c, r)
+		return store.Explain(path, errors.Join(err, r.Close()))
 	}
 }
 
 // writing opens the database for a function, and closes it whatever happens.
 func writing(c *cli.Context, action func(*store.DB) error) error {
-	db, err := store.Open(c.Context, c.String("db"))
+	path := c.String("db")
+	db, err := store.Open(c.Context, path)
 	if err != nil {
 		return err
 	}
 	err = action(db)
-	if closeErr := db.Close(); err == nil {
+	closeErr := db.Close()
+	if err == nil { // otherwise Close would only repeat the failure
 		err = closeErr
 	}
-	return store.Explain(c.String("db"), err)
+	return store.Explain(path, err)
 }
 
 // interruptible lets Ctrl-C end a wait for something that only reads, such as standard input or a large file.
-func interruptible[T any](c *cli.Context, read func() (T, error)) (none T, err error) {
-	var result T
-	done := make(chan error, 1)
+func interruptible[T any](c *cli.Context, read func() (T, error)) (T, error) {
+	var value T
+	var err error
+	done := make(chan struct{})
 	go func() {
-		var err error
-		result, err = read()
-		done <- err
+		defer close(done)
+		value, err = read()
 	}()
 	select {
-	case err := <-done:
-		return result, err
+	case <-done:
+		return value, err
 	case <-c.Done():
+		var none T
 		return none, c.Err()
 	}
 }

@@ -7,62 +7,91 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
-// flagsFirst moves every flag behind the command and ahead of its arguments, since cli reads none after an argument.
-// What follows "--" stays as it is, and so does everything from the first argument of track.
-func flagsFirst(app *cli.App, args []string) ([]string, error) {
-	var command *cli.Command
-	var flags, arguments []string
-	for rest := args[1:]; len(rest) > 0; rest = rest[1:] {
-		switch word := rest[0]; {
-		case word == "--":
-			arguments, rest = append(arguments, rest[1:]...), rest[len(rest)-1:]
-		case isFlag(word):
-			if flags = append(flags, word); takesValue(meanings(app, command), word) && len(rest) > 1 {
-				flags, rest = append(flags, rest[1]), rest[1:]
-			}
-		case command == nil && word == "help":
-			flags = append(flags, "--help")
-		case command == nil:
-			if command = app.Command(word); command == nil {
-				return nil, usage("%w", words.Unknown("command", word, commandNames(app)))
-			}
-			if command.SkipFlagParsing {
-				return append(args[:1:1], rest...), nil
-			}
-		case command.Name == "track":
-			arguments, rest = rest, rest[len(rest)-1:]
-		default:
-			arguments = append(arguments, word)
-		}
-	}
-	if command == nil {
-		return append(args[:1:1], flags...), checkFlags(append(slices.Clone(app.Flags), cli.VersionFlag), flags)
-	}
-	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
-		return []string{args[0], command.Name, "--help"}, nil
-	}
-	if !slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return f.Names()[0] == "db" }) {
-		command.Flags = append(command.Flags, dbFlag()) // so that an alias with --db works for every command
-	}
-	return slices.Concat(args[:1], []string{command.Name}, flags, []string{"--"}, arguments), checkFlags(command.Flags, flags)
+// A commandLine is the words after the program's name, sorted by kind.
+type commandLine struct {
+	command   *cli.Command // nil if none was named
+	flags     []string     // with their values
+	arguments []string
 }
 
-// isFlag lets an SQL query start with a comment.
+// flagsFirst moves every flag behind the command and ahead of its arguments, since cli reads none after an argument.
+func flagsFirst(app *cli.App, args []string) ([]string, error) {
+	line, err := splitCommandLine(app, args[1:])
+	if err != nil {
+		return nil, err
+	}
+	command := line.command
+	if command == nil {
+		defined := append(slices.Clone(app.Flags), cli.VersionFlag)
+		return slices.Concat(args[:1], line.flags), checkFlags(defined, line.flags)
+	}
+
+	start := []string{args[0], command.Name}
+	if command.SkipFlagParsing {
+		return slices.Concat(start, line.arguments), nil
+	}
+	if slices.Contains(line.flags, "--help") || slices.Contains(line.flags, "-h") {
+		return append(start, "--help"), nil
+	}
+	if findFlag(command.Flags, "db") == nil {
+		command.Flags = append(command.Flags, dbFlag()) // so that an alias with --db works for every command
+	}
+	return slices.Concat(start, line.flags, []string{"--"}, line.arguments), checkFlags(command.Flags, line.flags)
+}
+
+// splitCommandLine takes what follows "--" as arguments, and so everything from the first argument of track.
+func splitCommandLine(app *cli.App, args []string) (commandLine, error) {
+	var line commandLine
+	for i := 0; i < len(args); i++ {
+		word := args[i]
+		switch {
+		case word == "--":
+			line.arguments = append(line.arguments, args[i+1:]...)
+			return line, nil
+		case isFlag(word):
+			line.flags = append(line.flags, word)
+			if i+1 < len(args) && takesValue(possibleFlags(app, line.command), word) {
+				i++
+				line.flags = append(line.flags, args[i])
+			}
+		case line.command == nil && word == "help":
+			line.flags = append(line.flags, "--help")
+		case line.command == nil:
+			line.command = app.Command(word)
+			if line.command == nil {
+				return line, usage("%w", words.Unknown("command", word, commandNames(app)))
+			}
+			if line.command.SkipFlagParsing {
+				line.arguments = args[i+1:]
+				return line, nil
+			}
+		case line.command.Name == "track":
+			line.arguments = args[i:]
+			return line, nil
+		default:
+			line.arguments = append(line.arguments, word)
+		}
+	}
+	return line, nil
+}
+
+// isFlag is false for an SQL query that starts with a comment.
 func isFlag(word string) bool {
 	return len(word) > 1 && word[0] == '-' && !strings.ContainsAny(flagName(word), " \n")
 }
 
+// flagName returns "db" for -db, --db and --db=FILE.
 func flagName(word string) string {
 	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
 	return name
 }
 
-// meanings returns the flags that a word could mean: the command's own first, if it is known yet.
-func meanings(app *cli.App, command *cli.Command) (flags []cli.Flag) {
+// possibleFlags returns the flags that a word could mean: the command's own first, if it is known yet.
+func possibleFlags(app *cli.App, command *cli.Command) []cli.Flag {
+	var flags []cli.Flag
 	if command != nil {
 		flags = slices.Clone(command.Flags)
 	}
@@ -72,32 +101,55 @@ func meanings(app *cli.App, command *cli.Command) (flags []cli.Flag) {
 	return flags
 }
 
-func takesValue(defined []cli.Flag, word string) bool {
-	i := slices.IndexFunc(defined, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), flagName(word)) })
-	return i >= 0 && defined[i].(cli.DocGenerationFlag).TakesValue() && !strings.Contains(word, "=")
-}
-
-func checkFlags(defined []cli.Flag, given []string) error {
-	names := []string{"--help", "--h"}
+// findFlag returns the first flag of that name, or nil.
+func findFlag(defined []cli.Flag, name string) cli.Flag {
 	for _, flag := range defined {
-		for _, name := range flag.Names() {
-			names = append(names, "--"+name)
-		}
-	}
-	for i := 0; i < len(given); i++ {
-		if name := "--" + flagName(given[i]); !slices.Contains(names, name) {
-			return usage("%w", words.Unknown("flag", name, slices.DeleteFunc(names, func(n string) bool { return len(n) == 3 })))
-		}
-		if takesValue(defined, given[i]) {
-			if i++; i == len(given) {
-				return usage("%s needs a value", given[i-1])
-			}
+		if slices.Contains(flag.Names(), name) {
+			return flag
 		}
 	}
 	return nil
 }
 
-func commandNames(app *cli.App) (names []string) {
+// takesValue reports whether the word is a flag whose value is the next word.
+func takesValue(defined []cli.Flag, word string) bool {
+	flag, ok := findFlag(defined, flagName(word)).(cli.DocGenerationFlag)
+	return ok && flag.TakesValue() && !strings.Contains(word, "=")
+}
+
+// checkFlags gives better messages than cli does for a flag that is unknown or lacks its value.
+func checkFlags(defined []cli.Flag, given []string) error {
+	defined = slices.Concat([]cli.Flag{cli.HelpFlag}, defined)
+	for i := 0; i < len(given); i++ {
+		word := given[i]
+		if findFlag(defined, flagName(word)) == nil {
+			return usage("%w", words.Unknown("flag", "--"+flagName(word), longFlagNames(defined)))
+		}
+		if takesValue(defined, word) {
+			i++
+		}
+		if i == len(given) {
+			return usage("%s needs a value", word)
+		}
+	}
+	return nil
+}
+
+// longFlagNames leaves out single letters, which are near to every misspelling.
+func longFlagNames(defined []cli.Flag) []string {
+	var names []string
+	for _, flag := range defined {
+		for _, name := range flag.Names() {
+			if len(name) > 1 {
+				names = append(names, "--"+name)
+			}
+		}
+	}
+	return names
+}
+
+func commandNames(app *cli.App) []string {
+	var names []string
 	for _, command := range app.VisibleCommands() {
 		names = append(names, command.Name)
 	}
@@ -107,24 +159,32 @@ func commandNames(app *cli.App) (names []string) {
 // arguments returns a check that the command got from least to most arguments.
 func arguments(least, most int) cli.BeforeFunc {
 	return func(c *cli.Context) error {
-		if c.NArg() > most {
-			hint := pick.If(takesValue(c.Command.Flags, "--sweep"), "--sweep or --task selects by name; ", "")
-			return usage("unexpected argument %q; %ssee `sweep help %s`", c.Args().Get(most), hint, c.Command.Name)
-		}
 		if c.NArg() < least {
 			return usage("usage: sweep %s %s", c.Command.Name, c.Command.ArgsUsage)
 		}
-		return nil
+		if c.NArg() <= most {
+			return nil
+		}
+		hint := ""
+		if takesValue(c.Command.Flags, "--sweep") {
+			hint = "--sweep or --task selects by name; "
+		}
+		return usage("unexpected argument %q; %ssee `sweep help %s`", c.Args().Get(most), hint, c.Command.Name)
 	}
 }
 
-// runRanges reads runs as best lists them: 17, 17,19 or 235-237. It returns nil for anything else.
-func runRanges(word string) (ranges [][2]int64) {
+// runRanges reads runs as best lists them: 17, 17,19 or 235-237. Each range is its first and its last run.
+// It returns nil for anything else.
+func runRanges(word string) [][2]int64 {
+	var ranges [][2]int64
 	for part := range strings.SplitSeq(word, ",") {
 		from, to, isRange := strings.Cut(part, "-")
-		first, err := strconv.ParseInt(from, 10, 64)
-		last, lastErr := strconv.ParseInt(pick.If(isRange, to, from), 10, 64)
-		if err != nil || lastErr != nil || last < first {
+		if !isRange {
+			to = from
+		}
+		first, firstErr := strconv.ParseInt(from, 10, 64)
+		last, lastErr := strconv.ParseInt(to, 10, 64)
+		if firstErr != nil || lastErr != nil || last < first {
 			return nil
 		}
 		ranges = append(ranges, [2]int64{first, last})

@@ -28,64 +28,100 @@ compdef _sweep sweep`,
 
 func completionCommand() *cli.Command {
 	return &cli.Command{
-		Name: "completion", Usage: "print the script that completes commands and flags in a shell", ArgsUsage: "bash|zsh|fish", Before: arguments(1, 1),
+		Name:        "completion",
+		Usage:       "print the script that completes commands and flags in a shell",
+		ArgsUsage:   "bash|zsh|fish",
 		Description: examples("source <(sweep completion bash)", "sweep completion fish | source"),
-		Action: func(c *cli.Context) error {
-			script, ok := completionScripts[c.Args().First()]
-			if !ok {
-				return usage("%w", words.Unknown("shell", c.Args().First(), slices.Sorted(maps.Keys(completionScripts))))
-			}
-			_, err := fmt.Println(script)
-			return err
-		},
+		Before:      arguments(1, 1),
+		Action:      printCompletionScript,
 	}
+}
+
+func printCompletionScript(c *cli.Context) error {
+	shell := c.Args().First()
+	script, ok := completionScripts[shell]
+	if !ok {
+		return usage("%w", words.Unknown("shell", shell, slices.Sorted(maps.Keys(completionScripts))))
+	}
+	_, err := fmt.Println(script)
+	return err
 }
 
 func completeCommand() *cli.Command {
-	return &cli.Command{
-		Name: "__complete", Hidden: true, SkipFlagParsing: true,
-		Action: func(c *cli.Context) error {
-			typed := append([]string{"", ""}, c.Args().Slice()...)
-			for _, candidate := range completions(c.App, typed[:len(typed)-1], typed[len(typed)-1]) {
-				if strings.HasPrefix(candidate, typed[len(typed)-1]) {
-					fmt.Println(candidate)
-				}
-			}
-			return nil
-		},
-	}
+	return &cli.Command{Name: "__complete", Hidden: true, SkipFlagParsing: true, Action: complete}
 }
 
-func completions(app *cli.App, before []string, current string) (candidates []string) {
-	at := slices.IndexFunc(before, func(word string) bool { return word != "help" && app.Command(word) != nil })
-	previous := before[len(before)-1]
-	switch {
-	case previous == "--optimizer":
-		return optim.Params[0].Words()
-	case previous == "--sort":
-		return store.SortColumns
-	case previous == "--task":
-		for _, task := range tasks.All {
-			candidates = append(candidates, task.Name)
+// complete prints the completions of its last argument, which is the word under the cursor.
+func complete(c *cli.Context) error {
+	before, current := cutLastWord(c.Args().Slice())
+	for _, candidate := range completions(c.App, before, current) {
+		if strings.HasPrefix(candidate, current) {
+			fmt.Println(candidate)
 		}
-		return candidates
-	case at < 0 && previous != "--db":
-		return append(commandNames(app), "--help", "--version", "--db")
-	case at < 0:
+	}
+	return nil
+}
+
+func cutLastWord(typed []string) (before []string, last string) {
+	if len(typed) == 0 {
+		return nil, ""
+	}
+	return typed[:len(typed)-1], typed[len(typed)-1]
+}
+
+// completions returns the words that may come next. Where there are none, the shell offers files.
+func completions(app *cli.App, before []string, current string) []string {
+	_, previous := cutLastWord(before)
+	switch previous {
+	case "--optimizer":
+		return optim.Params[0].Words()
+	case "--sort":
+		return store.SortColumns
+	case "--task":
+		return builtInTaskNames()
+	}
+	for _, word := range before {
+		command := app.Command(word)
+		if command != nil && word != "help" {
+			return commandCompletions(command, previous, current)
+		}
+	}
+	if previous == "--db" {
 		return nil
 	}
-	command := app.Command(before[at])
+	return append(commandNames(app), "--help", "--version", "--db")
+}
+
+func builtInTaskNames() []string {
+	var names []string
+	for _, task := range tasks.All {
+		names = append(names, task.Name)
+	}
+	return names
+}
+
+func commandCompletions(command *cli.Command, previous, current string) []string {
+	var candidates []string
 	for _, flag := range command.Flags {
 		name := "--" + flag.Names()[0]
-		if choice, ok := flag.(choiceFlag); ok && name == previous {
-			return choice.choices
+		if withChoices, ok := flag.(choiceFlag); ok && name == previous {
+			return withChoices.choices
 		}
 		if strings.HasPrefix(current, "-") {
 			candidates = append(candidates, name)
 		}
 	}
-	if previous == command.Name && strings.Contains(command.ArgsUsage, "|") && command.ArgsUsage == strings.ToLower(command.ArgsUsage) {
-		candidates = append(candidates, strings.Split(command.ArgsUsage, "|")...)
+	if previous == command.Name {
+		candidates = append(candidates, argumentChoices(command)...)
 	}
 	return candidates
+}
+
+// argumentChoices reads a usage such as bash|zsh|fish. One in capitals, such as RUN|SWEEP, offers no words.
+func argumentChoices(command *cli.Command) []string {
+	choices := command.ArgsUsage
+	if !strings.Contains(choices, "|") || choices != strings.ToLower(choices) {
+		return nil
+	}
+	return strings.Split(choices, "|")
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -17,53 +16,116 @@ import (
 )
 
 // dryRun prints the configs, a program's commands, or the batch script.
-func dryRun(c *cli.Context, s *sweep.Sweep) (err error) {
-	w := newWriter(c)
-	show := func(problem *sweep.Problem, config *sweep.Config) error {
-		if forPeople(c) {
-			return w.Row([]any{problem.Task, len(problem.Seeds), pairs(config.Params)})
-		}
-		return w.Row([]any{problem.Task, len(problem.Seeds), output.JSON(config.Params)})
-	}
+func dryRun(c *cli.Context, s *sweep.Sweep) error {
+	plan := &planPrinter{c: c, sweep: s}
+	var err error
 	switch {
 	case c.String("on") == "slurm":
-		folder, _ := filepath.Abs(filepath.Dir(s.Spec.Path))
-		_, err = fmt.Print(words.Lines(slurm.Script(s.Spec, folder, "SPOOL/binary", "SPOOL/BATCH")))
-		w, show = output.New(nil, "table", false), func(*sweep.Problem, *sweep.Config) error { return nil }
+		err = plan.printBatchScript()
 	case s.Spec.Command == nil:
-		err = w.Columns([]string{"task", "runs", "params"})
+		err = plan.printConfigRows()
+	case c.String("format") == "table":
+		err = plan.printCommandLines()
 	default:
-		if show = commandPrinter(c, s.Spec, w); c.String("format") != "table" {
-			err = w.Columns([]string{"params", "seed", "command"})
-		}
+		err = plan.printCommandRows()
 	}
-	configs, runs := 0, 0
-	for _, problem := range s.Problems {
-		for config := range s.Configs(problem) {
-			if err = errors.Join(err, c.Err()); err != nil {
-				return err
-			}
-			configs, runs, err = configs+1, runs+len(problem.Seeds), show(problem, config)
-		}
-	}
-	if err = errors.Join(err, w.Close()); s.Learns() {
-		say("Only the first configs are certain, since %s chooses the rest by the results.", s.Spec.Method)
-	}
-	say("%s, %s", words.Count(configs, "config"), words.Count(runs, "run"))
-	return err
-}
-
-// commandPrinter prints a config's commands. As a table they are just lines that a shell would take.
-func commandPrinter(c *cli.Context, spec *sweep.Spec, w output.Writer) func(*sweep.Problem, *sweep.Config) error {
-	return func(problem *sweep.Problem, config *sweep.Config) (err error) {
-		for i := 0; i < len(problem.Seeds) && err == nil; i++ {
-			argv := program.Argv(spec, param.FromJSON(config.Params), problem.Seeds[i])
-			if list, _ := json.Marshal(argv); c.String("format") != "table" {
-				err = w.Row([]any{output.JSON(config.Params), problem.Seeds[i], output.JSON(list)})
-			} else {
-				_, err = fmt.Println(words.Line(words.Shell(argv...)))
-			}
-		}
+	if err != nil {
 		return err
 	}
+	if s.Learns() {
+		say("Only the first configs are certain, since %s chooses the rest by the results.", s.Spec.Method)
+	}
+	say("%s, %s", words.Count(plan.configs, "config"), words.Count(plan.runs, "run"))
+	return nil
+}
+
+// A planPrinter prints what a sweep would run, and counts it.
+type planPrinter struct {
+	c       *cli.Context
+	sweep   *sweep.Sweep
+	configs int
+	runs    int
+}
+
+// eachConfig visits and counts the configs of all problems, until an error or Ctrl-C.
+func (p *planPrinter) eachConfig(visit func(problem *sweep.Problem, params string) error) error {
+	for _, problem := range p.sweep.Problems {
+		for config := range p.sweep.Configs(problem) {
+			if err := p.c.Err(); err != nil {
+				return err
+			}
+			p.configs++
+			p.runs += len(problem.Seeds)
+			if err := visit(problem, config.Params); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// eachCommand visits the command of each run.
+func (p *planPrinter) eachCommand(visit func(params string, seed int64, argv []string) error) error {
+	return p.eachConfig(func(problem *sweep.Problem, params string) error {
+		for _, seed := range problem.Seeds {
+			argv := program.Argv(p.sweep.Spec, param.FromJSON(params), seed)
+			if err := visit(params, seed, argv); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (p *planPrinter) printBatchScript() error {
+	folder, err := filepath.Abs(filepath.Dir(p.sweep.Spec.Path))
+	if err != nil {
+		return err
+	}
+	script := slurm.Script(p.sweep.Spec, folder, "SPOOL/binary", "SPOOL/BATCH")
+	if _, err := fmt.Print(words.Lines(script)); err != nil {
+		return err
+	}
+	return p.eachConfig(func(*sweep.Problem, string) error { return nil }) // only to count them
+}
+
+func (p *planPrinter) printConfigRows() error {
+	w := newWriter(p.c)
+	if err := w.Columns([]string{"task", "runs", "params"}); err != nil {
+		return err
+	}
+	err := p.eachConfig(func(problem *sweep.Problem, params string) error {
+		var cell any = output.JSON(params)
+		if forPeople(p.c) {
+			cell = pairs(params)
+		}
+		return w.Row([]any{problem.Task, len(problem.Seeds), cell})
+	})
+	if err != nil {
+		return err
+	}
+	return w.Close()
+}
+
+// printCommandLines prints lines that a shell would take.
+func (p *planPrinter) printCommandLines() error {
+	return p.eachCommand(func(_ string, _ int64, argv []string) error {
+		_, err := fmt.Println(words.Line(words.Shell(argv...)))
+		return err
+	})
+}
+
+func (p *planPrinter) printCommandRows() error {
+	w := newWriter(p.c)
+	if err := w.Columns([]string{"params", "seed", "command"}); err != nil {
+		return err
+	}
+	err := p.eachCommand(func(params string, seed int64, argv []string) error {
+		command, _ := json.Marshal(argv) // strings cannot fail
+		return w.Row([]any{output.JSON(params), seed, output.JSON(command)})
+	})
+	if err != nil {
+		return err
+	}
+	return w.Close()
 }

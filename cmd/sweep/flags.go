@@ -15,40 +15,54 @@ import (
 	"github.com/sweep/sweep/sweep"
 )
 
+const (
+	defaultDatabase      = "sweep.db"
+	defaultTerminalWidth = 80
+)
+
 func dbFlag() cli.Flag {
 	return &cli.StringFlag{
-		Name: "db", Usage: "the database `FILE`", Value: "sweep.db", EnvVars: []string{"SWEEP_DB"},
+		Name:    "db",
+		Usage:   "the database `FILE`",
+		Value:   defaultDatabase,
+		EnvVars: []string{"SWEEP_DB"},
 		Action: func(c *cli.Context, path string) error {
 			if path == "" {
-				return c.Set("db", "sweep.db")
+				return c.Set("db", defaultDatabase)
 			}
 			return nil
 		},
 	}
 }
 
-// A choiceFlag takes one of some words, which completion offers.
+// A choiceFlag takes one of some words, in any case. Completion offers them.
 type choiceFlag struct {
 	*cli.StringFlag
 	choices []string
 }
 
 func choice(name, help, byDefault string, choices ...string) choiceFlag {
-	return choiceFlag{&cli.StringFlag{
-		Name: name, Usage: help + ": " + strings.Join(choices, ", "), Value: byDefault,
+	flag := &cli.StringFlag{
+		Name:  name,
+		Usage: help + ": " + strings.Join(choices, ", "),
+		Value: byDefault,
 		Action: func(c *cli.Context, value string) error {
-			if !slices.Contains(choices, strings.ToLower(value)) {
+			chosen := strings.ToLower(value)
+			if !slices.Contains(choices, chosen) {
 				return usage("%w", words.Unknown("--"+name, value, choices))
 			}
-			return c.Set(name, strings.ToLower(value))
+			return c.Set(name, chosen)
 		},
-	}, choices}
+	}
+	return choiceFlag{StringFlag: flag, choices: choices}
 }
 
+// formatFlag offers the formats of every command, and any more that are given.
 func formatFlag(more ...string) cli.Flag {
 	return choice("format", "how to print", "table", slices.Concat(output.Formats, more)...)
 }
 
+// atLeast makes a flag refuse smaller numbers.
 func atLeast(least int, flag *cli.IntFlag) cli.Flag {
 	flag.Action = func(_ *cli.Context, n int) error {
 		if n < least {
@@ -71,14 +85,21 @@ func selecting(own ...cli.Flag) []cli.Flag {
 	)
 }
 
+// filterOf reads the flags of selecting and statusFlag.
 func filterOf(c *cli.Context) store.Filter {
 	return store.Filter{
-		Sweep: c.String("sweep"), Task: c.String("task"), Data: c.String("data"), Optimizer: c.String("optimizer"),
-		Status: c.String("status"), Where: c.String("where"),
+		Sweep:     c.String("sweep"),
+		Task:      c.String("task"),
+		Data:      c.String("data"),
+		Optimizer: c.String("optimizer"),
+		Status:    c.String("status"),
+		Where:     c.String("where"),
 	}
 }
 
-func statusFlag() cli.Flag { return choice("status", "only runs in this state", "", sweep.Statuses...) }
+func statusFlag() cli.Flag {
+	return choice("status", "only runs in this state", "", sweep.Statuses...)
+}
 
 func goalFlag() cli.Flag {
 	return choice("goal", "what to do with the metric, where its name does not say", "", "minimize", "maximize")
@@ -86,23 +107,32 @@ func goalFlag() cli.Flag {
 
 // scoring returns the flags of a command that ranks configs, after its own.
 func scoring(own ...cli.Flag) []cli.Flag {
-	return selecting(append(own,
+	flags := append(own,
 		&cli.StringFlag{Name: "metric", Usage: "rank by this `METRIC`, and not the sweep's own"},
 		goalFlag(),
 		choice("at", "which value of a run counts", "final", "final", "best"),
-	)...)
+	)
+	return selecting(flags...)
 }
 
+// queryOf reads the flags of scoring.
 func queryOf(c *cli.Context) analysis.Query {
-	return analysis.Query{Filter: filterOf(c), Metric: c.String("metric"), Goal: c.String("goal"), AtBest: c.String("at") == "best"}
+	return analysis.Query{
+		Filter: filterOf(c),
+		Metric: c.String("metric"),
+		Goal:   c.String("goal"),
+		AtBest: c.String("at") == "best",
+	}
 }
 
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+func isTerminal(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd()))
+}
 
-// terminalWidth is 80 if the file is no terminal.
 func terminalWidth(file *os.File) int {
-	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-		return width
+	width, _, err := term.GetSize(int(file.Fd()))
+	if err != nil || width <= 0 {
+		return defaultTerminalWidth
 	}
-	return 80
+	return width
 }

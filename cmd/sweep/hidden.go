@@ -10,12 +10,18 @@ import (
 // With these commands sweep calls itself.
 
 func superviseCommand() *cli.Command {
-	return &cli.Command{Name: process.SuperviseCommand, Hidden: true, Action: func(*cli.Context) error { return process.Supervise() }}
+	return &cli.Command{
+		Name:   process.SuperviseCommand,
+		Hidden: true,
+		Action: func(*cli.Context) error { return process.Supervise() },
+	}
 }
 
 func jobCommand() *cli.Command {
 	return &cli.Command{
-		Name: slurm.JobCommand, Hidden: true, Before: arguments(1, 1),
+		Name:   slurm.JobCommand,
+		Hidden: true,
+		Before: arguments(1, 1),
 		Action: func(c *cli.Context) error { return slurm.Work(c.Context, c.Args().First()) },
 	}
 }

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/maths/vec"
-	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
@@ -17,101 +15,159 @@ import (
 
 func infoCommand() *cli.Command {
 	return &cli.Command{
-		Name: "info", Usage: "list the optimizers, tasks, parameters and SQL views, and the vector instructions in use", Before: arguments(0, 0),
+		Name:        "info",
+		Usage:       "list the optimizers, tasks, parameters and SQL views, and the vector instructions in use",
 		Description: examples("sweep info", "sweep info --format json", "GODEBUG=cpu.avx512f=off sweep info"),
 		Flags:       []cli.Flag{formatFlag()},
+		Before:      arguments(0, 0),
 		Action:      info,
 	}
 }
 
-// A topic's rows hold a name, details and help.
+// A topic is one of the tables that info prints.
 type topic struct {
-	kind, title, details string
-	rows                 [][]any
+	kind         string // of its entries, where all topics share one table
+	title        string
+	detailsTitle string
+	entries      []topicEntry
+}
+
+type topicEntry struct {
+	name    string
+	details string
+	help    string // all of a topic's entries have it, or none
+}
+
+func (t *topic) add(name, details, help string) {
+	t.entries = append(t.entries, topicEntry{name: name, details: details, help: help})
 }
 
 func info(c *cli.Context) error {
-	views, err := store.Views(c.Context)
+	views, err := viewTopic(c)
 	if err != nil {
 		return err
 	}
-	sql := topic{kind: "view", title: "SQL views", details: "columns"}
-	for _, view := range views {
-		sql.rows = append(sql.rows, []any{view.Name, strings.Join(view.Columns, " "), ""})
+	topics := []topic{
+		choiceTopic("Optimizers", optim.Params[0]),
+		choiceTopic("Schedules", optim.Params[1]),
+		taskTopic(),
+		dataTopic(),
+		parameterTopic(),
+		methodTopic(),
+		views,
+		buildTopic(),
 	}
-	topics := append(declaredTopics(), sql, topic{"build", "This build", "value", [][]any{
-		{"version", version(), ""},
-		{"kernels", vec.InUse().String(), ""},
-	}})
-	var rows [][]any
-	p := page{Context: c}
+	if !forPeople(c) {
+		return printTopicsAsOneTable(c, topics)
+	}
+	p := &page{Context: c}
 	for _, t := range topics {
-		if !forPeople(c) {
-			for _, row := range t.rows {
-				rows = append(rows, append([]any{t.kind}, row...))
-			}
-		} else if err := printTopic(&p, t); err != nil {
+		if err := printTopic(p, t); err != nil {
 			return err
 		}
 	}
-	if forPeople(c) {
-		return nil
+	return nil
+}
+
+func printTopicsAsOneTable(c *cli.Context, topics []topic) error {
+	var rows [][]any
+	for _, t := range topics {
+		for _, entry := range t.entries {
+			rows = append(rows, []any{t.kind, entry.name, entry.details, entry.help})
+		}
 	}
 	return printRows(c, []string{"kind", "name", "details", "help"}, rows)
 }
 
 func printTopic(p *page, t topic) error {
 	var rows [][]any
-	for _, row := range t.rows {
-		if row[2] == "" {
-			rows = append(rows, row[:2])
-		} else {
-			rows = append(rows, []any{row[0], row[2], row[1]})
+	if t.entries[0].help == "" {
+		for _, entry := range t.entries {
+			rows = append(rows, []any{entry.name, entry.details})
 		}
+		return p.table(t.title, []string{"name", t.detailsTitle}, rows)
 	}
-	if len(rows[0]) == 2 {
-		return p.table(t.title, []string{"name", t.details}, rows)
+	for _, entry := range t.entries {
+		rows = append(rows, []any{entry.name, entry.help, entry.details})
 	}
-	return p.table(t.title, []string{"name", "meaning", t.details}, rows)
+	return p.table(t.title, []string{"name", "meaning", t.detailsTitle}, rows)
 }
 
-func declaredTopics() []topic {
-	choices := func(def param.Def) (rows [][]any) {
-		for _, choice := range def.Choices {
-			rows = append(rows, []any{choice.Name, defaults(choice.Params), choice.Help})
-		}
-		return rows
+// choiceTopic lists the words that a parameter takes.
+func choiceTopic(title string, def param.Def) topic {
+	t := topic{kind: def.Name, title: title, detailsTitle: "defaults"}
+	for _, option := range def.Choices {
+		t.add(option.Name, defaults(option.Params), option.Help)
 	}
-	var taskRows, dataRows, paramRows, methodRows [][]any
-	defs := param.Flatten(optim.Params)
+	return t
+}
+
+func taskTopic() topic {
+	t := topic{kind: "task", title: "Tasks", detailsTitle: "defaults"}
 	for _, task := range tasks.All {
 		details := defaults(task.Params)
-		if defs = append(defs, task.Params...); task.Data != "" {
+		if task.Data != "" {
 			details += " data=" + task.Data
 		}
-		taskRows = append(taskRows, []any{task.Name, details, task.Help})
+		t.add(task.Name, details, task.Help)
 	}
-	for _, data := range tasks.Builtins {
-		dataRows = append(dataRows, []any{data.Name, defaults(data.Settings), data.Help})
-	}
-	for i, def := range defs {
-		if slices.IndexFunc(defs, func(d param.Def) bool { return d.Name == def.Name }) == i {
-			paramRows = append(paramRows, []any{def.Name, def.Valid(), def.Help})
-		}
-	}
-	for _, method := range sweep.Methods {
-		methodRows = append(methodRows, []any{method.Name, pick.If(method.Name == "grid", "", "trials, search_seed"), method.Help})
-	}
-	return []topic{
-		{"optimizer", "Optimizers", "defaults", choices(optim.Params[0])},
-		{"schedule", "Schedules", "defaults", choices(optim.Params[1])},
-		{"task", "Tasks", "defaults", taskRows},
-		{"data", "Built-in data", "defaults", dataRows},
-		{"parameter", "Parameters", "valid values", paramRows},
-		{"method", "Search methods", "keys", methodRows},
-	}
+	return t
 }
 
+func dataTopic() topic {
+	t := topic{kind: "data", title: "Built-in data", detailsTitle: "defaults"}
+	for _, data := range tasks.Builtins {
+		t.add(data.Name, defaults(data.Settings), data.Help)
+	}
+	return t
+}
+
+// parameterTopic lists each parameter once, though several optimizers or tasks may declare it.
+func parameterTopic() topic {
+	defs := param.Flatten(optim.Params)
+	for _, task := range tasks.All {
+		defs = append(defs, task.Params...)
+	}
+	t := topic{kind: "parameter", title: "Parameters", detailsTitle: "valid values"}
+	listed := map[string]bool{}
+	for _, def := range defs {
+		if !listed[def.Name] {
+			t.add(def.Name, def.Valid(), def.Help)
+		}
+		listed[def.Name] = true
+	}
+	return t
+}
+
+func methodTopic() topic {
+	t := topic{kind: "method", title: "Search methods", detailsTitle: "keys"}
+	for _, method := range sweep.Methods {
+		keys := "trials, search_seed"
+		if method.Name == "grid" {
+			keys = ""
+		}
+		t.add(method.Name, keys, method.Help)
+	}
+	return t
+}
+
+func viewTopic(c *cli.Context) (topic, error) {
+	t := topic{kind: "view", title: "SQL views", detailsTitle: "columns"}
+	views, err := store.Views(c.Context)
+	for _, view := range views {
+		t.add(view.Name, strings.Join(view.Columns, " "), "")
+	}
+	return t, err
+}
+
+func buildTopic() topic {
+	t := topic{kind: "build", title: "This build", detailsTitle: "value"}
+	t.add("version", version(), "")
+	t.add("kernels", vec.InUse().String(), "")
+	return t
+}
+
+// defaults writes the parameters' default values as name=value name=value.
 func defaults(defs []param.Def) string {
 	values := param.Values{}
 	for _, def := range defs {

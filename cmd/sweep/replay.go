@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -17,12 +16,19 @@ import (
 
 func replayCommand() *cli.Command {
 	return &cli.Command{
-		Name: "replay", Usage: "train one run of a built-in task again, and check it against the record", ArgsUsage: "RUN", Before: arguments(1, 1),
+		Name:        "replay",
+		Usage:       "train one run of a built-in task again, and check it against the record",
+		ArgsUsage:   "RUN",
 		Description: examples("sweep replay 17", "sweep replay 17 --save model.json"),
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "save", Usage: "write the weights and the preprocessing to this JSON `FILE`"}, dbFlag()},
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "save", Usage: "write the weights and the preprocessing to this JSON `FILE`"},
+			dbFlag(),
+		},
+		Before: arguments(1, 1),
 		Action: func(c *cli.Context) error {
-			if holdsOtherThanAModel(c.String("save")) {
-				return usage("%s exists and holds no saved model, so it was left as it is; name another file", c.String("save"))
+			path := c.String("save")
+			if !maySaveModelTo(path) {
+				return usage("%s exists and holds no saved model, so it was left as it is; name another file", path)
 			}
 			return reading(replay)(c)
 		},
@@ -41,11 +47,11 @@ func replay(c *cli.Context, r *store.Reader) error {
 		return fmt.Errorf("run %d is %s, so there is no record to check", run.ID, run.Status)
 	}
 	var runner train.Runner
-	problem, err := reload(&runner, run)
+	problem, err := reloadProblem(&runner, run)
 	if err != nil {
 		return err
 	}
-	record, err := r.AllSeries(c.Context, run.ID)
+	recorded, err := r.AllSeries(c.Context, run.ID)
 	if err != nil {
 		return err
 	}
@@ -54,77 +60,104 @@ func replay(c *cli.Context, r *store.Reader) error {
 	if err != nil {
 		return err
 	}
-	verdict, err := check(record, curves)
+
+	difference, err := largestDifference(recorded, curves)
 	if err != nil {
 		return fmt.Errorf("run %d differs from its record: %w", run.ID, err)
 	}
-	fmt.Printf("Run %d matches its record %s, over %s.\n", run.ID, verdict, words.Count(epochs, "epoch"))
-	if !c.IsSet("save") {
-		return nil
+	closeness := "to the bit"
+	if difference > 0 {
+		closeness = fmt.Sprintf("to a relative %.1g", difference)
 	}
-	text, err := json.Marshal(model)
-	if err != nil {
-		return fmt.Errorf("run %d diverged, so its weights are not finite and cannot be saved", run.ID)
+	fmt.Printf("Run %d matches its record %s, over %s.\n", run.ID, closeness, words.Count(epochs, "epoch"))
+
+	if c.IsSet("save") {
+		return saveModel(c.String("save"), model, run.ID)
 	}
-	if err := os.WriteFile(c.String("save"), append(text, '\n'), 0o666); err != nil {
-		return err
-	}
-	say("Wrote %s.", c.String("save"))
 	return nil
 }
 
-// holdsOtherThanAModel keeps a slip of the hand from overwriting the data or the database.
-func holdsOtherThanAModel(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return true
-	}
-	defer file.Close()
-	var earlier train.Model
-	return json.NewDecoder(file).Decode(&earlier) != nil || earlier.Layers == nil && earlier.Point == nil
-}
-
-// reload reads the run's data again, as the sweep file described it then.
-func reload(runner *train.Runner, run *store.Run) (*sweep.Problem, error) {
+// reloadProblem reads the run's data again, as the sweep file described it then.
+func reloadProblem(runner *train.Runner, run *store.Run) (*sweep.Problem, error) {
 	spec, err := sweep.Parse(run.Problem.Path, run.Problem.Spec)
 	if err != nil {
 		return nil, err
 	}
 	if len(spec.Tasks) == 0 || spec.Command != nil {
-		return nil, usage("run %d is a program's, and only built-in tasks can be replayed; `sweep show %[1]d` prints its command", run.ID)
+		return nil, usage("run %d is a program's, and only built-in tasks can be replayed; "+
+			"`sweep show %[1]d` prints its command", run.ID)
 	}
 	problems, err := runner.Problems(spec)
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(problems, func(p *sweep.Problem) bool { return p.Task == run.Problem.Task })
-	if problems[i].Fingerprint != run.Problem.Fingerprint {
-		return nil, fmt.Errorf("the values in %s have changed since run %d", problems[i].Data, run.ID)
+	for _, problem := range problems {
+		if problem.Task != run.Problem.Task {
+			continue
+		}
+		if problem.Fingerprint != run.Problem.Fingerprint {
+			return nil, fmt.Errorf("the values in %s have changed since run %d", problem.Data, run.ID)
+		}
+		return problem, nil
 	}
-	return problems[i], nil
+	return nil, fmt.Errorf("the sweep file of run %d does not name its task, %s", run.ID, run.Problem.Task)
 }
 
-func check(record []sweep.Series, curves map[string][]float64) (verdict string, err error) {
+// largestDifference returns the largest relative difference between the recorded points and the replayed ones.
+// One above the tolerance is an error.
+func largestDifference(recorded []sweep.Series, replayed map[string][]float64) (float64, error) {
 	largest := 0.0
-	for _, series := range record {
-		again := curves[series.Name]
-		if len(again) != len(series.Values) {
-			return "", fmt.Errorf("%s has %d recorded points and %d new ones", series.Name, len(series.Values), len(again))
+	for _, series := range recorded {
+		curve := replayed[series.Name]
+		if len(curve) != len(series.Values) {
+			return 0, fmt.Errorf("%s has %d recorded points and %d new ones",
+				series.Name, len(series.Values), len(curve))
 		}
-		for i, recorded := range series.Values {
-			if again[i] == recorded || math.IsNaN(again[i]) && math.IsNaN(recorded) {
-				continue
+		for i, was := range series.Values {
+			difference := relativeDifference(was, curve[i])
+			if math.IsNaN(difference) || difference > replayTolerance {
+				return 0, fmt.Errorf("%s at epoch %d was %v and is now %v", series.Name, series.Steps[i], was, curve[i])
 			}
-			if largest = max(largest, math.Abs(again[i]/recorded-1)); !(largest <= replayTolerance) {
-				return "", fmt.Errorf("%s at epoch %d was %v and is now %v", series.Name, series.Steps[i], recorded, again[i])
-			}
+			largest = max(largest, difference)
 		}
 	}
-	if largest > 0 {
-		return fmt.Sprintf("to a relative %.1g", largest), nil
+	return largest, nil
+}
+
+func relativeDifference(was, now float64) float64 {
+	bothNaN := math.IsNaN(was) && math.IsNaN(now)
+	if was == now || bothNaN {
+		return 0
 	}
-	return "to the bit", nil
+	return math.Abs(now/was - 1)
+}
+
+// maySaveModelTo keeps a slip of the hand from overwriting the data or the database.
+func maySaveModelTo(path string) bool {
+	stat, err := os.Stat(path)
+	if err != nil || !stat.Mode().IsRegular() || stat.Size() == 0 {
+		return true
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var earlier train.Model
+	if err := json.NewDecoder(file).Decode(&earlier); err != nil {
+		return false
+	}
+	return earlier.Layers != nil || earlier.Point != nil
+}
+
+func saveModel(path string, model *train.Model, run int64) error {
+	text, err := json.Marshal(model)
+	if err != nil {
+		return fmt.Errorf("run %d diverged, so its weights are not finite and cannot be saved", run)
+	}
+	if err := os.WriteFile(path, append(text, '\n'), 0o666); err != nil {
+		return err
+	}
+	say("Wrote %s.", path)
+	return nil
 }

@@ -16,37 +16,64 @@ import (
 	"github.com/sweep/sweep/store"
 )
 
+const defaultAddress = "127.0.0.1:8765"
+
 func serveCommand() *cli.Command {
+	const tokenHelp = "An address that other machines can reach needs a token: SWEEP_TOKEN, or else a random one."
 	return &cli.Command{
-		Name: "serve", Usage: "serve the dashboard and the MLflow endpoint", Before: arguments(0, 0),
-		Description: "An address that other machines can reach needs a token: SWEEP_TOKEN, or else a random one.\n\n" + examples(
-			"sweep serve", "sweep serve --addr 0.0.0.0:8080", "MLFLOW_TRACKING_URI=http://127.0.0.1:8765 python train.py",
+		Name:  "serve",
+		Usage: "serve the dashboard and the MLflow endpoint",
+		Description: tokenHelp + "\n\n" + examples(
+			"sweep serve",
+			"sweep serve --addr 0.0.0.0:8080",
+			"MLFLOW_TRACKING_URI=http://"+defaultAddress+" python train.py",
 		),
-		Flags:  []cli.Flag{&cli.StringFlag{Name: "addr", Usage: "listen on this `HOST:PORT`", Value: "127.0.0.1:8765"}, dbFlag()},
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "addr", Usage: "listen on this `HOST:PORT`", Value: defaultAddress},
+			dbFlag(),
+		},
+		Before: arguments(0, 0),
 		Action: serve,
 	}
 }
 
 func serve(c *cli.Context) error {
-	if err := reading(func(*cli.Context, *store.Reader) error { return nil })(c); err != nil && !errors.Is(err, store.ErrNoDatabase) {
+	if err := checkReadable(c); err != nil {
 		return err
 	}
 	host, _, err := net.SplitHostPort(c.String("addr"))
 	if err != nil {
-		return usage("--addr must be HOST:PORT, such as 127.0.0.1:8765")
+		return usage("--addr must be HOST:PORT, such as %s", defaultAddress)
 	}
 	listener, err := net.Listen("tcp", c.String("addr"))
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr", err)
 	}
+
 	endpoint := mlflow.NewServer(c.Context, c.String("db"))
-	guard := web.NewGuard(host, listener.Addr().(*net.TCPAddr), os.Getenv("SWEEP_TOKEN"))
 	mux := http.NewServeMux()
 	mux.Handle("/", web.NewDashboard(c.String("db")))
 	mux.Handle("/api/", endpoint)
-	server := &http.Server{Handler: guard.Wrap(mux), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return c.Context }}
+	guard := web.NewGuard(host, listener.Addr().(*net.TCPAddr), os.Getenv("SWEEP_TOKEN"))
+	server := &http.Server{
+		Handler:           guard.Wrap(mux),
+		ReadHeaderTimeout: time.Minute,
+		BaseContext:       func(net.Listener) context.Context { return c.Context },
+	}
+
 	fmt.Println("Dashboard:", guard.Link())
 	fmt.Println("For MLflow:", guard.MLflowSettings())
 	context.AfterFunc(c.Context, func() { _ = server.Close() })
-	return errors.Join(server.Serve(listener), endpoint.Close())
+	err = server.Serve(listener)
+	return errors.Join(err, endpoint.Close())
+}
+
+// checkReadable refuses a file that is no database of ours. One that does not exist yet may come later.
+func checkReadable(c *cli.Context) error {
+	open := reading(func(*cli.Context, *store.Reader) error { return nil })
+	err := open(c)
+	if errors.Is(err, store.ErrNoDatabase) {
+		return nil
+	}
+	return err
 }
