@@ -2,88 +2,123 @@ package output
 
 import (
 	"bufio"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
 // The first rows set the columns' widths, so that a long result can stream. A wider cell pushes its row along.
 const (
-	measuredRows = 1000
-	widestColumn = 80
+	measuredRows  = 1000
+	measuredBytes = 4 << 20
+	widestColumn  = 80
 )
 
+// A tableWriter lines up columns, as plain text or as Markdown.
 type tableWriter struct {
 	out      *bufio.Writer
 	markdown bool
-	held     [][]string // the header and the first rows, until the widths are known
-	widths   []int
-	right    []bool
-	started  bool
+	columns  []column
+
+	measured  bool       // the columns are final
+	held      [][]string // the header and the first rows, until then
+	heldBytes int
 }
 
-// Markdown escapes the characters that would make text a link, a tag or another cell.
-var Markdown = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", `\<`, "[", `\[`, "*", `\*`, "`", "\\`", "&", `\&`).Replace
+type column struct {
+	width   int
+	numeric bool // and so aligned to the right
+}
+
+func (c column) pad(text string) string {
+	if c.numeric {
+		return runewidth.FillLeft(text, c.width)
+	}
+	return runewidth.FillRight(text, c.width)
+}
+
+// rule returns what Markdown has beneath the column's name.
+func (c column) rule() string {
+	dashes := strings.Repeat("-", max(c.width-1, 2))
+	if c.numeric {
+		return dashes + ":"
+	}
+	return dashes + "-"
+}
 
 func (w *tableWriter) Columns(names []string) error {
-	w.widths, w.right = make([]int, len(names)), make([]bool, len(names))
+	w.columns = make([]column, len(names))
 	return w.Row(cellsOf(names))
 }
 
 func (w *tableWriter) Row(cells []any) error {
 	texts := make([]string, len(cells))
 	for i, cell := range cells {
-		if texts[i] = words.Line(Brief(cell)); w.markdown {
+		texts[i] = words.Line(Brief(cell))
+		if w.markdown {
 			texts[i] = Markdown(texts[i])
 		}
-		if !w.started {
-			w.widths[i], w.right[i] = max(w.widths[i], min(runewidth.StringWidth(texts[i]), widestColumn)), w.right[i] || IsNumber(cell)
-		}
 	}
-	if w.started {
-		return w.line(texts)
+	if w.measured {
+		return w.writeLine(texts)
 	}
-	if w.held = append(w.held, texts); len(w.held) > measuredRows {
-		return w.start()
+	w.hold(cells, texts)
+	if len(w.held) > measuredRows || w.heldBytes > measuredBytes {
+		return w.writeHeld()
 	}
 	return nil
 }
 
-func (w *tableWriter) start() (err error) {
-	w.started = true
-	for n, texts := range w.held {
-		if err = w.line(texts); n == 0 && w.markdown {
-			rule := make([]string, len(texts))
-			for i := range rule {
-				rule[i] = strings.Repeat("-", max(w.widths[i]-1, 2)) + pick.If(w.right[i], ":", "-")
-			}
-			err = w.line(rule)
-		}
+// hold keeps a row for later, and makes the columns fit it.
+func (w *tableWriter) hold(cells []any, texts []string) {
+	w.held = append(w.held, texts)
+	for i, text := range texts {
+		w.heldBytes += len(text)
+		c := &w.columns[i]
+		c.width = max(c.width, min(runewidth.StringWidth(text), widestColumn))
+		c.numeric = c.numeric || IsNumber(cells[i])
 	}
-	w.held = nil
-	return err
 }
 
-func (w *tableWriter) line(texts []string) error {
-	padded := make([]string, len(texts))
-	for i, text := range texts {
-		if padded[i] = runewidth.FillRight(text, w.widths[i]); w.right[i] {
-			padded[i] = runewidth.FillLeft(text, w.widths[i])
+func (w *tableWriter) writeHeld() error {
+	lines := w.held
+	w.held = nil
+	w.measured = true
+	if w.markdown && len(lines) > 0 {
+		rules := make([]string, len(w.columns))
+		for i, c := range w.columns {
+			rules[i] = c.rule()
+		}
+		lines = slices.Insert(lines, 1, rules)
+	}
+	for _, texts := range lines {
+		if err := w.writeLine(texts); err != nil {
+			return err
 		}
 	}
-	line := strings.TrimRight(strings.Join(padded, "  "), " ")
+	return nil
+}
+
+func (w *tableWriter) writeLine(texts []string) error {
+	padded := make([]string, len(texts))
+	for i, text := range texts {
+		padded[i] = w.columns[i].pad(text)
+	}
+	var line string
 	if w.markdown {
 		line = "| " + strings.Join(padded, " | ") + " |"
+	} else {
+		line = strings.TrimRight(strings.Join(padded, "  "), " ")
 	}
 	_, err := w.out.WriteString(line + "\n")
 	return err
 }
 
 func (w *tableWriter) Close() error {
-	if err := w.start(); err != nil {
+	if err := w.writeHeld(); err != nil {
 		return err
 	}
 	return w.out.Flush()
