@@ -3,9 +3,10 @@ package tasks
 import (
 	"context"
 	"math"
+	"slices"
 )
 
-func (n *network) batchRows() int {
+func (n *network) batchSize() int {
 	if n.shape.Batch == 0 {
 		return len(n.split.train)
 	}
@@ -13,71 +14,94 @@ func (n *network) batchRows() int {
 }
 
 func (n *network) StepsPerEpoch() int {
-	return (len(n.split.train) + n.batchRows() - 1) / n.batchRows()
+	return (len(n.split.train) + n.batchSize() - 1) / n.batchSize()
 }
 
-func (n *network) Train(ctx context.Context, epoch int, step func(w, g []float32)) ([][]float64, error) {
-	n.order = append(n.order[:0], n.split.train...)
-	size := n.batchRows()
-	if n.shape.Shuffle && size < len(n.order) {
-		shuffle(n.order, n.split.Seed, orderStream+uint64(epoch))
+func (n *network) Train(ctx context.Context, epoch int, step func(weights, gradient []float32)) ([][]float64, error) {
+	batchSize := n.batchSize()
+	n.rowOrder = append(n.rowOrder[:0], n.split.train...)
+	if n.shape.Shuffle && batchSize < len(n.rowOrder) {
+		shuffle(n.rowOrder, n.split.Seed, orderStream+uint64(epoch))
 	}
-	sums := n.startSums(min(size, chunkRows), n.means[0], nil)
-	for rest := n.order; len(rest) > 0; rest = rest[min(size, len(rest)):] {
-		batch := rest[:min(size, len(rest))]
-		for from := 0; from < len(batch); from += chunkRows {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			chunk := batch[from:min(from+chunkRows, len(batch))]
-			n.forward(chunk)
-			n.loss.train(len(chunk)*n.lanes, 1/float32(len(batch)))
-			n.backward(len(chunk), from > 0)
-			sums.count(len(chunk))
+
+	means := n.startMeans(min(batchSize, chunkRows), n.trainingLoss, nil)
+	for batch := range slices.Chunk(n.rowOrder, batchSize) {
+		if err := n.computeGradient(ctx, batch, &means); err != nil {
+			return nil, err
 		}
 		step(n.weights, n.gradient)
 	}
-	if sums.finish(); len(n.split.validation) == 0 {
-		return n.means[:1], nil
+	means.finish()
+
+	if len(n.split.validation) == 0 {
+		return n.metrics[:1], nil
 	}
-	_, err := n.score(ctx, n.split.validation)
-	return n.means[:], err
+	if err := n.evaluate(ctx, n.split.validation); err != nil {
+		return nil, err
+	}
+	return n.metrics, nil
+}
+
+// computeGradient sets n.gradient to the mean gradient of a batch, and adds the batch's losses to means.
+func (n *network) computeGradient(ctx context.Context, batch []int32, means *runningMeans) error {
+	scale := 1 / float32(len(batch))
+	for from := 0; from < len(batch); from += chunkRows {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		chunk := batch[from:min(from+chunkRows, len(batch))]
+		n.forward(chunk)
+		n.loss.train(len(chunk)*n.lanes, scale)
+		n.backward(len(chunk), from > 0)
+		means.addChunk(len(chunk))
+	}
+	return nil
 }
 
 func (n *network) Test(ctx context.Context) ([][]float64, error) {
 	if len(n.split.test) == 0 {
 		return nil, nil
 	}
-	return n.score(ctx, n.split.test)
+	if err := n.evaluate(ctx, n.split.test); err != nil {
+		return nil, err
+	}
+	return [][]float64{n.heldOutLoss, n.heldOutScore}, nil
 }
 
-// score returns the mean loss over the rows, and their accuracy or their error in the target's own units.
-func (n *network) score(ctx context.Context, rows []int32) ([][]float64, error) {
+// evaluate sets n.heldOutLoss to the mean loss of the rows, and n.heldOutScore to their accuracy,
+// or to their root mean squared error in the target's own units.
+func (n *network) evaluate(ctx context.Context, rows []int32) error {
 	clear(n.hits)
-	means := n.means[1:]
-	sums := n.startSums(min(len(rows), chunkRows), means[0], means[1])
-	for from := 0; from < len(rows); from += chunkRows {
+	means := n.startMeans(min(len(rows), chunkRows), n.heldOutLoss, n.heldOutScore)
+	for chunk := range slices.Chunk(rows, chunkRows) {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
-		chunk := rows[from:min(from+chunkRows, len(rows))]
 		n.forward(chunk)
-		n.loss.score(len(chunk) * n.lanes)
-		sums.count(len(chunk))
+		n.loss.evaluate(len(chunk) * n.lanes)
+		means.addChunk(len(chunk))
 	}
-	if sums.finish(); n.task.target == number {
-		for lane, loss := range means[0] {
-			means[1][lane] = math.Sqrt(loss) * n.split.Target.Spread
+	means.finish()
+
+	if n.task.target == numericTarget {
+		for lane, loss := range n.heldOutLoss {
+			n.heldOutScore[lane] = math.Sqrt(loss) * n.split.Target.Spread
 		}
 	}
-	return means, nil
+	return nil
 }
 
-func (n *network) BlewUp(_ int, loss float64) bool {
-	// Untrained weights score about 0.7 or more on standardized data, so most runs need no further pass.
-	if loss < 0.1*blowUpFactor {
-		return false
-	}
-	start, _ := newNetwork(n.task, n.split, n.config, 1).score(context.Background(), n.split.train)
-	return loss > blowUpFactor*start[0][0]
+// highNetworkLoss is a loss that is high on any data. Targets are standardized, so a guess scores 1 on a regression,
+// and ln(classes) on classes, which is under 7.
+const highNetworkLoss = 10
+
+func (n *network) Diverged(_ int, lastLoss float64) bool {
+	return lastLoss >= highNetworkLoss && lastLoss > divergenceFactor*n.startingLoss()
+}
+
+// startingLoss returns the training loss of the starting weights, which all lanes share. It takes a pass over the rows.
+func (n *network) startingLoss() float64 {
+	untrained := newNetwork(n.task, n.split, n.shape, 1)
+	_ = untrained.evaluate(context.Background(), n.split.train) // it fails only when its context ends
+	return untrained.heldOutLoss[0]
 }

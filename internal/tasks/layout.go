@@ -6,6 +6,15 @@ import "github.com/sweep/sweep/internal/maths/vec"
 // It has one matrix a layer: a row of biases, then a row for each input.
 type Layout []vec.Matrix
 
+func newLayout(inputs int, layerUnits []int, lanes int) Layout {
+	var layout Layout
+	for _, units := range layerUnits {
+		layout = append(layout, layerShape(inputs, units, lanes))
+		inputs = units
+	}
+	return layout
+}
+
 // layerShape keeps each unit's weights together if registers run across runs, since a product reads them in that order.
 func layerShape(inputs, units, lanes int) vec.Matrix {
 	if lanes == 1 {
@@ -14,46 +23,51 @@ func layerShape(inputs, units, lanes int) vec.Matrix {
 	return vec.Shape(units, 1+inputs, lanes).T()
 }
 
-func span(layer vec.Matrix) int { return max(layer.Rows*layer.RowStep, layer.Cols*layer.ColStep) }
+// layerSize returns the floats that a layer takes with its padding, whether or not it is transposed.
+func layerSize(layer vec.Matrix) int {
+	return max(layer.Rows*layer.RowStep, layer.Cols*layer.ColStep)
+}
 
-// on returns the layers as views of data.
-func (l Layout) on(data []float32) []vec.Matrix {
+func (l Layout) size() int {
+	size := 0
+	for _, layer := range l {
+		size += layerSize(layer)
+	}
+	return size
+}
+
+// views returns the layers as views of data.
+func (l Layout) views(data []float32) []vec.Matrix {
 	views := make([]vec.Matrix, len(l))
 	for i, layer := range l {
-		layer.Data, data = data, data[span(layer):]
+		layer.Data = data
 		views[i] = layer
+		data = data[layerSize(layer):]
 	}
 	return views
 }
 
-func (l Layout) size() (n int) {
-	for _, layer := range l {
-		n += span(layer)
-	}
-	return n
-}
-
 // Extract returns one run's numbers from data: layer by layer, row by row, without padding.
 func (l Layout) Extract(data []float32, lane int) []float32 {
-	run := make([]float32, 0, l.size()/l[0].Lanes)
-	for _, layer := range l.on(data) {
+	numbers := make([]float32, 0, l.size()/l[0].Lanes)
+	for _, layer := range l.views(data) {
 		for row := range layer.Rows {
 			for col := range layer.Cols {
-				run = append(run, layer.Data[row*layer.RowStep+col*layer.ColStep+lane])
+				numbers = append(numbers, layer.Data[row*layer.RowStep+col*layer.ColStep+lane])
 			}
 		}
 	}
-	return run
+	return numbers
 }
 
 // Insert reverses Extract.
-func (l Layout) Insert(data []float32, lane int, run []float32) {
-	for _, layer := range l.on(data) {
+func (l Layout) Insert(data []float32, lane int, numbers []float32) {
+	for _, layer := range l.views(data) {
 		for row := range layer.Rows {
-			for col, x := range run[:layer.Cols] {
-				layer.Data[row*layer.RowStep+col*layer.ColStep+lane] = x
+			for col, number := range numbers[:layer.Cols] {
+				layer.Data[row*layer.RowStep+col*layer.ColStep+lane] = number
 			}
-			run = run[layer.Cols:]
+			numbers = numbers[layer.Cols:]
 		}
 	}
 }

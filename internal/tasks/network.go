@@ -1,77 +1,60 @@
 package tasks
 
-import (
-	"github.com/sweep/sweep/internal/maths/vec"
-	"github.com/sweep/sweep/param"
-)
+import "github.com/sweep/sweep/internal/maths/vec"
 
 // chunkRows is the most rows that pass through a network at once. Larger batches add up their gradients.
 const chunkRows = 64
 
-// A loss adds the losses of the first `size` outputs (rows times lanes) to network.losses.
-type loss struct {
-	train  func(size int, scale float32) // replaces the outputs with scale times the loss's derivative
-	score  func(size int)                // counts right answers in network.hits, where there are classes
-	settle func(size int)                // if set, adds what the other two have held back
-}
-
 // A network is an affine model with any number of hidden ReLU layers before it.
 // With one lane, registers run across a layer's units, and otherwise across runs; the numbers are the same.
 type network struct {
-	task   *Task
-	split  *Split
-	config param.Values
-	shape  Shape
-	lanes  int
+	task  *Task
+	split *Split
+	shape Shape
+	lanes int
 
-	layout            Layout
-	weights, gradient []float32
+	layout   Layout
+	weights  []float32
+	gradient []float32
 
-	batch          vec.Matrix   // a 1 for the bias, then the inputs; shared by all lanes
-	hidden, slopes []vec.Matrix // each hidden layer's activations, and the loss's derivatives for them
-	outputs        vec.Matrix   // one output's rows lie together, so a loss is flat passes over them
-	targets        []float32    // by row
-	labels         []float32    // the targets again in each lane
-	losses, hits   []float32    // running sums, by row of the chunk and lane
-	total          vec.Matrix   // of their rows
-	means          [3][]float64 // by lane: the training loss, and the two results of score
+	// These hold one chunk of rows.
+	inputs      vec.Matrix   // a 1 for the bias, then the inputs; shared by all lanes
+	activations []vec.Matrix // by hidden layer
+	deltas      []vec.Matrix // the loss's derivatives with respect to the activations
+	rowLabels   []float32    // one for each row, before they are copied to every lane
+	lossBuffers
 
-	loss   loss
-	passes [chunkRows + 1]*pass // by number of rows
-	order  []int32
+	loss     lossFunction
+	laneSums vec.Matrix // where a running sum's rows are added up
+
+	// These are the results of an epoch, by lane.
+	trainingLoss []float64
+	heldOutLoss  []float64
+	heldOutScore []float64
+	metrics      [][]float64 // the three above, in that order
+
+	plans    [chunkRows + 1]*chunkPlan // by number of rows, made on first use
+	rowOrder []int32                   // of the current epoch
 }
 
-func newNetwork(task *Task, split *Split, config param.Values, lanes int) *network {
-	n := &network{task: task, split: split, config: config, shape: ShapeOf(config), lanes: lanes}
-	sizes := task.sizes(len(split.Inputs), split.Data, n.shape)
-	for i, units := range sizes[1:] {
-		n.layout = append(n.layout, layerShape(sizes[i], units, lanes))
+func newNetwork(task *Task, split *Split, shape Shape, lanes int) *network {
+	n := &network{
+		task:         task,
+		split:        split,
+		shape:        shape,
+		lanes:        lanes,
+		layout:       newLayout(len(split.Inputs), task.layerUnits(split.Data, shape), lanes),
+		trainingLoss: make([]float64, lanes),
+		heldOutLoss:  make([]float64, lanes),
+		heldOutScore: make([]float64, lanes),
 	}
-	// A transposition reads up to eight rows past a layer.
-	size, slack := n.layout.size(), 8*n.layout[len(n.layout)-1].RowStep
-	n.weights, n.gradient = vec.New(size + slack)[:size], vec.New(size)
-
-	n.batch = vec.NewMatrix(chunkRows, 1+sizes[0], 1)
-	for range n.shape.Layers {
-		hidden := vec.NewMatrix(chunkRows, n.firstUnit()+n.shape.Hidden, lanes)
-		for row := range chunkRows {
-			vec.Fill(hidden.At(row, n.firstUnit()-1), 1)
-		}
-		n.hidden, n.slopes = append(n.hidden, hidden), append(n.slopes, vec.NewMatrix(hidden.Rows, hidden.Cols, lanes))
-	}
-	// The spare row keeps the outputs from lying a power of two apart, where they would collide in the cache.
-	n.outputs = vec.NewMatrix(sizes[len(sizes)-1], chunkRows+1, lanes).T()
-	size = chunkRows*lanes + vec.Width()
-	n.labels, n.losses, n.hits, n.total = vec.New(size), vec.New(size), vec.New(size), vec.NewMatrix(1, 1, lanes)
-	if n.targets = n.labels; lanes > 1 {
-		n.targets = vec.New(chunkRows)
-	}
-	for i := range n.means {
-		n.means[i] = make([]float64, lanes)
-	}
-	n.loss = task.loss(n)
-	if n.shape.Layers > 0 {
-		drawWeights(n.layout.on(n.weights), split.Seed)
+	n.metrics = [][]float64{n.trainingLoss, n.heldOutLoss, n.heldOutScore}
+	n.allocateWeights()
+	n.allocateActivations()
+	n.allocateLossBuffers()
+	n.loss = task.newLoss(n.lossBuffers)
+	if shape.Layers > 0 {
+		drawWeights(n.layout.views(n.weights), split.Seed)
 	}
 	return n
 }
@@ -79,67 +62,126 @@ func newNetwork(task *Task, split *Split, config param.Values, lanes int) *netwo
 func (n *network) Weights() []float32 { return n.weights }
 func (n *network) Layout() Layout     { return n.layout }
 
+func (n *network) outputLayer() vec.Matrix { return n.layout[len(n.layout)-1] }
+
+func (n *network) allocateWeights() {
+	const overreadRows = 8 // a product that transposes a layer reads up to this far past its end
+	size := n.layout.size()
+	n.weights = vec.New(size + overreadRows*n.outputLayer().RowStep)[:size]
+	n.gradient = vec.New(size)
+}
+
+func (n *network) allocateActivations() {
+	n.inputs = vec.NewMatrix(chunkRows, 1+len(n.split.Inputs), 1)
+	columns := n.firstUnit() + n.shape.Hidden
+	for range n.shape.Layers {
+		activations := vec.NewMatrix(chunkRows, columns, n.lanes)
+		for row := range chunkRows {
+			vec.Fill(activations.At(row, n.firstUnit()-1), 1)
+		}
+		n.activations = append(n.activations, activations)
+		n.deltas = append(n.deltas, vec.NewMatrix(chunkRows, columns, n.lanes))
+	}
+}
+
 // firstUnit is the column at which a hidden layer's units start, on a register's edge. The bias's 1 stands before it.
 func (n *network) firstUnit() int { return vec.Lanes(n.lanes) / n.lanes }
 
-// A pass holds the matrix products for one number of rows, by layer.
-type pass struct {
-	sumLosses, sumHits           *vec.Product
-	forward, gradients, backward []*vec.Product
+func (n *network) allocateLossBuffers() {
+	// The spare row keeps the outputs from lying a power of two apart, where they would collide in the cache.
+	n.outputs = vec.NewMatrix(n.outputLayer().Cols, chunkRows+1, n.lanes).T()
+	size := chunkRows*n.lanes + vec.Width()
+	n.labels = vec.New(size)
+	n.losses = vec.New(size)
+	n.hits = vec.New(size)
+	n.laneSums = vec.NewMatrix(1, 1, n.lanes)
+	n.rowLabels = n.labels
+	if n.lanes > 1 {
+		n.rowLabels = vec.New(chunkRows)
+	}
 }
 
-func (n *network) pass(rows int) *pass {
-	if n.passes[rows] != nil {
-		return n.passes[rows]
+// A chunkPlan holds the matrix products for a chunk with a certain number of rows.
+type chunkPlan struct {
+	forward   []*vec.Product // by layer: its outputs, from its inputs
+	gradients []*vec.Product // by layer: its weights' gradient, from its deltas
+	backward  []*vec.Product // by hidden layer: its deltas, from those of the next layer
+	sumLosses *vec.Product
+	sumHits   *vec.Product
+}
+
+func (n *network) plan(rows int) *chunkPlan {
+	if n.plans[rows] == nil {
+		n.plans[rows] = n.newPlan(rows)
 	}
-	p := &pass{sumLosses: n.sumOfRows(n.losses, rows), sumHits: n.sumOfRows(n.hits, rows)}
-	units := func(m vec.Matrix) vec.Matrix { return m.RowRange(0, rows).ColRange(n.firstUnit(), n.shape.Hidden) }
-	in, gradients := n.batch.RowRange(0, rows), n.layout.on(n.gradient)
-	for i, weights := range n.layout.on(n.weights[:cap(n.weights)]) {
-		out, slope := n.outputs.RowRange(0, rows), n.outputs.RowRange(0, rows)
-		if i < len(n.hidden) {
-			out, slope = units(n.hidden[i]), units(n.slopes[i])
-		}
-		p.forward = append(p.forward, vec.NewProduct(out, in, weights))
-		p.gradients = append(p.gradients, vec.NewProduct(gradients[i], in.T(), slope))
-		if i > 0 {
-			p.backward = append(p.backward, vec.NewProduct(units(n.slopes[i-1]), slope, weights.RowRange(1, n.shape.Hidden).T()))
-		}
-		if i < len(n.hidden) {
-			in = n.hidden[i].RowRange(0, rows).ColRange(n.firstUnit()-1, 1+n.shape.Hidden)
+	return n.plans[rows]
+}
+
+func (n *network) newPlan(rows int) *chunkPlan {
+	plan := &chunkPlan{sumLosses: n.sumOfRows(n.losses, rows), sumHits: n.sumOfRows(n.hits, rows)}
+	gradients := n.layout.views(n.gradient)
+	paddedWeights := n.weights[:cap(n.weights)]
+	for layer, weights := range n.layout.views(paddedWeights) {
+		inputs := n.layerInputs(layer, rows)
+		outputs, deltas := n.layerOutputs(layer, rows)
+		plan.forward = append(plan.forward, vec.NewProduct(outputs, inputs, weights))
+		plan.gradients = append(plan.gradients, vec.NewProduct(gradients[layer], inputs.T(), deltas))
+		if layer > 0 {
+			_, earlierDeltas := n.layerOutputs(layer-1, rows)
+			withoutBiases := weights.RowRange(1, n.shape.Hidden)
+			plan.backward = append(plan.backward, vec.NewProduct(earlierDeltas, deltas, withoutBiases.T()))
 		}
 	}
-	n.passes[rows] = p
-	return p
+	return plan
+}
+
+// layerInputs returns what a layer reads, starting with the 1 for its bias.
+func (n *network) layerInputs(layer, rows int) vec.Matrix {
+	if layer == 0 {
+		return n.inputs.RowRange(0, rows)
+	}
+	return n.activations[layer-1].RowRange(0, rows).ColRange(n.firstUnit()-1, 1+n.shape.Hidden)
+}
+
+// layerOutputs returns what a layer writes, and the loss's derivatives with respect to that.
+func (n *network) layerOutputs(layer, rows int) (outputs, deltas vec.Matrix) {
+	if layer == n.shape.Layers {
+		outputs = n.outputs.RowRange(0, rows)
+		return outputs, outputs // the loss function replaces the outputs with their derivatives
+	}
+	outputs = n.activations[layer].RowRange(0, rows).ColRange(n.firstUnit(), n.shape.Hidden)
+	deltas = n.deltas[layer].RowRange(0, rows).ColRange(n.firstUnit(), n.shape.Hidden)
+	return outputs, deltas
 }
 
 // forward computes the outputs for a chunk of rows.
 func (n *network) forward(rows []int32) {
-	p := n.pass(len(rows))
-	n.split.gather(n.batch, n.targets, rows)
+	n.split.gather(n.inputs, n.rowLabels, rows)
 	if n.lanes > 1 {
-		vec.Spread(n.labels, n.targets[:len(rows)], n.lanes)
+		vec.Spread(n.labels, n.rowLabels[:len(rows)], n.lanes)
 	}
-	for i, product := range p.forward {
+	for layer, product := range n.plan(len(rows)).forward {
 		product.Run()
-		if i < len(n.hidden) {
-			vec.Rectify(n.hidden[i].Data[:len(rows)*n.hidden[i].RowStep])
+		if layer < len(n.activations) {
+			activations := &n.activations[layer]
+			vec.Rectify(activations.Data[:len(rows)*activations.RowStep])
 		}
 	}
 }
 
 // backward sets the gradient from the last forward pass, or adds to it.
-func (n *network) backward(rows int, add bool) {
-	p := n.pass(rows)
-	for i := len(p.gradients) - 1; i >= 0; i-- {
-		if add {
-			p.gradients[i].Add()
+func (n *network) backward(rows int, accumulate bool) {
+	plan := n.plan(rows)
+	for layer := len(plan.gradients) - 1; layer >= 0; layer-- {
+		if accumulate {
+			plan.gradients[layer].Add()
 		} else {
-			p.gradients[i].Run()
+			plan.gradients[layer].Run()
 		}
-		if i > 0 {
-			p.backward[i-1].Run()
-			vec.KeepActive(n.slopes[i-1].Data[:rows*n.slopes[i-1].RowStep], n.hidden[i-1].Data)
+		if layer > 0 {
+			plan.backward[layer-1].Run()
+			deltas := &n.deltas[layer-1]
+			vec.KeepActive(deltas.Data[:rows*deltas.RowStep], n.activations[layer-1].Data)
 		}
 	}
 }

@@ -1,9 +1,13 @@
 package tasks
 
-var rosenbrock = surfaceTask("rosenbrock", "(1−x)² + 100(y−x²)²", -1.2, 1, Surface{
+var rosenbrock = surfaceTask("rosenbrock", "(1−x)² + 100(y−x²)²", Surface{
+	start:  [2]float64{-1.2, 1},
 	Minima: [][2]float64{{1, 1}},
 	At: func(x, y float64) (f, dx, dy float64) {
 		valley := y - x*x
-		return (1-x)*(1-x) + 100*valley*valley, -2*(1-x) - 400*x*valley, 200 * valley
+		f = (1-x)*(1-x) + 100*valley*valley
+		dx = -2*(1-x) - 400*x*valley
+		dy = 200 * valley
+		return f, dx, dy
 	},
 })

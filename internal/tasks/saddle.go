@@ -2,10 +2,14 @@ package tasks
 
 import "math"
 
-var saddle = surfaceTask("saddle", "x² + (y²−2)²/4", 1, 1e-4, Surface{
+var saddle = surfaceTask("saddle", "x² + (y²−2)²/4", Surface{
+	start:  [2]float64{1, 1e-4},
 	Minima: [][2]float64{{0, math.Sqrt2}, {0, -math.Sqrt2}},
 	At: func(x, y float64) (f, dx, dy float64) {
 		well := y*y - 2
-		return x*x + well*well/4, 2 * x, well * y
+		f = x*x + well*well/4
+		dx = 2 * x
+		dy = well * y
+		return f, dx, dy
 	},
 })

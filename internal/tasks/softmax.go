@@ -3,41 +3,78 @@ package tasks
 import "github.com/sweep/sweep/internal/maths/vec"
 
 var softmax = &Task{
-	Name: "softmax", Help: "softmax regression for any number of classes, by cross-entropy",
-	Params: batchParams, Data: "digits", target: classes, loss: crossEntropy,
+	Name:    "softmax",
+	Help:    "softmax regression for any number of classes, by cross-entropy",
+	Params:  batchParams,
+	Data:    "digits",
+	target:  multiclassTarget,
+	newLoss: newCrossEntropy,
 }
 
-// slab is how many logits of each class go through the passes together, so that they stay in the first-level cache.
-const slab = 512
+// crossEntropy is the loss of one logit for each class. Its own slices hold one tile.
+type crossEntropy struct {
+	lossBuffers
+	maxLogit   []float32 // subtracted before the exponential, so that it cannot overflow
+	prediction []float32 // the class with the highest logit; found only by evaluate
+	normalizer []float32 // the sum of the exponentials, and then its inverse
+}
 
-func crossEntropy(n *network) loss {
-	top, guess, total := vec.New(slab), vec.New(slab), vec.New(slab)
-	passes := func(size int, scale float32, scoring bool) {
-		for from := 0; from < size; from += slab {
-			width := min(slab, size-from)
-			logits := func(class int) []float32 { return n.outputs.Data[class*n.outputs.ColStep+from:][:width] }
-			labels, losses := n.labels[from:], n.losses[from:]
-			copy(top, logits(0))
-			clear(guess[:width])
-			clear(total[:width])
-			for class := 1; class < n.outputs.Cols; class++ {
-				if scoring {
-					vec.SoftmaxTop(logits(class), top, guess, float32(class))
-				} else {
-					vec.Max(top[:width], logits(class))
-				}
-			}
-			for class := range n.outputs.Cols {
-				vec.SoftmaxExp(logits(class), labels, top, total, losses, float32(class))
-			}
-			vec.SoftmaxLog(total[:width], labels, guess, losses, n.hits[from:])
-			for class := 0; class < n.outputs.Cols && !scoring; class++ {
-				vec.SoftmaxSlope(logits(class), labels, total, float32(class), scale)
-			}
+func newCrossEntropy(buffers lossBuffers) lossFunction {
+	return &crossEntropy{
+		lossBuffers: buffers,
+		maxLogit:    vec.New(tileSize),
+		prediction:  vec.New(tileSize),
+		normalizer:  vec.New(tileSize),
+	}
+}
+
+func (l *crossEntropy) train(size int, scale float32) {
+	classes := l.outputs.Cols
+	for from := 0; from < size; from += tileSize {
+		width := min(tileSize, size-from)
+		l.startTile(from, width)
+		for class := 1; class < classes; class++ {
+			vec.Max(l.maxLogit[:width], l.logits(class, from, width))
+		}
+		l.addLosses(from, width)
+		for class := range classes {
+			vec.SoftmaxSlope(l.logits(class, from, width), l.labels[from:], l.normalizer, float32(class), scale)
 		}
 	}
-	return loss{
-		train: func(size int, scale float32) { passes(size, scale, false) },
-		score: func(size int) { passes(size, 0, true) },
+}
+
+func (l *crossEntropy) evaluate(size int) {
+	for from := 0; from < size; from += tileSize {
+		width := min(tileSize, size-from)
+		l.startTile(from, width)
+		for class := 1; class < l.outputs.Cols; class++ {
+			vec.SoftmaxTop(l.logits(class, from, width), l.maxLogit, l.prediction, float32(class))
+		}
+		l.addLosses(from, width)
 	}
+}
+
+func (l *crossEntropy) flush(int) {}
+
+// logits returns one class's part of a tile.
+func (l *crossEntropy) logits(class, from, width int) []float32 {
+	start := class*l.outputs.ColStep + from
+	return l.outputs.Data[start : start+width]
+}
+
+// startTile takes class 0 as the highest so far.
+func (l *crossEntropy) startTile(from, width int) {
+	copy(l.maxLogit, l.logits(0, from, width))
+	clear(l.prediction[:width])
+	clear(l.normalizer[:width])
+}
+
+// addLosses needs maxLogit. It replaces the logits with their exponentials.
+func (l *crossEntropy) addLosses(from, width int) {
+	labels := l.labels[from:]
+	losses := l.losses[from:]
+	for class := range l.outputs.Cols {
+		vec.SoftmaxExp(l.logits(class, from, width), labels, l.maxLogit, l.normalizer, losses, float32(class))
+	}
+	vec.SoftmaxLog(l.normalizer[:width], labels, l.prediction, losses, l.hits[from:])
 }

@@ -1,9 +1,6 @@
 package tasks
 
 import (
-	"cmp"
-	"math"
-	"slices"
 	"time"
 
 	"github.com/sweep/sweep/internal/maths/vec"
@@ -17,186 +14,148 @@ type Split struct {
 	Inputs []Input
 	Target Scale // of a regression
 
-	train, validation []int32
-	places            []int32   // by feature: its column of a batch, or 0 if it has categories
-	categorical       []int     // the features with categories
-	categoryPlaces    [][]int32 // by feature and category, with 0 for none
-	means, factors    []float32 // by column of a batch
-	labels            []float32 // by row, as the loss takes them
-	prepared          vec.Matrix
+	train      []int32
+	validation []int32
+
+	// Column 0 of a batch holds the bias's 1, and column 1+i holds Inputs[i].
+	// Cells that have no column of their own are written to column 0, before the 1 is.
+	featureColumns      []int32   // by feature; 0 if it has categories
+	categoryColumns     [][]int32 // by feature and category; 0 if no training row has the category
+	categoricalFeatures []int
+	means               []float32 // by column
+	inverseSpreads      []float32 // by column
+
+	labels   []float32  // by row, as the loss takes them
+	prepared vec.Matrix // every row as a batch holds it; without data if the rows are too many
 }
 
-// An Input is one number that a model sees: a numeric feature, or 1 for a category and 0 for the others.
-type Input struct {
-	Feature  int
-	Category int // -1 for a numeric feature
-	Scale
-	checksum float64
-}
+// maxPreparedCells is the size up to which a split keeps its rows ready, and does not prepare each batch anew.
+const maxPreparedCells = 4 << 20
 
-// A Scale standardizes a number as (x − Mean) / Spread. A Spread of 0 gives 0.
-type Scale struct{ Mean, Spread float64 }
-
-// preparedCells is the size up to which a split keeps its rows ready, and does not prepare each batch anew.
-const preparedCells = 4 << 20
+// timePerCell is about how long one cell takes to measure or to prepare.
+const timePerCell = 3 * time.Nanosecond
 
 // Prepared reports whether a split of the data keeps its rows ready.
 func (d *Data) Prepared() bool {
-	return vec.Shape(len(d.targets), 1+d.inputs, 1).Size() <= preparedCells
+	return vec.Shape(len(d.targets), 1+d.maxInputs, 1).Size() <= maxPreparedCells
 }
-
-const cellTime = 3 * time.Nanosecond
 
 // Split divides the data for runs with this seed.
 func (d *Data) Split(seed int64) *Split {
 	s := &Split{Data: d, Seed: seed}
-	s.train, s.validation = d.divide(seed)
-	s.fitInputs()
-	s.fitTarget()
-	if all := vec.Shape(len(d.targets), 1+len(s.Inputs), 1); d.Prepared() {
-		all.Data = vec.New(all.Size())
-		cores.Share(all.Rows, time.Duration(all.Cols)*cellTime, func(from, to int) {
-			for row := from; row < to; row++ {
-				s.prepare(all.Data[row*all.RowStep:][:all.RowStep], row)
-			}
-		})
-		s.prepared = all
+	s.train, s.validation = d.trainAndValidationRows(seed)
+	s.Inputs = fitInputs(d.Table, s.train)
+	s.assignColumns()
+
+	s.Target = Scale{Mean: 0, Spread: 1}
+	if d.Classes == nil {
+		s.Target = fitTarget(d.targets, s.train)
+	}
+	s.labels = make([]float32, len(d.targets))
+	for row, target := range d.targets {
+		s.labels[row] = float32((target - s.Target.Mean) / s.Target.Spread)
+	}
+
+	if d.Prepared() {
+		s.prepared = s.prepareAllRows()
 	}
 	return s
 }
 
 // Bytes is about how much memory the split holds, beyond its data.
-func (s *Split) Bytes() int { return 4*len(s.prepared.Data) + 8*len(s.targets) + 64*len(s.Inputs) }
-
-// moments are taken about a column's first value, so that a constant column has a spread of exactly 0.
-type moments struct{ origin, count, sum, squares, checksum float64 }
-
-// measure returns the moments over the training rows of some features, by category.
-func (s *Split) measure(from, to int) [][]moments {
-	features := s.Table.Features[from:to]
-	numbers, sums := make([]moments, len(features)), make([][]moments, len(features))
-	for i, feature := range features {
-		if feature.Categories != nil {
-			sums[i] = make([]moments, len(feature.Categories))
-		}
-	}
-	for n, row := range s.train {
-		place := float64(n)
-		for i, cell := range s.Table.Row(int(row))[from:to] {
-			switch x, m := float64(cell), &numbers[i]; {
-			case sums[i] != nil:
-				m = &sums[i][int(cell)]
-				m.sum, m.checksum = m.sum+1, m.checksum+place
-			case !math.IsNaN(x):
-				if m.count == 0 {
-					m.origin = x
-				}
-				x -= m.origin
-				m.count, m.sum, m.squares, m.checksum = m.count+1, m.sum+x, m.squares+x*x, m.checksum+x*place
-			}
-		}
-	}
-	for i := range sums {
-		if sums[i] == nil {
-			sums[i] = numbers[i : i+1]
-		}
-	}
-	return sums
+func (s *Split) Bytes() int {
+	const (
+		bytesPerCell  = 4
+		bytesPerRow   = 8 // its label and its index
+		bytesPerInput = 64
+	)
+	return bytesPerCell*len(s.prepared.Data) + bytesPerRow*len(s.targets) + bytesPerInput*len(s.Inputs)
 }
 
-func (s *Split) fitInputs() {
+// minSpread is the spread at or below which an input counts as constant, since its inverse could overflow float32.
+const minSpread = 1e-36
+
+// assignColumns fills the look-up tables that prepareRow uses.
+func (s *Split) assignColumns() {
 	features := s.Table.Features
-	sums := make([][]moments, len(features))
-	cores.Share(len(features), time.Duration(len(s.train))*cellTime, func(from, to int) { copy(sums[from:], s.measure(from, to)) })
-	rows := float64(len(s.train))
+	s.featureColumns = make([]int32, len(features))
+	s.categoryColumns = make([][]int32, len(features))
 	for i, feature := range features {
-		for category, m := range sums[i] {
-			if feature.Categories == nil {
-				mean := m.sum / max(m.count, 1)
-				s.Inputs = append(s.Inputs, Input{i, -1, Scale{m.origin + mean, math.Sqrt(max(0, m.squares-m.sum*mean) / rows)}, m.checksum})
-			} else if share := m.sum / rows; share > 0 {
-				s.Inputs = append(s.Inputs, Input{i, category, Scale{share, math.Sqrt(share * (1 - share))}, m.checksum})
-			}
-		}
-	}
-	// Ordering inputs by their values makes a run independent of the columns' order and names.
-	slices.SortStableFunc(s.Inputs, func(a, b Input) int {
-		return cmp.Or(cmp.Compare(a.Spread, b.Spread), cmp.Compare(a.Mean, b.Mean), cmp.Compare(a.checksum, b.checksum))
-	})
-	s.placeInputs()
-}
-
-func (s *Split) placeInputs() {
-	for i, feature := range s.Table.Features {
-		s.places, s.categoryPlaces = append(s.places, 0), append(s.categoryPlaces, make([]int32, len(feature.Categories)))
 		if feature.Categories != nil {
-			s.categorical = append(s.categorical, i)
+			s.categoricalFeatures = append(s.categoricalFeatures, i)
+			s.categoryColumns[i] = make([]int32, len(feature.Categories))
 		}
 	}
-	s.means, s.factors = vec.New(vec.Pad(1+len(s.Inputs))), vec.New(vec.Pad(1+len(s.Inputs)))
-	s.factors[0] = 1
+
+	width := vec.Pad(1 + len(s.Inputs))
+	s.means = vec.New(width)
+	s.inverseSpreads = vec.New(width)
+	s.inverseSpreads[0] = 1
 	for i, input := range s.Inputs {
-		if input.Category < 0 {
-			s.places[input.Feature] = int32(1 + i)
+		column := int32(1 + i)
+		if input.Category == NoCategory {
+			s.featureColumns[input.Feature] = column
 		} else {
-			s.categoryPlaces[input.Feature][input.Category] = int32(1 + i)
+			s.categoryColumns[input.Feature][input.Category] = column
 		}
-		if s.means[1+i] = float32(input.Mean); input.Spread > 1e-36 {
-			s.factors[1+i] = float32(1 / input.Spread)
+		s.means[column] = float32(input.Mean)
+		if input.Spread > minSpread {
+			s.inverseSpreads[column] = float32(1 / input.Spread)
 		}
 	}
 }
 
-func (s *Split) fitTarget() {
-	s.Target = Scale{0, 1}
-	if s.Classes == nil {
-		sum, squares := 0.0, 0.0
-		for _, row := range s.train {
-			sum += s.targets[row]
+func (s *Split) prepareAllRows() vec.Matrix {
+	all := vec.Shape(len(s.targets), 1+len(s.Inputs), 1)
+	all.Data = vec.New(all.Size())
+	cores.Share(all.Rows, time.Duration(all.Cols)*timePerCell, func(from, to int) {
+		for row := from; row < to; row++ {
+			s.prepareRow(paddedRow(&all, row), row)
 		}
-		mean := sum / float64(len(s.train))
-		for _, row := range s.train {
-			squares += (s.targets[row] - mean) * (s.targets[row] - mean)
-		}
-		s.Target = Scale{mean, cmp.Or(math.Sqrt(squares/float64(len(s.train))), 1)}
-	}
-	s.labels = make([]float32, len(s.targets))
-	for row, y := range s.targets {
-		s.labels[row] = float32((y - s.Target.Mean) / s.Target.Spread)
-	}
+	})
+	return all
 }
 
-// prepare writes one row of a batch. A missing number becomes the training mean.
-func (s *Split) prepare(dst []float32, row int) {
-	cells := s.Table.Row(row)[:len(s.places)]
-	if s.categorical != nil {
+func paddedRow(m *vec.Matrix, row int) []float32 {
+	return m.Data[row*m.RowStep : (row+1)*m.RowStep]
+}
+
+// prepareRow writes a row of the table as a row of a batch. A missing number becomes the training mean.
+func (s *Split) prepareRow(dst []float32, row int) {
+	cells := s.Table.Row(row)[:len(s.featureColumns)] // the length spares the loop a bounds check
+	if s.categoricalFeatures != nil {
 		clear(dst)
 	}
-	for i, place := range s.places {
-		dst[place] = cells[i]
+	for feature, column := range s.featureColumns {
+		dst[column] = cells[feature]
 	}
-	for _, i := range s.categorical {
-		dst[s.categoryPlaces[i][int(cells[i])]] = 1
+	for _, feature := range s.categoricalFeatures {
+		category := int(cells[feature])
+		dst[s.categoryColumns[feature][category]] = 1
 	}
 	dst[0] = 1
-	vec.Standardize(dst, s.means, s.factors)
+	vec.Standardize(dst, s.means, s.inverseSpreads)
 }
 
-func (s *Split) gather(batch vec.Matrix, targets []float32, rows []int32) {
+// prefetchDistance is how many rows ahead gather asks for, since the processor cannot guess where shuffled rows lie.
+const prefetchDistance = 6
+
+// gather writes some rows to the start of batch, and their labels to the start of labels.
+func (s *Split) gather(batch vec.Matrix, labels []float32, rows []int32) {
 	for i, row := range rows {
-		targets[i] = s.labels[row]
+		labels[i] = s.labels[row]
 	}
 	if s.prepared.Data != nil {
 		vec.Gather(batch, s.prepared, rows)
 		return
 	}
-	const ahead = 6 // the processor cannot guess where the next rows lie
-	for i := -ahead; i < len(rows); i++ {
-		if i+ahead < len(rows) {
-			vec.Prefetch(s.Table.Row(int(rows[i+ahead])))
+	for _, row := range rows[:min(prefetchDistance, len(rows))] {
+		vec.Prefetch(s.Table.Row(int(row)))
+	}
+	for i, row := range rows {
+		if i+prefetchDistance < len(rows) {
+			vec.Prefetch(s.Table.Row(int(rows[i+prefetchDistance])))
 		}
-		if i >= 0 {
-			s.prepare(batch.Data[i*batch.RowStep:][:batch.RowStep], int(rows[i]))
-		}
+		s.prepareRow(paddedRow(&batch, i), int(row))
 	}
 }

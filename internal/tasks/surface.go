@@ -7,63 +7,92 @@ import (
 	"github.com/sweep/sweep/param"
 )
 
-// A Surface is a function of two weights, with its exact gradient.
+// A Surface is a function of two weights, with its exact gradient. Its value at each of its minima is 0.
 type Surface struct {
 	At     func(x, y float64) (f, dx, dy float64)
 	Minima [][2]float64
+
+	start [2]float64 // the defaults of x0 and y0
 }
 
-func surfaceTask(name, formula string, x0, y0 float64, surface Surface) *Task {
-	return &Task{Name: name, Help: "the surface " + formula, Surface: &surface, Params: []param.Def{
-		epochsParam,
-		{Name: "x0", Help: "starting x", Default: x0, Numbers: param.Any},
-		{Name: "y0", Help: "starting y", Default: y0, Numbers: param.Any},
-	}}
+func (s *Surface) loss(x, y float64) float64 {
+	f, _, _ := s.At(x, y)
+	return f
 }
 
-// A walk is the Model of a surface: one layer whose two rows are x and y.
-type walk struct {
-	surface           *Surface
-	configs           []param.Values
-	layout            Layout
-	weights, gradient []float32
-	metrics           [][]float64
+func surfaceTask(name, formula string, surface Surface) *Task {
+	return &Task{
+		Name:    name,
+		Help:    "the surface " + formula,
+		Surface: &surface,
+		Params: []param.Def{
+			epochsParam,
+			{Name: "x0", Help: "starting x", Default: surface.start[0], Numbers: param.Any},
+			{Name: "y0", Help: "starting y", Default: surface.start[1], Numbers: param.Any},
+		},
+	}
 }
 
-func newWalk(surface *Surface, configs []param.Values) *walk {
+// A surfaceModel is the Model of a surface. Its weights are every lane's x, then every lane's y.
+type surfaceModel struct {
+	surface  *Surface
+	configs  []param.Values
+	lanes    int
+	layout   Layout
+	weights  []float32
+	gradient []float32
+	metrics  [][]float64 // loss, x and y, each by lane
+}
+
+func newSurfaceModel(surface *Surface, configs []param.Values) *surfaceModel {
 	lanes := vec.Lanes(len(configs))
-	w := &walk{
-		surface: surface, configs: configs, layout: Layout{vec.Shape(2, 1, lanes)},
-		weights: vec.New(2 * lanes), gradient: vec.New(2 * lanes),
-		metrics: [][]float64{make([]float64, lanes), make([]float64, lanes), make([]float64, lanes)},
+	m := &surfaceModel{
+		surface:  surface,
+		configs:  configs,
+		lanes:    lanes,
+		layout:   Layout{vec.Shape(2, 1, lanes)},
+		weights:  vec.New(2 * lanes),
+		gradient: vec.New(2 * lanes),
+		metrics:  [][]float64{make([]float64, lanes), make([]float64, lanes), make([]float64, lanes)},
 	}
 	for lane, config := range configs {
-		w.layout.Insert(w.weights, lane, []float32{float32(config.Float("x0")), float32(config.Float("y0"))})
+		m.weights[lane] = float32(config.Float("x0"))
+		m.weights[lanes+lane] = float32(config.Float("y0"))
 	}
-	return w
+	return m
 }
 
-func (w *walk) Weights() []float32                        { return w.weights }
-func (w *walk) Layout() Layout                            { return w.layout }
-func (w *walk) StepsPerEpoch() int                        { return 1 }
-func (w *walk) Test(context.Context) ([][]float64, error) { return nil, nil }
+func (m *surfaceModel) Weights() []float32 { return m.weights }
+func (m *surfaceModel) Layout() Layout     { return m.layout }
+func (m *surfaceModel) StepsPerEpoch() int { return 1 }
 
-func (w *walk) Train(ctx context.Context, _ int, step func(w, g []float32)) ([][]float64, error) {
-	lanes := len(w.weights) / 2
-	for lane := range w.configs {
-		_, dx, dy := w.surface.At(float64(w.weights[lane]), float64(w.weights[lanes+lane]))
-		w.gradient[lane], w.gradient[lanes+lane] = float32(dx), float32(dy)
-	}
-	step(w.weights, w.gradient)
-	for lane := range w.configs {
-		x, y := float64(w.weights[lane]), float64(w.weights[lanes+lane])
-		f, _, _ := w.surface.At(x, y)
-		w.metrics[0][lane], w.metrics[1][lane], w.metrics[2][lane] = float64(float32(f)), x, y
-	}
-	return w.metrics, ctx.Err()
+func (m *surfaceModel) Test(context.Context) ([][]float64, error) { return nil, nil }
+
+func (m *surfaceModel) position(lane int) (x, y float64) {
+	return float64(m.weights[lane]), float64(m.weights[m.lanes+lane])
 }
 
-func (w *walk) BlewUp(lane int, loss float64) bool {
-	start, _, _ := w.surface.At(w.configs[lane].Float("x0"), w.configs[lane].Float("y0"))
-	return loss > blowUpFactor*start
+func (m *surfaceModel) Train(ctx context.Context, _ int, step func(weights, gradient []float32)) ([][]float64, error) {
+	for lane := range m.configs {
+		_, dx, dy := m.surface.At(m.position(lane))
+		m.gradient[lane] = float32(dx)
+		m.gradient[m.lanes+lane] = float32(dy)
+	}
+	step(m.weights, m.gradient)
+	for lane := range m.configs {
+		x, y := m.position(lane)
+		loss := float32(m.surface.loss(x, y)) // so that it overflows where a network's loss would
+		m.metrics[0][lane] = float64(loss)
+		m.metrics[1][lane] = x
+		m.metrics[2][lane] = y
+	}
+	return m.metrics, ctx.Err()
+}
+
+// Diverged takes the loss at the default start as the surface's scale: it is what no training at all achieves.
+func (m *surfaceModel) Diverged(lane int, lastLoss float64) bool {
+	config := m.configs[lane]
+	startingLoss := m.surface.loss(config.Float("x0"), config.Float("y0"))
+	highLoss := m.surface.loss(m.surface.start[0], m.surface.start[1])
+	return lastLoss > highLoss && lastLoss > divergenceFactor*startingLoss
 }

@@ -8,44 +8,95 @@ import (
 	"github.com/sweep/sweep/param"
 )
 
-// synthetic draws features in a chain, each correlated with the one before. The target is a linear
-// score plus noise, or the class with the highest such score.
+var syntheticSettings = []param.Def{
+	rowsSetting,
+	{Name: "features", Help: "columns", Default: 20.0, Numbers: param.Integers(1, table.MaxColumns)},
+	{
+		Name:    "classes",
+		Help:    "for softmax and mlp; logistic has 2",
+		Default: 3.0,
+		Numbers: param.Integers(2, table.MaxCategories),
+	},
+	{
+		Name:    "condition",
+		Help:    "of the features' covariance",
+		Default: 100.0,
+		Numbers: param.Interval{Min: 1, Max: 1e9},
+	},
+	{Name: "noise", Help: "as a share of the signal's spread", Default: 0.3, Numbers: param.Interval{Max: 1e6}},
+}
+
+// synthetic draws each row's features as a first-order autoregressive series, so each is correlated with the one
+// before. The target is a linear score plus noise, or the class with the highest such score.
 func synthetic(task *Task, settings param.Values) (*table.Table, error) {
-	features, noise := settings.Int("features"), settings.Float("noise")
-	link := chainCorrelation(features, settings.Float("condition"))
-	scores := map[targetKind]int{number: 1, twoClasses: 2, classes: settings.Int("classes")}[task.target]
-	truth, rng := make([][]float64, scores), newRandom(1, dataStream)
-	for i := range truth {
-		truth[i] = unitScore(rng, features, link)
+	features := settings.Int("features")
+	noise := settings.Float("noise")
+	correlation := correlationForCondition(features, settings.Float("condition"))
+
+	weightRNG := newRandom(1, dataStream)
+	trueWeights := make([][]float64, scoreCount(task, settings))
+	for i := range trueWeights {
+		trueWeights[i] = drawUnitVarianceWeights(weightRNG, features, correlation)
 	}
+
 	return generate(settings, func(rng *rand.Rand, x []float32) float64 {
-		value := rng.NormFloat64()
-		for i := range x {
-			x[i], value = float32(value), link*value+math.Sqrt(1-link*link)*rng.NormFloat64()
-		}
-		top, class := math.Inf(-1), 0
-		for i, weights := range truth {
-			score := noise * rng.NormFloat64()
-			for j, w := range weights {
-				score += w * float64(x[j])
-			}
-			if score > top {
-				top, class = score, i
-			}
-		}
-		if task.target == number {
-			return top
+		drawAutoregressive(rng, x, correlation)
+		score, class := highestScore(rng, x, trueWeights, noise)
+		if task.target == numericTarget {
+			return score
 		}
 		return float64(class)
 	})
 }
 
-// unitScore draws weights whose score has variance 1 on the chain.
-func unitScore(rng *rand.Rand, features int, link float64) []float64 {
-	weights, variance, carried := make([]float64, features), 0.0, 0.0
+// scoreCount returns the number of linear scores: one for each class, or one for a regression.
+func scoreCount(task *Task, settings param.Values) int {
+	switch task.target {
+	case numericTarget:
+		return 1
+	case binaryTarget:
+		return 2
+	default:
+		return settings.Int("classes")
+	}
+}
+
+// drawAutoregressive fills x with standard normal numbers, of which neighbours have the given correlation.
+func drawAutoregressive(rng *rand.Rand, x []float32, correlation float64) {
+	innovation := math.Sqrt(1 - correlation*correlation)
+	value := rng.NormFloat64()
+	for i := range x {
+		x[i] = float32(value)
+		value = correlation*value + innovation*rng.NormFloat64()
+	}
+}
+
+// highestScore scores x with each class's weights, adds noise, and returns the highest score with its class.
+func highestScore(rng *rand.Rand, x []float32, trueWeights [][]float64, noise float64) (best float64, bestClass int) {
+	best = math.Inf(-1)
+	for class, weights := range trueWeights {
+		score := noise * rng.NormFloat64()
+		for i, weight := range weights {
+			score += weight * float64(x[i])
+		}
+		if score > best {
+			best = score
+			bestClass = class
+		}
+	}
+	return best, bestClass
+}
+
+// drawUnitVarianceWeights draws weights whose score has variance 1 on features from drawAutoregressive.
+func drawUnitVarianceWeights(rng *rand.Rand, features int, correlation float64) []float64 {
+	weights := make([]float64, features)
+	variance := 0.0   // of the score so far
+	covariance := 0.0 // of the score so far with the next feature
 	for i := range weights {
-		w := rng.NormFloat64()
-		weights[i], variance, carried = w, variance+w*w+2*w*carried, link*(carried+w)
+		weight := rng.NormFloat64()
+		weights[i] = weight
+		variance = variance + weight*weight + 2*weight*covariance
+		covariance = correlation * (covariance + weight)
 	}
 	for i := range weights {
 		weights[i] /= math.Sqrt(variance)
@@ -53,26 +104,32 @@ func unitScore(rng *rand.Rand, features int, link float64) []float64 {
 	return weights
 }
 
-// chainCorrelation finds the r for which the covariance r^|i−j| of n features has the given condition number.
-// Its k-th eigenvalue is (1−r²)/(1 − 2r·cos θ + r²), where (n+1)θ + 2·atan2(r·sin θ, 1 − r·cos θ) = kπ.
-func chainCorrelation(n int, condition float64) float64 {
+// correlationForCondition finds the r for which the covariance r^|i−j| of n features has the given condition number.
+func correlationForCondition(n int, condition float64) float64 {
 	if n == 1 {
 		return 0
 	}
 	return bisect(0, 1, func(r float64) bool {
-		inverse := func(k int) float64 {
-			theta := bisect(0, math.Pi, func(theta float64) bool {
-				return float64(n+1)*theta+2*math.Atan2(r*math.Sin(theta), 1-r*math.Cos(theta)) > float64(k)*math.Pi
-			})
-			return 1 - 2*r*math.Cos(theta) + r*r
-		}
-		return inverse(n) > condition*inverse(1)
+		return eigenvalueDenominator(n, n, r) > condition*eigenvalueDenominator(n, 1, r)
 	})
 }
 
+// eigenvalueDenominator returns 1 − 2r·cos θ + r², where (n+1)θ + 2·atan2(r·sin θ, 1 − r·cos θ) = kπ.
+// The k-th largest eigenvalue of the covariance r^|i−j| of n features is 1 − r² over that.
+func eigenvalueDenominator(n, k int, r float64) float64 {
+	theta := bisect(0, math.Pi, func(theta float64) bool {
+		phase := math.Atan2(r*math.Sin(theta), 1-r*math.Cos(theta))
+		return float64(n+1)*theta+2*phase > float64(k)*math.Pi
+	})
+	return 1 - 2*r*math.Cos(theta) + r*r
+}
+
+// bisect returns the point between low and high at which tooHigh turns true.
 func bisect(low, high float64, tooHigh func(float64) bool) float64 {
-	for range 40 {
-		if middle := (low + high) / 2; tooHigh(middle) {
+	const halvings = 40
+	for range halvings {
+		middle := (low + high) / 2
+		if tooHigh(middle) {
 			high = middle
 		} else {
 			low = middle

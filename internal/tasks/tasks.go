@@ -5,7 +5,6 @@ package tasks
 
 import (
 	"context"
-	"slices"
 
 	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/param"
@@ -16,19 +15,21 @@ type Task struct {
 	Name, Help string
 	Params     []param.Def
 	// Data names the built-in data set that is used by default. A surface has none.
-	Data    string
+	Data string
+	// Surface is nil for a task on data.
 	Surface *Surface
 
-	target targetKind
-	loss   func(*network) loss
+	target  targetKind
+	newLoss func(lossBuffers) lossFunction
 }
 
+// A targetKind says what a task predicts.
 type targetKind int
 
 const (
-	number targetKind = iota
-	twoClasses
-	classes
+	numericTarget targetKind = iota
+	binaryTarget
+	multiclassTarget
 )
 
 // All lists the built-in tasks.
@@ -36,18 +37,29 @@ var All = []*Task{linear, logistic, softmax, mlp, mlpRegression, quadratic, beal
 
 // Find returns the task of that name, or nil.
 func Find(name string) *Task {
-	if i := slices.IndexFunc(All, func(t *Task) bool { return t.Name == name }); i >= 0 {
-		return All[i]
+	for _, task := range All {
+		if task.Name == name {
+			return task
+		}
 	}
 	return nil
 }
 
-var epochsParam = param.Def{Name: "epochs", Help: "passes over the training rows, or updates on a surface", Default: 20.0, Numbers: param.Integers(1, 1e6)}
+var epochsParam = param.Def{
+	Name:    "epochs",
+	Help:    "passes over the training rows, or updates on a surface",
+	Default: 20.0,
+	Numbers: param.Integers(1, 1e6),
+}
 
+// batchParams are the parameters of every task on data.
 var batchParams = []param.Def{
 	epochsParam,
 	{
-		Name: "batch_size", Help: "rows in each update", Default: 32.0, Numbers: param.Integers(1, 1e9),
+		Name:    "batch_size",
+		Help:    "rows in each update",
+		Default: 32.0,
+		Numbers: param.Integers(1, 1e9),
 		Choices: []param.Choice{{Name: "full", Help: "all training rows"}},
 	},
 	{Name: "shuffle", Help: "draw a new order of rows each epoch", Default: true},
@@ -61,63 +73,75 @@ type Model interface {
 	Layout() Layout
 	StepsPerEpoch() int
 	// Train makes one epoch's updates by calling step, and returns the task's Metrics. Epochs count from 1.
-	Train(ctx context.Context, epoch int, step func(w, g []float32)) ([][]float64, error)
+	Train(ctx context.Context, epoch int, step func(weights, gradient []float32)) ([][]float64, error)
 	// Test returns the task's TestMetrics.
 	Test(ctx context.Context) ([][]float64, error)
-	// BlewUp reports whether a run's last loss is over 100 times that of its starting weights.
-	BlewUp(lane int, loss float64) bool
+	// Diverged reports whether a run's last loss, though finite, is both over divergenceFactor times its starting
+	// loss and high for the task. The ratio alone says nothing of a run that starts at a loss of about 0.
+	Diverged(lane int, lastLoss float64) bool
 }
 
-const blowUpFactor = 100
+const divergenceFactor = 100
 
 // New returns a model for configs that agree in Shape. A surface needs no split.
 func (t *Task) New(split *Split, configs []param.Values) Model {
 	if t.Surface != nil {
-		return newWalk(t.Surface, configs)
+		return newSurfaceModel(t.Surface, configs)
 	}
 	lanes := 1
 	if len(configs) > 1 {
 		lanes = vec.Lanes(len(configs))
 	}
-	return newNetwork(t, split, configs[0], lanes)
+	return newNetwork(t, split, ShapeOf(configs[0]), lanes)
 }
 
 // A Shape holds the parameters that runs must share to train in one Model.
 type Shape struct {
-	Batch, Hidden, Layers int
-	Shuffle               bool
+	Batch   int // 0 for a full batch
+	Hidden  int
+	Layers  int
+	Shuffle bool
 }
 
-// ShapeOf returns a config's shape. A full batch has size 0.
+// ShapeOf returns a config's shape.
 func ShapeOf(config param.Values) Shape {
-	return Shape{config.Int("batch_size"), config.Int("hidden"), config.Int("layers"), config.Bool("shuffle")}
+	return Shape{
+		Batch:   config.Int("batch_size"),
+		Hidden:  config.Int("hidden"),
+		Layers:  config.Int("layers"),
+		Shuffle: config.Bool("shuffle"),
+	}
 }
 
-// Sizes returns the number of inputs and then of each layer's units.
+// Sizes returns the most inputs that a split of the data can have, and then the number of each layer's units.
 func (t *Task) Sizes(data *Data, shape Shape) []int {
 	if t.Surface != nil {
-		return []int{1, 1}
+		return []int{1, 1} // x and y lie where one unit's bias and weight would
 	}
-	return t.sizes(data.inputs, data, shape)
+	return append([]int{data.maxInputs}, t.layerUnits(data, shape)...)
 }
 
-func (t *Task) sizes(inputs int, data *Data, shape Shape) []int {
-	outputs := 1
-	if t.target == classes {
-		outputs = len(data.Classes)
+// layerUnits returns the number of units in each hidden layer, and then in the output layer.
+func (t *Task) layerUnits(data *Data, shape Shape) []int {
+	var units []int
+	for range shape.Layers {
+		units = append(units, shape.Hidden)
 	}
-	return append(append([]int{inputs}, slices.Repeat([]int{shape.Hidden}, shape.Layers)...), outputs)
+	if t.target == multiclassTarget {
+		return append(units, len(data.Classes))
+	}
+	return append(units, 1)
 }
 
 // Metrics names what each epoch records.
 func (t *Task) Metrics(data *Data) []string {
-	switch {
-	case t.Surface != nil:
+	if t.Surface != nil {
 		return []string{"loss", "x", "y"}
-	case !data.validates():
+	}
+	if data.validationCount == 0 {
 		return []string{"loss"}
 	}
-	return []string{"loss", "val_loss", "val_" + t.score()}
+	return []string{"loss", "val_loss", "val_" + t.scoreName()}
 }
 
 // TestMetrics names what is recorded once, after the last epoch.
@@ -125,11 +149,12 @@ func (t *Task) TestMetrics(data *Data) []string {
 	if t.Surface != nil || len(data.test) == 0 {
 		return nil
 	}
-	return []string{"test_loss", "test_" + t.score()}
+	return []string{"test_loss", "test_" + t.scoreName()}
 }
 
-func (t *Task) score() string {
-	if t.target == number {
+// scoreName names the metric that is recorded beside the loss on held-out rows.
+func (t *Task) scoreName() string {
+	if t.target == numericTarget {
 		return "rmse"
 	}
 	return "accuracy"

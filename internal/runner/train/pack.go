@@ -1,124 +1,93 @@
 package train
 
 import (
-	"cmp"
-	"slices"
+	"context"
 
-	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/internal/tasks"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/optim"
+	"github.com/sweep/sweep/param"
 )
 
-// A kin is the attempts that could train in one pack.
-type kin struct {
-	key      kinKey
-	attempts []*sweep.Attempt
-	packs    int
-	cost     int // of them all, in arbitrary units
-}
-
-type kinKey struct {
+// A pack is a model and its optimizer, for runs that train together.
+type pack struct {
+	task      *loadedTask
 	seed      int64
-	shape     tasks.Shape
-	optimizer string
-	epochs    int
+	configs   []param.Values // by lane
+	split     *tasks.Split   // nil for a surface
+	model     tasks.Model
+	optimizer *optim.Optimizer
+	epochs    int // of a whole run
+	epoch     int // the last one trained
 }
 
-// Pack groups runs that see the same batches. How it does so changes the speed, but never a run's numbers.
-func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt {
-	var kins []*kin
-	byKey := map[kinKey]*kin{}
-	for _, a := range attempts {
-		key := kinKey{a.Seed, tasks.ShapeOf(a.Params), a.Params.String("optimizer"), a.Params.Int("epochs")}
-		if byKey[key] == nil {
-			byKey[key] = &kin{key: key}
-			kins = append(kins, byKey[key])
+// newPack takes configs that have the same groupKey.
+func newPack(task *loadedTask, splits *splitCache, seed int64, configs []param.Values) *pack {
+	p := &pack{task: task, seed: seed, configs: configs, epochs: configs[0].Int("epochs")}
+	if task.data != nil {
+		p.split = splits.get(task.data, seed)
+	}
+	p.model = task.New(p.split, configs)
+	length := optim.Length{Epochs: p.epochs, StepsPerEpoch: p.model.StepsPerEpoch()}
+	p.optimizer = optim.NewLanes(configs, len(p.model.Weights()), length)
+	return p
+}
+
+// trainEpoch returns the task's epochMetrics, each by lane. They are valid until the model's next use.
+func (p *pack) trainEpoch(ctx context.Context) ([][]float64, error) {
+	p.epoch++
+	return p.model.Train(ctx, p.epoch, p.optimizer.Step)
+}
+
+// replay trains a pack of one run up to an epoch, and returns each metric's values.
+func (p *pack) replay(ctx context.Context, until int) (map[string][]float64, error) {
+	curves := map[string][]float64{}
+	for p.epoch < until {
+		values, err := p.trainEpoch(ctx)
+		if err != nil {
+			return nil, err
 		}
-		byKey[key].attempts = append(byKey[key].attempts, a)
+		for metric, name := range p.task.epochMetrics {
+			curves[name] = append(curves[name], values[metric][0])
+		}
 	}
-	total := 0
-	for _, k := range kins {
-		r.subjects[attempts[0].Problem].plan(k)
-		total += k.cost
+	if p.epoch != p.epochs {
+		return curves, nil
 	}
-	// Packs of one seed follow each other to share its split. Long ones go first, so that none is left for last.
-	slices.SortStableFunc(kins, func(a, b *kin) int {
-		return cmp.Or(cmp.Compare(a.key.seed, b.key.seed), cmp.Compare(b.cost/b.packs, a.cost/a.packs))
-	})
-	var packs [][]*sweep.Attempt
-	for _, k := range kins {
-		packs = append(packs, k.cut(total, workers)...)
+	values, err := p.model.Test(ctx)
+	if err != nil {
+		return nil, err
 	}
-	// The writer is idle until a pack ends, so one worker does its first pack in two parts.
-	if first, starter := packs[0], 4*vec.Width(); len(packs) > workers && len(first) >= 2*starter {
-		packs[0] = first[:starter]
-		packs = slices.Insert(packs, workers, first[starter:])
+	for metric, name := range p.task.testMetrics {
+		curves[name] = []float64{values[metric][0]}
 	}
-	return packs
+	return curves, nil
 }
 
-const (
-	largeDataCells = 1 << 18  // above this, rows are gathered from slower memory
-	cachedWeights  = 32 << 10 // with more, lanes are so far out of the cache that they take a third longer
-	packFloats     = 4 << 20  // bounds each of a wide pack's arrays
-)
-
-// plan chooses between lanes and one run at a time, by the register operations that each takes for a row.
-func (s *subject) plan(k *kin) {
-	sizes, weights, n := s.Sizes(s.data, k.key.shape), s.weights(k.key.shape), len(k.attempts)
-	outputs, overhead := sizes[len(sizes)-1], 8+sizes[0]/8+100*len(sizes)/cmp.Or(k.key.shape.Batch, 64)
-	if s.data != nil && !s.data.Prepared() {
-		overhead += 2 * sizes[0]
-	}
-	alone, perRegister := overhead+2*outputs, weights+12*outputs
-	for i, units := range sizes[1:] {
-		alone += (1 + sizes[i]) * vec.Lanes(units) / vec.Width()
-	}
-	together := perRegister*vec.Lanes(n)/vec.Width() + overhead
-	if weights > cachedWeights {
-		together += together / 3
-	}
-	if k.packs, k.cost = n, alone*n; together < k.cost {
-		lanes := s.lanes(sizes, perRegister, overhead)
-		k.packs, k.cost = (n+lanes-1)/lanes, together
-	}
-	updates := 1 + 12/float64(cmp.Or(k.key.shape.Batch, 1<<20))
-	k.cost = int(float64(k.cost*k.key.epochs) * updates)
+// A checkpoint is one paused run. It has no padding or lanes, so the run can resume in any lane of any pack.
+type checkpoint struct {
+	epoch  int
+	arrays [][]float32 // as in stateArrays
 }
 
-// lanes returns a width at which a pack's overhead no longer matters. A narrow pack fits the cache, which counts
-// most for hidden layers, and keeps the writer supplied.
-func (s *subject) lanes(sizes []int, perRegister, overhead int) int {
-	most, enough := 128, 40*overhead
-	if s.data != nil && len(s.data.Table.Targets)*sizes[0] > largeDataCells {
-		most = 256
-	}
-	if len(sizes) > 2 {
-		enough = 16 * overhead
-	}
-	lanes := vec.Width()
-	for work := perRegister; work < enough && lanes < most && 2*lanes*perRegister <= packFloats; work *= 2 {
-		lanes *= 2
-	}
-	return lanes
+// stateArrays returns the weights, and then the optimizer's arrays.
+func (p *pack) stateArrays() [][]float32 {
+	return append([][]float32{p.model.Weights()}, p.optimizer.State()...)
 }
 
-// cut divides the kin into whole registers of lanes. One that is much of the work is spread evenly over the workers.
-func (k *kin) cut(total, workers int) (packs [][]*sweep.Attempt) {
-	n, count := len(k.attempts), k.packs
-	registers := vec.Lanes(n) / vec.Width()
-	if k.cost > total/workers {
-		count = max(count, min((count+workers-1)/workers*workers, registers))
+func (p *pack) save(lane int) *checkpoint {
+	saved := &checkpoint{epoch: p.epoch}
+	for _, array := range p.stateArrays() {
+		saved.arrays = append(saved.arrays, p.model.Layout().Extract(array, lane))
 	}
-	if k.cost == total {
-		count = max(count, min(workers, n))
+	return saved
+}
+
+// restore puts a paused run in a lane. All the runs of a pack must have paused at the same epoch.
+func (p *pack) restore(lane int, saved *checkpoint) {
+	skippedEpochs := saved.epoch - p.epoch // 0 once one lane is restored
+	p.optimizer.Skip(skippedEpochs * p.model.StepsPerEpoch())
+	p.epoch = saved.epoch
+	for i, array := range p.stateArrays() {
+		p.model.Layout().Insert(array, lane, saved.arrays[i])
 	}
-	unit, units := vec.Width(), registers
-	if count > registers {
-		unit, units = 1, n
-	}
-	for i := range count {
-		packs = append(packs, k.attempts[i*units/count*unit:min((i+1)*units/count*unit, n)])
-	}
-	return packs
 }

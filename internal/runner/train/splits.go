@@ -7,45 +7,53 @@ import (
 	"github.com/sweep/sweep/internal/tasks"
 )
 
+const maxSplitCacheBytes = 48 << 20
+
 // A splitCache shares the latest splits among packs, within a bound on memory.
 type splitCache struct {
-	mutex  sync.Mutex
-	recent []*cachedSplit
+	mutex   sync.Mutex
+	entries []*splitEntry // oldest first
 }
 
-const splitCacheBytes = 48 << 20
-
-type cachedSplit struct {
+type splitEntry struct {
 	data  *tasks.Data
 	seed  int64
-	get   func() *tasks.Split
-	bytes int
+	split func() *tasks.Split // computes it once, however many packs are waiting
+	bytes int                 // 0 until it is computed
 }
 
-// get returns nil for a surface, which has no data.
 func (c *splitCache) get(data *tasks.Data, seed int64) *tasks.Split {
-	if data == nil {
-		return nil
-	}
-	c.mutex.Lock()
-	i := slices.IndexFunc(c.recent, func(s *cachedSplit) bool { return s.data == data && s.seed == seed })
-	if i < 0 {
-		i = len(c.recent)
-		c.recent = append(c.recent, &cachedSplit{data: data, seed: seed, get: sync.OnceValue(func() *tasks.Split { return data.Split(seed) })})
-	}
-	entry := c.recent[i]
-	c.mutex.Unlock()
+	entry := c.findOrAdd(data, seed)
+	split := entry.split() // outside the lock, so that the splits of different seeds are computed at once
+	c.setSizeAndEvict(entry, split.Bytes())
+	return split
+}
 
-	split := entry.get()
+func (c *splitCache) findOrAdd(data *tasks.Data, seed int64) *splitEntry {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	entry.bytes = split.Bytes()
+	for _, entry := range c.entries {
+		if entry.data == data && entry.seed == seed {
+			return entry
+		}
+	}
+	compute := func() *tasks.Split { return data.Split(seed) }
+	entry := &splitEntry{data: data, seed: seed, split: sync.OnceValue(compute)}
+	c.entries = append(c.entries, entry)
+	return entry
+}
+
+// setSizeAndEvict drops the oldest entries until the rest fit. It always keeps the newest.
+func (c *splitCache) setSizeAndEvict(computed *splitEntry, bytes int) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	computed.bytes = bytes
 	total := 0
-	for _, s := range c.recent {
-		total += s.bytes
+	for _, entry := range c.entries {
+		total += entry.bytes
 	}
-	for total > splitCacheBytes && len(c.recent) > 1 {
-		total, c.recent = total-c.recent[0].bytes, slices.Delete(c.recent, 0, 1)
+	for total > maxSplitCacheBytes && len(c.entries) > 1 {
+		total -= c.entries[0].bytes
+		c.entries = slices.Delete(c.entries, 0, 1)
 	}
-	return split
 }

@@ -99,16 +99,6 @@ func (r *countingPacks) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.
 	return packs
 }
 
-func TestANarrowFirstPackChangesNoHistory(t *testing.T) {
-	const text = "task = 'logistic'\nepochs = 1\nparams.lr = { min = 1e-4, max = 1, log = true, count = 512 }"
-	runner := &countingPacks{}
-	got := testkit.NewLab(t).Start(text, runner, 2).Rows(testkit.Everything)
-	if runner.sizes[0] != 4*vec.Width() {
-		t.Errorf("packs of %v", runner.sizes)
-	}
-	expectSame(t, "with a narrow first pack", testkit.NewLab(t).Start(text, &inPacksOf{size: 64}, 1).Rows(testkit.Everything), got)
-}
-
 func TestALargeModelTrainsAloneOnlyIfItsUnitsFillRegisters(t *testing.T) {
 	for model, want := range map[string]int{"task = 'softmax'": 16, "task = 'mlp'\nparams.hidden = 64": 1} {
 		runner := &countingPacks{}

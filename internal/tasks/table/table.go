@@ -43,6 +43,9 @@ type Column struct {
 	Offset float64
 }
 
+// FingerprintBytes is the length of a fingerprint, before it is written in hexadecimal.
+const FingerprintBytes = 12
+
 const blockCells = 1 << 15
 
 // New returns an empty table with these features, for Append.

@@ -1,0 +1,128 @@
+package train
+
+import (
+	"cmp"
+
+	"github.com/sweep/sweep/internal/maths/vec"
+	"github.com/sweep/sweep/internal/tasks"
+)
+
+// This file estimates how long runs take, to choose how many train in one pack. Costs count operations on vector
+// registers for one row of data. They affect only the speed.
+
+const (
+	rowCost               = 8   // of taking up a row, whatever its width
+	inputsPerGatherCost   = 8   // copying this many prepared inputs costs 1
+	prepareCostPerInput   = 2   // if the split does not keep its rows ready
+	batchCostPerLayer     = 100 // of the calls that each batch makes, shared by its rows
+	lossCostPerOutput     = 12  // for a register of runs
+	soloLossCostPerOutput = 2   // for a run alone, whose registers hold several rows
+	updateCostInRows      = 12  // an optimizer's step takes as long as this many rows
+
+	fullBatchChunkRows = 64      // a full batch makes its calls once for this many rows
+	fullBatchRows      = 1 << 20 // stands for a batch so large that its one step does not count
+
+	maxCachedWeights = 32 << 10 // with more, lanes are so far out of the cache that they take a third longer
+)
+
+// An estimate says how a group of runs would train fastest on one worker.
+type estimate struct {
+	packs int
+	cost  int // of all the runs, over all their epochs
+}
+
+func (e estimate) costPerPack() int { return e.cost / e.packs }
+
+// estimateGroup chooses between training the runs in lanes and training them one at a time.
+func estimateGroup(task *loadedTask, key groupKey, runs int) estimate {
+	costs := newRowCosts(task, key.shape)
+	packs := runs
+	cost := runs * costs.alone()
+	if costs.inLanes(runs) < cost {
+		packs = divideRoundingUp(runs, costs.packWidth())
+		cost = costs.inLanes(runs)
+	}
+	batchRows := cmp.Or(key.shape.Batch, fullBatchRows)
+	updateFactor := 1 + updateCostInRows/float64(batchRows)
+	return estimate{packs: packs, cost: int(float64(cost*key.epochs) * updateFactor)}
+}
+
+// rowCosts are what one row costs a model of some shape.
+type rowCosts struct {
+	sizes       []int // the inputs, then each layer's units
+	weights     int
+	dataCells   int
+	overhead    int // paid once by a pack, however many runs it has
+	perRegister int // paid by a pack for each register of runs
+}
+
+func newRowCosts(task *loadedTask, shape tasks.Shape) rowCosts {
+	c := rowCosts{sizes: task.Sizes(task.data, shape), weights: task.weightCount(shape)}
+	inputs := c.sizes[0]
+	rowsPerCall := cmp.Or(shape.Batch, fullBatchChunkRows)
+	c.overhead = rowCost + inputs/inputsPerGatherCost + batchCostPerLayer*len(c.sizes)/rowsPerCall
+	c.perRegister = c.weights + lossCostPerOutput*c.outputs()
+	if task.data != nil {
+		c.dataCells = len(task.data.Table.Targets) * inputs
+		if !task.data.Prepared() {
+			c.overhead += prepareCostPerInput * inputs
+		}
+	}
+	return c
+}
+
+func (c rowCosts) outputs() int { return c.sizes[len(c.sizes)-1] }
+
+func (c rowCosts) hasHiddenLayers() bool { return len(c.sizes) > 2 }
+
+// alone returns the cost of a pack of one run, whose registers run across each layer's units.
+func (c rowCosts) alone() int {
+	cost := c.overhead + soloLossCostPerOutput*c.outputs()
+	for layer, units := range c.sizes[1:] {
+		inputs := c.sizes[layer]
+		cost += (1 + inputs) * registersFor(units)
+	}
+	return cost
+}
+
+// inLanes returns the cost of one pack that holds all the runs.
+func (c rowCosts) inLanes(runs int) int {
+	cost := c.overhead + c.perRegister*registersFor(runs)
+	if c.weights > maxCachedWeights {
+		cost += cost / 3
+	}
+	return cost
+}
+
+const (
+	maxLanes          = 128
+	maxLanesLargeData = 256
+	largeDataCells    = 1 << 18 // above this, rows are gathered from slower memory
+	maxPackFloats     = 4 << 20 // bounds each of a wide pack's arrays
+
+	// A pack is wide enough once its work is this many times its overhead.
+	affineWorkRatio = 40
+	hiddenWorkRatio = 16 // lower, since hidden layers lose more by outgrowing the cache
+)
+
+// packWidth returns the fewest lanes at which a pack's overhead no longer matters. A narrow pack fits the cache,
+// and its results reach the database sooner.
+func (c rowCosts) packWidth() int {
+	limit := maxLanes
+	if c.dataCells > largeDataCells {
+		limit = maxLanesLargeData
+	}
+	enoughWork := affineWorkRatio * c.overhead
+	if c.hasHiddenLayers() {
+		enoughWork = hiddenWorkRatio * c.overhead
+	}
+
+	lanes := vec.Width()
+	for lanes < limit && c.perRegister*registersFor(lanes) < enoughWork {
+		if 2*lanes*c.perRegister > maxPackFloats {
+			break
+		}
+		lanes *= 2
+	}
+	return lanes
+}

@@ -1,0 +1,163 @@
+package train
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/tasks"
+	"github.com/sweep/sweep/internal/tasks/table"
+	"github.com/sweep/sweep/optim"
+	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/sweep"
+)
+
+// Spaces returns the spec's problems without reading their data.
+func Spaces(spec *sweep.Spec) ([]*sweep.Problem, error) {
+	chosen, err := chosenTasks(spec)
+	if err != nil {
+		return nil, err
+	}
+	var declared []sweep.Task
+	takesData := false
+	for _, task := range chosen {
+		isSurface := task.Surface != nil
+		if !isSurface {
+			takesData = true
+		}
+		params := slices.Concat(optim.Params, task.Params)
+		declared = append(declared, sweep.Task{Name: task.Name, Params: params, Seedless: isSurface})
+	}
+	if spec.Has("data") && !takesData {
+		return nil, spec.Blame(errors.New("a surface takes no data"), "data")
+	}
+	return spec.Problems(declared...)
+}
+
+// chosenTasks returns the tasks that the spec names, each once.
+func chosenTasks(spec *sweep.Spec) ([]*tasks.Task, error) {
+	var known []string
+	for _, task := range tasks.All {
+		known = append(known, task.Name)
+	}
+	if len(spec.Tasks) == 0 {
+		return nil, spec.Blame(fmt.Errorf("the file needs a task (%s) or a command", words.List(known)))
+	}
+	var chosen []*tasks.Task
+	for _, name := range spec.Tasks {
+		task := tasks.Find(strings.ToLower(strings.TrimSpace(name)))
+		if task == nil {
+			return nil, spec.Blame(words.Unknown("task", name, known), "task")
+		}
+		if !slices.Contains(chosen, task) {
+			chosen = append(chosen, task)
+		}
+	}
+	return chosen, nil
+}
+
+// Problems checks the spec and loads each task's data.
+func (r *Runner) Problems(spec *sweep.Spec) ([]*sweep.Problem, error) {
+	problems, err := Spaces(spec)
+	if err != nil {
+		return nil, err
+	}
+	source := dataSource(spec)
+	r.loaded = map[*sweep.Problem]*loadedTask{}
+	for _, problem := range problems {
+		task, err := loadTask(spec, tasks.Find(problem.Task), source)
+		if err != nil {
+			return nil, err
+		}
+		if err := checkMetric(spec, task); err != nil {
+			return nil, err
+		}
+		for config := range problem.Space.Largest {
+			if err := task.checkModelSize(config); err != nil {
+				return nil, spec.Blame(err, "params", "hidden")
+			}
+		}
+
+		if task.data != nil {
+			problem.Data = task.data.Name
+			problem.Fingerprint = task.data.Fingerprint
+		}
+		problem.Metrics = task.epochMetrics
+		problem.StateBytes = task.checkpointBytes
+		r.loaded[problem] = task
+	}
+	return problems, nil
+}
+
+func dataSource(spec *sweep.Spec) *tasks.Source {
+	data := spec.Data
+	return &tasks.Source{
+		File:       spec.Resolve(data.File),
+		Builtin:    data.Builtin,
+		Settings:   data.Settings,
+		Validation: tasks.Holdout{Share: data.Validation.Share, File: spec.Resolve(data.Validation.File)},
+		Test:       tasks.Holdout{Share: data.Test.Share, File: spec.Resolve(data.Test.File)},
+		Options: table.Options{
+			Target:      data.Target,
+			Features:    data.Features,
+			Ignore:      data.Ignore,
+			Categorical: data.Categorical,
+			Missing:     data.Missing,
+			NoHeader:    data.NoHeader,
+			Encoding:    data.Encoding,
+			Decimal:     data.Decimal,
+		},
+	}
+}
+
+func loadTask(spec *sweep.Spec, task *tasks.Task, source *tasks.Source) (*loadedTask, error) {
+	if task.Surface != nil {
+		return newLoadedTask(task, nil), nil
+	}
+	blamedKey := "file"
+	if source.File == "" {
+		blamedKey = "builtin"
+		if err := checkBuiltin(spec, task, source); err != nil {
+			return nil, err
+		}
+	}
+	data, err := task.Load(source)
+	if err != nil {
+		return nil, spec.Blame(err, "data", blamedKey)
+	}
+	return newLoadedTask(task, data), nil
+}
+
+// checkBuiltin checks a built-in data set's settings one by one, so that an error points at the right line.
+func checkBuiltin(spec *sweep.Spec, task *tasks.Task, source *tasks.Source) error {
+	builtin, err := source.FindBuiltin(task)
+	if err != nil {
+		return spec.Blame(err, "data", "builtin")
+	}
+	for _, name := range source.Settings.Names() {
+		setting := param.Values{name: source.Settings[name]}
+		if _, err := param.Resolve(builtin.Settings, setting); err != nil {
+			return spec.Blame(fmt.Errorf("the data set %s: %w", builtin.Name, err), "data", name)
+		}
+	}
+	return nil
+}
+
+// checkMetric checks that the task records the spec's metric, and records it early enough for pruning.
+func checkMetric(spec *sweep.Spec, task *loadedTask) error {
+	if spec.Metric == "" {
+		return nil
+	}
+	recorded := slices.Concat(task.epochMetrics, task.testMetrics)
+	if !slices.Contains(recorded, spec.Metric) {
+		err := fmt.Errorf("%s: %w", task.Name, words.Unknown("metric", spec.Metric, recorded))
+		return spec.Blame(err, "metric")
+	}
+	if spec.Prune != nil && !slices.Contains(task.epochMetrics, spec.Metric) {
+		err := fmt.Errorf("pruning needs a metric of every epoch, and %s comes only at the end", spec.Metric)
+		return spec.Blame(err, "metric")
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package train
+
+import (
+	"fmt"
+
+	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/tasks"
+	"github.com/sweep/sweep/param"
+)
+
+// A loadedTask is a task with its data.
+type loadedTask struct {
+	*tasks.Task
+	data         *tasks.Data // nil for a surface
+	epochMetrics []string    // recorded after every epoch
+	testMetrics  []string    // recorded after the last
+}
+
+func newLoadedTask(task *tasks.Task, data *tasks.Data) *loadedTask {
+	return &loadedTask{Task: task, data: data, epochMetrics: task.Metrics(data), testMetrics: task.TestMetrics(data)}
+}
+
+// weightCount returns the number of weights and biases in one run's model.
+func (t *loadedTask) weightCount(shape tasks.Shape) int {
+	sizes := t.Sizes(t.data, shape)
+	count := 0
+	for layer, units := range sizes[1:] {
+		inputs := sizes[layer]
+		count += (1 + inputs) * units
+	}
+	return count
+}
+
+// maxModelBytes limits one run's weights, optimizer state and activations.
+const maxModelBytes = 1 << 30
+
+const (
+	checkpointBytesPerWeight = 16  // float32s for the weight and for up to three arrays of optimizer state
+	trainingBytesPerWeight   = 20  // the same, and its gradient
+	bytesPerHiddenUnit       = 512 // its activation and its delta, for each of the rows that pass through together
+)
+
+// checkpointBytes returns the most memory that a paused run takes.
+func (t *loadedTask) checkpointBytes(config param.Values) int {
+	return checkpointBytesPerWeight * t.weightCount(tasks.ShapeOf(config))
+}
+
+func (t *loadedTask) checkModelSize(config param.Values) error {
+	shape := tasks.ShapeOf(config)
+	bytes := trainingBytesPerWeight*t.weightCount(shape) + bytesPerHiddenUnit*shape.Hidden*shape.Layers
+	if bytes <= maxModelBytes {
+		return nil
+	}
+	const mebibyte = 1 << 20
+	return fmt.Errorf(
+		"a model with hidden = %d and layers = %d on this data needs %s MiB, more than the limit of %s MiB",
+		shape.Hidden, shape.Layers, words.Number(bytes/mebibyte), words.Number(maxModelBytes/mebibyte))
+}
