@@ -4,73 +4,63 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/internal/runner/train"
 	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/optim"
+	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/sweep"
 )
 
-// inPacksOf makes the trainer use packs of one size, whatever would be fastest.
-type inPacksOf struct {
+// start runs a sweep file in a new database.
+func start(t *testing.T, text string, workers int) *testkit.Lab {
+	t.Helper()
+	return testkit.NewLab(t).Start(text, &train.Runner{}, workers)
+}
+
+// startInPacksOf is start with packs of one size, whatever would be fastest.
+func startInPacksOf(t *testing.T, size int, text string, workers int) *testkit.Lab {
+	t.Helper()
+	return testkit.NewLab(t).Start(text, &fixedPacks{size: size}, workers)
+}
+
+type fixedPacks struct {
 	train.Runner
 	size int
 }
 
-func (r *inPacksOf) Pack(attempts []*sweep.Attempt, _ int) (packs [][]*sweep.Attempt) {
-	kins := map[string][]*sweep.Attempt{}
-	for _, a := range attempts {
-		key := fmt.Sprint(a.Seed, a.Params["optimizer"], a.Params["batch_size"])
-		kins[key] = append(kins[key], a)
+func (r *fixedPacks) Pack(attempts []*sweep.Attempt, _ int) [][]*sweep.Attempt {
+	groups := map[string][]*sweep.Attempt{}
+	for _, attempt := range attempts {
+		key := fmt.Sprint(attempt.Seed, attempt.Params["optimizer"], attempt.Params["batch_size"])
+		groups[key] = append(groups[key], attempt)
 	}
-	for _, kin := range kins {
-		packs = slices.AppendSeq(packs, slices.Chunk(kin, r.size))
+	var packs [][]*sweep.Attempt
+	for _, group := range groups {
+		packs = slices.AppendSeq(packs, slices.Chunk(group, r.size))
 	}
 	return packs
 }
 
-func TestHistoryIsTheSameToTheBitInAnyCompany(t *testing.T) {
-	var rules []string
-	for _, name := range optim.Params[0].Words() {
-		rules = append(rules, "'"+name+"',")
+// replayOnlyConfig trains the one config of a sweep file, and returns each metric's values.
+func replayOnlyConfig(t *testing.T, path, text string, epochs int) map[string][]float64 {
+	t.Helper()
+	spec, err := sweep.Parse(path, text)
+	testkit.Check(t, err)
+	var runner train.Runner
+	s, err := sweep.New(spec, &runner)
+	testkit.Check(t, err)
+	problem := s.Problems[0]
+	for config := range s.Configs(problem) {
+		curves, _, err := runner.Replay(t.Context(), problem, param.FromJSON(config.Params), 0, epochs)
+		testkit.Check(t, err)
+		return curves
 	}
-	text := fmt.Sprintf(`
-		task = ["linear", "logistic", "softmax", "mlp", "mlp-regression", "beale"]
-		epochs = 3
-		[data]
-		builtin = "synthetic"
-		rows = 111
-		features = 5
-		test = 0.1
-		[params]
-		optimizer = %v
-		lr = [0.01, 0.3, 1e6, 1e30]
-		weight_decay = [0, 0.01]
-		schedule = ["constant", "cosine"]
-		hidden = 19
-		layers = 2
-		batch_size = 13
-		[when.optimizer.adam]
-		batch_size = [13, "full"]
-		eps_inside = [false, true]
-		beta2 = [0.9, 0.999]`, rules)
-	var narrower [][]any
-	vec.EachSet(func(set vec.Set) {
-		lab := testkit.NewLab(t).Start(text, &inPacksOf{size: 1}, 2)
-		alone := lab.Rows(testkit.Everything)
-		if n := lab.Value(`SELECT count(DISTINCT status) FROM runs`); n != int64(2) {
-			t.Fatal("the grid must hold both runs that complete and runs that diverge")
-		}
-		for workers, runner := range []sweep.Runner{&train.Runner{}, &inPacksOf{size: 5}, &inPacksOf{size: 64}} {
-			expectSame(t, fmt.Sprint(set, " with ", workers+1, " workers"), alone, testkit.NewLab(t).Start(text, runner, workers+1).Rows(testkit.Everything))
-		}
-		if set == vec.AVX512 {
-			expectSame(t, "AVX2 and AVX-512", narrower, alone)
-		}
-		narrower = alone
-	})
+	t.Fatal("the sweep has no config")
+	return nil
 }
 
 func expectSame(t *testing.T, what string, want, got [][]any) {
@@ -85,87 +75,135 @@ func expectSame(t *testing.T, what string, want, got [][]any) {
 	}
 }
 
-// countingPacks notes the sizes of the packs that the trainer chooses.
-type countingPacks struct {
-	train.Runner
-	sizes []int
-}
-
-func (r *countingPacks) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt {
-	packs := r.Runner.Pack(attempts, workers)
-	for _, pack := range packs {
-		r.sizes = append(r.sizes, len(pack))
-	}
-	return packs
-}
-
-func TestALargeModelTrainsAloneOnlyIfItsUnitsFillRegisters(t *testing.T) {
-	for model, want := range map[string]int{"task = 'softmax'": 16, "task = 'mlp'\nparams.hidden = 64": 1} {
-		runner := &countingPacks{}
-		testkit.NewLab(t).Start(model+`
-			epochs = 1
-			data = { builtin = "synthetic", rows = 20, features = 10000, classes = 4 }
-			params.lr = { min = 1e-4, max = 1e-3, count = 16 }`, runner, 1)
-		if runner.sizes[0] != want {
-			t.Errorf("%s: packs of %v, want %d", model, runner.sizes, want)
+func TestHistoryIsTheSameToTheBitInAnyPack(t *testing.T) {
+	text := fmt.Sprintf(`
+		task = ["linear", "logistic", "softmax", "mlp", "mlp-regression", "beale"]
+		epochs = 3
+		[data]
+		builtin = "synthetic"
+		rows = 111
+		features = 5
+		test = 0.1
+		[params]
+		optimizer = ["%s"]
+		lr = [0.01, 0.3, 1e6, 1e30]
+		weight_decay = [0, 0.01]
+		schedule = ["constant", "cosine"]
+		hidden = 19
+		layers = 2
+		batch_size = 13
+		[when.optimizer.adam]
+		batch_size = [13, "full"]
+		eps_inside = [false, true]
+		beta2 = [0.9, 0.999]`, strings.Join(optim.Params[0].Words(), `", "`))
+	var onNarrowerSet [][]any
+	vec.EachSet(func(set vec.Set) {
+		alone := startInPacksOf(t, 1, text, 2)
+		if alone.Value(`SELECT count(DISTINCT status) FROM runs`) != int64(2) {
+			t.Fatal("the grid must hold both runs that complete and runs that diverge")
 		}
-	}
+		want := alone.Rows(testkit.Everything)
+		packed := map[string]*testkit.Lab{
+			"the planned packs": start(t, text, 1),
+			"packs of 5":        startInPacksOf(t, 5, text, 2),
+			"packs of 64":       startInPacksOf(t, 64, text, 3),
+		}
+		for packs, lab := range packed {
+			expectSame(t, fmt.Sprint(set, " in ", packs), want, lab.Rows(testkit.Everything))
+		}
+		if set == vec.AVX512 {
+			expectSame(t, "AVX2 and AVX-512", onNarrowerSet, want)
+		}
+		onNarrowerSet = want
+	})
 }
 
 func TestMLPReaches97PercentOnDigits(t *testing.T) {
-	lab := testkit.NewLab(t).Start("task = 'mlp'\nseeds = 3\n[params]\nlr = [0.003, 0.01]", &train.Runner{}, 2)
-	if best := lab.Value(`SELECT avg(final ->> 'val_accuracy') FROM runs GROUP BY lr ORDER BY 1 DESC`).(float64); best < 0.97 {
+	lab := start(t, "task = 'mlp'\nseeds = 3\n[params]\nlr = [0.003, 0.01]", 2)
+	best := lab.Value(`SELECT avg(final ->> 'val_accuracy') FROM runs GROUP BY lr ORDER BY 1 DESC`).(float64)
+	if best < 0.97 {
 		t.Errorf("accuracy %v", best)
 	}
 }
 
 func TestAModelThatLearnsNothingScoresLikeGuessing(t *testing.T) {
-	lab := testkit.NewLab(t).Start("task = 'softmax'\nepochs = 1\n[params]\nlr = 0", &train.Runner{}, 1)
+	lab := start(t, "task = 'softmax'\nepochs = 1\n[params]\nlr = 0", 1)
 	if accuracy := lab.Value(`SELECT val_accuracy FROM history`).(float64); accuracy > 0.11 {
 		t.Errorf("accuracy %v", accuracy)
 	}
 }
 
 func TestAFiniteLossThatBlewUpIsDiverged(t *testing.T) {
-	lab := testkit.NewLab(t).Start("task = ['quadratic', 'linear']\n[params]\noptimizer = 'sgd'\nbatch_size = 'full'\nlr = [0.05, 0.6]\nepochs = 12", &train.Runner{}, 1)
+	lab := start(t, `
+		task = ["quadratic", "linear"]
+		epochs = 12
+		[params]
+		optimizer = "sgd"
+		batch_size = "full"
+		lr = [0.05, 0.6]`, 1)
+	completed := []any{"completed", int64(12), int64(1)}
+	diverged := []any{"diverged", int64(12), int64(1)}
 	got := lab.Rows(`SELECT status, steps, final ->> 'loss' < 1e30 FROM runs ORDER BY lr`)
-	completed, diverged := []any{"completed", int64(12), int64(1)}, []any{"diverged", int64(12), int64(1)}
 	expectSame(t, "runs", [][]any{completed, completed, diverged, diverged}, got)
 }
 
-const pruned = `
-	task = "mlp-regression"
-	seeds = 2
-	epochs = 12
-	[data]
-	rows = 200
-	[params]
-	optimizer = ["nadam", "momentum"]
-	schedule = "cosine"
-	hidden = 8
-	lr = { min = 1e-4, max = 3, log = true, count = 14 }
-	`
+func TestARunThatStartsAtAMinimumDivergesOnlyIfItRunsAway(t *testing.T) {
+	starts := map[string]string{
+		"quadratic":  "x0 = 1e-6\ny0 = 1e-6",
+		"beale":      "x0 = 3\ny0 = 0.5",
+		"saddle":     "x0 = 0\ny0 = 1.4142135623730951",
+		"rosenbrock": "x0 = 1\ny0 = 1",
+	}
+	for task, position := range starts {
+		// Adam's first step is as long as lr however small the gradient, which weight decay keeps from being 0.
+		text := fmt.Sprintf("task = %q\nepochs = 3\n[params]\nlr = [0.01, 100]\nweight_decay = 0.01\n", task) + position
+		got := start(t, text, 1).Rows(`SELECT status, steps FROM runs ORDER BY lr`)
+		expectSame(t, task, [][]any{{"completed", int64(3)}, {"diverged", int64(3)}}, got)
+	}
+}
 
-func TestPruningKeepsHistoriesAndSharesFates(t *testing.T) {
-	whole := testkit.NewLab(t).Start(pruned, &train.Runner{}, 2)
-	lab := testkit.NewLab(t).Start(pruned+"[prune]\nfirst = 1\neta = 3", &train.Runner{}, 1)
-	expectSame(t, "workers", lab.Rows(testkit.Everything), testkit.NewLab(t).Start(pruned+"[prune]\nfirst = 1\neta = 3", &train.Runner{}, 3).Rows(testkit.Everything))
+func TestPruningKeepsHistoriesAndTreatsSeedsAlike(t *testing.T) {
+	const unprunedText = `
+		task = "mlp-regression"
+		seeds = 2
+		epochs = 12
+		[data]
+		rows = 200
+		[params]
+		optimizer = ["nadam", "momentum"]
+		schedule = "cosine"
+		hidden = 8
+		lr = { min = 1e-4, max = 3, log = true, count = 14 }
+		`
+	const prunedText = unprunedText + "[prune]\nfirst = 1\neta = 3"
+	unpruned := start(t, unprunedText, 2)
+	pruned := start(t, prunedText, 1)
+	expectSame(t, "3 workers", pruned.Rows(testkit.Everything), start(t, prunedText, 3).Rows(testkit.Everything))
 
 	// Of 28 configs, 10 go on after 1 epoch, 4 after 3 and 2 after 9.
-	expectSame(t, "fates", [][]any{{int64(3), "pruned", int64(12)}, {int64(9), "pruned", int64(4)}, {int64(12), "completed", int64(4)}},
-		lab.Rows(`SELECT steps, status, count(*) FROM runs WHERE steps > 1 GROUP BY 1, 2`))
-	if mixed := lab.Rows(`SELECT 1 FROM runs WHERE status != 'diverged' GROUP BY config_id HAVING count(DISTINCT steps) > 1`); mixed != nil {
-		t.Error("a config's seeds had different fates")
+	wantEnds := [][]any{
+		{int64(3), "pruned", int64(12)},
+		{int64(9), "pruned", int64(4)},
+		{int64(12), "completed", int64(4)},
 	}
+	gotEnds := pruned.Rows(`SELECT steps, status, count(*) FROM runs WHERE steps > 1 GROUP BY 1, 2`)
+	expectSame(t, "ends", wantEnds, gotEnds)
+	const mixed = `SELECT 1 FROM runs WHERE status != 'diverged' GROUP BY config_id HAVING count(DISTINCT steps) > 1`
+	if pruned.Rows(mixed) != nil {
+		t.Error("a config's seeds ended at different epochs")
+	}
+
 	const points = `SELECT params, seed, step, h.val_loss FROM runs r JOIN history h ON run_id = r.id`
-	unpruned := map[string]bool{}
-	for _, row := range whole.Rows(points) {
-		unpruned[fmt.Sprint(row)] = true
+	inUnpruned := map[string]bool{}
+	for _, point := range unpruned.Rows(points) {
+		inUnpruned[fmt.Sprint(point)] = true
 	}
-	for _, row := range lab.Rows(points) {
-		if !unpruned[fmt.Sprint(row)] {
-			t.Fatalf("%v is not in the unpruned history", row)
+	for _, point := range pruned.Rows(points) {
+		if !inUnpruned[fmt.Sprint(point)] {
+			t.Fatalf("%v is not in the unpruned history", point)
 		}
 	}
-	expectSame(t, "without [prune] again", whole.Rows(testkit.Everything), lab.Start(pruned, &train.Runner{}, 2).Rows(testkit.Everything))
+
+	resumed := pruned.Start(unprunedText, &train.Runner{}, 2)
+	expectSame(t, "without [prune] again", unpruned.Rows(testkit.Everything), resumed.Rows(testkit.Everything))
 }

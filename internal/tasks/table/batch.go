@@ -2,131 +2,172 @@ package table
 
 import "slices"
 
-// A batch is some records whose plain numbers are read on a goroutine of their own. It changes no column:
+// A batch is some records whose plain numbers are parsed on a goroutine of their own. It changes no column:
 // whatever could, such as a new category, is left for the rowReader.
 type batch struct {
-	text    []byte
-	rows    []batchRow
-	numbers []float32
-	others  []otherCell
-	parsed  chan struct{}
+	text     []byte // the records, one after another
+	rows     []batchRow
+	numbers  []float32      // the features of the rows
+	unparsed []unparsedCell // of the rows
+	done     chan struct{}  // closed when parse has returned
 }
 
 type batchRow struct {
-	start, end, line int // in the text, and in the file
-	// regular is set if the row is data beyond doubt. Only then do the rest hold.
-	regular               bool
-	numbers               []float32
-	firstOther, lastOther int
+	start, end int // of its record in the batch's text
+	line       int
+
+	// regular is set if the row is data beyond doubt. Only then do the other fields hold.
+	regular                    bool
+	numbers                    []float32
+	unparsedStart, unparsedEnd int // its range of the batch's unparsed cells
 }
 
-// An otherCell is still to be read, by the source with that index.
-type otherCell struct {
-	column int
+// An unparsedCell is left for its column to read.
+type unparsedCell struct {
+	column int // an index of rowReader.columns
 	text   []byte
 }
 
-// A plan says what becomes of each cell of a row, from what was known at the start of the file.
-type plan struct {
+// A parsePlan says what becomes of each cell of a row. It is a copy of what was known at the start of the file,
+// so batches can use it while the columns change.
+type parsePlan struct {
 	layout
 	features int
-	cells    []cellPlan
+	cells    []cellPlan // by position in the row
 	missing  []string
 }
 
 type cellPlan struct {
-	column  int  // among the sources; -1 for none
-	numeric bool // and a feature
-	direct  bool // its numbers can be read before the cell's end is known
-	mark    byte
-	offset  float64
+	column      int  // an index of rowReader.columns, or noColumn
+	numeric     bool // it belongs to a numeric feature
+	parseFirst  bool // its number can be parsed before the cell's end is known
+	decimalMark byte
+	offset      float64
 }
 
-func (r *rowReader) plan() *plan {
-	p := &plan{r.layout, len(r.columns) - 1, slices.Repeat([]cellPlan{{column: -1}}, len(r.names)), r.Missing}
-	markedByNumber := slices.ContainsFunc(r.Missing, isNumber)
+const noColumn = -1
+
+func (r *rowReader) newParsePlan() *parsePlan {
+	plan := &parsePlan{
+		layout:   r.layout,
+		features: len(r.features),
+		cells:    slices.Repeat([]cellPlan{{column: noColumn}}, len(r.names)),
+		missing:  r.options.Missing,
+	}
+	numberMeansMissing := slices.ContainsFunc(plan.missing, isNumber)
 	for i, c := range r.columns {
-		if c.kind != leftOut {
-			isNumeric := i > 0 && c.kind == numeric
-			p.cells[c.cell] = cellPlan{i, isNumeric, isNumeric && c.mark != r.separator && !markedByNumber, c.mark, c.Offset}
+		if c.kind == leftOutColumn {
+			continue
+		}
+		numeric := i != targetColumn && c.kind == numericColumn
+		plan.cells[c.position] = cellPlan{
+			column:      i,
+			numeric:     numeric,
+			parseFirst:  numeric && c.decimalMark != r.separator && !numberMeansMissing,
+			decimalMark: c.decimalMark,
+			offset:      c.Offset,
 		}
 	}
-	return p
+	return plan
 }
 
 // A batch is as large as makes the cost of its goroutine small.
 const (
-	batchBytes = 128 << 10
-	batchRows  = 4096
+	batchCapacity = 128 << 10
+	batchBytes    = batchCapacity * 7 / 8 // leaves room for the last record
+	batchRows     = 4096
 )
 
-// fill takes the next records after a line, and reports whether there may be more.
-func (b *batch) fill(rows *records, after int) bool {
-	b.text, b.rows, b.parsed = slices.Grow(b.text[:0], batchBytes), b.rows[:0], make(chan struct{})
-	for len(b.text) < batchBytes*7/8 && len(b.rows) < batchRows {
-		if !rows.Scan() {
+// fill replaces the batch's records with the next ones below the header, and reports whether there may be more.
+func (b *batch) fill(records *recordScanner, headerLine int) bool {
+	b.text = slices.Grow(b.text[:0], batchCapacity)
+	b.rows = b.rows[:0]
+	b.done = make(chan struct{})
+	for len(b.text) < batchBytes && len(b.rows) < batchRows {
+		if !records.Scan() {
 			return false
 		}
-		if start := len(b.text); rows.line > after && len(rows.Bytes()) > 0 {
-			b.text = append(b.text, rows.Bytes()...)
-			b.rows = append(b.rows, batchRow{start: start, end: len(b.text), line: rows.line})
+		record := records.Bytes()
+		if records.line <= headerLine || len(record) == 0 {
+			continue
 		}
+		start := len(b.text)
+		b.text = append(b.text, record...)
+		b.rows = append(b.rows, batchRow{start: start, end: len(b.text), line: records.line})
 	}
 	return true
 }
 
-func (b *batch) parse(p *plan) {
-	defer close(b.parsed)
-	// A regular row has a byte for each feature, at least.
-	b.numbers, b.others = slices.Grow(b.numbers[:0], min(len(b.rows)*p.features, len(b.text))), b.others[:0]
+func (b *batch) parse(plan *parsePlan) {
+	defer close(b.done)
+	// A regular row has at least a byte for each feature, so many short records cannot claim much memory.
+	mostNumbers := min(len(b.rows)*plan.features, len(b.text))
+	b.numbers = slices.Grow(b.numbers[:0], mostNumbers)
+	b.unparsed = b.unparsed[:0]
 	for i := range b.rows {
 		row := &b.rows[i]
-		if record := b.text[row.start:row.end]; len(record) >= p.features && p.startsAsData(record) && !p.swallowsRows(record) {
-			b.numbers = b.numbers[:len(b.numbers)+p.features]
-			row.numbers, row.firstOther = b.numbers[len(b.numbers)-p.features:], len(b.others)
-			row.regular = b.parseRow(p, record, row.numbers)
-			row.lastOther = len(b.others)
+		record := b.text[row.start:row.end]
+		if len(record) < plan.features || !plan.startsAsData(record) || plan.hasStrayQuotes(record) {
+			continue
 		}
+		used := len(b.numbers)
+		b.numbers = b.numbers[:used+plan.features]
+		row.numbers = b.numbers[used:]
+		row.unparsedStart = len(b.unparsed)
+		row.regular = b.parseRecord(plan, record, row.numbers)
+		row.unparsedEnd = len(b.unparsed)
 	}
 }
 
-// startsAsData tells from two cells that a row is neither an aside nor a total.
-func (p *plan) startsAsData(record []byte) bool {
-	end := cellEnd(record, 0, p.separator)
-	if end == len(record) || isSummaryLabel(clean(record[:end]), true) {
+// startsAsData tells from two cells that a row is not a note, a repeated header or a total.
+func (p *parsePlan) startsAsData(record []byte) bool {
+	firstEnd := cellEnd(record, 0, p.separator)
+	if firstEnd == len(record) {
 		return false
 	}
-	second := clean(record[end+1 : cellEnd(record, end+1, p.separator)])
+	first := trimCell(record[:firstEnd])
+	if isSummaryLabel(first, true) {
+		return false
+	}
+	secondEnd := cellEnd(record, firstEnd+1, p.separator)
+	second := trimCell(record[firstEnd+1 : secondEnd])
 	return len(second) > 0 && string(second) != p.names[1]
 }
 
-// parseRow reports whether the row has a target and just the table's width.
-func (b *batch) parseRow(p *plan, record []byte, numbers []float32) bool {
-	start, separator := 0, p.separator
-	for i := range p.cells {
+// parseRecord puts a record's plain numbers in features, and its other cells in b.unparsed.
+// It reports whether the row has a target and just the table's width.
+func (b *batch) parseRecord(plan *parsePlan, record []byte, features []float32) bool {
+	separator := plan.separator
+	start := 0
+	for position := range plan.cells {
 		if start > len(record) {
 			return false
 		}
-		c := &p.cells[i]
-		if c.direct {
-			if x, n, ok := shortDecimal(record[start:], c.mark); ok && (start+n == len(record) || record[start+n] == separator) {
-				numbers[c.column-1], start = float32(x-c.offset), start+n+1
+		c := &plan.cells[position]
+		if c.parseFirst {
+			x, length, ok := parseShortDecimal(record[start:], c.decimalMark)
+			end := start + length
+			if ok && (end == len(record) || record[end] == separator) {
+				features[c.column-firstFeatureColumn] = float32(x - c.offset)
+				start = end + 1
 				continue
 			}
 		}
+
 		end := cellEnd(record, start, separator)
-		cell := blanked(clean(record[start:end]), p.missing)
-		if start = end + 1; c.column == 0 && isMissing(string(cell)) {
+		cell := blankIfListed(trimCell(record[start:end]), plan.missing)
+		start = end + 1
+		if c.column == targetColumn && isMissing(string(cell)) {
 			return false
 		}
 		if c.numeric {
-			if x, ok := quickNumber(cell, c.mark); ok {
-				numbers[c.column-1] = float32(x - c.offset)
+			if x, ok := parsePlainOrMissing(cell, c.decimalMark); ok {
+				features[c.column-firstFeatureColumn] = float32(x - c.offset)
 				continue
 			}
 		}
-		if c.column >= 0 {
-			b.others = append(b.others, otherCell{c.column, cell})
+		if c.column != noColumn {
+			b.unparsed = append(b.unparsed, unparsedCell{column: c.column, text: cell})
 		}
 	}
 	return start >= len(record)

@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -12,200 +11,209 @@ import (
 	"github.com/sweep/sweep/internal/support/words"
 )
 
-// match finds the table's columns in a file. The first file also decides what they are.
-func (r *reader) match(l layout, sample [][]string) ([]source, error) {
-	if len(l.names) > MaxColumns {
-		return nil, fmt.Errorf("%s columns are more than the limit of %s", words.Number(len(l.names)), words.Number(MaxColumns))
-	}
-	places := map[string][]int{}
-	for i, name := range l.names {
-		places[fold(name)] = append(places[fold(name)], i)
-	}
-	if r.table == nil {
-		if err := r.choose(l, sample, places); err != nil {
-			return nil, err
-		}
-	} else {
-		r.table.Ends = append(r.table.Ends, len(r.table.Targets))
-	}
-	var sources []source
-	for _, c := range append([]*column{r.target}, r.features...) {
-		found := places[c.key]
-		if exact := slices.DeleteFunc(slices.Clone(found), func(i int) bool { return l.names[i] != c.Name }); len(exact) == 1 {
-			found = exact
-		}
-		switch {
-		case c.kind == leftOut:
-			found = []int{0}
-		case len(found) == 0:
-			return nil, fmt.Errorf("the column %q of the main file is missing", c.Name)
-		case len(found) > 1:
-			return nil, fmt.Errorf("columns %d and %d are both named %q; rename one", found[0]+1, found[1]+1, c.Name)
-		}
-		sources = append(sources, source{c, found[0]})
-	}
-	r.chooseMarks(l, sample, sources)
-	return sources, nil
+// A header finds a file's columns by name.
+type header struct {
+	names     []string
+	positions map[string][]int // by folded name
 }
 
-func (r *reader) choose(l layout, sample [][]string, places map[string][]int) error {
-	listed := map[string]map[string]bool{}
-	for _, list := range []struct {
-		key   string
-		names []string
-	}{{"target", []string{r.Target}}, {"features", r.Features}, {"ignore", r.Ignore}, {"categorical", r.Categorical}} {
-		listed[list.key] = map[string]bool{}
+func newHeader(names []string) (header, error) {
+	if len(names) > MaxColumns {
+		return header{}, fmt.Errorf("%s columns are more than the limit of %s",
+			words.Number(len(names)), words.Number(MaxColumns))
+	}
+	h := header{names: names, positions: map[string][]int{}}
+	for position, name := range names {
+		folded := fold(name)
+		h.positions[folded] = append(h.positions[folded], position)
+	}
+	return h, nil
+}
+
+// find returns the position of a column. Among names that fold alike, one with the exact spelling wins.
+func (h header) find(c *column) (int, error) {
+	positions := h.positions[c.foldedName]
+	var exact []int
+	for _, position := range positions {
+		if h.names[position] == c.Name {
+			exact = append(exact, position)
+		}
+	}
+	switch {
+	case len(exact) == 1:
+		return exact[0], nil
+	case len(positions) == 0:
+		return 0, fmt.Errorf("the column %q of the main file is missing", c.Name)
+	case len(positions) > 1:
+		return 0, fmt.Errorf("columns %d and %d are both named %q; rename one", positions[0]+1, positions[1]+1, c.Name)
+	default:
+		return positions[0], nil
+	}
+}
+
+// A selection holds the folded names that the options list.
+type selection struct {
+	target, features, ignore, categorical map[string]bool
+}
+
+func newSelection(options Options, h header) (selection, error) {
+	s := selection{
+		target:      map[string]bool{},
+		features:    map[string]bool{},
+		ignore:      map[string]bool{},
+		categorical: map[string]bool{},
+	}
+	lists := []struct {
+		option string
+		names  []string
+		folded map[string]bool
+	}{
+		{option: "target", names: []string{options.Target}, folded: s.target},
+		{option: "features", names: options.Features, folded: s.features},
+		{option: "ignore", names: options.Ignore, folded: s.ignore},
+		{option: "categorical", names: options.Categorical, folded: s.categorical},
+	}
+	for _, list := range lists {
 		for _, name := range list.names {
-			if places[fold(name)] == nil {
-				return fmt.Errorf("%s: %w", list.key, words.Unknown("column", name, l.names))
+			if h.positions[fold(name)] == nil {
+				return selection{}, fmt.Errorf("%s: %w", list.option, words.Unknown("column", name, h.names))
 			}
-			listed[list.key][fold(name)] = true
+			list.folded[fold(name)] = true
 		}
 	}
-	if listed["features"][fold(r.Target)] {
-		return fmt.Errorf("features holds the target %q", r.Target)
+	if s.features[fold(options.Target)] {
+		return selection{}, fmt.Errorf("features holds the target %q", options.Target)
 	}
-	var studied []source
-	for i, name := range l.names {
-		key := fold(name)
-		c := &column{Column: Column{Name: name}, key: key, categorical: listed["categorical"][key]}
-		c.wanted = c.categorical || listed["features"][key]
+	return s, nil
+}
+
+func (s selection) excludes(foldedName string) bool {
+	return s.ignore[foldedName] || (len(s.features) > 0 && !s.features[foldedName])
+}
+
+func (s selection) newColumn(name string) *column {
+	folded := fold(name)
+	return &column{
+		Column:      Column{Name: name},
+		foldedName:  folded,
+		categorical: s.categorical[folded],
+		required:    s.categorical[folded] || s.features[folded],
+	}
+}
+
+// A fileColumn is a column with its position in one file's rows.
+type fileColumn struct {
+	*column
+	position int
+}
+
+// chooseColumns decides, from the head of the main file, what the target and the features are. It starts the table.
+func (r *reader) chooseColumns(h header, sample [][]string) error {
+	selected, err := newSelection(r.options, h)
+	if err != nil {
+		return err
+	}
+	hasExactTarget := slices.Contains(h.names, r.options.Target)
+	var candidates []*column
+	var toInfer []fileColumn
+	for position, name := range h.names {
+		c := selected.newColumn(name)
+		isTarget := name == r.options.Target || (selected.target[c.foldedName] && !hasExactTarget)
+		isPadding := name == "" && countFilled(sample[position]) == 0
 		switch {
-		case name == r.Target || listed["target"][key] && !slices.Contains(l.names, r.Target):
-			c.wanted, r.target = true, c
-			studied = append(studied, source{c, i})
-		case listed["ignore"][key] || len(r.Features) > 0 && !listed["features"][key] || name == "" && filled(sample[i]) == 0:
-		case !c.wanted && blankName().MatchString(name):
-			c.Name = cmp.Or(name, fmt.Sprint("column ", i+1))
+		case isTarget:
+			c.required = true
+			r.target = c
+			toInfer = append(toInfer, fileColumn{column: c, position: position})
+		case selected.excludes(c.foldedName) || isPadding:
+			continue
+		case !c.required && isBlankName(name):
+			c.Name = cmp.Or(name, fmt.Sprint("column ", position+1))
 			c.leaveOut("no name, so taken for an index")
-			r.features = append(r.features, c)
+			candidates = append(candidates, c)
 		default:
-			r.features, studied = append(r.features, c), append(studied, source{c, i})
+			candidates = append(candidates, c)
+			toInfer = append(toInfer, fileColumn{column: c, position: position})
 		}
 	}
-	cores.Share(len(studied), time.Duration(len(sample[0]))*50*time.Nanosecond, func(from, to int) {
-		for _, s := range studied[from:to] {
-			s.study(sample[s.cell])
-		}
-	})
-	r.target.Offset = 0 // targets stay in float64
-	for _, c := range r.features {
-		if c.kind == leftOut {
-			r.unused = append(r.unused, c)
-		}
-	}
-	r.features = slices.DeleteFunc(r.features, func(c *column) bool { return c.kind == leftOut })
-	slices.SortFunc(r.features, func(a, b *column) int {
-		return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.Name, b.Name))
-	})
+	inferKinds(toInfer, sample)
+	r.target.Offset = 0 // targets stay in float64, which holds their digits
+	r.setFeatures(candidates)
 	r.table = New(make([]Column, len(r.features)), Column{})
 	return nil
 }
 
-// chooseMarks gives each column the decimal mark that its own cells prove, or else the one that the others do.
-func (r *reader) chooseMarks(l layout, sample [][]string, sources []source) {
-	proven := map[byte]bool{}
-	for _, s := range sources {
-		s.mark = 0
-		for i := 0; s.kind == numeric && s.mark == 0 && i < len(sample[s.cell]); i++ {
-			s.mark = markOf(s.withoutUnit(sample[s.cell][i]))
+func inferKinds(columns []fileColumn, sample [][]string) {
+	const timePerCell = 50 * time.Nanosecond
+	cores.Share(len(columns), time.Duration(len(sample[0]))*timePerCell, func(from, to int) {
+		for _, c := range columns[from:to] {
+			c.inferKind(sample[c.position])
 		}
-		proven[s.mark] = true
-	}
-	for _, s := range sources {
-		switch s.fallbackMark = 0; {
-		case r.Decimal != "":
-			s.mark = r.Decimal[0]
-		case proven[','] && !proven['.']:
-			s.fallbackMark = ','
-		case proven[',']:
-		case proven['.'] || l.separator == ',':
-			s.fallbackMark = '.'
-		case l.separator != ';' && !slices.ContainsFunc(sample[s.cell], func(cell string) bool { return strings.Contains(cell, ",") }):
-			s.fallbackMark = '.'
-		}
-	}
+	})
 }
 
-// leaveOutUseless judges the columns by the main file alone.
-func (r *reader) leaveOutUseless() error {
-	for i, c := range append([]*column{r.target}, r.features...) {
-		if c.kind == text {
-			if err := c.checkText(); err != nil {
-				return err
-			}
-		}
-		if c.wanted {
-			continue
-		}
-		if reason := c.uselessness(len(r.table.Targets), func(row int) float32 { return r.table.Row(row)[i-1] }); reason != "" {
-			c.leaveOut(reason)
-		}
-	}
-	for _, c := range r.features {
-		c.wanted = true // further files cannot take a column away
-	}
-	return nil
-}
-
-// finish drops the columns that were left out, and numbers the categories in sorted order.
-func (r *reader) finish(name string) (*Table, error) {
-	t := r.table
-	var kept []int
-	t.Features = nil
-	for i, c := range r.features {
-		if c.kind == leftOut {
+func (r *reader) setFeatures(candidates []*column) {
+	for _, c := range candidates {
+		if c.kind == leftOutColumn {
 			r.unused = append(r.unused, c)
+		} else {
+			r.features = append(r.features, c)
+		}
+	}
+	slices.SortFunc(r.features, func(a, b *column) int {
+		return cmp.Or(cmp.Compare(a.foldedName, b.foldedName), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+// locateColumns finds the target, and then each feature, in a file.
+func (r *reader) locateColumns(h header) ([]fileColumn, error) {
+	var located []fileColumn
+	for _, c := range append([]*column{r.target}, r.features...) {
+		if c.kind == leftOutColumn { // it reads nothing, so the file need not have it
+			located = append(located, fileColumn{column: c, position: 0})
 			continue
 		}
-		if c.kind == text {
-			r.recode(c, i)
+		position, err := h.find(c)
+		if err != nil {
+			return nil, err
 		}
-		kept, t.Features = append(kept, i), append(t.Features, c.Column)
+		located = append(located, fileColumn{column: c, position: position})
 	}
-	if r.target.kind == text {
-		sorted := r.target.sortCategories(false)
-		for i, code := range t.Targets {
-			t.Targets[i] = sorted(code)
-		}
-	}
-	t.Target = r.target.Column
-	for _, c := range r.unused {
-		t.Notes = append(t.Notes, fmt.Sprintf("%s (%s)", c.Name, c.reason))
-	}
-	if r.untargeted > 0 {
-		t.Notes = append(t.Notes, words.Count(r.untargeted, "row")+" without a target")
-	}
-	if len(kept) == 0 {
-		return nil, fmt.Errorf("%s: no column is left to learn from (left out: %s); name some under features", name, cmp.Or(words.List(t.Notes), "all"))
-	}
-	t.keepColumns(kept)
-	return t, nil
+	return located, nil
 }
 
-func (r *reader) recode(c *column, index int) {
-	sawMissing := false
-	for row := range r.table.Targets {
-		sawMissing = sawMissing || math.IsNaN(float64(r.table.Row(row)[index]))
-	}
-	sorted := c.sortCategories(sawMissing)
-	for row := range r.table.Targets {
-		cell := &r.table.Row(row)[index]
-		*cell = float32(sorted(float64(*cell)))
-	}
-}
-
-func (t *Table) keepColumns(kept []int) {
-	if len(kept) == t.stride {
+// chooseDecimalMarks gives each column the mark that its own cells prove, and a fallback from the rest of the file.
+// A mark that the user has set overrides both.
+func chooseDecimalMarks(columns []fileColumn, sample [][]string, separator byte, userMark string) {
+	if userMark != "" {
+		for _, c := range columns {
+			c.decimalMark = userMark[0]
+		}
 		return
 	}
-	for b, block := range t.blocks {
-		t.blocks[b] = block[:0]
-		for row := range slices.Chunk(block, t.stride) {
-			for _, i := range kept {
-				t.blocks[b] = append(t.blocks[b], row[i])
-			}
-		}
+	proven := map[byte]bool{}
+	for _, c := range columns {
+		c.decimalMark = c.firstProvenMark(sample[c.position])
+		proven[c.decimalMark] = true
 	}
-	t.stride = len(kept)
+	for _, c := range columns {
+		c.fallbackMark = fallbackMark(proven, separator, sample[c.position])
+	}
+}
+
+// fallbackMark returns the mark for a column whose own cells prove none, or unknownMark if it would be a guess.
+func fallbackMark(proven map[byte]bool, separator byte, cells []string) byte {
+	hasComma := func(cell string) bool { return strings.Contains(cell, ",") }
+	switch {
+	case proven[','] && proven['.']:
+		return unknownMark
+	case proven[',']:
+		return ','
+	case proven['.'] || separator == ',':
+		return '.'
+	case separator == ';' || slices.ContainsFunc(cells, hasComma):
+		return unknownMark
+	default:
+		return '.'
+	}
 }

@@ -2,93 +2,125 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/sweep/sweep/internal/support/words"
 )
 
 // A layout says how one file is arranged.
 type layout struct {
-	separator byte
-	names     []string // "" for a column without a name
-	lastLine  int      // the data starts after this line
+	separator  byte
+	names      []string // "" for a column without a name
+	headerLine int      // the data starts after this line
 }
 
 // separators is in order of preference: a comma may be a decimal comma, and a space may be anything.
 const separators = "\t;|, "
 
-// searchRows is how far down a header is looked for.
-const searchRows = 100
+// headerSearchRows is how far down a header is looked for.
+const headerSearchRows = 100
 
-func fold(name string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))
+// A layoutSearch looks for the header. It keeps its near misses, for when no layout fits well.
+type layoutSearch struct {
+	options   Options
+	uneven    []layout // whose rows are not as wide as their header
+	widestRow []string // of those that start a table: most likely the header, though it lacks the target
 }
 
-// findLayout tries each separator on the start of a file, and prefers one whose rows are as wide as its header.
-func findLayout(head []byte, o Options) (layout, error) {
-	var found []layout
-	var widest []string
+// findLayout tries each separator on the head of a file, and prefers one whose rows are as wide as its header.
+func findLayout(head []byte, options Options) (layout, error) {
+	search := layoutSearch{options: options}
 	for _, separator := range []byte(separators) {
 		if bytes.IndexByte(head, separator) < 0 {
 			continue
 		}
-		var rows []row
-		err := eachFirstRow(head, separator, searchRows, func(r row) { rows = append(rows, row{slices.Clone(r.cells), r.line}) })
-		if errors.Is(err, errEncoding) {
+		var rows []headRow
+		err := eachHeadRow(head, separator, headerSearchRows, func(row headRow) {
+			rows = append(rows, headRow{cells: slices.Clone(row.cells), line: row.line})
+		})
+		if errors.Is(err, errEncoding) { // any other error may be this separator's fault
 			return layout{}, err
 		}
-		if separator == ' ' && (len(found) > 0 || len(widest) > 1) {
+		if separator == ' ' && search.sawTable() {
 			break
 		}
-		for i, candidate := range rows {
-			if filled(candidate.cells) > filled(widest) && evenWidth(rows[i:], len(candidate.cells)) {
-				widest = candidate.cells
-			}
-			l, ok := layoutFrom(candidate, separator, o)
-			if !ok {
-				continue
-			}
-			if !o.NoHeader && hasRowNames(rows[i+1:], len(l.names)) {
-				l.names = append([]string{""}, l.names...)
-			}
-			if evenWidth(rows[i+1:], len(l.names)) {
-				return l, nil
-			}
-			found = append(found, l)
+		if found, ok := search.try(rows, separator); ok {
+			return found, nil
 		}
 	}
-	switch {
-	case len(found) > 0: // reading it will name the uneven row
-		return slices.MaxFunc(found, func(a, b layout) int { return len(a.names) - len(b.names) }), nil
-	case len(widest) < 2:
-		return layout{}, errors.New("found no rows of two or more columns, separated by commas, semicolons, tabs or bars")
-	case mostlyNumbers(widest):
-		return layout{}, fmt.Errorf("no row holds the target's name %q; if the file has no header, set header = false and number the target from 1 to %d", o.Target, len(widest))
-	}
-	return layout{}, words.Unknown("target column", o.Target, widest)
+	return search.bestNearMiss()
 }
 
-func layoutFrom(r row, separator byte, o Options) (layout, bool) {
-	if filled(r.cells) < 2 {
-		return layout{}, false
-	}
-	if o.NoHeader {
-		names := make([]string, len(r.cells))
-		for i := range names {
-			names[i] = strconv.Itoa(i + 1)
+func (s *layoutSearch) sawTable() bool { return len(s.uneven) > 0 || len(s.widestRow) > 1 }
+
+// try takes each row in turn for the header, and returns the first layout that the rows below it fit.
+func (s *layoutSearch) try(rows []headRow, separator byte) (layout, bool) {
+	for i, row := range rows {
+		if countFilled(row.cells) > countFilled(s.widestRow) && mostHaveWidth(rows[i:], len(row.cells)) {
+			s.widestRow = row.cells
 		}
-		return layout{separator, names, r.line - 1}, true
+		if countFilled(row.cells) < 2 {
+			continue
+		}
+
+		below := rows[i+1:]
+		candidate := layout{separator: separator, names: row.cells, headerLine: row.line}
+		switch {
+		case s.options.NoHeader:
+			candidate.names = numberedNames(len(row.cells))
+			candidate.headerLine = row.line - 1
+		case !couldBeHeader(row.cells, s.options.Target):
+			continue
+		case hasRowNames(below, len(row.cells)):
+			candidate.names = append([]string{""}, row.cells...)
+		}
+		if mostHaveWidth(below, len(candidate.names)) {
+			return candidate, true
+		}
+		s.uneven = append(s.uneven, candidate)
 	}
-	holdsTarget := slices.ContainsFunc(r.cells, func(cell string) bool { return fold(cell) == fold(o.Target) })
+	return layout{}, false
+}
+
+// bestNearMiss returns the widest uneven layout, since reading by it will name the row at fault.
+// If there is none, it says what is wrong with the file.
+func (s *layoutSearch) bestNearMiss() (layout, error) {
+	switch {
+	case len(s.uneven) > 0:
+		byWidth := func(a, b layout) int { return cmp.Compare(len(a.names), len(b.names)) }
+		return slices.MaxFunc(s.uneven, byWidth), nil
+	case len(s.widestRow) < 2:
+		return layout{}, errors.New(
+			"found no rows of two or more columns, separated by commas, semicolons, tabs or bars")
+	case mostlyNumbers(s.widestRow):
+		return layout{}, fmt.Errorf("no row holds the target's name %q; "+
+			"if the file has no header, set header = false and number the target from 1 to %d",
+			s.options.Target, len(s.widestRow))
+	default:
+		return layout{}, words.Unknown("target column", s.options.Target, s.widestRow)
+	}
+}
+
+func numberedNames(columns int) []string {
+	names := make([]string, columns)
+	for i := range names {
+		names[i] = strconv.Itoa(i + 1)
+	}
+	return names
+}
+
+func couldBeHeader(cells []string, target string) bool {
+	foldedTarget := fold(target)
+	if !slices.ContainsFunc(cells, func(cell string) bool { return fold(cell) == foldedTarget }) {
+		return false
+	}
 	// A target such as 15 also turns up among the data. pandas numbers unnamed columns 0, 1, 2.
-	isData := mostlyNumbers([]string{o.Target}) && mostlyNumbers(r.cells) && !countsUp(r.cells)
-	return layout{separator, r.cells, r.line}, holdsTarget && !isData
+	isData := isNumber(target) && mostlyNumbers(cells) && !countsUp(cells)
+	return !isData
 }
 
 func mostlyNumbers(cells []string) bool {
@@ -98,37 +130,47 @@ func mostlyNumbers(cells []string) bool {
 			numbers++
 		}
 	}
-	return 2*numbers > filled(cells)
+	return 2*numbers > countFilled(cells)
 }
 
+// countsUp reports whether the cells are consecutive integers, apart from the first, which may head an index.
 func countsUp(cells []string) bool {
+	if len(cells) <= 2 {
+		return false
+	}
 	for i := 2; i < len(cells); i++ {
-		if previous, err := strconv.Atoi(cells[i-1]); err != nil || cells[i] != strconv.Itoa(previous+1) {
+		previous, err := strconv.Atoi(cells[i-1])
+		if err != nil || cells[i] != strconv.Itoa(previous+1) {
 			return false
 		}
 	}
-	return len(cells) > 2
+	return true
 }
 
-// evenWidth reports whether there are rows, and nearly all have the given width.
-func evenWidth(rows []row, width int) bool {
-	even := 0
-	for _, r := range rows {
-		if len(r.cells) >= width && filled(r.cells[width:]) == 0 {
-			even++
+// mostHaveWidth reports whether there are rows, and three in four have the given width, apart from empty cells.
+func mostHaveWidth(rows []headRow, width int) bool {
+	fitting := 0
+	for _, row := range rows {
+		if len(row.cells) >= width && countFilled(row.cells[width:]) == 0 {
+			fitting++
 		}
 	}
-	return even > 0 && even >= len(rows)*3/4
+	return fitting > 0 && fitting >= len(rows)*3/4
 }
 
 // hasRowNames detects R's write.table, whose rows start with a unique name that the header omits.
-func hasRowNames(rows []row, width int) bool {
-	seen, padded := map[string]bool{}, true
-	for _, r := range rows {
-		if len(r.cells) != width+1 || seen[r.cells[0]] {
+func hasRowNames(rows []headRow, headerWidth int) bool {
+	seen := map[string]bool{}
+	lastCellIsUsed := false // if not, the rows merely end in a separator
+	for _, row := range rows {
+		name := row.cells[0]
+		if len(row.cells) != headerWidth+1 || seen[name] {
 			return false
 		}
-		seen[r.cells[0]], padded = true, padded && r.cells[width] == ""
+		seen[name] = true
+		if row.cells[headerWidth] != "" {
+			lastCellIsUsed = true
+		}
 	}
-	return !padded
+	return lastCellIsUsed
 }

@@ -5,90 +5,123 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/sweep/sweep/internal/support/words"
 )
 
-func isMissing(cell string) bool {
-	if len(cell) > 4 {
-		return false
-	}
-	switch strings.ToLower(cell) {
-	case "", "na", "n/a", "nan", "null", "?", "#n/a", "<na>", `\n`:
-		return true
-	}
-	return false
+// A decimal mark is '.', ',' or unknownMark.
+const unknownMark = 0
+
+// maxExactDigits is how many decimal digits a float64 always holds exactly.
+const maxExactDigits = 15
+
+var powersOfTen = [maxExactDigits + 1]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
 }
 
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+func isDigit[T byte | rune](c T) bool { return '0' <= c && c <= '9' }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// shortDecimal reads the usual number at the start of a text, exactly and several times faster than strconv.
-// It returns how far the digits reach, and whether they are few enough.
-func shortDecimal(text []byte, mark byte) (x float64, end int, ok bool) {
-	minus := 0 // a number, since a branch on it would be guessed wrong half the time
+// parseShortDecimal reads the usual number at the start of a text, exactly and several times faster than strconv.
+// It returns how far the digits reach, and whether there are some but at most maxExactDigits.
+func parseShortDecimal(text []byte, mark byte) (x float64, end int, ok bool) {
+	// The sign goes into arithmetic, since a branch on it would be predicted wrongly half the time.
+	minusSigns := 0
 	if len(text) > 0 {
-		minus = bit(text[0] == '-')
+		minusSigns = oneIf(text[0] == '-')
 	}
-	whole, decimals := int64(0), 0
-	for end = minus; end < len(text) && text[end]-'0' < 10; end++ {
-		whole = whole*10 + int64(text[end]-'0')
+	sign := int64(1 - 2*minusSigns)
+
+	significand := int64(0)
+	end = minusSigns
+	for end < len(text) && isDigit(text[end]) {
+		significand = significand*10 + int64(text[end]-'0')
+		end++
 	}
-	digits := end - minus
+	wholeDigits := end - minusSigns
+
+	decimals := 0
 	if end < len(text) && text[end] == mark {
-		for end++; end < len(text) && text[end]-'0' < 10; end++ {
-			whole, decimals = whole*10+int64(text[end]-'0'), decimals+1
+		end++
+		for end < len(text) && isDigit(text[end]) {
+			significand = significand*10 + int64(text[end]-'0')
+			decimals++
+			end++
 		}
 	}
-	if digits += decimals; digits == 0 || digits >= len(powersOfTen) {
+
+	digits := wholeDigits + decimals
+	if digits == 0 || digits > maxExactDigits {
 		return 0, end, false
 	}
-	return float64(whole*int64(1-2*minus)) / powersOfTen[decimals], end, true
+	return float64(sign*significand) / powersOfTen[decimals], end, true
 }
 
-func bit(b bool) int {
-	if b {
+// oneIf compiles to code without a branch.
+func oneIf(condition bool) int {
+	if condition {
 		return 1
 	}
 	return 0
 }
 
-// plainNumber reads a cell as programs write it: digits, with no groups, spaces or symbols.
-func plainNumber(cell []byte, mark byte) (float64, bool) {
-	switch x, end, ok := shortDecimal(cell, mark); {
-	case ok && end == len(cell):
+// parsePlain reads a cell as programs write it: digits, with no groups, spaces or symbols.
+func parsePlain(cell []byte, mark byte) (float64, bool) {
+	x, end, ok := parseShortDecimal(cell, mark)
+	if ok && end == len(cell) {
 		return x, true
-	case end > 0 && (end == len(cell) || cell[end]|0x20 == 'e'):
-		if mark == ',' {
-			cell = bytes.Replace(cell, []byte(","), []byte("."), 1)
-		}
-		return longNumber(cell)
 	}
-	return 0, false
+	if end == 0 {
+		return 0, false
+	}
+	if end < len(cell) && cell[end] != 'e' && cell[end] != 'E' {
+		return 0, false
+	}
+	// The cell has many digits, or an exponent.
+	if mark == ',' {
+		cell = bytes.Replace(cell, []byte(","), []byte("."), 1)
+	}
+	return parseFloat(string(cell))
 }
 
-func longNumber(cell []byte) (float64, bool) {
-	x, err := strconv.ParseFloat(string(cell), 64)
-	return x + 0, err == nil
+func parseFloat(text string) (float64, bool) {
+	x, err := strconv.ParseFloat(text, 64)
+	return x + 0, err == nil // adding 0 turns −0 into 0
 }
 
-// Numbers as spreadsheets show them, for each decimal mark: an optional sign and currency, digits in
-// optional groups, a fraction, an exponent, and a percent sign or currency.
-var spelledNumbers = sync.OnceValue(func() map[byte]*regexp.Regexp {
-	return map[byte]*regexp.Regexp{'.': spelledNumber(`\.`, `,`), ',': spelledNumber(`,`, `\.`)}
-})
+// These match numbers as spreadsheets show them.
+var (
+	formattedWithPoint = formattedNumber(`\.`, `,`)
+	formattedWithComma = formattedNumber(`,`, `\.`)
+)
 
-func spelledNumber(mark, group string) *regexp.Regexp {
-	const space, minus = ` \x{a0}\x{202f}`, `([-+−]?)`
-	group = `[` + group + space + `'’]`
-	return regexp.MustCompile(`^` + minus + `(?:\p{Sc}[` + space + `]?` + minus + `)?` +
-		`(\d*|[1-9]\d{0,2}(?:` + group + `\d{2,3})*` + group + `\d{3})(?:` + mark + `(\d*))?([eE][-+]?\d+)?[` + space + `]?(%|\p{Sc})?$`)
+// The submatches of a formattedNumber.
+const (
+	signPart = 1 + iota
+	signAfterCurrencyPart
+	wholePart
+	fractionPart
+	exponentPart
+	suffixPart
+)
+
+func formattedNumber(decimalMark, groupMark string) func() *regexp.Regexp {
+	const (
+		spaces   = ` \x{a0}\x{202f}`
+		sign     = `([-+−]?)`
+		currency = `(?:\p{Sc}[` + spaces + `]?` + sign + `)?`
+		exponent = `([eE][-+]?\d+)?`
+		suffix   = `[` + spaces + `]?(%|\p{Sc})?`
+	)
+	group := `[` + groupMark + spaces + `'’]`
+	whole := `(\d*|[1-9]\d{0,2}(?:` + group + `\d{2,3})*` + group + `\d{3})` // India groups digits in twos
+	fraction := `(?:` + decimalMark + `(\d*))?`
+	return words.Pattern(`^` + sign + currency + whole + fraction + exponent + suffix + `$`)
 }
 
-// number reads a cell whose decimal mark is known.
-func number(cell string, mark byte) (float64, bool) {
-	if x, ok := plainNumber([]byte(cell), mark); ok {
+// parseNumber reads a cell, plain or formatted, whose decimal mark is known.
+func parseNumber(cell string, mark byte) (float64, bool) {
+	if x, ok := parsePlain([]byte(cell), mark); ok {
 		return x, true
 	}
 	if !strings.ContainsFunc(cell, isDigit) {
@@ -97,65 +130,88 @@ func number(cell string, mark byte) (float64, bool) {
 	if cell[0] == '(' && cell[len(cell)-1] == ')' { // an accountant's minus
 		cell = "-" + cell[1:len(cell)-1]
 	}
-	parts := spelledNumbers()[mark].FindStringSubmatch(cell)
+	pattern := formattedWithPoint
+	if mark == ',' {
+		pattern = formattedWithComma
+	}
+	parts := pattern().FindStringSubmatch(cell)
 	if parts == nil {
 		return 0, false
 	}
-	sign, exponent := strings.ReplaceAll(parts[1]+parts[2], "−", "-"), parts[5]
-	if parts[6] == "%" {
+
+	sign := strings.ReplaceAll(parts[signPart]+parts[signAfterCurrencyPart], "−", "-")
+	exponent := parts[exponentPart]
+	if parts[suffixPart] == "%" {
 		exponent += "e-2"
 	}
-	whole := strings.Map(func(r rune) rune {
-		if !isDigit(r) {
-			return -1
+	return parseFloat(sign + onlyDigits(parts[wholePart]) + "." + parts[fractionPart] + exponent)
+}
+
+func onlyDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isDigit(r) {
+			return r
 		}
-		return r
-	}, parts[3])
-	return longNumber([]byte(sign + whole + "." + parts[4] + exponent))
+		return -1
+	}, text)
+}
+
+func parseWithEitherMark(cell string) (float64, bool) {
+	if x, ok := parseNumber(cell, '.'); ok {
+		return x, true
+	}
+	return parseNumber(cell, ',')
 }
 
 func isNumber(cell string) bool {
-	_, ok := number(cell, '.')
-	if !ok {
-		_, ok = number(cell, ',')
-	}
+	_, ok := parseWithEitherMark(cell)
 	return ok
 }
 
 func hasMark(cell string) bool { return strings.Contains(cell, ".") || strings.Contains(cell, ",") }
 
-// markOf returns the decimal mark that a cell proves, or 0 if it reads both ways (1,234) or neither.
-func markOf(cell string) byte {
+// provenMark returns the decimal mark that a cell proves, or unknownMark if it reads both ways (1,234) or neither.
+func provenMark(cell string) byte {
 	if !hasMark(cell) {
-		return 0
+		return unknownMark
 	}
-	_, point := number(cell, '.')
-	_, comma := number(cell, ',')
+	_, readsWithPoint := parseNumber(cell, '.')
+	_, readsWithComma := parseNumber(cell, ',')
 	switch {
-	case point && !comma:
+	case readsWithPoint == readsWithComma:
+		return unknownMark
+	case readsWithPoint:
 		return '.'
-	case comma && !point:
+	default:
 		return ','
 	}
-	return 0
 }
 
-// unitOf returns the word that follows the number in nearly all cells, if they hold too many values for categories.
-func unitOf(cells []string) string {
-	unit, values, others := "", map[string]bool{}, 0
+// commonUnit returns the word that follows the number in nearly all cells, or "" if there is none.
+func commonUnit(cells []string) string {
+	const minDistinctValues = 5 // fewer are categories, such as "1st" and "3rd"
+	maxExceptions := len(cells)/10 + 1
+	unit := ""
+	distinct := map[string]bool{}
+	exceptions := 0
 	for _, cell := range cells {
-		end := strings.LastIndexFunc(cell, isDigit) + 1
-		switch suffix := strings.TrimSpace(cell[end:]); {
-		case isMissing(cell):
-		case strings.ContainsFunc(suffix, unicode.IsLetter) && (unit == "" || suffix == unit) && isNumber(cell[:end]):
-			unit, values[cell] = suffix, true
-		case others > len(cells)/10:
+		if isMissing(cell) {
+			continue
+		}
+		numberEnd := strings.LastIndexFunc(cell, isDigit) + 1
+		suffix := strings.TrimSpace(cell[numberEnd:])
+		couldBeUnit := strings.ContainsFunc(suffix, unicode.IsLetter) && (unit == "" || suffix == unit)
+		if couldBeUnit && isNumber(cell[:numberEnd]) {
+			unit = suffix
+			distinct[cell] = true
+			continue
+		}
+		exceptions++
+		if exceptions > maxExceptions {
 			return ""
-		default:
-			others++
 		}
 	}
-	if len(values) < 5 || others > len(values) {
+	if len(distinct) < minDistinctValues || exceptions > len(distinct) {
 		return ""
 	}
 	return unit

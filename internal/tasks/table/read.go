@@ -26,17 +26,7 @@ type Options struct {
 	Decimal                       string // "." or ","; by default the cells decide
 }
 
-// blanked returns nothing for a cell that the options call missing.
-func blanked[T string | []byte](cell T, missing []string) T {
-	for _, marker := range missing {
-		if strings.EqualFold(marker, string(cell)) {
-			return cell[:0]
-		}
-	}
-	return cell
-}
-
-// The start of a file decides its layout and which columns are numeric.
+// The head of a file, which is its start, decides its layout and which columns are numeric.
 const (
 	headBytes  = 2 << 20
 	sampleRows = 1000
@@ -44,93 +34,137 @@ const (
 
 // A reader builds one table from a main file and any further files with the same columns.
 type reader struct {
-	Options
-	table      *Table
-	target     *column
-	features   []*column // sorted by name
-	unused     []*column
-	untargeted int // rows left out
+	options  Options
+	table    *Table // nil until the main file's columns are chosen
+	target   *column
+	features []*column // sorted by name; one for each cell of the table's rows
+	unused   []*column // left out before any row was read
+
+	rowsWithoutTarget int
 }
 
 // Read reads the named files. The first decides what the columns are.
-func Read(open func(name string) (fs.File, error), o Options, names ...string) (*Table, error) {
-	r := reader{Options: o}
+func Read(open func(name string) (fs.File, error), options Options, names ...string) (*Table, error) {
+	r := reader{options: options}
 	for _, name := range names {
 		file, err := open(name)
 		if err != nil {
 			return nil, err
 		}
-		err = r.readFile(file, name)
-		if err = errors.Join(err, file.Close()); err != nil {
+		readErr := r.readFile(file, name)
+		if err := errors.Join(readErr, file.Close()); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	return r.finish(names[0])
-}
-
-func decode(file io.Reader, name, encodingName string) (text io.Reader, err error) {
-	if strings.HasSuffix(strings.ToLower(name), ".gz") {
-		if file, err = gzip.NewReader(file); err != nil {
-			return nil, err
-		}
+	if err := r.finish(); err != nil {
+		return nil, fmt.Errorf("%s: %w", names[0], err)
 	}
-	named := encoding.Nop
-	if encodingName != "" {
-		if named, err = htmlindex.Get(encodingName); err != nil {
-			return nil, fmt.Errorf(`unknown encoding %q; try "utf-8", "windows-1252" or "utf-16le"`, encodingName)
-		}
-	}
-	return transform.NewReader(bufio.NewReaderSize(file, 64<<10), unicode.BOMOverride(named.NewDecoder())), nil
+	return r.table, nil
 }
 
 func (r *reader) readFile(file io.Reader, name string) error {
-	text, err := decode(file, name, r.Encoding)
+	decoded, err := decode(file, name, r.options.Encoding)
 	if err != nil {
 		return err
 	}
-	buffered := bufio.NewReaderSize(text, headBytes)
-	head, err := buffered.Peek(headBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	wholeLines := head
-	if len(head) == headBytes {
-		wholeLines = head[:bytes.LastIndexAny(head, "\r\n")+1]
-	}
-	l, err := findLayout(wholeLines, r.Options)
+	text := bufio.NewReaderSize(decoded, headBytes)
+	head, err := peekHead(text)
 	if err != nil {
 		return err
 	}
-	columns, err := r.match(l, sample(wholeLines, l, r.Missing))
+	rows, err := r.startFile(head)
 	if err != nil {
 		return err
 	}
-	before := len(r.table.Targets)
-	rows := rowReader{reader: r, layout: l, columns: columns}
-	if err := rows.readAll(newRecords(buffered, l.separator)); err != nil {
+	if err := rows.readAll(text); err != nil {
 		return err
 	}
-	if len(r.table.Targets) == before {
+	if len(r.table.Targets) == rows.firstRow {
 		return fmt.Errorf("no row has a value for the target %q", r.target.Name)
 	}
-	if rows.leaveOutSums(before); before == 0 {
-		return r.leaveOutUseless()
+	rows.leaveOutSums()
+	if rows.firstRow == 0 {
+		return r.leaveOutUselessColumns()
 	}
 	return nil
 }
 
-// sample returns the first cells of each column.
-func sample(head []byte, l layout, missing []string) [][]string {
-	cells := make([][]string, len(l.names))
-	for i := range cells {
-		cells[i] = make([]string, 0, min(sampleRows, enoughRows+enoughBytes/len(cells)))
+// startFile learns from a file's head how to read its rows.
+func (r *reader) startFile(head []byte) (*rowReader, error) {
+	layout, err := findLayout(head, r.options)
+	if err != nil {
+		return nil, err
 	}
-	_ = eachFirstRow(head, l.separator, searchRows+sampleRows, func(r row) { // reading the rows meets any error again
-		if r.line > l.lastLine && len(r.cells) >= len(cells) && !isAside(r.cells, l) && len(cells[0]) < sampleRows {
-			for i := range cells {
-				cells[i] = append(cells[i], blanked(r.cells[i], missing))
-			}
+	header, err := newHeader(layout.names)
+	if err != nil {
+		return nil, err
+	}
+	sample := sampleColumns(head, layout, r.options.Missing)
+	if r.table == nil {
+		if err := r.chooseColumns(header, sample); err != nil {
+			return nil, err
+		}
+	} else {
+		r.table.Ends = append(r.table.Ends, len(r.table.Targets))
+	}
+	columns, err := r.locateColumns(header)
+	if err != nil {
+		return nil, err
+	}
+	chooseDecimalMarks(columns, sample, layout.separator, r.options.Decimal)
+	return &rowReader{reader: r, layout: layout, columns: columns, firstRow: len(r.table.Targets)}, nil
+}
+
+// decode returns a file's text as UTF-8.
+func decode(file io.Reader, name, encodingName string) (io.Reader, error) {
+	if strings.HasSuffix(strings.ToLower(name), ".gz") {
+		unzipped, err := gzip.NewReader(file)
+		if err != nil {
+			return nil, err
+		}
+		file = unzipped
+	}
+	textEncoding := encoding.Nop
+	if encodingName != "" {
+		named, err := htmlindex.Get(encodingName)
+		if err != nil {
+			return nil, fmt.Errorf(`unknown encoding %q; try "utf-8", "windows-1252" or "utf-16le"`, encodingName)
+		}
+		textEncoding = named
+	}
+	const bufferBytes = 64 << 10 // the decoder alone would read in small pieces
+	buffered := bufio.NewReaderSize(file, bufferBytes)
+	return transform.NewReader(buffered, unicode.BOMOverride(textEncoding.NewDecoder())), nil
+}
+
+// peekHead returns the whole lines at the start of the text, without consuming them.
+func peekHead(text *bufio.Reader) ([]byte, error) {
+	head, err := text.Peek(headBytes)
+	if errors.Is(err, io.EOF) {
+		return head, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return head[:bytes.LastIndexAny(head, "\r\n")+1], nil
+}
+
+// sampleColumns returns the first cells of each column.
+func sampleColumns(head []byte, l layout, missing []string) [][]string {
+	sample := make([][]string, len(l.names))
+	mostRows := min(sampleRows, minHeadRows+enoughHeadBytes/len(sample))
+	for i := range sample {
+		sample[i] = make([]string, 0, mostRows)
+	}
+	// Reading the rows meets any error again, and reports it then.
+	_ = eachHeadRow(head, l.separator, headerSearchRows+sampleRows, func(row headRow) {
+		isData := row.line > l.headerLine && len(row.cells) >= len(sample) && !isNoteOrHeader(row.cells, l.names)
+		if !isData || len(sample[0]) == sampleRows {
+			return
+		}
+		for i := range sample {
+			sample[i] = append(sample[i], blankIfListed(row.cells[i], missing))
 		}
 	})
-	return cells
+	return sample
 }

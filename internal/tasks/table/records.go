@@ -9,50 +9,84 @@ import (
 	"unicode/utf8"
 )
 
-// records cuts text into rows. Unlike encoding/csv it takes any line end and spaces around quotes,
-// and it allocates nothing for a row.
-type records struct {
+// A recordScanner cuts text into records, each the text of one row. Unlike encoding/csv it takes any line end and
+// spaces around quotes, and it allocates nothing for a row.
+type recordScanner struct {
 	*bufio.Scanner
 	separator byte
-	line      int // on which the row starts
+	line      int // on which the current record starts
 	nextLine  int
 }
 
-func newRecords(text io.Reader, separator byte) *records {
-	r := &records{Scanner: bufio.NewScanner(filling{text}), separator: separator, nextLine: 1}
-	r.Buffer(make([]byte, 32<<10), maxRecord)
-	r.Split(r.split)
-	return r
+func newRecordScanner(text io.Reader, separator byte) *recordScanner {
+	const firstBufferBytes = 32 << 10
+	s := &recordScanner{Scanner: bufio.NewScanner(fullReader{Reader: text}), separator: separator, nextLine: 1}
+	s.Buffer(make([]byte, firstBufferBytes), maxRecordBytes)
+	s.Split(s.split)
+	return s
 }
 
-// filling reads all that is asked for. After each short read, a scanner would split a long row again from its start.
-type filling struct{ io.Reader }
+// A fullReader reads all that is asked for. After each short read, a scanner would split a long row from its start.
+// io.ReadFull would not do: it reports the text's end with the error that gzip gives for a truncated file.
+type fullReader struct{ io.Reader }
 
-func (f filling) Read(buffer []byte) (n int, err error) {
-	for n < len(buffer) && err == nil {
-		var more int
-		more, err = f.Reader.Read(buffer[n:])
-		n += more
+func (r fullReader) Read(buffer []byte) (int, error) {
+	total := 0
+	for total < len(buffer) {
+		n, err := r.Reader.Read(buffer[total:])
+		total += n
+		if err != nil {
+			return total, err
+		}
 	}
-	return n, err
+	return total, nil
 }
 
 var errEncoding = errors.New(`the text is not UTF-8; name its encoding under [data], such as encoding = "windows-1252"`)
 
-func (r *records) err() error {
-	switch err := r.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return fmt.Errorf("line %d: a row is longer than the limit of %d MiB; is a quote left open?", r.nextLine, maxRecord>>20)
-	case err != nil:
-		return fmt.Errorf("line %d: %w", r.nextLine, err)
+// errWithLine returns what ended the scan early, if anything did.
+func (s *recordScanner) errWithLine() error {
+	err := s.Err()
+	if err == nil {
+		return nil
 	}
-	return nil
+	if errors.Is(err, bufio.ErrTooLong) {
+		return fmt.Errorf("line %d: a row is longer than the limit of %d MiB; is a quote left open?",
+			s.nextLine, maxRecordBytes>>20)
+	}
+	return fmt.Errorf("line %d: %w", s.nextLine, err)
 }
 
-func (r *records) split(data []byte, atEOF bool) (int, []byte, error) {
+// split is a bufio.SplitFunc.
+func (s *recordScanner) split(data []byte, atEOF bool) (advance int, record []byte, err error) {
 	if len(data) == 0 {
 		return 0, nil, nil
 	}
+	end, quotedBreaks := recordEnd(data, s.separator)
+	if end == insideQuote && atEOF {
+		return 0, nil, errors.New("a quote is never closed")
+	}
+	// It takes two bytes after the record to tell CR from CR LF.
+	needsMore := end == insideQuote || end+len("\r\n") > len(data)
+	if needsMore && !atEOF {
+		return 0, nil, nil
+	}
+
+	record = data[:end]
+	if !utf8.Valid(record) || bytes.IndexByte(record, 0) >= 0 {
+		return 0, nil, errEncoding
+	}
+	advance = min(end+1, len(data))
+	if bytes.HasPrefix(data[end:], []byte("\r\n")) {
+		advance++
+	}
+	s.line = s.nextLine
+	s.nextLine += 1 + quotedBreaks
+	return advance, record, nil
+}
+
+// recordEnd returns where the first record of data ends, or insideQuote, and how many line feeds its cells hold.
+func recordEnd(data []byte, separator byte) (end, quotedBreaks int) {
 	line := data
 	if i := bytes.IndexByte(line, '\n'); i >= 0 {
 		line = line[:i]
@@ -60,121 +94,65 @@ func (r *records) split(data []byte, atEOF bool) (int, []byte, error) {
 	if i := bytes.IndexByte(line, '\r'); i >= 0 {
 		line = line[:i]
 	}
-	end, breaks := len(line), 0
-	if bytes.IndexByte(line, '"') >= 0 {
-		for end = cellEnd(data, 0, r.separator); end >= 0 && end < len(data) && data[end] == r.separator; {
-			end = cellEnd(data, end+1, r.separator)
+	if bytes.IndexByte(line, '"') < 0 {
+		return len(line), 0
+	}
+
+	start := 0
+	for {
+		end = cellEnd(data, start, separator)
+		if end == insideQuote {
+			return insideQuote, 0
 		}
-		if end < 0 && atEOF {
-			return 0, nil, errors.New("a quote is never closed")
+		if end == len(data) || data[end] != separator {
+			return end, bytes.Count(data[:end], []byte("\n"))
 		}
-		breaks = bytes.Count(data[:max(end, 0)], []byte("\n"))
+		start = end + 1
 	}
-	if (end < 0 || end+1 >= len(data)) && !atEOF {
-		return 0, nil, nil
-	}
-	record := data[:end]
-	if !utf8.Valid(record) || bytes.IndexByte(record, 0) >= 0 {
-		return 0, nil, errEncoding
-	}
-	if bytes.HasPrefix(data[end:], []byte("\r\n")) {
-		end++
-	}
-	r.line, r.nextLine = r.nextLine, r.nextLine+1+breaks
-	return min(end+1, len(data)), record, nil
 }
 
-// cellEnd returns where the cell that begins at start ends, or -1 inside a quote.
-func cellEnd(data []byte, start int, separator byte) int {
-	end := start
-	for end < len(data) && data[end] == ' ' {
-		end++
-	}
-	if end < len(data) && data[end] == '"' {
-		if end = closingQuote(data, end); end < 0 {
-			return -1
-		}
-	}
-	for end < len(data) && data[end] != separator && data[end] != '\n' && data[end] != '\r' {
-		end++
-	}
-	return end
-}
-
-// appendCells adds a record's trimmed cells.
-func appendCells(cells [][]byte, record []byte, separator byte) [][]byte {
-	for start := 0; start <= len(record); {
-		end := cellEnd(record, start, separator)
-		cells, start = append(cells, clean(record[start:end])), end+1
-	}
-	return cells
-}
-
-func closingQuote(data []byte, open int) int {
-	for i := open + 1; i < len(data); i++ {
-		if data[i] == '"' {
-			if i+1 == len(data) || data[i+1] != '"' {
-				return i
-			}
-			i++
-		}
-	}
-	return -1
-}
-
-// clean strips spaces and quotes from a cell.
-func clean(cell []byte) []byte {
-	if len(cell) == 0 || int8(cell[0]) > '"' && int8(cell[len(cell)-1]) > '"' { // visible ASCII at both ends
-		return cell
-	}
-	cell = bytes.TrimSpace(cell)
-	if n := len(cell); n >= 2 && cell[0] == '"' && cell[n-1] == '"' {
-		if cell = cell[1 : n-1]; bytes.IndexByte(cell, '"') >= 0 {
-			cell = bytes.ReplaceAll(cell, []byte(`""`), []byte(`"`))
-		}
-	}
-	return bytes.TrimSpace(cell)
-}
-
-// A row is a record's cells.
-type row struct {
+// A headRow is a row from the head of a file.
+type headRow struct {
 	cells []string
 	line  int
 }
 
-const enoughRows, enoughBytes = 40, 128 << 10
+// Of very wide rows, a few tell enough.
+const (
+	minHeadRows     = 40
+	enoughHeadBytes = 128 << 10
+)
 
-// eachFirstRow visits up to n rows that are not empty from the start of a file, and returns the error
-// that ended them early. Of very wide rows it visits fewer. They all share one slice of cells.
-func eachFirstRow(head []byte, separator byte, n int, visit func(row)) error {
+// eachHeadRow visits up to maxRows rows that are not empty, and returns the error that ended them early.
+// The rows all share one slice of cells.
+func eachHeadRow(head []byte, separator byte, maxRows int, visit func(headRow)) error {
+	records := newRecordScanner(bytes.NewReader(head), separator)
 	var cells [][]byte
 	var joined []byte
 	var texts []string
-	r := newRecords(bytes.NewReader(head), separator)
-	for rows, size := 0, 0; rows < n && (rows < enoughRows || size < enoughBytes) && r.Scan(); {
-		if cells = appendCells(cells[:0], r.Bytes(), separator); filled(cells) == 0 {
+	rows := 0
+	size := 0
+	for rows < maxRows && (rows < minHeadRows || size < enoughHeadBytes) && records.Scan() {
+		cells = appendCells(cells[:0], records.Bytes(), separator)
+		if countFilled(cells) == 0 {
 			continue
 		}
-		joined, texts = joined[:0], texts[:0]
+
+		// The cells become parts of one string, which takes one allocation.
+		joined = joined[:0]
 		for _, cell := range cells {
 			joined = append(joined, cell...)
 		}
 		rest := string(joined)
+		texts = texts[:0]
 		for _, cell := range cells {
-			texts, rest = append(texts, rest[:len(cell)]), rest[len(cell):]
+			texts = append(texts, rest[:len(cell)])
+			rest = rest[len(cell):]
 		}
-		rows, size = rows+1, size+len(joined)+len(cells)
-		visit(row{texts, r.line})
-	}
-	return r.err()
-}
 
-// filled counts the cells that are not empty.
-func filled[T string | []byte](cells []T) (n int) {
-	for _, cell := range cells {
-		if len(cell) > 0 {
-			n++
-		}
+		visit(headRow{cells: texts, line: records.line})
+		rows++
+		size += len(joined) + len(cells)
 	}
-	return n
+	return records.errWithLine()
 }

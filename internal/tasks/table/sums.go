@@ -12,82 +12,128 @@ import (
 
 var (
 	totalLabel = words.Pattern(`(?i)^((grand )?totals?|sum|average|mean|median)( ?\(.*\))?:?$`)
-	// These could be a name or a state, so they count only below one of the others.
-	furtherLabel = words.Pattern(`(?i)^(sd|se|std|st(d|andard)?\.? ?dev(iation)?|variance|min(imum)?|max(imum)?|count)\.?:?$`)
+	// These could be a name or a state, so they count only below another summary.
+	statisticLabel = words.Pattern(
+		`(?i)^(sd|se|std|st(d|andard)?\.? ?dev(iation)?|variance|min(imum)?|max(imum)?|count)\.?:?$`)
 )
 
-func isSummaryLabel(cell []byte, belowAnother bool) bool {
-	return len(cell) > 1 && cell[0] > '9' && (totalLabel().Match(cell) || belowAnother && furtherLabel().Match(cell))
-}
-
-// A tally sums the targets of some rows.
-type tally struct {
-	from, terms  int // the first row, and how many are not zero
-	sum, largest float64
-}
-
-func (t *tally) add(y float64) {
-	t.terms, t.sum, t.largest = t.terms+bit(y != 0), t.sum+y, max(t.largest, math.Abs(y))
-}
-
-// leaveOutSums drops the rows, from one on, that sum up all the others or a stretch above them, whatever their label.
-func (r *rowReader) leaveOutSums(first int) {
-	if r.target.kind != numeric {
-		return
-	}
-	sums, rest := r.findSums(first + 1)
-	if r.sumsUp(first, rest, len(r.table.Targets), sums) {
-		sums = slices.Insert(sums, 0, first)
-	} else {
-		sums, _ = r.findSums(first)
-	}
-	for _, row := range sums {
-		r.table.Notes = append(r.table.Notes, fmt.Sprintf("line %d (a sum of other rows)", r.lines[row-first]))
-		for i, c := range r.features {
-			if code := r.table.Row(row)[i]; c.kind == text && !math.IsNaN(float64(code)) {
-				c.counts[int(code)]--
-			}
-		}
-	}
-	r.table.remove(sums)
-}
-
-// findSums also returns the tally of the other rows.
-func (r *rowReader) findSums(first int) (sums []int, all tally) {
-	all.from = first
-	stretch := all
-	for row := first; row < len(r.table.Targets); row++ {
-		if r.sumsUp(row, stretch, row, sums) || r.sumsUp(row, all, row, sums) {
-			sums, stretch = append(sums, row), tally{from: row + 1}
-		} else {
-			stretch.add(r.table.Targets[row])
-			all.add(r.table.Targets[row])
-		}
-	}
-	return sums, all
-}
-
-// sumsUp reports whether a row's target stands out as the sum of the tally's rows up to end, and half its numbers are too.
-// Those may be further off, since rows without a target count in a spreadsheet.
-func (r *rowReader) sumsUp(row int, t tally, end int, sums []int) bool {
-	y := r.table.Targets[row]
-	if t.terms < 4 || math.Abs(y) < 1.5*t.largest || math.Abs(y-t.sum) > 1e-3*math.Abs(y) {
+func isSummaryLabel(cell []byte, belowSummary bool) bool {
+	// Most cells are numbers, which start with a byte up to '9' and need no pattern.
+	if len(cell) < 2 || cell[0] <= '9' {
 		return false
 	}
-	numbers, matching := 0, 0
-	for i, c := range r.features {
-		x := float64(r.table.Row(row)[i]) + c.Offset
-		if c.kind != numeric || math.IsNaN(x) {
+	return totalLabel().Match(cell) || (belowSummary && statisticLabel().Match(cell))
+}
+
+// A subtotal sums the targets of the rows from start on, but for those that are sums themselves.
+type subtotal struct {
+	start   int
+	terms   int // that are not zero
+	sum     float64
+	largest float64 // magnitude of a term
+}
+
+func (s *subtotal) add(target float64) {
+	s.terms += oneIf(target != 0)
+	s.sum += target
+	s.largest = max(s.largest, math.Abs(target))
+}
+
+// leaveOutSums drops the file's rows that sum up all the others or a section above them, whatever their label.
+func (r *rowReader) leaveOutSums() {
+	if r.target.kind != numericColumn {
+		return
+	}
+	// A grand total may stand on top, where it would spoil the sums of the rows below it.
+	sumRows, rest := r.findSumRows(r.firstRow + 1)
+	if r.isSumRow(r.firstRow, rest, len(r.table.Targets), sumRows) {
+		sumRows = slices.Insert(sumRows, 0, r.firstRow)
+	} else {
+		sumRows, _ = r.findSumRows(r.firstRow)
+	}
+
+	for _, row := range sumRows {
+		note := fmt.Sprintf("line %d (a sum of other rows)", r.lines[row-r.firstRow])
+		r.table.Notes = append(r.table.Notes, note)
+		r.uncountCategories(row)
+	}
+	r.table.removeRows(sumRows)
+}
+
+func (r *rowReader) uncountCategories(row int) {
+	for feature, code := range r.table.Row(row) {
+		c := r.features[feature]
+		if c.kind == textColumn && !isNaN(code) {
+			c.counts[int(code)]--
+		}
+	}
+}
+
+// findSumRows returns the rows from start on that sum up rows above them, and the total of the other rows.
+func (r *rowReader) findSumRows(start int) (sumRows []int, total subtotal) {
+	total = subtotal{start: start}
+	section := subtotal{start: start}
+	for row := start; row < len(r.table.Targets); row++ {
+		if r.isSumRow(row, section, row, sumRows) || r.isSumRow(row, total, row, sumRows) {
+			sumRows = append(sumRows, row)
+			section = subtotal{start: row + 1}
+		} else {
+			section.add(r.table.Targets[row])
+			total.add(r.table.Targets[row])
+		}
+	}
+	return sumRows, total
+}
+
+const (
+	minTerms            = 4
+	minTermsTargetAlone = 20   // if no feature bears the target out
+	minSumRatio         = 1.5  // of a sum to its largest term
+	targetTolerance     = 1e-3 // relative
+	featureTolerance    = 0.05 // wider, since a spreadsheet also sums the rows that lack a target
+)
+
+// isSumRow reports whether a row sums up the rows of a subtotal that stops before end: its target must stand out as
+// their sum, and so must half of its numeric features.
+func (r *rowReader) isSumRow(row int, others subtotal, end int, sumRows []int) bool {
+	target := r.table.Targets[row]
+	size := math.Abs(target)
+	if others.terms < minTerms || size < minSumRatio*others.largest {
+		return false
+	}
+	if math.Abs(target-others.sum) > targetTolerance*size {
+		return false
+	}
+
+	var numbers, matches int
+	for feature, c := range r.features {
+		x := r.valueAt(row, feature)
+		if c.kind != numericColumn || math.IsNaN(x) {
 			continue
 		}
-		sum, largest := 0.0, 0.0
-		for other := t.from; other < end; other++ {
-			_, isSum := slices.BinarySearch(sums, other)
-			if term := float64(r.table.Row(other)[i]) + c.Offset; !isSum && !math.IsNaN(term) {
-				sum, largest = sum+term, max(largest, math.Abs(term))
-			}
+		numbers++
+		sum, largest := r.sumFeature(feature, others.start, end, sumRows)
+		if math.Abs(x-sum) < featureTolerance*math.Abs(x) && math.Abs(x) > largest {
+			matches++
 		}
-		numbers, matching = numbers+1, matching+bit(math.Abs(x-sum) < 0.05*math.Abs(x) && math.Abs(x) > largest)
 	}
-	return 2*matching >= numbers && (matching > 0 || t.terms >= 20)
+	return 2*matches >= numbers && (matches > 0 || others.terms >= minTermsTargetAlone)
+}
+
+// sumFeature returns a feature's sum and its largest magnitude over a range of rows, without the sumRows.
+func (r *rowReader) sumFeature(feature, start, end int, sumRows []int) (sum, largest float64) {
+	for row := start; row < end; row++ {
+		_, isSum := slices.BinarySearch(sumRows, row)
+		term := r.valueAt(row, feature)
+		if !isSum && !math.IsNaN(term) {
+			sum += term
+			largest = max(largest, math.Abs(term))
+		}
+	}
+	return sum, largest
+}
+
+// valueAt returns a number as the file has it.
+func (r *rowReader) valueAt(row, feature int) float64 {
+	return float64(r.table.Row(row)[feature]) + r.features[feature].Offset
 }

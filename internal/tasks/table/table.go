@@ -1,4 +1,7 @@
 // Package table reads delimited text, as people really save it, into numbers and categories.
+//
+// Read finds each file's header (header.go), chooses the columns (choose.go), reads the rows in parallel batches
+// (rows.go, batch.go), and then drops rows of sums (sums.go) and columns of no use (useless.go, finish.go).
 package table
 
 import (
@@ -6,6 +9,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math/bits"
+	"slices"
 	"unsafe"
 )
 
@@ -14,7 +18,9 @@ const (
 	MaxCells      = 1 << 31 // 8 GiB as float32
 	MaxColumns    = 100_000
 	MaxCategories = 1000
-	maxRecord     = 16 << 20
+
+	maxRecordBytes = 16 << 20
+	maxMagnitude   = 1e37 // of a number, so that float32 can hold differences
 )
 
 // A Table holds the rows that have a target: those of the main file, then those of any further files.
@@ -29,9 +35,10 @@ type Table struct {
 	// Notes says what was left out.
 	Notes []string
 
-	blocks    [][]float32 // so that a growing table is never copied
-	blockBits uint        // a block has 2^blockBits rows
-	stride    int
+	// The cells lie row after row in blocks, so that a growing table is never copied.
+	blocks    [][]float32
+	blockBits uint // a block has 2^blockBits rows
+	width     int  // cells in a row
 }
 
 // A Column is numeric, or has categories.
@@ -43,30 +50,44 @@ type Column struct {
 	Offset float64
 }
 
-// FingerprintBytes is the length of a fingerprint, before it is written in hexadecimal.
-const FingerprintBytes = 12
-
+// blockCells is about how many cells a block has.
 const blockCells = 1 << 15
 
 // New returns an empty table with these features, for Append.
 func New(features []Column, target Column) *Table {
-	return &Table{Features: features, Target: target, Ends: []int{0}, stride: len(features), blockBits: uint(bits.Len(uint(blockCells / (1 + len(features)))))}
+	blockRows := blockCells / (1 + len(features))
+	return &Table{
+		Features:  features,
+		Target:    target,
+		Ends:      []int{0},
+		blockBits: uint(bits.Len(uint(blockRows))),
+		width:     len(features),
+	}
 }
 
 // Append adds a row with the given target, and returns its cells to be filled.
 func (t *Table) Append(target float64) []float32 {
-	if len(t.Targets)>>t.blockBits == len(t.blocks) {
-		t.blocks = append(t.blocks, make([]float32, 0, t.stride<<t.blockBits))
+	block := len(t.Targets) >> t.blockBits
+	if block == len(t.blocks) {
+		t.blocks = append(t.blocks, make([]float32, 0, t.width<<t.blockBits))
 	}
-	block := &t.blocks[len(t.blocks)-1]
-	*block = (*block)[:len(*block)+t.stride]
+	start := len(t.blocks[block])
+	t.blocks[block] = t.blocks[block][:start+t.width]
 	t.Targets = append(t.Targets, target)
 	t.Ends[len(t.Ends)-1]++
-	return (*block)[len(*block)-t.stride:]
+	return t.blocks[block][start:]
 }
 
-// remove drops some rows of the last file. They are sorted.
-func (t *Table) remove(rows []int) {
+// Row returns a row's features: numbers, NaN where they are missing, and indexes of categories.
+func (t *Table) Row(i int) []float32 {
+	block := t.blocks[i>>t.blockBits]
+	rowInBlock := i & (1<<t.blockBits - 1)
+	start := rowInBlock * t.width
+	return block[start : start+t.width]
+}
+
+// removeRows drops some rows of the last file. They are sorted.
+func (t *Table) removeRows(rows []int) {
 	if len(rows) == 0 {
 		return
 	}
@@ -77,19 +98,42 @@ func (t *Table) remove(rows []int) {
 			continue
 		}
 		copy(t.Row(kept), t.Row(row))
-		t.Targets[kept], kept = t.Targets[row], kept+1
+		t.Targets[kept] = t.Targets[row]
+		kept++
 	}
-	last := (kept - 1) >> t.blockBits
-	t.Targets, t.Ends[len(t.Ends)-1], t.blocks = t.Targets[:kept], kept, t.blocks[:last+1]
-	t.blocks[last] = t.blocks[last][:(kept-last<<t.blockBits)*t.stride]
+	t.truncate(kept)
 }
 
-// Row returns a row's features: numbers, NaN where they are missing, and indexes of categories.
-func (t *Table) Row(i int) []float32 {
-	return t.blocks[i>>t.blockBits][i&(1<<t.blockBits-1)*t.stride:][:t.stride]
+func (t *Table) truncate(rows int) {
+	t.Targets = t.Targets[:rows]
+	t.Ends[len(t.Ends)-1] = rows
+	lastBlock := (rows - 1) >> t.blockBits
+	rowsInLastBlock := rows - (lastBlock << t.blockBits)
+	t.blocks = t.blocks[:lastBlock+1]
+	t.blocks[lastBlock] = t.blocks[lastBlock][:rowsInLastBlock*t.width]
 }
 
-// Fingerprint identifies the values, however their file was spelled.
+// keepCells narrows every row, in place, to the cells with these sorted indexes.
+func (t *Table) keepCells(indexes []int) {
+	if len(indexes) == t.width {
+		return
+	}
+	for b, block := range t.blocks {
+		narrowed := block[:0]
+		for row := range slices.Chunk(block, t.width) {
+			for _, i := range indexes {
+				narrowed = append(narrowed, row[i])
+			}
+		}
+		t.blocks[b] = narrowed
+	}
+	t.width = len(indexes)
+}
+
+// FingerprintBytes is the length of a fingerprint, before it is written in hexadecimal.
+const FingerprintBytes = 12
+
+// Fingerprint identifies the values, however their file was spelled. Databases keep it, so it must never change.
 func (t *Table) Fingerprint() string {
 	hash := sha256.New()
 	for _, c := range append([]Column{t.Target}, t.Features...) {
@@ -100,9 +144,11 @@ func (t *Table) Fingerprint() string {
 	for _, block := range t.blocks {
 		hash.Write(bytesOf(block))
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:12])
+	return hex.EncodeToString(hash.Sum(nil)[:FingerprintBytes])
 }
 
+// bytesOf returns the memory of some floats, which may be gigabytes, without copying it.
 func bytesOf[F float32 | float64](floats []F) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(floats))), len(floats)*int(unsafe.Sizeof(F(0))))
+	start := (*byte)(unsafe.Pointer(unsafe.SliceData(floats)))
+	return unsafe.Slice(start, len(floats)*int(unsafe.Sizeof(F(0))))
 }

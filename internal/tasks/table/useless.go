@@ -10,74 +10,130 @@ import (
 
 // This file recognizes the columns that a model should not see: dates, ids, names and row counters.
 
+// The parts of a date in lower case.
 const (
-	monthPattern = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
-	clockPattern = `\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d*)?`
-	dayPattern   = `\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}|\d{4}-\d\d|\d{1,2}/\d{4}|` +
-		`(\d{1,2}(st|nd|rd|th|\.)?[- /]?)?` + monthPattern + `[- /]?(\d{1,2}(st|nd|rd|th)?,?[- /])?\d{2,4}|\d{1,2}[- ]` + monthPattern
+	weekdayPattern    = `(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? `
+	monthPattern      = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
+	clockPattern      = `\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d*)?`
+	numericDayPattern = `\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}|\d{4}-\d\d|\d{1,2}/\d{4}`
+	namedDayPattern   = `(\d{1,2}(st|nd|rd|th|\.)?[- /]?)?` + monthPattern +
+		`[- /]?(\d{1,2}(st|nd|rd|th)?,?[- /])?\d{2,4}`
+	yearlessDayPattern = `\d{1,2}[- ]` + monthPattern
+	dayPattern         = numericDayPattern + `|` + namedDayPattern + `|` + yearlessDayPattern
+	dayAndClockPattern = `(` + dayPattern + `)(,?[ t]` + clockPattern + `)?`
 )
 
 var (
-	datePattern = words.Pattern(`^((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?((` + dayPattern + `)(,?[ t]` + clockPattern + `)?|` + clockPattern + `)$`)
+	writtenDate = words.Pattern(`^(` + weekdayPattern + `)?(` + dayAndClockPattern + `|` + clockPattern + `)$`)
 	compactDate = words.Pattern(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
-	idName      = words.Pattern(`(^|[^\pL])(?i:id|uuid|guid)$|\p{Ll}(Id|ID)$|^(?i:id[_ ]|(index|idx|row_?(id|names?|num(ber)?)|level_0)$)`)
 	dateName    = words.Pattern(`(?i)date|timestamp|^(day|time)$|_at$`)
-	blankName   = words.Pattern(`^(|Unnamed: \d+(\.\d+)?|\.\.\.\d+)$`) // as pandas and readr rename an empty header
+
+	idName = words.Pattern(`(^|[^\pL])(?i:id|uuid|guid)$` + // "user_id"
+		`|\p{Ll}(Id|ID)$` + // "userId"
+		`|^(?i:id[_ ]|(index|idx|row_?(id|names?|num(ber)?)|level_0)$)`) // "id_user", and the names of indexes
+
+	// pandas and readr rename an empty header.
+	blankName = words.Pattern(`^(|Unnamed: \d+(\.\d+)?|\.\.\.\d+)$`)
 )
-
-func isDate(cell string, isNumber bool) bool {
-	if isNumber {
-		return len(cell) == 8 && strings.IndexByte(cell, '.') < 0 && compactDate().MatchString(cell)
-	}
-	return strings.ContainsFunc(cell, isDigit) && datePattern().MatchString(strings.ToLower(cell))
-}
-
-// areCountedDates recognizes a spreadsheet's days since 1900, or seconds since 1970, under a name that says so.
-func areCountedDates(name string, low, high float64) bool {
-	return (low > 20_000 && high < 60_000 || low > 5e8) && dateName().MatchString(name)
-}
 
 func isIDName(name string) bool { return idName().MatchString(name) }
 
-// uselessness says why a column that has been read to the end of the main file is of no use, if it is.
-func (c *column) uselessness(rows int, value func(row int) float32) string {
-	switch c.kind {
-	case undecided:
-		return "empty"
-	case numeric:
-		if isCounter(rows, value) {
-			return "a row counter"
-		}
-	case text:
-		distinct := len(c.Categories)
-		if missing := slices.Index(c.Categories, ""); missing >= 0 {
-			distinct, rows = distinct-1, rows-c.counts[missing]
-		}
-		if distinct == rows && rows > 2 || distinct > max(rows/2, 5) {
-			return "names, ids or free text"
-		}
+func isBlankName(name string) bool { return blankName().MatchString(name) }
+
+func isDate(cell string, isNumeric bool) bool {
+	if isNumeric {
+		return len(cell) == len("20240131") && !strings.Contains(cell, ".") && compactDate().MatchString(cell)
 	}
-	return ""
+	return strings.ContainsFunc(cell, isDigit) && writtenDate().MatchString(strings.ToLower(cell))
 }
 
-// isCounter reports whether the values are distinct whole numbers with few gaps, in any order.
-// Such a column gives the label away in a file that was once sorted by class.
-func isCounter(rows int, value func(row int) float32) bool {
-	if rows <= 3 || math.Mod(float64(value(1)-value(0)), 1) != 0 { // most columns end here, with nothing allocated
+// The numbers that are taken for dates, under a name that says so.
+const (
+	minSpreadsheetDay = 20_000 // days since 1900: 1954
+	maxSpreadsheetDay = 60_000 // 2064
+	minUnixSecond     = 5e8    // 1985
+)
+
+// holdsDates reports whether over four fifths of a sample are written dates, or all of it counts days or seconds.
+func holdsDates(name string, sample sampleSummary) bool {
+	if 5*sample.dates > 4*sample.present {
+		return true
+	}
+	if sample.numbers == 0 || sample.numbers < sample.present {
 		return false
 	}
-	span := rows
-	if rows >= 30 { // enough that distinct values are no accident, so rows may have been filtered out
-		span = 4 * rows
+	couldBeDays := sample.low > minSpreadsheetDay && sample.high < maxSpreadsheetDay
+	couldBeSeconds := sample.low > minUnixSecond
+	return (couldBeDays || couldBeSeconds) && dateName().MatchString(name)
+}
+
+// whyUseless says why a feature is of no use, or returns "". The table holds the whole of the main file.
+func (c *column) whyUseless(t *Table, feature int) string {
+	switch {
+	case c.kind == undecidedColumn:
+		return "empty"
+	case c.kind == numericColumn && isRowCounter(t, feature):
+		return "a row counter"
+	case c.kind == textColumn && c.rarelyRepeats(len(t.Targets)):
+		return "names, ids or free text"
+	default:
+		return ""
 	}
-	first, low, high := value(0), 0, 0
-	seen := make([]bool, 2*span)
+}
+
+// rarelyRepeats reports whether a text column has too many different values, for its rows, to hold categories.
+func (c *column) rarelyRepeats(rows int) bool {
+	const fewCategories = 5
+	distinct := len(c.Categories)
+	present := rows
+	if code := slices.Index(c.Categories, missingCategory); code >= 0 {
+		distinct--
+		present -= c.counts[code]
+	}
+	neverRepeats := distinct == present && present > 2
+	return neverRepeats || distinct > max(present/2, fewCategories)
+}
+
+const (
+	minCounterRows = 4
+	// From this many rows on, distinct values are no accident, so a counter may have gaps where rows were filtered out.
+	minFilteredCounterRows = 30
+	maxFilteredRatio       = 4 // of a counter's range to its rows
+)
+
+// isRowCounter reports whether a feature's values are distinct whole numbers with few gaps, in any order.
+// Such a column gives the label away in a file that was once sorted by class.
+func isRowCounter(t *Table, feature int) bool {
+	rows := len(t.Targets)
+	if rows < minCounterRows {
+		return false
+	}
+	first := t.Row(0)[feature]
+	fromFirst := func(row int) float64 { return float64(t.Row(row)[feature] - first) }
+	if !isWhole(fromFirst(1)) { // most columns end here, with nothing allocated
+		return false
+	}
+
+	maxRange := rows
+	if rows >= minFilteredCounterRows {
+		maxRange = maxFilteredRatio * rows
+	}
+	seen := make([]bool, 2*maxRange) // the first value is in the middle
+	var low, high int
 	for row := range rows {
-		x := float64(value(row) - first)
-		if x != math.Trunc(x) || math.Abs(x) >= float64(span) || seen[int(x)+span] {
+		x := fromFirst(row)
+		if !isWhole(x) || math.Abs(x) >= float64(maxRange) {
 			return false
 		}
-		seen[int(x)+span], low, high = true, min(low, int(x)), max(high, int(x))
+		value := int(x)
+		if seen[maxRange+value] {
+			return false
+		}
+		seen[maxRange+value] = true
+		low = min(low, value)
+		high = max(high, value)
 	}
-	return high-low < span
+	return high-low < maxRange
 }
+
+func isWhole(x float64) bool { return x == math.Trunc(x) }

@@ -1,0 +1,93 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/sweep/sweep/internal/support/words"
+)
+
+// leaveOutUselessColumns judges the columns once the main file is read, and by that file alone.
+func (r *reader) leaveOutUselessColumns() error {
+	if err := r.target.checkNotNumeric(); err != nil {
+		return err
+	}
+	for feature, c := range r.features {
+		if err := c.checkNotNumeric(); err != nil {
+			return err
+		}
+		if c.required {
+			continue
+		}
+		if reason := c.whyUseless(r.table, feature); reason != "" {
+			c.leaveOut(reason)
+		}
+		c.required = true // further files cannot take a column away
+	}
+	return nil
+}
+
+// finish drops the columns that were left out, and numbers the categories in sorted order.
+func (r *reader) finish() error {
+	t := r.table
+	t.Features = nil
+	var kept []int
+	for feature, c := range r.features {
+		if c.kind == leftOutColumn {
+			r.unused = append(r.unused, c)
+			continue
+		}
+		if c.kind == textColumn {
+			r.sortFeatureCategories(feature)
+		}
+		kept = append(kept, feature)
+		t.Features = append(t.Features, c.Column)
+	}
+	if r.target.kind == textColumn {
+		r.sortTargetCategories()
+	}
+	t.Target = r.target.Column
+
+	for _, c := range r.unused {
+		t.Notes = append(t.Notes, fmt.Sprintf("%s (%s)", c.Name, c.whyLeftOut))
+	}
+	if r.rowsWithoutTarget > 0 {
+		t.Notes = append(t.Notes, words.Count(r.rowsWithoutTarget, "row")+" without a target")
+	}
+	if len(kept) == 0 {
+		leftOut := cmp.Or(words.List(t.Notes), "all")
+		return fmt.Errorf("no column is left to learn from (left out: %s); name some under features", leftOut)
+	}
+	t.keepCells(kept)
+	return nil
+}
+
+func (r *reader) sortTargetCategories() {
+	sortedCodes := r.target.sortCategories(false)
+	for row, code := range r.table.Targets {
+		r.table.Targets[row] = float64(sortedCodes[int(code)])
+	}
+}
+
+func (r *reader) sortFeatureCategories(feature int) {
+	// A cell is NaN if it was missing and came before the column was known to be text.
+	hasNaN := false
+	for row := range r.table.Targets {
+		if isNaN(r.table.Row(row)[feature]) {
+			hasNaN = true
+			break
+		}
+	}
+	sortedCodes := r.features[feature].sortCategories(hasNaN)
+	for row := range r.table.Targets {
+		cell := &r.table.Row(row)[feature]
+		if isNaN(*cell) {
+			*cell = 0 // missingCategory sorts first
+		} else {
+			*cell = float32(sortedCodes[int(*cell)])
+		}
+	}
+}
+
+func isNaN(cell float32) bool { return math.IsNaN(float64(cell)) }
