@@ -1,13 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/output"
 	"github.com/sweep/sweep/store"
 )
@@ -15,23 +16,23 @@ import (
 const defaultTop = 5
 
 func bestCommand() *cli.Command {
+	top := &cli.IntFlag{Name: "top", Usage: "show `N` configs of each block", Value: defaultTop}
 	return &cli.Command{
-		Name: "best", Usage: "rank the configs, and say what to try next", Before: arguments(0, 0),
+		Name:  "best",
+		Usage: "rank the configs, and say what to try next",
 		Description: examples(
 			"sweep best --task logistic --top 10",
 			"sweep best --metric val_accuracy --at best",
 			`sweep best --where "lr < 0.1" --format json`,
 			"sweep best --task logistic --format toml > winner.toml",
 		),
-		Flags: scoring(atLeast(1, &cli.IntFlag{Name: "top", Usage: "show `N` configs of each block", Value: defaultTop}), formatFlag("toml")),
-		Action: reading(func(c *cli.Context, r *store.Reader) error {
-			query := queryOf(c)
-			query.Top = c.Int("top")
-			return printBest(c, r, query)
-		}),
+		Flags:  scoring(atLeast(1, top), formatFlag("toml")),
+		Before: arguments(0, 0),
+		Action: reading(func(c *cli.Context, r *store.Reader) error { return printBest(c, r, queryOf(c)) }),
 	}
 }
 
+// printBest prints the leaders of each block to standard output, and advice to standard error.
 func printBest(c *cli.Context, r *store.Reader, query analysis.Query) error {
 	all, err := analysis.Blocks(c.Context, r, query)
 	if err != nil {
@@ -41,63 +42,88 @@ func printBest(c *cli.Context, r *store.Reader, query analysis.Query) error {
 	if err != nil {
 		return err
 	}
-	if c.String("format") == "toml" {
+	switch {
+	case c.String("format") == "toml":
 		return printWinner(c, r, ranked)
+	case forPeople(c):
+		err = printLeaderTables(c, r, ranked)
+	default:
+		err = printLeaderRows(c, r, ranked)
 	}
-	var rows [][]any
-	var notes []string
-	p := page{Context: c}
+	if err != nil {
+		return err
+	}
 	for _, b := range all {
 		if b.Ranked == 0 {
-			notes = append(notes, b.WhyUnranked().Error())
-			continue
+			advise(b.WhyUnranked().Error())
 		}
-		leaders, err := b.Leaders(c.Context, r, query.Top)
+	}
+	return nil
+}
+
+func leadersAndAdvice(c *cli.Context, r *store.Reader, b *analysis.Block) ([]analysis.Entry, []string, error) {
+	top := cmp.Or(c.Int("top"), defaultTop) // start has no such flag
+	leaders, err := b.Leaders(c.Context, r, top)
+	if err != nil {
+		return nil, nil, err
+	}
+	advice, err := b.Advice(c.Context, r)
+	return leaders, answer.Advice(advice), err
+}
+
+// printLeaderTables prints a table for each block, followed by its advice.
+func printLeaderTables(c *cli.Context, r *store.Reader, blocks []*analysis.Block) error {
+	p := page{Context: c}
+	for _, b := range blocks {
+		leaders, advice, err := leadersAndAdvice(c, r, b)
 		if err != nil {
 			return err
 		}
-		advice, err := b.Advice(c.Context, r)
-		if err != nil {
-			return err
-		}
-		if !forPeople(c) {
-			rows = append(rows, bestRows(b, leaders)...)
-			for _, line := range advice {
-				notes = append(notes, b.Subject()+": "+line)
-			}
-			continue
-		}
-		table := b.LeaderTable(leaders)
-		if err := p.table(b.Title(), table.Columns, table.Rows); err != nil {
+		table := answer.Leaders(b, leaders)
+		if err := p.table(answer.Title(b), table.Columns, table.Rows); err != nil {
 			return err
 		}
 		advise(advice...)
 	}
-	if !forPeople(c) {
-		err = printRows(c, bestColumns, rows)
+	return nil
+}
+
+var bestColumns = []string{
+	"rank", "task", "data", "sweep", "version", "params", "metric", "value", "std", "tied", "final", "runs",
+}
+
+// printLeaderRows prints the leaders of all blocks as one list, followed by all advice.
+func printLeaderRows(c *cli.Context, r *store.Reader, blocks []*analysis.Block) error {
+	var rows [][]any
+	var notes []string
+	for _, b := range blocks {
+		leaders, advice, err := leadersAndAdvice(c, r, b)
+		if err != nil {
+			return err
+		}
+		for i, e := range leaders {
+			rows = append(rows, []any{
+				i + 1, b.Task, orEmpty(e.Problem.Data), e.Problem.Sweep, orEmpty(e.Problem.Version),
+				output.JSON(e.Params), b.Metric, e.Value, e.Std, tiedCell(e),
+				output.JSON(e.Finals().JSON()), runsCell(e),
+			})
+		}
+		for _, line := range advice {
+			notes = append(notes, b.Subject()+": "+line)
+		}
 	}
+	err := printRows(c, bestColumns, rows)
 	advise(notes...)
 	return err
 }
 
+// advise prints each line that is not empty as an item of a list.
 func advise(lines ...string) {
 	for _, line := range lines {
 		if line != "" {
 			say("- %s", line)
 		}
 	}
-}
-
-var bestColumns = []string{"rank", "task", "data", "sweep", "version", "params", "metric", "value", "std", "tied", "final", "runs"}
-
-func bestRows(b *analysis.Block, leaders []analysis.Entry) (rows [][]any) {
-	for _, e := range leaders {
-		rows = append(rows, []any{
-			e.Index + 1, b.Task, pick.OrNil(e.Problem.Data), e.Problem.Sweep, pick.OrNil(e.Problem.Version), output.JSON(e.Params),
-			b.Metric, e.Value, e.Std, tiedCell(e), output.JSON(e.Finals().JSON()), runsCell(e),
-		})
-	}
-	return rows
 }
 
 func tiedCell(e analysis.Entry) any {
@@ -108,22 +134,35 @@ func tiedCell(e analysis.Entry) any {
 }
 
 func runsCell(e analysis.Entry) output.JSON {
-	ids, _ := json.Marshal(append([]int64{}, e.Runs()...)) // numbers cannot fail
+	ids, _ := json.Marshal(e.Runs()) // numbers cannot fail
 	return output.JSON(ids)
 }
 
+// printWinner prints a sweep file for the best config.
 func printWinner(c *cli.Context, r *store.Reader, blocks []*analysis.Block) error {
-	b := blocks[0]
-	if last := blocks[len(blocks)-1]; last.Subject() != b.Subject() {
-		return usage("there is a winner for %s and another for %s; choose with --task, --data or --sweep", b.Subject(), last.Subject())
+	first := blocks[0]
+	last := blocks[len(blocks)-1]
+	if first.Subject() != last.Subject() {
+		return usage("there is a winner for %s and another for %s; choose with --task, --data or --sweep",
+			first.Subject(), last.Subject())
 	}
-	leaders, err := b.Leaders(c.Context, r, 1)
+	leaders, err := first.Leaders(c.Context, r, 1)
 	if err != nil {
 		return err
 	}
-	text, err := b.SweepFile(leaders[0])
-	if err == nil {
-		_, err = fmt.Print(text)
+	text, err := answer.SweepFile(first, leaders[0])
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Print(text)
 	return err
+}
+
+// rankedBlocks returns the blocks that the flags select and that have a winner. There is at least one.
+func rankedBlocks(c *cli.Context, r *store.Reader) ([]*analysis.Block, error) {
+	blocks, err := analysis.Blocks(c.Context, r, queryOf(c))
+	if err != nil {
+		return nil, err
+	}
+	return analysis.Answerable(blocks)
 }

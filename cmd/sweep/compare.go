@@ -1,13 +1,16 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/output"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/sweep"
 )
 
 func byFlag() cli.Flag {
@@ -16,57 +19,80 @@ func byFlag() cli.Flag {
 
 func compareCommand() *cli.Command {
 	return &cli.Command{
-		Name: "compare", Usage: "set the optimizers side by side, each at its own best config", Before: arguments(0, 0),
+		Name:        "compare",
+		Usage:       "set the optimizers side by side, each at its own best config",
 		Description: examples("sweep compare --task logistic", "sweep compare --by batch_size --format markdown"),
 		Flags:       scoring(byFlag(), formatFlag()),
+		Before:      arguments(0, 0),
 		Action:      reading(compare),
 	}
 }
 
 func compare(c *cli.Context, r *store.Reader) error {
-	blocks, err := analysis.Blocks(c.Context, r, queryOf(c))
-	if err == nil {
-		blocks, err = analysis.Answerable(blocks)
-	}
+	all, err := comparisons(c, r)
 	if err != nil {
 		return err
 	}
-	var all []analysis.Comparison
-	for _, b := range blocks {
-		comparisons, cannot := b.Compare(c.Context, r, c.String("by"))
-		if all = append(all, comparisons...); cannot != nil {
-			err = cannot
-		}
+	if !forPeople(c) {
+		return printComparisonRows(c, all)
 	}
-	if all == nil { // a block that lacks the parameter is no reason to withhold the others
-		return err
-	}
-	var rows [][]any
 	p := page{Context: c}
 	for _, comparison := range all {
-		if table := comparison.Table(); !forPeople(c) {
-			rows = append(rows, compareRows(comparison)...)
-		} else if err := p.table(comparison.Title(), table.Columns, table.Rows); err != nil {
+		shown := answer.Compared(comparison)
+		if err := p.table(shown.Title, shown.Table.Columns, shown.Table.Rows); err != nil {
 			return err
 		}
-		advise(comparison.Caveat())
+		advise(shown.Caveat)
 	}
-	if forPeople(c) {
-		return nil
-	}
-	return printRows(c, []string{
-		"task", "data", all[0].By.Name, "epochs", "seeds", "metric", "value", "std", "tied", "params", "runs", "configs", "diverged",
-		"target", "epochs_to_target", "good_lr_min", "good_lr_max", "good_lr_decades",
-	}, rows)
+	return nil
 }
 
-func compareRows(c analysis.Comparison) (rows [][]any) {
-	for _, row := range c.Rows {
-		rows = append(rows, []any{
-			c.Task, pick.OrNil(c.Data), scalar.FromText(row.Name), c.Epochs, c.Seeds, c.Metric, row.Best.Value, row.Best.Std, tiedCell(row.Best),
-			pick.OrNil(output.JSON(row.Best.Params)), runsCell(row.Best), row.Configs, row.Diverged,
-			c.Target, row.ToTarget, row.GoodRates[0], row.GoodRates[1], row.Decades(),
-		})
+// comparisons returns at least one comparison. A block that lacks the parameter is no reason to withhold the others.
+func comparisons(c *cli.Context, r *store.Reader) ([]analysis.Comparison, error) {
+	blocks, err := rankedBlocks(c, r)
+	if err != nil {
+		return nil, err
 	}
-	return rows
+	var all []analysis.Comparison
+	var lacking error
+	for _, b := range blocks {
+		found, err := b.Compare(c.Context, r, c.String("by"))
+		if _, isInput := errors.AsType[sweep.InputError](err); isInput {
+			lacking = err
+		} else if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	if len(all) == 0 {
+		return nil, lacking
+	}
+	return all, nil
+}
+
+func printComparisonRows(c *cli.Context, all []analysis.Comparison) error {
+	columns := []string{
+		"task", "data", all[0].By.Name, "epochs", "seeds", "metric",
+		"value", "std", "tied", "params", "runs",
+		"configs", "diverged", "target", "epochs_to_target",
+		"good_lr_min", "good_lr_max", "good_lr_decades",
+	}
+	var rows [][]any
+	for _, comparison := range all {
+		for _, contender := range comparison.Rows {
+			rows = append(rows, contenderRow(comparison, contender))
+		}
+		advise(answer.Compared(comparison).Caveat)
+	}
+	return printRows(c, columns, rows)
+}
+
+func contenderRow(c analysis.Comparison, contender analysis.Contender) []any {
+	best := contender.Best
+	return []any{
+		c.Task, orEmpty(c.Data), scalar.FromText(contender.Name), c.Epochs, c.Seeds, c.Metric,
+		best.Value, best.Std, tiedCell(best), orEmpty(output.JSON(best.Params)), runsCell(best),
+		contender.Configs, contender.Diverged, c.Target, contender.ToTarget,
+		contender.LowestGoodRate, contender.HighestGoodRate, contender.Decades(),
+	}
 }

@@ -117,12 +117,11 @@ func scoring(own ...cli.Flag) []cli.Flag {
 
 // queryOf reads the flags of scoring.
 func queryOf(c *cli.Context) analysis.Query {
-	return analysis.Query{
-		Filter: filterOf(c),
-		Metric: c.String("metric"),
-		Goal:   c.String("goal"),
-		AtBest: c.String("at") == "best",
+	query := analysis.Query{Filter: filterOf(c), Metric: c.String("metric"), Goal: c.String("goal")}
+	if c.IsSet("at") {
+		query.At = analysis.At(c.String("at"))
 	}
+	return query
 }
 
 func isTerminal(file *os.File) bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -20,6 +21,15 @@ func printRows(c *cli.Context, columns []string, rows [][]any) error {
 	return output.Write(newWriter(c), columns, rows)
 }
 
+// orEmpty makes an empty cell of a zero value.
+func orEmpty[T comparable](value T) any {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return value
+}
+
 // forPeople reports whether the format allows titles and several tables.
 func forPeople(c *cli.Context) bool {
 	return c.String("format") != "json" && c.String("format") != "csv"
@@ -31,15 +41,21 @@ type page struct {
 	started bool
 }
 
-func (p *page) table(title string, columns []string, rows [][]any) error {
-	if title = words.Line(title); p.String("format") == "markdown" {
-		title = "### " + output.Markdown(title) + "\n"
+func (p *page) title(title string) error {
+	text := words.Line(title)
+	if p.String("format") == "markdown" {
+		text = "### " + output.Markdown(text) + "\n"
 	}
 	if p.started {
-		title = "\n" + title
+		text = "\n" + text
 	}
 	p.started = true
-	if _, err := fmt.Println(title); err != nil {
+	_, err := fmt.Println(text)
+	return err
+}
+
+func (p *page) table(title string, columns []string, rows [][]any) error {
+	if err := p.title(title); err != nil {
 		return err
 	}
 	return printRows(p.Context, columns, rows)
@@ -48,30 +64,31 @@ func (p *page) table(title string, columns []string, rows [][]any) error {
 // jsonColumns are the columns of the view runs that hold JSON.
 var jsonColumns = []string{"params", "final", "command", "tags"}
 
-// nesting is a Writer that marks those columns as JSON.
-type nesting struct {
+// A runWriter writes rows of the view runs. It marks the jsonColumns, so that the JSON format nests them.
+type runWriter struct {
 	output.Writer
 	names []string
 }
 
-func (n *nesting) Columns(names []string) error {
-	n.names = names
-	return n.Writer.Columns(names)
+func (w *runWriter) Columns(names []string) error {
+	w.names = names
+	return w.Writer.Columns(names)
 }
 
-func (n *nesting) Row(cells []any) error {
+func (w *runWriter) Row(cells []any) error {
 	for i, cell := range cells {
-		if text, ok := cell.(string); ok && slices.Contains(jsonColumns, n.names[i]) {
+		if text, ok := cell.(string); ok && slices.Contains(jsonColumns, w.names[i]) {
 			cells[i] = output.JSON(text)
 		}
 	}
-	return n.Writer.Row(cells)
+	return w.Writer.Row(cells)
 }
 
-// pairs writes a JSON object of ours as name=value name=value.
-func pairs(object string) (text string) {
+// pairs writes the JSON of a config as name=value name=value.
+func pairs(object string) string {
+	var texts []string
 	for name, literal := range scalar.Fields(object) {
-		text += " " + name + "=" + output.Brief(scalar.FromLiteral(literal))
+		texts = append(texts, name+"="+output.Brief(scalar.FromLiteral(literal)))
 	}
-	return text[min(1, len(text)):]
+	return strings.Join(texts, " ")
 }

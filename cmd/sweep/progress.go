@@ -5,75 +5,120 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mattn/go-runewidth"
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/support/clock"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
 	"github.com/sweep/sweep/sweep"
 )
 
-// display shows progress until the function that it returns is called. On a terminal it redraws two lines.
-// Otherwise it prints a line ever more rarely, so that a log of days stays short.
+// display shows a sweep's progress until the function that it returns is called.
 func display(c *cli.Context, s *sweep.Sweep) (stop func()) {
 	ctx, cancel := context.WithCancel(c.Context)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		if isTerminal(os.Stderr) {
-			redraw(ctx, c.String("db"), s)
-			return
-		}
-		for began, wait := time.Now(), 30*time.Second; clock.Sleep(ctx, wait); wait = min(2*wait, time.Hour) {
-			say("%s: %s", s.Spec.Name, progressText(s.Progress(), time.Since(began)))
-		}
-	}()
-	return func() { cancel(); <-done }
-}
-
-func redraw(ctx context.Context, db string, s *sweep.Sweep) {
-	const clearLine, clearBelow, lineUp, barWidth = "\r\x1b[K", "\r\x1b[J", "\x1b[A", 20
-	defer fmt.Fprint(os.Stderr, clearBelow)
-	began, nextLook, best := time.Now(), time.Now(), ""
-	for clock.Sleep(ctx, 100*time.Millisecond) {
-		p := s.Progress()
-		if looked := time.Now(); looked.After(nextLook) && p.Completed > 0 {
-			best = bestSoFar(ctx, db, s)
-			nextLook = time.Now().Add(400*time.Millisecond + 50*time.Since(looked))
-		}
-		filled := min(int(barWidth*(float64(p.Earlier)+p.Work)/float64(max(p.Total, 1))), barWidth)
-		bar := strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled) + " " + progressText(p, time.Since(began))
-		width := terminalWidth(os.Stderr) - 1
-		fmt.Fprint(os.Stderr, clearLine, runewidth.Truncate(bar, width, "…"), "\n", clearLine, runewidth.Truncate(words.Line(best), width, "…"), lineUp, "\r")
+	var showing sync.WaitGroup
+	if isTerminal(os.Stderr) {
+		showing.Go(func() { redrawProgress(ctx, c.String("db"), s) })
+	} else {
+		showing.Go(func() { logProgress(ctx, s) })
+	}
+	return func() {
+		cancel()
+		showing.Wait()
 	}
 }
 
-// bestSoFar describes the leader of the task that got results last, or is "" if there is none.
-func bestSoFar(ctx context.Context, db string, s *sweep.Sweep) (text string) {
+// logProgress prints a line ever more rarely, so that a log of days stays short.
+func logProgress(ctx context.Context, s *sweep.Sweep) {
+	began := time.Now()
+	wait := 30 * time.Second
+	for clock.Sleep(ctx, wait) {
+		say("%s: %s", s.Spec.Name, progressText(s.Progress(), time.Since(began)))
+		wait = min(2*wait, time.Hour)
+	}
+}
+
+// These move a terminal's cursor.
+const (
+	clearLine  = "\r\x1b[K"
+	clearBelow = "\r\x1b[J"
+	lineUp     = "\x1b[A\r"
+)
+
+const (
+	redrawEvery = 100 * time.Millisecond
+	// After looking up the best config, the display waits for leastRest and restFactor times as long as that took.
+	// So it never costs a large sweep much of a core.
+	leastRest  = 400 * time.Millisecond
+	restFactor = 50
+)
+
+// redrawProgress keeps two lines of a terminal up to date: a bar, and the best config so far.
+func redrawProgress(ctx context.Context, db string, s *sweep.Sweep) {
+	defer fmt.Fprint(os.Stderr, clearBelow)
+	began := time.Now()
+	nextLook := began
+	best := ""
+	for clock.Sleep(ctx, redrawEvery) {
+		p := s.Progress()
+		if now := time.Now(); now.After(nextLook) && p.Completed > 0 {
+			best = bestSoFar(ctx, db, s)
+			nextLook = time.Now().Add(leastRest + restFactor*time.Since(now))
+		}
+		status := progressBar(p) + " " + progressText(p, time.Since(began))
+		fmt.Fprint(os.Stderr, clearLine, oneLine(status), "\n", clearLine, oneLine(best), lineUp)
+	}
+}
+
+// oneLine cuts text so that the terminal does not wrap it.
+func oneLine(text string) string {
+	return runewidth.Truncate(words.Line(text), terminalWidth(os.Stderr)-1, "…")
+}
+
+func progressBar(p sweep.Progress) string {
+	const width = 20
+	done := float64(p.Earlier) + p.Work
+	filled := min(int(width*done/float64(max(p.Total, 1))), width)
+	return strings.Repeat("█", filled) + strings.Repeat("░", width-filled)
+}
+
+// bestSoFar describes the leader of the task that got results last. It is "" if there is none, or it cannot be read.
+func bestSoFar(ctx context.Context, db string, s *sweep.Sweep) string {
 	r, err := store.Read(ctx, db)
 	if err != nil {
 		return ""
 	}
 	defer r.Close()
-	blocks, _ := analysis.Blocks(ctx, r, leadersOf(s, 1))
-	latest := int64(0)
+	blocks, err := analysis.Blocks(ctx, r, leadersOf(s))
+	if err != nil {
+		return ""
+	}
+	var latest *analysis.Block
 	for _, b := range blocks {
-		if b.Ranked > 0 && b.Problems[0].ID > latest {
-			latest = b.Problems[0].ID
-			text = fmt.Sprintf("best so far on %s: %s %s with %s", b.Task, b.Metric, analysis.Short(b.Configs[0].Value), b.Describe(0))
+		if b.Ranked > 0 && (latest == nil || b.Problems[0].ID > latest.Problems[0].ID) {
+			latest = b
 		}
 	}
-	return text
+	if latest == nil {
+		return ""
+	}
+	value := answer.Short(latest.Configs[analysis.Winner].Value)
+	config := answer.Describe(latest, analysis.Winner)
+	return fmt.Sprintf("best so far on %s: %s %s with %s", latest.Task, latest.Metric, value, config)
 }
 
 func progressText(p sweep.Progress, elapsed time.Duration) string {
-	text := fmt.Sprintf("%s of %s", words.Number(p.Done()), words.Count(p.Total, "run"))
-	if left := float64(p.Total-p.Earlier) - p.Work; p.Work > 0 {
-		text += ", " + roughly(time.Duration(float64(elapsed)*max(left, 0)/p.Work).Round(time.Second)) + " left"
+	text := words.Number(p.Done()) + " of " + words.Count(p.Total, "run")
+	if p.Work > 0 {
+		workLeft := max(float64(p.Total-p.Earlier)-p.Work, 0)
+		timeLeft := time.Duration(float64(elapsed) * workLeft / p.Work)
+		text += ", " + roughly(timeLeft.Round(time.Second)) + " left"
 	}
 	if p.Done() > p.Completed {
 		text += " (" + tally(p) + ")"
@@ -81,16 +126,22 @@ func progressText(p sweep.Progress, elapsed time.Duration) string {
 	return text
 }
 
+// tally counts the runs that have ended, by status.
 func tally(p sweep.Progress) string {
 	text := words.Number(p.Completed) + " completed"
-	for i, n := range []int{p.Diverged, p.Pruned, p.Failed} {
-		if n > 0 {
-			text += ", " + words.Number(n) + []string{" diverged", " pruned", " failed"}[i]
-		}
+	if p.Diverged > 0 {
+		text += ", " + words.Number(p.Diverged) + " diverged"
+	}
+	if p.Pruned > 0 {
+		text += ", " + words.Number(p.Pruned) + " pruned"
+	}
+	if p.Failed > 0 {
+		text += ", " + words.Number(p.Failed) + " failed"
 	}
 	return text
 }
 
+// roughly writes a short time with two digits, and a long one in whole seconds.
 func roughly(d time.Duration) string {
 	if d < 10*time.Second {
 		return fmt.Sprintf("%.2gs", d.Seconds())

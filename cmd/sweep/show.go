@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -11,32 +12,40 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/figure"
 	"github.com/sweep/sweep/internal/present/output"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 func showCommand() *cli.Command {
 	return &cli.Command{
-		Name: "show", Usage: "show one run with its curve", ArgsUsage: "RUN", Before: arguments(1, 1),
+		Name:        "show",
+		Usage:       "show one run with its curve",
+		ArgsUsage:   "RUN",
 		Description: examples("sweep show 17", "sweep show 17 --format csv    # its history", "sweep show 17 --log"),
-		Flags:       []cli.Flag{&cli.BoolFlag{Name: "log", Usage: "print the output of a program's run"}, formatFlag(), dbFlag()},
-		Action:      reading(show),
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "log", Usage: "print the output of a program's run"},
+			formatFlag(),
+			dbFlag(),
+		},
+		Before: arguments(1, 1),
+		Action: reading(show),
 	}
 }
 
+// findRun returns the run that the command's first argument names.
 func findRun(c *cli.Context, r *store.Reader) (*store.Run, error) {
-	switch ranges := runRanges(c.Args().First()); {
-	case ranges == nil:
+	ranges := runRanges(c.Args().First())
+	if ranges == nil {
 		return nil, notARun(c.Args().First())
-	case len(ranges) > 1 || ranges[0][0] != ranges[0][1]:
-		return nil, usage("%s takes one run, as in `sweep %[1]s %d`", c.Command.Name, ranges[0][0])
-	default:
-		return r.Run(c.Context, ranges[0][0])
 	}
+	id := ranges[0][0]
+	if len(ranges) > 1 || ranges[0][1] != id {
+		return nil, usage("%s takes one run, as in `sweep %[1]s %d`", c.Command.Name, id)
+	}
+	return r.Run(c.Context, id)
 }
 
 func show(c *cli.Context, r *store.Reader) error {
@@ -44,79 +53,113 @@ func show(c *cli.Context, r *store.Reader) error {
 	if err != nil {
 		return err
 	}
-	if c.Bool("log") {
+	switch {
+	case c.Bool("log"):
 		return printLog(r.Log(run.ID))
+	case c.String("format") == "csv":
+		return printHistory(c, r, run)
+	case c.String("format") == "json":
+		return printRunAsJSON(c, r, run)
 	}
 	p := page{Context: c}
-	if forPeople(c) {
-		if err := p.table(fmt.Sprint("Run ", run.ID), []string{"field", "value"}, analysis.RunFacts(r, run)); err != nil {
-			return err
-		}
+	facts := answer.Facts(r, run)
+	if err := p.table(fmt.Sprint("Run ", run.ID), facts.Columns, facts.Rows); err != nil {
+		return err
 	}
-	if c.String("format") != "table" {
-		return showHistory(&p, r, run)
+	if c.String("format") == "table" {
+		return printCurve(c, r, run)
 	}
-	f, err := figure.OfRun(c.Context, r, run)
-	if err == nil {
-		printFigure(f, true)
-	} else if errors.Is(err, figure.ErrNothing) {
-		return nil
+	if err := p.title("History"); err != nil {
+		return err
 	}
-	return err
+	return printHistory(c, r, run)
 }
 
-func showHistory(p *page, r *store.Reader, run *store.Run) error {
-	all, err := r.AllSeries(p.Context.Context, run.ID)
+func printCurve(c *cli.Context, r *store.Reader, run *store.Run) error {
+	f, err := figure.OfRun(c.Context, r, run)
+	if errors.Is(err, figure.ErrNothing) {
+		return nil
+	}
 	if err != nil {
 		return err
 	}
-	switch columns, rows := historyRows(all); p.String("format") {
-	case "csv":
-		return printRows(p.Context, columns, rows)
-	case "markdown":
-		return p.table("History", columns, rows)
-	default:
-		var history strings.Builder
-		if err := output.Write(output.New(&history, "json", false), columns, rows); err != nil {
-			return err
-		}
-		return output.Write(&nesting{Writer: newWriter(p.Context)}, append(run.Columns, "history"), [][]any{append(run.Values, output.JSON(history.String()))})
-	}
+	fmt.Println()
+	printFigure(f)
+	return nil
 }
 
-// historyRows sets the series side by side, a row for each step.
-func historyRows(all []sweep.Series) (columns []string, rows [][]any) {
-	columns = []string{"step"}
-	var steps []int64
-	for _, series := range all {
-		columns, steps = append(columns, series.Name), append(steps, series.Steps...)
+// printHistory streams a run's series side by side, a row for each step.
+func printHistory(c *cli.Context, r *store.Reader, run *store.Run) error {
+	names, err := r.MetricNames(c.Context, run.ID)
+	if err != nil {
+		return err
 	}
-	slices.Sort(steps)
-	for _, step := range slices.Compact(steps) {
-		row := make([]any, len(columns))
-		row[0], rows = step, append(rows, row)
-		for i := range all {
-			if s := &all[i]; len(s.Steps) > 0 && s.Steps[0] == step {
-				row[1+i], s.Steps, s.Values = s.Values[0], s.Steps[1:], s.Values[1:]
-			}
-		}
+	w := newWriter(c)
+	if err := w.Columns(slices.Concat([]string{"step"}, names)); err != nil {
+		return err
 	}
-	return columns, rows
+	row := make([]any, 1+len(names))
+	err = r.EachStep(c.Context, run.ID, names, func(step int64, values []any) error {
+		row[0] = step
+		copy(row[1:], values)
+		return w.Row(row)
+	})
+	if err != nil {
+		return err
+	}
+	return w.Close()
+}
+
+// printRunAsJSON prints a run with its history as the last field. The history may be too long to hold as a cell,
+// so the run is written with a placeholder, and the history is streamed where that stands.
+func printRunAsJSON(c *cli.Context, r *store.Reader, run *store.Run) error {
+	const placeholder = "[]"
+	columns := append(slices.Clone(run.Columns), "history")
+	row := append(slices.Clone(run.Values), output.JSON(placeholder))
+	var object strings.Builder
+	w := &runWriter{Writer: output.New(&object, "json", false)}
+	if err := output.Write(w, columns, [][]any{row}); err != nil {
+		return err
+	}
+	text := object.String()
+	at := strings.LastIndex(text, placeholder)
+	if _, err := fmt.Print(text[:at]); err != nil {
+		return err
+	}
+	if err := printHistory(c, r, run); err != nil {
+		return err
+	}
+	_, err := fmt.Print(text[at+len(placeholder):])
+	return err
 }
 
 func printLog(path string) error {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return errors.New("this run has no output: only a program's run has, once it has started and printed")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if !isTerminal(os.Stdout) {
-		_, err = io.Copy(os.Stdout, file)
-		return err
+	if isTerminal(os.Stdout) {
+		return printSafely(file)
 	}
-	text, err := io.ReadAll(file)
-	fmt.Print(words.Screen(string(text)))
+	_, err = io.Copy(os.Stdout, file)
 	return err
+}
+
+// printSafely prints a program's output line by line, without anything that a terminal would obey.
+func printSafely(log io.Reader) error {
+	lines := bufio.NewReader(log)
+	for {
+		line, err := lines.ReadString('\n')
+		fmt.Print(words.Screen(line))
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
 }

@@ -112,7 +112,7 @@ func runSweep(c *cli.Context, s *sweep.Sweep, r *runners, db *store.DB) error {
 		if p.Failed > 0 && p.Failed == p.Total {
 			showFailures(db.Files, firstFailures(c, r, s))
 		}
-		return printBest(c, r, leadersOf(s, defaultTop))
+		return printBest(c, r, leadersOf(s))
 	})(c)
 	if errors.Is(err, analysis.ErrNoAnswer) {
 		say("%s", err)
@@ -125,8 +125,8 @@ func runSweep(c *cli.Context, s *sweep.Sweep, r *runners, db *store.DB) error {
 }
 
 // leadersOf asks for the best configs of just the problems that the file now describes.
-func leadersOf(s *sweep.Sweep, top int) analysis.Query {
-	query := analysis.Query{Top: top}
+func leadersOf(s *sweep.Sweep) analysis.Query {
+	var query analysis.Query
 	if s.Spec.Command != nil { // versions rank together
 		query.Sweep, query.Task = s.Spec.Name, s.Problems[0].Task
 		return query

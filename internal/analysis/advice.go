@@ -2,116 +2,133 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
-	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/sweep"
 )
 
-// Advice says what speaks against the winner, each time with the change to make.
-func (b *Block) Advice(ctx context.Context, r *store.Reader) ([]string, error) {
-	advice := []string{b.divergenceAdvice()}
-	if b.Ranked > 0 {
-		winner, err := b.entry(ctx, r, 0)
-		if err != nil {
-			return nil, err
-		}
-		length, err := b.lengthAdvice(ctx, r, winner)
-		if err != nil {
-			return nil, err
-		}
-		advice = slices.Concat(b.rangeAdvice(), advice, []string{length, b.seedAdvice()})
-	}
-	return slices.DeleteFunc(advice, func(line string) bool { return line == "" }), nil
-}
+// Advice is one finding that speaks against the winner. It is one of the types in this file.
+type Advice interface{ isAdvice() }
 
-func (b *Block) divergenceAdvice() string {
-	if 2*b.Diverged <= b.Runs {
-		return ""
-	}
-	text := fmt.Sprintf("Most runs diverged (%s of %s). ", words.Number(b.Diverged), words.Number(b.Runs))
-	rate := b.rate()
-	if rate == nil || !rate.Numeric {
-		return text + "Lower the learning rate."
-	}
-	highest := int32(-1)
-	for _, level := range rate.level[:b.Ranked] {
-		highest = max(highest, level)
-	}
-	if highest < 0 {
-		return text + fmt.Sprintf("Lower %s, to %s and below.", rate.Name, Short(rate.Levels[0].(float64)/10))
-	}
-	return text + fmt.Sprintf("Lower the range of %s: the highest that completed was %s.", rate.Name, Short(rate.Levels[highest]))
-}
+// A Side is a direction along a parameter. As a factor it is the sign of that direction.
+type Side float64
 
-func (b *Block) seedAdvice() string {
-	switch {
-	case b.Seeds > 1 || b.Ranked < 2 || b.Problems[0].Spec == "" || b.builtIn() && b.Data == "":
-		return ""
-	case b.overlap() > 0:
-		return "There was one seed, so one split of the rows, and the ranking may be noise. Set seeds = 5."
-	}
-	return "There was one seed, so the ranking may be noise. Set seeds = 5."
-}
-
-// How much the last quarter of training must gain, or lose against the peak, for that to be worth saying.
+// The sides.
 const (
-	gainWorthMore = 0.02
-	lossWorthStop = 0.05
+	Below Side = -1
+	Above Side = 1
 )
 
-func (b *Block) lengthAdvice(ctx context.Context, r *store.Reader, winner Entry) (string, error) {
-	curve, err := CurveOf(ctx, r, b.Metric, winner.Runs()...)
+// AtEdge says that the winner lies at the end of the values that were tried.
+type AtEdge struct {
+	Param string
+	Value float64
+	Side  Side
+	// Wider is the axis extended on that side. It keeps a grid's spacing, so finished runs are used again.
+	Wider sweep.Axis
+	// NeedsTrials is set if the search would not go on by itself in a wider space.
+	NeedsTrials bool
+}
+
+// NearDivergence says that a value just beside the winner's diverges.
+type NearDivergence struct {
+	Param     string
+	Value     float64
+	Diverging float64
+}
+
+// MostDiverged says that over half of the runs diverged.
+type MostDiverged struct {
+	Diverged int
+	Runs     int
+	// Rate names the learning rate. It is empty, and the numbers below are NaN, if no such parameter is known.
+	Rate string
+	// HighestCompleted is the highest rate of a ranked config, or NaN.
+	HighestCompleted float64
+	// Try is a rate well below all that were tried.
+	Try float64
+}
+
+// StillImproving says that the winner gained much in the last quarter of training, and ended at its best.
+type StillImproving struct {
+	Metric string
+	From   float64
+	To     float64
+	// Epochs is a longer training to try, or 0 if epochs is no parameter.
+	Epochs float64
+}
+
+// Overfitted says that the winner ended well behind an earlier peak, while its training loss kept falling.
+type Overfitted struct {
+	Metric   string
+	StepName string
+	Step     float64
+	Peak     float64 // the value at Step
+	Final    float64
+	// Sampled is set if Step is the best of some evenly spaced steps, so that another may be better still.
+	Sampled bool
+	// BuiltIn is set if the task has the parameters epochs and weight_decay.
+	BuiltIn bool
+}
+
+// OneSeed says that the ranking may be noise.
+type OneSeed struct {
+	// OneSplit is set if the seed also drew the validation rows.
+	OneSplit bool
+}
+
+func (AtEdge) isAdvice()         {}
+func (NearDivergence) isAdvice() {}
+func (MostDiverged) isAdvice()   {}
+func (StillImproving) isAdvice() {}
+func (Overfitted) isAdvice()     {}
+func (OneSeed) isAdvice()        {}
+
+// Advice returns what speaks against the winner. It is judged from all the block's configs.
+func (b *Block) Advice(ctx context.Context, r *store.Reader) ([]Advice, error) {
+	if b.Ranked == 0 {
+		return b.divergenceAdvice(), nil
+	}
+	length, err := b.lengthAdvice(ctx, r)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	training, err := CurveOf(ctx, r, "loss", winner.Runs()...)
-	n := len(curve.Mean)
-	if n < 3 || err != nil {
-		return "", err
-	}
-	losses := make([]float64, n)
-	for i, value := range curve.Mean {
-		losses[i] = b.loss(value)
-	}
-	peak, lastQuarter := slices.Index(losses, slices.Min(losses)), min(n*3/4, n-1)
-	gain := losses[lastQuarter-1] - losses[n-1]
-	switch {
-	case peak >= n-1-n/20 && gain > gainWorthMore*b.room(curve.Mean[n-1]) && gain > 0.002*(losses[0]-losses[n-1]):
-		change := "Train for longer."
-		if epochs, ok := b.find("epochs").Of(0).(float64); ok {
-			change = fmt.Sprintf("Set epochs = %s.", Short(2*epochs))
-		}
-		return fmt.Sprintf("The winner was still improving at the end: %s went from %s to %s over the last quarter. %s",
-			b.Metric, Short(curve.Mean[lastQuarter-1]), Short(curve.Mean[n-1]), change), nil
-	case peak < lastQuarter && slices.Min(losses[lastQuarter:])-losses[peak] > lossWorthStop*b.room(curve.Mean[peak]) && keptFalling(training, curve.Steps[peak], b.Metric):
-		change := "Stop there, or regularize more."
-		if b.builtIn() {
-			change = fmt.Sprintf("Set epochs = %s, or try more weight_decay.", Short(curve.Steps[peak]))
-		}
-		return fmt.Sprintf("The winner peaked at %s %s (%s %s) and then overfitted, ending at %s. %s",
-			winner.Problem.StepName(), Short(curve.Steps[peak]), b.Metric, Short(curve.Mean[peak]), Short(curve.Mean[n-1]), change), nil
-	}
-	return "", nil
+	advice := b.rangeAdvice()
+	advice = append(advice, b.divergenceAdvice()...)
+	advice = append(advice, length...)
+	return append(advice, b.seedAdvice()...), nil
 }
 
-// room is what is left to gain: a loss itself, or what an accuracy lacks of 1. Changes are measured against it.
-func (b *Block) room(value float64) float64 {
-	if b.Maximize && value > 0 && value <= 1 {
-		return max(1-value, 0.05)
+func (b *Block) divergenceAdvice() []Advice {
+	if 2*b.Diverged <= b.Runs {
+		return nil
 	}
-	return math.Abs(value)
+	advice := MostDiverged{Diverged: b.Diverged, Runs: b.Runs, HighestCompleted: math.NaN(), Try: math.NaN()}
+	rate := b.rate()
+	if rate == nil {
+		return []Advice{advice}
+	}
+	var all, ranked []int
+	for i := range b.Configs {
+		all = append(all, i)
+		if b.isRanked(i) {
+			ranked = append(ranked, i)
+		}
+	}
+	if tried := rate.triedBy(all); len(tried.words) == 0 {
+		advice.Rate = rate.name
+		advice.Try = tried.low / 10
+		advice.HighestCompleted = rate.triedBy(ranked).high
+	}
+	return []Advice{advice}
 }
 
-// keptFalling tells overfitting from instability, by the training loss after the peak. Without one it assumes the former.
-func keptFalling(training Curve, peak float64, metric string) bool {
-	at, _ := slices.BinarySearch(training.Steps, peak)
-	if metric == "loss" || at >= len(training.Steps)-1 {
-		return metric != "loss"
+func (b *Block) seedAdvice() []Advice {
+	tracked := b.Problems[0].Spec == ""
+	surface := b.builtIn && b.Data == ""
+	if b.Seeds > 1 || b.Ranked < 2 || tracked || surface {
+		return nil
 	}
-	return stat.Mean(training.Mean[max(at+1, len(training.Mean)*3/4):], nil) < training.Mean[at]
+	return []Advice{OneSeed{OneSplit: b.overlap() > 0}}
 }

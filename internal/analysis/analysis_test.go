@@ -2,9 +2,8 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"math"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/sweep/sweep/internal/runner/train"
@@ -17,6 +16,7 @@ import (
 // A shape gives a run's val_loss at a step from 1 to 20. Its training loss always falls.
 type shape func(p param.Values, seed, step float64) float64
 
+// runner returns the built-in tasks for a nil shape.
 func (f shape) runner() sweep.Runner {
 	if f == nil {
 		return &train.Runner{}
@@ -30,72 +30,26 @@ func (f shape) runner() sweep.Runner {
 	})
 }
 
-func blockOf(t *testing.T, text string, f shape) (*Block, *store.Reader) {
+// blockOf runs the text of a sweep file, and returns its first block.
+func blockOf(t *testing.T, text string, runner sweep.Runner) (*Block, *store.Reader) {
 	t.Helper()
-	r := testkit.NewLab(t).Start(text, f.runner(), 2).Reader()
+	r := testkit.NewLab(t).Start(text, runner, 2).Reader()
 	blocks, err := Blocks(t.Context(), r, Query{})
 	testkit.Check(t, err)
 	return blocks[0], r
 }
 
-// valley is lowest at lr = best, and diverges above the cliff.
-func valley(best, cliff float64) shape {
-	return func(p param.Values, _, _ float64) float64 {
-		if p.Float("lr") > cliff {
-			return math.NaN()
-		}
-		return 1 + math.Abs(math.Log(p.Float("lr")/best)) + p.Float("weight_decay")
-	}
-}
-
-func TestAdviceAppearsOnlyWhereItApplies(t *testing.T) {
-	const (
-		grid   = "seeds = 2\nparams.lr = { min = 1e-4, max = 1, log = true, count = 5 }\n"
-		random = "seeds = 2\nmethod = 'sobol'\ntrials = 64\nparams.lr = { min = 1e-4, max = 1, log = true }\nparams.other = { min = 0, max = 1 }\n"
-	)
-	overTime := func(curve func(step float64) float64) shape {
-		return func(p param.Values, seed, step float64) float64 { return valley(0.01, 9)(p, seed, step) * curve(step) }
-	}
-	for name, c := range map[string]struct {
-		text  string
-		shape shape
-		want  []string
-	}{
-		"all is well":     {grid, valley(0.01, 9), nil},
-		"upper edge":      {grid, valley(5, 9), []string{"upper edge of what was tried. Widen it: lr = { min = 0.0001, max = 10, log = true, count = 6 }"}},
-		"lower edge":      {grid, valley(1e-6, 9), []string{"lr = { min = 1e-05, max = 1, log = true, count = 6 }"}},
-		"edge of a list":  {"seeds = 2\nparams.lr = [16, 32, 64]", valley(999, 999), []string{"lr = [16, 32, 64, 128]"}},
-		"list of two":     {"seeds = 2\nparams.lr = [16, 32]", valley(999, 999), nil},
-		"natural limit":   {grid + "params.weight_decay = [0, 0.1, 0.2]", valley(0.01, 9), nil},
-		"no difference":   {grid + "params.unused = [3, 4, 5]", valley(0.01, 9), nil},
-		"continuous edge": {strings.Replace(random, "params.other", "#", 1), valley(5, 9), []string{"lr = { min = 0.0001, max = 10, log = true }"}},
-		"cliff":           {grid + "params.weight_decay = [0, 1]", valley(0.1, 0.5), []string{"lr, 0.1, is next to 1, which diverges"}},
-		"distant cliff":   {grid, valley(0.001, 0.5), nil},
-		"random cliff":    {random, valley(0.1, 0.05), []string{"which diverges"}},
-		"most diverged":   {grid, valley(1e-3, 0.005), []string{"next to 0.01", "Most runs diverged (6 of 10). Lower the range of lr: the highest that completed was 0.001."}},
-		"all diverged":    {grid, valley(1, 0), []string{"Lower lr, to 1e-05 and below"}},
-		"improving":       {grid + "params.epochs = 20", overTime(func(s float64) float64 { return 1 / s }), []string{"still improving at the end: val_loss went from 0.06667 to 0.05 over the last quarter. Set epochs = 40."}},
-		"levelled off":    {grid, overTime(func(s float64) float64 { return 1 + math.Exp(-s) }), nil},
-		"overfitted":      {grid, overTime(func(s float64) float64 { return 1 + math.Abs(s-5)/10 }), []string{"peaked at epoch 5"}},
-		"jitter":          {grid, overTime(func(s float64) float64 { return 1 + math.Sin(3*s)/100 }), nil},
-		"one seed":        {grid[10:], valley(0.01, 9), []string{"one seed"}},
-		"one split":       {"task = 'linear'\nparams = { lr = [1e-5, 0.003, 1], epochs = 60 }", nil, []string{"one seed, so one split"}},
-		"surface":         {"task = 'quadratic'\nepochs = 3000\nparams = { optimizer = 'sgd', lr = [1e-4, 0.3] }", nil, nil},
-	} {
-		b, r := blockOf(t, c.text, c.shape)
-		got, err := b.Advice(t.Context(), r)
-		testkit.Check(t, err)
-		for i := range max(len(got), len(c.want)) {
-			if len(got) != len(c.want) || !strings.Contains(got[i], c.want[i]) {
-				t.Errorf("%s:\n got %q\nwant %q", name, got, c.want)
-				break
-			}
-		}
-	}
+// logging makes a runner of a function that cannot fail.
+func logging(f func(run *sweep.Attempt)) sweep.Runner {
+	return sweep.Func(func(_ context.Context, run *sweep.Attempt) error {
+		f(run)
+		return nil
+	})
 }
 
 func TestPairedTest(t *testing.T) {
-	a, b := []float64{1.1, 2.3, 3.2, 4.4, 5.1}, []float64{1, 2, 3, 4, 5}
+	a := []float64{1.1, 2.3, 3.2, 4.4, 5.1}
+	b := []float64{1, 2, 3, 4, 5}
 	// The differences have mean 0.22 and variance 0.017, so t is 3.773, and 2.515 once corrected.
 	for overlap, want := range map[float64]float64{0: 0.019554, 0.25: 0.065677} {
 		if got := pairedTest(a, b, overlap); math.Abs(got-want) > 1e-5 {
@@ -105,80 +59,105 @@ func TestPairedTest(t *testing.T) {
 }
 
 func TestTiesArePairedBySeed(t *testing.T) {
-	b, r := blockOf(t, "seeds = 4\nparams.kind = ['best', 'noisy', 'steadily worse']", func(p param.Values, seed, _ float64) float64 {
-		return 10*seed + map[any]float64{"noisy": 0.001 + math.Mod(seed, 2) - 0.5, "steadily worse": 0.01 + seed/1e4}[p["kind"]]
-	})
+	var f shape = func(p param.Values, seed, _ float64) float64 {
+		behind := map[any]float64{"noisy": 0.001 + math.Mod(seed, 2) - 0.5, "steadily worse": 0.01 + seed/1e4}
+		return 10*seed + behind[p["kind"]]
+	}
+	b, r := blockOf(t, "seeds = 4\nparams.kind = ['best', 'noisy', 'steadily worse']", f.runner())
 	leaders, err := b.Leaders(t.Context(), r, 3)
 	testkit.Check(t, err)
 	if !*leaders[0].Tied || !*leaders[1].Tied || *leaders[2].Tied || math.Abs(leaders[0].Std-12.909944) > 1e-6 {
-		t.Errorf("%+v", b.LeaderTable(leaders))
+		t.Errorf("%+v", leaders)
+	}
+}
+
+func TestAMeanNeedsAFiniteValueOfEverySeed(t *testing.T) {
+	b, r := blockOf(t, "seeds = [0, 1]\nparams.lr = 1", logging(func(run *sweep.Attempt) {
+		run.Log(1, "val_loss", 1)
+		run.Log(1, "test_both", 0.5+float64(run.Seed))
+		run.Log(1, "test_nan", []float64{0.9, math.NaN()}[run.Seed])
+		run.Log(1, "test_infinite", []float64{math.Inf(1), 0.9}[run.Seed])
+		run.Log(1, []string{"test_first", "test_second"}[run.Seed], 0.9)
+	}))
+	leaders, err := b.Leaders(t.Context(), r, 1)
+	testkit.Check(t, err)
+	if got := leaders[0].Finals().JSON(); got != `{"test_both":1,"val_loss":1}` {
+		t.Errorf("the means are %s", got)
+	}
+	for _, metric := range []string{"test_nan", "test_infinite", "test_first", "test_second"} {
+		curve, err := CurveOf(t.Context(), r, metric, leaders[0].Runs()...)
+		testkit.Check(t, err)
+		if len(curve.Mean) > 0 {
+			t.Errorf("%s has the curve %v", metric, curve.Mean)
+		}
+	}
+}
+
+func TestAQueryChangesOnlyWhatItGives(t *testing.T) {
+	var rising shape = func(p param.Values, _, step float64) float64 { return p.Float("lr") * step }
+	_, r := blockOf(t, "goal = 'maximize'\nmetric = 'val_loss'\nparams.lr = [1, 2]", rising.runner())
+	for _, c := range []struct {
+		query Query
+		want  float64
+	}{
+		{query: Query{}, want: 40},
+		{query: Query{Metric: "val_loss", At: Final}, want: 40},
+		{query: Query{Goal: "minimize"}, want: 20},
+		{query: Query{Goal: "minimize", At: Best}, want: 1},
+		{query: Query{Metric: "loss", At: Best}, want: 0.05},
+	} {
+		blocks, err := Blocks(t.Context(), r, c.query)
+		testkit.Check(t, err)
+		if got := blocks[0].Configs[Winner].Value; got != c.want {
+			t.Errorf("%+v: the winner has %v, want %v", c.query, got, c.want)
+		}
 	}
 }
 
 func TestExpectedBest(t *testing.T) {
 	for n, want := range map[int]float64{1: 2.5, 2: 10. / 3, 3: 3.75, 4: 4} {
-		if got := ExpectedBest([]float64{4, 3, 2, 1}, n); math.Abs(got-want) > 1e-12 {
+		if got := expectedBest([]float64{4, 3, 2, 1}, n); math.Abs(got-want) > 1e-12 {
 			t.Errorf("n = %d: %v, want %v", n, got, want)
 		}
 	}
 }
 
 func TestImportanceOnKnownFunctions(t *testing.T) {
-	const space = "method = 'sobol'\ntrials = 512\nparams = { a = { min = 0, max = 1 }, b = { min = 0, max = 1 }, c = ['x', 'y'] }"
+	const file = `method = 'sobol'
+		trials = 512
+		params = { a = { min = 0, max = 1 }, b = { min = 0, max = 1 }, c = ['x', 'y'] }`
 	for name, c := range map[string]struct {
 		f    func(a, b float64) float64
 		a, b float64
 	}{
-		"one parameter":    {func(a, _ float64) float64 { return math.Exp(40 * a) }, 1, 0},
-		"not monotone":     {func(_, b float64) float64 { return math.Abs(b - 0.5) }, 0, 1},
-		"equal sum":        {func(a, b float64) float64 { return a + b }, 0.49, 0.49},
-		"only interaction": {func(a, b float64) float64 { return (a - 0.5) * (b - 0.5) }, 0, 0},
-		// The worst quarter share one rank, which b alone decides. Of the variance 63/768, a has 27·3/4 parts and b has 36.
-		"divergence": {func(a, b float64) float64 { return a / math.Floor(b+0.75) }, 20.25 / 63, 36. / 63},
+		"one parameter":    {f: func(a, _ float64) float64 { return math.Exp(40 * a) }, a: 1},
+		"not monotone":     {f: func(_, b float64) float64 { return math.Abs(b - 0.5) }, b: 1},
+		"equal sum":        {f: func(a, b float64) float64 { return a + b }, a: 0.49, b: 0.49},
+		"only interaction": {f: func(a, b float64) float64 { return (a - 0.5) * (b - 0.5) }},
+		// The worst quarter share one rank, which b alone decides.
+		// Of the variance 63/768, a has 27·3/4 parts and b has 36.
+		"divergence": {f: func(a, b float64) float64 { return a / math.Floor(b+0.75) }, a: 20.25 / 63, b: 36. / 63},
 	} {
-		b, _ := blockOf(t, space, func(p param.Values, _, _ float64) float64 { return c.f(p.Float("a"), p.Float("b")) })
+		var f shape = func(p param.Values, _, _ float64) float64 { return c.f(p.Float("a"), p.Float("b")) }
+		b, _ := blockOf(t, file, f.runner())
 		shares := b.Importance()
+		if len(shares) != 3 {
+			t.Errorf("%s: the shares are %v", name, shares)
+		}
 		for _, share := range shares {
-			if want := map[string]float64{"a": c.a, "b": c.b}[share.Name]; math.Abs(share.Share-want) > 0.04 || len(shares) != 3 {
+			want := map[string]float64{"a": c.a, "b": c.b}[share.Name]
+			if math.Abs(share.Share-want) > 0.04 {
 				t.Errorf("%s: %v has %.3f, want %.3f", name, share.Name, share.Share, want)
 			}
 		}
 	}
 }
 
-func TestCompare(t *testing.T) {
-	b, r := blockOf(t, "params = { optimizer = ['fast', 'slow'], lr = [0.01, 0.1, 1] }\nwhen.optimizer.slow.lr = [0.1, 1]", func(p param.Values, _, step float64) float64 {
-		if p["optimizer"] == "slow" {
-			return 20 / step / (1 - math.Floor(p.Float("lr")))
-		}
-		return 10/step + p.Float("lr")/5
-	})
-	all, err := b.Compare(t.Context(), r, "")
-	testkit.Check(t, err)
-	const want = "[[fast 0.502 0.01 3 0% 11 0.01 to 0.1 (1.0 decades)] [slow 1 0.1 2 50% 20 only 0.1]]"
-	if got := fmt.Sprint(all[0].Table().Rows); got != want || !strings.Contains(all[0].Caveat(), "fast had 3 configs and slow had 2") {
-		t.Errorf("got %s, %s", got, all[0].Caveat())
-	}
-}
-
-func TestOnlyParametersThatVaryAreShown(t *testing.T) {
-	b, _ := blockOf(t, "task = 'quadratic'\nparams = { optimizer = ['adam', 'rmsprop', 'momentum'], momentum = [0.1, 0.2], weight_decay = 0.1 }", nil)
-	if varying := b.Varying(); len(varying) != 2 || varying[0].Name != "optimizer" || varying[1].Name != "momentum" {
-		t.Errorf("%d parameters vary: %s", len(varying), b.Describe(0))
-	}
-}
-
-func TestASampledBlockHasTheSameLeadersAndCounts(t *testing.T) {
-	whole, r := blockOf(t, "task = 'quadratic'\nepochs = 5\nparams = { optimizer = 'momentum', momentum = { min = 0, max = 0.9, count = 60 }, lr = { min = 0.01, max = 1, count = 100 } }", nil)
-	blocks, err := Blocks(t.Context(), r, Query{Top: 20})
-	testkit.Check(t, err)
-	sampled := blocks[0]
-	if len(sampled.Configs) > 2000 || sampled.Total != 6000 || sampled.Counts != whole.Counts || whole.Diverged == 0 {
-		t.Errorf("%d of %d configs, %+v", len(sampled.Configs), sampled.Total, sampled.Counts)
-	}
-	for i := range 20 {
-		if sampled.Configs[i].ID != whole.Configs[i].ID {
-			t.Errorf("rank %d differs", i+1)
-		}
+func TestADefaultThatDiffersBetweenOptimizersDoesNotVary(t *testing.T) {
+	const file = `task = 'quadratic'
+		params = { optimizer = ['adam', 'rmsprop', 'momentum'], momentum = [0.1, 0.2], weight_decay = 0.1 }`
+	b, _ := blockOf(t, file, &train.Runner{})
+	if got := b.VaryingNames(); !slices.Equal(got, []string{"optimizer", "momentum"}) {
+		t.Errorf("%v vary", got)
 	}
 }

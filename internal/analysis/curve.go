@@ -1,89 +1,187 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/sweep"
 )
 
 // A Curve is a metric by step: the mean over some runs, and the band from their lowest to their highest.
+// It has only steps at which they all have a finite value.
 type Curve struct {
-	Name, Detail    string
-	Run             int64 // the first
+	Name, Detail    string // for a legend and a tooltip
+	Run             int64  // the first
 	Steps           []float64
 	Mean, Low, High []float64
 }
 
-// CurveOf averages runs over the steps at which they all have a finite value.
+// A run may have millions of points, so no series is loaded whole. These are about the most points that are.
+const (
+	picturePoints = 20_000
+	advicePoints  = 1000
+)
+
+// CurveOf returns the curve of some runs, for a picture. One long run keeps its spikes.
 func CurveOf(ctx context.Context, r *store.Reader, metric string, runs ...int64) (Curve, error) {
-	var c Curve
-	var counts []int
-	for n, run := range runs {
-		series, err := r.Series(ctx, run, metric)
+	if len(runs) == 1 {
+		series, err := r.Envelope(ctx, runs[0], metric, picturePoints)
+		return meanCurve(runs, []sweep.Series{series}), err
+	}
+	// Each run's spikes are at other steps, and a mean needs common ones.
+	steps, err := commonSteps(ctx, r, metric, runs)
+	if err != nil {
+		return Curve{}, err
+	}
+	return curveAt(ctx, r, metric, runs, steps)
+}
+
+// RouteOf returns the curves of x and y of runs on a surface, with the same steps.
+func RouteOf(ctx context.Context, r *store.Reader, runs ...int64) (across, up Curve, err error) {
+	steps, err := commonSteps(ctx, r, "x", runs)
+	if err != nil {
+		return across, up, err
+	}
+	across, err = curveAt(ctx, r, "x", runs, steps)
+	if err != nil {
+		return across, up, err
+	}
+	up, err = curveAt(ctx, r, "y", runs, steps)
+	return across, up, err
+}
+
+// commonSteps chooses the steps of a picture: a sample of those of the run that ends first.
+func commonSteps(ctx context.Context, r *store.Reader, metric string, runs []int64) ([]int64, error) {
+	all, err := samples(ctx, r, metric, runs, picturePoints)
+	if err != nil || len(all) == 0 {
+		return nil, err
+	}
+	byEnd := func(a, b sweep.Series) int { return cmp.Compare(lastStep(a), lastStep(b)) }
+	return slices.MinFunc(all, byEnd).Steps, nil
+}
+
+func curveAt(ctx context.Context, r *store.Reader, metric string, runs, steps []int64) (Curve, error) {
+	var all []sweep.Series
+	for _, run := range runs {
+		series, err := seriesAt(ctx, r, run, metric, steps)
 		if err != nil {
-			return c, err
+			return Curve{}, err
 		}
-		if n == 0 {
-			c = Curve{Run: run, Mean: make([]float64, len(series.Steps)), Low: slices.Clone(series.Values), High: series.Values}
-			counts = make([]int, len(series.Steps))
-			for _, step := range series.Steps {
-				c.Steps = append(c.Steps, float64(step))
-			}
-		}
-		at := 0
-		for i, x := range series.Values {
-			for at < len(c.Steps) && c.Steps[at] < float64(series.Steps[i]) {
-				at++
-			}
-			if at < len(c.Steps) && c.Steps[at] == float64(series.Steps[i]) && !math.IsNaN(x) && !math.IsInf(x, 0) {
-				c.Mean[at], c.Low[at], c.High[at] = c.Mean[at]+x/float64(len(runs)), min(c.Low[at], x), max(c.High[at], x)
-				counts[at]++
-			}
-		}
+		all = append(all, series)
 	}
-	kept := 0
-	for i, count := range counts {
-		if count == len(runs) {
-			c.Steps[kept], c.Mean[kept], c.Low[kept], c.High[kept] = c.Steps[i], c.Mean[i], c.Low[i], c.High[i]
-			kept++
-		}
-	}
-	c.Steps, c.Mean, c.Low, c.High = c.Steps[:kept], c.Mean[:kept], c.Low[:kept], c.High[:kept]
-	return c, nil
+	return meanCurve(runs, all), nil
 }
 
-// MaxLines is the most lines that a picture can tell apart.
-const MaxLines = 12
-
-// Champions returns each group's best config. Groups without a ranked one are left out.
-// If there is just one group, the best five configs stand in.
-func (b *Block) Champions(by *Param) (groups []Group) {
-	groups = slices.DeleteFunc(b.GroupBy(by), func(g Group) bool { return g.Members[0] >= b.Ranked })
-	if by != nil && len(by.Levels) > 1 {
-		return groups[:min(len(groups), MaxLines)]
+// sampleCurve returns the curve of some runs for advice, in a time that does not grow with their length.
+// If they are long it has evenly spaced steps only, and is empty unless they all span the same steps.
+func sampleCurve(ctx context.Context, r *store.Reader, metric string, runs []int64) (c Curve, sampled bool, err error) {
+	all, err := samples(ctx, r, metric, runs, advicePoints)
+	if err != nil {
+		return Curve{}, false, err
 	}
-	groups = nil
-	for i := range min(b.Ranked, 5) {
-		groups = append(groups, Group{b.Describe(i), []int{i}})
+	sampled = slices.ContainsFunc(all, func(s sweep.Series) bool { return mayBeThinned(s, advicePoints) })
+	if !sampled {
+		return meanCurve(runs, all), false, nil
 	}
-	return groups
+	for _, series := range all {
+		if len(series.Steps) == 0 || series.Steps[0] != all[0].Steps[0] || lastStep(series) != lastStep(all[0]) {
+			return Curve{}, true, nil
+		}
+	}
+	if len(all) == 1 {
+		all[0] = withoutExtremes(all[0]) // of several runs, they are not at common steps
+	}
+	return meanCurve(runs, all), true, nil
 }
 
-// Curves returns a metric's curve for each champion.
-func (b *Block) Curves(ctx context.Context, r *store.Reader, by *Param, metric string) (curves []Curve, err error) {
-	for _, g := range b.Champions(by) {
-		e, err := b.entry(ctx, r, g.Members[0])
+func samples(ctx context.Context, r *store.Reader, metric string, runs []int64, n int) ([]sweep.Series, error) {
+	var all []sweep.Series
+	for _, run := range runs {
+		series, err := r.Sample(ctx, run, metric, n)
 		if err != nil {
 			return nil, err
 		}
-		curve, err := CurveOf(ctx, r, metric, e.Runs()...)
-		if err != nil {
-			return nil, err
-		}
-		curve.Name, curve.Detail = g.Name, b.Describe(e.Index)
-		curves = append(curves, curve)
+		all = append(all, series)
 	}
-	return curves, nil
+	return all, nil
+}
+
+// mayBeThinned reports whether a sample of about n points may lack some of the series.
+func mayBeThinned(sample sweep.Series, n int) bool {
+	if len(sample.Steps) < n/2 {
+		return false
+	}
+	consecutive := lastStep(sample)-sample.Steps[0] == int64(len(sample.Steps)-1)
+	return !consecutive
+}
+
+func lastStep(series sweep.Series) int64 {
+	if len(series.Steps) == 0 {
+		return math.MinInt64
+	}
+	return series.Steps[len(series.Steps)-1]
+}
+
+// withoutExtremes blanks the lowest and highest value of a sample, unless they are at its ends. They are chosen
+// from all points, so beside the few others mere noise would look like a peak.
+func withoutExtremes(sample sweep.Series) sweep.Series {
+	numbers := slices.DeleteFunc(slices.Clone(sample.Values), math.IsNaN)
+	if len(numbers) == 0 {
+		return sample
+	}
+	for _, extreme := range []float64{slices.Min(numbers), slices.Max(numbers)} {
+		if i := slices.Index(sample.Values, extreme); i > 0 && i < len(sample.Values)-1 {
+			sample.Values[i] = math.NaN()
+		}
+	}
+	return sample
+}
+
+// seriesAt returns a metric's points at some sorted steps. It reads all the others, but keeps none.
+func seriesAt(ctx context.Context, r *store.Reader, run int64, metric string, steps []int64) (sweep.Series, error) {
+	series := sweep.Series{Name: metric}
+	err := r.EachStep(ctx, run, []string{metric}, func(step int64, values []any) error {
+		for len(steps) > 0 && steps[0] < step {
+			steps = steps[1:]
+		}
+		if len(steps) > 0 && steps[0] == step {
+			series.Steps = append(series.Steps, step)
+			series.Values = append(series.Values, numberOf(values[0]))
+		}
+		return nil
+	})
+	return series, err
+}
+
+// meanCurve averages one series of each run.
+func meanCurve(runs []int64, all []sweep.Series) Curve {
+	if len(runs) == 0 {
+		return Curve{}
+	}
+	c := Curve{Run: runs[0]}
+	values := make([]float64, len(all))
+	for _, step := range all[0].Steps {
+		for i, series := range all {
+			values[i] = valueAt(series, step)
+		}
+		if mean, ok := meanOverSeeds(values); ok {
+			c.Steps = append(c.Steps, float64(step))
+			c.Mean = append(c.Mean, mean)
+			c.Low = append(c.Low, slices.Min(values))
+			c.High = append(c.High, slices.Max(values))
+		}
+	}
+	return c
+}
+
+// valueAt returns NaN if the series has no point at the step.
+func valueAt(series sweep.Series, step int64) float64 {
+	i, found := slices.BinarySearch(series.Steps, step)
+	if !found {
+		return math.NaN()
+	}
+	return series.Values[i]
 }

@@ -15,74 +15,114 @@ type Share struct {
 // Importance returns each varying parameter's share, largest first. Working on ranks lets diverged and pruned
 // configs count as the worst without swamping the rest. Other parameters are judged within each optimizer,
 // since their good values differ between optimizers and not every optimizer takes them.
-func (b *Block) Importance() (shares []Share) {
-	members, ranks := b.ranks()
-	optimizer := b.find("optimizer")
-	optimizers := make([]int, len(members))
-	for k, i := range members {
-		if optimizer != nil {
-			optimizers[k] = int(optimizer.level[i]) + 1
-		}
-	}
-	total, _ := unexplained(ranks, make([]int, len(members)))
-	if total <= 0 {
+func (b *Block) Importance() []Share {
+	configs := b.judged()
+	ranks := b.centredRanks(configs)
+	whole := fitMeans(ranks, make([]int, len(configs)))
+	if whole.squares <= 0 {
 		return nil
 	}
-	withinOptimizers, groups := unexplained(ranks, optimizers)
-	for _, p := range b.Varying() {
-		before, cellsBefore, cells := total, 1, optimizers
-		if p != optimizer {
-			bins := p.Bins(max(2, min(20, int(math.Sqrt(float64(len(members)/groups))))))
-			if len(p.Levels) <= min(20, len(members)/2) { // a grid's own values
-				bins = p.Bins(20)
-			}
-			before, cellsBefore, cells = withinOptimizers, groups, make([]int, len(members))
-			for k, i := range members {
-				cells[k] = optimizers[k]*(len(bins.Ticks)+1) + bins.Of(i) + 1
-			}
+	optimizer := b.find("optimizer")
+	optimizerCells := make([]int, len(configs))
+	if optimizer != nil {
+		for place, i := range configs {
+			optimizerCells[place] = optimizer.level(i) - noLevel
 		}
-		after, count := unexplained(ranks, cells)
-		// Any division into cells explains something by chance, in proportion to their number.
-		chance := float64(count-cellsBefore) * after / float64(max(len(members)-count, 1))
-		shares = append(shares, Share{p.Name, max(0, before-after-chance) / total})
+	}
+	byOptimizer := fitMeans(ranks, optimizerCells)
+
+	var shares []Share
+	for _, p := range b.Varying() {
+		explained := byOptimizer.gainOver(whole)
+		if p != optimizer {
+			bins := importanceBins(p, len(configs), byOptimizer.cells)
+			explained = fitMeans(ranks, subdivide(optimizerCells, configs, bins)).gainOver(byOptimizer)
+		}
+		shares = append(shares, Share{Name: p.Name, Share: explained / whole.squares})
 	}
 	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Share, a.Share) })
 	return shares
 }
 
-// ranks returns the configs that have a verdict, and their ranks. Equal results share the mean rank.
-func (b *Block) ranks() (members []int, ranks []float64) {
-	for i, c := range b.Configs {
-		if i < b.Ranked || c.Diverged+c.Pruned > 0 {
-			members = append(members, i)
+// judged returns the configs that have a value, diverged or were pruned, best first.
+func (b *Block) judged() []int {
+	var configs []int
+	for _, i := range b.order() {
+		if b.isRanked(i) || b.Configs[i].Diverged > 0 || b.Configs[i].Pruned > 0 {
+			configs = append(configs, i)
 		}
 	}
-	for from := 0; from < len(members); {
+	return configs
+}
+
+// centredRanks ranks sorted configs about 0. Equal results share their mean rank.
+func (b *Block) centredRanks(configs []int) []float64 {
+	lossAt := func(place int) float64 { return b.loss(b.Configs[configs[place]].Value) }
+	ranks := make([]float64, 0, len(configs))
+	for from := 0; from < len(configs); {
 		to := from + 1
-		for to < len(members) && b.loss(b.Configs[members[to]].Value) == b.loss(b.Configs[members[from]].Value) {
+		for to < len(configs) && lossAt(to) == lossAt(from) {
 			to++
 		}
 		for range to - from {
-			ranks = append(ranks, float64(from+to-len(members))/2)
+			ranks = append(ranks, float64(from+to-len(configs))/2)
 		}
 		from = to
 	}
-	return members, ranks
+	return ranks
 }
 
-// unexplained returns the sum of squares about the means of the cells, and how many cells are in use.
-func unexplained(ys []float64, cells []int) (squares float64, used int) {
-	if len(ys) == 0 {
-		return 0, 0
+func importanceBins(p *Param, configs, optimizers int) Bins {
+	const most = 20
+	isGrid := len(p.Levels) <= min(most, configs/2)
+	if isGrid {
+		return p.bins(most)
 	}
-	sums, counts := make([]float64, slices.Max(cells)+1), make([]float64, slices.Max(cells)+1)
-	for i, y := range ys {
-		sums[cells[i]], counts[cells[i]], squares = sums[cells[i]]+y, counts[cells[i]]+1, squares+y*y
+	n := int(math.Sqrt(float64(configs / optimizers)))
+	return p.bins(min(max(n, 2), most))
+}
+
+// subdivide splits each config's cell by its bin.
+func subdivide(cells, configs []int, bins Bins) []int {
+	parts := len(bins.Ticks) + 1 // one is for configs without the parameter
+	finer := make([]int, len(cells))
+	for place, i := range configs {
+		finer[place] = cells[place]*parts + bins.of(i) - noLevel
+	}
+	return finer
+}
+
+// A fit predicts each value by the mean of its cell.
+type fit struct {
+	squares float64 // the residual sum of squares
+	cells   int     // that hold a value
+	values  int
+}
+
+func fitMeans(values []float64, cells []int) fit {
+	f := fit{values: len(values)}
+	if len(values) == 0 {
+		return f
+	}
+	sums := make([]float64, slices.Max(cells)+1)
+	counts := make([]float64, len(sums))
+	for i, y := range values {
+		sums[cells[i]] += y
+		counts[cells[i]]++
+		f.squares += y * y
 	}
 	for cell, n := range counts {
 		if n > 0 {
-			squares, used = squares-sums[cell]*sums[cell]/n, used+1
+			f.squares -= sums[cell] * sums[cell] / n
+			f.cells++
 		}
 	}
-	return squares, used
+	return f
+}
+
+// gainOver returns the sum of squares that a fit explains beyond a coarser one. Any division into cells explains
+// something by chance, in proportion to their number, and that is taken off.
+func (f fit) gainOver(coarser fit) float64 {
+	chance := float64(f.cells-coarser.cells) * f.squares / float64(max(f.values-f.cells, 1))
+	return max(0, coarser.squares-f.squares-chance)
 }

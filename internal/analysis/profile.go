@@ -2,60 +2,76 @@ package analysis
 
 import (
 	"context"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/sweep/sweep/store"
 )
 
-// Bins divides a parameter's values into runs of neighbours.
+// Bins divides a parameter's levels into stretches of neighbours.
 type Bins struct {
 	Param *Param
 	Ticks []any // the middle value of each
 }
 
-// Bins returns at most n bins. Few values, or values without an order, keep one each.
-func (p *Param) Bins(n int) Bins {
-	if len(p.Levels) <= max(n, 8) || !p.Numeric && len(p.Levels) <= 50 {
-		return Bins{p, p.Levels}
+// Up to this many numbers, or words, always keep a bin each.
+const (
+	unbinnedNumbers = 8
+	unbinnedWords   = 50
+)
+
+// bins returns at most n bins, unless the values are few.
+func (p *Param) bins(n int) Bins {
+	levels := len(p.Levels)
+	if levels <= max(n, unbinnedNumbers) || !p.Numeric && levels <= unbinnedWords {
+		return Bins{Param: p, Ticks: p.Levels}
 	}
 	bins := Bins{Param: p}
 	for bin := range n {
-		bins.Ticks = append(bins.Ticks, p.Levels[(2*bin+1)*len(p.Levels)/(2*n)])
+		middle := (2*bin + 1) * levels / (2 * n)
+		bins.Ticks = append(bins.Ticks, p.Levels[middle])
 	}
 	return bins
 }
 
-// Of returns the bin of the i-th config, or -1.
-func (b Bins) Of(i int) int {
-	if b.Param.level[i] < 0 {
-		return -1
+// of returns the bin of the i-th config, or noLevel.
+func (b Bins) of(i int) int {
+	level := b.Param.level(i)
+	if level == noLevel {
+		return noLevel
 	}
-	return int(b.Param.level[i]) * len(b.Ticks) / len(b.Param.Levels)
+	return level * len(b.Ticks) / len(b.Param.Levels)
 }
 
 // A Cell is the best of some configs.
 type Cell struct {
-	Index    int     // in Block.Configs
+	Index    int     // in Block.Configs, so 0 for the winner
 	Value    float64 // NaN if none of them can be ranked
 	Diverged bool    // none can be ranked, and some diverged
 	Run      int64
 }
 
-// best returns the best member of each cell, and nil for a cell without any that has a verdict.
-func (b *Block) best(ctx context.Context, r *store.Reader, members []int, size int, cellOf func(i int) int) ([]*Cell, error) {
-	cells, byConfig := make([]*Cell, size), map[int64]*Cell{}
-	for _, i := range members {
-		c := b.Configs[i]
-		if at := cellOf(i); at >= 0 && cells[at] == nil && (i < b.Ranked || c.Diverged > 0) {
-			cells[at] = &Cell{Index: i, Value: c.Value, Diverged: math.IsNaN(c.Value)}
-			byConfig[c.ID] = cells[at]
+// cells spreads sorted configs over cells, and returns the best of each. A cell is nil if none in it is ranked
+// or diverged.
+func (b *Block) cells(
+	ctx context.Context, r *store.Reader, configs []int, size int, cellOf func(config int) int,
+) ([]*Cell, error) {
+	cells := make([]*Cell, size)
+	byID := map[int64]*Cell{}
+	for _, i := range configs {
+		at := cellOf(i)
+		if at == noLevel || cells[at] != nil {
+			continue
+		}
+		if config := b.Configs[i]; b.isRanked(i) || config.Diverged > 0 {
+			cells[at] = &Cell{Index: i, Value: config.Value, Diverged: !b.isRanked(i)}
+			byID[config.ID] = cells[at]
 		}
 	}
-	ids := make([]int64, 0, len(byConfig))
-	for id := range byConfig {
-		ids = append(ids, id)
-	}
-	return cells, r.TellingRuns(ctx, ids, func(config, run int64) { byConfig[config].Run = run })
+	ids := slices.AppendSeq([]int64{}, maps.Keys(byID))
+	err := r.TellingRuns(ctx, ids, func(config, run int64) { byID[config].Run = run })
+	return cells, err
 }
 
 // A Profile is one group's best result at each value of a parameter, whatever the other parameters are.
@@ -65,33 +81,37 @@ type Profile struct {
 }
 
 // Sensitivity returns each group's profile along x.
-func (b *Block) Sensitivity(ctx context.Context, r *store.Reader, x, by *Param) (profiles []Profile, err error) {
+func (b *Block) Sensitivity(ctx context.Context, r *store.Reader, x, by *Param) ([]Profile, error) {
 	if by == x {
 		by = nil
 	}
-	groups := b.GroupBy(by)
-	groups = groups[:min(len(groups), MaxLines)]
-	for _, g := range groups {
-		n := 64
-		if len(x.Levels) > len(g.Members)/2 && len(b.Varying()) > 2 { // random draws: one to a bin would only show noise
-			n = min(max(len(g.Members)/4, 12), 40)
-		}
-		bins := x.Bins(n)
-		cells, err := b.best(ctx, r, g.Members, len(bins.Ticks), bins.Of)
+	var profiles []Profile
+	for _, group := range atMost(MaxLines, b.GroupBy(by)) {
+		bins := b.profileBins(x, len(group.Members))
+		cells, err := b.cells(ctx, r, group.Members, len(bins.Ticks), bins.of)
 		if err != nil {
 			return nil, err
 		}
-		profile := Profile{Name: g.Name}
-		for _, cell := range cells {
-			if cell != nil {
-				profile.Cells = append(profile.Cells, cell)
-			}
-		}
-		if profile.Cells != nil {
-			profiles = append(profiles, profile)
+		cells = slices.DeleteFunc(cells, func(c *Cell) bool { return c == nil })
+		if len(cells) > 0 {
+			profiles = append(profiles, Profile{Name: group.Name, Cells: cells})
 		}
 	}
 	return profiles, nil
+}
+
+func (b *Block) profileBins(x *Param, configs int) Bins {
+	const (
+		gridBins       = 64
+		drawsInBin     = 4 // with one random draw to a bin, the profile would only show noise
+		fewestDrawBins = 12
+		mostDrawBins   = 40
+	)
+	randomDraws := len(x.Levels) > configs/2 && len(b.VaryingNames()) > 2
+	if randomDraws {
+		return x.bins(min(max(configs/drawsInBin, fewestDrawBins), mostDrawBins))
+	}
+	return x.bins(gridBins)
 }
 
 // A Heatmap holds the best result for each pair of values of two parameters.
@@ -101,19 +121,30 @@ type Heatmap struct {
 }
 
 // Heatmap crosses two parameters.
-func (b *Block) Heatmap(ctx context.Context, r *store.Reader, x, y *Param) (h Heatmap, err error) {
-	bins := func(p *Param) Bins {
-		if len(p.Levels) <= 32 && len(p.Levels) <= len(b.Configs)/2 {
-			return p.Bins(32)
+func (b *Block) Heatmap(ctx context.Context, r *store.Reader, x, y *Param) (Heatmap, error) {
+	columns := b.heatmapBins(x)
+	rows := b.heatmapBins(y)
+	cellOf := func(i int) int {
+		if columns.of(i) == noLevel || rows.of(i) == noLevel {
+			return noLevel
 		}
-		return p.Bins(max(4, min(24, int(math.Sqrt(float64(len(b.Configs))/2)))))
+		return rows.of(i)*len(columns.Ticks) + columns.of(i)
 	}
-	h = Heatmap{X: bins(x), Y: bins(y)}
-	h.Cells, err = b.best(ctx, r, b.GroupBy(nil)[0].Members, len(h.X.Ticks)*len(h.Y.Ticks), func(i int) int {
-		if h.X.Of(i) < 0 || h.Y.Of(i) < 0 {
-			return -1
-		}
-		return h.Y.Of(i)*len(h.X.Ticks) + h.X.Of(i)
-	})
-	return h, err
+	cells, err := b.cells(ctx, r, b.order(), len(columns.Ticks)*len(rows.Ticks), cellOf)
+	return Heatmap{X: columns, Y: rows, Cells: cells}, err
+}
+
+func (b *Block) heatmapBins(p *Param) Bins {
+	const (
+		gridBins       = 32
+		drawsInCell    = 2
+		fewestDrawBins = 4
+		mostDrawBins   = 24
+	)
+	isGrid := len(p.Levels) <= min(gridBins, b.Total/2)
+	if isGrid {
+		return p.bins(gridBins)
+	}
+	n := int(math.Sqrt(float64(b.Total) / drawsInCell))
+	return p.bins(min(max(n, fewestDrawBins), mostDrawBins))
 }

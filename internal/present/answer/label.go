@@ -3,32 +3,103 @@ package answer
 
 import (
 	"context"
+	"fmt"
+	"math"
+	"strings"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/store"
 )
 
+// The significant digits that people are shown.
+const (
+	shortDigits = 4
+	restDigits  = 3 // of what a value such as 0.9995 lacks of 1
+	valueDigits = 5
+	stdDigits   = 2
+	cleanDigits = 12 // only drops rounding errors
+)
+
 // Short writes a value for people to read.
-func Short(value any) string { return analysis.Short(value) }
+func Short(value any) string {
+	x, isNumber := value.(float64)
+	switch {
+	case !isNumber || x == math.Trunc(x):
+		return scalar.Text(value)
+	case x > 0.9 && x < 1: // the digits that tell 0.999 from 0.9999
+		rest := scalar.Round(1-x, restDigits)
+		return scalar.Text(scalar.Round(1-rest, cleanDigits))
+	}
+	return scalar.Text(scalar.Round(x, shortDigits))
+}
 
 // Describe writes the varying parameters of a block's i-th config as name=value.
-func Describe(b *analysis.Block, i int) string { return b.Describe(i) }
+func Describe(b *analysis.Block, i int) string {
+	values := b.Values(i)
+	var pairs []string
+	for _, name := range b.VaryingNames() {
+		if value := values[name]; value != nil {
+			pairs = append(pairs, name+"="+Short(value))
+		}
+	}
+	if len(pairs) == 0 {
+		return b.Task
+	}
+	return strings.Join(pairs, " ")
+}
+
+// meanOfSeeds ends a title. It is empty for one seed.
+func meanOfSeeds(b *analysis.Block) string {
+	if b.Seeds > 1 {
+		return fmt.Sprintf(", mean of %d seeds", b.Seeds)
+	}
+	return ""
+}
 
 // Curves returns a metric's labelled curve for each of a block's champions.
 func Curves(
 	ctx context.Context, r *store.Reader, b *analysis.Block, by *analysis.Param, metric string,
 ) ([]analysis.Curve, error) {
-	return b.Curves(ctx, r, by, metric)
+	var curves []analysis.Curve
+	for _, group := range b.Champions(by) {
+		runs, err := b.RunsOf(ctx, r, group.Members[0])
+		if err != nil {
+			return nil, err
+		}
+		curve, err := analysis.CurveOf(ctx, r, metric, runs...)
+		if err != nil {
+			return nil, err
+		}
+		curves = append(curves, labelled(curve, b, group))
+	}
+	return curves, nil
 }
 
 // Routes returns each champion's labelled curves of x and y, which have the same steps.
 func Routes(
 	ctx context.Context, r *store.Reader, b *analysis.Block, by *analysis.Param,
 ) (across, up []analysis.Curve, err error) {
-	across, err = b.Curves(ctx, r, by, "x")
-	if err != nil {
-		return nil, nil, err
+	for _, group := range b.Champions(by) {
+		runs, err := b.RunsOf(ctx, r, group.Members[0])
+		if err != nil {
+			return nil, nil, err
+		}
+		x, y, err := analysis.RouteOf(ctx, r, runs...)
+		if err != nil {
+			return nil, nil, err
+		}
+		across = append(across, labelled(x, b, group))
+		up = append(up, labelled(y, b, group))
 	}
-	up, err = b.Curves(ctx, r, by, "y")
-	return across, up, err
+	return across, up, nil
+}
+
+func labelled(curve analysis.Curve, b *analysis.Block, champion analysis.Group) analysis.Curve {
+	curve.Detail = Describe(b, champion.Members[0])
+	curve.Name = champion.Name
+	if curve.Name == "" {
+		curve.Name = curve.Detail
+	}
+	return curve
 }

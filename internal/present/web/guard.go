@@ -13,9 +13,10 @@ import (
 
 // A Guard keeps out other sites' pages and, on an address that others can reach, anyone without the token.
 type Guard struct {
-	host, port string
-	loopback   bool
-	token      string
+	host     string
+	port     string
+	loopback bool
+	token    string
 }
 
 // NewGuard returns the guard for a listener, given the host as the user wrote it and any token of theirs.
@@ -57,39 +58,77 @@ func (g *Guard) ownHost(header string) bool {
 	return name == "localhost" || name == strings.ToLower(g.host)
 }
 
+// contentPolicy lets a page load only this server's files, and keeps it out of other sites' frames.
+const contentPolicy = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; " +
+	"frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
+
+// The reasons for a refusal.
+const (
+	wrongHost   = "This host name is not the server's own; use the address that sweep serve printed."
+	wrongOrigin = "Requests from other sites are refused."
+	wrongToken  = "This server needs its token; open the link that sweep serve printed."
+)
+
 // Wrap puts the guard before a handler.
 func (g *Guard) Wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'")
+		w.Header().Set("Content-Security-Policy", contentPolicy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Referrer-Policy", "same-origin")
-		switch origin := r.Header.Get("Origin"); {
+		switch {
 		case !g.ownHost(r.Host):
-			http.Error(w, "This host name is not the server's own; use the address that sweep serve printed.", http.StatusForbidden)
-		case origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host:
-			http.Error(w, "Requests from other sites are refused.", http.StatusForbidden)
-		case g.token == "" || g.admit(w, r):
+			http.Error(w, wrongHost, http.StatusForbidden)
+		case !sameOrigin(r):
+			http.Error(w, wrongOrigin, http.StatusForbidden)
+		case g.token == "":
 			next.ServeHTTP(w, r)
+		case g.isToken(r.URL.Query().Get("token")):
+			g.moveTokenToCookie(w, r)
+		case g.isToken(g.tokenOf(r)):
+			next.ServeHTTP(w, r)
+		default:
+			http.Error(w, wrongToken, http.StatusUnauthorized)
 		}
 	})
 }
 
-// admit answers the request itself unless it carries the token. A token in the address moves to a cookie.
-func (g *Guard) admit(w http.ResponseWriter, r *http.Request) bool {
-	matches := func(given string) bool { return subtle.ConstantTimeCompare([]byte(given), []byte(g.token)) == 1 }
-	name := "sweep-" + g.port
-	if query := r.URL.Query(); matches(query.Get("token")) {
-		http.SetCookie(w, &http.Cookie{Name: name, Value: url.QueryEscape(g.token), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
-		query.Del("token")
-		http.Redirect(w, r, (&url.URL{Path: "/" + strings.TrimLeft(r.URL.Path, `/\`), RawQuery: query.Encode()}).String(), http.StatusSeeOther)
-		return false
+func sameOrigin(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	return origin == "" || origin == "http://"+r.Host || origin == "https://"+r.Host
+}
+
+func (g *Guard) isToken(given string) bool {
+	return subtle.ConstantTimeCompare([]byte(given), []byte(g.token)) == 1
+}
+
+// cookieName holds the port, since a browser shares cookies between all ports of a host.
+func (g *Guard) cookieName() string { return "sweep-" + g.port }
+
+// tokenOf returns the token in a request's header, or else that in its cookie.
+func (g *Guard) tokenOf(r *http.Request) string {
+	if token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "); token != "" {
+		return token
 	}
-	given := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-	if cookie, err := r.Cookie(name); err == nil && given == "" {
-		given, _ = url.QueryUnescape(cookie.Value)
+	cookie, err := r.Cookie(g.cookieName())
+	if err != nil {
+		return ""
 	}
-	if !matches(given) {
-		http.Error(w, "This server needs its token; open the link that sweep serve printed.", http.StatusUnauthorized)
-	}
-	return matches(given)
+	token, _ := url.QueryUnescape(cookie.Value) // a broken one is empty, so it is refused
+	return token
+}
+
+// moveTokenToCookie redirects to the same page without the token in its address.
+func (g *Guard) moveTokenToCookie(w http.ResponseWriter, r *http.Request) {
+	http.SetCookie(w, &http.Cookie{
+		Name:     g.cookieName(),
+		Value:    url.QueryEscape(g.token),
+		Path:     "/",
+		HttpOnly: true,
+		SameSite: http.SameSiteLaxMode,
+	})
+	query := r.URL.Query()
+	query.Del("token")
+	// To a browser, a path that starts with two slashes names another host.
+	target := url.URL{Path: "/" + strings.TrimLeft(r.URL.Path, `/\`), RawQuery: query.Encode()}
+	http.Redirect(w, r, target.String(), http.StatusSeeOther)
 }

@@ -28,9 +28,11 @@ func TestGuard(t *testing.T) {
 		{open, open.Link(), [2]string{}, 303},
 		{open, "http://other.example/", [2]string{"Authorization", "Bearer " + open.token}, 403},
 	} {
-		request, response := httptest.NewRequest("GET", c.address, nil), httptest.NewRecorder()
+		request := httptest.NewRequest("GET", c.address, nil)
 		request.Header.Set(c.header[0], c.header[1])
-		if c.guard.Wrap(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})).ServeHTTP(response, request); response.Code != c.want {
+		response := httptest.NewRecorder()
+		c.guard.Wrap(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})).ServeHTTP(response, request)
+		if response.Code != c.want {
 			t.Errorf("%s with %v: %d, want %d", c.address, c.header, response.Code, c.want)
 		}
 	}

@@ -3,14 +3,12 @@ package web
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 
-	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/output"
 	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 const (
@@ -18,61 +16,88 @@ const (
 	shownBytes   = 4 << 20
 	downloadRows = 1_000_000
 	// A download is gathered first, so that one past a limit is an error and never a short file.
-	downloadBytes = 128 << 20
+	downloadMiB = 128
 )
 
 var errLimit = errors.New("the result is too large")
 
-// limited passes rows on until there are too many, or they hold too much.
-type limited struct {
+// A limitedSink passes rows on until there are too many, or they hold too much.
+type limitedSink struct {
 	store.Sink
-	rows, bytes int
+	rowsLeft  int
+	bytesLeft int
 }
 
-func (l *limited) Row(values []any) error {
+func (l *limitedSink) Row(values []any) error {
+	l.rowsLeft--
 	for _, value := range values {
-		switch l.bytes -= 12; value := value.(type) {
-		case string:
-			l.bytes -= len(value)
-		case []byte:
-			l.bytes -= 2 * len(value)
-		}
+		l.bytesLeft -= sizeAsText(value)
 	}
-	if l.rows--; l.rows < 0 || l.bytes < 0 {
+	if l.rowsLeft < 0 || l.bytesLeft < 0 {
 		return errLimit
 	}
 	return l.Sink.Row(values)
 }
 
-func sqlView(v *visit) (map[string]any, error) {
-	views, err := store.Views(v)
-	data := map[string]any{"Title": "SQL", "Views": views}
-	if strings.TrimSpace(v.get("q")) == "" || err != nil {
-		return data, err
+// sizeAsText estimates the bytes that a cell takes once it is written.
+func sizeAsText(value any) int {
+	const anyCell = 12
+	switch value := value.(type) {
+	case string:
+		return anyCell + len(value)
+	case []byte:
+		return anyCell + 2*len(value) // in hexadecimal
 	}
-	var result store.Result
-	err = v.reader.Query(v, &limited{&result, shownRows, shownBytes}, v.get("q"))
-	if data["Cut"] = errors.Is(err, errLimit); err != nil && data["Cut"] == false {
-		return data, err
-	}
-	data["Result"] = analysis.Table{Columns: result.Names, Rows: result.Rows}
-	return data, nil
+	return anyCell
 }
 
+// An sqlPage answers the user's own query.
+type sqlPage struct {
+	frame
+	Views  []store.View
+	Result *answer.Table
+	Cut    bool // the result has more rows
+}
+
+func (p *sqlPage) fill(v *visit) error {
+	p.Title = "SQL"
+	views, err := store.Views(v.ctx)
+	if err != nil {
+		return err
+	}
+	p.Views = views
+	if strings.TrimSpace(v.get("q")) == "" {
+		return nil
+	}
+	var result store.Result
+	err = v.reader.Query(v.ctx, &limitedSink{Sink: &result, rowsLeft: shownRows, bytesLeft: shownBytes}, v.get("q"))
+	p.Cut = errors.Is(err, errLimit)
+	if err != nil && !p.Cut {
+		return err
+	}
+	p.Result = &answer.Table{Columns: result.Names, Rows: result.Rows}
+	return nil
+}
+
+// download answers the user's own query as a CSV file.
 func (d *dashboard) download(w http.ResponseWriter, r *http.Request) {
 	var file bytes.Buffer
 	writer := output.New(&file, "csv", false)
 	err := d.visit(r, func(v *visit) error {
-		return v.reader.Query(v, &limited{writer, downloadRows, downloadBytes}, v.get("q"))
+		sink := &limitedSink{Sink: writer, rowsLeft: downloadRows, bytesLeft: downloadMiB << 20}
+		return v.reader.Query(v.ctx, sink, v.get("q"))
 	})
 	if errors.Is(err, errLimit) {
-		err = sweep.InputError{Err: fmt.Errorf("a download has a limit of %d rows and %d MiB; `sweep sql --format csv` has none", downloadRows, downloadBytes>>20)}
+		err = badRequest("a download has a limit of %d rows and %d MiB; `sweep sql --format csv` has none",
+			downloadRows, downloadMiB)
 	}
-	if err = errors.Join(err, writer.Close()); err != nil {
+	err = errors.Join(err, writer.Close())
+	if err != nil {
+		// A page can show that there is no database yet, but for a download that is a failure.
 		http.Error(w, err.Error(), max(statusOf(err), http.StatusBadRequest))
 		return
 	}
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	w.Header().Set("Content-Disposition", `attachment; filename="query.csv"`)
-	_, _ = file.WriteTo(w) // the browser has gone
+	_, _ = file.WriteTo(w) // fails only if the browser has gone
 }

@@ -1,148 +1,177 @@
 package web
 
 import (
-	"cmp"
-	"fmt"
+	"html/template"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/figure"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
-func sweepsView(v *visit) (map[string]any, error) {
-	sweeps, err := v.reader.Sweeps(v, "")
+// A sweepsPage lists the sweeps, newest first.
+type sweepsPage struct {
+	frame
+	Sweeps []store.Sweep
+}
+
+func (p *sweepsPage) fill(v *visit) error {
+	p.Title = "Sweeps"
+	sweeps, err := v.reader.Sweeps(v.ctx, "")
 	slices.Reverse(sweeps)
-	return map[string]any{"Title": "Sweeps", "Sweeps": sweeps}, err
+	p.Sweeps = sweeps
+	return err
 }
 
-func (v *visit) query() analysis.Query {
-	return analysis.Query{Filter: store.Filter{Sweep: v.get("name")}, Metric: v.get("metric"), Goal: v.get("goal"), AtBest: v.get("at") == "best"}
+// A sweepPage shows one block of a sweep. Its comparison and figures take longer, so they come as parts.
+type sweepPage struct {
+	frame
+	Sweep  *store.Sweep
+	Tabs   []tab
+	Block  *analysis.Block
+	Advice []string
+
+	// The rest is set only if the block has a winner.
+	Winner       string
+	Value        string
+	LeadersTitle string
+	Leaders      *answer.Table
+	Metrics      []string
+	ParamMenus   []paramMenu
+	Compare      string   // the address of a part
+	Figures      []string // the addresses of parts
 }
 
-// blockName stays the same while a running sweep gains blocks.
-func blockName(b *analysis.Block) string {
-	return fmt.Sprintf("%s, %s", b.Subject(), words.Count(b.Seeds, "seed"))
+type tab struct {
+	Name    string
+	Link    string
+	Current bool
 }
 
-// chosen returns the block that the address names, or else the first.
-func (v *visit) chosen(blocks []*analysis.Block) (*analysis.Block, error) {
-	if len(blocks) == 0 {
-		_, err := analysis.Answerable(blocks)
-		return nil, err
-	}
-	return blocks[max(0, slices.IndexFunc(blocks, func(b *analysis.Block) bool { return blockName(b) == v.get("block") }))], nil
+// A paramMenu chooses a parameter for the parts.
+type paramMenu struct {
+	Name  string // in the address
+	Label string
+}
+
+var paramMenus = []paramMenu{
+	{Name: "by", Label: "Compare by"},
+	{Name: "x", Label: "x axis"},
+	{Name: "y", Label: "Heatmap's y axis"},
 }
 
 const leadersShown = 10
 
-type tab struct {
-	Name, Link string
-	Current    bool
-}
-
-// sweepView reads only the best configs. The comparison and the figures need them all, and come as parts.
-func sweepView(v *visit) (map[string]any, error) {
-	data := map[string]any{"Title": v.get("name")}
-	query := v.query()
-	query.Top = leadersShown
-	blocks, err := analysis.Blocks(v, v.reader, query)
-	sweeps, listErr := v.reader.Sweeps(v, v.get("name"))
+func (p *sweepPage) fill(v *visit) error {
+	p.Title = v.get("name")
+	sweeps, err := v.reader.Sweeps(v.ctx, v.get("name"))
+	if err != nil {
+		return err
+	}
 	if len(sweeps) > 0 {
-		data["Sweep"] = sweeps[0]
+		p.Sweep = &sweeps[0]
 	}
-	if err = cmp.Or(err, listErr); err != nil {
-		return data, err
-	}
-	b, err := v.chosen(blocks)
+	blocks, err := v.blocks()
 	if err != nil {
-		return data, err
+		return err
 	}
-	var tabs []tab
-	for _, other := range blocks {
-		tabs = append(tabs, tab{blockName(other), v.with("block", blockName(other), "x", "", "y", "", "by", ""), other == b})
-	}
-	data["Tabs"], data["Block"] = tabs, b
-	if data["Advice"], err = b.Advice(v, v.reader); err != nil || b.Ranked == 0 {
-		return data, cmp.Or(err, b.WhyUnranked())
-	}
-	leaders, err := b.Leaders(v, v.reader, leadersShown)
+	p.Block, err = v.choose(blocks)
 	if err != nil {
-		return data, err
+		return err
 	}
-	data["Leaders"], data["Winner"], data["Value"] = b.LeaderTable(leaders), b.Describe(0), analysis.Short(leaders[0].Value)
-	part := func(path string, more ...any) string {
-		return link(path, append(more, "name", v.get("name"), "block", blockName(b), "metric", v.get("metric"), "goal", v.get("goal"), "at", v.get("at"), "by", v.get("by"))...)
+	for _, b := range blocks {
+		target := v.with("block", blockName(b), "x", "", "y", "", "by", "")
+		p.Tabs = append(p.Tabs, tab{Name: blockName(b), Link: target, Current: b == p.Block})
 	}
-	var figures []string
-	for _, kind := range figure.KindsFor(b) {
-		y := pick.If(kind == "heatmap", v.get("y"), "")
-		figures = append(figures, part("/part/figure", "kind", kind, "x", v.get("x"), "y", y))
+	advice, err := p.Block.Advice(v.ctx, v.reader)
+	if err != nil {
+		return err
 	}
-	data["Figures"], data["Metrics"] = figures, leaders[0].Finals().Names()
-	data["Axes"] = []struct{ Name, Label string }{{"by", "Compare by"}, {"x", "x axis"}, {"y", "Heatmap's y axis"}}
-	if by, _ := b.Grouping(v.get("by")); by != nil && len(by.Levels) > 1 {
-		data["Compare"] = part("/part/compare")
+	p.Advice = answer.Advice(advice)
+	if p.Block.Ranked == 0 {
+		return p.Block.WhyUnranked()
 	}
-	return data, nil
+	if err := p.fillLeaders(v); err != nil {
+		return err
+	}
+	p.fillParts(v)
+	return nil
 }
 
-// A blockCache keeps the latest sweep's whole blocks for its parts. Loading one at a time also leaves a running sweep its cores.
-type blockCache struct {
-	mutex      sync.Mutex
-	query, key string
-	loaded     time.Time
-	blocks     []*analysis.Block
+func (p *sweepPage) fillLeaders(v *visit) error {
+	leaders, err := p.Block.Leaders(v.ctx, v.reader, leadersShown)
+	if err != nil {
+		return err
+	}
+	winner := leaders[0]
+	p.Winner = answer.Describe(p.Block, winner.Index)
+	p.Value = answer.Short(winner.Value)
+	p.LeadersTitle = answer.Title(p.Block)
+	p.Leaders = new(answer.Leaders(p.Block, leaders))
+	p.Metrics = distinct(append(winner.Finals().Names(), p.Block.Metric))
+	return nil
 }
 
-func (v *visit) wholeBlock() (*analysis.Block, error) {
-	query, cache := v.query(), &v.blocks
-	problems, err := v.reader.Problems(v, query.Filter)
-	if err != nil {
-		return nil, err
-	}
-	key := fmt.Sprint(v.reader.Root, query)
-	for _, p := range problems {
-		key += fmt.Sprint(" ", p.ID, " ", p.Revision, p.Metric, p.Maximize)
-	}
-	cache.mutex.Lock()
-	defer cache.mutex.Unlock()
-	// What was loaded while this visit waited its turn is fresh enough, even if the sweep has moved on.
-	if fresh := cache.query == fmt.Sprint(query) && cache.loaded.After(v.began); cache.key != key && !fresh {
-		blocks, err := analysis.Blocks(v, v.reader, query)
-		if err != nil {
-			return nil, err
+func (p *sweepPage) fillParts(v *visit) {
+	part := func(path string, pairs ...any) string {
+		for _, name := range []string{"name", "metric", "goal", "at", "by"} {
+			pairs = append(pairs, name, v.get(name))
 		}
-		cache.key, cache.query, cache.blocks, cache.loaded = key, fmt.Sprint(query), blocks, time.Now()
+		return link(path, append(pairs, "block", blockName(p.Block))...)
 	}
-	return v.chosen(cache.blocks)
+	p.ParamMenus = paramMenus
+	for _, kind := range figure.KindsFor(p.Block) {
+		y := ""
+		if kind == "heatmap" { // to the curves, y would name a metric
+			y = v.get("y")
+		}
+		p.Figures = append(p.Figures, part("/part/figure", "kind", kind, "x", v.get("x"), "y", y))
+	}
+	by, _ := p.Block.Grouping(v.get("by")) // the figures report an unknown name
+	if by != nil && len(by.Levels) > 1 {
+		p.Compare = part("/part/compare")
+	}
 }
 
-func figureView(v *visit) (map[string]any, error) {
-	if !slices.Contains(figure.Kinds, v.get("kind")) {
-		return nil, sweep.InputError{Err: words.Unknown("plot", v.get("kind"), figure.Kinds)}
-	}
-	b, err := v.wholeBlock()
-	if err != nil {
-		return nil, err
-	}
-	f, err := figure.New(v, v.reader, b, v.get("kind"), figure.Options{X: v.get("x"), Y: v.get("y"), By: v.get("by")})
-	if err != nil {
-		return nil, err
-	}
-	return map[string]any{"Figure": drawn(f)}, nil
+// A figurePart is one figure of a sweepPage.
+type figurePart struct {
+	frame
+	Figure template.HTML
 }
 
-func compareView(v *visit) (map[string]any, error) {
-	b, err := v.wholeBlock()
-	if err != nil {
-		return nil, err
+func (p *figurePart) fill(v *visit) error {
+	kind := v.get("kind")
+	if !slices.Contains(figure.Kinds, kind) {
+		return badRequest("%w", words.Unknown("plot", kind, figure.Kinds))
 	}
-	comparisons, err := b.Compare(v, v.reader, v.get("by"))
-	return map[string]any{"Comparisons": comparisons}, err
+	b, err := v.chosenBlock()
+	if err != nil {
+		return err
+	}
+	f, err := figure.New(v.ctx, v.reader, b, kind, figure.Options{X: v.get("x"), Y: v.get("y"), By: v.get("by")})
+	if err != nil {
+		return err
+	}
+	p.Figure = drawn(f)
+	return nil
+}
+
+// A comparePart is the comparison of a sweepPage.
+type comparePart struct {
+	frame
+	Comparisons []answer.Comparison
+}
+
+func (p *comparePart) fill(v *visit) error {
+	b, err := v.chosenBlock()
+	if err != nil {
+		return err
+	}
+	comparisons, err := b.Compare(v.ctx, v.reader, v.get("by"))
+	for _, comparison := range comparisons {
+		p.Comparisons = append(p.Comparisons, answer.Compared(comparison))
+	}
+	return err
 }

@@ -1,0 +1,34 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sweep/sweep/store"
+)
+
+// MaxLines is the most lines that a picture can tell apart.
+const MaxLines = 12
+
+// standIns is how many of the best configs are champions where there is just one group.
+const standIns = 5
+
+// Champions returns the groups that have a ranked config. Each one's first member is its champion.
+// If there is just one group, the best configs stand in, each as a group without a name.
+func (b *Block) Champions(by *Param) []Group {
+	if by != nil && len(by.Levels) > 1 {
+		unranked := func(g Group) bool { return !b.isRanked(g.Members[0]) }
+		return atMost(MaxLines, slices.DeleteFunc(b.GroupBy(by), unranked))
+	}
+	var groups []Group
+	for _, i := range b.top(standIns) {
+		groups = append(groups, Group{Members: []int{i}})
+	}
+	return groups
+}
+
+// RunsOf returns the ids of the i-th config's runs.
+func (b *Block) RunsOf(ctx context.Context, r *store.Reader, i int) ([]int64, error) {
+	e, err := b.entry(ctx, r, i)
+	return e.Runs(), err
+}

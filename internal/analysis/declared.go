@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/sweep/sweep/internal/runner/train"
+	"github.com/sweep/sweep/internal/tasks"
+	"github.com/sweep/sweep/optim"
+	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/sweep"
+)
+
+// This file looks up what sweep files and built-in tasks declare, as opposed to what runs recorded.
+
+// SpecOf returns a problem's sweep file. It is nil for tracked runs, which have none.
+func SpecOf(problem *store.Problem) *sweep.Spec {
+	if problem.Spec == "" {
+		return nil
+	}
+	spec, _ := sweep.Parse(problem.Path, problem.Spec) // a file that no longer parses is as good as none
+	return spec
+}
+
+// isBuiltIn tells a built-in task from a program or function of the same name.
+func (b *Block) isBuiltIn() bool {
+	task := tasks.Find(b.Task)
+	if task == nil {
+		return false
+	}
+	for _, problem := range b.Problems {
+		if problem.Version > 0 || problem.Spec == "" {
+			return false
+		}
+	}
+	return task.Surface != nil || b.Data != ""
+}
+
+// declaration returns a built-in parameter's declaration. Any other may be any number.
+func (b *Block) declaration(name string, optimizer any) param.Def {
+	if b.builtIn {
+		ofOptimizer := optim.Params[0].Opens(optimizer)
+		shared := param.Flatten(optim.Params[1:])
+		for _, def := range slices.Concat(ofOptimizer, shared, tasks.Find(b.Task).Params) {
+			if def.Name == name {
+				return def
+			}
+		}
+	}
+	return param.Def{Name: name, Numbers: param.Any}
+}
+
+// winnerAxes returns the axes that the winner lies on, if its sweep file still holds it.
+func (b *Block) winnerAxes() []sweep.Axis {
+	spec := SpecOf(b.Configs[Winner].Problem)
+	if spec == nil {
+		return nil
+	}
+	problems, err := b.declaredProblems(spec)
+	if err != nil {
+		return nil
+	}
+	for _, problem := range problems {
+		if problem.Task == b.Task {
+			return problem.Space.Axes(b.Values(Winner))
+		}
+	}
+	return nil
+}
+
+// declaredProblems returns the search spaces of a sweep file, without loading any data.
+func (b *Block) declaredProblems(spec *sweep.Spec) ([]*sweep.Problem, error) {
+	if b.builtIn {
+		return train.Spaces(spec)
+	}
+	return spec.Problems(spec.Label())
+}
+
+// overlap is validation rows over training rows where seeds draw the split, and otherwise 0.
+func (b *Block) overlap() float64 {
+	if !b.builtIn {
+		return 0
+	}
+	spec := SpecOf(b.Problems[0])
+	if spec == nil {
+		return 0
+	}
+	validation := spec.Data.Validation.Share
+	return validation / (1 - validation - spec.Data.Test.Share)
+}

@@ -1,0 +1,193 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/sweep"
+)
+
+// A Param is one parameter across a block's configs, with its values in order.
+type Param struct {
+	Name    string
+	Levels  []any // its distinct values, sorted
+	Numeric bool
+	Scale   sweep.Scale // on which the levels are spread most evenly
+
+	column *column
+	levels []int32 // by code of the column
+}
+
+// noLevel is the level of a config that lacks the parameter.
+const noLevel = -1
+
+// level returns the index in Levels of the i-th config's value.
+func (p *Param) level(i int) int { return int(p.levels[p.column.codes[i]]) }
+
+// Of returns the value in the i-th config, or nil. The Param may be nil too.
+func (p *Param) Of(i int) any {
+	if p == nil || p.level(i) == noLevel {
+		return nil
+	}
+	return p.Levels[p.level(i)]
+}
+
+// parse reads and sorts the column's values.
+func (c *column) parse() *Param {
+	values := make([]any, len(c.literals))
+	for code, literal := range c.literals {
+		values[code] = scalar.FromLiteral(literal)
+	}
+	p := &Param{Name: c.name, column: c, levels: make([]int32, len(values))}
+	p.levels[absent] = noLevel
+	previous := absent
+	for _, code := range sortedCodes(values) {
+		if c.literals[code] != c.literals[previous] {
+			p.Levels = append(p.Levels, values[code])
+		}
+		p.levels[code] = int32(len(p.Levels) - 1)
+		previous = code
+	}
+	_, p.Numeric = p.Levels[len(p.Levels)-1].(float64) // numbers sort first
+	if p.Numeric {
+		p.Scale = evenestScale(p.Levels)
+	}
+	return p
+}
+
+// sortedCodes returns all codes but absent, in the order of their values.
+func sortedCodes(values []any) []int {
+	// Comparing plain numbers first is several times as fast as comparing the values alone.
+	type key struct {
+		number float64 // +Inf for anything else
+		code   int
+	}
+	keys := make([]key, 0, len(values))
+	for code := absent + 1; code < len(values); code++ {
+		number, ok := values[code].(float64)
+		if !ok {
+			number = math.Inf(1)
+		}
+		keys = append(keys, key{number: number, code: code})
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if a.number != b.number {
+			return cmp.Compare(a.number, b.number)
+		}
+		return scalar.Compare(values[a.code], values[b.code])
+	})
+	codes := make([]int, len(keys))
+	for i, k := range keys {
+		codes[i] = k.code
+	}
+	return codes
+}
+
+// A logarithmic scale needs values that span these ratios.
+const (
+	leastLogRatio      = 3
+	leastLogRatioOfTwo = 10 // two values are even on any scale
+)
+
+// evenestScale returns the scale on which sorted numbers are spread most evenly.
+func evenestScale(levels []any) sweep.Scale {
+	if len(levels) < 2 {
+		return sweep.Linear
+	}
+	low := levels[0].(float64)
+	high := levels[len(levels)-1].(float64)
+	beatsLinear := func(scale sweep.Scale) bool { return unevenness(levels, scale) < unevenness(levels, sweep.Linear) }
+	switch {
+	case len(levels) == 2 && low > 0 && high >= leastLogRatioOfTwo*low:
+		return sweep.Log
+	case low > 0 && high >= leastLogRatio*low && beatsLinear(sweep.Log):
+		return sweep.Log
+	case low >= 0 && high < 1 && 1-low >= leastLogRatio*(1-high) && beatsLinear(sweep.LogOfRest):
+		return sweep.LogOfRest
+	}
+	return sweep.Linear
+}
+
+// unevenness sums how far some quantiles of the levels lie from where even spacing would put them.
+func unevenness(levels []any, scale sweep.Scale) float64 {
+	const quantiles = 200
+	last := len(levels) - 1
+	from := scale.Forward(levels[0].(float64))
+	to := scale.Forward(levels[last].(float64))
+	sum := 0.0
+	for i := 0; i <= last; i += 1 + len(levels)/quantiles {
+		place := (scale.Forward(levels[i].(float64)) - from) / (to - from)
+		sum += math.Abs(place - float64(i)/float64(last))
+	}
+	return sum
+}
+
+// Varying returns the parameters in which the block's configs differ.
+func (b *Block) Varying() []*Param {
+	var params []*Param
+	for _, name := range b.VaryingNames() {
+		params = append(params, b.find(name))
+	}
+	return params
+}
+
+// find returns the named parameter, or nil.
+func (b *Block) find(name string) *Param {
+	c := b.column(name)
+	if c == nil {
+		return nil
+	}
+	return c.param()
+}
+
+// Param returns the named parameter.
+func (b *Block) Param(name string) (*Param, error) {
+	p := b.find(name)
+	if p == nil {
+		return nil, sweep.InputError{Err: words.Unknown("parameter", name, b.Names())}
+	}
+	return p, nil
+}
+
+// Grouping returns the named parameter. For "" it returns the optimizer, or nil if there is none.
+func (b *Block) Grouping(name string) (*Param, error) {
+	if name == "" {
+		return b.find("optimizer"), nil
+	}
+	return b.Param(name)
+}
+
+// A Group is the configs that share a value of one parameter.
+type Group struct {
+	Name    string // the value
+	Members []int  // indexes of Block.Configs, best first
+}
+
+// GroupBy divides the configs by a parameter, the group with the best config first. With nil there is one group.
+func (b *Block) GroupBy(p *Param) []Group {
+	if p == nil {
+		return []Group{{Members: b.order()}}
+	}
+	var groups []Group
+	places := map[int]int{} // in groups, by level
+	for _, i := range b.order() {
+		level := p.level(i)
+		if level == noLevel {
+			continue
+		}
+		place, ok := places[level]
+		if !ok {
+			place = len(groups)
+			places[level] = place
+			groups = append(groups, Group{Name: scalar.Text(p.Levels[level])})
+		}
+		groups[place].Members = append(groups[place].Members, i)
+	}
+	return groups
+}
+
+// atMost returns the first n items, or all if there are fewer.
+func atMost[T any](n int, items []T) []T { return items[:min(n, len(items))] }

@@ -1,0 +1,102 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sweep/sweep/store"
+)
+
+// compareConfigs puts the better config first. Parameters break ties, so the order in which runs ended never matters.
+func (b *Block) compareConfigs(i, j int) int {
+	c := &b.Configs[i]
+	d := &b.Configs[j]
+	if order := cmp.Compare(b.loss(c.Value), b.loss(d.Value)); order != 0 {
+		return order
+	}
+	if !b.isRanked(i) {
+		return cmp.Or(cmp.Compare(c.Problem.ID, d.Problem.ID), cmp.Compare(c.ID, d.ID))
+	}
+	return cmp.Or(
+		cmp.Compare(c.Params, d.Params),
+		cmp.Compare(c.Problem.Sweep, d.Problem.Sweep),
+		cmp.Compare(d.Problem.Version, c.Problem.Version),
+		cmp.Compare(c.ID, d.ID),
+	)
+}
+
+// spareCandidates is how many more configs than needed top gathers between two sorts, at least.
+const spareCandidates = 32
+
+// top returns the indexes of the n best ranked configs, best first, without sorting the rest.
+func (b *Block) top(n int) []int {
+	n = min(n, b.Ranked)
+	if n == 0 {
+		return nil
+	}
+	var candidates []int
+	toBeat := -1 // the n-th best at the last sort
+	for i := range b.Configs {
+		if !b.isRanked(i) || toBeat >= 0 && b.compareConfigs(i, toBeat) > 0 {
+			continue
+		}
+		candidates = append(candidates, i)
+		if len(candidates) == 2*n+spareCandidates {
+			slices.SortFunc(candidates, b.compareConfigs)
+			candidates = candidates[:n]
+			toBeat = candidates[n-1]
+		}
+	}
+	slices.SortFunc(candidates, b.compareConfigs)
+	return candidates[:n]
+}
+
+// sortAll returns the indexes of all configs, best first. Those that cannot be ranked come last.
+func (b *Block) sortAll() []int {
+	order := make([]int, len(b.Configs))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, b.compareConfigs)
+	return order
+}
+
+// ErrNoAnswer means that no config can be ranked.
+var ErrNoAnswer = errors.New("nothing to rank")
+
+// WhyUnranked returns the error for a block without a ranked config.
+func (b *Block) WhyUnranked() error {
+	noneDiverged := func(c store.Config) bool { return c.Diverged == 0 }
+	reason := "no config has a " + b.Metric + " from completed runs of all its seeds"
+	switch {
+	case b.Diverged == b.Runs:
+		reason = "every run diverged; try lower learning rates"
+	case !slices.ContainsFunc(b.Configs, noneDiverged):
+		reason = "every config diverged for at least one seed; try lower learning rates"
+	case b.Pruned > 0:
+		reason = "no config that survived pruning completed; raise first under [prune], and the pruned ones run again"
+	}
+	return fmt.Errorf("%w for %s: %s", ErrNoAnswer, b.Subject(), reason)
+}
+
+// Answerable returns the blocks with a ranked config, or else why there are none.
+func Answerable(blocks []*Block) ([]*Block, error) {
+	if len(blocks) == 0 {
+		return nil, fmt.Errorf("%w: no finished runs match", ErrNoAnswer)
+	}
+	var ranked []*Block
+	var reasons []error
+	for _, b := range blocks {
+		if b.Ranked > 0 {
+			ranked = append(ranked, b)
+		} else {
+			reasons = append(reasons, b.WhyUnranked())
+		}
+	}
+	if len(ranked) == 0 {
+		return nil, errors.Join(reasons...)
+	}
+	return ranked, nil
+}

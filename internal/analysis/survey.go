@@ -1,0 +1,153 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/sweep"
+)
+
+// nearby is the share of a continuous range that counts as its edge, or as next to the winner.
+const nearby = 0.07
+
+// untuned are the numeric parameters that set the terms of a contest, so that a better value is not the aim.
+var untuned = []string{"epochs", "seed", "x0", "y0"}
+
+// A survey looks at one numeric parameter among the winner's peers: the configs with the same optimizer.
+type survey struct {
+	block  *Block
+	peers  []int
+	tried  *tried
+	winner float64
+	axis   sweep.Axis // from the sweep file, if that still holds the winner
+
+	low, high  float64 // of what was tried, and what the file still has in store
+	scale      sweep.Scale
+	continuous bool
+	limits     param.Interval // the values that the parameter can take at all
+}
+
+// rangeAdvice finds the parameters in which the winner is at an edge, or next to divergence.
+func (b *Block) rangeAdvice() []Advice {
+	peers := b.peers()
+	axes := b.winnerAxes()
+	var advice []Advice
+	for _, c := range b.columns() {
+		s := b.survey(c, peers, axes)
+		if s != nil {
+			advice = slices.Concat(advice, s.edge(Below), s.edge(Above), s.cliff(Below), s.cliff(Above))
+		}
+	}
+	return advice
+}
+
+func (b *Block) peers() []int {
+	optimizer := b.column("optimizer")
+	all := optimizer.value(Winner) == nil
+	peers := make([]int, 0, len(b.Configs))
+	for i := range b.Configs {
+		if all || optimizer.same(i, Winner) {
+			peers = append(peers, i)
+		}
+	}
+	return peers
+}
+
+// survey returns nil unless the parameter is a number that was tuned.
+func (b *Block) survey(c *column, peers []int, axes []sweep.Axis) *survey {
+	value, isNumber := c.value(Winner).(float64)
+	if !isNumber || !c.varies || slices.Contains(untuned, c.name) {
+		return nil
+	}
+	s := &survey{block: b, peers: peers, tried: c.triedBy(peers), winner: value}
+	if len(s.tried.few) < 2 {
+		return nil
+	}
+	for _, axis := range axes {
+		if axis.Name == c.name {
+			s.axis = axis
+		}
+	}
+	s.low, s.high = s.findEnds()
+	s.scale = s.findScale()
+	s.continuous = s.isContinuous()
+	s.limits = s.findLimits()
+	return s
+}
+
+func (s *survey) findEnds() (low, high float64) {
+	ends := []float64{s.tried.low, s.tried.high}
+	if r := s.axis.Range; r != nil {
+		ends = append(ends, r.Min, r.Max)
+	}
+	for _, value := range s.axis.Values {
+		if x, ok := value.(float64); ok {
+			ends = append(ends, x)
+		}
+	}
+	return slices.Min(ends), slices.Max(ends)
+}
+
+// findScale prefers the file's scale, unless values from before an edit do not fit on it.
+func (s *survey) findScale() sweep.Scale {
+	r := s.axis.Range
+	if r != nil && scalar.Finite(r.Scale.Forward(s.tried.high)-r.Scale.Forward(s.tried.low)) {
+		return r.Scale
+	}
+	return s.tried.column.param().Scale
+}
+
+func (s *survey) isContinuous() bool {
+	r := s.axis.Range
+	switch {
+	case r == nil:
+		return s.tried.many()
+	case r.Count > 0 || r.Step > 0:
+		return false
+	}
+	return !r.Whole || r.Max-r.Min > fewValues
+}
+
+func (s *survey) findLimits() param.Interval {
+	optimizer := s.block.column("optimizer").value(Winner)
+	limits := s.block.declaration(s.tried.column.name, optimizer).Numbers
+	if slices.Contains(s.tried.words, any(fullBatch)) {
+		limits.Max = s.winner // no batch is larger
+	}
+	if s.block.builtIn {
+		return limits
+	}
+	// A program declares nothing. Its parameter is taken to stop at 0, or at 1 if it is a count or looks like a share.
+	limits.Whole = s.tried.whole
+	switch {
+	case limits.Whole && s.tried.low >= 1:
+		limits.Min = 1
+	case s.tried.low >= 0:
+		limits.Min = 0
+	}
+	isShare := s.tried.low >= 0 && s.tried.high <= 1 && s.scale != sweep.Log && s.tried.column != s.block.rate()
+	if isShare {
+		limits.Max = 1
+		limits.OpenMax = s.tried.high < 1
+	}
+	return limits
+}
+
+// fullBatch is the batch_size that stands for all rows.
+const fullBatch = "full"
+
+// A stretch is the numbers between two ends, which it includes.
+type stretch struct{ from, to float64 }
+
+func (s stretch) has(x float64) bool { return x >= s.from && x <= s.to }
+
+// around returns the values that count as x: just x in a grid, and a small share of a continuous range.
+func (s *survey) around(x float64) stretch {
+	reach := nearby * (s.scale.Forward(s.high) - s.scale.Forward(s.low))
+	if !s.continuous || !scalar.Finite(reach) {
+		return stretch{from: x, to: x}
+	}
+	place := s.scale.Forward(x)
+	return stretch{from: s.scale.Back(place - reach), to: s.scale.Back(place + reach)}
+}

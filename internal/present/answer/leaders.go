@@ -1,0 +1,109 @@
+package answer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/store"
+)
+
+// Title says what a block ranks, and by what.
+func Title(b *analysis.Block) string {
+	direction := "lowest"
+	if b.Maximize {
+		direction = "highest"
+	}
+	when := "final"
+	if b.AtBest {
+		when = "ever"
+	}
+	configs := words.Count(b.Total, "config")
+	return fmt.Sprintf("%s: %s %s %s%s (%s)", b.Subject(), direction, when, b.Metric, meanOfSeeds(b), configs)
+}
+
+// Leaders lays out a block's best configs, with just the parameters that vary.
+func Leaders(b *analysis.Block, leaders []analysis.Entry) Table {
+	t := Table{Columns: []string{"rank"}}
+	var configs, finals []param.Values
+	for row, e := range leaders {
+		t.addRow(firstRun(e), row+1)
+		configs = append(configs, b.Values(e.Index))
+		finals = append(finals, e.Finals())
+	}
+	if slices.ContainsFunc(b.Problems, func(p *store.Problem) bool { return p.Sweep != b.Problems[0].Sweep }) {
+		t.addColumn("sweep", func(row int) any { return leaders[row].Problem.Sweep })
+	}
+	if slices.ContainsFunc(b.Problems, func(p *store.Problem) bool { return p.Version > 1 }) {
+		t.addColumn("version", func(row int) any { return leaders[row].Problem.Version })
+	}
+	for _, name := range shownParams(b) {
+		t.addColumn(name, func(row int) any { return shortCell(configs[row][name]) })
+	}
+	t.addScores(b.Metric, leaders)
+	for _, name := range namesIn(finals) {
+		// Beside a run's best value, its last ones would mislead.
+		if name != b.Metric && !b.AtBest && isHeadline(name) {
+			t.addColumn(name, func(row int) any { return shortCell(finals[row][name]) })
+		}
+	}
+	t.addColumn("runs", func(row int) any { return listRuns(leaders[row].Runs()) })
+	return t
+}
+
+func shownParams(b *analysis.Block) []string {
+	varying := b.VaryingNames()
+	if len(varying) > 0 && !b.HasCondition() {
+		return varying
+	}
+	// A condition may have left just one optimizer and rate, which are the first two names.
+	names := b.Names()
+	return withLeading(names[:min(2, len(names))], varying)
+}
+
+// withLeading returns the leading names, and then the others that are not among them.
+func withLeading(leading, others []string) []string {
+	names := slices.Clone(leading)
+	for _, name := range others {
+		if !slices.Contains(leading, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// namesIn returns, in order, the names that any of the objects has.
+func namesIn(objects []param.Values) []string {
+	all := param.Values{}
+	for _, object := range objects {
+		maps.Copy(all, object)
+	}
+	return all.Names()
+}
+
+// isHeadline reports whether a metric is shown beside the one that ranks.
+func isHeadline(metric string) bool {
+	return strings.HasPrefix(metric, "test_") || metric == "val_accuracy" || metric == "val_rmse"
+}
+
+// listRuns writes ids as 17,19 or 235-237.
+func listRuns(ids []int64) string {
+	const mostListed = 4
+	n := len(ids)
+	if n > 2 && ids[n-1]-ids[0] == int64(n-1) && slices.IsSorted(ids) {
+		return scalar.Text(ids[0]) + "-" + scalar.Text(ids[n-1])
+	}
+	var texts []string
+	for _, id := range ids[:min(n, mostListed)] {
+		texts = append(texts, scalar.Text(id))
+	}
+	if n > mostListed {
+		texts = append(texts, "…")
+	}
+	return strings.Join(texts, ",")
+}
