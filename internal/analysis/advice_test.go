@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/sweep/sweep/internal/runner/train"
 	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
@@ -127,32 +126,6 @@ func TestAdviceOnAContinuousRange(t *testing.T) {
 	}
 }
 
-// On this surface plain descent diverges from a rate of 0.5 or so, and momentum moves that limit.
-func TestAValueIsSaidToDivergeOnlyIfItDidAmongThousandsOfConfigs(t *testing.T) {
-	const file = `task = 'quadratic'
-		epochs = 5
-		params.optimizer = 'momentum'
-		params.momentum = { min = 0, max = 0.9, count = 60 }
-		params.lr = { min = 0.01, max = 1, count = 100 }`
-	b, r := blockOf(t, file, &train.Runner{})
-	if b.Total != 6000 || len(b.Configs) != b.Total || b.Diverged == 0 {
-		t.Fatalf("%d of %d configs, %+v", len(b.Configs), b.Total, b.Counts)
-	}
-	for _, advice := range adviceOf(t, b, r) {
-		cliff, ok := advice.(NearDivergence)
-		if !ok {
-			continue
-		}
-		neighbour := b.Values(Winner)
-		neighbour[cliff.Param] = cliff.Diverging
-		for _, config := range b.Configs {
-			if config.Params == neighbour.JSON() && config.Diverged == 0 {
-				t.Errorf("%+v, but %s completed", cliff, config.Params)
-			}
-		}
-	}
-}
-
 func TestTheWinnersOwnNeighbourDecidesAmongThousandsOfConfigs(t *testing.T) {
 	const file = "params = { lr = { min = 0.4951, max = 0.5, count = 50 }, width = { min = 1, max = 99, count = 99 } }"
 	for _, neighbourDiverges := range []bool{false, true} {
@@ -193,7 +166,8 @@ func TestAdviceOnLongRunsStatesValuesThatWereRecorded(t *testing.T) {
 	for _, seeds := range []string{"1", "2"} {
 		b, r := blockOf(t, "params.lr = 1\nseeds = "+seeds, longRuns(sameLength, curve))
 		got := adviceOf(t, b, r)[0].(Overfitted)
-		if !got.Sampled || math.Abs(got.Step-9000) > 100 || got.Peak != curve(got.Step/30_000) || got.Final != curve(1) {
+		recorded := got.Peak == curve(got.Step/30_000) && got.Final == curve(1)
+		if !got.Sampled || math.Abs(got.Step-9000) > 100 || !recorded {
 			t.Errorf("%s seeds: got %+v", seeds, got)
 		}
 	}

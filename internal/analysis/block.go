@@ -98,8 +98,10 @@ func (b *Block) finish() {
 		}
 	}
 	if b.Ranked > 0 {
-		first := b.top(1)[0]
-		b.Configs[Winner], b.Configs[first] = b.Configs[first], b.Configs[Winner]
+		place := b.top(1)[0]
+		best := b.Configs[place]
+		b.Configs[place] = b.Configs[Winner]
+		b.Configs[Winner] = best
 	}
 	b.order = sync.OnceValue(b.sortAll)
 	b.columns = sync.OnceValue(b.readColumns)

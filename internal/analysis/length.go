@@ -45,8 +45,12 @@ func (b *Block) lengthAdvice(ctx context.Context, r *store.Reader) ([]Advice, er
 	t := b.trendOf(curve, sampled)
 	if b.stillImproving(t) {
 		epochs, _ := b.column("epochs").value(Winner).(float64)
-		advice := StillImproving{Metric: b.Metric, From: t.Mean[t.lastQuarter-1], To: t.Mean[t.last], Epochs: 2 * epochs}
-		return []Advice{advice}, nil
+		return []Advice{StillImproving{
+			Metric: b.Metric,
+			From:   t.Mean[t.lastQuarter-1],
+			To:     t.Mean[t.last],
+			Epochs: 2 * epochs,
+		}}, nil
 	}
 	if !b.fellBack(t) || b.Metric == "loss" {
 		return nil, nil
