@@ -110,3 +110,17 @@ func TestFailedUploadsChangeNothing(t *testing.T) {
 		t.Errorf("the file holds %q, the folder %v, and the one outside %v", content, inFolder, inOutside)
 	}
 }
+
+func TestBypassProxy(t *testing.T) {
+	for env, want := range map[string]string{
+		"no_proxy=a":                          "",
+		"http_proxy=p http_proxy=":            "",
+		"HTTP_PROXY=p":                        "no_proxy=127.0.0.1 NO_PROXY=127.0.0.1",
+		"http_proxy=p NO_PROXY=a,b":           "no_proxy=a,b,127.0.0.1 NO_PROXY=a,b,127.0.0.1",
+		"ALL_PROXY=p no_proxy=* NO_PROXY=a,b": "NO_PROXY=a,b,127.0.0.1",
+	} {
+		if got := strings.Join(BypassProxy(strings.Fields(env)), " "); got != want {
+			t.Errorf("%s: got %q, want %q", env, got, want)
+		}
+	}
+}

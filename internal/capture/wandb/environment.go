@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,8 +20,9 @@ var fixedSettings = []string{
 	"WANDB_MODE=online",
 	"WANDB_API_KEY=" + strings.Repeat("0", 40), // the client checks the length; the secret is in the address
 
-	// Send points at once. Old clients derive their pace from the heartbeat.
-	"WANDB__FILE_STREAM_TRANSMIT_INTERVAL=0.5",
+	// Send points each second. A fraction would mean the default of 15.
+	// Old clients derive their pace from the heartbeat.
+	"WANDB__FILE_STREAM_TRANSMIT_INTERVAL=1",
 	"WANDB_HEARTBEAT_SECONDS=3",
 
 	// Reach no other host.
@@ -52,15 +52,15 @@ var neutralValues = map[string]string{
 }
 
 func (p *program) environment(files clientFiles) []string {
-	folder := p.clientFolder()
+	folder := p.cacheFolder()
 	env := slices.Concat(fixedSettings, loopback.BypassProxy(p.run.Env), []string{
 		"WANDB_BASE_URL=" + p.address,
 		"WANDB_HTTP_PROXY=" + p.address, // this setting cannot be emptied, so we are our own proxy
 		"WANDB_HOST=" + p.host,
-		"WANDB_DIR=" + folder,
-		"WANDB_CONFIG_DIR=" + filepath.Join(folder, "config"),
-		"WANDB_CACHE_DIR=" + filepath.Join(folder, "cache"),
-		"WANDB_DATA_DIR=" + filepath.Join(folder, "data"),
+		"WANDB_DIR=" + p.run.Folder,
+		"WANDB_CONFIG_DIR=" + folder,
+		"WANDB_CACHE_DIR=" + folder,
+		"WANDB_DATA_DIR=" + folder,
 		"NETRC=" + files.netrc, // wandb.login(key=...) writes to it
 	})
 	if len(p.run.Params) > 0 {

@@ -151,7 +151,11 @@ func (f *fixture) expectPoints(printed string) {
 			list[i] = fmt.Sprintf("%s %v", step, value)
 		}
 	}
-	f.equal("points", f.points(), want)
+	got := f.points()
+	f.equal("metrics", slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
+	for name := range want {
+		f.equal(name, got[name], want[name])
+	}
 	for name, series := range f.series {
 		f.equal("doubt about "+name, series.Doubt, "")
 	}

@@ -29,6 +29,7 @@ type variables struct {
 }
 
 var operations = map[string]func(*program, variables) (object, error){
+	"viewer":              viewer,
 	"Viewer":              viewer,
 	"GetViewer":           viewer,
 	"GetDefaultEntity":    viewer,
@@ -43,6 +44,7 @@ var operations = map[string]func(*program, variables) (object, error){
 	"MarkRunFilesUploaded":     always(object{"markRunFilesUploaded": object{"success": true}}),
 	"NotifyScriptableRunAlert": always(object{"notifyScriptableRunAlert": object{"success": true}}),
 
+	"ArtifactType":           always(object{"project": nil}),
 	"CreateArtifact":         (*program).createArtifact,
 	"CreateArtifactManifest": (*program).createManifest,
 	"CreateArtifactFiles":    (*program).createArtifactFiles,
@@ -52,7 +54,8 @@ var operations = map[string]func(*program, variables) (object, error){
 }
 
 var (
-	operationName = regexp.MustCompile(`\b(?:query|mutation)\s+(\w+)`)
+	// An operation with no name goes by its first field.
+	operationName = regexp.MustCompile(`(?:\b(?:query|mutation)\s+|{\s*)(\w+)`)
 	probedType    = regexp.MustCompile(`(?:(\w+)\s*:\s*)?__type\s*\(`)
 )
 
@@ -75,7 +78,8 @@ func (p *program) graphQL(body *json.Decoder) (object, error) {
 	}
 	operation := operations[name]
 	if operation == nil {
-		return nil, refusal(name)
+		// With the status 400, parts of the client would not show the message.
+		return errorAnswer(refusal(name)), nil
 	}
 	var given variables
 	if len(request.Variables) > 0 {

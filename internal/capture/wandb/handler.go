@@ -15,13 +15,13 @@ import (
 // maxRequestBytes limits a request that is not a file. The client keeps its own under 10 MiB.
 const maxRequestBytes = 256 << 20
 
-// ServeHTTP answers the program's clients. Every failure is a 400, since they retry most others for minutes.
+// ServeHTTP answers the program's clients. A failure is a 400, since they retry most others for minutes.
 func (p *program) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answer, err := p.route(w, r)
 	w.Header().Set("Content-Type", "application/json")
 	if err != nil {
 		w.WriteHeader(http.StatusBadRequest)
-		answer = object{"errors": []object{{"message": err.Error()}}}
+		answer = errorAnswer(err)
 	}
 	_ = json.NewEncoder(w).Encode(answer) // the client has gone
 }
@@ -37,6 +37,10 @@ func (p *program) route(w http.ResponseWriter, r *http.Request) (object, error) 
 		return object{}, p.announceLoss(p.upload(r))
 	}
 	return nil, refusal(r.Method + " " + r.URL.Path)
+}
+
+func errorAnswer(err error) object {
+	return object{"errors": []object{{"message": err.Error()}}}
 }
 
 func refusal(call string) error {
@@ -96,14 +100,14 @@ func (p *program) absorb(name string, request streamRequest) error {
 	if request.Complete {
 		run.ended = true
 		run.succeeded = request.ExitCode == 0
-		p.reportSummary(run)
+		p.reportEnd(run)
 	}
 	p.curves.flush()
 	return nil
 }
 
-// filesFolder is where uploads go, inside the run's folder. Later wandb runs of a program get wandb-2, and so on.
-const filesFolder = "wandb"
+// filesFolder is where uploads go, inside the run's folder. A program's later wandb runs get it with -2, and so on.
+const filesFolder = "wandb-files"
 
 // uploadAddress returns where the client shall send a file, given by its path inside the run's folder.
 func (p *program) uploadAddress(name string) string {

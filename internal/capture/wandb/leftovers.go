@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,9 +15,14 @@ import (
 const sentNothing = "The program started wandb, but nothing reached sweep. If the script gives wandb a host of its " +
 	"own, or both mode=\"offline\" and dir, take that out."
 
-// clientFolder is where the program's clients keep their logs, caches and staged files. They make it when they start.
+// clientFolder is where the program's clients keep a folder for each wandb run. They make it when they start.
 func (p *program) clientFolder() string {
-	return filepath.Join(p.run.Folder, ".wandb-client")
+	return filepath.Join(p.run.Folder, "wandb")
+}
+
+// cacheFolder is for the clients' settings, debug logs and copies of artifacts.
+func (p *program) cacheFolder() string {
+	return filepath.Join(p.clientFolder(), "cache")
 }
 
 // collectLeftovers reads the runs that were offline, rescues files that were not uploaded, and tidies up.
@@ -24,30 +30,26 @@ func (p *program) collectLeftovers() error {
 	if _, err := os.Stat(p.clientFolder()); err != nil {
 		return nil // wandb has not run
 	}
-	ownRoot := filepath.Join(p.clientFolder(), "wandb")
-	sharedRoot := filepath.Join(p.run.WorkFolder, "wandb") // Lightning asks for it by default
+	sharedRoot, err := filepath.Abs(filepath.Join(p.run.WorkFolder, "wandb")) // Lightning asks for it by default
+	if err != nil {
+		return err
+	}
 	var problems []error
-	for _, root := range []string{ownRoot, sharedRoot} {
+	for _, root := range slices.Compact([]string{p.clientFolder(), sharedRoot}) {
 		for _, folder := range p.recentRunFolders(root) {
-			problems = append(problems, p.collect(folder, root == ownRoot))
+			problems = append(problems, p.collect(folder, root == p.clientFolder()))
 		}
 		removeDanglingLinks(root)
 	}
 	if len(p.runs) == 0 {
 		p.run.Announce(sentNothing)
 	}
-	if err := errors.Join(problems...); err != nil {
-		return err
+	// An offline run stays whole, for `wandb sync`, and the cache has its artifacts.
+	if !slices.ContainsFunc(p.runs, func(run *clientRun) bool { return run.offline }) {
+		problems = append(problems, os.RemoveAll(p.cacheFolder()))
 	}
-
-	// An offline run stays for `wandb sync`, and the resume file for resume="auto".
-	entries, _ := os.ReadDir(ownRoot)
-	for _, entry := range entries {
-		if entry.IsDir() || entry.Name() == "wandb-resume.json" {
-			return nil
-		}
-	}
-	return os.RemoveAll(p.clientFolder())
+	_ = os.Remove(p.clientFolder()) // if it is empty; resume="auto" keeps a file there
+	return errors.Join(problems...)
 }
 
 // clockSlack allows for file systems whose times are coarse, or come from another machine.
@@ -68,12 +70,15 @@ func (p *program) recentRunFolders(root string) []string {
 	return folders
 }
 
-// collect takes what is ours in one folder, which is named [offline-]run-DATE_TIME-ID.
+// collect takes what is ours in the folder of one wandb run.
 func (p *program) collect(folder string, isPrivate bool) error {
-	base, isOffline := strings.CutPrefix(filepath.Base(folder), "offline-")
-	_, name, _ := strings.Cut(strings.TrimPrefix(base, "run-"), "-")
-	log := filepath.Join(folder, "run-"+name+".wandb")
-	if isOffline {
+	logs, _ := fs.Glob(os.DirFS(folder), "run-*.wandb") // the pattern is valid
+	if len(logs) == 0 {
+		return nil
+	}
+	name := strings.TrimSuffix(strings.TrimPrefix(logs[0], "run-"), ".wandb")
+	log := filepath.Join(folder, logs[0])
+	if strings.HasPrefix(filepath.Base(folder), "offline-") {
 		if hostInLog(log) != p.host {
 			return nil
 		}

@@ -46,6 +46,7 @@ func hostInLog(path string) string {
 
 // readLog takes an offline run from its .wandb file.
 func (p *program) readLog(run *clientRun, path string) error {
+	run.offline = true
 	run.succeeded = true // an offline run cannot be resumed
 	run.summary = map[string]float64{}
 	config := object{}
@@ -60,7 +61,7 @@ func (p *program) readLog(run *clientRun, path string) error {
 	}
 	p.noteConfig(run, config)
 	p.curves.checkAxes(run)
-	p.reportSummary(run)
+	p.reportEnd(run)
 	return nil
 }
 
@@ -68,9 +69,8 @@ func (p *program) readEntry(run *clientRun, entry message, config object) error 
 	if list := entry.inner(recordHistory); list != nil {
 		fields := object{}
 		err := readItems(list, fields)
-		row := numbers(fields)
-		p.addRow(run, run.history.rowCount, row)
-		maps.Copy(run.summary, row)
+		p.addRow(run, run.history.rowCount, fields)
+		maps.Copy(run.summary, numbers(fields))
 		return err
 	}
 	if list := entry.inner(recordSummary); list != nil {

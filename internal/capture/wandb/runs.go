@@ -3,9 +3,7 @@ package wandb
 import (
 	"cmp"
 	"fmt"
-	"hash/maphash"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -19,11 +17,13 @@ type clientRun struct {
 	params    param.Values // its config
 	ended     bool
 	succeeded bool
+	offline   bool
 	session   *session
 
 	axes    axes
 	lines   map[uint64]bool // hashes, to recognize a line that is sent again
 	history history
+	nulls   map[string]null
 
 	summary map[string]float64
 	// accounted holds the value under each name that has become a point, whether from the history or the summary.
@@ -34,6 +34,7 @@ func newClientRun(state resumable) *clientRun {
 	return &clientRun{
 		resumable: state,
 		session:   &session{},
+		nulls:     map[string]null{},
 		axes:      axes{},
 		lines:     map[uint64]bool{},
 		accounted: map[string]float64{},
@@ -148,76 +149,4 @@ func (p *program) createRunFiles(given variables) (object, error) {
 		files = append(files, object{"name": name, "uploadUrl": p.uploadAddress(run.Folder + "/" + name)})
 	}
 	return object{"createRunFiles": object{"runID": run.Name, "uploadHeaders": []string{}, "files": files}}, nil
-}
-
-var lineSeed = maphash.MakeSeed()
-
-// addLine takes a line of the history, unless it has come before. The offset alone cannot tell,
-// since processes that share a run each count their own lines.
-func (p *program) addLine(run *clientRun, offset int, line string) error {
-	hash := maphash.Comparable(lineSeed, struct {
-		offset int
-		line   string
-	}{offset: offset, line: line})
-	if run.lines[hash] {
-		return nil
-	}
-	run.lines[hash] = true
-	run.LineCount = max(run.LineCount, offset+1)
-
-	var fields object
-	if err := decode(line, &fields); err != nil {
-		return fmt.Errorf("cannot read a row of the history: %w", err)
-	}
-	run.LastLine = line
-	p.addRow(run, offset, numbers(fields))
-	return nil
-}
-
-func (p *program) addRow(run *clientRun, offset int, row map[string]float64) {
-	if _, ok := row[stepKey]; !ok {
-		row[stepKey] = float64(offset)
-	}
-	maps.Copy(run.accounted, row)
-	run.history.add(row)
-	run.axes.expect(row)
-	for name := range row {
-		p.curves.extend(run, name)
-	}
-}
-
-func (run *clientRun) setSummary(text string) error {
-	var fields object
-	if err := decode(text, &fields); err != nil {
-		return fmt.Errorf("cannot read the summary: %w", err)
-	}
-	run.Summary = text
-	run.summary = numbers(fields)
-	return nil
-}
-
-// overwrittenSuffix names a summary value that differs from the end of its curve.
-const overwrittenSuffix = ".summary"
-
-// reportSummary makes points of the values that only the summary has. It waits for the end of a run,
-// because until then the summary may be ahead of the history or behind it.
-func (p *program) reportSummary(run *clientRun) {
-	step, hasStep := run.summary[stepKey]
-	outOfStep := hasStep && step != run.accounted[stepKey]
-	for _, name := range slices.Sorted(maps.Keys(run.summary)) {
-		value := run.summary[name]
-		known, isKnown := run.accounted[name]
-		isSame := value == known || math.IsNaN(value) && math.IsNaN(known)
-		if isKnown && isSame || !isCurve(name) || run.axes.isAxis(name) {
-			continue
-		}
-		if run.history.columns[name] == nil {
-			p.curves.addValue(run, name, value)
-		} else if !outOfStep {
-			p.curves.addValue(run, name+overwrittenSuffix, value)
-			p.run.Announce(fmt.Sprintf("wandb's summary of %s is not its last logged value. The curve is as "+
-				"logged, and the summary is the metric %s.", name, name+overwrittenSuffix))
-		}
-		run.accounted[name] = value
-	}
 }

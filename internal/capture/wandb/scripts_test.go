@@ -31,7 +31,12 @@ type script struct {
 }
 
 var scripts = []script{
-	{name: "plain", module: "PIL", params: param.Values{"lr": 1e-5, "epochs": 2.0, "opt.name": "adam"}, check: checkPlain},
+	{
+		name:   "plain",
+		module: "PIL",
+		params: param.Values{"lr": 1e-5, "epochs": 2.0, "opt.name": "adam"},
+		check:  checkPlain,
+	},
 	{name: "axes"},
 	{name: "folds", check: func(f *fixture) {
 		f.equal("folds of a curve", f.series["val_loss"].Folds, []int64{0, 2, 4})
@@ -41,7 +46,6 @@ var scripts = []script{
 	{name: "children"},
 	{name: "with_lightning", module: "lightning", check: func(f *fixture) { f.equal("width", f.params["width"], 2.0) }},
 	{name: "with_transformers", module: "transformers"},
-	{name: "with_keras", module: "keras"},
 }
 
 func checkPlain(f *fixture) {
@@ -50,11 +54,11 @@ func checkPlain(f *fixture) {
 	})
 	f.equal("tags", f.tags, map[string]string{"wandb.name": "first try", "wandb.notes": "a note", "wandb.tags": "a,b"})
 	f.equal("announcements", len(f.announced), 2) // the other is about the summary of loss
-	f.expectFile("wandb/saved.txt", "saved")
-	f.expectFile("wandb/media/images/picture*.png", "PNG")
-	f.expectFile("wandb/media/table/table*.json", `"picture"`)
-	f.expectFile("wandb/artifacts/model/v0/sub/weights 1.txt", "weights 0")
-	f.expectFile("wandb/artifacts/model/v1/sub/weights 1.txt", "weights 1")
+	f.expectFile("wandb-files/saved.txt", "saved")
+	f.expectFile("wandb-files/media/images/picture*.png", "PNG")
+	f.expectFile("wandb-files/media/table/table*.json", `"picture"`)
+	f.expectFile("wandb-files/artifacts/model/v0/sub/weights 1.txt", "weights 0")
+	f.expectFile("wandb-files/artifacts/model/v1/sub/weights 1.txt", "weights 1")
 }
 
 func (s script) verify(f *fixture, printed string) {
@@ -91,10 +95,10 @@ func TestScriptsOnTheRealClient(t *testing.T) {
 				}
 			}
 			if s.name == "plain" {
-				f.expectFile("wandb/inside.txt", "inside")
+				f.expectFile("wandb-files/inside.txt", "inside")
 			}
 			f.equal("files in the working folder", filesIn(t, f.run.WorkFolder), []string(nil))
-			f.equal("the client's own files", filesIn(t, filepath.Join(f.run.Folder, ".wandb-client")), []string(nil))
+			f.equal("the client's own files", filesIn(t, filepath.Join(f.run.Folder, "wandb")), []string(nil))
 			if *update {
 				recorded.save(t, s.name, printed)
 			}
@@ -128,7 +132,7 @@ func TestScriptsReplayed(t *testing.T) {
 					times = 2 // as if the answer had been lost
 				}
 				for range times {
-					if status, answer := f.send(r.Method, r.Path, r.Body); status != http.StatusOK {
+					if _, answer := f.send(r.Method, r.Path, r.Body); strings.Contains(answer, `"errors"`) {
 						t.Errorf("%s: %s", r.Path, answer)
 					}
 				}

@@ -51,6 +51,9 @@ func (s *Source) Attach(run capture.Run) (env []string, detach func() error, err
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := os.MkdirAll(run.Folder, 0o777); err != nil { // the client expects it
+		return nil, nil, err
+	}
 	scratch, err := s.scratchFolder()
 	if err != nil {
 		return nil, nil, err
@@ -109,7 +112,7 @@ func (p *program) finish() error {
 	defer p.mutex.Unlock()
 	leftErr := p.collectLeftovers()
 	for _, run := range p.runs {
-		p.reportSummary(run)
+		p.reportEnd(run)
 	}
 	p.curves.finish()
 	return errors.Join(leftErr, p.saveUnfinished())

@@ -8,7 +8,7 @@ from expect import expect
 defaults = {"lr": 0.1, "epochs": 3, "opt": {"name": "sgd", "decay": 0.5}, "layers": [8, 4], "unset": None}
 run = wandb.init(project="p", name="first try", notes="a note", tags=["a", "b"], config=defaults)
 wandb.config.update({"later": True})
-wandb.define_metric("val.acc", summary="max")
+wandb.define_metric("acc", summary="max")
 for epoch in range(wandb.config.epochs):
     loss = wandb.config.lr / (epoch + 3)
     wandb.log({"loss": loss, "word": "NaN at best"}, commit=False)
@@ -18,9 +18,19 @@ for epoch in range(wandb.config.epochs):
     expect("val.f1", epoch, -epoch)
 for step, value in [(10, math.nan), (20, math.inf), (30, -math.inf)]:
     wandb.log({"odd": value}, step=step)
-    wandb.log({"odd_numpy": numpy.float32(value)}, step=step)
     expect("odd", step, value)
-    expect("odd_numpy", step, value)
+wandb.log({"diverging": numpy.float32(1), "seldom": None}, step=40)
+wandb.log({"diverging": numpy.float32(2), "seldom": 0.5}, step=41)
+wandb.log({"diverging": numpy.float32("nan"), "seldom": None}, step=42)
+expect("diverging", 40, 1)
+expect("diverging", 41, 2)
+expect("diverging", 42, math.nan)
+expect("seldom", 41, 0.5)
+
+for step, value in [(50, 0.75), (51, 0.5)]:
+    wandb.log({"acc": value}, step=step)
+    expect("acc", step, value)
+expect("acc.max", 0, 0.75)
 
 run.summary["test_acc"] = 0.875
 expect("test_acc", 0, 0.875)
