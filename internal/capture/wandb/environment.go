@@ -21,9 +21,7 @@ var fixedSettings = []string{
 	"WANDB_API_KEY=" + strings.Repeat("0", 40), // the client checks the length; the secret is in the address
 
 	// Send points each second. A fraction would mean the default of 15.
-	// Old clients derive their pace from the heartbeat.
 	"WANDB__FILE_STREAM_TRANSMIT_INTERVAL=1",
-	"WANDB_HEARTBEAT_SECONDS=3",
 
 	// Reach no other host.
 	"WANDB_ERROR_REPORTING=false",

@@ -182,8 +182,8 @@ func (f *fixture) command(arguments ...string) *exec.Cmd {
 	return command
 }
 
-// python runs a program to its end and detaches. It returns the last line of the output, and all of stderr.
-func (f *fixture) python(arguments ...string) (lastLine, stderr string) {
+// python runs a program to its end and detaches. It returns the last line of stdout, and all of both streams.
+func (f *fixture) python(arguments ...string) (lastLine, all string) {
 	f.Helper()
 	command := f.command(arguments...)
 	var messages bytes.Buffer
@@ -194,7 +194,7 @@ func (f *fixture) python(arguments ...string) (lastLine, stderr string) {
 	}
 	check(f.T, f.detach())
 	lines := strings.Split(strings.TrimSpace(string(output)), "\n")
-	return lines[len(lines)-1], messages.String()
+	return lines[len(lines)-1], string(output) + messages.String()
 }
 
 // send makes a request as a client would, and returns the status and the answer.

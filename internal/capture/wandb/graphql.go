@@ -50,6 +50,7 @@ var operations = map[string]func(*program, variables) (object, error){
 	"CreateArtifactFiles":    (*program).createArtifactFiles,
 	"CommitArtifact":         always(object{"commitArtifact": object{"artifact": object{"id": ""}}}),
 	"ClientIDMapping":        (*program).mapClientID,
+	"ArtifactByIDShort":      (*program).artifactByID,
 	"ArtifactByID":           (*program).artifactByID,
 }
 

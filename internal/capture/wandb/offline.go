@@ -5,7 +5,7 @@ import (
 	"maps"
 )
 
-const readLate = "The script puts wandb offline, so sweep reads its points only when a run ends, and cannot prune by them."
+const readLate = "The script puts wandb offline, so sweep gets its points only when a run ends, too late to prune."
 
 // Field numbers, from wandb_internal.proto.
 const (

@@ -225,7 +225,7 @@ func TestLoggedIn(t *testing.T) {
 		{files: map[string]string{".netrc": "# machine api.wandb.ai\nmachine a" + login + "default" + login}},
 		{variable: "NETRC=~/other", files: map[string]string{"other": "machine api.wandb.ai" + login}, want: true},
 		{variable: "WANDB_BASE_URL=http://own", files: map[string]string{".netrc": "machine api.wandb.ai" + login}},
-		{files: map[string]string{settings: "base_url = http://own:80", ".netrc": "machine own:80" + login}, want: true},
+		{files: map[string]string{settings: "base_url = http://a:80", ".netrc": "machine a:80" + login}, want: true},
 		{files: map[string]string{settings: "[default]\napi_key = k\n"}, want: true},
 		{files: map[string]string{settings: "[default]\nproject = api_key\n"}},
 	} {

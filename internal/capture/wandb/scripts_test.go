@@ -75,6 +75,9 @@ func needModule(t *testing.T, name string) {
 	testkit.Need(t, "python", "-c", "import importlib.util as u; assert u.find_spec('"+name+"')")
 }
 
+// bannerLine matches what the client prints, with or without colour.
+var bannerLine = regexp.MustCompile(`^\S*wandb\S*:`)
+
 func TestScriptsOnTheRealClient(t *testing.T) {
 	needModule(t, "wandb")
 	for _, s := range scripts {
@@ -87,10 +90,10 @@ func TestScriptsOnTheRealClient(t *testing.T) {
 			if *update {
 				f.env = append(f.env, "WANDB_HTTP_PROXY="+recorded.listen(t))
 			}
-			printed, stderr := f.python("-m", s.name)
+			printed, output := f.python("-m", s.name)
 			s.verify(f, printed)
-			for line := range strings.Lines(stderr) {
-				if strings.HasPrefix(line, "wandb") && !strings.Contains(line, "WARNING") {
+			for line := range strings.Lines(output) {
+				if bannerLine.MatchString(line) && !strings.Contains(line, "WARNING") {
 					t.Errorf("the client printed %q", line)
 				}
 			}
