@@ -2,113 +2,117 @@ package gp
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/optimize"
 )
 
-// leastNoise keeps the covariance of near-equal points invertible.
-const leastNoise = 1e-8
+// A kernel is fitted by the logs of its hyperparameters, in this order: each weight, the variance, the noise.
 
-// A belief is a normal prior on the log of one of a kernel's settings.
-type belief struct{ centre, spread float64 }
+const (
+	minNoise = 1e-8 // keeps the covariance matrix of near-equal points invertible
 
-// beliefs returns the priors of each weight, the variance and the noise, for standardized results.
-func beliefs(unordered []bool) []belief {
-	var all []belief
+	// The logs are clamped, since a line search may try any value.
+	minLog = -30
+	maxLog = 12
+
+	// unlikely is the negative log-likelihood of a kernel whose covariance matrix cannot be inverted.
+	unlikely = 1e12
+)
+
+var fitLimits = limits{evaluations: 25, tolerance: 1e-2}
+
+// A prior is a normal distribution for the log of a hyperparameter.
+type prior struct{ mean, stdDev float64 }
+
+// The priors are for standardized results.
+var (
+	labelWeightPrior = prior{mean: -1, stdDev: 1.5}
+	variancePrior    = prior{mean: 0, stdDev: 1.5}
+	noisePrior       = prior{mean: -7, stdDev: 4}
+)
+
+// orderedWeightPrior expects a length scale of a quarter of the cube's diagonal.
+func orderedWeightPrior(dimensions int) prior {
+	return prior{mean: math.Log(16 / float64(dimensions)), stdDev: 1.5}
+}
+
+func priorsFor(unordered []bool) []prior {
+	var priors []prior
 	for _, isUnordered := range unordered {
 		if isUnordered {
-			all = append(all, belief{-1, 1.5})
+			priors = append(priors, labelWeightPrior)
 		} else {
-			all = append(all, belief{math.Log(16 / float64(len(unordered))), 1.5})
+			priors = append(priors, orderedWeightPrior(len(unordered)))
 		}
 	}
-	return append(all, belief{0, 1.5}, belief{-7, 4})
+	return append(priors, variancePrior, noisePrior)
 }
 
-func kernelAt(unordered []bool, logs []float64) *kernel {
+func kernelFromLogs(unordered []bool, logs []float64) *kernel {
 	values := make([]float64, len(logs))
 	for i, log := range logs {
-		values[i] = math.Exp(min(max(log, -30), 12))
+		values[i] = math.Exp(min(max(log, minLog), maxLog))
 	}
 	n := len(unordered)
-	return &kernel{unordered, values[:n], values[n], leastNoise + values[n+1]}
+	return &kernel{unordered: unordered, weights: values[:n], variance: values[n], noise: minNoise + values[n+1]}
 }
 
-// fit returns the kernel that is most probable given the observations.
-func fit(unordered []bool, xs [][]float64, ys []float64) *kernel {
-	priors := beliefs(unordered)
+// fitKernel returns the kernel that is most probable given the observations: the maximum a posteriori estimate.
+func fitKernel(unordered []bool, xs [][]float64, ys []float64) *kernel {
+	priors := priorsFor(unordered)
 	start := make([]float64, len(priors))
 	for i, prior := range priors {
-		start[i] = prior.centre
+		start[i] = prior.mean
 	}
 	if len(xs) == 0 {
-		return kernelAt(unordered, start)
+		return kernelFromLogs(unordered, start)
 	}
-	best := minimize(start, 25, 1e-2, func(gradient, logs []float64) float64 {
-		surprise := kernelAt(unordered, logs).surprise(gradient, xs, ys)
+	negativeLogPosterior := func(gradient, logs []float64) float64 {
+		value := kernelFromLogs(unordered, logs).negativeLogLikelihood(gradient, xs, ys)
 		for i, prior := range priors {
-			z := (logs[i] - prior.centre) / prior.spread
-			surprise, gradient[i] = surprise+z*z/2, gradient[i]+z/prior.spread
-		}
-		return surprise
-	})
-	return kernelAt(unordered, best)
-}
-
-// surprise is the negative log likelihood of the observations. It sets the gradient by the logs of the kernel's settings.
-func (k *kernel) surprise(gradient []float64, xs [][]float64, ys []float64) float64 {
-	clear(gradient)
-	n := len(xs)
-	slopes := make([]float64, 0, n*n/2)
-	covariance, factors := k.factor(xs, &slopes)
-	var inverse mat.SymDense
-	if factors == nil || factors.InverseTo(&inverse) != nil {
-		return 1e12
-	}
-	var solved mat.VecDense
-	y := mat.NewVecDense(n, ys)
-	solved.MulVec(&inverse, y)
-	byWeight, byVariance, byNoise := gradient[:len(k.weights)], &gradient[len(k.weights)], &gradient[len(k.weights)+1]
-	for i, a := range xs {
-		own := (inverse.At(i, i) - solved.AtVec(i)*solved.AtVec(i)) / 2
-		*byVariance += own * k.variance
-		*byNoise += own * (k.noise - leastNoise)
-		for j := i + 1; j < n; j++ {
-			pair := inverse.At(i, j) - solved.AtVec(i)*solved.AtVec(j)
-			*byVariance += pair * covariance.At(i, j)
-			for d, weight := range k.weights {
-				gap := k.gap(a, xs[j], d)
-				byWeight[d] += pair * slopes[0] * weight * gap * gap
-			}
-			slopes = slopes[1:]
-		}
-	}
-	return (mat.Dot(y, &solved) + factors.LogDet()) / 2
-}
-
-// minimize runs L-BFGS on a function that gives its value and gradient together, and returns the best point it saw.
-func minimize(start []float64, evaluations int, tolerance float64, f func(gradient, x []float64) float64) []float64 {
-	var at []float64
-	var value float64
-	gradient := make([]float64, len(start))
-	best, lowest := start, math.Inf(1)
-	evaluate := func(x []float64) float64 {
-		if !slices.Equal(x, at) {
-			at = slices.Clone(x)
-			if value = f(gradient, at); value < lowest {
-				best, lowest = at, value
-			}
+			z := (logs[i] - prior.mean) / prior.stdDev
+			value += z * z / 2
+			gradient[i] += z / prior.stdDev
 		}
 		return value
 	}
-	// A line search that stalls is an error to gonum, but the best point so far still serves.
-	_, _ = optimize.Minimize(
-		optimize.Problem{Func: evaluate, Grad: func(dst, x []float64) { evaluate(x); copy(dst, gradient) }},
-		start,
-		&optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Absolute: tolerance, Iterations: 2}},
-		&optimize.LBFGS{},
-	)
-	return best
+	return kernelFromLogs(unordered, minimize(negativeLogPosterior, start, fitLimits))
+}
+
+// negativeLogLikelihood returns (yᵀ·K⁻¹·y + log det K)/2 for the covariance matrix K, leaving out the constant
+// term. It sets the gradient by the logs of the hyperparameters, which is trace((K⁻¹ − α·αᵀ)·∂K)/2 for α = K⁻¹·y.
+func (k *kernel) negativeLogLikelihood(gradient []float64, xs [][]float64, ys []float64) float64 {
+	clear(gradient)
+	covariances, slopes := k.matrix(xs)
+	var cholesky mat.Cholesky
+	if !cholesky.Factorize(covariances) {
+		return unlikely
+	}
+	var inverse mat.SymDense
+	if err := cholesky.InverseTo(&inverse); err != nil {
+		return unlikely
+	}
+	y := mat.NewVecDense(len(ys), ys)
+	var alpha mat.VecDense
+	alpha.MulVec(&inverse, y)
+
+	var byVariance, byNoise float64
+	pair := 0
+	for i := range xs {
+		onDiagonal := (inverse.At(i, i) - alpha.AtVec(i)*alpha.AtVec(i)) / 2
+		byVariance += onDiagonal * k.variance
+		byNoise += onDiagonal * (k.noise - minNoise)
+		for j := i + 1; j < len(xs); j++ {
+			offDiagonal := inverse.At(i, j) - alpha.AtVec(i)*alpha.AtVec(j) // counts for (j, i) too
+			byVariance += offDiagonal * covariances.At(i, j)
+			for d, weight := range k.weights {
+				difference := k.difference(xs[i], xs[j], d)
+				gradient[d] += offDiagonal * slopes[pair] * weight * difference * difference
+			}
+			pair++
+		}
+	}
+	gradient[len(k.weights)] = byVariance
+	gradient[len(k.weights)+1] = byNoise
+	return (mat.Dot(y, &alpha) + cholesky.LogDet()) / 2
 }

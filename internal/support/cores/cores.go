@@ -7,14 +7,17 @@ import (
 	"time"
 )
 
+// minPartTime is the least work that is worth a goroutine of its own.
+const minPartTime = 200 * time.Microsecond
+
 // Share calls work for parts of n items that each take about the given time, and returns when all are done.
 func Share(n int, each time.Duration, work func(from, to int)) {
-	const worthAGoroutine = 200 * time.Microsecond
-	var parts sync.WaitGroup
-	count := max(1, min(runtime.NumCPU(), n, int(time.Duration(n)*each/worthAGoroutine)))
-	for part := 1; part < count; part++ {
-		parts.Go(func() { work(part*n/count, (part+1)*n/count) })
+	worthwhile := int(time.Duration(n) * each / minPartTime)
+	parts := max(1, min(runtime.NumCPU(), n, worthwhile))
+	var others sync.WaitGroup
+	for part := 1; part < parts; part++ {
+		others.Go(func() { work(part*n/parts, (part+1)*n/parts) })
 	}
-	work(0, n/count)
-	parts.Wait()
+	work(0, n/parts)
+	others.Wait()
 }

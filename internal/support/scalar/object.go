@@ -52,12 +52,13 @@ func FirstField(text string) (name, literal string, length int) {
 	return unquote(text[1:colon]), text[start:end], end
 }
 
+// literalLength returns the length of the string, number or word at the start of the text.
 func literalLength(text string) int {
 	quoted := strings.HasPrefix(text, `"`)
 	for i := 1; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
-			i++
+			i++ // skip the escaped character
 		case quoted && c == '"':
 			return i + 1
 		case !quoted && (c == ',' || c == '}'):

@@ -30,7 +30,7 @@ func FromText(text string) any {
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return n
 	}
-	if strings.ContainsAny(text, ".eE") {
+	if strings.ContainsAny(text, ".eE") { // written as a float, so its last digits were never exact
 		return x
 	}
 	return text
@@ -106,15 +106,23 @@ func appendFloat(out []byte, x float64, bits int) []byte {
 }
 
 func appendQuoted(out []byte, text string) []byte {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			quoted, _ := json.Marshal(text) // a string cannot fail
-			return append(out, quoted...)
-		}
+	if !isPlainASCII(text) {
+		quoted, _ := json.Marshal(text) // a string cannot fail
+		return append(out, quoted...)
 	}
 	out = append(out, '"')
 	out = append(out, text...)
 	return append(out, '"')
+}
+
+// isPlainASCII reports whether JSON can hold the text without escapes.
+func isPlainASCII(text string) bool {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
 }
 
 func unquote(literal string) string {
@@ -128,17 +136,34 @@ func unquote(literal string) string {
 
 // Compare orders values: numbers by size, then the rest by their text.
 func Compare(a, b any) int {
-	x, aIsNumber := a.(float64)
-	y, bIsNumber := b.(float64)
+	x, aIsNumber := asFloat(a)
+	y, bIsNumber := asFloat(b)
 	switch {
 	case aIsNumber && bIsNumber:
-		return cmp.Compare(x, y)
+		if x != y {
+			return cmp.Compare(x, y)
+		}
+		// Large whole numbers can differ in digits that a float64 does not keep.
+		m, _ := a.(int64)
+		n, _ := b.(int64)
+		return cmp.Compare(m, n)
 	case aIsNumber:
 		return -1
 	case bIsNumber:
 		return 1
 	}
 	return cmp.Compare(Text(a), Text(b))
+}
+
+// asFloat converts the two types of number that FromText returns.
+func asFloat(value any) (x float64, isNumber bool) {
+	switch value := value.(type) {
+	case float64:
+		return value, true
+	case int64:
+		return float64(value), true
+	}
+	return 0, false
 }
 
 // Round rounds x to a number of significant decimal digits.
