@@ -19,13 +19,19 @@ func widest() Set {
 // WithoutDenormals calls f with denormal numbers read and written as zero. Decaying optimizer state
 // reaches them, and many processors are a hundred times slower there.
 func WithoutDenormals(f func()) {
-	const defaults, flushToZero, readAsZero = 0x1f80, 1 << 15, 1 << 6
+	const ( // bits of the MXCSR register, of which each thread has its own
+		defaults    = 0x1f80
+		flushToZero = 1 << 15
+		readAsZero  = 1 << 6
+	)
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	defer swapMXCSR(swapMXCSR(defaults | flushToZero | readAsZero))
+	previous := swapMXCSR(defaults | flushToZero | readAsZero)
+	defer swapMXCSR(previous)
 	f()
 }
 
+// wholeVectors returns n, and panics unless that many floats fill whole registers.
 func wholeVectors(n int) int {
 	if n&(Width()-1) != 0 {
 		panic("vec: coefficients must fill whole vectors")
@@ -33,26 +39,29 @@ func wholeVectors(n int) int {
 	return n
 }
 
-// panelKernels is indexed by the kernel set and then by the number of columns in a tile, less one.
-var panelKernels = [...][]struct{ shared, laneWise func(*[]float32, bool) }{
-	AVX2: {
-		{shared1AVX2, laneWise1AVX2}, {shared2AVX2, laneWise2AVX2},
-		{shared: shared3AVX2}, {shared: shared4AVX2}, {shared: shared5AVX2}, {shared: shared6AVX2},
-	},
-	AVX512: {
-		{shared1AVX512, laneWise1AVX512}, {shared2AVX512, laneWise2AVX512},
-		{shared3AVX512, laneWise3AVX512}, {shared4AVX512, laneWise4AVX512},
-	},
-}
+// A panelKernel is given a pointer to a panel's first field, since its generator does not know the type.
+type panelKernel func(panel *[]float32, add bool)
+
+// These are indexed by the kernel set and then by the number of columns in a tile, less one.
+var (
+	sharedKernels = [...][]panelKernel{
+		AVX2:   {shared1AVX2, shared2AVX2, shared3AVX2, shared4AVX2, shared5AVX2, shared6AVX2},
+		AVX512: {shared1AVX512, shared2AVX512, shared3AVX512, shared4AVX512},
+	}
+	laneWiseKernels = [...][]panelKernel{
+		AVX2:   {laneWise1AVX2, laneWise2AVX2},
+		AVX512: {laneWise1AVX512, laneWise2AVX512, laneWise3AVX512, laneWise4AVX512},
+	}
+)
 
 func (p *panel) multiply(add bool) {
 	switch {
 	case inUse == Portable:
 		p.multiplyPortable(add)
 	case p.laneWise:
-		panelKernels[inUse][p.columns-1].laneWise(&p.a, add)
+		laneWiseKernels[inUse][p.columns-1](&p.a, add)
 	default:
-		panelKernels[inUse][p.columns-1].shared(&p.a, add)
+		sharedKernels[inUse][p.columns-1](&p.a, add)
 	}
 }
 
@@ -61,30 +70,36 @@ func transpose(dst, src Matrix) {
 		transposePortable(dst, src)
 		return
 	}
-	for row := 0; row < src.Rows; row += 8 {
+	for row := 0; row < src.Rows; row += transposeRows {
 		transposeAVX2(&dst.Data[row], &src.Data[row*src.RowStep], dst.ColStep, src.RowStep, src.Cols)
 	}
 }
 
 // Prefetch asks for the start of some floats to be brought into the cache. The processor follows the rest by itself.
-func Prefetch(floats []float32) { prefetch(&floats[0], min(len(floats), 16*line)) }
+func Prefetch(floats []float32) {
+	const maxLines = 16
+	if len(floats) > 0 {
+		prefetch(&floats[0], min(len(floats), maxLines*line))
+	}
+}
 
 // Gather copies the chosen rows of src to the first rows of dst. Both have the same Shape but for their height.
 func Gather(dst, src Matrix, rows []int32) {
-	if inUse == Portable {
+	// The assembly copies whole cache lines, and at least one.
+	if inUse == Portable || len(rows) == 0 || src.RowStep%line != 0 {
 		gatherPortable(dst, src, rows)
 		return
 	}
 	for _, row := range rows {
 		_ = src.Data[int(row)*src.RowStep:][src.RowStep-1]
 	}
-	_ = dst.Data[len(rows)*wholeVectors(src.RowStep)-1]
+	_ = dst.Data[len(rows)*src.RowStep-1]
 	gatherAVX2(&dst.Data[0], &src.Data[0], &rows[0], len(rows), src.RowStep)
 }
 
 // Spread repeats each float of src in dst, for lanes that fill whole registers.
 func Spread(dst, src []float32, lanes int) {
-	if inUse == Portable {
+	if inUse == Portable || len(src) == 0 {
 		spreadPortable(dst, src, lanes)
 		return
 	}

@@ -2,11 +2,7 @@
 
 package vec
 
-import (
-	"math"
-
-	"github.com/sweep/sweep/internal/pick"
-)
+import "math"
 
 func mulPortable(dst []float32, x []float32, y []float32) {
 	for i := range dst {
@@ -21,7 +17,10 @@ func maxPortable(dst []float32, x []float32) {
 	for i := range dst {
 		v0 := dst[i]
 		v1 := x[i]
-		v2 := pick.If(v0 > v1, v0, v1)
+		v2 := v1
+		if v0 > v1 {
+			v2 = v0
+		}
 		dst[i] = v2
 	}
 }
@@ -29,8 +28,14 @@ func maxPortable(dst []float32, x []float32) {
 func signPortable(x []float32) {
 	for i := range x {
 		v0 := x[i]
-		v4 := pick.If(float32(0) < v0, float32(1), v0)
-		v5 := pick.If(v0 < float32(0), float32(-1), v4)
+		v4 := v0
+		if float32(0) < v0 {
+			v4 = float32(1)
+		}
+		v5 := v4
+		if v0 < float32(0) {
+			v5 = float32(-1)
+		}
 		x[i] = v5
 	}
 }
@@ -43,7 +48,8 @@ func addScaledPortable(dst []float32, a []float32, x []float32) {
 		v2 := dst[i]
 		v3 := v0*v1 + v2
 		dst[i] = v3
-		if lane++; lane == len(a) {
+		lane++
+		if lane == len(a) {
 			lane = 0
 		}
 	}
@@ -57,9 +63,13 @@ func decayPortable(grad []float32, decay []float32, w []float32) {
 		v3 := decay[lane]
 		v4 := w[i]
 		v5 := v3*v4 + v0
-		v6 := pick.If(v1 == float32(0), v0, v5)
+		v6 := v5
+		if v1 == float32(0) {
+			v6 = v0
+		}
 		grad[i] = v6
-		if lane++; lane == len(decay) {
+		lane++
+		if lane == len(decay) {
 			lane = 0
 		}
 	}
@@ -75,7 +85,8 @@ func mixPortable(dst []float32, a []float32, x []float32, b []float32, y []float
 		v4 := v3 * v0
 		v5 := v2*v1 + v4
 		dst[i] = v5
-		if lane++; lane == len(a) {
+		lane++
+		if lane == len(a) {
 			lane = 0
 		}
 	}
@@ -92,7 +103,8 @@ func mixSquarePortable(dst []float32, a []float32, b []float32, x []float32) {
 		v5 := v4 * v0
 		v6 := v3*v1 + v5
 		dst[i] = v6
-		if lane++; lane == len(a) {
+		lane++
+		if lane == len(a) {
 			lane = 0
 		}
 	}
@@ -114,7 +126,8 @@ func addOverRootPortable(dst []float32, a []float32, x []float32, b []float32, y
 		v10 := v1 / v8
 		v11 := v9*v10 + v0
 		dst[i] = v11
-		if lane++; lane == len(a) {
+		lane++
+		if lane == len(a) {
 			lane = 0
 		}
 	}
@@ -130,7 +143,8 @@ func decayAddScaledPortable(w []float32, a []float32, grad []float32, decay []fl
 		v4 := v2*v0 + v3
 		v5 := v1*v4 + v0
 		w[i] = v5
-		if lane++; lane == len(a) {
+		lane++
+		if lane == len(a) {
 			lane = 0
 		}
 	}
@@ -166,7 +180,8 @@ func decayMixAddOverRootPortable(w []float32, grad []float32, m []float32, s []f
 		v24 := v8 / v22
 		v25 := v23*v24 + v0
 		w[i] = v25
-		if lane++; lane == len(decay) {
+		lane++
+		if lane == len(decay) {
 			lane = 0
 		}
 	}
@@ -185,7 +200,8 @@ func mulRootRatioPortable(dst []float32, x []float32, y []float32, eps []float32
 		v7 := float32(math.Sqrt(float64(v6)))
 		v8 := v1 * v7
 		dst[i] = v8
-		if lane++; lane == len(eps) {
+		lane++
+		if lane == len(eps) {
 			lane = 0
 		}
 	}
@@ -198,7 +214,10 @@ func standardizePortable(x []float32, mean []float32, scale []float32) {
 		v2 := v0 - v1
 		v3 := scale[i]
 		v4 := v2 * v3
-		v6 := pick.If(v0 == v0, v4, float32(0))
+		v6 := float32(0)
+		if v0 == v0 {
+			v6 = v4
+		}
 		x[i] = v6
 	}
 }
@@ -206,7 +225,10 @@ func standardizePortable(x []float32, mean []float32, scale []float32) {
 func rectifyPortable(x []float32) {
 	for i := range x {
 		v1 := x[i]
-		v2 := pick.If(float32(0) > v1, float32(0), v1)
+		v2 := v1
+		if float32(0) > v1 {
+			v2 = float32(0)
+		}
 		x[i] = v2
 	}
 }
@@ -215,7 +237,10 @@ func keepActivePortable(dst []float32, x []float32) {
 	for i := range dst {
 		v1 := x[i]
 		v2 := dst[i]
-		v3 := pick.If(float32(0) < v1, v2, float32(0))
+		v3 := float32(0)
+		if float32(0) < v1 {
+			v3 = v2
+		}
 		dst[i] = v3
 	}
 }
@@ -239,7 +264,10 @@ func logitOddsPortable(odds []float32, z []float32) {
 	for i := range odds {
 		v0 := z[i]
 		v2 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(math.Float32frombits(1<<31)))
-		v4 := pick.If(float32(-87) > v2, float32(-87), v2)
+		v4 := v2
+		if float32(-87) > v2 {
+			v4 = float32(-87)
+		}
 		v7 := v4*float32(1.442695) + float32(1.2583039e+07)
 		v9 := v7 - float32(1.2583039e+07)
 		v12 := v9*float32(-0.6933594) + v4
@@ -261,7 +289,10 @@ func logitSlopePortable(z []float32, odds []float32, y []float32, loss []float32
 		v1 := y[i]
 		v2 := math.Float32frombits(math.Float32bits(v1) << 8)
 		v3 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v2))
-		v5 := pick.If(float32(0) > v3, float32(0), v3)
+		v5 := v3
+		if float32(0) > v3 {
+			v5 = float32(0)
+		}
 		v6 := loss[i]
 		v7 := v6 + v5
 		loss[i] = v7
@@ -270,7 +301,10 @@ func logitSlopePortable(z []float32, odds []float32, y []float32, loss []float32
 		v12 := excess[i]
 		v13 := v12*v11 + v9
 		excess[i] = v13
-		v16 := pick.If(math.Float32bits(v3) >= 1<<31, v9, float32(1))
+		v16 := float32(1)
+		if math.Float32bits(v3) >= 1<<31 {
+			v16 = v9
+		}
 		v17 := v16 / v11
 		v18 := scale
 		v19 := math.Float32frombits(math.Float32bits(v18) ^ math.Float32bits(v2))
@@ -284,13 +318,19 @@ func logitScorePortable(z []float32, odds []float32, y []float32, loss []float32
 		v0 := z[i]
 		v1 := y[i]
 		v4 := float32(1) - v1
-		v5 := pick.If(float32(0) < v0, v1, v4)
+		v5 := v4
+		if float32(0) < v0 {
+			v5 = v1
+		}
 		v6 := hits[i]
 		v7 := v6 + v5
 		hits[i] = v7
 		v9 := math.Float32frombits(math.Float32bits(v1) << 8)
 		v10 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v9))
-		v12 := pick.If(float32(0) > v10, float32(0), v10)
+		v12 := v10
+		if float32(0) > v10 {
+			v12 = float32(0)
+		}
 		v13 := loss[i]
 		v14 := v13 + v12
 		loss[i] = v14
@@ -312,7 +352,10 @@ func addLog1pPortable(dst []float32, x []float32) {
 		v9 := math.Float32frombits(math.Float32bits(v2) & math.Float32bits(float32(1.1754942e-38)))
 		v11 := math.Float32frombits(math.Float32bits(v9) | math.Float32bits(float32(1)))
 		v13 := v11 - float32(1)
-		v15 := pick.If(v0 < float32(1), v0, v13)
+		v15 := v13
+		if v0 < float32(1) {
+			v15 = v0
+		}
 		v18 := float32(0.005253458)*v15 + float32(-0.029588507)
 		v20 := v18*v15 + float32(0.07836167)
 		v22 := v20*v15 + float32(-0.1367477)
@@ -336,9 +379,15 @@ func softmaxTopPortable(z []float32, top []float32, guess []float32, class float
 		v1 := top[i]
 		v2 := class
 		v3 := guess[i]
-		v4 := pick.If(v1 < v0, v2, v3)
+		v4 := v3
+		if v1 < v0 {
+			v4 = v2
+		}
 		guess[i] = v4
-		v6 := pick.If(v1 > v0, v1, v0)
+		v6 := v0
+		if v1 > v0 {
+			v6 = v1
+		}
 		top[i] = v6
 	}
 }
@@ -352,9 +401,15 @@ func softmaxExpPortable(z []float32, y []float32, top []float32, total []float32
 		v4 := y[i]
 		v5 := class
 		v6 := v3 - v2
-		v7 := pick.If(v4 == v5, v6, v3)
+		v7 := v3
+		if v4 == v5 {
+			v7 = v6
+		}
 		loss[i] = v7
-		v10 := pick.If(float32(-87) > v2, float32(-87), v2)
+		v10 := v2
+		if float32(-87) > v2 {
+			v10 = float32(-87)
+		}
 		v13 := v10*float32(1.442695) + float32(1.2583039e+07)
 		v15 := v13 - float32(1.2583039e+07)
 		v18 := v15*float32(-0.6933594) + v10
@@ -398,7 +453,10 @@ func softmaxLogPortable(total []float32, y []float32, guess []float32, loss []fl
 		loss[i] = v36
 		v38 := y[i]
 		v39 := guess[i]
-		v41 := pick.If(v38 == v39, float32(1), float32(0))
+		v41 := float32(0)
+		if v38 == v39 {
+			v41 = float32(1)
+		}
 		v42 := hits[i]
 		v43 := v42 + v41
 		hits[i] = v43
@@ -411,7 +469,10 @@ func softmaxSlopePortable(z []float32, y []float32, inverse []float32, class flo
 	for i := range z {
 		v0 := y[i]
 		v1 := class
-		v4 := pick.If(v0 == v1, float32(-1), float32(0))
+		v4 := float32(0)
+		if v0 == v1 {
+			v4 = float32(-1)
+		}
 		v5 := z[i]
 		v6 := inverse[i]
 		v7 := v5*v6 + v4

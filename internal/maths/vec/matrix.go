@@ -10,6 +10,12 @@ type Matrix struct {
 	Lanes            int
 }
 
+// The assembly transposes blocks of this size.
+const (
+	transposeRows = 8
+	transposeCols = 4
+)
+
 // Shape returns a matrix without data, laid out row after row with the padding that products need.
 func Shape(rows, cols, lanes int) Matrix {
 	m := Matrix{Rows: rows, Cols: cols, RowStep: cols * lanes, ColStep: lanes, Lanes: lanes}
@@ -22,7 +28,7 @@ func Shape(rows, cols, lanes int) Matrix {
 // Size is the number of floats that a matrix from Shape needs.
 func (m Matrix) Size() int {
 	if m.Lanes == 1 {
-		return (m.Rows + 7) / 8 * 8 * m.RowStep
+		return roundUp(m.Rows, transposeRows) * m.RowStep
 	}
 	return m.Rows * m.RowStep
 }
@@ -41,13 +47,13 @@ func (m Matrix) At(row, col int) []float32 {
 
 // T returns the transposed view.
 func (m Matrix) T() Matrix {
-	m.Rows, m.Cols, m.RowStep, m.ColStep = m.Cols, m.Rows, m.ColStep, m.RowStep
-	return m
+	return Matrix{Data: m.Data, Rows: m.Cols, Cols: m.Rows, RowStep: m.ColStep, ColStep: m.RowStep, Lanes: m.Lanes}
 }
 
 // RowRange returns the view of n rows starting at from.
 func (m Matrix) RowRange(from, n int) Matrix {
-	m.Data, m.Rows = m.Data[from*m.RowStep:], n
+	m.Data = m.Data[from*m.RowStep:]
+	m.Rows = n
 	return m
 }
 

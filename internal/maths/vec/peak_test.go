@@ -8,7 +8,11 @@ func BenchmarkPeak(b *testing.B) {
 	tile := tiles[inUse]
 	b.RunParallel(func(pb *testing.PB) {
 		floats := New(rows * tile.width * tile.columns)
-		p := panel{a: floats, b: floats, c: floats, rows: rows, depth: depth, groups: 1, columns: tile.columns, aRow: 1, bColumn: tile.width}
+		p := panel{
+			a: floats, b: floats, c: floats,
+			rows: rows, depth: depth, groups: 1, columns: tile.columns,
+			aRow: 1, bColumn: tile.width,
+		}
 		for pb.Next() {
 			p.multiply(false)
 		}

@@ -1,32 +1,32 @@
 package vec
 
-// depthBlock bounds the rows of b that one panel reads, so that they stay in the first-level cache.
-const depthBlock = 104
-
 // A Product is the matrix product c = a·b on fixed buffers, planned once and run many times.
 // Each element is summed in index order, so the result is the same for any number of lanes.
 type Product struct {
 	panels        []panel
-	before, after func()
+	before, after func() // transpose b and c, if needed
 }
 
-// A panel is the part of a product that one kernel call computes: `groups` times `columns` registers
-// of each row. The assembly reads the fields up to cColumn by their offsets.
-type panel struct {
-	a, b, c             []float32
-	rows, depth, groups int
-	aRow, aStep         int
-	bColumn, bStep      int
-	cRow, cColumn       int
-
-	columns   int
-	laneWise  bool
-	continues bool // an earlier panel has begun these sums
+// A tile is the block of c whose sums a kernel holds in registers.
+type tile struct {
+	width       int // floats in a register
+	columns     int // registers in a row
+	flatColumns int // the same for a product of one row, which can be wider
 }
 
-// tiles gives each kernel set's floats in a register, and registers in a row of a tile.
-// A flat tile, for a product of one row, can be wider.
-var tiles = [...]struct{ width, columns, flatColumns int }{Portable: {8, 1, 1}, AVX2: {8, 2, 6}, AVX512: {16, 4, 4}}
+var tiles = [...]tile{
+	Portable: {width: portableWidth, columns: 1, flatColumns: 1},
+	AVX2:     {width: 8, columns: 2, flatColumns: 6},
+	AVX512:   {width: 16, columns: 4, flatColumns: 4},
+}
+
+const tileRows = 6
+
+// These bound what one panel reads, so that it stays in the first-level cache.
+const (
+	maxPanelDepth = 104  // rows of b
+	maxPanelOfA   = 6400 // floats of an a with lanes
+)
 
 // NewProduct plans c = a·b, lane by lane. An a with one lane is shared by all lanes of b.
 func NewProduct(c, a, b Matrix) *Product {
@@ -34,27 +34,33 @@ func NewProduct(c, a, b Matrix) *Product {
 		panic("vec: the shapes of a product do not fit")
 	}
 	p := new(Product)
-	if c.Lanes == 1 {
-		b, c = p.contiguousRows(b, c)
+	// With one lane, registers run along the rows of b and c, so those must be contiguous.
+	if b.Lanes == 1 && b.ColStep != 1 {
+		b = p.transposeBefore(b)
 	}
-	blocks := (a.Cols + depthBlock - 1) / depthBlock
+	if c.Lanes == 1 && c.ColStep != 1 {
+		c = p.transposeAfter(c)
+	}
+	blocks := ceilDiv(a.Cols, maxPanelDepth)
 	for block := range blocks {
-		from, to := block*a.Cols/blocks, (block+1)*a.Cols/blocks
+		from := block * a.Cols / blocks
+		depth := (block+1)*a.Cols/blocks - from
+		blockOfA := a.ColRange(from, depth)
+		blockOfB := b.RowRange(from, depth)
 		for row := 0; row < c.Rows; {
-			rows := rowBlock(a, c.Rows-row, to-from)
-			p.plan(c.RowRange(row, rows), a.RowRange(row, rows).ColRange(from, to-from), b.RowRange(from, to-from), block > 0)
+			rows := panelRows(blockOfA, c.Rows-row)
+			p.plan(c.RowRange(row, rows), blockOfA.RowRange(row, rows), blockOfB, block > 0)
 			row += rows
 		}
 	}
 	return p
 }
 
-// rowBlock returns how many of the rows left go into one panel. An a with lanes is most of what a tile reads,
-// so its part is kept in the first-level cache.
-func rowBlock(a Matrix, left, depth int) int {
-	const tileRows, cachedFloats = 6, 6400
-	rows := max(1, cachedFloats/(tileRows*depth*Width())) * tileRows
-	if a.Lanes == 1 || left <= rows+2 {
+// panelRows returns how many of the rows left go into one panel.
+func panelRows(a Matrix, left int) int {
+	const tooFew = 2 // rows to leave for a panel of their own
+	rows := max(1, maxPanelOfA/(tileRows*a.Cols*Width())) * tileRows
+	if a.Lanes == 1 || left <= rows+tooFew {
 		return left
 	}
 	return rows
@@ -78,111 +84,77 @@ func (p *Product) run(add bool) {
 	}
 }
 
-// contiguousRows stands copies in for b and c where needed: with one lane, registers run along rows.
-func (p *Product) contiguousRows(b, c Matrix) (Matrix, Matrix) {
-	rowsOfB, rowsOfC := b, c
-	if b.ColStep != 1 {
-		rowsOfB = NewMatrix(b.Rows, b.Cols, 1)
-		checkTranspose(rowsOfB.T(), b.T())
-		p.before = func() { transpose(rowsOfB.T(), b.T()) }
-	}
-	if c.ColStep != 1 {
-		rowsOfC = NewMatrix(c.Rows, c.Cols, 1)
-		checkTranspose(c, rowsOfC)
-		p.after = func() { transpose(c, rowsOfC) }
-	}
-	return rowsOfB, rowsOfC
+// transposeBefore returns a matrix with contiguous rows, into which each run first copies b.
+func (p *Product) transposeBefore(b Matrix) Matrix {
+	contiguous := NewMatrix(b.Rows, b.Cols, 1)
+	checkTranspose(contiguous.T(), b.T())
+	p.before = func() { transpose(contiguous.T(), b.T()) }
+	return contiguous
 }
 
+// transposeAfter returns a matrix with contiguous rows, which each run finally copies to c.
+func (p *Product) transposeAfter(c Matrix) Matrix {
+	contiguous := NewMatrix(c.Rows, c.Cols, 1)
+	checkTranspose(c, contiguous)
+	p.after = func() { transpose(c, contiguous) }
+	return contiguous
+}
+
+// checkTranspose panics unless both matrices have room for the whole blocks that transpose copies.
 func checkTranspose(dst, src Matrix) {
-	lastRow, lastCol := (src.Rows-1)|7, (src.Cols-1)|3
-	_, _ = src.At(lastRow, lastCol), dst.At(lastRow, lastCol)
+	lastRow := roundUp(src.Rows, transposeRows) - 1
+	lastCol := roundUp(src.Cols, transposeCols) - 1
+	_ = src.At(lastRow, lastCol)
+	_ = dst.At(lastRow, lastCol)
 }
 
-// plan lays tiles along the direction that offers the most registers.
+// plan lays tiles along the direction that offers the most registers: the lanes or the columns.
 func (p *Product) plan(c, a, b Matrix, continues bool) {
 	tile := tiles[inUse]
-	add := func(aFrom, bFrom, cFrom, registers, bColumn, cColumn int) {
-		p.addPanels(panel{
-			a: a.Data[aFrom:], b: b.Data[bFrom:], c: c.Data[cFrom:], rows: c.Rows, depth: a.Cols,
-			aRow: a.RowStep, aStep: a.ColStep, bColumn: bColumn, bStep: b.RowStep, cRow: c.RowStep, cColumn: cColumn,
-			laneWise: a.Lanes > 1, continues: continues,
-		}, registers)
+	whole := panel{
+		a: a.Data, b: b.Data, c: c.Data,
+		rows: c.Rows, depth: a.Cols,
+		aRow: a.RowStep, aStep: a.ColStep,
+		bColumn: tile.width, bStep: b.RowStep,
+		cRow: c.RowStep, cColumn: tile.width,
+		laneWise: a.Lanes > 1, continues: continues,
 	}
-	switch registers := c.Lanes / tile.width; {
-	case c.Lanes == 1:
-		add(0, 0, 0, (c.Cols+tile.width-1)/tile.width, tile.width, tile.width)
-	case a.Lanes == 1 && registers >= min(c.Cols, tile.columns):
-		for j := range c.Cols {
-			add(0, j*b.ColStep, j*c.ColStep, registers, tile.width, tile.width)
+	laneRegisters := c.Lanes / tile.width
+	switch {
+	case c.Lanes == 1: // a register holds neighbouring columns
+		p.addPanels(whole, ceilDiv(c.Cols, tile.width))
+	case a.Lanes == 1 && laneRegisters >= min(c.Cols, tile.columns): // a tile's row holds lanes of one column
+		for col := range c.Cols {
+			p.addPanels(whole.advanced(0, col*b.ColStep, col*c.ColStep), laneRegisters)
 		}
-	default:
+	default: // a tile's row holds the same lanes of several columns
+		whole.bColumn = b.ColStep
+		whole.cColumn = c.ColStep
 		for lane := 0; lane < c.Lanes; lane += tile.width {
-			add(lane%a.Lanes, lane, lane, c.Cols, b.ColStep, c.ColStep)
+			p.addPanels(whole.advanced(lane%a.Lanes, lane, lane), c.Cols)
 		}
 	}
 }
 
 // addPanels covers a number of registers with tiles whose widths differ by at most one.
 func (p *Product) addPanels(whole panel, registers int) {
-	tile := tiles[inUse]
+	maxColumns := tiles[inUse].columns
 	if whole.rows == 1 && !whole.laneWise {
-		tile.columns = tile.flatColumns
+		maxColumns = tiles[inUse].flatColumns
 	}
-	groups := (registers + tile.columns - 1) / tile.columns
-	narrow, wider := registers/groups, registers%groups
-	done := 0
-	for _, cut := range [][2]int{{wider, narrow + 1}, {groups - wider, narrow}} {
-		if cut[0] == 0 {
-			continue
-		}
-		part := whole
-		part.groups, part.columns = cut[0], cut[1]
-		part.b, part.c = whole.b[done*whole.bColumn:], whole.c[done*whole.cColumn:]
-		part.checkBounds(tile.width)
-		p.panels = append(p.panels, part)
-		done += part.groups * part.columns
+	groups := ceilDiv(registers, maxColumns)
+	columns := registers / groups
+	widerGroups := registers % groups
+	if widerGroups > 0 {
+		p.addPanel(whole, widerGroups, columns+1)
 	}
+	done := widerGroups * (columns + 1)
+	p.addPanel(whole.advanced(0, done*whole.bColumn, done*whole.cColumn), groups-widerGroups, columns)
 }
 
-func (p *panel) checkBounds(width int) {
-	last, lastOfA := p.groups*p.columns-1, (p.rows-1)*p.aRow+(p.depth-1)*p.aStep
-	if p.laneWise {
-		lastOfA += width - 1
-	}
-	_ = p.a[lastOfA]
-	_ = p.b[(p.depth-1)*p.bStep+last*p.bColumn+width-1]
-	_ = p.c[(p.rows-1)*p.cRow+last*p.cColumn+width-1]
-}
-
-func (p *panel) multiplyPortable(add bool) {
-	for j := range p.groups {
-		for i := range p.rows {
-			c := (*[8]float32)(p.c[i*p.cRow+j*p.cColumn:])
-			if !add {
-				*c = [8]float32{}
-			}
-			p.sumPortable(c, p.a[i*p.aRow:], p.b[j*p.bColumn:])
-		}
-	}
-}
-
-// sumPortable keeps eight sums in named variables, which the compiler holds in registers.
-func (p *panel) sumPortable(c *[8]float32, a, b []float32) {
-	c0, c1, c2, c3, c4, c5, c6, c7 := c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]
-	aStep, bStep, left := p.aStep, p.bStep, p.depth
-	if p.laneWise {
-		for i, j := 0, 0; left > 0; i, j, left = i+aStep, j+bStep, left-1 {
-			x, y := a[i:i+8:i+8], b[j:j+8:j+8]
-			c0, c1, c2, c3 = c0+x[0]*y[0], c1+x[1]*y[1], c2+x[2]*y[2], c3+x[3]*y[3]
-			c4, c5, c6, c7 = c4+x[4]*y[4], c5+x[5]*y[5], c6+x[6]*y[6], c7+x[7]*y[7]
-		}
-	} else {
-		for i, j := 0, 0; left > 0; i, j, left = i+aStep, j+bStep, left-1 {
-			x, y := a[i], b[j:j+8:j+8]
-			c0, c1, c2, c3 = c0+x*y[0], c1+x*y[1], c2+x*y[2], c3+x*y[3]
-			c4, c5, c6, c7 = c4+x*y[4], c5+x*y[5], c6+x*y[6], c7+x*y[7]
-		}
-	}
-	c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7] = c0, c1, c2, c3, c4, c5, c6, c7
+func (p *Product) addPanel(part panel, groups, columns int) {
+	part.groups = groups
+	part.columns = columns
+	part.checkBounds(Width())
+	p.panels = append(p.panels, part)
 }

@@ -16,8 +16,11 @@ import (
 //go:generate ./gen.exe -out kernels_amd64.s -stubs kernels_amd64.go -pkg vec
 //go:generate rm gen.exe
 
-// line is the number of floats in a cache line, and in the widest register.
-const line = 16
+const (
+	line       = 16 // floats in a cache line, and in the widest register
+	floatBytes = 4
+	lineBytes  = line * floatBytes
+)
 
 // Set names one implementation of the primitives.
 type Set int
@@ -39,8 +42,9 @@ func InUse() Set { return inUse }
 // EachSet calls f once with each kernel set that this processor has in use. Nothing else may compute meanwhile.
 func EachSet(f func(Set)) {
 	defer func() { inUse = widest() }()
-	for inUse = Portable; inUse <= widest(); inUse++ {
-		f(inUse)
+	for set := Portable; set <= widest(); set++ {
+		inUse = set
+		f(set)
 	}
 }
 
@@ -48,25 +52,34 @@ func EachSet(f func(Set)) {
 func Width() int { return tiles[inUse].width }
 
 // Lanes rounds a number of runs up to whole registers.
-func Lanes(runs int) int { return (runs + Width() - 1) / Width() * Width() }
+func Lanes(runs int) int { return roundUp(runs, Width()) }
 
 // Pad rounds a number of floats up to whole cache lines.
-func Pad(n int) int { return (n + line - 1) / line * line }
+func Pad(n int) int { return roundUp(n, line) }
+
+func ceilDiv(n, divisor int) int { return (n + divisor - 1) / divisor }
+
+func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }
 
 var largeArrays atomic.Uint32
 
 // New returns n zeros that start on a cache line. Large arrays would all start on a page's edge, where
 // the cache takes one for another, so each begins a little further in.
 func New(n int) []float32 {
+	const (
+		pageLines = 64
+		stagger   = 13 // lines; it shares no factor with pageLines, so every line of a page gets its turn
+	)
 	skip := 0
-	if n >= 1024 {
-		skip = int(largeArrays.Add(1)*13%64) * line
+	if n >= pageLines*line {
+		skip = int(largeArrays.Add(1)*stagger%pageLines) * line
 	}
 	floats := make([]float32, skip+n+line)
 	preferHugePages(floats)
 	// Memory that is read before it is written takes a second page fault, which interrupts every core.
 	clear(floats)
-	skip += int(-uintptr(unsafe.Pointer(&floats[0])) % 64 / 4)
+	bytesToNextLine := -uintptr(unsafe.Pointer(&floats[0])) % lineBytes
+	skip += int(bytesToNextLine / floatBytes)
 	return floats[skip : skip+n : skip+n]
 }
 

@@ -20,39 +20,83 @@ func near(got float32, want, tolerance float64) bool {
 	return math.Abs(float64(got)-want) <= tolerance*max(1, math.Abs(want))
 }
 
+type productShape struct{ rows, depth, cols, lanes, lanesOfA int }
+
+// randomProductShape favours the shapes with kernels of their own: one row, and one lane.
+func randomProductShape(rng *rand.Rand) productShape {
+	s := productShape{
+		rows:     max(1, rng.IntN(24)-3),
+		depth:    1 + rng.IntN(230),
+		cols:     1 + rng.IntN(11),
+		lanes:    []int{1, 1, 8, 16, 24, 48, 80}[rng.IntN(7)],
+		lanesOfA: 1,
+	}
+	if s.lanes == 1 {
+		s.cols = 1 + rng.IntN(90)
+	}
+	if rng.IntN(2) == 1 {
+		s.lanesOfA = s.lanes
+	}
+	return s
+}
+
+// elements returns the matrix without its padding, which kernels may fill with anything.
+func (m Matrix) elements() []float32 {
+	var floats []float32
+	for row := range m.Rows {
+		for col := range m.Cols {
+			floats = append(floats, m.At(row, col)...)
+		}
+	}
+	return floats
+}
+
+// productInFloat64 returns the elements of a·b.
+func productInFloat64(a, b Matrix) []float64 {
+	var elements []float64
+	for row := range a.Rows {
+		for col := range b.Cols {
+			for lane := range b.Lanes {
+				sum := 0.0
+				for k := range a.Cols {
+					sum += float64(a.At(row, k)[lane%a.Lanes]) * float64(b.At(k, col)[lane])
+				}
+				elements = append(elements, sum)
+			}
+		}
+	}
+	return elements
+}
+
 func TestProductMatchesFloat64InEveryLayout(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	matrix := func(rows, cols, lanes int) Matrix {
+		m := Shape(rows, cols, lanes)
 		if rng.IntN(2) == 0 {
-			return NewMatrix(cols, rows, lanes).T()
+			m = Shape(cols, rows, lanes)
+			m.Data = randomFloats(rng, m.Size(), -1)
+			return m.T()
 		}
-		return NewMatrix(rows, cols, lanes)
+		m.Data = randomFloats(rng, m.Size(), -1)
+		return m
 	}
 	for range 300 {
-		rows, depth, cols := max(1, rng.IntN(24)-3), 1+rng.IntN(230), 1+rng.IntN(11)
-		lanes := []int{1, 1, 8, 16, 24, 48, 80}[rng.IntN(7)]
-		if lanes == 1 {
-			cols = 1 + rng.IntN(90)
-		}
-		a, b, c := matrix(rows, depth, []int{1, lanes}[rng.IntN(2)]), matrix(depth, cols, lanes), matrix(rows, cols, lanes)
-		copy(a.Data, randomFloats(rng, len(a.Data), -1))
-		copy(b.Data, randomFloats(rng, len(b.Data), -1))
+		shape := randomProductShape(rng)
+		a := matrix(shape.rows, shape.depth, shape.lanesOfA)
+		b := matrix(shape.depth, shape.cols, shape.lanes)
+		c := matrix(shape.rows, shape.cols, shape.lanes)
+		want := productInFloat64(a, b)
 		var narrower []float32
 		EachSet(func(set Set) {
-			if lanes > 1 && lanes != Lanes(lanes) {
+			if shape.lanes > 1 && shape.lanes != Lanes(shape.lanes) {
 				return
 			}
 			Fill(c.Data, 7)
 			NewProduct(c, a, b).Run()
-			var got []float32
-			for i := range rows * cols * lanes {
-				row, col, lane := i/lanes/cols, i/lanes%cols, i%lanes
-				want := 0.0
-				for k := range depth {
-					want += float64(a.At(row, k)[lane%a.Lanes]) * float64(b.At(k, col)[lane])
-				}
-				if got = append(got, c.At(row, col)[lane]); !near(got[i], want, 2e-5) {
-					t.Fatalf("%v, %d×%d×%d in %d lanes: got %v, want %v", set, rows, depth, cols, lanes, got[i], want)
+			got := c.elements()
+			for i := range want {
+				if !near(got[i], want[i], 2e-5) {
+					t.Fatalf("%v, %+v: got %v, want %v", set, shape, got[i], want[i])
 				}
 			}
 			if set == AVX512 && !slices.Equal(got, narrower) {
@@ -64,26 +108,34 @@ func TestProductMatchesFloat64InEveryLayout(t *testing.T) {
 }
 
 func TestProductAdds(t *testing.T) {
+	single := func(x float32) Matrix {
+		m := NewMatrix(1, 1, 1)
+		m.Data[0] = x
+		return m
+	}
 	EachSet(func(set Set) {
-		a, b, c := NewMatrix(1, 1, 1), NewMatrix(1, 1, 1), NewMatrix(1, 1, 1)
-		a.Data[0], b.Data[0], c.Data[0] = 2, 3, 4
-		if NewProduct(c, a, b).Add(); c.Data[0] != 10 {
+		c := single(4)
+		NewProduct(c, single(2), single(3)).Add()
+		if c.Data[0] != 10 {
 			t.Errorf("%v: 4 + 2·3 = %v", set, c.Data[0])
 		}
 	})
 }
 
-func TestElementwiseStaysInsideItsSlices(t *testing.T) {
+func TestAddOverRootFollowsItsFormulaInEachLane(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	EachSet(func(set Set) {
 		for n := range 130 {
 			period := Width() * (1 + n%3)
-			guarded := randomFloats(rng, n+2*line, 0)
-			before, dst := slices.Clone(guarded), guarded[line:line+n]
-			x, y := randomFloats(rng, n, -1), randomFloats(rng, n, 0)
-			a, b := randomFloats(rng, period, -1), randomFloats(rng, period, 0.1)
+			padded := randomFloats(rng, n+2*line, 0)
+			before := slices.Clone(padded)
+			dst := padded[line : line+n]
+			x := randomFloats(rng, n, -1)
+			y := randomFloats(rng, n, 0)
+			a := randomFloats(rng, period, -1)
+			b := randomFloats(rng, period, 0.1)
 			AddOverRoot(dst, a, x, b, y, b, b)
-			for i, got := range guarded {
+			for i, got := range padded {
 				want := float64(before[i])
 				if j := i - line; j >= 0 && j < n {
 					lane := j % period
@@ -100,14 +152,20 @@ func TestElementwiseStaysInsideItsSlices(t *testing.T) {
 func TestLogitLossIsAccurateOverItsWholeRange(t *testing.T) {
 	EachSet(func(set Set) {
 		for x := float32(-80); x < 80; x += 0.037 {
-			z, y, loss, excess, hits := []float32{x}, []float32{0}, []float32{0}, []float32{0}, []float32{0}
+			z := []float32{x}
+			y := []float32{0}
+			loss := []float32{0}
+			excess := []float32{0}
+			hits := []float32{0}
 			odds := []float32{0}
 			LogitOdds(odds, z)
 			LogitScore(z, odds, y, loss, excess, hits)
 			LogitSlope(z, odds, y, loss, excess, 1)
 			AddLog1p(loss, excess)
 			e := math.Exp(float64(x))
-			if !near(loss[0]/float32(2*math.Log1p(e)), 1, 1e-6) || !near(z[0]/float32(e/(1+e)), 1, 1e-6) || (hits[0] == 1) != (x <= 0) {
+			lossIsRight := near(loss[0]/float32(2*math.Log1p(e)), 1, 1e-6)
+			slopeIsRight := near(z[0]/float32(e/(1+e)), 1, 1e-6)
+			if !lossIsRight || !slopeIsRight || (hits[0] == 1) != (x <= 0) {
 				t.Fatalf("%v at %v: loss %v, slope %v, hits %v", set, x, loss, z, hits)
 			}
 		}
@@ -117,7 +175,9 @@ func TestLogitLossIsAccurateOverItsWholeRange(t *testing.T) {
 func TestLogitLossHoldsBack127Terms(t *testing.T) {
 	EachSet(func(set Set) {
 		for _, x := range []float32{0, -0.3, -4, -9, -30} {
-			odds, loss, excess := []float32{0}, []float32{0}, []float32{0}
+			odds := []float32{0}
+			loss := []float32{0}
+			excess := []float32{0}
 			LogitOdds(odds, []float32{x})
 			for range 127 {
 				LogitSlope([]float32{x}, odds, []float32{0}, loss, excess, 1)
@@ -133,7 +193,8 @@ func TestLogitLossHoldsBack127Terms(t *testing.T) {
 func TestSoftmaxLogIsAccurateAndPassesNaNOn(t *testing.T) {
 	EachSet(func(set Set) {
 		logOf := func(x float32) float32 {
-			loss, zero := []float32{0}, []float32{0}
+			loss := []float32{0}
+			zero := []float32{0}
 			SoftmaxLog([]float32{x}, zero, zero, loss, []float32{0})
 			return loss[0]
 		}
@@ -152,7 +213,8 @@ func TestGather(t *testing.T) {
 	src := NewMatrix(20, 37, 1)
 	copy(src.Data, randomFloats(rand.New(rand.NewPCG(3, 3)), len(src.Data), 0))
 	EachSet(func(set Set) {
-		dst, rows := NewMatrix(8, 37, 1), []int32{19, 0, 7, 7, 3, 12}
+		dst := NewMatrix(8, 37, 1)
+		rows := []int32{19, 0, 7, 7, 3, 12}
 		Gather(dst, src, rows)
 		for i, row := range rows {
 			if !slices.Equal(dst.Data[i*dst.RowStep:][:37], src.Data[int(row)*src.RowStep:][:37]) {
@@ -170,7 +232,8 @@ func TestSpread(t *testing.T) {
 		lanes := 3 * Width()
 		dst := New(3 * lanes)
 		Spread(dst, []float32{7, -2}, lanes)
-		if want := slices.Concat(slices.Repeat([]float32{7}, lanes), slices.Repeat([]float32{-2}, lanes), make([]float32, lanes)); !slices.Equal(dst, want) {
+		want := slices.Concat(slices.Repeat([]float32{7}, lanes), slices.Repeat([]float32{-2}, lanes), New(lanes))
+		if !slices.Equal(dst, want) {
 			t.Errorf("%v: got %v", set, dst)
 		}
 	})

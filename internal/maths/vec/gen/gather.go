@@ -10,23 +10,32 @@ import (
 func prefetch() {
 	build.TEXT("prefetch", build.NOSPLIT, "func(floats *float32, n int)")
 	build.Pragma("noescape")
-	floats, n := param("floats"), param("n")
-	build.PREFETCHT0(op.Mem{Base: floats, Index: n, Scale: 4, Disp: -4})
+	floats := param("floats")
+	n := param("n")
+	build.PREFETCHT0(op.Mem{Base: floats, Index: n, Scale: floatBytes, Disp: -floatBytes}) // the last float
 	build.Label("line")
 	build.PREFETCHT0(op.Mem{Base: floats})
-	build.ADDQ(op.U8(64), floats)
-	build.SUBQ(op.U8(16), n)
+	build.ADDQ(op.U8(lineBytes), floats)
+	build.SUBQ(op.U8(lineBytes/floatBytes), n)
 	build.JG(op.LabelRef("line"))
 	build.RET()
 }
 
-// gather emits a function that copies chosen rows of whole cache lines. It asks for each row's successor
-// by four while it copies, since the processor cannot guess where that lies. It serves both instruction sets.
+// gather emits a function that copies chosen rows of whole cache lines. While it copies one it prefetches
+// a later one, since the processor cannot guess where that lies. It serves both instruction sets.
 func gather() {
+	const (
+		rowsAhead  = 4
+		indexBytes = 4
+	)
 	build.TEXT("gatherAVX2", build.NOSPLIT, "func(dst, src *float32, rows *int32, n, step int)")
 	build.Pragma("noescape")
-	dst, src, rows, n, step := param("dst"), param("src"), param("rows"), param("n"), param("step")
-	build.SHLQ(op.U8(2), step)
+	dst := param("dst")
+	src := param("src")
+	rows := param("rows")
+	n := param("n")
+	step := param("step")
+	toBytes(step)
 	rowAt := func(index op.Mem) reg.Register {
 		row := build.GP64()
 		build.MOVLQSX(index, row)
@@ -36,24 +45,27 @@ func gather() {
 	}
 
 	build.Label("row")
-	distance, offset := build.GP64(), build.GP64()
+	distance := build.GP64()
+	offset := build.GP64()
 	build.XORQ(offset, offset)
-	build.MOVQ(op.U32(4), distance)
+	build.MOVQ(op.U32(rowsAhead), distance)
 	build.CMPQ(n, distance)
-	build.CMOVQLE(offset, distance)
-	row, ahead := rowAt(op.Mem{Base: rows}), rowAt(op.Mem{Base: rows, Index: distance, Scale: 4})
+	build.CMOVQLE(offset, distance) // near the end, the distance is 0
+	row := rowAt(op.Mem{Base: rows})
+	ahead := rowAt(op.Mem{Base: rows, Index: distance, Scale: indexBytes})
+
 	build.Label("line")
 	build.PREFETCHT0(op.Mem{Base: ahead, Index: offset, Scale: 1})
-	for _, half := range []int{0, 32} {
+	for _, half := range []int{0, ymmBytes} {
 		floats := build.YMM()
 		build.VMOVUPS(op.Mem{Base: row, Index: offset, Scale: 1, Disp: half}, floats)
 		build.VMOVUPS(floats, op.Mem{Base: dst, Index: offset, Scale: 1, Disp: half})
 	}
-	build.ADDQ(op.U8(64), offset)
+	build.ADDQ(op.U8(lineBytes), offset)
 	build.CMPQ(offset, step)
 	build.JL(op.LabelRef("line"))
 	build.ADDQ(step, dst)
-	build.ADDQ(op.U8(4), rows)
+	build.ADDQ(op.U8(indexBytes), rows)
 	build.DECQ(n)
 	build.JG(op.LabelRef("row"))
 	build.VZEROUPPER()
@@ -64,17 +76,22 @@ func gather() {
 func spread() {
 	build.TEXT("spreadAVX2", build.NOSPLIT, "func(dst, src *float32, n, lanes int)")
 	build.Pragma("noescape")
-	dst, src, n, lanes := param("dst"), param("src"), param("n"), param("lanes")
+	dst := param("dst")
+	src := param("src")
+	n := param("n")
+	lanes := param("lanes")
+
 	build.Label("row")
-	floats, left := build.YMM(), build.GP64()
+	floats := build.YMM()
+	left := build.GP64()
 	build.VBROADCASTSS(op.Mem{Base: src}, floats)
 	build.MOVQ(lanes, left)
 	build.Label("lanes")
 	build.VMOVUPS(floats, op.Mem{Base: dst})
-	build.ADDQ(op.U8(32), dst)
-	build.SUBQ(op.U8(8), left)
+	build.ADDQ(op.U8(ymmBytes), dst)
+	build.SUBQ(op.U8(ymmBytes/floatBytes), left)
 	build.JG(op.LabelRef("lanes"))
-	build.ADDQ(op.U8(4), src)
+	build.ADDQ(op.U8(floatBytes), src)
 	build.DECQ(n)
 	build.JG(op.LabelRef("row"))
 	build.VZEROUPPER()

@@ -7,56 +7,33 @@ import (
 )
 
 // goStatements holds each operation as Go. The first argument is the result's name.
-var goStatements = map[string]string{
-	"add":          "%s := %s + %s",
-	"sub":          "%s := %s - %s",
-	"mul":          "%s := %s * %s",
-	"div":          "%s := %s / %s",
-	"fma":          "%s := %s*%s + %s",
-	"sqrt":         "%s := float32(math.Sqrt(float64(%s)))",
-	"max":          "%[1]s := pick.If(%[2]s > %[3]s, %[2]s, %[3]s)",
-	"less":         "%s := pick.If(%s < %s, %s, %s)",
-	"equal":        "%s := pick.If(%s == %s, %s, %s)",
-	"and":          "%s := math.Float32frombits(math.Float32bits(%s) & math.Float32bits(%s))",
-	"or":           "%s := math.Float32frombits(math.Float32bits(%s) | math.Float32bits(%s))",
-	"xor":          "%s := math.Float32frombits(math.Float32bits(%s) ^ math.Float32bits(%s))",
-	"signed":       "%s := pick.If(math.Float32bits(%s) >= 1<<31, %s, %s)",
-	"toSign":       "%s := math.Float32frombits(math.Float32bits(%s) << 8)",
-	"toExponent":   "%s := math.Float32frombits(math.Float32bits(%s) << 23)",
-	"fromExponent": "%s := math.Float32frombits(math.Float32bits(%s) >> 23)",
+var goStatements = map[operation]string{
+	opAdd:          "%s := %s + %s",
+	opSub:          "%s := %s - %s",
+	opMul:          "%s := %s * %s",
+	opDiv:          "%s := %s / %s",
+	opFMA:          "%s := %s*%s + %s",
+	opSqrt:         "%s := float32(math.Sqrt(float64(%s)))",
+	opMax:          "%[1]s := %[3]s\nif %[2]s > %[3]s {\n%[1]s = %[2]s\n}",
+	opIfLess:       "%[1]s := %[5]s\nif %[2]s < %[3]s {\n%[1]s = %[4]s\n}",
+	opIfEqual:      "%[1]s := %[5]s\nif %[2]s == %[3]s {\n%[1]s = %[4]s\n}",
+	opIfSignSet:    "%[1]s := %[4]s\nif math.Float32bits(%[2]s) >= 1<<31 {\n%[1]s = %[3]s\n}",
+	opAnd:          "%s := math.Float32frombits(math.Float32bits(%s) & math.Float32bits(%s))",
+	opOr:           "%s := math.Float32frombits(math.Float32bits(%s) | math.Float32bits(%s))",
+	opXor:          "%s := math.Float32frombits(math.Float32bits(%s) ^ math.Float32bits(%s))",
+	opToSign:       "%s := math.Float32frombits(math.Float32bits(%s) << 8)",
+	opToExponent:   "%s := math.Float32frombits(math.Float32bits(%s) << 23)",
+	opFromExponent: "%s := math.Float32frombits(math.Float32bits(%s) >> 23)",
 }
 
-func (k kernel) private(suffix string) string {
-	return strings.ToLower(k.name[:1]) + k.name[1:] + suffix
-}
+func (k kernel) goParameters() string { return k.joinOperands("%s []float32", "%s float32") }
 
-// each joins the operands, written with one format for slices and another for scalars.
-func (k kernel) each(sliceFormat, scalarFormat string) string {
-	var parts []string
-	for _, o := range k.operandList() {
-		format := sliceFormat
-		if o.kind == scalar {
-			format = scalarFormat
-		}
-		parts = append(parts, fmt.Sprintf(format, o.name))
-	}
-	return strings.Join(parts, ", ")
-}
-
-func (k kernel) firstOf(kind operandKind) string {
-	for _, o := range k.operandList() {
-		if o.kind == kind {
-			return o.name
-		}
-	}
-	return ""
-}
-
+// portableSource returns every kernel as a plain Go loop.
 func portableSource() string {
 	var out strings.Builder
-	out.WriteString("package vec\n\nimport (\n\"math\"\n\n\"github.com/sweep/sweep/internal/pick\"\n)\n")
+	out.WriteString("package vec\n\nimport \"math\"\n")
 	for _, k := range kernels {
-		fmt.Fprintf(&out, "\nfunc %s(%s) {\n", k.private("Portable"), k.each("%s []float32", "%s float32"))
+		fmt.Fprintf(&out, "\nfunc %s(%s) {\n", k.nameFor("Portable"), k.goParameters())
 		coefficient := k.firstOf(lanes)
 		if coefficient != "" {
 			out.WriteString("lane := 0\n")
@@ -64,7 +41,7 @@ func portableSource() string {
 		fmt.Fprintf(&out, "for i := range %s {\n", k.firstOf(array))
 		writeGoBody(&out, k)
 		if coefficient != "" {
-			fmt.Fprintf(&out, "if lane++; lane == len(%s) {\nlane = 0\n}\n", coefficient)
+			fmt.Fprintf(&out, "lane++\nif lane == len(%s) {\nlane = 0\n}\n", coefficient)
 		}
 		out.WriteString("}\n}\n")
 	}
@@ -72,23 +49,20 @@ func portableSource() string {
 }
 
 func writeGoBody(out *strings.Builder, k kernel) {
-	places := map[string]string{}
+	elements := map[string]string{}
 	for _, o := range k.operandList() {
-		places[o.name] = o.name + map[operandKind]string{array: "[i]", lanes: "[lane]"}[o.kind]
+		elements[o.name] = goElement(o)
 	}
 	names := map[*node]string{}
-	for i, n := range k.trace() {
+	for i, n := range k.nodes() {
 		names[n] = fmt.Sprintf("v%d", i)
 		switch n.op {
-		case "const":
-			names[n] = fmt.Sprintf("float32(%v)", math.Float32frombits(n.bits))
-			if n.bits == 1<<31 { // Go has no constant for minus zero
-				names[n] = "math.Float32frombits(1 << 31)"
-			}
-		case "load":
-			fmt.Fprintf(out, "%s := %s\n", names[n], places[n.operand])
-		case "store":
-			fmt.Fprintf(out, "%s = %s\n", places[n.operand], names[n.args[0]])
+		case opConstant:
+			names[n] = goConstant(n.bits)
+		case opLoad:
+			fmt.Fprintf(out, "%s := %s\n", names[n], elements[n.operand])
+		case opStore:
+			fmt.Fprintf(out, "%s = %s\n", elements[n.operand], names[n.args[0]])
 		default:
 			args := []any{names[n]}
 			for _, arg := range n.args {
@@ -99,32 +73,72 @@ func writeGoBody(out *strings.Builder, k kernel) {
 	}
 }
 
-// dispatchSource writes the exported functions, which check lengths and call the kernel set in use.
+func goElement(o operand) string {
+	switch o.kind {
+	case array:
+		return o.name + "[i]"
+	case lanes:
+		return o.name + "[lane]"
+	}
+	return o.name
+}
+
+func goConstant(bits uint32) string {
+	if bits == signBit { // Go has no constant for minus zero
+		return "math.Float32frombits(1 << 31)"
+	}
+	return fmt.Sprintf("float32(%v)", math.Float32frombits(bits))
+}
+
+// dispatchSource returns the exported functions, which check lengths and call the kernel set in use.
 func dispatchSource(constraint string, sets []instructionSet) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "//go:build %s\n\npackage vec\n", constraint)
 	for _, k := range kernels {
-		fmt.Fprintf(&out, "\n// %s %s\nfunc %[1]s(%[3]s) {\n", k.name, k.doc, k.each("%s []float32", "%s float32"))
+		fmt.Fprintf(&out, "\n// %s %s\n", k.name, k.doc)
+		fmt.Fprintf(&out, "func %s(%s) {\n", k.name, k.goParameters())
 		if len(sets) > 0 {
-			writeAssemblyCalls(&out, k, sets)
+			writeLengthChecks(&out, k)
 		}
-		fmt.Fprintf(&out, "%s(%s)\n}\n", k.private("Portable"), k.each("%s", "%s"))
+		for _, set := range sets {
+			call := fmt.Sprintf("%s(%s, n, period)", k.nameFor(set.name), k.joinOperands("&%s[0]", "%s"))
+			fmt.Fprintf(&out, "if inUse == %s {\n%s\nreturn\n}\n", set.name, call)
+		}
+		fmt.Fprintf(&out, "%s(%s)\n}\n", k.nameFor("Portable"), k.joinOperands("%s", "%s"))
 	}
 	return out.String()
 }
 
-func writeAssemblyCalls(out *strings.Builder, k kernel, sets []instructionSet) {
+// writeLengthChecks declares n and period, and checks the bounds that the assembly does not.
+func writeLengthChecks(out *strings.Builder, k kernel) {
 	period := "line"
 	if name := k.firstOf(lanes); name != "" {
 		period = "wholeVectors(len(" + name + "))"
 	}
-	fmt.Fprintf(out, "n, period := len(%s), %s\nif n == 0 {\nreturn\n}\n", k.firstOf(array), period)
+	fmt.Fprintf(out, "n, period := len(%s), %s\n", k.firstOf(array), period)
+	out.WriteString("if n == 0 {\nreturn\n}\n")
 	for _, o := range k.operandList()[1:] {
-		if length := map[operandKind]string{array: "n", lanes: "period"}[o.kind]; length != "" {
-			fmt.Fprintf(out, "_ = %s[%s-1]\n", o.name, length)
+		switch o.kind {
+		case array:
+			fmt.Fprintf(out, "_ = %s[n-1]\n", o.name)
+		case lanes:
+			fmt.Fprintf(out, "_ = %s[period-1]\n", o.name)
 		}
 	}
-	for _, set := range sets {
-		fmt.Fprintf(out, "if inUse == %s {\n%s(%s, n, period)\nreturn\n}\n", set.name, k.private(set.name), k.each("&%s[0]", "%s"))
+}
+
+// testTableSource returns the list from which the tests compare every kernel with its portable version.
+func testTableSource() string {
+	var out strings.Builder
+	out.WriteString("//go:build unix\n\npackage vec\n\nvar elementwiseKernels = []elementwiseKernel{\n")
+	for _, k := range kernels {
+		var kinds []string
+		for _, o := range k.operandList() {
+			kinds = append(kinds, string(o.kind)+"Operand")
+		}
+		fmt.Fprintf(&out, "{name: %q, function: %s, operands: []operandKind{%s}},\n",
+			k.nameFor(""), k.name, strings.Join(kinds, ", "))
 	}
+	out.WriteString("}\n")
+	return out.String()
 }

@@ -1,7 +1,7 @@
 // Command gen writes package vec's kernels into the current folder.
 //
-// An element-wise kernel is described once, in kernels.go, and emitted as AVX-512, AVX2 and portable Go.
-// It is a module of its own so that avo stays out of the product's dependencies.
+// An element-wise kernel is described once, in kernels.go or kernels_model.go, and emitted as AVX-512, AVX2
+// and portable Go. This is a module of its own so that avo stays out of the product's dependencies.
 package main
 
 import (
@@ -20,11 +20,11 @@ func main() {
 			set.elementwise(k)
 		}
 		for columns := 1; columns <= set.tileColumns; columns++ {
-			set.product(columns, false)
-			set.product(columns, true)
+			set.product(columns, shared)
+			set.product(columns, laneWise)
 		}
 		for columns := set.tileColumns + 1; columns <= set.flatColumns; columns++ {
-			set.product(columns, false)
+			set.product(columns, shared)
 		}
 	}
 	transpose()
@@ -37,6 +37,7 @@ func main() {
 	writeGo("elementwise_portable.go", portableSource())
 	writeGo("elementwise_amd64.go", dispatchSource("amd64", instructionSets))
 	writeGo("elementwise_other.go", dispatchSource("!amd64", nil))
+	writeGo("elementwise_table_test.go", testTableSource())
 }
 
 func writeGo(name, source string) {

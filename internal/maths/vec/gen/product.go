@@ -10,11 +10,16 @@ import (
 
 const tileRows = 6
 
-// The offsets of the fields of vec.panel.
+// The offsets of the fields of vec.panel: three slices, and then integers.
 const (
-	fieldA, fieldB, fieldC = 0, 24, 48
+	fieldA = iota * 3 * wordBytes
+	fieldB
+	fieldC
+	firstInteger
+)
 
-	fieldRows = 72 + 8*(iota-1)
+const (
+	fieldRows = firstInteger + iota*wordBytes
 	fieldDepth
 	fieldGroups
 	fieldARow
@@ -25,32 +30,46 @@ const (
 	fieldCColumn
 )
 
-// A product is the state of one matrix product function while it is emitted. Steps are in floats.
+// A productKind says what an element of a is.
+type productKind string
+
+const (
+	shared   productKind = "shared"   // one float for all lanes
+	laneWise productKind = "laneWise" // a register of them
+)
+
+// A product is the state of one matrix product function while it is emitted.
 type product struct {
 	instructionSet
-	columns       int
-	laneWise      bool
+	columns int
+	kind    productKind
+
 	panel         reg.Register
 	a, c          reg.Register // the corner of the current tile
-	aRow, bColumn reg.Register
-	groupB, add   op.Mem
+	aRow, bColumn reg.Register // steps, in bytes
+	groupB        op.Mem       // the corner of the current group of columns
 }
 
 // product emits a function that multiplies a vec.panel, in tiles of up to six rows by `columns` registers.
-// An element of a is one float for all lanes or, if laneWise, a register of them.
-func (s instructionSet) product(columns int, laneWise bool) {
-	name := map[bool]string{false: "shared", true: "laneWise"}[laneWise]
-	build.TEXT(fmt.Sprintf("%s%d%s", name, columns, s.name), build.NOSPLIT, "func(panel *[]float32, add bool)")
+func (s instructionSet) product(columns int, kind productKind) {
+	build.TEXT(fmt.Sprintf("%s%d%s", kind, columns, s.name), build.NOSPLIT, "func(panel *[]float32, add bool)")
 	build.Pragma("noescape")
-	add, _ := build.Param("add").Resolve()
 	p := product{
-		instructionSet: s, columns: columns, laneWise: laneWise, panel: param("panel"),
-		a: build.GP64(), c: build.GP64(), groupB: build.AllocLocal(8), add: add.Addr,
+		instructionSet: s,
+		columns:        columns,
+		kind:           kind,
+		panel:          param("panel"),
+		a:              build.GP64(),
+		c:              build.GP64(),
+		groupB:         build.AllocLocal(wordBytes),
 	}
-	p.aRow, p.bColumn = p.read(fieldARow), p.read(fieldBColumn)
-	build.SHLQ(op.U8(2), p.aRow)
-	build.SHLQ(op.U8(2), p.bColumn)
-	groupC, groups, rows := build.AllocLocal(8), build.AllocLocal(8), build.GP64()
+	p.aRow = p.read(fieldARow)
+	p.bColumn = p.read(fieldBColumn)
+	toBytes(p.aRow)
+	toBytes(p.bColumn)
+	groupC := build.AllocLocal(wordBytes)
+	groups := build.AllocLocal(wordBytes)
+	rows := build.GP64()
 	build.MOVQ(p.read(fieldB), p.groupB)
 	build.MOVQ(p.read(fieldC), groupC)
 	build.MOVQ(p.read(fieldGroups), groups)
@@ -59,39 +78,47 @@ func (s instructionSet) product(columns int, laneWise bool) {
 	build.MOVQ(p.field(fieldA), p.a)
 	build.MOVQ(groupC, p.c)
 	build.MOVQ(p.field(fieldRows), rows)
+	p.tilesDown(rows)
+	build.ADDQ(p.times(fieldBColumn, floatBytes*columns), p.groupB)
+	build.ADDQ(p.times(fieldCColumn, floatBytes*columns), groupC)
+	build.DECQ(groups)
+	build.JG(op.LabelRef("group"))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// tilesDown emits a loop that covers the rows of one group of columns, each time with the tallest tile that fits.
+func (p product) tilesDown(rows reg.Register) {
+	const middling = 4
+	middlingTile := fmt.Sprint("tile", middling)
 	build.Label("rows")
 	tallest := 1
-	if columns <= s.tileColumns {
+	if p.columns <= p.tileColumns {
 		tallest = tileRows
 		// Seven and eight rows go as two tiles of middling height, since a flat one waits on its own sums.
 		for _, n := range []int{7, 8} {
 			build.CMPQ(rows, op.U8(n))
-			build.JE(op.LabelRef("tile4"))
+			build.JE(op.LabelRef(middlingTile))
 		}
 	}
 	for height := tallest; height > 0; height-- {
+		lower := fmt.Sprint("below", height)
 		if height > 1 {
 			build.CMPQ(rows, op.U8(height))
-			build.JL(op.LabelRef(fmt.Sprint("below", height)))
+			build.JL(op.LabelRef(lower))
 		}
-		if height == 4 {
-			build.Label("tile4")
+		if height == middling {
+			build.Label(middlingTile)
 		}
 		p.tile(height)
 		build.SUBQ(op.U8(height), rows)
 		build.JG(op.LabelRef("rows"))
 		if height > 1 {
 			build.JMP(op.LabelRef("next"))
-			build.Label(fmt.Sprint("below", height))
+			build.Label(lower)
 		}
 	}
 	build.Label("next")
-	build.ADDQ(p.times(fieldBColumn, 4*columns), p.groupB)
-	build.ADDQ(p.times(fieldCColumn, 4*columns), groupC)
-	build.DECQ(groups)
-	build.JG(op.LabelRef("group"))
-	build.VZEROUPPER()
-	build.RET()
 }
 
 func (p product) field(offset int) op.Mem { return op.Mem{Base: p.panel, Disp: offset} }
@@ -102,14 +129,16 @@ func (p product) read(offset int) reg.Register {
 	return r
 }
 
+// times returns a new register that holds a field times a factor.
 func (p product) times(offset, factor int) reg.Register {
 	r := build.GP64()
 	build.IMUL3Q(op.U32(factor), p.field(offset), r)
 	return r
 }
 
-// spaced returns the addresses base + i·step for i below n (at most 6), and the registers they start from.
-func spaced(base, step reg.Register, n int) (addresses []op.Mem, starts []reg.Register) {
+// strided returns the addresses base + i·step for i below n (at most 6), and the registers they start from.
+// An address can scale the step by 1 or 2 but not by 3, so the second three start from a register of their own.
+func strided(base, step reg.Register, n int) (addresses []op.Mem, starts []reg.Register) {
 	for i := range n {
 		if i == 3 {
 			further := build.GP64()
@@ -118,7 +147,8 @@ func spaced(base, step reg.Register, n int) (addresses []op.Mem, starts []reg.Re
 			base = further
 		}
 		if i%3 == 0 {
-			addresses, starts = append(addresses, op.Mem{Base: base}), append(starts, base)
+			addresses = append(addresses, op.Mem{Base: base})
+			starts = append(starts, base)
 		} else {
 			addresses = append(addresses, op.Mem{Base: base, Index: step, Scale: uint8(i % 3)})
 		}
@@ -128,8 +158,8 @@ func spaced(base, step reg.Register, n int) (addresses []op.Mem, starts []reg.Re
 
 // overC visits the tile's places in c, from the corner, which it moves to the next tile.
 func (p product) overC(corner reg.Register, sums [][]reg.VecVirtual, visit func(op.Mem, reg.VecVirtual)) {
-	rowStep := p.times(fieldCRow, 4)
-	places, starts := spaced(corner, p.times(fieldCColumn, 4), p.columns)
+	rowStep := p.times(fieldCRow, floatBytes)
+	places, starts := strided(corner, p.times(fieldCColumn, floatBytes), p.columns)
 	for _, row := range sums {
 		for j, sum := range row {
 			visit(places[j], sum)
@@ -140,6 +170,7 @@ func (p product) overC(corner reg.Register, sums [][]reg.VecVirtual, visit func(
 	}
 }
 
+// tile emits the sums of one tile, which stay in registers down the whole depth, and moves on to the next tile.
 func (p product) tile(height int) {
 	label := func(name string) string { return fmt.Sprint(name, height) }
 	sums := make([][]reg.VecVirtual, height)
@@ -150,19 +181,22 @@ func (p product) tile(height int) {
 			sums[i] = append(sums[i], sum)
 		}
 	}
-	build.CMPB(p.add, op.U8(0))
+	build.CMPB(paramAddress("add"), op.U8(0))
 	build.JE(op.LabelRef(label("start")))
 	corner := build.GP64()
 	build.MOVQ(p.c, corner)
 	p.overC(corner, sums, func(m op.Mem, sum reg.VecVirtual) { build.VMOVUPS(m, sum) })
 
 	build.Label(label("start"))
-	a, b, depth := build.GP64(), build.GP64(), p.read(fieldDepth)
+	a := build.GP64()
+	b := build.GP64()
+	depth := p.read(fieldDepth)
 	build.MOVQ(p.a, a)
 	build.MOVQ(p.groupB, b)
-	aPlaces, aStarts := spaced(a, p.aRow, height)
-	bPlaces, bStarts := spaced(b, p.bColumn, p.columns)
-	aStep, bStep := p.times(fieldAStep, 4), p.times(fieldBStep, 4)
+	aPlaces, aStarts := strided(a, p.aRow, height)
+	bPlaces, bStarts := strided(b, p.bColumn, p.columns)
+	aStep := p.times(fieldAStep, floatBytes)
+	bStep := p.times(fieldBStep, floatBytes)
 
 	build.Label(label("sum"))
 	p.multiplyAdd(sums, aPlaces, bPlaces)
@@ -176,9 +210,10 @@ func (p product) tile(height int) {
 	build.JG(op.LabelRef(label("sum")))
 
 	p.overC(p.c, sums, func(m op.Mem, sum reg.VecVirtual) { build.VMOVUPS(sum, m) })
-	build.ADDQ(p.times(fieldARow, 4*height), p.a)
+	build.ADDQ(p.times(fieldARow, floatBytes*height), p.a)
 }
 
+// multiplyAdd emits one step of the depth: a column of a times a row of b.
 func (p product) multiplyAdd(sums [][]reg.VecVirtual, aPlaces, bPlaces []op.Mem) {
 	var bs []reg.VecVirtual
 	for j, place := range bPlaces {
@@ -187,7 +222,7 @@ func (p product) multiplyAdd(sums [][]reg.VecVirtual, aPlaces, bPlaces []op.Mem)
 	}
 	for i, place := range aPlaces {
 		a := p.register()
-		if p.laneWise {
+		if p.kind == laneWise {
 			build.VMOVUPS(place, a)
 		} else {
 			build.VBROADCASTSS(place, a)

@@ -9,25 +9,32 @@ import (
 // transpose emits a function that turns eight rows of src into eight columns of dst, four floats at a time.
 // It needs only AVX2 and serves both instruction sets.
 func transpose() {
+	const block = xmmBytes / floatBytes // rows and columns that half a register transposes
 	build.TEXT("transposeAVX2", build.NOSPLIT, "func(dst, src *float32, dstStep, srcStep, columns int)")
 	build.Pragma("noescape")
-	dst, src, dstStep, srcStep, columns := param("dst"), param("src"), param("dstStep"), param("srcStep"), param("columns")
-	build.SHLQ(op.U8(2), dstStep)
-	build.SHLQ(op.U8(2), srcStep)
+	dst := param("dst")
+	src := param("src")
+	dstStep := param("dstStep")
+	srcStep := param("srcStep")
+	columns := param("columns")
+	toBytes(dstStep)
+	toBytes(srcStep)
 	lower := build.GP64()
-	build.LEAQ(op.Mem{Base: src, Index: srcStep, Scale: 4}, lower)
-	upperRows, upperStarts := spaced(src, srcStep, 4)
-	lowerRows, lowerStarts := spaced(lower, srcStep, 4)
+	build.LEAQ(op.Mem{Base: src, Index: srcStep, Scale: block}, lower)
+	upperRows, upperStarts := strided(src, srcStep, block)
+	lowerRows, lowerStarts := strided(lower, srcStep, block)
 
 	build.Label("block")
-	var rows [4]reg.VecVirtual
+	// Each register gets an upper row in its low half, and a lower row in its high half.
+	var rows [block]reg.VecVirtual
 	for i := range rows {
 		rows[i] = build.YMM()
 		build.VMOVUPS(upperRows[i], rows[i].AsX())
 		build.VINSERTF128(op.U8(1), lowerRows[i], rows[i], rows[i])
 	}
 	for _, interleave := range []func(...op.Op){build.VUNPCKLPS, build.VUNPCKHPS} {
-		first, second := build.YMM(), build.YMM()
+		first := build.YMM()
+		second := build.YMM()
 		interleave(rows[1], rows[0], first)
 		interleave(rows[3], rows[2], second)
 		for _, join := range []func(...op.Op){build.VUNPCKLPD, build.VUNPCKHPD} {
@@ -38,9 +45,9 @@ func transpose() {
 		}
 	}
 	for _, start := range append(upperStarts, lowerStarts...) {
-		build.ADDQ(op.U8(16), start)
+		build.ADDQ(op.U8(xmmBytes), start)
 	}
-	build.SUBQ(op.U8(4), columns)
+	build.SUBQ(op.U8(block), columns)
 	build.JG(op.LabelRef("block"))
 	build.VZEROUPPER()
 	build.RET()

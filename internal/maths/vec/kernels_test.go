@@ -1,0 +1,249 @@
+//go:build unix
+
+package vec
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+)
+
+type operandKind int
+
+const (
+	arrayOperand operandKind = iota
+	lanesOperand
+	scalarOperand
+)
+
+// An elementwiseKernel is a row of elementwiseKernels, which the generator writes with the kernels themselves.
+type elementwiseKernel struct {
+	name     string
+	function any
+	operands []operandKind
+}
+
+// call runs the kernel on copies of the inputs, and returns what all of them hold afterwards.
+func (k elementwiseKernel) call(inputs [][]float32, clone func([]float32) []float32) []float32 {
+	var buffers [][]float32
+	var args []reflect.Value
+	for i, input := range inputs {
+		buffer := clone(input)
+		buffers = append(buffers, buffer)
+		if k.operands[i] == scalarOperand {
+			args = append(args, reflect.ValueOf(buffer[0]))
+		} else {
+			args = append(args, reflect.ValueOf(buffer))
+		}
+	}
+	reflect.ValueOf(k.function).Call(args)
+	return slices.Concat(buffers...)
+}
+
+type distribution func(rng *rand.Rand, n int) []float32
+
+func positives(rng *rand.Rand, n int) []float32 { return randomFloats(rng, n, 0.1) }
+
+// extremes draws what a run that diverges is full of.
+func extremes(rng *rand.Rand, n int) []float32 {
+	values := []float64{0, math.Copysign(0, -1), 1, -1, 1, math.Inf(1), math.Inf(-1), math.NaN()}
+	floats := make([]float32, n)
+	for i := range floats {
+		floats[i] = float32(values[rng.IntN(len(values))])
+	}
+	return floats
+}
+
+func (k elementwiseKernel) inputs(rng *rand.Rand, draw distribution, n, period int) [][]float32 {
+	lengths := map[operandKind]int{arrayOperand: n, lanesOperand: period, scalarOperand: 1}
+	var inputs [][]float32
+	for _, kind := range k.operands {
+		inputs = append(inputs, draw(rng, lengths[kind]))
+	}
+	return inputs
+}
+
+// awkwardLengths has every tail of a register, and the edges of the unrolled loops for several periods.
+func awkwardLengths() []int {
+	var lengths []int
+	for n := range 34 {
+		lengths = append(lengths, n)
+	}
+	for _, edge := range []int{48, 64, 96, 128, 192, 240, 400} {
+		lengths = append(lengths, edge-1, edge, edge+1)
+	}
+	return lengths
+}
+
+func TestElementwiseKernelsMatchPortable(t *testing.T) {
+	for _, k := range elementwiseKernels {
+		t.Run(k.name, func(t *testing.T) {
+			rng := rand.New(rand.NewPCG(4, 4))
+			g := &guard{t: t}
+			EachSet(func(Set) {
+				for _, n := range awkwardLengths() {
+					for registers := 1; registers <= 3; registers++ {
+						for _, draw := range []distribution{quarters, positives, extremes} {
+							period := registers * Width()
+							inputs := k.inputs(rng, draw, n, period)
+							k.compare(g, fmt.Sprintf("%d floats in %d lanes", n, period), inputs)
+						}
+					}
+				}
+			})
+		})
+	}
+}
+
+// compare allows for rounding against the portable kernel, which need not fuse multiply-adds.
+// AVX-512 must match AVX2 exactly.
+func (k elementwiseKernel) compare(g *guard, name string, inputs [][]float32) {
+	against := func(reference Set) func() (got, want []float32) {
+		return func() (got, want []float32) {
+			onSet(reference, func() { want = k.call(inputs, slices.Clone) })
+			got = k.call(inputs, func(input []float32) []float32 { return guarded(g, input) })
+			return got, want
+		}
+	}
+	g.check(name, against(Portable), 2e-6)
+	if inUse == AVX512 {
+		g.check(name+", against AVX2", against(AVX2), 0)
+	}
+}
+
+func randomMatrix(rng *rand.Rand, rows, cols, lanes int) Matrix {
+	m := Shape(rows, cols, lanes)
+	m.Data = quarters(rng, m.Size())
+	return m
+}
+
+func (m Matrix) guardedBy(g *guard) Matrix {
+	m.Data = guarded(g, m.Data)
+	return m
+}
+
+func (m Matrix) clone() Matrix {
+	m.Data = slices.Clone(m.Data)
+	return m
+}
+
+func TestProductsMatchPortable(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	g := &guard{t: t}
+	eitherWay := func(rows, cols, lanes int) Matrix {
+		if rng.IntN(2) == 0 {
+			return randomMatrix(rng, cols, rows, lanes).T()
+		}
+		return randomMatrix(rng, rows, cols, lanes)
+	}
+	EachSet(func(Set) {
+		for range 150 {
+			shape := randomProductShape(rng)
+			shape.widenFor(Width())
+			a := eitherWay(shape.rows, shape.depth, shape.lanesOfA)
+			b := eitherWay(shape.depth, shape.cols, shape.lanes)
+			c := eitherWay(shape.rows, shape.cols, shape.lanes)
+			portable := c.clone()
+			onSet(Portable, func() { NewProduct(portable, a, b).Run() })
+			g.check(fmt.Sprintf("%+v", shape), func() (got, want []float32) {
+				result := c.guardedBy(g)
+				NewProduct(result, a.guardedBy(g), b.guardedBy(g)).Run()
+				return result.elements(), portable.elements()
+			}, 0)
+		}
+	})
+}
+
+// widenFor rounds the lanes up to whole registers.
+func (s *productShape) widenFor(width int) {
+	if s.lanes > 1 {
+		s.lanes = roundUp(s.lanes, width)
+	}
+	if s.lanesOfA > 1 {
+		s.lanesOfA = s.lanes
+	}
+}
+
+func TestTransposeMatchesPortable(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	g := &guard{t: t}
+	sizes := []int{1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33}
+	EachSet(func(Set) {
+		for _, rows := range sizes {
+			for _, cols := range sizes {
+				src := randomMatrix(rng, rows, cols, 1)
+				dst := randomMatrix(rng, cols, rows, 1).T()
+				portable := dst.clone()
+				transposePortable(portable, src)
+				g.check(fmt.Sprintf("%d×%d", rows, cols), func() (got, want []float32) {
+					result := dst.guardedBy(g)
+					transpose(result, src.guardedBy(g))
+					return result.elements(), portable.elements()
+				}, 0)
+			}
+		}
+	})
+}
+
+func TestGatherMatchesPortable(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	g := &guard{t: t}
+	EachSet(func(Set) {
+		for _, lanes := range []int{1, Width()} {
+			for _, cols := range []int{1, 2, 15, 16, 17, 37} {
+				for n := range 12 {
+					src := randomMatrix(rng, 8, cols, lanes)
+					dst := Shape(n, cols, lanes)
+					dst.Data = quarters(rng, n*dst.RowStep)
+					rows := make([]int32, n)
+					for i := range rows {
+						rows[i] = rng.Int32N(int32(src.Rows))
+					}
+					portable := dst.clone()
+					gatherPortable(portable, src, rows)
+					g.check(fmt.Sprintf("%d×%d in %d lanes", n, cols, lanes), func() (got, want []float32) {
+						result := dst.guardedBy(g)
+						Gather(result, src.guardedBy(g), guarded(g, rows))
+						return result.Data, portable.Data
+					}, 0)
+				}
+			}
+		}
+	})
+}
+
+func TestSpreadMatchesPortable(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	g := &guard{t: t}
+	EachSet(func(Set) {
+		for registers := 1; registers <= 5; registers++ {
+			for n := range 10 {
+				lanes := registers * Width()
+				src := quarters(rng, n)
+				portable := make([]float32, n*lanes)
+				spreadPortable(portable, src, lanes)
+				g.check(fmt.Sprintf("%d floats to %d lanes", n, lanes), func() (got, want []float32) {
+					result := guarded(g, quarters(rng, n*lanes))
+					Spread(result, guarded(g, src), lanes)
+					return result, portable
+				}, 0)
+			}
+		}
+	})
+}
+
+func TestPrefetchChangesNothing(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 9))
+	g := &guard{t: t}
+	for _, n := range awkwardLengths() {
+		floats := quarters(rng, n)
+		g.check(fmt.Sprintf("%d floats", n), func() (got, want []float32) {
+			result := guarded(g, floats)
+			Prefetch(result)
+			return result, floats
+		}, 0)
+	}
+}
