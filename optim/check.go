@@ -98,7 +98,8 @@ func checkChoices(def param.Def, taken []param.Def) ([]param.Choice, error) {
 func checkCommonParams(defs []param.Def) error {
 	for _, def := range param.Flatten(defs) {
 		isCommon := def.Name == "lr" || def.Name == "weight_decay"
-		if isCommon && !(isNumeric(def) && declares(defs, def.Name)) {
+		alwaysNumber := isNumeric(def) && declares(defs, def.Name)
+		if isCommon && !alwaysNumber {
 			return fmt.Errorf("%s must be a number, and not depend on a choice", def.Name)
 		}
 	}

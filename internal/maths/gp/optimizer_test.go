@@ -20,7 +20,7 @@ func bowl(x []float64) float64 {
 	if x[0] > 0.85 {
 		return math.Inf(1)
 	}
-	return math.Pow(x[0]-0.3, 2) + math.Pow(x[1]-0.7, 2) + 0.2*math.Abs(x[2]-1)
+	return square(x[0]-0.3) + square(x[1]-0.7) + 0.2*math.Abs(x[2]-1)
 }
 
 func observeAtRandom(o *Optimizer, n int, rng *rand.Rand) {

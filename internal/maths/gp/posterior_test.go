@@ -36,9 +36,11 @@ func randomSample(rng *rand.Rand) sample {
 	return s
 }
 
+func square(x float64) float64 { return x * x }
+
 // matern is the kernel as Rasmussen and Williams (2006) give it, in equation 4.17.
 func matern(k *kernel, a, b []float64) float64 {
-	squared := k.weights[0]*math.Pow(a[0]-b[0], 2) + k.weights[1]*math.Pow(a[1]-b[1], 2)
+	squared := k.weights[0]*square(a[0]-b[0]) + k.weights[1]*square(a[1]-b[1])
 	if a[2] != b[2] {
 		squared += k.weights[2]
 	}
