@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/sweep/sweep/internal/support/scalar"
@@ -39,9 +38,11 @@ func newColumn(name string, configs int) *column {
 	return c
 }
 
+func (c *column) hasMany() bool { return len(c.known) == mostKnown }
+
 func (c *column) codeOf(literal string) int32 {
 	code := int32(len(c.literals))
-	if len(c.known) < mostKnown {
+	if !c.hasMany() {
 		if earlier, ok := c.known[literal]; ok {
 			return earlier
 		}
@@ -64,65 +65,15 @@ func (c *column) same(i, j int) bool {
 	if c.codes[i] == c.codes[j] {
 		return true
 	}
-	return len(c.known) == mostKnown && c.literals[c.codes[i]] == c.literals[c.codes[j]]
-}
-
-// A field is one name and value in the JSON of a config.
-type field struct {
-	text   string // with the comma or brace on either side
-	column *column
-	code   int32
-}
-
-// A columnReader spreads configs over columns.
-type columnReader struct {
-	configs int
-	columns map[string]*column
-	// previous holds the fields of the config before. The next mostly repeats them, which spares reading them again.
-	previous []field
-}
-
-func (r *columnReader) read(config int, object string) {
-	for place := 0; len(object) > len("{}"); place++ {
-		if place == len(r.previous) {
-			r.previous = append(r.previous, field{})
-		}
-		f := &r.previous[place]
-		repeated := f.column != nil && strings.HasPrefix(object, f.text)
-		if !repeated && !r.readField(f, object) {
-			return
-		}
-		f.column.codes[config] = f.code
-		object = object[len(f.text)-1:]
-	}
-}
-
-// readField replaces f by the field at the start of the text, and reports whether there is one.
-func (r *columnReader) readField(f *field, text string) bool {
-	name, literal, length := scalar.FirstField(text)
-	if length == 0 {
-		return false
-	}
-	if f.column == nil || f.column.name != name {
-		if r.columns[name] == nil {
-			r.columns[name] = newColumn(name, r.configs)
-		}
-		f.column = r.columns[name]
-	}
-	f.text = text[:length+1]
-	f.code = f.column.codeOf(literal)
-	return true
+	return c.hasMany() && c.literals[c.codes[i]] == c.literals[c.codes[j]]
 }
 
 // readColumns finds every parameter: the optimizer, then the rate, then the rest by name.
 func (b *Block) readColumns() []*column {
-	reader := columnReader{configs: len(b.Configs), columns: map[string]*column{}}
-	for i := range b.Configs {
-		reader.read(i, b.Configs[i].Params)
-	}
+	byName := spread(b.Configs)
 	var columns []*column
-	for _, c := range reader.columns {
-		c.varies = b.varies(c, reader.columns["optimizer"])
+	for _, c := range byName {
+		c.varies = b.varies(c, byName["optimizer"])
 		columns = append(columns, c)
 	}
 	slices.SortFunc(columns, func(c, d *column) int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sweep/sweep/store"
@@ -37,16 +38,16 @@ func (b *Block) top(n int) []int {
 		return nil
 	}
 	var candidates []int
-	toBeat := -1 // the n-th best at the last sort
+	toBeat := math.Inf(1) // the loss of the n-th best at the last sort
 	for i := range b.Configs {
-		if !b.isRanked(i) || toBeat >= 0 && b.compareConfigs(i, toBeat) > 0 {
+		if !b.isRanked(i) || b.loss(b.Configs[i].Value) > toBeat {
 			continue
 		}
 		candidates = append(candidates, i)
 		if len(candidates) == 2*n+spareCandidates {
 			slices.SortFunc(candidates, b.compareConfigs)
 			candidates = candidates[:n]
-			toBeat = candidates[n-1]
+			toBeat = b.loss(b.Configs[candidates[n-1]].Value)
 		}
 	}
 	slices.SortFunc(candidates, b.compareConfigs)
