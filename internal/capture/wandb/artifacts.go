@@ -3,6 +3,9 @@ package wandb
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"net/url"
+	"os"
 	"slices"
 	"time"
 )
@@ -110,8 +113,31 @@ func (p *program) artifactByID(given variables) (object, error) {
 		"id": found.id(), "versionIndex": found.version, "state": "COMMITTED", "digest": found.Digest,
 		"artifactSequence": object{"name": found.name, "project": project},
 		"artifactType":     object{"name": found.ArtifactTypeName},
+		"currentManifest":  object{"file": object{"directUrl": p.address + "/manifest?id=" + url.QueryEscape(given.ID)}},
 		"metadata":         found.Metadata, "createdAt": now, "updatedAt": now,
 		"description": nil, "historyStep": nil, "commitHash": nil, "aliases": []object{}, "tags": []object{},
 		"ttlDurationSeconds": 0, "ttlIsInherited": false, "size": 0, "fileCount": 0,
 	}}, nil
+}
+
+// manifest returns the list of an artifact's files, which old clients read back in Artifact.wait.
+func (p *program) manifest(id string) (object, error) {
+	p.mutex.Lock()
+	found, err := p.findArtifact(id)
+	p.mutex.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.OpenInRoot(p.run.Folder, found.path("wandb_manifest.json"))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(file)
+	if err != nil {
+		return nil, err
+	}
+	var fields object
+	err = decode(string(content), &fields)
+	return fields, err
 }

@@ -200,3 +200,15 @@ func TestSaysWhenNothingArrives(t *testing.T) {
 	f.equal("points", f.points(), points{})
 	f.equal("announcements", f.announced, []string{sentNothing})
 }
+
+func TestSaysWhenTheClientDropsRows(t *testing.T) {
+	needModule(t, "wandb")
+	f := newFixture(t, nil)
+	f.python("-c", `
+import wandb
+with wandb.init() as run:
+    run.log({"loss": 1}, step=100)
+    run.log({"val_loss": 2}, step=1)`)
+	f.equal("points", f.points(), points{"loss": {"100 1"}})
+	f.equal("announcements", f.announced, []string{takeOver, droppedRows})
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ var fixedSettings = []string{
 	"WANDB_ERROR_REPORTING=false",
 	"WANDB__DISABLE_UPDATE_CHECK=true",
 
-	// Print warnings only, so that no banner or summary is read as a report.
+	// Print no banner or summary, which could be read as a report. WANDB_SILENT would hide warnings too.
 	"WANDB_QUIET=true",
 	"WANDB_SHOW_INFO=false",
 
@@ -56,7 +57,7 @@ func (p *program) environment(files clientFiles) []string {
 		"WANDB_HTTP_PROXY=" + p.address, // this setting cannot be emptied, so we are our own proxy
 		"WANDB_HOST=" + p.host,
 		"WANDB_DIR=" + p.run.Folder,
-		"WANDB_CONFIG_DIR=" + folder,
+		"WANDB_CONFIG_DIR=" + filepath.Dir(files.netrc), // old clients need one that exists
 		"WANDB_CACHE_DIR=" + folder,
 		"WANDB_DATA_DIR=" + folder,
 		"NETRC=" + files.netrc, // wandb.login(key=...) writes to it

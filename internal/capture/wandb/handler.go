@@ -35,6 +35,8 @@ func (p *program) route(w http.ResponseWriter, r *http.Request) (object, error) 
 		return object{"limits": object{}}, p.announceLoss(p.fileStream(path.Base(path.Dir(r.URL.Path)), body))
 	case r.Method == http.MethodPut && r.URL.Path == "/upload":
 		return object{}, p.announceLoss(p.upload(r))
+	case r.Method == http.MethodGet && r.URL.Path == "/manifest":
+		return p.manifest(r.URL.Query().Get("id"))
 	}
 	return nil, refusal(r.Method + " " + r.URL.Path)
 }

@@ -1,6 +1,7 @@
 package wandb
 
 import (
+	"bufio"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,15 +13,19 @@ import (
 	"github.com/sweep/sweep/internal/capture/loopback"
 )
 
-const sentNothing = "The program started wandb, but nothing reached sweep. If the script gives wandb a host of its " +
-	"own, or both mode=\"offline\" and dir, take that out."
+const (
+	sentNothing = "The program started wandb, but no run reached sweep. If the script gives wandb a host of its " +
+		"own, or both mode=\"offline\" and dir, take that out."
+	droppedRows = "wandb dropped calls of log whose step was lower than an earlier one, so points are missing. " +
+		"Give such metrics a step metric of their own, with define_metric."
+)
 
 // clientFolder is where the program's clients keep a folder for each wandb run. They make it when they start.
 func (p *program) clientFolder() string {
 	return filepath.Join(p.run.Folder, "wandb")
 }
 
-// cacheFolder is for the clients' settings, debug logs and copies of artifacts.
+// cacheFolder is for the clients' debug logs and copies of artifacts.
 func (p *program) cacheFolder() string {
 	return filepath.Join(p.clientFolder(), "cache")
 }
@@ -84,6 +89,7 @@ func (p *program) collect(folder string, isPrivate bool) error {
 		}
 		p.run.Announce(takeOver)
 		p.run.Announce(readLate)
+		p.checkDroppedRows(folder)
 		run := p.startRun(name)
 		return errors.Join(p.readLog(run, log), p.keepFiles(folder, run, false))
 	}
@@ -92,10 +98,26 @@ func (p *program) collect(folder string, isPrivate bool) error {
 	if run == nil || !isPrivate && hostInLog(log) != p.host {
 		return nil
 	}
+	p.checkDroppedRows(folder)
 	if err := p.keepFiles(folder, run, true); err != nil {
 		return err
 	}
 	return os.RemoveAll(folder)
+}
+
+// checkDroppedRows looks in the client's debug log for rows that it never sent.
+func (p *program) checkDroppedRows(folder string) {
+	file, err := os.Open(filepath.Join(folder, "logs", "debug-internal.log"))
+	if err != nil {
+		return // the client has printed a warning too
+	}
+	defer file.Close()
+	for lines := bufio.NewScanner(file); lines.Scan(); {
+		if strings.Contains(lines.Text(), "ignoring partial history record") {
+			p.run.Announce(droppedRows)
+			return
+		}
+	}
 }
 
 // keepFiles puts the files of wandb.run.dir among the uploads. A run that is killed has not sent them all.

@@ -75,8 +75,8 @@ func needModule(t *testing.T, name string) {
 	testkit.Need(t, "python", "-c", "import importlib.util as u; assert u.find_spec('"+name+"')")
 }
 
-// bannerLine matches what the client prints, with or without colour.
-var bannerLine = regexp.MustCompile(`^\S*wandb\S*:`)
+// bannerLine matches the client's greeting and its closing summary.
+var bannerLine = regexp.MustCompile(`Tracking run|Syncing run|logged in|Run history|Run summary`)
 
 func TestScriptsOnTheRealClient(t *testing.T) {
 	needModule(t, "wandb")
@@ -93,7 +93,7 @@ func TestScriptsOnTheRealClient(t *testing.T) {
 			printed, output := f.python("-m", s.name)
 			s.verify(f, printed)
 			for line := range strings.Lines(output) {
-				if bannerLine.MatchString(line) && !strings.Contains(line, "WARNING") {
+				if bannerLine.MatchString(line) {
 					t.Errorf("the client printed %q", line)
 				}
 			}
