@@ -204,3 +204,14 @@ func TestLongRunsOfUnequalLengthHaveAMeanCurve(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortCurveWithGapsHasItsTruePeak(t *testing.T) {
+	b, r := blockOf(t, "params.lr = 1", logging(func(run *sweep.Attempt) {
+		for report := 1; report <= advicePoints; report++ {
+			run.Log(10*report, "val_loss", 1+math.Abs(float64(report-300)))
+		}
+	}))
+	if got := adviceOf(t, b, r)[0].(Overfitted); got.Sampled || got.Step != 3000 || got.Peak != 1 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -82,7 +82,13 @@ func sampleCurve(ctx context.Context, r *store.Reader, metric string, runs []int
 	if err != nil {
 		return Curve{}, false, err
 	}
-	sampled = slices.ContainsFunc(all, func(s sweep.Series) bool { return mayBeThinned(s, advicePoints) })
+	for i, run := range runs {
+		thinned, err := isThinned(ctx, r, run, all[i], advicePoints)
+		if err != nil {
+			return Curve{}, false, err
+		}
+		sampled = sampled || thinned
+	}
 	if !sampled {
 		return meanCurve(runs, all), false, nil
 	}
@@ -104,18 +110,24 @@ func samples(ctx context.Context, r *store.Reader, metric string, runs []int64, 
 		if err != nil {
 			return nil, err
 		}
+		series.Name = metric
 		all = append(all, series)
 	}
 	return all, nil
 }
 
-// mayBeThinned reports whether a sample of about n points may lack some of the series.
-func mayBeThinned(sample sweep.Series, n int) bool {
-	if len(sample.Steps) < n/2 {
-		return false
+// isThinned reports whether a sample of about n points lacks some of its series.
+func isThinned(ctx context.Context, r *store.Reader, run int64, sample sweep.Series, n int) (bool, error) {
+	points := len(sample.Steps)
+	if points > n {
+		return true, nil
 	}
-	consecutive := lastStep(sample)-sample.Steps[0] == int64(len(sample.Steps)-1)
-	return !consecutive
+	if points == 0 || lastStep(sample)-sample.Steps[0] == int64(points-1) {
+		return false, nil // no step is left out
+	}
+	// Where steps are uneven, a thinned sample can be short too. A finer one then finds more.
+	finer, err := r.Sample(ctx, run, sample.Name, 2*n)
+	return len(finer.Steps) != points, err
 }
 
 func lastStep(series sweep.Series) int64 {

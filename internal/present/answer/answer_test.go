@@ -27,8 +27,8 @@ func TestAdviceInWords(t *testing.T) {
 		"0.1235, is next to 1, which diverges. Leave a margin by going lower": analysis.NearDivergence{
 			Value: 0.123456, Diverging: 1,
 		},
-		"0.4998, is next to 0.49982, which": analysis.NearDivergence{Value: 0.4998, Diverging: 0.49982},
-		"0.49984, is next to 0.49986, whic": analysis.NearDivergence{Value: 0.49984, Diverging: 0.49986},
+		"0.4998, is next to 0.49982, which":  analysis.NearDivergence{Value: 0.4998, Diverging: 0.49982},
+		"0.49984, is next to 0.49986, which": analysis.NearDivergence{Value: 0.49984, Diverging: 0.49986},
 		"(6 of 1,000). Lower the range of lr: the highest that completed was 0.001.": analysis.MostDiverged{
 			Diverged: 6, Runs: 1000, Rate: "lr", HighestCompleted: 0.001,
 		},
