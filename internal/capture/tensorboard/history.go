@@ -1,0 +1,148 @@
+package tensorboard
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"github.com/sweep/sweep/internal/capture/curves"
+	"github.com/sweep/sweep/internal/record"
+)
+
+// againSuffix names the values that a later file gives for the last step of a curve.
+const againSuffix = "_again"
+
+// A stream is what one rank writes under one tag in one folder.
+type stream struct {
+	curves.Curve
+	// again holds further evaluations after the training. They may be of other data or of another checkpoint.
+	again curves.Curve
+
+	axis  curves.Axis
+	files map[*eventFile]bool
+	// last and lastAgain are the latest points of the two curves.
+	last, lastAgain point
+	// moved is set once the step has been other than 0, which is what writers put when they are given none.
+	moved bool
+}
+
+func (s *stream) add(p point) {
+	repeatsStep := s.axis.At(p.step) && s.moved
+	switch {
+	case !s.axis.Passed(p.step):
+	case repeatsStep && sameValue(p.value, s.last.value):
+		return
+	case repeatsStep && p.file == s.last.file:
+		s.Distrust(fmt.Sprintf("%s has both %.6g and %.6g at step %d", p.tag, s.last.value, p.value, p.step))
+	case s.isRival(p):
+		s.Distrust(fmt.Sprintf("%s and %s both give %s at the same time", s.last.file.path, p.file.path, p.tag))
+	case repeatsStep && s.isSameTraining(p):
+		s.again.Provenance = record.Provenance{Source: record.TensorBoard, Line: p.file.path}
+		s.again.Add(int64(s.again.Len()), p.value, p.time)
+		s.lastAgain = p
+		return
+	default:
+		s.axis.NewPhase(p.step)
+	}
+	s.Add(s.axis.Step(p.step), p.value, p.time)
+	s.Line = p.file.path
+	s.files[p.file] = true
+	s.last = p
+	s.moved = s.moved || p.step != 0
+}
+
+// isRival tells whether a point is from a file that is written alongside the last one, and not after it.
+func (s *stream) isRival(p point) bool {
+	if p.file == s.last.file {
+		return false
+	}
+	keepsPace := p.file == s.lastAgain.file && p.step != s.lastAgain.step
+	return s.files[p.file] || keepsPace || p.order < s.last.order
+}
+
+// isSameTraining tells a further evaluation from the next of several trainings that each log just once.
+func (s *stream) isSameTraining(p point) bool {
+	return filepath.Dir(p.file.path) == filepath.Dir(s.last.file.path) || len(s.files) < s.Len()
+}
+
+func sameValue(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
+
+// An origin tells apart the streams of one tag.
+type origin struct {
+	rank   int
+	folder string
+}
+
+// A history is all the scalars of one start of a run, by tag.
+type history map[string]map[origin]*stream
+
+// add takes the points of any files, each file's in their order.
+func (h history) add(points []point) {
+	slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(a.order, b.order) })
+	for _, p := range points {
+		isPlaceholder := p.tag == "hp_metric" && p.value == -1 // Lightning's
+		if !isPlaceholder && !curves.IsCounter(p.tag) {
+			h.stream(p).add(p)
+		}
+	}
+}
+
+func (h history) stream(p point) *stream {
+	if h[p.tag] == nil {
+		h[p.tag] = map[origin]*stream{}
+	}
+	from := origin{rank: p.file.rank, folder: p.file.folder}
+	if h[p.tag][from] == nil {
+		s := &stream{files: map[*eventFile]bool{}}
+		s.Source = record.TensorBoard
+		h[p.tag][from] = s
+	}
+	return h[p.tag][from]
+}
+
+// distrust doubts the streams that a file has fed, or all streams if it is nil.
+func (h history) distrust(file *eventFile, reason string) {
+	for _, streams := range h {
+		for _, s := range streams {
+			if file == nil || s.files[file] {
+				s.Distrust(reason)
+			}
+		}
+	}
+}
+
+// names takes each tag from its lowest rank. Until the run is over, rank 0 may yet write it, so no other will do.
+func (h history) names(over bool) curves.Names {
+	names := curves.Names{}
+	for _, tag := range slices.Sorted(maps.Keys(h)) {
+		rank := math.MaxInt
+		for from := range h[tag] {
+			rank = min(rank, from.rank)
+		}
+		if rank != 0 && !over {
+			continue
+		}
+		var folders []string
+		for from := range h[tag] {
+			if from.rank == rank {
+				folders = append(folders, from.folder)
+			}
+		}
+		slices.Sort(folders)
+		for i, qualifier := range qualifiers(folders) {
+			name := tag
+			if qualifier != "" {
+				name = qualifier + "/" + tag
+			}
+			s := h[tag][origin{rank: rank, folder: folders[i]}]
+			names.Set(name, &s.Curve)
+			if s.again.Len() > 0 {
+				names.Set(name+againSuffix, &s.again)
+			}
+		}
+	}
+	return names
+}
