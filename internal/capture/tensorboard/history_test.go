@@ -82,12 +82,13 @@ func TestStepsAndRivals(t *testing.T) {
 
 func TestQualifiers(t *testing.T) {
 	cases := map[string][]string{
-		"":                              {"/w/runs/lr0.1"},
-		"train validation":              {"/w/logs/20270104-120000/train", "/w/logs/20270104-120001/validation"},
-		"train val":                     {"/w/runs/Jan04_12-31-14_host_train_lr0.1", "/w/runs/Jan04_12-31-15_host_val_lr0.1"},
-		"fold_0 fold_1":                 {"/w/fold_0/lightning_logs/version_3", "/w/fold_1/lightning_logs/version_12"},
-		" eval":                         {"/w/model", "/w/model/eval"},
-		"a b":                           {"/w/2027-01-04/12-31-14/a/1799065874.25", "/w/2027-01-04/12-31-14/b/1799065875.5"},
+		"":                 {"/w/runs/lr0.1"},
+		"train validation": {"/w/logs/20270104-120000/train", "/w/logs/20270104-120001/validation"},
+		"train val":        {"/w/runs/Jan04_12-31-14_host_train_lr0.1", "/w/runs/Jan04_12-31-15_host_val_lr0.1"},
+		"fold_0 fold_1":    {"/w/fold_0/lightning_logs/version_3", "/w/fold_1/lightning_logs/version_12"},
+		" eval":            {"/w/model", "/w/model/eval"},
+		"a b":              {"/w/2027-01-04/12-31-14/a/1799065874.25", "/w/2027-01-04/12-31-14/b/1799065875.5"},
+
 		"at_0.1 at_0.10000000000000004": {"/w/at_0.1", "/w/at_0.10000000000000004"},
 	}
 	for want, folders := range cases {

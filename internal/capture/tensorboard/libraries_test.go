@@ -58,7 +58,7 @@ func nameOf(key string) string {
 	return tag
 }
 
-// The files are those of write.py under PyTorch 2.10, Lightning 2.6, Transformers 5.17, TensorFlow 2.19 and tensorboardX.
+// write.py wrote these with PyTorch 2.10, Lightning 2.6, Transformers 5.17, TensorFlow 2.19 and tensorboardX 2.6.
 func TestCapturedFiles(t *testing.T) {
 	for _, library := range []string{"pytorch", "lightning", "transformers", "keras", "tensorboardx"} {
 		t.Run(library, func(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 const (
 	// maxFolders bounds the search of one tree. The folders nearest to its root come first.
 	maxFolders = 50_000
-	// A folder below the root is taken for a data set if this many entries in a row are neither folders nor event files.
+	// This many other files in a row mark a folder below the root as a data set, whose listing then ends.
 	dataSetEntries = 512
 	// A folder's time may be this coarse, so an equal time proves nothing about a folder that changed so lately.
 	timeResolution = 2 * time.Second

@@ -182,7 +182,7 @@ func (r *Run) AwaitLine(text string) {
 	}
 }
 
-// Finish closes the input of the program, if there is one, waits for it, and detaches. It returns the last line printed.
+// Finish closes the input of any program, waits for it, and detaches. It returns the last line printed.
 func (r *Run) Finish() (lastLine []byte) {
 	r.t.Helper()
 	if r.command != nil {

@@ -53,7 +53,9 @@ class Call:
 
     def end_batch(self, connector: Any) -> None:
         trainer = connector.trainer
-        if counts_steps(trainer) and connector.should_update_logs:
+        if not counts_steps(trainer) or not connector.should_update_logs:
+            return
+        if not (trainer.lightning_module.automatic_optimization and trainer.fit_loop._should_accumulate()):
             self.write(trainer, "train", without_aliases(connector.metrics["callback"]))
 
     def end_epoch(self, connector: Any) -> None:
@@ -81,6 +83,8 @@ def without_aliases(values: dict[str, Any]) -> dict[str, Any]:
 
 def counts_steps(trainer: Any) -> bool:
     """Tells whether the Trainer's settings measure training in steps, and not in epochs."""
+    if getattr(trainer, "_val_check_time_interval", None) is not None:
+        return True
     interval = trainer.val_check_interval
     validates_by_epoch = isinstance(interval, float) and interval == 1.0 and trainer.check_val_every_n_epoch is not None
     ends_by_steps = trainer.max_steps not in (None, -1) and trainer.max_epochs in (None, -1)

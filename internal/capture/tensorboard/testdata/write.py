@@ -92,9 +92,7 @@ def transformers():
     def rows(label):
         return [{"x": torch.tensor([float(i)]), "labels": torch.tensor([label])} for i in range(4)]
 
-    arguments = TrainingArguments(
-        "logs", report_to="tensorboard", eval_strategy="epoch", logging_steps=1, save_strategy="no", learning_rate=0.1, use_cpu=True
-    )
+    arguments = TrainingArguments("logs", report_to="tensorboard", eval_strategy="epoch", logging_steps=1, save_strategy="no", learning_rate=0.1, use_cpu=True)
     trainer = Trainer(Model(1, 1), arguments, train_dataset=rows(scale), eval_dataset=rows(scale + 1))
     trainer.train()
     trainer.evaluate(rows(scale + 2))
