@@ -18,8 +18,11 @@ type Curve struct {
 	values, times []float64
 }
 
-// Add appends a point.
+// Add appends a point, unless it only repeats the last.
 func (c *Curve) Add(step int64, value, time float64) {
+	if last := c.Len() - 1; last >= 0 && c.steps[last] == step && c.values[last] == value {
+		return
+	}
 	c.steps = append(c.steps, step)
 	c.values = append(c.values, value)
 	c.times = append(c.times, time)
