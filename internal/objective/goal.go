@@ -10,14 +10,15 @@ var (
 	errorWords = []string{"loss", "losses", "error", "rmse"}
 	// lowerIsBetter and higherIsBetter hold the other usual measures.
 	lowerIsBetter = []string{
-		"err", "mse", "mae", "mape", "smape", "msle", "rmsle", "nll", "crossentropy", "xent", "perplexity", "ppl", "bpc",
-		"bpb", "bpd", "wer", "cer", "eer", "fid", "lpips", "brier", "ece", "deviance", "regret", "latency", "nloglik",
+		"err", "mse", "mae", "mape", "smape", "msle", "rmsle", "nll", "crossentropy", "xent", "perplexity", "ppl",
+		"bpc", "bpb", "bpd", "wer", "cer", "eer", "fid", "lpips", "brier", "ece", "deviance", "regret", "latency",
+		"nloglik",
 	}
 	higherIsBetter = []string{
-		"accuracies", "auc", "auroc", "aucpr", "auprc", "rocauc", "f1", "fscore", "fbeta", "r2", "map",
-		"ap", "precision", "prec", "recall", "iou", "miou", "dice", "jaccard", "bleu", "sacrebleu", "rouge", "rougel",
-		"meteor", "ndcg", "mrr", "psnr", "ssim", "mcc", "matthews", "kappa", "pearson", "spearman", "spearmanr", "reward",
-		"top1", "top5", "specificity", "sensitivity", "throughput",
+		"accuracies", "auc", "auroc", "aucpr", "auprc", "rocauc", "f1", "fscore", "fbeta", "r2", "map", "ap",
+		"precision", "prec", "recall", "iou", "miou", "dice", "jaccard", "bleu", "sacrebleu", "rouge", "rougel",
+		"meteor", "ndcg", "mrr", "psnr", "ssim", "mcc", "matthews", "kappa", "pearson", "spearman", "spearmanr",
+		"reward", "top1", "top5", "specificity", "sensitivity", "throughput",
 	}
 	// unsureEndings turn a measure into a setting or a change, as in loss_scale and acc_drop.
 	unsureEndings = []string{"scale", "weight", "coef", "threshold", "drop", "gap", "delta", "steps"}

@@ -1,8 +1,8 @@
 package objective
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 )
 
 // Unnamed is the name of a number that a program prints alone, in a sweep that names no metric.
@@ -24,15 +24,17 @@ func (c Choice) found() bool {
 
 var (
 	// summaryWords mark a figure about a series, such as its spread or its best value so far.
-	summaryWords = []string{"best", "std", "stdv", "stddev", "sd", "deviation", "var", "min", "max", "lowest", "highest"}
+	summaryWords = []string{
+		"best", "std", "stdv", "stddev", "sd", "deviation", "var", "min", "max", "lowest", "highest",
+	}
 	// wholeWords mark the series that stands for its parts.
 	wholeWords = []string{"total", "mean", "avg", "overall", "all", "epoch"}
 	// trailingWords may follow the word that says what is measured, as in val_loss_epoch and acc_top1.
 	trailingWords = []string{"top", "step", "dataloader", "idx", "mean", "avg", "total", "epoch", "score"}
 	// bookkeepingWords mark what is reported about held-out data without being a score.
 	bookkeepingWords = []string{
-		"time", "runtime", "second", "seconds", "size", "samples", "examples", "steps", "batches", "interval", "every",
-		"freq", "split", "ratio", "fraction", "lr",
+		"time", "runtime", "second", "seconds", "size", "samples", "examples", "steps", "batches", "interval",
+		"every", "n", "num", "len", "count", "freq", "split", "ratio", "fraction", "lr",
 	}
 )
 
@@ -114,7 +116,7 @@ func chooseDefault(names []parsedName) Choice {
 
 // chooseAmong picks the only series that fits, or else the total, mean or top-1 of several about the same data.
 func chooseAmong(names []parsedName, fits func(parsedName) bool) Choice {
-	names = withoutAliases(filter(names, fits))
+	names = withoutVariants(withoutAliases(filter(names, fits)))
 	plain := filter(names, func(n parsedName) bool { return !n.hasAny(summaryWords) })
 	if len(plain) > 0 && oneSplit(names) {
 		names = plain
@@ -131,11 +133,27 @@ func chooseAmong(names []parsedName, fits func(parsedName) bool) Choice {
 
 // withoutAliases leaves out loss and val_loss where they only repeat another of the names.
 func withoutAliases(names []parsedName) []parsedName {
-	var repeated []string
+	repeated := map[string]bool{}
 	for _, name := range names {
-		repeated = append(repeated, Alias(name.text))
+		repeated[Alias(name.text)] = true
 	}
-	return filter(names, func(n parsedName) bool { return !slices.Contains(repeated, n.text) })
+	return filter(names, func(n parsedName) bool { return !repeated[n.text] })
+}
+
+// withoutVariants leaves out names that only add numbers to another, as mAP_50 does to mAP.
+func withoutVariants(names []parsedName) []parsedName {
+	present := map[string]bool{}
+	for _, name := range names {
+		present[fmt.Sprint(name.split, name.words)] = true
+	}
+	return filter(names, func(n parsedName) bool {
+		for end := len(n.words) - 1; end > 0 && isNumber(n.words[end]); end-- {
+			if present[fmt.Sprint(n.split, n.words[:end])] {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // oneSplit reports whether all names that say which data they are about say the same.
@@ -146,61 +164,6 @@ func oneSplit(names []parsedName) bool {
 
 func oneMeasure(names []parsedName) bool {
 	return !slices.ContainsFunc(names, func(n parsedName) bool { return n.measure() != names[0].measure() })
-}
-
-// stem returns the words up to the one that says what is measured.
-func (n parsedName) stem() []string {
-	end := len(n.words)
-	for end > 1 && (isNumber(n.words[end-1]) || slices.Contains(trailingWords, n.words[end-1])) {
-		end--
-	}
-	return n.words[:end]
-}
-
-func (n parsedName) measure() string {
-	stem := n.stem()
-	if len(stem) == 0 {
-		return ""
-	}
-	return stem[len(stem)-1]
-}
-
-func (n parsedName) endsIn(wanted parsedName) bool {
-	if len(wanted.words) == 0 || wanted.split != "" && wanted.split != n.split {
-		return false
-	}
-	for end := len(n.words); end >= max(len(n.stem()), len(wanted.words)); end-- {
-		// In f1 and r2 the number belongs to the name.
-		cutsName := end < len(n.words) && len(n.words[end-1]) == 1
-		if !cutsName && slices.Equal(n.words[end-len(wanted.words):end], wanted.words) {
-			return true
-		}
-	}
-	return false
-}
-
-func (n parsedName) isLoss() bool {
-	return strings.HasSuffix(n.measure(), "loss") || n.measure() == "nll" || n.measure() == "crossentropy"
-}
-
-func (n parsedName) isScore() bool {
-	return GoalOf(n.text) != "" && !n.hasAny(bookkeepingWords) && !strings.HasSuffix(n.text, AfterTraining)
-}
-
-func (n parsedName) isEvaluatorScore() bool {
-	return strings.Contains(n.text, "/") && n.isScore() && !slices.ContainsFunc(n.words, isErrorWord)
-}
-
-func (n parsedName) mayBeHeldOutScore() bool {
-	return HeldOut(n.split) && !n.hasAny(bookkeepingWords)
-}
-
-func (n parsedName) isWhole() bool {
-	if n.hasAny(wholeWords) {
-		return true
-	}
-	one := slices.Index(n.words, "1")
-	return one > 0 && slices.Contains([]string{"top", "acc", "err", "prec"}, n.words[one-1])
 }
 
 // AfterTraining ends the name of a series that holds an evaluation made once training was over.

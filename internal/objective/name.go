@@ -26,8 +26,11 @@ func Words(name string) []string {
 func wordEnd(runes []rune, start int) int {
 	end := start
 	if unicode.IsDigit(runes[start]) {
-		for end < len(runes) && (unicode.IsDigit(runes[end]) || runes[end] == '.' && is(unicode.IsDigit, runes, end+1)) {
+		for is(unicode.IsDigit, runes, end) {
 			end++
+			if is(unicode.IsDigit, runes, end+1) && runes[end] == '.' {
+				end++
+			}
 		}
 		return end
 	}
@@ -35,8 +38,8 @@ func wordEnd(runes []rune, start int) int {
 	const shortestWord = 3
 	for is(unicode.IsLetter, runes, end) {
 		end++
-		capital := is(unicode.IsUpper, runes, end) && is(unicode.IsLower, runes, end-1)
-		if capital && end-start >= shortestWord {
+		afterWord := end-start >= shortestWord && unicode.IsLower(runes[end-1]) && unicode.IsLower(runes[end-2])
+		if afterWord && is(unicode.IsUpper, runes, end) {
 			break
 		}
 	}
@@ -143,4 +146,60 @@ func parseName(name string) parsedName {
 
 func (n parsedName) hasAny(words []string) bool {
 	return slices.ContainsFunc(n.words, func(word string) bool { return slices.Contains(words, word) })
+}
+
+// stem returns the words up to the one that says what is measured.
+func (n parsedName) stem() []string {
+	end := len(n.words)
+	for end > 1 && (isNumber(n.words[end-1]) || slices.Contains(trailingWords, n.words[end-1])) {
+		end--
+	}
+	return n.words[:end]
+}
+
+func (n parsedName) measure() string {
+	stem := n.stem()
+	if len(stem) == 0 {
+		return ""
+	}
+	return stem[len(stem)-1]
+}
+
+func (n parsedName) endsIn(wanted parsedName) bool {
+	if len(wanted.words) == 0 || wanted.split != "" && wanted.split != n.split {
+		return false
+	}
+	for end := len(n.words); end >= max(len(n.stem()), len(wanted.words)); end-- {
+		// In f1 and mAP@0.5:0.95 the last number belongs to the name.
+		last := n.words[end-1]
+		cutsName := end < len(n.words) && isNumber(n.words[end]) && (len(last) == 1 || isNumber(last))
+		if !cutsName && slices.Equal(n.words[end-len(wanted.words):end], wanted.words) {
+			return true
+		}
+	}
+	return false
+}
+
+func (n parsedName) isLoss() bool {
+	return strings.HasSuffix(n.measure(), "loss") || n.measure() == "nll" || n.measure() == "crossentropy"
+}
+
+func (n parsedName) isScore() bool {
+	return GoalOf(n.text) != "" && !n.hasAny(bookkeepingWords) && !strings.HasSuffix(n.text, AfterTraining)
+}
+
+func (n parsedName) isEvaluatorScore() bool {
+	return strings.Contains(n.text, "/") && n.isScore() && !slices.ContainsFunc(n.words, isErrorWord)
+}
+
+func (n parsedName) mayBeHeldOutScore() bool {
+	return HeldOut(n.split) && !n.hasAny(bookkeepingWords)
+}
+
+func (n parsedName) isWhole() bool {
+	if n.hasAny(wholeWords) {
+		return true
+	}
+	one := slices.Index(n.words, "1")
+	return one > 0 && slices.Contains([]string{"top", "acc", "err", "prec"}, n.words[one-1])
 }

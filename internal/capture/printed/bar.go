@@ -16,23 +16,19 @@ type tqdmBar struct {
 	end            int
 }
 
-// barMiddle matches from the end of the label to the elapsed time. A bar without a total has only a count.
-var barMiddle = words.Pattern(
-	`(?:(?:\d+%)?\|[^|]*\| *([\d.]+)\w?/([\d.]+|\?)\w?|\d+% +(\d+)/(\d+)|(\d+)[a-zA-Z]+) \[\d+:\d\d`)
+// barMiddle matches between the label and the times. A bar without a total has only a count.
+var barMiddle = words.Pattern(`(?:(?:\d+%)?\|[^|]*\| *([\d.]+)\w?/([\d.]+|\?)\w?|\d+% +(\d+)/(\d+)|(\d+)[a-zA-Z]+) $`)
 
-// findBar finds the first complete tqdm bar in a line.
+// findBar finds a complete tqdm bar at the start of a line. What follows the bar has no bearing on that.
 func findBar(text string) (tqdmBar, bool) {
 	text = text[:min(len(text), maxBar)]
-	if !hasElapsedTime(text) {
+	open := timesIndex(text)
+	if open < 0 {
 		return tqdmBar{}, false
 	}
-	match := barMiddle().FindStringSubmatchIndex(text)
-	if match == nil {
-		return tqdmBar{}, false
-	}
-	open := strings.LastIndexByte(text[:match[1]], '[')
 	length := bracketLength(text[open:])
-	if length == 0 {
+	match := barMiddle().FindStringSubmatchIndex(text[:open])
+	if length == 0 || match == nil {
 		return tqdmBar{}, false
 	}
 	bar := tqdmBar{label: text[:match[0]], end: open + length}
@@ -52,18 +48,19 @@ func findBar(text string) (tqdmBar, bool) {
 	return bar, true
 }
 
-// hasElapsedTime is a quick test that spares most lines the regular expression.
-func hasElapsedTime(text string) bool {
-	for {
-		_, rest, found := strings.Cut(text, " [")
-		if !found {
-			return false
+// timesIndex returns where the first "[00:01<" or "[00:01," is, or -1.
+func timesIndex(text string) int {
+	for at := 0; ; {
+		found := strings.IndexByte(text[at:], '[')
+		if found < 0 {
+			return -1
 		}
-		digits := digitsAt(rest)
-		if digits > 0 && strings.HasPrefix(rest[digits:], ":") {
-			return true
+		at += found + 1
+		after := strings.TrimLeft(text[at:], "0123456789:")
+		elapsed := text[at : len(text)-len(after)]
+		if next := byteAt(after, 0); strings.Contains(elapsed, ":") && (next == '<' || next == ',') {
+			return at - 1
 		}
-		text = rest
 	}
 }
 

@@ -7,6 +7,8 @@ type clock struct {
 	// at is the latest count. Its phase is the number of times that the count has begun again.
 	at      position
 	started bool
+	// used is set once a value has been given one of its positions.
+	used bool
 	// offset is what the earlier phases add to a count.
 	offset int64
 	// highest is the highest step so far.

@@ -1,6 +1,7 @@
 package printed
 
 import (
+	"math"
 	"strings"
 
 	"github.com/sweep/sweep/internal/objective"
@@ -25,7 +26,9 @@ func (s *scanner) scanCounter(w *word) bool {
 	if w.role == splitWord && (counted.total > 0 || digitsAt(rest) < length || !strings.HasPrefix(after, " [")) {
 		return false
 	}
-	if w.role == rankWord && (len(s.line.pairs) > 0 || digitsAt(rest) == 0 || counted.done != float64(int(counted.done))) {
+	isRank := len(s.line.pairs) == 0 && digitsAt(rest) > 0 && counted.done == math.Trunc(counted.done)
+	isDevice := isRank && strings.HasPrefix(after, "]")
+	if w.role == rankWord && !isRank || w.role == deviceWord && !isDevice {
 		return false
 	}
 	s.rest = after
@@ -49,19 +52,29 @@ func (s *scanner) qualifiesCounter() bool {
 	return !s.line.mentionsBest || len(s.line.pairs) == 0
 }
 
-// skipSplit passes over the "(val)" of "Epoch(val) [3]".
+// skipSplit passes over the "(val)" of "Epoch(val) [3]" or "0.5 (val)", which then is the line's split.
 func (s *scanner) skipSplit(text string) string {
-	const longest = 12
-	if !strings.HasPrefix(text, "(") {
-		return text
-	}
-	inside, _, _ := strings.Cut(text[1:min(len(text), longest)], ")")
-	split := objective.SplitOfWord(inside)
+	split := splitBehind(text)
 	if split == "" {
 		return text
 	}
 	s.line.split = split
-	return strings.TrimPrefix(text[1+len(inside):], ")")
+	_, rest, _ := strings.Cut(text, ")")
+	return rest
+}
+
+// splitBehind returns the split that a text starts with in parentheses, or "".
+func splitBehind(text string) string {
+	const longest = 12
+	text, open := strings.CutPrefix(strings.TrimPrefix(text, " "), "(")
+	if !open {
+		return ""
+	}
+	inside, _, closed := strings.Cut(text[:min(len(text), longest)], ")")
+	if !closed {
+		return ""
+	}
+	return objective.SplitOfWord(inside)
 }
 
 // scanJoinedCounter reads a counter that is one token with its word, as in "[rank1]" and "fold_2".
@@ -71,11 +84,9 @@ func (s *scanner) scanJoinedCounter(w *word) bool {
 	}
 	stem := strings.TrimRight(w.lower, "0123456789")
 	counter := s.vocabulary.lookUp(strings.TrimRight(stem, "_-"))
-	if counter.role != foldWord && counter.role != rankWord && counter.lower != "epoch" {
-		return false
-	}
-	// "rank1: 0.9" is a score.
-	if counter.role == rankWord && !strings.HasPrefix(s.rest, "]") {
+	// Outside brackets, "rank1: 0.9" is a score.
+	isRank := (counter.role == rankWord || counter.role == deviceWord) && strings.HasPrefix(s.rest, "]")
+	if !isRank && counter.role != foldWord && counter.lower != "epoch" {
 		return false
 	}
 	counted, _ := progressAt(w.lower[len(stem):])
@@ -96,10 +107,10 @@ func (s *scanner) count(w *word, counted progress) {
 	case foldWord:
 		s.line.fold.keep(counted.done)
 		s.addToShape(w)
-	case rankWord:
+	case rankWord, deviceWord:
 		s.line.rank.keep(counted.done)
 	default:
-		s.line.progress = counted
+		s.line.setProgress(counted)
 	}
 }
 
@@ -116,7 +127,7 @@ func (s *scanner) scanBracket() {
 	case counted.total > 0 && strings.HasPrefix(after, "][") && !s.line.epoch.has:
 		s.line.epoch.keep(counted.done)
 	case counted.total > 0:
-		s.line.progress = counted
+		s.line.setProgress(counted)
 	case digitsAt(s.rest) < length || !s.opening:
 		return
 	case strings.HasPrefix(after, "]"):
@@ -144,7 +155,7 @@ func (s *scanner) scanNumber() {
 	switch {
 	case counted.total > 0 && counted.done <= counted.total && !strings.HasPrefix(after, "/"):
 		if !s.line.progress.has && len(s.line.pairs) == 0 {
-			s.line.progress = counted
+			s.line.setProgress(counted)
 		}
 	case whole && s.opening && strings.HasPrefix(after, ":\t"):
 		s.index = counted
@@ -157,6 +168,11 @@ func (s *scanner) scanNumber() {
 		return
 	case whole && n > 0 && s.phrase[n-1].role == fillerWord: // "on the 10000 test images"
 		s.rest = after
+		return
+	case length > 0 && !whole && s.subject != nil && splitBehind(after) != "":
+		s.rest = after
+		s.endPhrase()
+		s.addPair(s.subject, counted.done)
 		return
 	case length > 0 && !whole && s.opening && s.scanNameBehind(counted.done, after):
 		return
@@ -181,8 +197,9 @@ func (s *scanner) scanNameBehind(value float64, after string) bool {
 		return false
 	}
 	w := s.vocabulary.lookUp(strings.TrimRight(rest[:length], "."))
-	following := strings.TrimLeft(rest[length:], " :=")
-	if _, valueLength := wrappedNumberAt(following); !w.measure || valueLength > 0 || following != skipSpaces(rest[length:]) {
+	following, separator := cutSeparator(rest[length:])
+	_, valueLength := wrappedNumberAt(skipSpaces(following))
+	if !w.measure || separator != 0 || valueLength > 0 {
 		return false
 	}
 	s.rest = rest[length:]

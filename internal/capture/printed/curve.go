@@ -2,9 +2,6 @@ package printed
 
 import (
 	"math"
-	"slices"
-
-	"github.com/sweep/sweep/internal/objective"
 )
 
 // A report is one value for a curve, with where it stood.
@@ -26,13 +23,17 @@ type curve struct {
 	name    string
 	heldOut bool
 
-	started bool
-	rank    count
+	started   bool
+	rank      count
+	otherCopy otherCopy
 	// at is the position of the last report, and step its step in the series.
 	at   position
 	step int64
 	// counted holds the last position on each clock.
-	counted []position
+	counted    []position
+	firstCount float64
+	// numberedOnly is set if the lines without a count are running figures between those with one.
+	numberedOnly bool
 	// steps counts the steps so far, and lowest and highest are taken over those that are over.
 	steps           int
 	lowest, highest float64
@@ -51,6 +52,12 @@ type curve struct {
 	folds  folds
 }
 
+// An otherCopy is the last report that was left out because a copy of the program with a lower rank reports too.
+type otherCopy struct {
+	count float64
+	text  string
+}
+
 // A lastReport is what a curve remembers of the last report that counted.
 type lastReport struct {
 	value    float64
@@ -60,21 +67,25 @@ type lastReport struct {
 	partial  bool
 	redraw   bool
 	numbered bool
+	// ambiguous is as in a pair. unfinished is set for a line from early in a pass over held-out data.
+	ambiguous, unfinished bool
 	// lines and endedBars are the run's counts at that time.
 	lines, endedBars int
 }
 
 func (c *curve) add(r *report) {
 	if c.started && c.yieldsTo(r) {
+		running := r.line.rank == c.rank && (c.steps > 1 || c.last.partial)
 		c.restart()
+		c.numberedOnly = running
 	}
 	run := &c.reader.run
 	switch {
 	case !c.started:
 		c.rank = r.line.rank
 		c.begin(r)
-	case r.at.clock == nil && r.line.redraw && c.last.numbered && !c.last.redraw:
-		// A bar's running figures give way to the lines that the program numbers itself.
+	case r.at.clock == nil && (c.numberedOnly || r.line.redraw && c.last.numbered && !c.last.redraw):
+		// Running figures give way to the lines that the program numbers itself.
 	case c.last.lines == run.lines && c.reader.options.Pattern == nil:
 		if !sameFigure(r.value, c.last.value) {
 			c.setDoubt(rivalry("one line gives "+c.name+" twice", r.line.text))
@@ -90,47 +101,17 @@ func (c *curve) add(r *report) {
 	}
 }
 
-// yieldsTo reports whether the points so far are void: they are of a higher rank, or a bar's without a step.
+// yieldsTo reports whether the points so far are void: they are of a higher rank, or they had no count, and have
+// taken the step that the program now gives.
 func (c *curve) yieldsTo(r *report) bool {
-	onlyBars := c.at.clock == nil && c.last.redraw && c.steps == 1
-	return r.line.rank.value < c.rank.value || onlyBars && r.line.numbered() && !r.line.redraw
+	uncounted := len(c.counted) == 0 && len(c.folds.firstSteps) < 2
+	taken := r.at.clock != nil && (r.at.step <= c.step || c.last.redraw)
+	return r.line.rank.value < c.rank.value || uncounted && taken
 }
 
 func (c *curve) restart() {
 	c.withdraw()
 	*c = curve{outbox: c.outbox, reader: c.reader, name: c.name, heldOut: c.heldOut, listed: c.listed}
-}
-
-// goesBack reports whether a count is lower than this curve's last, in the same phase.
-func (c *curve) goesBack(clock *clock, value float64, rank count) bool {
-	return rank.value >= c.rank.value && slices.ContainsFunc(c.counted, func(at position) bool {
-		return at.clock == clock && at.phase == clock.at.phase && value < at.count
-	})
-}
-
-func (c *curve) isSameStep(r *report) bool {
-	if r.at.clock != nil {
-		return r.at.sameCount(c.at)
-	}
-	if c.at.clock != nil { // a line without a count speaks of the last step, unless the run has moved on
-		return c.reader.run.latest.step <= c.step || c.reader.run.latest.clock != c.at.clock
-	}
-	return c.last.partial && (!r.partial() || c.continuesPass(r))
-}
-
-// continuesPass reports whether a partial value is from the same pass over the data as the last.
-func (c *curve) continuesPass(r *report) bool {
-	before := c.last.progress
-	now := r.line.progress
-	barEnded := c.reader.endedBars != c.last.endedBars
-	if !before.has || !now.has {
-		return !barEnded || r.line.numbered()
-	}
-	if now.total != before.total || now.done < before.done {
-		return false
-	}
-	ended := before.finished() && (barEnded || !c.last.redraw)
-	return !ended || r.line.numbered() || c.reader.run.copies || r.line.redraw && sameFigure(r.value, c.last.value)
 }
 
 // begin starts a new step.
@@ -159,6 +140,12 @@ func (c *curve) begin(r *report) {
 }
 
 func (c *curve) noteCount(at position) {
+	if at.clock == nil {
+		return
+	}
+	if len(c.counted) == 0 {
+		c.firstCount = at.count
+	}
 	for i := range c.counted {
 		if c.counted[i].clock == at.clock {
 			c.counted[i] = at
@@ -185,13 +172,14 @@ func (c *curve) endStep(next *report) {
 func (c *curve) accept(r *report, value float64) {
 	l := r.line
 	c.reports++
-	c.several = c.several || c.reports > 1 && !c.last.partial || c.reports > 1 && r.partial()
+	c.several = c.several || c.reports > 1 && (r.partial() || !c.last.partial)
 	c.bar.note(c, r)
 	summary := c.reports > 1 && c.last.partial && !r.partial()
 	c.summarized = c.summarized || summary
 	c.last = lastReport{
 		value: value, text: l.text, shape: r.shape, progress: l.progress, partial: r.partial(), redraw: l.redraw,
 		numbered: l.numbered(), lines: c.reader.run.lines, endedBars: c.reader.endedBars,
+		ambiguous: r.ambiguous, unfinished: l.isEarlyInEvaluation(),
 	}
 	c.held = true
 	if summary || !c.expectsMore(r) {
@@ -236,14 +224,6 @@ func (c *curve) finish() {
 	}
 	c.release()
 	c.checkFolds()
-	rival := c.rivals.open
-	switch {
-	case rival == nil:
-	case !rival.evaluation:
-		c.setDoubt(c.rivalry(rival.text))
-	default:
-		if after := c.reader.curve(c.name + objective.AfterTraining); after != nil {
-			after.emit(c.step, rival.value, rival.text)
-		}
-	}
+	c.checkLastReport()
+	c.settleLastRival()
 }

@@ -34,7 +34,8 @@ func (c *curve) noteFold(at position) {
 // checkFolds doubts the mean over the folds if the curve also has values from before or after them.
 func (c *curve) checkFolds() {
 	f := &c.folds
-	if len(f.firstSteps) > 1 && (f.unnamed || f.phases > f.firstPhases) {
+	retrained := len(f.firstSteps) > 1 && f.phases > f.firstPhases
+	if retrained || f.unnamed && len(f.firstSteps) > 0 && c.reader.run.folds > 1 {
 		c.setDoubt(rivalry(c.name+" is reported both in folds and outside them", c.last.text))
 	}
 }

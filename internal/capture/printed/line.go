@@ -1,6 +1,10 @@
 package printed
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sweep/sweep/internal/objective"
+)
 
 // A rawLine is a line as its stream found it, without styles.
 type rawLine struct {
@@ -22,6 +26,8 @@ type line struct {
 	progress progress
 	// split is the part of the data that the line last named, such as "val".
 	split string
+	// passSplit is the split that the progress is about, as in "Test: [3/20]".
+	passSplit string
 	// prose counts the words that are neither a name nor a counter.
 	prose int
 	// drawn is set if the line shows a bar, even if it is printed only once.
@@ -42,6 +48,8 @@ type pair struct {
 	recalled bool
 	// setting is set if the name is that of a setting, which is a metric only in a report of the training loop.
 	setting bool
+	// ambiguous is set if a figure in parentheses may be the one that counts.
+	ambiguous bool
 }
 
 // A count is a number that a line may or may not give, such as its epoch.
@@ -68,8 +76,18 @@ func (p progress) finished() bool {
 	return p.total > 0 && p.done >= p.total
 }
 
+func (l *line) setProgress(p progress) {
+	l.progress = p
+	l.passSplit = l.split
+}
+
 func (l *line) numbered() bool {
 	return l.epoch.has || l.step.has
+}
+
+func (l *line) isEarlyInEvaluation() bool {
+	const nearlyAll = 0.9
+	return objective.HeldOut(l.passSplit) && !l.redraw && l.progress.done+1 < nearlyAll*l.progress.total
 }
 
 // shorten makes a line fit into a message. The result does not keep a long line in memory.

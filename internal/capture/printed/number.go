@@ -33,14 +33,15 @@ func skipSpaces(text string) string {
 }
 
 // numberAt reads a number that ends where a word would, and returns its length, or 0.
-// Dates, times, versions and 12ms are no numbers.
+// Dates, times, versions, parts of file names and 12ms are no numbers.
 func numberAt(text string) (value float64, length int) {
 	const longest = 400
 	for length < min(len(text), longest) && continuesNumber(text, length) {
 		length++
 	}
 	next := byteAt(text, length)
-	if (next == ':' || next == '-') && isDigit(byteAt(text, length+1)) {
+	beyond := byteAt(text, length+1)
+	if next == ':' && isDigit(beyond) || next == '-' && (isDigit(beyond) || isLetter(beyond)) {
 		return 0, 0
 	}
 	digits := text[:length]

@@ -49,11 +49,11 @@ func (c *curve) queue() {
 	}
 }
 
-// take empties the outbox.
+// take empties the outbox. It leaves the line, which several series share, to its caller.
 func (c *curve) take() record.Series {
 	series := c.points
 	series.Name = c.name
-	series.Provenance = record.Provenance{Source: record.Output, Line: tidy(c.source), Doubt: c.doubt}
+	series.Provenance = record.Provenance{Source: record.Output, Doubt: c.doubt}
 	if len(c.folds.firstSteps) > 1 {
 		series.Folds = slices.Clone(c.folds.firstSteps)
 	}

@@ -50,7 +50,9 @@ type Reader struct {
 
 	// endedBars counts the progress bars that have ended with a new line.
 	endedBars int
-	lone      loneNumber
+	// blockSplit is the split that indented lines are about.
+	blockSplit string
+	lone       loneNumber
 }
 
 // A loneNumber is the last number that stood alone on a line.
@@ -114,7 +116,15 @@ func (r *Reader) scanText(raw rawLine) {
 	if raw.bar != nil {
 		text = raw.bar.label
 	}
+	// A line such as "Validation:" names the split of the indented lines below it.
+	if !strings.HasPrefix(text, " ") && !strings.HasPrefix(text, "\t") {
+		r.blockSplit = ""
+	}
+	s.line.split = r.blockSplit
 	s.scan(text)
+	if len(s.line.pairs) == 0 && raw.bar == nil && strings.HasSuffix(s.line.text, ":") {
+		r.blockSplit = s.line.split
+	}
 	isRow := len(s.line.pairs) == 0 && r.tables.read(s, text)
 	if !isRow && !s.line.numbered() && s.index.has {
 		s.line.step.keep(s.index.done)
@@ -169,7 +179,8 @@ func (r *Reader) curve(name string) *curve {
 	key := objective.Key(name)
 	c := r.byKey[key]
 	if c == nil {
-		ranks := key == r.scanner.vocabulary.metricKey || key == "loss" || key == "valloss" || objective.Alias(name) != ""
+		isLoss := name == "loss" || name == "val_loss" || objective.Alias(name) != ""
+		ranks := isLoss || key == r.scanner.vocabulary.metricKey
 		if full && (!ranks || len(r.curves) >= 2*maxMetrics) {
 			return nil
 		}
@@ -200,6 +211,11 @@ func (r *Reader) flush() {
 	batch := make([]record.Series, len(r.changed))
 	for i, c := range r.changed {
 		batch[i] = c.take()
+		if i > 0 && c.source == r.changed[i-1].source {
+			batch[i].Line = batch[i-1].Line
+		} else {
+			batch[i].Line = tidy(c.source)
+		}
 	}
 	r.changed = r.changed[:0]
 	r.report(batch...)

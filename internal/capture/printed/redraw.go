@@ -1,6 +1,7 @@
 package printed
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
@@ -56,8 +57,9 @@ func (b *barState) isStale(c *curve) bool {
 		return c.reader.run.evaluations == b.evaluations
 	}
 	if c.reports > 1 {
-		c.setDoubt("the progress bar shows " + c.name + " before it is measured, so it is that of the epoch before: \"" +
-			tidy(c.last.text) + "\"; print it after each epoch, or set `metric` to another series")
+		const message = "the bar shows %s before it is measured, so it is that of the epoch before: %q; " +
+			"print it after each epoch, or set `metric` to another series"
+		c.setDoubt(fmt.Sprintf(message, c.name, tidy(c.last.text)))
 	}
 	return false
 }

@@ -3,6 +3,8 @@ package printed
 import (
 	"strconv"
 	"strings"
+
+	"github.com/sweep/sweep/internal/objective"
 )
 
 // establishedSteps is the number of steps after which a curve's way of reporting is taken to be the loop's.
@@ -56,8 +58,11 @@ func (c *curve) revise(r *report) {
 
 // isFromCopy reports whether a report is that of another copy of the program, which does not say its rank.
 func (c *curve) isFromCopy(r *report) bool {
-	return c.reader.run.copies && !c.rank.has && !r.line.redraw && r.line.progress == c.last.progress &&
-		(c.reports == 1 || !r.partial())
+	// Copies keep pace with each other, so few other lines come in between.
+	const mostLinesApart = 8
+	run := &c.reader.run
+	together := r.line.progress == c.last.progress && run.lines-c.last.lines <= mostLinesApart
+	return run.copies && together && !c.rank.has && !r.line.redraw && (c.reports == 1 || !r.partial())
 }
 
 // takesSummary reports whether a line may sum up the step's partial values. It is a remark if earlier steps had none,
@@ -110,6 +115,32 @@ func (c *curve) settleRivals(next *report) {
 	if c.rivals.steps > 1 || c.steps == 1 && rival.evaluation {
 		c.rivals.passing = false
 		c.setDoubt(c.rivalry(rival.text))
+	}
+}
+
+// settleLastRival is called at the end. An evaluation after training becomes a series of its own.
+func (c *curve) settleLastRival() {
+	rival := c.rivals.open
+	switch {
+	case rival == nil:
+	case !rival.evaluation:
+		c.setDoubt(c.rivalry(rival.text))
+	default:
+		if after := c.reader.curve(c.name + objective.AfterTraining); after != nil {
+			after.emit(c.step, rival.value, rival.text)
+		}
+	}
+}
+
+// checkLastReport doubts a final value that may not be the program's result.
+func (c *curve) checkLastReport() {
+	switch {
+	case c.last.ambiguous:
+		c.setDoubt(rivalry("the line gives two figures for "+c.name, c.last.text))
+	case c.last.unfinished:
+		c.setDoubt(rivalry(c.name+" is last printed early in a pass over the data", c.last.text))
+	case c.otherCopy.text != "" && c.otherCopy.count > c.at.count:
+		c.setDoubt(rivalry("the lowest rank stops reporting "+c.name+" before another", c.last.text, c.otherCopy.text))
 	}
 }
 

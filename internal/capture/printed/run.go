@@ -1,6 +1,7 @@
 package printed
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -19,11 +20,15 @@ type run struct {
 	// counting is the last "[3/10]" that was taken for a step.
 	counting progress
 
-	fold count
+	// fold is the current one, and folds the number so far.
+	fold  count
+	folds int
 	// copies is set once the output has shown that several copies of the program run at once.
 	copies bool
 	// evaluations counts the passes over held-out data that were seen to finish.
 	evaluations int
+	// evaluating is the split of the last line with values, if that was part of such a pass.
+	evaluating string
 	// trained is set from the end of training until a count moves on.
 	trained bool
 	// announcesBest is set if the last line was one such as "best iteration is:".
@@ -34,7 +39,7 @@ type run struct {
 func (r *Reader) place(l *line) {
 	recalled := r.run.announcesBest
 	r.run.note(l)
-	if !l.numbered() {
+	if !l.numbered() && r.run.latest.clock == nil {
 		r.dropSettings(l)
 	}
 	// A bar that has not begun still shows the figures of the one before.
@@ -47,18 +52,25 @@ func (r *Reader) place(l *line) {
 	}
 	r.run.lines++
 	r.run.countByProgress(l)
+	r.sumUpEvaluation(l)
 	clock, count := r.run.clockOf(l)
 	r.renameRecalled(l, clock, count, recalled)
-	if r.isOtherCopy(l) {
+	if r.isOtherCopy(l, count) {
 		return
 	}
 	at := r.positionOf(l, clock, count)
+	if at.clock != nil {
+		at.clock.used = true
+	}
 	for _, p := range l.pairs {
+		if at.clock == nil && l.redraw { // bars of different lengths pass over different data
+			p.shape = mix(p.shape, math.Float64bits(l.progress.total))
+		}
 		if c := r.curve(p.name); c != nil {
 			c.add(&report{pair: p, at: at, line: l})
 		}
 	}
-	r.run.trained = r.run.trained || l.endsTraining && !l.progress.has && (!l.epoch.has || len(l.pairs) > 1 && l.prose == 0)
+	r.run.trained = r.run.trained || l.endsTraining
 }
 
 // note keeps what a line says about the run as a whole.
@@ -67,7 +79,9 @@ func (r *run) note(l *line) {
 	r.announcesBest = remark && l.mentionsBest && strings.HasSuffix(l.text, ":")
 	r.trained = r.trained || remark && l.endsTraining && !l.numbered()
 	// The second is what torchrun says when it starts several processes.
-	r.copies = r.copies || remark && (l.rank.value > 0 && l.prose > 0 || strings.Contains(l.text, "for each process to be"))
+	if remark && (l.rank.value > 0 || strings.Contains(l.text, "variable for each process")) {
+		r.copies = true
+	}
 	if objective.HeldOut(l.split) && l.progress.finished() {
 		r.evaluations++
 	}
@@ -75,14 +89,16 @@ func (r *run) note(l *line) {
 		r.epochs.restarts = r.fold.has
 		r.steps.restarts = r.fold.has
 		r.fold = l.fold
+		r.folds++
 		r.trained = false
 	}
 }
 
-// dropSettings removes settings from a line that is no report of the training loop.
+// dropSettings removes settings from a line that comes before the training loop and has no measure.
 func (r *Reader) dropSettings(l *line) {
 	isSetting := func(p pair) bool { return p.setting }
-	if l.progress.has || !slices.ContainsFunc(l.pairs, isSetting) {
+	standsAlone := !strings.Contains(l.text, " ") // as in "params=1234"
+	if standsAlone || l.progress.has || !slices.ContainsFunc(l.pairs, isSetting) {
 		return
 	}
 	if !slices.ContainsFunc(l.pairs, func(p pair) bool { return r.scanner.vocabulary.lookUp(p.name).measure }) {
@@ -96,9 +112,15 @@ func (r *Reader) placeHeading(l *line) {
 		return
 	}
 	epochs := &r.run.epochs
+	if !epochs.used { // an earlier "epoch: 100" was a setting
+		*epochs = clock{}
+	}
+	// A second "Epoch 1/1" starts another fit, but a second "epoch = 1.0" is part of a summary.
 	repeated := l.epoch.value == epochs.at.count && r.run.headed && r.run.lines > r.run.linesAtHeading
-	again := repeated && !l.drawn && !l.progress.has && l.split == "" && !r.run.copies
-	epochs.restarts = epochs.restarts || l.epoch.value < epochs.at.count || again
+	bare := !l.drawn && !l.progress.has && l.split == "" && !strings.Contains(l.text, "=")
+	if l.epoch.value < epochs.at.count || repeated && bare && !r.run.copies {
+		epochs.restarts = true
+	}
 	r.run.headed = r.run.headed || !l.drawn
 	r.run.linesAtHeading = r.run.lines
 	r.moveTo(epochs.advance(l.epoch.value))
@@ -118,11 +140,32 @@ func (r *run) countByProgress(l *line) {
 	l.progress = progress{}
 }
 
+// sumUpEvaluation takes a line such as "* Acc@1 76.1", directly after "Test: [190/196] ... Acc@1 ...", for the
+// result of that pass too.
+func (r *Reader) sumUpEvaluation(l *line) {
+	split := r.run.evaluating
+	r.run.evaluating = ""
+	if objective.HeldOut(l.passSplit) && !l.redraw {
+		r.run.evaluating = l.passSplit
+	}
+	if split == "" || l.split != "" || l.numbered() || l.progress.has {
+		return
+	}
+	for _, p := range l.pairs {
+		c := r.byKey[objective.Key(split+"_"+p.name)]
+		if c != nil && c.last.partial {
+			p.name = c.name
+			l.pairs = append(l.pairs, p)
+		}
+	}
+}
+
 // clockOf returns the clock that a line counts by, or nil, and its count.
 func (r *run) clockOf(l *line) (*clock, float64) {
-	fractional := r.epochs.fractional || l.epoch.value != float64(int64(l.epoch.value))
+	fractional := r.epochs.fractional || l.epoch.value != math.Trunc(l.epoch.value)
+	stepIsBetter := fractional && l.step.has
 	switch {
-	case l.epoch.has && !(fractional && l.step.has):
+	case l.epoch.has && !stepIsBetter:
 		if l.step.has && !l.progress.has {
 			l.progress = progress{done: l.step.value, has: true}
 		}
@@ -132,70 +175,4 @@ func (r *run) clockOf(l *line) (*clock, float64) {
 		return &r.steps, l.step.value
 	}
 	return nil, 0
-}
-
-// renameRecalled keeps values that a line recalls of the best model apart from the curves that they were taken from.
-// A line that reaches a new count is the loop's own report, whatever it says.
-func (r *Reader) renameRecalled(l *line, clock *clock, count float64, wholeLine bool) {
-	for i, p := range l.pairs {
-		if !p.recalled && !wholeLine || strings.HasPrefix(p.name, "best") {
-			continue
-		}
-		c := r.byKey[objective.Key(p.name)]
-		isNew := clock != nil && (c == nil || c.at.clock == clock && count > c.at.count)
-		if !isNew {
-			l.pairs[i].name = "best_" + p.name
-		}
-	}
-}
-
-// isOtherCopy reports whether a copy of the program with a lower rank reports the same series.
-func (r *Reader) isOtherCopy(l *line) bool {
-	if l.rank.value <= 0 {
-		return false
-	}
-	l.pairs = slices.DeleteFunc(l.pairs, func(p pair) bool {
-		c := r.curve(p.name)
-		return c == nil || c.started && c.rank.value < l.rank.value
-	})
-	return len(l.pairs) == 0
-}
-
-// positionOf returns the position of a line with values. A count that goes back for one of them is a new phase.
-func (r *Reader) positionOf(l *line, clock *clock, count float64) position {
-	if clock == nil {
-		if r.run.headed {
-			return r.run.epochs.at
-		}
-		return position{}
-	}
-	if clock.started && count < clock.at.count {
-		if !slices.ContainsFunc(l.pairs, func(p pair) bool { return !strings.HasPrefix(p.name, "best") }) {
-			return position{}
-		}
-		clock.restarts = clock.restarts || slices.ContainsFunc(l.pairs, func(p pair) bool {
-			c := r.curve(p.name)
-			return c != nil && c.goesBack(clock, count, l.rank)
-		})
-	}
-	at := clock.advance(count)
-	r.moveTo(at)
-	return at
-}
-
-// moveTo ends the steps that lie before a position.
-func (r *Reader) moveTo(at position) {
-	if at.sameCount(r.run.latest) {
-		return
-	}
-	r.run.latest = at
-	r.run.trained = false
-	r.waiting = slices.DeleteFunc(r.waiting, func(c *curve) bool {
-		if c.at.clock != at.clock || c.step >= at.step || c.rank.value > 0 {
-			return false
-		}
-		c.release()
-		c.listed = false
-		return true
-	})
 }

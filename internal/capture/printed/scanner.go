@@ -2,9 +2,11 @@ package printed
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
+
+// longestPhrase is the most words that can qualify a name.
+const longestPhrase = 12
 
 // A scanner reads the names, numbers and counters of one line of free text, in one pass.
 type scanner struct {
@@ -23,8 +25,12 @@ type scanner struct {
 	// index is a count that opens the line without a word, as in "[10]".
 	index progress
 	// calls is the number of open parentheses since a word such as "Namespace(".
-	calls  int
-	buffer []byte
+	calls int
+	// subject is the measure that numbers with only a split are about, as in "loss: train=0.5 val=0.6".
+	subject *word
+	// ambiguous is set while a value is added that has a second figure in parentheses.
+	ambiguous bool
+	buffer    []byte
 }
 
 // reset begins a new line.
@@ -35,6 +41,7 @@ func (s *scanner) reset(raw rawLine) {
 	s.opening = true
 	s.index = progress{}
 	s.calls = 0
+	s.subject = nil
 }
 
 // scan adds what a text says to the line.
@@ -89,6 +96,9 @@ func (s *scanner) scanWord() {
 	length := tokenLength(s.rest)
 	token := strings.TrimRight(s.rest[:length], ".-/")
 	s.rest = strings.TrimPrefix(s.rest[max(len(token), 1):], "'s")
+	if strings.HasPrefix(s.rest, ".:") { // "Acc.: 0.9"
+		s.rest = s.rest[1:]
+	}
 	if len(token) > maxName {
 		s.endPhrase()
 		return
@@ -106,7 +116,22 @@ func (s *scanner) scanWord() {
 		s.calls = 1
 		s.rest = s.rest[1:]
 	}
+	if w.measure && strings.HasPrefix(s.rest, ":") {
+		s.subject = w
+	}
 	s.addToPhrase(w)
+	s.scanLabel()
+}
+
+// scanLabel reads the rest of "optimizer=adam", which is no part of the name that follows.
+func (s *scanner) scanLabel() {
+	if len(s.rest) < 2 || s.rest[0] != '=' || !isLetter(s.rest[1]) {
+		return
+	}
+	length := min(tokenLength(s.rest[1:]), maxName)
+	s.addToPhrase(s.vocabulary.lookUp(s.rest[1 : 1+length]))
+	s.rest = s.rest[1+length:]
+	s.endPhrase()
 }
 
 // endPrefix forgets the name of the logger and the like, which come before the level.
@@ -119,7 +144,6 @@ func (s *scanner) endPrefix() {
 }
 
 func (s *scanner) addToPhrase(w *word) {
-	const longestPhrase = 12
 	if len(s.phrase) == longestPhrase {
 		s.endPhrase()
 	}
@@ -149,85 +173,4 @@ func (s *scanner) endPhrase() {
 
 func (s *scanner) addToShape(w *word) {
 	s.shape = mix(s.shape, w.hash)
-}
-
-// letterLength returns the length of the letter that a text starts with, or 0.
-func letterLength(text string) int {
-	if text[0] < utf8.RuneSelf {
-		if isLetter(text[0]) {
-			return 1
-		}
-		return 0
-	}
-	r, length := utf8.DecodeRuneInString(text)
-	if !unicode.IsLetter(r) {
-		return 0
-	}
-	return length
-}
-
-// tokenLength returns the length of the name that a text starts with, such as coco/bbox_mAP or mAP@0.5:0.95.
-func tokenLength(text string) int {
-	end := 0
-	for end < len(text) {
-		c := text[end]
-		length := 1
-		switch {
-		case isLetter(c) || isDigit(c) || c == '/' || c == '.' || c == '@':
-		case c == '-' && byteAt(text, end+1) != '>':
-		case c == ':':
-			length = rangeLength(text, end)
-		case c == '[' || c == '(' || c == ' ':
-			length = asideLength(text, end)
-		default:
-			length = letterLength(text[end:])
-		}
-		if length == 0 {
-			break
-		}
-		end += length
-	}
-	return end
-}
-
-// rangeLength returns the length of the ":0.95" of a name such as mAP@0.5:0.95, or 0 where the colon ends the name.
-func rangeLength(text string, colon int) int {
-	if !isDigit(byteAt(text, colon-1)) {
-		return 0
-	}
-	end := colon + 1
-	for isDigit(byteAt(text, end)) || byteAt(text, end) == '.' {
-		end++
-	}
-	after := skipSpaces(text[end:])
-	separated := strings.HasPrefix(after, ":") || strings.HasPrefix(after, "=")
-	spaced := isDigit(byteAt(after, 0)) && strings.Contains(text[max(0, colon-5):colon], "@")
-	if end > colon+1 && (separated || spaced) {
-		return end - colon
-	}
-	return 0
-}
-
-// asideLength returns the length of brackets that belong to a name, as in mAP@[IoU=0.5] and "loss (val):", or 0.
-func asideLength(text string, start int) int {
-	const longest = 64
-	open := start
-	if text[start] == ' ' {
-		open++
-	}
-	if c := byteAt(text, open); c != '(' && c != '[' {
-		return 0
-	}
-	length := bracketLength(text[open:min(len(text), open+longest)])
-	if length == 0 || byteAt(text, start-1) == '@' {
-		return length
-	}
-	inside := text[open+1 : open+length-1]
-	after := skipSpaces(text[open+length:])
-	separated := strings.HasPrefix(after, ":") || strings.HasPrefix(after, "=")
-	isCount := digitsAt(inside) > 0 && !strings.Contains(inside, ".")
-	if !separated || isCount || strings.ContainsAny(inside, " =") {
-		return 0
-	}
-	return open + length - start
 }

@@ -36,7 +36,7 @@ func cellsOf(text string) (wide, narrow []string) {
 
 // read adds a row's values to the scanner's line, or remembers a header. It reports whether the text was a row.
 func (t *tables) read(s *scanner, text string) bool {
-	if len(text) > maxRow {
+	if len(text) > maxRow || s.line.numbered() {
 		return false
 	}
 	wide, narrow := cellsOf(text)
@@ -57,7 +57,7 @@ func (t *tables) read(s *scanner, text string) bool {
 
 // readNameAndValue reads a row such as "│ test_acc │ 0.85 │".
 func (t *tables) readNameAndValue(s *scanner, cells []string) bool {
-	if len(cells) == 1 && strings.HasSuffix(cells[0], "/") {
+	if len(cells) == 2 && cells[1] == "" && strings.HasSuffix(cells[0], "/") {
 		t.section = strings.Clone(cells[0])
 	}
 	if len(cells) != 2 || cells[0] == "" || !isLetter(cells[0][0]) {
@@ -84,7 +84,7 @@ func headerOf(s *scanner, cells []string, aligned bool) []*word {
 	var header []*word
 	known := 0
 	for _, cell := range cells {
-		if _, isNumber := parseNumber(cell); isNumber || len(cell) > maxName || strings.Contains(cell, "=") {
+		if _, isNumber := parseNumber(cell); isNumber || len(cell) > maxName || strings.ContainsAny(cell, "=:") {
 			return nil
 		}
 		column := cellName(s, cell)
@@ -93,13 +93,16 @@ func headerOf(s *scanner, cells []string, aligned bool) []*word {
 		}
 		header = append(header, column)
 	}
-	if len(header) < 2 || known == 0 || !aligned && 2*known < len(header) {
+	if len(header) < 2 || known == 0 || !aligned && 2*known <= len(header) {
 		return nil
 	}
 	return header
 }
 
 func cellName(s *scanner, cell string) *word {
+	if !strings.Contains(cell, "(") { // the end of a group of columns
+		cell = strings.TrimSuffix(cell, ")")
+	}
 	if strings.Contains(cell, " ") {
 		cell = strings.ToLower(strings.Join(strings.Fields(cell), "_"))
 	}

@@ -16,27 +16,64 @@ func (s *scanner) scanValue(w *word) bool {
 		return false
 	}
 	after := rest[length:]
-	measure := w.measure || slices.ContainsFunc(s.phrase, func(w *word) bool { return w.measure })
+	measure := w.measure || s.phraseHasMeasure()
 	whole := digitsAt(rest) == length
+	mayBeShare := measure && whole
 	switch {
 	case strings.HasPrefix(after, "%|"): // a progress bar
 		return false
-	case strings.HasPrefix(after, "/") && !(measure && whole):
+	case separator != 0 && !whole && s.scanTwoValues(w, value, after):
+		return true
+	case strings.HasPrefix(skipSpaces(after), "/") && !mayBeShare:
 		return false
 	case tight && whole && !measure: // cuda:0, train.py:12
 		return false
-	case separator == 0 && !s.standsForValue(w, whole, after):
+	case separator == 0 && !s.standsForValue(w, value, whole, after):
 		return false
 	}
 	value, s.rest = s.refine(value, after)
-	isBanner := whole && separator == ':' && len(s.phrase) > 0 && !s.line.numbered()
+	// Such as "Total params: 161", "using: 0" and "test_rows=500".
+	inProse := separator == ':' && (len(s.phrase) > 0 || w.role == fillerWord)
+	isBanner := whole && (inProse || w.split != "") && !s.line.numbered()
 	if !measure && (s.calls > 0 || isBanner) && !s.isMetricPhrase(w) {
 		s.addToPhrase(w)
 		s.endPhrase()
-		return true
+	} else {
+		s.addPair(w, value)
 	}
-	s.addPair(w, value)
+	s.ambiguous = false
 	return true
+}
+
+// scanTwoValues reads "train/val loss: 0.4/0.5", where the slash of one word says what the two values are.
+func (s *scanner) scanTwoValues(last *word, first float64, after string) bool {
+	rest, found := strings.CutPrefix(skipSpaces(strings.TrimPrefix(after, "%")), "/")
+	if !found {
+		return false
+	}
+	rest = skipSpaces(rest)
+	second, length := numberAt(rest)
+	phrase := append(slices.Clone(s.phrase), last)
+	double := slices.IndexFunc(phrase, func(w *word) bool { return strings.Count(w.text, "/") == 1 })
+	if length == 0 || double < 0 {
+		return false
+	}
+	left, right, _ := strings.Cut(phrase[double].text, "/")
+	if open := strings.IndexByte(left, '('); open >= 0 { // "loss (train/val)"
+		right = left[:open+1] + right
+		left += ")"
+	}
+	for i, value := range []float64{first, second} {
+		phrase[double] = s.vocabulary.lookUp([]string{left, right}[i])
+		s.phrase = append(s.phrase[:0], phrase[:len(phrase)-1]...)
+		s.addPair(phrase[len(phrase)-1], value)
+	}
+	s.rest = rest[length:]
+	return true
+}
+
+func (s *scanner) phraseHasMeasure() bool {
+	return slices.ContainsFunc(s.phrase, func(w *word) bool { return w.measure })
 }
 
 func (s *scanner) isMetricPhrase(last *word) bool {
@@ -58,7 +95,7 @@ func cutSeparator(text string) (rest string, separator byte) {
 }
 
 // standsForValue decides whether a number that follows a word after nothing but space is its value.
-func (s *scanner) standsForValue(w *word, whole bool, after string) bool {
+func (s *scanner) standsForValue(w *word, value float64, whole bool, after string) bool {
 	if c := byteAt(s.rest, 0); c != ' ' && c != '\t' {
 		return false
 	}
@@ -67,7 +104,8 @@ func (s *scanner) standsForValue(w *word, whole bool, after string) bool {
 		return false
 	}
 	if w.lower == "is" || w.lower == "was" || w.lower == "of" {
-		return slices.ContainsFunc(s.phrase, func(w *word) bool { return w.measure })
+		// "loss is nan" is a warning about one batch.
+		return !math.IsNaN(value) && !math.IsInf(value, 0) && s.phraseHasMeasure()
 	}
 	if w.role != plainWord && w.role != splitWord {
 		return false
@@ -83,13 +121,7 @@ func (s *scanner) refine(value float64, after string) (float64, string) {
 	case '/':
 		return share(value, rest[1:])
 	case '(':
-		inside := skipSpaces(rest[1:])
-		mean, length := numberAt(inside)
-		closed := strings.HasPrefix(strings.TrimPrefix(inside[length:], "%"), ")")
-		inPass := s.line.progress.has || s.line.step.has && s.line.epoch.has
-		if length > 0 && closed && inPass {
-			return mean, inside[length:]
-		}
+		return s.runningMean(value, after)
 	case '-', '=', "→"[0]:
 		for _, arrow := range []string{"->", "-->", "=>", "→"} {
 			target, found := strings.CutPrefix(rest, arrow)
@@ -99,6 +131,33 @@ func (s *scanner) refine(value float64, after string) (float64, string) {
 			}
 		}
 	}
+	return value, after
+}
+
+// runningMean returns the figure in parentheses behind a batch's value. Elsewhere that may as well be a spread,
+// a percentage or the best so far, and one that could be the mean makes the value ambiguous.
+func (s *scanner) runningMean(value float64, after string) (float64, string) {
+	_, inside, _ := strings.Cut(after, "(")
+	inside = skipSpaces(inside)
+	labelled := false
+	for _, label := range []string{"average", "avg", "mean"} {
+		if rest, found := strings.CutPrefix(inside, label); found {
+			inside = strings.TrimLeft(rest, " :=")
+			labelled = true
+		}
+	}
+	mean, length := numberAt(inside)
+	rest := inside[length:]
+	isPercentage := strings.HasPrefix(rest, "%") && !strings.HasPrefix(after, "%")
+	if length == 0 || isPercentage || !strings.HasPrefix(strings.TrimPrefix(rest, "%"), ")") {
+		return value, after
+	}
+	if s.line.progress.has || s.line.step.has {
+		return mean, rest
+	}
+	const largestSpread = 0.25
+	isCount := digitsAt(inside) == length
+	s.ambiguous = !labelled && !isCount && mean != value && math.Abs(mean) > largestSpread*math.Abs(value)
 	return value, after
 }
 
@@ -116,107 +175,4 @@ func share(part float64, text string) (float64, string) {
 		return 100 * part / total, inside[length:]
 	}
 	return part / total, after
-}
-
-// addPair names a value by the phrase that ends in a word.
-func (s *scanner) addPair(last *word, value float64) {
-	name := s.nameOf(last)
-	s.phrase = s.phrase[:0]
-	if name != nil {
-		s.addNamed(name, value)
-	}
-}
-
-func (s *scanner) addNamed(name *word, value float64) {
-	// v_num is the number of Lightning's log folder, and a best value of infinity is one that is yet to be set.
-	if name.text == "v_num" || math.IsInf(value, 0) && strings.HasPrefix(name.lower, "best") {
-		return
-	}
-	// Hugging Face's Trainer sums up its training with this name.
-	s.line.endsTraining = s.line.endsTraining || name.text == "train_runtime"
-	s.line.pairs = append(s.line.pairs, pair{
-		name: name.text, value: value, shape: s.shape, recalled: s.line.mentionsBest, setting: name.setting,
-	})
-}
-
-// nameOf joins the words that qualify a number, with "best" and the split first.
-// It returns nil if they name nothing, or say that the number is no new measurement.
-func (s *scanner) nameOf(last *word) *word {
-	if len(s.phrase) == 0 && last.role == plainWord {
-		return s.inSplit(last)
-	}
-	var kept []*word
-	var best, ownSplit bool
-	split := s.line.split
-	for _, w := range append(s.phrase, last) {
-		switch w.role {
-		case remarkWord:
-			return nil
-		case bestWord:
-			best = true
-		case splitWord:
-			split = w.split
-		case fillerWord, finishWord:
-		default:
-			kept = append(kept, w)
-			ownSplit = ownSplit || w.split != ""
-		}
-	}
-	if len(kept) == 1 && !best && split == s.line.split {
-		return s.inSplit(kept[0])
-	}
-	if ownSplit && split != "cv" && !slices.ContainsFunc(s.phrase, func(w *word) bool { return w.role == splitWord }) {
-		split = ""
-	}
-	return s.join(best, split, kept, last)
-}
-
-func (s *scanner) join(best bool, split string, kept []*word, last *word) *word {
-	if len(kept) == 0 {
-		if last.role != splitWord && last.role != bestWord {
-			return nil
-		}
-		if !best {
-			return last
-		}
-	}
-	s.buffer = s.buffer[:0]
-	if best {
-		s.buffer = append(s.buffer, "best_"...)
-	}
-	if split != "" {
-		s.buffer = append(append(s.buffer, split...), '_')
-	}
-	for _, w := range kept {
-		s.buffer = append(append(s.buffer, strings.ReplaceAll(w.lower, " ", "")...), '_')
-	}
-	return s.vocabulary.lookUpBytes(s.buffer[:len(s.buffer)-1])
-}
-
-// inSplit joins the line's split to a name, unless the name has one, is about no data, or has had it on this line.
-func (s *scanner) inSplit(w *word) *word {
-	const recent = 16
-	if s.line.split == "" || w.split != "" || w.lower == "lr" || strings.HasPrefix(w.lower, "best") {
-		return w
-	}
-	if s.claimsPath(w) {
-		return w
-	}
-	name := s.join(false, s.line.split, []*word{w}, w)
-	earlier := s.line.pairs[max(0, len(s.line.pairs)-recent):]
-	if slices.ContainsFunc(earlier, func(p pair) bool { return p.name == name.text }) {
-		return w
-	}
-	return name
-}
-
-// claimsPath reports whether a name such as coco/bbox_mAP stays as it is printed: under the first split that gives it.
-func (s *scanner) claimsPath(w *word) bool {
-	if !strings.Contains(w.text, "/") {
-		return false
-	}
-	if s.pathSplits[w.text] == "" && len(s.pathSplits) < maxMetrics {
-		s.pathSplits[w.text] = s.line.split
-	}
-	return s.pathSplits[w.text] == s.line.split
 }

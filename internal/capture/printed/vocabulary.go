@@ -18,6 +18,7 @@ const (
 	batchWord        // counts within a step
 	foldWord         // counts the folds of a cross-validation
 	rankWord         // counts parallel copies of the program
+	deviceWord       // does so in brackets
 	splitWord        // names a part of the data
 	fillerWord       // says nothing about what a number is
 	levelWord        // ends the prefix that a logger puts before the message
@@ -29,14 +30,15 @@ const (
 )
 
 var roles = rolesOf(map[role]string{
-	epochWord: "epoch ep epoch_num",
-	stepWord:  "step global_step iter iteration itr round episode update timestep",
-	batchWord: "batch minibatch mini-batch batch_idx",
-	foldWord:  "fold",
-	rankWord:  "rank local_rank global_rank gpu worker process",
+	epochWord:  "epoch ep epoch_num",
+	stepWord:   "step global_step iter iteration itr round episode update timestep",
+	batchWord:  "batch minibatch mini-batch batch_idx batch_id batch_num",
+	foldWord:   "fold",
+	rankWord:   "rank local_rank global_rank",
+	deviceWord: "gpu worker process",
 	fillerWord: "the a an of on in at for to is was are were with and after over by this using used set dataset data " +
 		"model network images samples examples current got has achieved reached took result results metrics " +
-		"summary value now end saving saved",
+		"summary value now new end saving saved",
 	levelWord:   "info debug",
 	remarkWord:  "previous prev old improved improve improvement decreased increased from than expected",
 	bestWord:    "best",
