@@ -1,6 +1,8 @@
 package figure
 
 import (
+	"cmp"
+	"context"
 	"image/color"
 	"math"
 	"slices"
@@ -8,81 +10,133 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/param"
 )
 
-func path(q *request) (*Figure, error) {
-	task := tasks.Find(q.Task)
-	if task == nil || task.Surface == nil {
+// surfaceOf returns nil unless the task is a built-in surface.
+func surfaceOf(taskName string) *tasks.Surface {
+	task := tasks.Find(taskName)
+	if task == nil {
+		return nil
+	}
+	return task.Surface
+}
+
+// path shows the best configs' routes over the contours of a surface.
+func path(ctx context.Context, q *request) (*Figure, error) {
+	b := q.block
+	surface := surfaceOf(b.Task)
+	if surface == nil {
 		return nil, nothing("a path needs a surface, such as the task beale")
 	}
-	across, up, err := answer.Routes(q, q.reader, q.Block, q.by)
+	xs, ys, err := answer.Routes(ctx, q.reader, b, q.by)
 	if err != nil {
 		return nil, err
 	}
-	f := &Figure{Title: q.Task + ": each route from the start (○) towards a minimum (+)", noGrid: true, animates: true}
-	var xs, ys []float64
-	for i, g := range q.Champions(q.by) {
-		config := param.FromJSON(q.Configs[g.Members[0]].Params)
-		l := line{name: across[i].Name, detail: across[i].Detail, run: across[i].Run, ended: true, points: []point{{x: config.Float("x0"), y: config.Float("y0")}}}
-		for step := range min(len(across[i].Mean), len(up[i].Mean)) {
-			l.points = append(l.points, point{x: across[i].Mean[step], y: up[i].Mean[step]})
-		}
-		for _, p := range l.points {
-			xs, ys = append(xs, p.x), append(ys, p.y)
-		}
-		f.lines = append(f.lines, l)
+	f := &Figure{
+		Title:    b.Task + ": each route from the start (○) towards a minimum (+)",
+		noGrid:   true,
+		animates: true,
+		backdrop: func(s *scene) { s.drawSurface(surface) },
 	}
-	end := f.lines[0].points[len(f.lines[0].points)-1]
-	goal := slices.MinFunc(task.Surface.Minima, func(a, b [2]float64) int {
-		return int(math.Copysign(1, math.Hypot(a[0]-end.x, a[1]-end.y)-math.Hypot(b[0]-end.x, b[1]-end.y)))
-	})
-	xs, ys = append(xs, goal[0]), append(ys, goal[1])
-	f.x, f.y = linearAxis("x").span(slices.Min(xs), slices.Max(xs), 0.12), linearAxis("y").span(slices.Min(ys), slices.Max(ys), 0.12)
-	starts := slices.Clone(f.lines)
-	f.backdrop = func(s *scene) {
-		contours(heights{task.Surface, f.x, f.y}).Plot(s.Canvas, s.plot)
-		for _, minimum := range task.Surface.Minima {
-			s.DrawGlyph(draw.GlyphStyle{Color: ink, Radius: 6, Shape: draw.PlusGlyph{}}, s.at(minimum[0], minimum[1]))
-		}
-		for _, l := range starts {
-			s.DrawGlyph(draw.GlyphStyle{Color: ink, Radius: 4, Shape: draw.RingGlyph{}}, s.at(l.points[0].x, l.points[0].y))
-		}
+	for i, group := range b.Champions(q.by) {
+		config := param.FromJSON(b.Configs[group.Members[0]].Params)
+		start := point{x: config.Float("x0"), y: config.Float("y0")}
+		f.lines = append(f.lines, route(start, xs[i], ys[i]))
 	}
-	return f.dress(), nil
+	f.x, f.y = routeAxes(f.lines, surface)
+	assignStyles(f.lines)
+	return f, nil
 }
 
-// heights is a surface as a plotter.GridXYZ.
+func route(start point, x, y analysis.Curve) line {
+	l := line{name: x.Name, detail: x.Detail, run: x.Run, endDot: true, points: []point{start}}
+	for step := range min(len(x.Mean), len(y.Mean)) {
+		l.points = append(l.points, point{x: x.Mean[step], y: y.Mean[step]})
+	}
+	return l
+}
+
+const routeMargin = 0.12
+
+// routeAxes hold all routes, and the minimum that the best one ends nearest to.
+func routeAxes(routes []line, surface *tasks.Surface) (x, y axis) {
+	best := routes[0].points
+	end := best[len(best)-1]
+	fromEnd := func(minimum [2]float64) float64 { return math.Hypot(minimum[0]-end.x, minimum[1]-end.y) }
+	nearest := slices.MinFunc(surface.Minima, func(a, b [2]float64) int { return cmp.Compare(fromEnd(a), fromEnd(b)) })
+
+	xs := []float64{nearest[0]}
+	ys := []float64{nearest[1]}
+	for _, l := range routes {
+		for _, p := range l.points {
+			xs = append(xs, p.x)
+			ys = append(ys, p.y)
+		}
+	}
+	x = axis{label: "x"}.span(slices.Min(xs), slices.Max(xs), routeMargin)
+	y = axis{label: "y"}.span(slices.Min(ys), slices.Max(ys), routeMargin)
+	return x, y
+}
+
+// drawSurface draws the contours, the minima and the routes' starts.
+func (s *scene) drawSurface(surface *tasks.Surface) {
+	grid := heights{surface: surface, x: s.figure.x, y: s.figure.y}
+	contours := plotter.NewContour(grid, grid.contourLevels(), nil)
+	contours.LineStyles = []draw.LineStyle{{Color: color.NRGBA{R: 150, G: 150, B: 150, A: 130}, Width: 0.5}}
+	contours.Plot(s.Canvas, s.axes)
+
+	plus := draw.GlyphStyle{Color: ink, Radius: 6, Shape: draw.PlusGlyph{}}
+	for _, minimum := range surface.Minima {
+		s.DrawGlyph(plus, s.at(minimum[0], minimum[1]))
+	}
+	ring := draw.GlyphStyle{Color: ink, Radius: 4, Shape: draw.RingGlyph{}}
+	for _, l := range s.figure.lines {
+		s.DrawGlyph(ring, s.at(l.points[0].x, l.points[0].y))
+	}
+}
+
+// heights is the visible part of a surface as a plotter.GridXYZ.
 type heights struct {
-	*tasks.Surface
-	x, y axis
+	surface *tasks.Surface
+	x, y    axis
 }
 
 const gridSize = 90
 
 func (h heights) Dims() (columns, rows int) { return gridSize, gridSize }
-func (h heights) X(i int) float64           { return h.x.low + (h.x.high-h.x.low)*float64(i)/(gridSize-1) }
-func (h heights) Y(i int) float64           { return h.y.low + (h.y.high-h.y.low)*float64(i)/(gridSize-1) }
+func (h heights) X(column int) float64      { return gridLine(h.x, column) }
+func (h heights) Y(row int) float64         { return gridLine(h.y, row) }
 
 func (h heights) Z(column, row int) float64 {
-	f, _, _ := h.At(h.X(column), h.Y(row))
-	return f
+	z, _, _ := h.surface.At(h.X(column), h.Y(row))
+	return z
 }
 
-// contours spaces the levels so that the bands between them grow in area, which shows valley floors and walls alike.
-func contours(h heights) *plotter.Contour {
-	const count = 16
-	var all, levels []float64
-	for i := range gridSize * gridSize {
-		all = append(all, h.Z(i%gridSize, i/gridSize))
+func gridLine(a axis, i int) float64 {
+	return a.low + (a.high-a.low)*float64(i)/(gridSize-1)
+}
+
+const contourCount = 16
+
+// contourLevels are spaced so that the bands between them grow in area, which shows valley floors and walls alike.
+func (h heights) contourLevels() []float64 {
+	var sorted []float64
+	for row := range gridSize {
+		for column := range gridSize {
+			sorted = append(sorted, h.Z(column, row))
+		}
 	}
-	slices.Sort(all)
-	for i := range count {
-		levels = append(levels, all[int(math.Pow((float64(i)+1)/(count+0.3), 2)*float64(len(all)))]*(1+1e-9))
+	slices.Sort(sorted)
+
+	var levels []float64
+	for i := range contourCount {
+		areaBelow := math.Pow(float64(i+1)/(contourCount+0.3), 2) // always less than all
+		level := sorted[int(areaBelow*float64(len(sorted)))]
+		levels = append(levels, level*(1+1e-9)) // so that no contour runs exactly through a point of the grid
 	}
-	c := plotter.NewContour(h, slices.Compact(levels), nil)
-	c.LineStyles = []draw.LineStyle{{Color: color.NRGBA{R: 150, G: 150, B: 150, A: 130}, Width: 0.5}}
-	return c
+	return slices.Compact(levels)
 }

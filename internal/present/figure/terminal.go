@@ -6,98 +6,179 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweep/sweep/internal/pick"
 	"github.com/sweep/sweep/internal/support/words"
-)
-
-// Each line has its own symbol, so that the picture reads without colour.
-var symbols = []rune("*o+#@%=~^&$:")
-
-const (
-	textRows   = 18
-	labelWidth = 9
 )
 
 // TextKinds lists the figures that Text can draw.
 var TextKinds = []string{"curves", "sensitivity", "budget"}
 
+// Each line has its own symbol, so that the picture reads without colour.
+var symbols = []rune("*o+#@%=~^&$:")
+
+// Sizes in characters.
+const (
+	textRows       = 18
+	minTextColumns = 20
+	maxTextColumns = 100
+	labelWidth     = 9              // of the y axis's labels
+	leftMargin     = labelWidth + 2 // with a space and the axis
+	rightMargin    = 2
+)
+
 // Text draws the figure's lines in characters.
 func (f *Figure) Text(screenWidth int, coloured bool) string {
-	columns := min(max(screenWidth-labelWidth-4, 20), 100)
-	// The row above the frame is for diverged points.
-	grid := make([][]string, 1+textRows)
-	for row := range grid {
-		grid[row] = slices.Repeat([]string{" "}, columns)
-	}
-	put := func(across, up float64, mark string) {
-		if row := textRows - int(math.Round(up*(textRows-1))); across >= 0 && across <= 1 && up >= 0 && up <= 1 {
-			grid[row][int(math.Round(across*float64(columns-1)))] = mark
-		}
-	}
-	var legend []string
+	columns := min(max(screenWidth-leftMargin-rightMargin, minTextColumns), maxTextColumns)
+	canvas := newTextCanvas(f, columns, coloured)
 	for i, l := range slices.Backward(f.lines) {
-		paint := func(mark string) string {
-			if !coloured {
-				return mark
-			}
-			return fmt.Sprintf("\x1b[38;2;%d;%d;%dm%s\x1b[0m", l.colour.R, l.colour.G, l.colour.B, mark)
-		}
-		symbol := paint(string(symbols[i%len(symbols)]))
-		for k, p := range l.points {
-			from := l.points[max(k-1, 0)]
-			x0, y0, x1, y1 := f.x.share(from.x), f.y.share(from.y), f.x.share(p.x), f.y.share(p.y)
-			for t := 0.0; t < 1; t += 1 / (1 + (x1-x0)*float64(2*columns)) {
-				put(x0+t*(x1-x0), y0+t*(y1-y0), pick.If(l.marked, paint("·"), symbol))
-			}
-		}
-		for _, p := range l.points {
-			put(f.x.share(p.x), f.y.share(p.y), symbol)
-		}
-		for _, p := range l.diverged {
-			grid[0][int(math.Round(f.x.share(p.x)*float64(columns-1)))] = paint("x")
-		}
-		if l.name != "" {
-			legend = slices.Insert(legend, 0, symbol+" "+l.label())
-		}
+		canvas.drawLine(l, canvas.symbol(i))
 	}
-	return words.Line(f.Title) + "\n" + f.frameText(grid, columns) + wrap(legend, columns)
-}
 
-func (f *Figure) frameText(grid [][]string, columns int) string {
-	labels := make([]string, len(grid))
-	for _, tick := range f.y.Ticks(f.y.low, f.y.high) {
-		if row := textRows - int(math.Round(f.y.share(tick.Value)*(textRows-1))); tick.Label != "" {
-			labels[row] = tick.Label
-		}
-	}
 	var out strings.Builder
-	out.WriteString(words.Line(f.y.label) + "\n")
-	if f.stripHeight() > 0 {
-		fmt.Fprintf(&out, "%*s  %s\n", labelWidth, "diverged", strings.TrimRight(strings.Join(grid[0], ""), " "))
-	}
-	for row := 1; row < len(grid); row++ {
-		edge := pick.If(labels[row] == "", "│", "┤")
-		fmt.Fprintf(&out, "%*s %s%s\n", labelWidth, labels[row], edge, strings.TrimRight(strings.Join(grid[row], ""), " "))
-	}
-	rule, below := []rune(strings.Repeat("─", columns)), ""
-	for _, tick := range f.x.Ticks(f.x.low, f.x.high) {
-		column := int(math.Round(f.x.share(tick.Value) * float64(columns-1)))
-		if gap := labelWidth + 2 + column - len(tick.Label)/2 - len(below); tick.Label != "" && gap > 0 {
-			rule[column], below = '┬', below+strings.Repeat(" ", gap)+words.Line(tick.Label)
-		}
-	}
-	fmt.Fprintf(&out, "%*s └%s\n%s\n%*s\n", labelWidth, "", string(rule), below, labelWidth+2+(columns+len(f.x.label))/2, words.Line(f.x.label))
+	fmt.Fprintln(&out, printable(f.Title))
+	fmt.Fprintln(&out, printable(f.y.label))
+	canvas.writeRows(&out)
+	canvas.writeXAxis(&out)
+	canvas.writeLegend(&out)
 	return out.String()
 }
 
-func wrap(items []string, columns int) (text string) {
-	used := columns
-	for _, item := range items {
-		length := len(words.Styles().ReplaceAllString(item, "")) + 3
-		if used += length; used > columns {
-			text, used = text+"\n"+strings.Repeat(" ", labelWidth-1), length
-		}
-		text += "   " + item
+// A textCanvas is the area inside the axes. Each cell is one character, perhaps with its colour's escape sequences.
+type textCanvas struct {
+	figure   *Figure
+	coloured bool
+	columns  int
+	strip    []string   // the row above the axes, for diverged points
+	rows     [][]string // from the top
+}
+
+func newTextCanvas(f *Figure, columns int, coloured bool) *textCanvas {
+	blank := slices.Repeat([]string{" "}, columns)
+	c := &textCanvas{figure: f, coloured: coloured, columns: columns, strip: blank}
+	for range textRows {
+		c.rows = append(c.rows, slices.Clone(blank))
 	}
-	return strings.TrimPrefix(text+"\n", "\n")
+	return c
+}
+
+// columnAt and rowAt take a share of their axis.
+func (c *textCanvas) columnAt(across float64) int {
+	return int(math.Round(across * float64(c.columns-1)))
+}
+
+func (c *textCanvas) rowAt(up float64) int {
+	return textRows - 1 - int(math.Round(up*(textRows-1)))
+}
+
+// put sets a cell, unless it is outside the axes.
+func (c *textCanvas) put(across, up float64, mark string) {
+	if across >= 0 && across <= 1 && up >= 0 && up <= 1 {
+		c.rows[c.rowAt(up)][c.columnAt(across)] = mark
+	}
+}
+
+func (c *textCanvas) paint(l line, mark string) string {
+	if !c.coloured {
+		return mark
+	}
+	colour := l.style.colour()
+	return fmt.Sprintf("\x1b[38;2;%d;%d;%dm%s\x1b[0m", colour.R, colour.G, colour.B, mark)
+}
+
+// symbol returns that of the figure's i-th line.
+func (c *textCanvas) symbol(i int) string {
+	return c.paint(c.figure.lines[i], string(symbols[i%len(symbols)]))
+}
+
+func (c *textCanvas) drawLine(l line, symbol string) {
+	between := symbol
+	if l.marked {
+		between = c.paint(l, "·")
+	}
+	for i := 1; i < len(l.points); i++ {
+		c.drawSegment(l.points[i-1], l.points[i], between)
+	}
+	for _, p := range l.points {
+		c.put(c.figure.x.share(p.x), c.figure.y.share(p.y), symbol)
+	}
+	for _, p := range l.diverged {
+		c.strip[c.columnAt(c.figure.x.share(p.x))] = c.paint(l, "x")
+	}
+}
+
+// drawSegment goes from left to right, about half a column at a time.
+func (c *textCanvas) drawSegment(from, to point, mark string) {
+	across := c.figure.x.share(from.x)
+	up := c.figure.y.share(from.y)
+	run := c.figure.x.share(to.x) - across
+	rise := c.figure.y.share(to.y) - up
+	step := 1 / (1 + run*float64(2*c.columns))
+	for t := 0.0; t < 1; t += step {
+		c.put(across+t*run, up+t*rise, mark)
+	}
+}
+
+// writeRows writes the cells, behind the y axis.
+func (c *textCanvas) writeRows(out *strings.Builder) {
+	y := c.figure.y
+	labels := make([]string, textRows)
+	for _, tick := range y.ownTicks() {
+		if !tick.IsMinor() {
+			labels[c.rowAt(y.share(tick.Value))] = tick.Label
+		}
+	}
+	if c.figure.stripHeight() > 0 {
+		fmt.Fprintf(out, "%*s  %s\n", labelWidth, "diverged", joinCells(c.strip))
+	}
+	for i, row := range c.rows {
+		edge := "│"
+		if labels[i] != "" {
+			edge = "┤"
+		}
+		fmt.Fprintf(out, "%*s %s%s\n", labelWidth, labels[i], edge, joinCells(row))
+	}
+}
+
+func joinCells(cells []string) string {
+	return strings.TrimRight(strings.Join(cells, ""), " ")
+}
+
+// writeXAxis leaves out a tick whose label would touch the one before.
+func (c *textCanvas) writeXAxis(out *strings.Builder) {
+	x := c.figure.x
+	rule := slices.Repeat([]rune{'─'}, c.columns)
+	labels := ""
+	for _, tick := range x.ownTicks() {
+		column := c.columnAt(x.share(tick.Value))
+		gap := leftMargin + column - len(tick.Label)/2 - len(labels)
+		if !tick.IsMinor() && gap > 0 {
+			rule[column] = '┬'
+			labels += strings.Repeat(" ", gap) + tick.Label
+		}
+	}
+	fmt.Fprintf(out, "%*s └%s\n", labelWidth, "", string(rule))
+	fmt.Fprintln(out, labels)
+	fmt.Fprintf(out, "%*s\n", leftMargin+(c.columns+len(x.label))/2, printable(x.label))
+}
+
+// writeLegend puts as many lines' names in a row as fit beneath the axes.
+func (c *textCanvas) writeLegend(out *strings.Builder) {
+	const gap = "   "
+	var rows []string
+	used := 0 // of the last row
+	for i, l := range c.figure.lines {
+		if l.name == "" {
+			continue
+		}
+		entry := gap + c.symbol(i) + " " + l.label()
+		length := len(words.Styles().ReplaceAllString(entry, ""))
+		if len(rows) == 0 || used+length > c.columns {
+			rows = append(rows, strings.Repeat(" ", leftMargin-len(gap)))
+			used = 0
+		}
+		rows[len(rows)-1] += entry
+		used += length
+	}
+	for _, row := range rows {
+		fmt.Fprintln(out, row)
+	}
 }

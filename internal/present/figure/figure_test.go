@@ -1,0 +1,177 @@
+package figure
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/sweep/sweep/internal/analysis"
+)
+
+func link(run int64) string {
+	return fmt.Sprintf("/run?id=%d&a", run)
+}
+
+func written(t rapid.TB, f *Figure, format string) string {
+	var out strings.Builder
+	if err := f.Write(&out, format); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+// textsIn fails the test unless the SVG is well-formed, and returns its texts and links.
+func textsIn(t rapid.TB, svg string) []string {
+	var texts []string
+	decoder := xml.NewDecoder(strings.NewReader(svg))
+	for {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return texts
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text, ok := token.(xml.CharData); ok {
+			texts = append(texts, string(text))
+		}
+		if element, ok := token.(xml.StartElement); ok && element.Name.Local == "a" {
+			texts = append(texts, element.Attr[0].Value)
+		}
+	}
+}
+
+func curveOf(name string, values ...float64) analysis.Curve {
+	c := analysis.Curve{Name: name, Detail: name, Run: 7, Mean: values}
+	for i := range values {
+		c.Steps = append(c.Steps, float64(i+1))
+	}
+	return c
+}
+
+// figureSaying has the text in every place where users' text can be.
+func figureSaying(t rapid.TB, text string) *Figure {
+	f, err := Curves(text, text, text, false, []analysis.Curve{curveOf(text, 2, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.x.names = namedAxis("", []any{"", text}).names
+	return f
+}
+
+func TestAnyTextGivesValidSVGAndNoEscapes(t *testing.T) {
+	piece := rapid.OneOf(rapid.StringN(1, 3, -1), rapid.SampledFrom([]string{
+		"\x00", "\x0b", "\x1b", "\ufffe", "\uffff", "\xff", "\xed\xa0\x80", "]]>", "</svg>", "&", `"`,
+	}))
+	rapid.Check(t, func(t *rapid.T) {
+		f := figureSaying(t, strings.Join(rapid.SliceOfN(piece, 1, 4).Draw(t, "pieces"), ""))
+		textsIn(t, written(t, f, "svg"))
+		if !slices.Contains(textsIn(t, f.HTML(link)), link(7)) {
+			t.Fatal("the link is lost")
+		}
+		if text := f.Text(80, false); strings.ContainsAny(text, "\x00\x0b\x1b") {
+			t.Fatalf("the terminal gets %q", text)
+		}
+	})
+}
+
+func TestTextIsShownAsItIs(t *testing.T) {
+	for text, want := range map[string]string{
+		"<b>&amp;":                    "<b>&amp;",
+		`style="fill:#222222"`:        `style="fill:#222222"`,
+		"font-family:Liberation Sans": "font-family:Liberation Sans",
+		"a\x00\ufffe":                 `a\x00\ufffe`,
+	} {
+		f := figureSaying(t, text)
+		for _, svg := range []string{written(t, f, "svg"), f.HTML(link)} {
+			if texts := textsIn(t, svg); !slices.Contains(texts, want) {
+				t.Errorf("%s is not among %q", want, texts)
+			}
+		}
+	}
+}
+
+func TestTheDashboardGetsThePagesTextColour(t *testing.T) {
+	svg := figureSaying(t, "a").HTML(link)
+	if strings.Contains(svg, "#222222") || !strings.Contains(svg, "fill:currentColor") {
+		t.Error(svg)
+	}
+}
+
+func TestALongCurveIsAveraged(t *testing.T) {
+	c := curveOf("a", slices.Repeat([]float64{1, 3}, maxPoints)...)
+	c.Low = c.Mean
+	c.High = c.Mean
+	l := lineOf(c)
+	if len(l.points) != maxPoints {
+		t.Fatalf("%d points", len(l.points))
+	}
+	for i, p := range l.points {
+		if p.x != float64(2*i+2) || p.y != 2 || l.low[i] != 1 || l.high[i] != 3 {
+			t.Fatalf("point %d is %v, from %v to %v", i, p, l.low[i], l.high[i])
+		}
+	}
+}
+
+func TestACurveThatShootsUpLeavesTheFrame(t *testing.T) {
+	all := []analysis.Curve{curveOf("a", 1, 0.5), curveOf("b", 1, 0.8), curveOf("c", 1, math.MaxFloat64)}
+	f, err := Curves("", "loss", "epoch", false, all)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if svg := written(t, f, "svg"); f.y.high > 5 || strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
+		t.Errorf("the axis ends at %v in\n%s", f.y.high, svg)
+	}
+}
+
+func TestNothingToDraw(t *testing.T) {
+	if _, err := Curves("", "loss", "epoch", false, []analysis.Curve{curveOf("a")}); !errors.Is(err, ErrNothing) {
+		t.Errorf("an empty curve gave %v", err)
+	}
+	if err := figureSaying(t, "a").Write(io.Discard, "gif"); !errors.Is(err, ErrNothing) {
+		t.Errorf("a gif of curves gave %v", err)
+	}
+}
+
+func TestAnOptimizerKeepsItsStyleAndNoOtherLineHasIt(t *testing.T) {
+	lines := []line{{name: "z"}, {name: "rmsprop"}, {name: "y"}, {name: "lion"}}
+	assignStyles(lines)
+	for i, want := range []lineStyle{2, 1, 0, 11} {
+		if lines[i].style != want {
+			t.Errorf("%s has the style %d, want %d", lines[i].name, lines[i].style, want)
+		}
+	}
+}
+
+func TestTextPutsEachPointAtItsTicks(t *testing.T) {
+	f := &Figure{
+		x: axis{label: "lr", low: 0, high: 2, whole: true},
+		y: axis{label: "loss", low: 0, high: 1, whole: true},
+		lines: []line{{
+			name:     "adam",
+			marked:   true,
+			points:   []point{{x: 0, y: 1}, {x: 1, y: 0}, {x: 2, y: math.NaN()}},
+			diverged: []point{{x: 2}},
+		}},
+	}
+	text := f.Text(0, false)
+	for _, want := range []string{
+		" diverged                     x\n        1 ┤*\n",
+		"        0 ┤          *\n          └┬─────────┬────────┬\n           0         1        2\n",
+		"\n           * adam\n",
+	} {
+		if !strings.Contains(text, want) {
+			t.Errorf("want\n%s\nin\n%s", want, text)
+		}
+	}
+	if coloured := f.Text(0, true); !strings.Contains(coloured, "\x1b[38;2;0;114;178m*\x1b[0m adam") {
+		t.Errorf("in colour: %q", coloured)
+	}
+}

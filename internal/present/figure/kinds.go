@@ -1,0 +1,105 @@
+package figure
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/present/answer"
+	"github.com/sweep/sweep/store"
+)
+
+// Kinds lists the figures.
+var Kinds = []string{"curves", "sensitivity", "heatmap", "budget", "importance", "path"}
+
+var builders = map[string]func(context.Context, *request) (*Figure, error){
+	"curves":      curves,
+	"sensitivity": sensitivity,
+	"heatmap":     heatmap,
+	"budget":      budget,
+	"importance":  importance,
+	"path":        path,
+}
+
+// KindsFor lists the figures that suit a block.
+func KindsFor(b *analysis.Block) []string {
+	varying := len(b.Varying())
+	by, _ := b.Grouping("") // only a name can be wrong
+	// Nothing is tuned if there is just one config for each optimizer.
+	tuned := by == nil || b.Total > len(by.Levels)
+	suits := map[string]bool{
+		"curves":      true,
+		"sensitivity": tuned && varying > 0,
+		"heatmap":     tuned && varying > 1,
+		"budget":      tuned && b.Total > 1,
+		"importance":  tuned && varying > 1,
+		"path":        surfaceOf(b.Task) != nil,
+	}
+	return slices.DeleteFunc(slices.Clone(Kinds), func(kind string) bool { return !suits[kind] })
+}
+
+// Options choose what a figure shows. An empty one is chosen by the data.
+type Options struct{ X, Y, By string }
+
+// New makes one of the Kinds.
+func New(ctx context.Context, r *store.Reader, b *analysis.Block, kind string, o Options) (*Figure, error) {
+	if b.Ranked == 0 {
+		return nil, b.WhyUnranked()
+	}
+	by, err := b.Grouping(o.By)
+	if err != nil {
+		return nil, err
+	}
+	build := builders[kind]
+	return build(ctx, &request{reader: r, block: b, options: o, by: by})
+}
+
+// A request is what a figure is made from.
+type request struct {
+	reader  *store.Reader
+	block   *analysis.Block
+	options Options
+	by      *analysis.Param // has a line for each of its values; may be nil
+}
+
+func (q *request) title(what string) string {
+	return q.block.Subject() + ": " + what
+}
+
+// param returns the named parameter. Without a name it chooses among those that vary and are not taken:
+// the first that is a number, or else the last.
+func (q *request) param(name string, taken *analysis.Param) (*analysis.Param, error) {
+	if name != "" {
+		return q.block.Param(name)
+	}
+	var last *analysis.Param
+	for _, p := range q.block.Varying() {
+		if p == taken {
+			continue
+		}
+		if p.Numeric {
+			return p, nil
+		}
+		last = p
+	}
+	if last == nil {
+		return nil, nothing("too few parameters vary")
+	}
+	return last, nil
+}
+
+func (q *request) metricLabel() string {
+	if q.block.AtBest {
+		return "best " + q.block.Metric
+	}
+	return "final " + q.block.Metric
+}
+
+// describe names a cell's config and its result.
+func (q *request) describe(cell *analysis.Cell) string {
+	config := answer.Describe(q.block, cell.Index)
+	if cell.Diverged {
+		return config + ", diverged"
+	}
+	return config + ", " + q.block.Metric + " " + answer.Short(cell.Value)
+}
