@@ -3,30 +3,32 @@ package process
 import (
 	"os/exec"
 	"syscall"
-
-	"github.com/sweep/sweep/internal/pick"
 )
 
-func (k *Keeper) prepare(command *exec.Cmd) (end func(force bool)) {
+// setGroup gives a program a process group of its own, unless it runs in the foreground.
+func (k *Keeper) setGroup(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: !k.Foreground}
-	return func(force bool) {
-		target := -command.Process.Pid
-		if k.Foreground {
-			target = -target
-		}
-		_ = syscall.Kill(target, pick.If(force, syscall.SIGKILL, syscall.SIGTERM)) // it may just have ended
-	}
 }
 
-func (k *Keeper) sweepUp(command *exec.Cmd) {
+func (k *Keeper) terminate(pid int) {
+	k.signal(pid, syscall.SIGTERM)
+}
+
+func (k *Keeper) kill(pid int) {
+	k.signal(pid, syscall.SIGKILL)
+}
+
+// killLeftovers kills what is left of the group of a program that has ended.
+func (k *Keeper) killLeftovers(pid int) {
 	if !k.Foreground {
-		_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) // usually none is left
+		k.kill(pid)
 	}
 }
 
-func exitOf(failure *exec.ExitError) *Exit {
-	if status := failure.Sys().(syscall.WaitStatus); status.Signaled() {
-		return &Exit{128 + int(status.Signal()), status.Signal().String()}
+func (k *Keeper) signal(pid int, signal syscall.Signal) {
+	target := -pid // the whole group
+	if k.Foreground {
+		target = pid
 	}
-	return &Exit{Code: failure.ExitCode()}
+	_ = syscall.Kill(target, signal) // it may just have ended
 }

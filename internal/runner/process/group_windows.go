@@ -5,13 +5,18 @@ import (
 	"strconv"
 )
 
-// prepare returns a function that ends the program's whole tree. A console program cannot be asked politely.
-func (k *Keeper) prepare(command *exec.Cmd) (end func(force bool)) {
-	return func(bool) {
-		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(command.Process.Pid)).Run() // it may just have ended
-	}
+// setGroup has nothing to do, since taskkill finds a program's children by itself.
+func (k *Keeper) setGroup(*exec.Cmd) {}
+
+// terminate kills, since a console program cannot be asked to end.
+func (k *Keeper) terminate(pid int) {
+	k.kill(pid)
 }
 
-func (k *Keeper) sweepUp(*exec.Cmd) {}
+// kill ends the program's whole tree.
+func (k *Keeper) kill(pid int) {
+	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(pid)).Run() // it may just have ended
+}
 
-func exitOf(failure *exec.ExitError) *Exit { return &Exit{Code: failure.ExitCode()} }
+// killLeftovers can do nothing, since the tree of a program that has ended cannot be found.
+func (k *Keeper) killLeftovers(int) {}

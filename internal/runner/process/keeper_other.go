@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"syscall"
 	"time"
 )
 
@@ -17,28 +18,30 @@ type Keeper struct {
 
 // Run returns when the program is gone. The error may be an *Exit, or wrap ErrStart.
 func (k *Keeper) Run(c Command, stop <-chan Stop) error {
-	command := exec.Command(c.Argv[0], c.Argv[1:]...)
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = c.Dir, c.Stdin, c.Stdout, c.Stderr
-	command.Env = append(command.Environ(), c.Env...)
-	end := k.prepare(command)
+	command := c.toExec()
+	k.setGroup(command)
 	if err := command.Start(); err != nil {
 		return fmt.Errorf("%w %s: %w", ErrStart, c.Argv[0], err)
 	}
+	pid := command.Process.Pid
 	done := make(chan error, 1)
 	go func() { done <- command.Wait() }()
-	for deadline := (<-chan time.Time)(nil); ; {
+
+	var graceOver <-chan time.Time
+	for {
 		select {
 		case how := <-stop:
-			if deadline = time.After(how.Grace); !how.Silent {
-				end(false)
+			graceOver = time.After(how.Grace)
+			if !how.Silent {
+				k.terminate(pid)
 			}
-		case <-deadline:
-			end(true)
+		case <-graceOver:
+			k.kill(pid)
 		case err := <-done:
+			k.killLeftovers(pid)
 			if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-				err = exitOf(failure)
+				return exitOf(failure.Sys().(syscall.WaitStatus))
 			}
-			k.sweepUp(command)
 			return err
 		}
 	}

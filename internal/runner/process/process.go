@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
+	"syscall"
 	"time"
 )
 
@@ -15,6 +17,16 @@ type Command struct {
 	Env  []string // added to the caller's own
 
 	Stdin, Stdout, Stderr *os.File `json:"-"`
+}
+
+func (c Command) toExec() *exec.Cmd {
+	command := exec.Command(c.Argv[0], c.Argv[1:]...)
+	command.Dir = c.Dir
+	command.Env = append(command.Environ(), c.Env...) // Environ sets PWD by Dir
+	command.Stdin = c.Stdin
+	command.Stdout = c.Stdout
+	command.Stderr = c.Stderr
+	return command
 }
 
 // A Stop says how to end a program early.
@@ -34,6 +46,20 @@ func (e *Exit) Error() string {
 		return "ended by a signal (" + e.Signal + ")"
 	}
 	return fmt.Sprint("exit code ", e.Code)
+}
+
+// signalCodeBase is what a shell adds to a signal's number to make an exit code.
+const signalCodeBase = 128
+
+// exitOf returns nil for a program that exited with 0.
+func exitOf(status syscall.WaitStatus) *Exit {
+	if status.Signaled() {
+		return &Exit{Code: signalCodeBase + int(status.Signal()), Signal: status.Signal().String()}
+	}
+	if status.ExitStatus() != 0 {
+		return &Exit{Code: status.ExitStatus()}
+	}
+	return nil
 }
 
 // ErrStart marks a program that could not be started.

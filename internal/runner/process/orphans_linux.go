@@ -1,0 +1,69 @@
+package process
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+// anyChild makes Wait4 wait for any child, adopted ones included.
+const anyChild = -1
+
+// reapUntil reaps children until the given one ends, and returns its status.
+func reapUntil(pid int) syscall.WaitStatus {
+	for {
+		var status syscall.WaitStatus
+		ended, err := syscall.Wait4(anyChild, &status, 0, nil)
+		if errors.Is(err, syscall.EINTR) {
+			continue
+		}
+		if ended == pid || err != nil {
+			return status
+		}
+	}
+}
+
+// orphanTimeout is when killOrphans gives up on a process that it may not kill, such as sudo.
+const orphanTimeout = 10 * time.Second
+
+// killOrphans kills and reaps children until there are none. Each death makes us the parent of the next generation.
+func killOrphans() {
+	deadline := time.Now().Add(orphanTimeout)
+	for time.Now().Before(deadline) {
+		ended, err := syscall.Wait4(anyChild, nil, syscall.WNOHANG, nil)
+		if errors.Is(err, syscall.ECHILD) {
+			return
+		}
+		if ended == 0 { // all that are left still run
+			killChildren()
+			time.Sleep(time.Millisecond)
+		}
+	}
+}
+
+func killChildren() {
+	self := os.Getpid()
+	entries, _ := os.ReadDir("/proc") // without it, killOrphans gives up in time
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err == nil && parentOf(pid) == self {
+			_ = syscall.Kill(pid, syscall.SIGKILL) // it may just have ended
+		}
+	}
+}
+
+// parentOf returns 0 for a process that is gone.
+func parentOf(pid int) int {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	// The file reads "PID (NAME) STATE PARENT ...", and the name may hold spaces and brackets.
+	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
+	fields := bytes.Fields(afterName)
+	if len(fields) < 2 {
+		return 0
+	}
+	parent, _ := strconv.Atoi(string(fields[1]))
+	return parent
+}
