@@ -34,7 +34,8 @@ var (
 	// bookkeepingWords mark what is reported about held-out data without being a score.
 	bookkeepingWords = []string{
 		"time", "runtime", "second", "seconds", "size", "samples", "examples", "steps", "batches", "interval",
-		"every", "n", "num", "len", "count", "freq", "split", "ratio", "fraction", "lr",
+		"every", "n", "num", "len", "count", "freq", "split",
+		"rows", "images", "ratio", "fraction", "lr",
 	}
 )
 

@@ -9,6 +9,11 @@ import (
 
 // scanCounter reads the number behind a word such as "epoch", and reports whether there was one.
 func (s *scanner) scanCounter(w *word) bool {
+	if w.lower == "cv" || w.lower == "split" { // "[CV 2/5]"
+		if counted, _ := progressAt(skipSpaces(s.rest)); counted.total > 0 {
+			w = s.vocabulary.lookUp("fold")
+		}
+	}
 	if w.role == plainWord {
 		return s.scanJoinedCounter(w)
 	}

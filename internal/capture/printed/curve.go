@@ -69,8 +69,8 @@ type lastReport struct {
 	numbered bool
 	// ambiguous is as in a pair. unfinished is set for a line from early in a pass over held-out data.
 	ambiguous, unfinished bool
-	// lines and endedBars are the run's counts at that time.
-	lines, endedBars int
+	// These are the run's counts at that time.
+	lines, remarks, endedBars int
 }
 
 func (c *curve) add(r *report) {
@@ -179,7 +179,7 @@ func (c *curve) accept(r *report, value float64) {
 	c.last = lastReport{
 		value: value, text: l.text, shape: r.shape, progress: l.progress, partial: r.partial(), redraw: l.redraw,
 		numbered: l.numbered(), lines: c.reader.run.lines, endedBars: c.reader.endedBars,
-		ambiguous: r.ambiguous, unfinished: l.isEarlyInEvaluation(),
+		ambiguous: r.ambiguous, unfinished: l.isEarlyInEvaluation(), remarks: c.reader.run.remarks,
 	}
 	c.held = true
 	if summary || !c.expectsMore(r) {

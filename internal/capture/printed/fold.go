@@ -9,6 +9,8 @@ type folds struct {
 	phase               int
 	// unnamed is set if the curve began before any fold was named.
 	unnamed bool
+	// repeated is set if the folds were gone through more than once, as a search does for each of its candidates.
+	repeated bool
 }
 
 // noteFold is called when a step begins.
@@ -27,6 +29,7 @@ func (c *curve) noteFold(at position) {
 	case at.phase != f.phase:
 		f.phases++
 	}
+	f.repeated = f.repeated || fold.value < f.current.value
 	f.current = fold
 	f.phase = at.phase
 }
@@ -34,6 +37,9 @@ func (c *curve) noteFold(at position) {
 // checkFolds doubts the mean over the folds if the curve also has values from before or after them.
 func (c *curve) checkFolds() {
 	f := &c.folds
+	if f.repeated {
+		c.setDoubt(rivalry(c.name+" goes through the folds more than once", c.last.text))
+	}
 	retrained := len(f.firstSteps) > 1 && f.phases > f.firstPhases
 	if retrained || f.unnamed && len(f.firstSteps) > 0 && c.reader.run.folds > 1 {
 		c.setDoubt(rivalry(c.name+" is reported both in folds and outside them", c.last.text))

@@ -32,6 +32,8 @@ type line struct {
 	prose int
 	// drawn is set if the line shows a bar, even if it is printed only once.
 	drawn bool
+	// mayBeHeader is set if the line has a word that the header row of a table needs.
+	mayBeHeader bool
 	// endsTraining is set for a line that says that training is over.
 	endsTraining bool
 	// mentionsBest is set for a line such as "Best model so far".

@@ -16,8 +16,13 @@ func (r *Reader) renameRecalled(l *line, clock *clock, count float64, wholeLine 
 		}
 		c := r.byKey[objective.Key(p.name)]
 		isNew := clock != nil && (c == nil || c.at.clock == clock && count > c.at.count)
-		if !isNew {
-			l.pairs[i].name = "best_" + p.name
+		if isNew {
+			continue
+		}
+		l.pairs[i].name = "best_" + p.name
+		// A best value that the curve has never had may be a report that the loop gives in no other way.
+		if clock == nil && c != nil && c.started {
+			c.addRival(&report{pair: p, line: l}, false)
 		}
 	}
 }

@@ -74,10 +74,10 @@ func (c *curve) takesSummary(r *report) bool {
 	return c.summarized || c.steps < establishedSteps || r.line.numbered()
 }
 
-// replace takes a later value of the same shape. Where the loop has reported once a step, and other reports have come
+// replace takes a later value of the same shape. Where the loop has reported once a step, and other lines have come
 // in between, it may as well be an evaluation on other data.
 func (c *curve) replace(r *report) {
-	interrupted := c.reader.run.lines > c.last.lines+1
+	interrupted := c.reader.run.lines > c.last.lines+1 || c.reader.run.remarks > c.last.remarks
 	if !c.several && c.steps >= establishedSteps && (interrupted || !r.line.numbered()) {
 		c.doubtUntilNextStep(r)
 	}

@@ -72,6 +72,7 @@ func TestNames(t *testing.T) {
 		{output: "train/val loss: 0.4 / 0.5", want: "train_loss[1:0.4] val_loss[1:0.5]"},
 		{output: "Loss: 0.5 (train) 0.6 (val)", want: "train_loss[1:0.5] val_loss[1:0.6]"},
 		{output: "loss: train=0.5 val=0.6", want: "train_loss[1:0.5] val_loss[1:0.6]"},
+		{output: "test_wins=7", want: "test_wins[1:7]"},
 		{output: "opt=adam Loss=0.5", want: "loss[1:0.5]"},
 		{
 			output: "10:11:12,345 - train - INFO - epoch=1 loss=0.5\nINFO:root:epoch:2 loss:0.25",
@@ -152,6 +153,8 @@ func TestPhasesAndFolds(t *testing.T) {
 			output: "Fold 1\nepoch=1 loss=1\nepoch=2 loss=0.2\nFold 2\nepoch=1 loss=1\nepoch=2 loss=0.5",
 			want:   "loss[1:1 2:0.2 3:1 4:0.5]folds[1 3]",
 		},
+		{output: "[CV 1/2] END score=0.9\n[CV 2/2] END score=0.8", want: "score[1:0.9 2:0.8]folds[1 2]"},
+		{output: "Fold 1 f1=0.9\nFold 2 f1=0.8\nFold 1 f1=0.1", want: "f1[1:0.9 2:0.8 3:0.1]folds[1 2 3]?"},
 		{output: "Fold 1 acc: 0.9\nFold 2 acc: 0.8", want: "acc[1:0.9 2:0.8]folds[1 2]"},
 		{
 			output: "epoch=1 loss=1\nepoch=2 loss=0.2\nFold 1 done\nepoch=1 loss=0.5\nFold 2 done",
@@ -183,6 +186,11 @@ func TestRemarksAndRivals(t *testing.T) {
 		{output: "epoch 1 loss 0.5\nepoch 2 (best) loss 0.3", want: "loss[1:0.5 2:0.3]"},
 		{output: "epoch 1 loss 0.5\nepoch 2 loss 0.3\nloss 0.77", want: "loss[1:0.5 2:0.3]?"},
 		{output: "epoch=1 model=a loss=0.5\nepoch=1 model=b loss=0.6", want: "loss[1:0.5]?"},
+		{output: "loss: 0.5\nloss: 0.6\nnew best! loss: 0.3", want: "best_loss[1:0.3] loss[1:0.5 2:0.6]?"},
+		{
+			output: "epoch 1 acc=0.5\nepoch 2 acc=0.6\nepoch 3 acc=0.7\nOn other data\nepoch 3 acc=0.2",
+			want:   "acc[1:0.5 2:0.6 3:0.2]?",
+		},
 		{output: "loss: 0.5, loss: 0.6", want: "loss[1:0.5]?"},
 	})
 }

@@ -17,6 +17,8 @@ type run struct {
 	headed bool
 	// lines counts the lines with values, and linesAtHeading is what it was at the last heading.
 	lines, linesAtHeading int
+	// remarks counts the lines without values, other than bars.
+	remarks int
 	// counting is the last "[3/10]" that was taken for a step.
 	counting progress
 
@@ -76,6 +78,9 @@ func (r *Reader) place(l *line) {
 // note keeps what a line says about the run as a whole.
 func (r *run) note(l *line) {
 	remark := len(l.pairs) == 0
+	if remark && !l.redraw {
+		r.remarks++
+	}
 	r.announcesBest = remark && l.mentionsBest && strings.HasSuffix(l.text, ":")
 	r.trained = r.trained || remark && l.endsTraining && !l.numbered()
 	// The second is what torchrun says when it starts several processes.

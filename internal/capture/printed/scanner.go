@@ -104,6 +104,7 @@ func (s *scanner) scanWord() {
 		return
 	}
 	w := s.vocabulary.lookUp(token)
+	s.line.mayBeHeader = s.line.mayBeHeader || w.headsColumn()
 	if w.role == levelWord && len(s.line.pairs) == 0 {
 		s.endPrefix()
 		return

@@ -11,9 +11,10 @@ const (
 	// maxHeaders is how many header rows are remembered. The rows of several tables may alternate.
 	maxHeaders = 4
 	maxRow     = 4096
+	borders    = "|│┃║"
 )
 
-// A tables reads rows by the header rows that came before them.
+// tables reads rows by the header rows that came before them.
 type tables struct {
 	headers [][]*word // the latest first
 	// section is a heading such as "eval/" in a table of names and values.
@@ -21,15 +22,15 @@ type tables struct {
 }
 
 var (
-	cellBorder = words.Pattern(`\s*[|│┃║]\s*`)
+	cellBorder = words.Pattern(`\s*[` + borders + `]\s*`)
 	cellGap    = words.Pattern(`\s*[\t,]\s*|\s{2,}`)
 )
 
 // cellsOf returns the ways to cut a line into cells: by its borders or wide gaps, and by any space.
 func cellsOf(text string) (wide, narrow []string) {
 	text = strings.TrimRight(strings.TrimSpace(text), ":")
-	if strings.ContainsAny(text, "|│┃║") {
-		return cellBorder().Split(strings.TrimSpace(strings.Trim(text, "|│┃║")), -1), nil
+	if strings.ContainsAny(text, borders) {
+		return cellBorder().Split(strings.TrimSpace(strings.Trim(text, borders)), -1), nil
 	}
 	return cellGap().Split(text, -1), strings.Fields(text)
 }
@@ -37,6 +38,9 @@ func cellsOf(text string) (wide, narrow []string) {
 // read adds a row's values to the scanner's line, or remembers a header. It reports whether the text was a row.
 func (t *tables) read(s *scanner, text string) bool {
 	if len(text) > maxRow || s.line.numbered() {
+		return false
+	}
+	if len(t.headers) == 0 && !s.line.mayBeHeader && !strings.ContainsAny(text, borders) {
 		return false
 	}
 	wide, narrow := cellsOf(text)
@@ -88,7 +92,7 @@ func headerOf(s *scanner, cells []string, aligned bool) []*word {
 			return nil
 		}
 		column := cellName(s, cell)
-		if column.measure || column.role == epochWord || column.role == stepWord {
+		if column.headsColumn() {
 			known++
 		}
 		header = append(header, column)
@@ -112,7 +116,7 @@ func cellName(s *scanner, cell string) *word {
 // readRow adds the values of a row, if it fits the header. Words at its start, such as a class, join each name.
 func readRow(s *scanner, header []*word, cells []string) bool {
 	labels := len(cells) - len(header)
-	numbered := slices.ContainsFunc(header, func(w *word) bool { return w.role == epochWord || w.role == stepWord })
+	numbered := slices.ContainsFunc(header, (*word).countsSteps)
 	if labels < 0 || labels > 1 || labels == 1 && numbered || !fitsHeader(header, cells[labels:]) {
 		return false
 	}
@@ -147,7 +151,7 @@ func fitsHeader(header []*word, cells []string) bool {
 			continue
 		}
 		missing := slices.Contains([]string{"", "-", "None", "No log", "N/A"}, cell)
-		if header[i].role == epochWord || header[i].role == stepWord || header[i].measure && !missing {
+		if header[i].countsSteps() || header[i].measure && !missing {
 			return false
 		}
 	}

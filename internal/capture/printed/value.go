@@ -32,9 +32,9 @@ func (s *scanner) scanValue(w *word) bool {
 		return false
 	}
 	value, s.rest = s.refine(value, after)
-	// Such as "Total params: 161", "using: 0" and "test_rows=500".
-	inProse := separator == ':' && (len(s.phrase) > 0 || w.role == fillerWord)
-	isBanner := whole && (inProse || w.split != "") && !s.line.numbered()
+	// Such as "Total params: 161", "using: 0" and "Test: 10000".
+	inProse := len(s.phrase) > 0 || w.role == fillerWord || w.role == splitWord
+	isBanner := whole && separator == ':' && inProse && !s.line.numbered()
 	if !measure && (s.calls > 0 || isBanner) && !s.isMetricPhrase(w) {
 		s.addToPhrase(w)
 		s.endPhrase()

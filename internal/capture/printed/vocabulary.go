@@ -73,6 +73,14 @@ type word struct {
 	setting bool
 }
 
+func (w *word) countsSteps() bool {
+	return w.role == epochWord || w.role == stepWord
+}
+
+func (w *word) headsColumn() bool {
+	return w.measure || w.countsSteps()
+}
+
 // A vocabulary remembers words, since a program prints the same ones again and again.
 type vocabulary struct {
 	metricKey, metricEnd string
@@ -122,7 +130,7 @@ func (v *vocabulary) describe(text string) *word {
 		last = parts[len(parts)-1]
 	}
 	isMetric := v.metricKey != "" && objective.Key(text) == v.metricKey
-	if isMetric && w.role != splitWord && w.role != epochWord && w.role != stepWord {
+	if isMetric && w.role != splitWord && !w.countsSteps() {
 		w.role = plainWord
 	}
 	w.measure = isMetric || objective.GoalOf(text) != "" || w.role == plainWord && last != "" && last == v.metricEnd
