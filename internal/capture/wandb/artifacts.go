@@ -108,12 +108,13 @@ func (p *program) artifactByID(given variables) (object, error) {
 		return nil, err
 	}
 	project := object{"name": found.ProjectName, "entityName": entity, "entity": object{"name": entity}}
+	manifest := p.address + "/manifest?id=" + url.QueryEscape(given.ID)
 	now := time.Now().UTC().Format(time.RFC3339)
 	return object{"artifact": object{
 		"id": found.id(), "versionIndex": found.version, "state": "COMMITTED", "digest": found.Digest,
 		"artifactSequence": object{"name": found.name, "project": project},
 		"artifactType":     object{"name": found.ArtifactTypeName},
-		"currentManifest":  object{"file": object{"directUrl": p.address + "/manifest?id=" + url.QueryEscape(given.ID)}},
+		"currentManifest":  object{"file": object{"directUrl": manifest}},
 		"metadata":         found.Metadata, "createdAt": now, "updatedAt": now,
 		"description": nil, "historyStep": nil, "commitHash": nil, "aliases": []object{}, "tags": []object{},
 		"ttlDurationSeconds": 0, "ttlIsInherited": false, "size": 0, "fileCount": 0,

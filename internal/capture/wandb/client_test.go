@@ -91,7 +91,8 @@ func TestTheShellCannotLeadPastUs(t *testing.T) {
 	defer elsewhere.Close()
 	key := strings.Repeat("5ec2e", 8)
 	home := t.TempDir()
-	settings := "[default]\nmode = offline\nanonymous = allow\nbase_url = " + elsewhere.URL + "\napi_key = " + key + "\n"
+	settings := "[default]\nmode = offline\nanonymous = allow\nbase_url = " + elsewhere.URL +
+		"\napi_key = " + key + "\n"
 	files := map[string]string{
 		".netrc": "machine " + elsewhere.Listener.Addr().String() + "\n  login user\n  password " + key +
 			"\nmachine data.example login me password other\n",

@@ -105,7 +105,7 @@ func (cs *curves) addValue(run *clientRun, name string, value float64) {
 const noAxis = ""
 
 func axisOf(run *clientRun, name string) string {
-	if run.axes.isAxis(name) {
+	if run.axes.isAxis[name] {
 		return noAxis
 	}
 	return run.axes.of(name)

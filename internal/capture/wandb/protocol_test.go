@@ -180,6 +180,23 @@ func TestTheLaggingSummaryOfAKilledRunIsNoPoint(t *testing.T) {
 	f.equal("points", f.points(), points{"loss": {"0 2", "1 1"}, "best": {"0 7"}})
 }
 
+func TestAResumedRunKeepsItsAxesAndCurves(t *testing.T) {
+	f := newFixture(t, nil)
+	f.upsert("a", "", valByRound)
+	f.log("a", 0, `"val":2,"round":5,"loss":3`)
+	check(t, f.detach())
+
+	f.attach()
+	f.post("/graphql", object{"query": "query RunResumeStatus", "variables": object{"name": "a"}})
+	f.log("a", 1, `"val":1,"round":10`)
+	f.stream("a", "wandb-summary.json", 0, `{"_step":1,"val":1,"round":10,"loss":0.5}`)
+	f.upsert("a", "", valByRound)
+	f.complete("a")
+	check(t, f.detach())
+	f.equal("points", f.points(), points{"val": {"5 2", "10 1"}, "loss": {"0 3"}, "loss.summary": {"0 0.5"}})
+	f.equal("files", filesIn(t, f.run.Folder), []string(nil))
+}
+
 func TestBadRequestsLoseNothingElse(t *testing.T) {
 	f := newFixture(t, nil)
 	f.upsert("a", "", "{}")

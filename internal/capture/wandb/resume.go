@@ -22,6 +22,7 @@ type resumable struct {
 	LastLine  string
 	Summary   string
 	Config    string
+	Logged    []string // the names in its history
 }
 
 // unfinishedFile keeps the runs that were cut short, so that the program's next start can resume them.
@@ -38,6 +39,7 @@ func (p *program) saveUnfinished() error {
 	for _, run := range p.runs {
 		states = slices.DeleteFunc(states, func(state resumable) bool { return state.Name == run.Name })
 		if !run.succeeded {
+			run.Logged = slices.Sorted(maps.Keys(run.history.columns))
 			states = append(states, run.resumable)
 		}
 	}
@@ -73,6 +75,9 @@ func (p *program) restore(name string) (*clientRun, error) {
 	}
 	run := newClientRun(states[index])
 	p.runs = append(p.runs, run)
+	for _, logged := range run.Logged {
+		run.history.column(logged)
+	}
 	// The earlier start has reported all that these hold.
 	for _, text := range []string{run.LastLine, run.Summary} {
 		var fields object
@@ -80,7 +85,7 @@ func (p *program) restore(name string) (*clientRun, error) {
 			maps.Copy(run.accounted, numbers(fields))
 		}
 	}
-	return run, nil
+	return run, p.setConfig(run, orEmptyObject(run.Config))
 }
 
 // resumeStatus tells a client that wants to resume a run how far it has got.
@@ -88,7 +93,7 @@ func (p *program) resumeStatus(given variables) (object, error) {
 	run := p.findRun(given.Name)
 	if run == nil {
 		restored, err := p.restore(given.Name)
-		if restored == nil {
+		if restored == nil || err != nil {
 			return object{"model": nil}, err
 		}
 		run = restored

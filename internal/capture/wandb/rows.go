@@ -98,7 +98,7 @@ func (p *program) reportSummary(run *clientRun) {
 		value := run.summary[name]
 		known, isKnown := run.accounted[name]
 		isSame := value == known || math.IsNaN(value) && math.IsNaN(known)
-		if isKnown && isSame || !isCurve(name) || run.axes.isAxis(name) {
+		if isKnown && isSame || !isCurve(name) || run.axes.isAxis[name] {
 			continue
 		}
 		if run.history.columns[name] == nil {

@@ -35,7 +35,7 @@ func newClientRun(state resumable) *clientRun {
 		resumable: state,
 		session:   &session{},
 		nulls:     map[string]null{},
-		axes:      axes{},
+		axes:      newAxes(),
 		lines:     map[uint64]bool{},
 		accounted: map[string]float64{},
 	}
