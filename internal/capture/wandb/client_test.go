@@ -70,6 +70,7 @@ time.sleep(600)`)
 	<-ended
 	check(t, f.detach())
 	f.equal("points", f.points(), points{"loss": {"0 2", "1 1"}})
+	f.expectDoubt("loss", "call wandb.finish()") // which counts only if the program exits as if all were well
 	f.expectFile("wandb-files/model.txt", "half trained")
 
 	f.run.Sync = func() error { return nil }
@@ -80,6 +81,7 @@ with wandb.init(resume="auto") as run:
     assert run.resumed
     run.log({"loss": 0.5})`)
 	f.equal("points after resuming", f.points(), points{"loss": {"0 2", "1 1", "2 0.5"}})
+	f.expectDoubt("loss", "")
 }
 
 func TestTheShellCannotLeadPastUs(t *testing.T) {
@@ -190,6 +192,8 @@ for fold, folder in enumerate([None, "."]):
 	f.expectPoints(printed)
 	f.equal("folds", f.series["loss"].Folds, []int64{0, 400})
 	f.equal("config", f.params, param.Values{"lr": 0.5})
+	f.equal("the neighbour's points", neighbour.points(), points{"theirs": {"0 1"}})
+	neighbour.expectDoubt("theirs", "")
 	f.equal("announcements", f.announced, []string{takeOver, readLate})
 	f.expectFile("wandb-files-2/model.txt", "model")
 }

@@ -14,6 +14,7 @@ const (
 	recordConfig  = 5
 	recordMetric  = 12
 	recordRun     = 17
+	recordExit    = 18
 
 	runConfig  = 4
 	runGroup   = 6
@@ -78,6 +79,10 @@ func (p *program) readEntry(run *clientRun, entry message, config object) error 
 		err := readItems(list, fields)
 		maps.Copy(run.summary, numbers(fields))
 		return err
+	}
+	if entry[recordExit] != nil {
+		run.ended = true
+		return nil
 	}
 	if metric := entry.inner(recordMetric); metric != nil {
 		run.axes.define(metric.text(metricName)+metric.text(metricGlob), metric.text(metricAxis))

@@ -44,6 +44,10 @@ func (r role) of(run *clientRun) string {
 // judge says whether the curve runs through folds, and whether it can be trusted.
 func (c *curve) judge(doubt string) record.Provenance {
 	provenance := record.Provenance{Source: record.Wandb, Doubt: doubt}
+	if slices.ContainsFunc(c.phases, func(p *phase) bool { return p.run.cutShort }) {
+		provenance.Doubt = fmt.Sprintf("the last values of %s may be missing, since its process ended before "+
+			"wandb had finished; call wandb.finish()", c.name)
+	}
 	if slices.ContainsFunc(c.phases, func(p *phase) bool { return p.shared }) {
 		provenance.Doubt = fmt.Sprintf("several processes logged %s to one wandb run; log it from one", c.name)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -224,6 +225,21 @@ func TestAProgramWithoutWandbLeavesNoTrace(t *testing.T) {
 	check(t, f.detach())
 	f.equal("files", slices.Concat(filesIn(t, f.run.Folder), filesIn(t, scratch)), []string(nil))
 	f.equal("announcements", f.announced, []string(nil))
+}
+
+func TestAttachOutlivesTheTemporaryFolder(t *testing.T) {
+	var source Source
+	defer source.Close()
+	run := capture.Run{Params: param.Values{"lr": 0.5}, Folder: t.TempDir()}
+	for range 2 {
+		env, detach, err := source.Attach(run)
+		check(t, err)
+		params := loopback.Getenv(env, "WANDB_SWEEP_PARAM_PATH")
+		_, err = os.Stat(params)
+		check(t, err)
+		check(t, detach())
+		check(t, os.Remove(filepath.Dir(params)))
+	}
 }
 
 func TestLoggedIn(t *testing.T) {

@@ -17,6 +17,7 @@ type clientRun struct {
 	params    param.Values // its config
 	ended     bool
 	succeeded bool
+	cutShort  bool // the program has ended, and the run has not
 	offline   bool
 	session   *session
 

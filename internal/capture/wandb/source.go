@@ -86,7 +86,8 @@ func (s *Source) Attach(run capture.Run) (env []string, detach func() error, err
 func (s *Source) scratchFolder() (string, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.scratch != "" {
+	// In a long sweep, the system may clear out temporary files.
+	if _, err := os.Stat(s.scratch); err == nil {
 		return s.scratch, nil
 	}
 	folder, err := os.MkdirTemp("", "sweep-wandb-")
@@ -112,6 +113,7 @@ func (p *program) finish() error {
 	defer p.mutex.Unlock()
 	leftErr := p.collectLeftovers()
 	for _, run := range p.runs {
+		run.cutShort = !run.ended
 		p.reportEnd(run)
 	}
 	p.curves.finish()
