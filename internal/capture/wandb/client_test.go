@@ -4,6 +4,7 @@ package wandb
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -67,7 +68,7 @@ time.sleep(600)`)
 		t.Fatalf("%v\n%s", err, command.Stderr)
 	}
 	check(t, command.Process.Signal(syscall.SIGTERM))
-	<-ended
+	f.equal("how it ended", fmt.Sprint(<-ended), "signal: terminated")
 	check(t, f.detach())
 	f.equal("points", f.points(), points{"loss": {"0 2", "1 1"}})
 	f.expectDoubt("loss", "call wandb.finish()") // which counts only if the program exits as if all were well
@@ -107,7 +108,7 @@ func TestTheShellCannotLeadPastUs(t *testing.T) {
 	f := newFixture(t, nil, "HOME="+home, "WANDB_MODE=disabled", "WANDB_DISABLED=true", "WANDB_API_KEY="+key,
 		"WANDB_BASE_URL="+elsewhere.URL, "WANDB_HTTP_PROXY="+elsewhere.URL, "WANDB_IDENTITY_TOKEN_FILE=token",
 		"WANDB_SERVICE=stale", "http_proxy="+elsewhere.URL, "HTTPS_PROXY="+elsewhere.URL, "no_proxy=", "NO_PROXY=")
-	f.run.WorkFolder = home
+	f.moveTo(home)
 	f.python("-c", `
 import os, sys, requests, wandb
 assert requests.utils.get_netrc_auth("http://data.example") == ("me", "other")
@@ -171,7 +172,7 @@ func TestOfflineRunsAreReadAtTheEnd(t *testing.T) {
 	needModule(t, "wandb")
 	f := newFixture(t, param.Values{"lr": 0.5})
 	neighbour := newFixture(t, nil)
-	neighbour.run.WorkFolder = f.run.WorkFolder
+	neighbour.moveTo(f.run.WorkFolder)
 	neighbour.python("-c", `import wandb; wandb.init(mode="offline", dir=".").log({"theirs": 1})`)
 
 	printed, _ := f.python("-c", `
@@ -216,4 +217,23 @@ with wandb.init() as run:
     run.log({"val_loss": 2}, step=1)`)
 	f.equal("points", f.points(), points{"loss": {"100 1"}})
 	f.equal("announcements", f.announced, []string{takeOver, droppedRows})
+}
+
+func TestWorkersShareAFolder(t *testing.T) {
+	needModule(t, "wandb")
+	shared := t.TempDir()
+	t.Run("workers", func(t *testing.T) {
+		for _, lr := range []float64{1, 2, 3} {
+			t.Run(fmt.Sprint(lr), func(t *testing.T) {
+				t.Parallel()
+				f := newFixture(t, param.Values{"lr": lr})
+				f.moveTo(shared)
+				f.python("-c", `import wandb; wandb.init(dir=".").log({"loss": wandb.config.lr})`)
+				f.equal("points", f.points(), points{"loss": {fmt.Sprint(0, lr)}})
+			})
+		}
+	})
+	if left := filesIn(t, shared); left != nil {
+		t.Errorf("the workers left %v", left)
+	}
 }

@@ -66,6 +66,14 @@ func (f *fixture) attach() {
 	f.detach = detach
 }
 
+// moveTo attaches anew, in another working folder.
+func (f *fixture) moveTo(folder string) {
+	f.Helper()
+	check(f.T, f.detach())
+	f.run.WorkFolder = folder
+	f.attach()
+}
+
 func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

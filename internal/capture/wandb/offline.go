@@ -37,7 +37,10 @@ const (
 
 // hostInLog returns the name of the machine in a .wandb file, or "" if it cannot be read.
 func hostInLog(path string) string {
-	for entry := range readMessages(path) {
+	for entry, err := range readMessages(path) {
+		if err != nil {
+			break
+		}
 		if run := entry.inner(recordRun); run != nil {
 			return run.text(runHost)
 		}

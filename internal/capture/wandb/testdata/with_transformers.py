@@ -17,9 +17,7 @@ class Model(torch.nn.Module):
 torch.manual_seed(0)
 data = [{"x": x, "labels": x.sum()} for x in torch.randn(16, 2)]
 with tempfile.TemporaryDirectory() as folder:
-    arguments = transformers.TrainingArguments(
-        folder, report_to="wandb", num_train_epochs=2, logging_steps=2, eval_strategy="epoch", save_strategy="no"
-    )
+    arguments = transformers.TrainingArguments(folder, report_to="wandb", num_train_epochs=2, logging_steps=2, eval_strategy="epoch", save_strategy="no")
     trainer = transformers.Trainer(Model(), arguments, train_dataset=data, eval_dataset=data)
     trainer.train()
 
