@@ -8,28 +8,26 @@ import (
 
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
-// Record one run by hand, and query it. Errors are ignored only to keep the example short.
+// Track runs by hand, and ask for the best. Errors are ignored only to keep the example short.
 func Example() {
 	folder, _ := os.MkdirTemp("", "example")
 	defer os.RemoveAll(folder)
-	ctx, path := context.Background(), filepath.Join(folder, "sweep.db")
+	ctx := context.Background()
+	path := filepath.Join(folder, "sweep.db")
 
 	db, _ := store.Open(ctx, path)
 	defer db.Close()
-	baselines, _ := db.Track("baselines", "", false)
-	run, _ := db.TrackRun(baselines, param.Values{"lr": 0.1}, nil)
-	losses := sweep.Series{Name: "loss", Steps: []int64{1, 2}, Values: []float64{0.5, 0.25}}
-	var tally sweep.Tally
-	tally.Add(losses)
-	_ = db.Write(sweep.Event{Run: run, Series: []sweep.Series{losses}, Result: tally.Result("", sweep.Outcome{})})
+	for _, depth := range []int{2, 4} {
+		run, _ := db.Track("baselines", param.Values{"depth": depth})
+		_ = run.Log(1, "val_loss", 1/float64(depth))
+		_ = run.End(nil)
+	}
 
 	r, _ := store.Read(ctx, path)
 	defer r.Close()
-	var result store.Result
-	_ = r.Query(ctx, &result, `SELECT sweep, lr, status, loss FROM runs`)
-	fmt.Println(result.Rows[0]...)
-	// Output: baselines 0.1 completed 0.25
+	best, _ := r.Best(ctx, "baselines", "", 1)
+	fmt.Println(best[0].Params, best[0].Value)
+	// Output: map[depth:4] 0.25
 }

@@ -2,97 +2,71 @@ package store
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"net/url"
-	"slices"
-	"strings"
+
+	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/param"
 )
 
-// A Reader answers queries. It cannot write to any file, and serves one goroutine at a time.
-type Reader struct {
-	Files
-	conn *conn
-}
+// A Reader answers questions. It cannot write, and serves one goroutine at a time.
+type Reader struct{ reader *database.Reader }
 
-// Read opens a database that exists. Runs of processes that are dead by then do not show as running.
-func Read(ctx context.Context, path string) (r *Reader, err error) {
-	if !exists(path) {
-		return nil, fmt.Errorf("%w at %s; `sweep start` makes one, and --db names another", ErrNoDatabase, path)
-	}
-	// Opened as read-only, SQLite would leave its log files behind. It does fall back to that on a read-only file.
-	err = whileBusy(ctx, func() (err error) {
-		r, err = read(ctx, path, url.Values{"mode": {"rw"}, "_busy_timeout": {"10000"}})
-		return err
-	})
-	if hasCode(err, codeCantOpen, codeReadonly) && !exists(path+"-wal") { // in a read-only folder
-		r, err = read(ctx, path, url.Values{"mode": {"ro"}, "immutable": {"1"}})
-	}
-	if errors.Is(err, errOldFormat) {
-		db, err := Open(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		defer db.Close()
-		return Read(ctx, path)
-	}
-	return r, Explain(path, err)
-}
-
-var errOldFormat = errors.New("the database has an older format")
-
-func read(ctx context.Context, path string, options url.Values) (*Reader, error) {
-	c, err := connect(ctx, path, options)
+// Read opens a database that exists.
+func Read(ctx context.Context, path string) (*Reader, error) {
+	reader, err := database.Read(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{conn: c}
-	if err := r.setUp(); err != nil {
-		return nil, errors.Join(err, c.close())
-	}
-	return r, nil
-}
-
-func (r *Reader) setUp() error {
-	switch version, err := r.conn.version(); {
-	case err != nil:
-		return err
-	case version == 0:
-		return fmt.Errorf("%w yet in %s", ErrNoDatabase, r.conn.path)
-	case version < len(steps()):
-		return errOldFormat
-	}
-	var err error
-	if r.Root, err = r.conn.folder(); err != nil {
-		return err
-	}
-	if err := errors.Join(r.hideDeadOwners(), r.conn.exec(`PRAGMA query_only = ON`)); err != nil {
-		return err
-	}
-	return r.conn.Raw(restrict)
-}
-
-// hideDeadOwners copies the views into the temporary schema, where the name owner then means the living ones.
-func (r *Reader) hideDeadOwners() error {
-	dead, err := r.conn.deadOwners()
-	if err != nil || len(dead) == 0 {
-		return err
-	}
-	views, err := column[string](r.conn, `SELECT sql FROM sqlite_schema WHERE name IN ('runs', 'sweeps')`)
-	if err != nil {
-		return err
-	}
-	ids := strings.Trim(jsonOf(slices.Collect(maps.Keys(dead))), "[]")
-	script := `PRAGMA temp_store = MEMORY; CREATE TEMP VIEW owner AS SELECT * FROM main.owner WHERE id NOT IN (` + ids + `)`
-	for _, view := range views {
-		if view, err = oneStatement(view); err != nil {
-			return err
-		}
-		script += ";" + strings.Replace(view, "CREATE VIEW", "CREATE TEMP VIEW", 1)
-	}
-	return r.conn.exec(script)
+	return &Reader{reader: reader}, nil
 }
 
 // Close closes the reader.
-func (r *Reader) Close() error { return r.conn.close() }
+func (r *Reader) Close() error {
+	if r == nil || r.reader == nil {
+		return nil
+	}
+	reader := r.reader
+	r.reader = nil
+	return reader.Close()
+}
+
+// A Config is one choice of parameters, with its result.
+type Config struct {
+	Params param.Values
+	Metric string
+	// Value is the mean of the metric over the config's runs, one for each seed.
+	Value float64
+	Runs  []int64
+}
+
+// Best returns the n best configs of a sweep, as `sweep best` ranks them. The task may be "" if the sweep has one.
+// If no config can be ranked, the error says why.
+func (r *Reader) Best(ctx context.Context, sweep, task string, n int) ([]Config, error) {
+	if r == nil || r.reader == nil {
+		return nil, ErrClosed
+	}
+	query := analysis.Query{Filter: database.Filter{Sweep: sweep, Task: task}}
+	winners, err := analysis.Winners(ctx, r.reader, query, n)
+	var configs []Config
+	for _, winner := range winners {
+		configs = append(configs, Config(winner))
+	}
+	return configs, err
+}
+
+// A Result is the answer to a query. Its values are nil, int64, float64, string or []byte.
+type Result struct {
+	Names []string
+	Rows  [][]any
+}
+
+// Query answers one SQL statement, as `sweep sql` does, and replaces what the result held.
+func (r *Reader) Query(ctx context.Context, result *Result, query string, args ...any) error {
+	if r == nil || r.reader == nil {
+		return ErrClosed
+	}
+	var answer database.Result
+	err := r.reader.Query(ctx, &answer, query, args...)
+	*result = Result(answer)
+	return err
+}

@@ -1,141 +1,146 @@
 package sweep
 
 import (
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"regexp"
+	"errors"
+	"reflect"
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/sweepfile"
+	"github.com/sweep/sweep/space"
 )
 
-// Limits, set well above real use.
-const (
-	MaxRuns      = 5_000_000
-	MaxFileBytes = 1 << 20
-	maxSeeds     = 10_000
-	maxBranches  = 10_000
-	maxParams    = 1000
-)
-
-// A Spec is a sweep file.
+// A Spec describes a sweep. Its fields are the keys of a sweep file, and one that is left out has that key's default.
 type Spec struct {
-	Path, Text string
+	// Name is the sweep's identity in the database. It is "sweep" if not set.
+	Name string
+	// Tasks names built-in tasks. For a Func, it may hold one label.
+	Tasks  []string
+	Params []space.Axis
+	When   []When
+	Seeds  []int64
 
-	Name       string
-	Tasks      []string // a program has one, as a label
 	Method     string
 	Trials     int
 	SearchSeed int64
-	Seeds      []int64
-	Metric     string // "" stands for val_loss, or loss if no run has one
-	Maximize   bool
 	Prune      *Prune
-	Data       Data
 
-	Command []string
-	Pattern *regexp.Regexp
-	Timeout time.Duration
-	GPUs    []string
-	Slurm   Slurm
+	// Goal is "minimize" or "maximize", and At is "final" or "best".
+	Metric, Goal, At string
+	// Data holds the keys of the [data] table, such as "file" and "target".
+	Data map[string]any
 
-	root    *section
-	entries []*entry // those of [params], then those of each [when] table
+	file *sweepfile.Spec // that it was read from, if any
 }
 
-// Data is the [data] table. Paths are as the file gives them; see Spec.Resolve.
-type Data struct {
-	Builtin, File, Target         string
-	Validation, Test              Holdout
-	Features, Ignore, Categorical []string
-	Missing                       []string
-	NoHeader                      bool
-	Encoding, Decimal             string
-	Settings                      param.Values // of a built-in data set
+// When adds to a spec's Params, or replaces them, wherever the parameter Name has the Value.
+type When struct {
+	Name   string
+	Value  any
+	Params []space.Axis
 }
 
-// A Holdout is a share of the rows, or a file.
-type Holdout struct {
-	Share float64
-	File  string
-}
-
-// Slurm is the [slurm] table.
-type Slurm struct {
-	Options []string // for sbatch, as --name=value
-	Setup   []string // shell lines
-}
-
-// An InputError is a mistake in what the user gave.
-type InputError struct{ Err error }
-
-func (e InputError) Error() string { return e.Err.Error() }
-func (e InputError) Unwrap() error { return e.Err }
+// Prune is successive halving: configs are compared after First reports of the metric, then after Eta times as many,
+// and so on. Each time the best 1/Eta go on. Both are 3 if not set.
+type Prune struct{ First, Eta int }
 
 // Load reads a sweep file.
 func Load(path string) (*Spec, error) {
-	file, err := os.Open(path)
+	file, err := sweepfile.Load(path)
 	if err != nil {
-		if _, other := os.Stat(path + ".toml"); other == nil {
-			err = fmt.Errorf("%w; did you mean %s.toml?", err, path)
-		}
-		return nil, InputError{err}
+		return nil, err
 	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
+	return specOf(file), nil
+}
+
+// Parse reads the text of a sweep file. The path gives the default name, and the folder that other paths start from.
+func Parse(path, text string) (*Spec, error) {
+	file, err := sweepfile.Parse(path, text)
 	if err != nil {
-		return nil, InputError{err}
+		return nil, err
 	}
-	return Parse(path, string(text))
+	return specOf(file), nil
 }
 
-// Has reports whether the file sets a key, such as "data", "file".
-func (s *Spec) Has(key ...string) bool {
-	_, ok := s.root.file.lines[pathKey(key)]
-	return ok
+// specOf shares no memory with the file, so that a change to the spec can be told.
+func specOf(file *sweepfile.Spec) *Spec {
+	spec := &Spec{
+		Name:       file.Name,
+		Tasks:      slices.Clone(file.Tasks),
+		Seeds:      slices.Clone(file.Seeds),
+		Method:     file.Method,
+		Trials:     file.Trials,
+		SearchSeed: file.SearchSeed,
+		Metric:     file.Objectives[0].Metric,
+		Data:       file.DataTable(),
+		file:       file,
+	}
+	if file.Has("goal") {
+		spec.Goal = string(file.Objectives[0].Goal)
+	}
+	if file.Objectives[0].AtBest {
+		spec.At = "best"
+	}
+	if file.Prune != nil {
+		spec.Prune = new(Prune(*file.Prune))
+	}
+	for _, entry := range file.Entries {
+		spec.add(entry)
+	}
+	return spec
 }
 
-// Blame returns err as a mistake on the line of a key, or of the nearest table around it.
-func (s *Spec) Blame(err error, key ...string) error { return s.root.file.blame(err, key) }
-
-// Resolve returns a path from the file as it reads from the current folder.
-func (s *Spec) Resolve(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
+func (s *Spec) add(entry *sweepfile.Entry) {
+	axis := space.List(entry.Name, slices.Clone(entry.Values)...)
+	if entry.Range != nil {
+		axis = space.Between(entry.Name, *entry.Range)
 	}
-	if path == "" || filepath.IsAbs(path) {
-		return path
+	if entry.When == nil {
+		s.Params = append(s.Params, axis)
+		return
 	}
-	return filepath.Join(filepath.Dir(s.Path), path)
+	last := len(s.When) - 1
+	if last < 0 || s.When[last].Name != entry.When.Name || s.When[last].Value != entry.When.Value {
+		s.When = append(s.When, When{Name: entry.When.Name, Value: entry.When.Value})
+		last++
+	}
+	s.When[last].Params = append(s.When[last].Params, axis)
 }
 
-// Goal returns "minimize" or "maximize".
-func (s *Spec) Goal() string {
-	if s.Maximize {
-		return "maximize"
+func (s *Spec) isAsRead() bool { return s.file != nil && reflect.DeepEqual(s, specOf(s.file)) }
+
+// asFile returns the sweep file that says the same. So a spec is checked as a file is, and the database has the text
+// from which `sweep replay` and `sweep best` work.
+func (s *Spec) asFile() (*sweepfile.Spec, error) {
+	if s.isAsRead() {
+		return s.file, nil
 	}
-	return "minimize"
+	text, err := s.text()
+	if err != nil {
+		return nil, err
+	}
+	path := ""
+	if s.file != nil {
+		path = s.file.Path
+	}
+	file, err := sweepfile.Parse(path, text)
+	return file, s.explain(err)
 }
 
-// Maximizes reports whether a goal, or else the metric's name, asks for the largest value.
-func Maximizes(metric, goal string) (bool, error) {
-	if goal != "" {
-		parsed, err := goalKey.Parse(goal)
-		return parsed == "maximize", err
-	}
-	name := strings.ToLower(metric)
-	switch {
-	case name == "" || strings.Contains(name, "loss") || strings.Contains(name, "error") || strings.Contains(name, "rmse"):
-		return false, nil
-	case strings.Contains(name, "acc"):
-		return true, nil
-	}
-	return false, fmt.Errorf("the metric %q needs a goal: minimize or maximize", metric)
-}
+var filePosition = words.Pattern(`^(:\d+)?: `)
 
-var goalKey = param.Def{Name: "goal", Choices: []param.Choice{{Name: "minimize"}, {Name: "maximize"}}}
+// explain takes the line's number out of an error about a text that the user has never seen.
+func (s *Spec) explain(err error) error {
+	if err == nil || s.isAsRead() {
+		return err
+	}
+	message := err.Error()
+	if s.file != nil {
+		message = strings.TrimPrefix(message, s.file.Path)
+	}
+	if position := filePosition().FindString(message); position != "" {
+		return errors.New(message[len(position):])
+	}
+	return err
+}

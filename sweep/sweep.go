@@ -1,155 +1,104 @@
-// Package sweep reads sweep files, searches their spaces, and runs what is missing on a pool of workers.
+// Package sweep runs hyperparameter sweeps from Go: of a function, or of the built-in tasks.
 //
-// It knows no SQL and no models. A Runner does the work and a Recorder keeps the results.
+// Describe the sweep in a Spec, pair it with a Runner in New, and Start it on a database from package store.
+// Starting it again runs only what is missing.
 package sweep
 
 import (
 	"context"
-	"time"
+	"errors"
+	"sync"
 
-	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/support/bridge"
+	"github.com/sweep/sweep/search"
+	"github.com/sweep/sweep/store"
 )
 
-// A Runner carries out runs.
-type Runner interface {
-	// Problems checks the spec and returns what it asks to be solved, starting from Spec.Problems.
-	Problems(spec *Spec) ([]*Problem, error)
-	// Pack divides attempts of one problem into jobs, each for one worker.
-	Pack(attempts []*Attempt, workers int) [][]*Attempt
-	// Run carries out a job. It calls Begin, Report and End on each attempt that it gets to.
-	// An error stops the sweep; a run that merely fails is an Outcome.
-	Run(ctx context.Context, job Job) error
+// A Sweep is a spec that its runner has accepted. Make one with New.
+type Sweep struct {
+	mutex sync.Mutex // lets one Start or Best go at a time
+	sweep *engine.Sweep
+	path  string // of the database of the last Start
 }
 
-// A Job is what one worker does at a time.
-type Job struct {
-	Attempts []*Attempt
-	Worker   int // from 0; no two jobs in flight have the same
-	// Until, if not 0, is the epoch after which the attempts pause. They come back in a later job.
-	Until int
-	// Cohort is set for a Problem that is Remote: the job is to prune these configs, through Sweep.Execute.
-	Cohort []*Config
+var errNotMade = errors.New("a Sweep must come from New")
+
+// New checks the spec, and loads a built-in task's data. It writes nothing. The spec's Method names a built-in search
+// method or one of the others.
+func New(spec *Spec, runner Runner, others ...search.Method) (*Sweep, error) {
+	if spec == nil || runner == nil {
+		return nil, errors.New("a sweep needs a Spec and a Runner")
+	}
+	file, err := spec.asFile()
+	if err != nil {
+		return nil, err
+	}
+	inner, err := runner.engineRunner()
+	if err != nil {
+		return nil, err
+	}
+	made, err := engine.New(file, inner, others...)
+	if err != nil {
+		return nil, spec.explain(err)
+	}
+	return &Sweep{sweep: made}, nil
 }
 
-// A Problem is one task on one set of data, or one program.
-type Problem struct {
-	ID    int64 // from the Recorder
-	Task  string
-	Space *Space
-	Seeds []int64
-
-	Data        string // the data's name
-	Fingerprint string // changes with the data's values
-	NewVersion  bool   // of a program's code: no earlier run counts for it
-
-	// Metrics names what every epoch records, where that is known beforehand.
-	Metrics []string
-	// StateBytes gives the memory of a paused run. It is nil if runs cannot pause. Runs that can are
-	// searched in batches and pruned in rounds, so their results do not depend on the number of workers.
-	StateBytes func(param.Values) int
-	// Remote is set if runs cannot pause here, because they run in another process.
-	Remote bool
+// Options are the settings of one start.
+type Options struct {
+	// Workers is how many runs, or packs of built-in runs, go at once. It is 1 if not set.
+	Workers int
+	// RetryFailed runs failed runs again.
+	RetryFailed bool
 }
 
-// A Config is one choice of parameters.
-type Config struct {
-	ID     int64
-	Params string // as param.Values.JSON writes them; a million maps would not fit in memory
-	Runs   []*Run
-
-	parsed param.Values // by LookAhead
+// Start runs what the database lacks of the sweep, and returns when that is done or ctx ends.
+// A run that fails is a result, but if the first three all do, Start gives up with their errors.
+func (s *Sweep) Start(ctx context.Context, db *store.DB, options Options) error {
+	if s == nil || s.sweep == nil {
+		return errNotMade
+	}
+	inner := bridge.Database(db)
+	if inner == nil {
+		return store.ErrClosed
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.path = inner.Path()
+	err := s.sweep.Start(ctx, inner, engine.Options{Workers: options.Workers, RetryFailed: options.RetryFailed})
+	if failures, ok := errors.AsType[engine.AllFailed](err); ok {
+		for _, failure := range failures {
+			err = errors.Join(err, errors.New(failure.Reason))
+		}
+	}
+	return database.Explain(s.path, err)
 }
 
-// A Run is one config with one seed.
-type Run struct {
-	ID, Seed int64
-	Status   Status
-	PrunedBy string // the rule that pruned it
-	// Rungs holds the metric at each point where pruning compares, negated if the goal is to maximize.
-	Rungs []float64
-}
-
-// Status is the state of a run.
-type Status string
-
-// An interrupted run is Pending again.
-const (
-	Pending   Status = "pending"
-	Running   Status = "running"
-	Completed Status = "completed"
-	Diverged  Status = "diverged"
-	Pruned    Status = "pruned"
-	Failed    Status = "failed"
-)
-
-// Statuses lists them all.
-var Statuses = []string{string(Pending), string(Running), string(Completed), string(Diverged), string(Pruned), string(Failed)}
-
-// A Recorder keeps sweeps.
-type Recorder interface {
-	// Claim makes this process the only one to run the sweep, and gives the problems their IDs.
-	Claim(ctx context.Context, spec *Spec, problems []*Problem) (Ledger, error)
-}
-
-// A Ledger is the record of one claimed sweep. Each method sees the events recorded before it.
-type Ledger interface {
-	// Configs returns a problem's configs in the order in which they were added, with their runs by seed.
-	Configs(problem *Problem) ([]*Config, error)
-	// Add stores the configs and runs that have no ID yet, and gives them one.
-	Add(problem *Problem, configs []*Config) error
-	// Reset makes runs pending again, and Drop deletes them.
-	Reset(runs []*Run) error
-	Drop(runs []*Run) error
-	// Curve returns a run's values of one metric, in step order.
-	Curve(run *Run, metric string) ([]float64, error)
-	Journal
-	// Close stores what is left, makes unfinished runs pending and gives up the claim.
-	Close() error
-}
-
-// A Journal takes events.
-type Journal interface {
-	// Record may store the event later. It reports the failure of an earlier one.
-	Record(event Event) error
-}
-
-// An Event is news of one run. Its parts apply in the order of the fields.
-type Event struct {
-	Run     int64
-	Started time.Time // if set, the run starts anew
-	Origin  *Origin
-	Logged  param.Values // further parameters, which the program reported
-	Tags    map[string]string
-	Series  []Series
-	Result  *Result
-}
-
-// An Origin says what ran, and where.
-type Origin struct {
-	Command      []string
-	Host, Commit string
-	Dirty        bool
-	Code         *Code
-}
-
-// Code identifies a program's source files.
-type Code struct {
-	Hash  string
-	Files map[string]string // each file's own hash
-}
-
-// A Series holds points of one metric.
-type Series struct {
-	Name   string
-	Steps  []int64
-	Values []float64
-}
-
-// A Result is how a run ended.
-type Result struct {
-	Status   Status
-	Error    string
-	PrunedBy string
-	Seconds  float64
-	Tally
+// Best returns the best config after Start. For more of them, or one of several tasks, see store.Reader.Best.
+func (s *Sweep) Best(ctx context.Context) (store.Config, error) {
+	if s == nil || s.sweep == nil {
+		return store.Config{}, errNotMade
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.path == "" {
+		return store.Config{}, errors.New("the sweep has not been started")
+	}
+	r, err := database.Read(ctx, s.path)
+	if err != nil {
+		return store.Config{}, err
+	}
+	defer r.Close()
+	var query analysis.Query
+	for _, problem := range s.sweep.Problems {
+		query.Problems = append(query.Problems, problem.ID)
+	}
+	winners, err := analysis.Winners(ctx, r, query, 1)
+	if err != nil {
+		return store.Config{}, err
+	}
+	return store.Config(winners[0]), nil
 }

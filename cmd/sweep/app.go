@@ -12,9 +12,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 func newApp() *cli.App {
@@ -83,7 +83,7 @@ func (c exitCode) Error() string {
 
 // usage returns an error that blames the command line.
 func usage(format string, args ...any) error {
-	return sweep.InputError{Err: fmt.Errorf(format, args...)}
+	return input.Errorf(format, args...)
 }
 
 // run carries out a command line, and returns the exit code.
@@ -102,7 +102,7 @@ func run(args []string) int {
 		return exitInterrupted
 	}
 	say("sweep: %s", err)
-	if _, ok := errors.AsType[sweep.InputError](err); ok {
+	if input.IsError(err) {
 		return exitBadInput
 	}
 	return exitFailed
@@ -123,22 +123,22 @@ func say(format string, args ...any) {
 }
 
 // reading makes an action of a function that reads the database.
-func reading(action func(*cli.Context, *store.Reader) error) cli.ActionFunc {
+func reading(action func(*cli.Context, *database.Reader) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		path := c.String("db")
-		r, err := store.Read(c.Context, path)
+		r, err := database.Read(c.Context, path)
 		if err != nil {
 			return err
 		}
 		err = action(c, r)
-		return store.Explain(path, errors.Join(err, r.Close()))
+		return database.Explain(path, errors.Join(err, r.Close()))
 	}
 }
 
 // writing opens the database for a function, and closes it whatever happens.
-func writing(c *cli.Context, action func(*store.DB) error) error {
+func writing(c *cli.Context, action func(*database.DB) error) error {
 	path := c.String("db")
-	db, err := store.Open(c.Context, path)
+	db, err := database.Open(c.Context, path)
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func writing(c *cli.Context, action func(*store.DB) error) error {
 	if err == nil { // otherwise Close would only repeat the failure
 		err = closeErr
 	}
-	return store.Explain(path, err)
+	return database.Explain(path, err)
 }
 
 // interruptible lets Ctrl-C end a wait for something that only reads, such as standard input or a large file.

@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/output"
-	"github.com/sweep/sweep/store"
 )
 
 const defaultTop = 5
@@ -28,12 +28,12 @@ func bestCommand() *cli.Command {
 		),
 		Flags:  scoring(atLeast(1, top), formatFlag("toml")),
 		Before: arguments(0, 0),
-		Action: reading(func(c *cli.Context, r *store.Reader) error { return printBest(c, r, queryOf(c)) }),
+		Action: reading(func(c *cli.Context, r *database.Reader) error { return printBest(c, r, queryOf(c)) }),
 	}
 }
 
 // printBest prints the leaders of each block to standard output, and advice to standard error.
-func printBest(c *cli.Context, r *store.Reader, query analysis.Query) error {
+func printBest(c *cli.Context, r *database.Reader, query analysis.Query) error {
 	all, err := analysis.Blocks(c.Context, r, query)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func printBest(c *cli.Context, r *store.Reader, query analysis.Query) error {
 	return nil
 }
 
-func leadersAndAdvice(c *cli.Context, r *store.Reader, b *analysis.Block) ([]analysis.Entry, []string, error) {
+func leadersAndAdvice(c *cli.Context, r *database.Reader, b *analysis.Block) ([]analysis.Entry, []string, error) {
 	top := cmp.Or(c.Int("top"), defaultTop) // start has no such flag
 	leaders, err := b.Leaders(c.Context, r, top)
 	if err != nil {
@@ -72,7 +72,7 @@ func leadersAndAdvice(c *cli.Context, r *store.Reader, b *analysis.Block) ([]ana
 }
 
 // printLeaderTables prints a table for each block, followed by its advice.
-func printLeaderTables(c *cli.Context, r *store.Reader, blocks []*analysis.Block) error {
+func printLeaderTables(c *cli.Context, r *database.Reader, blocks []*analysis.Block) error {
 	p := page{Context: c}
 	for _, b := range blocks {
 		leaders, advice, err := leadersAndAdvice(c, r, b)
@@ -93,7 +93,7 @@ var bestColumns = []string{
 }
 
 // printLeaderRows prints the leaders of all blocks as one list, followed by all advice.
-func printLeaderRows(c *cli.Context, r *store.Reader, blocks []*analysis.Block) error {
+func printLeaderRows(c *cli.Context, r *database.Reader, blocks []*analysis.Block) error {
 	var rows [][]any
 	var notes []string
 	for _, b := range blocks {
@@ -139,7 +139,7 @@ func runsCell(e analysis.Entry) output.JSON {
 }
 
 // printWinner prints a sweep file for the best config.
-func printWinner(c *cli.Context, r *store.Reader, blocks []*analysis.Block) error {
+func printWinner(c *cli.Context, r *database.Reader, blocks []*analysis.Block) error {
 	first := blocks[0]
 	last := blocks[len(blocks)-1]
 	if first.Subject() != last.Subject() {
@@ -159,7 +159,7 @@ func printWinner(c *cli.Context, r *store.Reader, blocks []*analysis.Block) erro
 }
 
 // rankedBlocks returns the blocks that the flags select and that have a winner. There is at least one.
-func rankedBlocks(c *cli.Context, r *store.Reader) ([]*analysis.Block, error) {
+func rankedBlocks(c *cli.Context, r *database.Reader) ([]*analysis.Block, error) {
 	blocks, err := analysis.Blocks(c.Context, r, queryOf(c))
 	if err != nil {
 		return nil, err

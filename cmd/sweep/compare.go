@@ -6,11 +6,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/output"
+	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/scalar"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 func byFlag() cli.Flag {
@@ -28,7 +28,7 @@ func compareCommand() *cli.Command {
 	}
 }
 
-func compare(c *cli.Context, r *store.Reader) error {
+func compare(c *cli.Context, r *database.Reader) error {
 	all, err := comparisons(c, r)
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func compare(c *cli.Context, r *store.Reader) error {
 }
 
 // comparisons returns at least one comparison. A block that lacks the parameter is no reason to withhold the others.
-func comparisons(c *cli.Context, r *store.Reader) ([]analysis.Comparison, error) {
+func comparisons(c *cli.Context, r *database.Reader) ([]analysis.Comparison, error) {
 	blocks, err := rankedBlocks(c, r)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func comparisons(c *cli.Context, r *store.Reader) ([]analysis.Comparison, error)
 	var lacking error
 	for _, b := range blocks {
 		found, err := b.Compare(c.Context, r, c.String("by"))
-		if _, isInput := errors.AsType[sweep.InputError](err); isInput {
+		if _, isInput := errors.AsType[input.Error](err); isInput {
 			lacking = err
 		} else if err != nil {
 			return nil, err

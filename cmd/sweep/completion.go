@@ -8,10 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/optim"
-	"github.com/sweep/sweep/store"
 )
 
 // The scripts ask a command of their own. With cli's completion, a tab after "--" would run the typed command.
@@ -76,7 +76,7 @@ func completions(app *cli.App, before []string, current string) []string {
 	case "--optimizer":
 		return optim.Params[0].Words()
 	case "--sort":
-		return store.SortColumns
+		return database.SortColumns
 	case "--task":
 		return builtInTaskNames()
 	}

@@ -215,7 +215,7 @@ func isAlive(pid string) bool {
 	return err == nil
 }
 
-func TestARunThatStartsAgainKeepsItsFolderAndDropsItsPoints(t *testing.T) {
+func TestARunThatStartsAgainKeepsItsFolderAndItsEarlierPoints(t *testing.T) {
 	d := newDesk(t, "s.toml", `command = ["sh", "run.sh"]`, "run.sh", `cd "$SWEEP_RUN_DIR"
 		if [ -f checkpoint ]; then
 			echo step=6 loss=$SWEEP_RUN_ID
@@ -226,7 +226,7 @@ func TestARunThatStartsAgainKeepsItsFolderAndDropsItsPoints(t *testing.T) {
 	d.untilSQL(`SELECT count(*) FROM history`)
 	d.signal(c, os.Kill, endedBySignal)
 	d.sweep("start", "s.toml")
-	d.expect(`SELECT run_id, step, loss FROM history`, "[[1 6 1]]")
+	d.expect(`SELECT run_id, step, loss FROM history`, "[[1 5 9] [1 6 1]]")
 	log := d.sweep("show", "1", "--log")
 	if log != "step=5 loss=9\n\n[the run starts again]\nstep=6 loss=1\n" {
 		t.Errorf("the log is %q", log)

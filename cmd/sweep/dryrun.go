@@ -1,22 +1,23 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/present/output"
 	"github.com/sweep/sweep/internal/runner/program"
 	"github.com/sweep/sweep/internal/runner/slurm"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
 )
 
 // dryRun prints the configs, a program's commands, or the batch script.
-func dryRun(c *cli.Context, s *sweep.Sweep) error {
+func dryRun(c *cli.Context, s *engine.Sweep) error {
 	plan := &planPrinter{c: c, sweep: s}
 	var err error
 	switch {
@@ -42,16 +43,16 @@ func dryRun(c *cli.Context, s *sweep.Sweep) error {
 // A planPrinter prints what a sweep would run, and counts it.
 type planPrinter struct {
 	c       *cli.Context
-	sweep   *sweep.Sweep
+	sweep   *engine.Sweep
 	configs int
 	runs    int
 }
 
 // eachConfig visits and counts the configs of all problems, until an error or Ctrl-C.
-func (p *planPrinter) eachConfig(visit func(problem *sweep.Problem, params string) error) error {
+func (p *planPrinter) eachConfig(visit func(problem *engine.Problem, params string) error) error {
 	for _, problem := range p.sweep.Problems {
-		for config := range p.sweep.Configs(problem) {
-			if err := p.c.Err(); err != nil {
+		for config, err := range p.sweep.Configs(problem) {
+			if err := cmp.Or(err, p.c.Err()); err != nil {
 				return err
 			}
 			p.configs++
@@ -66,7 +67,7 @@ func (p *planPrinter) eachConfig(visit func(problem *sweep.Problem, params strin
 
 // eachCommand visits the command of each run.
 func (p *planPrinter) eachCommand(visit func(params string, seed int64, argv []string) error) error {
-	return p.eachConfig(func(problem *sweep.Problem, params string) error {
+	return p.eachConfig(func(problem *engine.Problem, params string) error {
 		for _, seed := range problem.Seeds {
 			argv := program.Argv(p.sweep.Spec, param.FromJSON(params), seed)
 			if err := visit(params, seed, argv); err != nil {
@@ -86,7 +87,7 @@ func (p *planPrinter) printBatchScript() error {
 	if _, err := fmt.Print(words.Lines(script)); err != nil {
 		return err
 	}
-	return p.eachConfig(func(*sweep.Problem, string) error { return nil }) // only to count them
+	return p.eachConfig(func(*engine.Problem, string) error { return nil }) // only to count them
 }
 
 func (p *planPrinter) printConfigRows() error {
@@ -94,7 +95,7 @@ func (p *planPrinter) printConfigRows() error {
 	if err := w.Columns([]string{"task", "runs", "params"}); err != nil {
 		return err
 	}
-	err := p.eachConfig(func(problem *sweep.Problem, params string) error {
+	err := p.eachConfig(func(problem *engine.Problem, params string) error {
 		var cell any = output.JSON(params)
 		if forPeople(p.c) {
 			cell = pairs(params)

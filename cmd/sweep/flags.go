@@ -9,10 +9,11 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/present/output"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 const (
@@ -86,8 +87,8 @@ func selecting(own ...cli.Flag) []cli.Flag {
 }
 
 // filterOf reads the flags of selecting and statusFlag.
-func filterOf(c *cli.Context) store.Filter {
-	return store.Filter{
+func filterOf(c *cli.Context) database.Filter {
+	return database.Filter{
 		Sweep:     c.String("sweep"),
 		Task:      c.String("task"),
 		Data:      c.String("data"),
@@ -98,7 +99,7 @@ func filterOf(c *cli.Context) store.Filter {
 }
 
 func statusFlag() cli.Flag {
-	return choice("status", "only runs in this state", "", sweep.Statuses...)
+	return choice("status", "only runs in this state", "", record.Statuses...)
 }
 
 func goalFlag() cli.Flag {
@@ -117,7 +118,7 @@ func scoring(own ...cli.Flag) []cli.Flag {
 
 // queryOf reads the flags of scoring.
 func queryOf(c *cli.Context) analysis.Query {
-	query := analysis.Query{Filter: filterOf(c), Metric: c.String("metric"), Goal: c.String("goal")}
+	query := analysis.Query{Filter: filterOf(c), Metric: c.String("metric"), Goal: objective.Goal(c.String("goal"))}
 	if c.IsSet("at") {
 		query.At = analysis.At(c.String("at"))
 	}

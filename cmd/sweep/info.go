@@ -5,12 +5,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/search"
 )
 
 func infoCommand() *cli.Command {
@@ -141,7 +141,7 @@ func parameterTopic() topic {
 
 func methodTopic() topic {
 	t := topic{kind: "method", title: "Search methods", detailsTitle: "keys"}
-	for _, method := range sweep.Methods {
+	for _, method := range search.Methods() {
 		keys := "trials, search_seed"
 		if method.Name == "grid" {
 			keys = ""
@@ -153,7 +153,7 @@ func methodTopic() topic {
 
 func viewTopic(c *cli.Context) (topic, error) {
 	t := topic{kind: "view", title: "SQL views", detailsTitle: "columns"}
-	views, err := store.Views(c.Context)
+	views, err := database.Views()
 	for _, view := range views {
 		t.add(view.Name, strings.Join(view.Columns, " "), "")
 	}

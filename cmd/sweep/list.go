@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/record"
 )
 
 func listCommand() *cli.Command {
@@ -18,7 +18,7 @@ func listCommand() *cli.Command {
 	}
 }
 
-func listSweeps(c *cli.Context, r *store.Reader) error {
+func listSweeps(c *cli.Context, r *database.Reader) error {
 	sweeps, err := r.Sweeps(c.Context, "")
 	if err != nil {
 		return err
@@ -33,8 +33,8 @@ func listSweeps(c *cli.Context, r *store.Reader) error {
 	for _, s := range sweeps {
 		rows = append(rows, []any{
 			s.Name, s.Tasks, s.Method, s.Metric, string(s.Status), s.Runs,
-			s.Counts[sweep.Completed], s.Counts[sweep.Diverged], s.Counts[sweep.Pruned],
-			s.Counts[sweep.Failed], s.Counts[sweep.Running], s.Counts[sweep.Pending],
+			s.Counts[record.Completed], s.Counts[record.Diverged], s.Counts[record.Pruned],
+			s.Counts[record.Failed], s.Counts[record.Running], s.Counts[record.Pending],
 			s.CreatedAt,
 		})
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/figure"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
 )
 
 func plotCommand() *cli.Command {
@@ -70,7 +70,7 @@ func checkPlot(c *cli.Context) error {
 	return nil
 }
 
-func plot(c *cli.Context, r *store.Reader) error {
+func plot(c *cli.Context, r *database.Reader) error {
 	blocks, err := rankedBlocks(c, r)
 	if err != nil {
 		return err
@@ -88,12 +88,14 @@ func plot(c *cli.Context, r *store.Reader) error {
 		if i > 0 {
 			fmt.Println()
 		}
-		printFigure(f)
+		if err := printFigure(f); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func plotToFile(c *cli.Context, r *store.Reader, blocks []*analysis.Block) error {
+func plotToFile(c *cli.Context, r *database.Reader, blocks []*analysis.Block) error {
 	if len(blocks) > 1 {
 		say("A file holds one task and data set, so this is %s; choose another with --task, --data or --sweep.",
 			blocks[0].Subject())
@@ -109,12 +111,13 @@ func plotToFile(c *cli.Context, r *store.Reader, blocks []*analysis.Block) error
 	return os.WriteFile(c.String("output"), picture.Bytes(), 0o666)
 }
 
-func figureOf(c *cli.Context, r *store.Reader, b *analysis.Block) (*figure.Figure, error) {
+func figureOf(c *cli.Context, r *database.Reader, b *analysis.Block) (*figure.Figure, error) {
 	options := figure.Options{X: c.String("x"), Y: c.String("y"), By: c.String("by")}
 	return figure.New(c.Context, r, b, plotKind(c), options)
 }
 
-func printFigure(f *figure.Figure) {
+func printFigure(f *figure.Figure) error {
 	inColour := isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""
-	fmt.Print(f.Text(terminalWidth(os.Stdout), inColour))
+	_, err := fmt.Print(f.Text(terminalWidth(os.Stdout), inColour))
+	return err
 }

@@ -12,15 +12,15 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/support/clock"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 // display shows a sweep's progress until the function that it returns is called.
-func display(c *cli.Context, s *sweep.Sweep) (stop func()) {
+func display(c *cli.Context, s *engine.Sweep) (stop func()) {
 	ctx, cancel := context.WithCancel(c.Context)
 	var showing sync.WaitGroup
 	if isTerminal(os.Stderr) {
@@ -35,7 +35,7 @@ func display(c *cli.Context, s *sweep.Sweep) (stop func()) {
 }
 
 // logProgress prints a line ever more rarely, so that a log of days stays short.
-func logProgress(ctx context.Context, s *sweep.Sweep) {
+func logProgress(ctx context.Context, s *engine.Sweep) {
 	began := time.Now()
 	wait := 30 * time.Second
 	for clock.Sleep(ctx, wait) {
@@ -60,7 +60,7 @@ const (
 )
 
 // redrawProgress keeps two lines of a terminal up to date: a bar, and the best config so far.
-func redrawProgress(ctx context.Context, db string, s *sweep.Sweep) {
+func redrawProgress(ctx context.Context, db string, s *engine.Sweep) {
 	defer fmt.Fprint(os.Stderr, clearBelow)
 	began := time.Now()
 	nextLook := began
@@ -81,7 +81,7 @@ func oneLine(text string) string {
 	return runewidth.Truncate(words.Line(text), terminalWidth(os.Stderr)-1, "…")
 }
 
-func progressBar(p sweep.Progress) string {
+func progressBar(p engine.Progress) string {
 	const width = 20
 	done := float64(p.Earlier) + p.Work
 	filled := min(int(width*done/float64(max(p.Total, 1))), width)
@@ -89,8 +89,8 @@ func progressBar(p sweep.Progress) string {
 }
 
 // bestSoFar describes the leader of the task that got results last. It is "" if there is none, or it cannot be read.
-func bestSoFar(ctx context.Context, db string, s *sweep.Sweep) string {
-	r, err := store.Read(ctx, db)
+func bestSoFar(ctx context.Context, db string, s *engine.Sweep) string {
+	r, err := database.Read(ctx, db)
 	if err != nil {
 		return ""
 	}
@@ -113,7 +113,7 @@ func bestSoFar(ctx context.Context, db string, s *sweep.Sweep) string {
 	return fmt.Sprintf("best so far on %s: %s %s with %s", latest.Task, latest.Metric, value, config)
 }
 
-func progressText(p sweep.Progress, elapsed time.Duration) string {
+func progressText(p engine.Progress, elapsed time.Duration) string {
 	text := words.Number(p.Done()) + " of " + words.Count(p.Total, "run")
 	if p.Work > 0 {
 		workLeft := max(float64(p.Total-p.Earlier)-p.Work, 0)
@@ -127,7 +127,7 @@ func progressText(p sweep.Progress, elapsed time.Duration) string {
 }
 
 // tally counts the runs that have ended, by status.
-func tally(p sweep.Progress) string {
+func tally(p engine.Progress) string {
 	text := words.Number(p.Completed) + " completed"
 	if p.Diverged > 0 {
 		text += ", " + words.Number(p.Diverged) + " diverged"

@@ -8,10 +8,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/train"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 func replayCommand() *cli.Command {
@@ -38,12 +40,12 @@ func replayCommand() *cli.Command {
 // replayTolerance allows for the portable kernels, which round differently from the vector ones.
 const replayTolerance = 1e-3
 
-func replay(c *cli.Context, r *store.Reader) error {
+func replay(c *cli.Context, r *database.Reader) error {
 	run, err := findRun(c, r)
 	if err != nil {
 		return err
 	}
-	if run.Status == sweep.Pending || run.Status == sweep.Running {
+	if run.Status == record.Pending || run.Status == record.Running {
 		return fmt.Errorf("run %d is %s, so there is no record to check", run.ID, run.Status)
 	}
 	var runner train.Runner
@@ -78,8 +80,8 @@ func replay(c *cli.Context, r *store.Reader) error {
 }
 
 // reloadProblem reads the run's data again, as the sweep file described it then.
-func reloadProblem(runner *train.Runner, run *store.Run) (*sweep.Problem, error) {
-	spec, err := sweep.Parse(run.Problem.Path, run.Problem.Spec)
+func reloadProblem(runner *train.Runner, run *database.Run) (*engine.Problem, error) {
+	spec, err := sweepfile.Parse(run.Problem.Path, run.Problem.Spec)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +107,7 @@ func reloadProblem(runner *train.Runner, run *store.Run) (*sweep.Problem, error)
 
 // largestDifference returns the largest relative difference between the recorded points and the replayed ones.
 // One above the tolerance is an error.
-func largestDifference(recorded []sweep.Series, replayed map[string][]float64) (float64, error) {
+func largestDifference(recorded []record.Series, replayed map[string][]float64) (float64, error) {
 	largest := 0.0
 	for _, series := range recorded {
 		curve := replayed[series.Name]

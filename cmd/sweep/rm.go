@@ -2,7 +2,7 @@ package main
 
 import (
 	"bufio"
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,100 +11,152 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
 )
 
 func rmCommand() *cli.Command {
 	return &cli.Command{
-		Name: "rm", Usage: "delete a sweep or runs, after asking", ArgsUsage: "[SWEEP | RUN...]",
+		Name:        "rm",
+		Usage:       "delete a sweep or runs, after asking",
+		ArgsUsage:   "[SWEEP | RUN...]",
 		Description: examples("sweep rm grid", "sweep rm 17 235-237", "sweep rm --sweep grid --status failed --yes"),
 		Flags:       selecting(statusFlag(), &cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask"}),
 		Action:      remove,
 	}
 }
 
+// A removal is what the user has asked to delete.
+type removal struct {
+	filter database.Filter
+	runs   []int64 // sorted
+	sweep  string  // if it is to go as a whole
+}
+
 func remove(c *cli.Context) error {
-	var runs []int64
-	var whole string
-	err := reading(func(c *cli.Context, r *store.Reader) (err error) {
-		runs, whole, err = toRemove(c, r)
+	var m removal
+	err := reading(func(c *cli.Context, r *database.Reader) error {
+		var err error
+		m, err = removalOf(c, r)
 		return err
 	})(c)
 	if err != nil {
 		return err
 	}
-	what := words.Count(len(runs), "run")
-	if whole != "" {
-		what = fmt.Sprintf("the sweep %q with its %s", whole, what)
-	} else if len(runs) == 0 {
-		return store.ErrNoMatch
+	if m.sweep == "" && len(m.runs) == 0 {
+		return database.ErrNoMatch
 	}
-	if !c.Bool("yes") {
-		fmt.Fprintf(os.Stderr, "Delete %s? [y/N] ", words.Line(what))
-		answer, _ := interruptible(c, func() (string, error) { return bufio.NewReader(os.Stdin).ReadString('\n') })
-		if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
-			return errors.New("nothing was deleted; a script passes --yes")
+	if !c.Bool("yes") && !confirmed(c, "Delete "+m.describe(len(m.runs))+"?") {
+		return errors.New("nothing was deleted; a script passes --yes")
+	}
+	return writing(c, func(db *database.DB) error {
+		removed, err := db.Remove(m.sweep, func() ([]int64, error) { return m.stillMatching(c.Context, db.Path()) })
+		if err != nil {
+			return err
 		}
-	}
-	if err = writing(c, func(db *store.DB) error { return db.Remove(runs, whole) }); err == nil {
-		say("Deleted %s.", what)
-	}
-	return err
+		say("Deleted %s.", m.describe(removed))
+		if changed := len(m.runs) - removed; changed > 0 {
+			say("Left alone: %s that no longer matched.", words.Count(changed, "run"))
+		}
+		return nil
+	})
 }
 
-// toRemove returns the selected runs, and the sweep's name if they are all of one.
-func toRemove(c *cli.Context, r *store.Reader) (runs []int64, whole string, err error) {
-	filter, args := filterOf(c), c.Args().Slice()
+func (m removal) describe(runs int) string {
+	if m.sweep == "" {
+		return words.Count(runs, "run")
+	}
+	return fmt.Sprintf("the sweep %q with its %s", m.sweep, words.Count(runs, "run"))
+}
+
+func confirmed(c *cli.Context, question string) bool {
+	fmt.Fprintf(os.Stderr, "%s [y/N] ", words.Line(question))
+	answer, _ := interruptible(c, func() (string, error) { return bufio.NewReader(os.Stdin).ReadString('\n') })
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+}
+
+// stillMatching returns the runs that the user agreed to, less those that have changed while the question was open.
+func (m removal) stillMatching(ctx context.Context, path string) ([]int64, error) {
+	r, err := database.Read(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	matching, err := r.RunIDs(ctx, m.filter)
+	isNew := func(run int64) bool {
+		_, agreed := slices.BinarySearch(m.runs, run)
+		return !agreed
+	}
+	return slices.DeleteFunc(matching, isNew), err
+}
+
+func removalOf(c *cli.Context, r *database.Reader) (removal, error) {
+	m := removal{filter: filterOf(c)}
+	args := c.Args().Slice()
+	if err := checkUnambiguous(c.Context, r, args); err != nil {
+		return m, err
+	}
+	if len(args) == 1 && runRanges(args[0]) == nil && m.filter.Sweep == "" {
+		m.filter.Sweep = args[0]
+		args = nil
+	}
+	f := m.filter
+	narrowed := f.Task+f.Data+f.Optimizer+f.Status+f.Where != ""
+	var err error
+	switch selects := narrowed || f.Sweep != ""; {
+	case selects && len(args) > 0:
+		return m, usage("give either runs or flags that select them, not both")
+	case len(args) > 0:
+		m.runs, err = namedRuns(c.Context, r, args)
+		return m, err
+	case !selects:
+		return m, usage("name a sweep or runs to delete; see `sweep help rm`")
+	}
+	problems, err := r.Problems(c.Context, f)
+	if err != nil {
+		return m, err
+	}
+	if !narrowed {
+		m.sweep = problems[0].Sweep
+	}
+	m.runs, err = r.RunIDs(c.Context, f)
+	return m, err
+}
+
+func checkUnambiguous(ctx context.Context, r *database.Reader, args []string) error {
 	var sweeps []string
-	if err := r.SweepNames(c.Context, func(_ int64, name string) { sweeps = append(sweeps, name) }); err != nil {
-		return nil, "", err
+	if err := r.SweepNames(ctx, func(_ int64, name string) { sweeps = append(sweeps, name) }); err != nil {
+		return err
 	}
 	for _, word := range args {
 		if runRanges(word) != nil && slices.Contains(sweeps, word) {
-			return nil, "", usage("%s names both runs and a sweep; use --sweep %[1]s, or --where with their id", word)
+			return usage("%s names both runs and a sweep; use --sweep %[1]s, or --where with their id", word)
 		}
 	}
-	if len(args) == 1 && runRanges(args[0]) == nil && filter.Sweep == "" {
-		filter.Sweep, args = args[0], nil
-	}
-	narrowed := filter.Task+filter.Data+filter.Optimizer+filter.Status+filter.Where != ""
-	if len(args) == 0 {
-		if !narrowed && filter.Sweep == "" {
-			return nil, "", usage("name a sweep or runs to delete; see `sweep help rm`")
-		}
-		problems, err := r.Problems(c.Context, filter)
-		if err != nil {
-			return nil, "", err
-		}
-		if !narrowed {
-			whole = problems[0].Sweep
-		}
-		runs, err = r.RunIDs(c.Context, filter)
-		return runs, whole, err
-	}
-	if narrowed || filter.Sweep != "" {
-		return nil, "", usage("give either runs or flags that select them, not both")
-	}
-	runs, err = namedRuns(c, r, args)
-	return runs, "", err
+	return nil
 }
 
-func namedRuns(c *cli.Context, r *store.Reader, args []string) (runs []int64, err error) {
+// namedRuns returns the runs of words such as 17 and 235-237, in order. Both ends of a range must exist.
+func namedRuns(ctx context.Context, r *database.Reader, args []string) ([]int64, error) {
+	var runs []int64
 	for _, word := range args {
 		ranges := runRanges(word)
 		if ranges == nil {
 			return nil, notARun(word)
 		}
 		for _, ends := range ranges {
-			_, firstErr := r.Run(c.Context, ends[0])
-			_, lastErr := r.Run(c.Context, ends[1])
-			ids, err := r.RunIDs(c.Context, store.Filter{Where: fmt.Sprintf("id BETWEEN %d AND %d", ends[0], ends[1])})
-			if err = cmp.Or(firstErr, lastErr, err); err != nil {
+			for _, end := range ends {
+				if _, err := r.Run(ctx, end); err != nil {
+					return nil, err
+				}
+			}
+			ids, err := r.RunIDs(ctx, database.Filter{Where: fmt.Sprintf("id BETWEEN %d AND %d", ends[0], ends[1])})
+			if err != nil {
 				return nil, err
 			}
 			runs = append(runs, ids...)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(runs))), nil
+	slices.Sort(runs)
+	return slices.Compact(runs), nil
 }

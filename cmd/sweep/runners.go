@@ -1,22 +1,22 @@
 package main
 
 import (
-	"cmp"
 	"runtime"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/runner/program"
 	"github.com/sweep/sweep/internal/runner/slurm"
 	"github.com/sweep/sweep/internal/runner/train"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 // runners holds the parts that one start needs. It has a trainer or programs, and perhaps a cluster around that.
 type runners struct {
-	outermost sweep.Runner
+	outermost engine.Runner
 	trainer   *train.Runner
 	programs  *program.Runner
 	cluster   *slurm.Runner
@@ -25,31 +25,40 @@ type runners struct {
 
 const maxWorkers = 10_000
 
-func chooseRunners(c *cli.Context, spec *sweep.Spec) (*runners, error) {
+func chooseRunners(c *cli.Context, spec *sweepfile.Spec) (*runners, error) {
 	r := &runners{}
 	if spec.Command == nil {
-		r.trainer, r.workers = &train.Runner{}, runtime.GOMAXPROCS(0)
+		r.trainer = &train.Runner{}
 		r.outermost = r.trainer
+		r.workers = runtime.GOMAXPROCS(0)
 		// With a thread of its own, the writer need not wait for a busy worker's turn to end after each call to SQLite.
 		runtime.GOMAXPROCS(r.workers + 1)
 	} else {
-		r.programs, r.workers = &program.Runner{}, max(len(spec.GPUs), 1)
+		r.programs = &program.Runner{}
 		r.outermost = r.programs
+		r.workers = max(len(spec.GPUs), 1)
 	}
 	if c.String("on") == "slurm" {
-		r.cluster, r.workers = &slurm.Runner{Local: r.outermost, Say: func(line string) { say("%s", line) }}, slurm.DefaultJobs
+		r.cluster = &slurm.Runner{Local: r.outermost, Say: sayLine}
 		r.outermost = r.cluster
+		r.workers = slurm.DefaultJobs
 	}
-	switch r.workers = cmp.Or(c.Int("workers"), r.workers); {
+	if c.IsSet("workers") {
+		r.workers = c.Int("workers")
+	}
+	switch {
 	case r.workers > maxWorkers:
 		return nil, usage("--workers is above the limit of %s", words.Number(maxWorkers))
 	case c.Bool("keep") && c.Bool("rerun"):
 		return nil, usage("give --keep or --rerun, not both")
 	case r.programs == nil && (c.Bool("keep") || c.Bool("rerun")):
-		return nil, usage("--keep and --rerun are about a command's code; a built-in task would give the same results again")
+		return nil, usage("--keep and --rerun are about a command's code; " +
+			"a built-in task would give the same results again")
 	}
 	return r, nil
 }
+
+func sayLine(line string) { say("%s", line) }
 
 // check finds what is missing on this machine, before anything is written.
 func (r *runners) check() error {
@@ -62,12 +71,16 @@ func (r *runners) check() error {
 	return nil
 }
 
-func (r *runners) open(db *store.DB) {
-	if r.cluster != nil {
-		r.cluster.Open(db.Root, db.Sync)
-	} else if r.programs != nil {
+func (r *runners) open(db *database.DB) error {
+	switch {
+	case r.cluster != nil:
+		shared, err := db.SharedFolder()
+		r.cluster.Open(db.Root, shared, db.Sync)
+		return err
+	case r.programs != nil:
 		r.programs.Home = db
 	}
+	return nil
 }
 
 // close is only for a process that got to claim the sweep. Otherwise any jobs are another's.
@@ -79,39 +92,4 @@ func (r *runners) close() error {
 		return r.programs.Close()
 	}
 	return nil
-}
-
-// settleVersion decides what becomes of finished runs if the program's code is no longer theirs.
-func (r *runners) settleVersion(c *cli.Context, s *sweep.Sweep, db *store.DB) error {
-	if r.programs == nil {
-		return nil
-	}
-	code := r.programs.Code()
-	others, over, err := db.OtherCode(s.Spec, code.Hash)
-	switch {
-	case err != nil:
-		return err
-	case c.Bool("rerun"): // while a version is unfinished, the same command must resume it
-		s.Problems[0].NewVersion = len(others) > 0 || over
-	case len(others) > 0 && c.Bool("keep"):
-		return db.KeepFor(s.Spec, code.Hash)
-	case len(others) > 0:
-		return usage("the code has changed since this sweep's finished runs: %s\nPass --keep if they still count, or --rerun to run everything as a new version.",
-			words.List(program.Changed(code, others)))
-	}
-	return nil
-}
-
-// warnOfMixedCode tells of an edit that was made while the sweep ran.
-func (r *runners) warnOfMixedCode(s *sweep.Sweep, db *store.DB) error {
-	if r.programs == nil {
-		return nil
-	}
-	code := r.programs.Code()
-	others, _, err := db.OtherCode(s.Spec, code.Hash)
-	if len(others) > 0 {
-		advise("The code changed while the sweep ran (" + words.List(program.Changed(code, others)) + "), so its runs may not be comparable. " +
-			"Start again with --rerun to repeat them, or with --keep if they count.")
-	}
-	return err
 }

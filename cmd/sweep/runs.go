@@ -6,9 +6,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
 )
 
 // tableRuns is how many runs a table shows unless --limit is given.
@@ -43,8 +43,8 @@ func runsCommand() *cli.Command {
 	}
 }
 
-func listRuns(c *cli.Context, r *store.Reader) error {
-	listing := store.Listing{Filter: filterOf(c), Columns: "*", Limit: c.Int("limit")}
+func listRuns(c *cli.Context, r *database.Reader) error {
+	listing := database.Listing{Filter: filterOf(c), Columns: "*", Limit: c.Int("limit")}
 	if err := analysis.SortRuns(c.Context, r, &listing, c.String("sort")); err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func listRuns(c *cli.Context, r *store.Reader) error {
 	return w.Close()
 }
 
-func printRunTable(c *cli.Context, r *store.Reader, listing store.Listing) error {
+func printRunTable(c *cli.Context, r *database.Reader, listing database.Listing) error {
 	if !c.IsSet("limit") {
 		listing.Limit = tableRuns
 	}

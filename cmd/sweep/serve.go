@@ -12,8 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/capture/mlflow"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/web"
-	"github.com/sweep/sweep/store"
 )
 
 const defaultAddress = "127.0.0.1:8765"
@@ -70,9 +70,9 @@ func serve(c *cli.Context) error {
 
 // checkReadable refuses a file that is no database of ours. One that does not exist yet may come later.
 func checkReadable(c *cli.Context) error {
-	open := reading(func(*cli.Context, *store.Reader) error { return nil })
+	open := reading(func(*cli.Context, *database.Reader) error { return nil })
 	err := open(c)
-	if errors.Is(err, store.ErrNoDatabase) {
+	if errors.Is(err, database.ErrNoDatabase) {
 		return nil
 	}
 	return err

@@ -12,11 +12,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/figure"
 	"github.com/sweep/sweep/internal/present/output"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
 )
 
 func showCommand() *cli.Command {
@@ -36,7 +36,7 @@ func showCommand() *cli.Command {
 }
 
 // findRun returns the run that the command's first argument names.
-func findRun(c *cli.Context, r *store.Reader) (*store.Run, error) {
+func findRun(c *cli.Context, r *database.Reader) (*database.Run, error) {
 	ranges := runRanges(c.Args().First())
 	if ranges == nil {
 		return nil, notARun(c.Args().First())
@@ -48,21 +48,24 @@ func findRun(c *cli.Context, r *store.Reader) (*store.Run, error) {
 	return r.Run(c.Context, id)
 }
 
-func show(c *cli.Context, r *store.Reader) error {
+func show(c *cli.Context, r *database.Reader) error {
 	run, err := findRun(c, r)
 	if err != nil {
 		return err
 	}
 	switch {
 	case c.Bool("log"):
-		return printLog(r.Log(run.ID))
+		return printLog(r.Log(run.UID))
 	case c.String("format") == "csv":
 		return printHistory(c, r, run)
 	case c.String("format") == "json":
 		return printRunAsJSON(c, r, run)
 	}
 	p := page{Context: c}
-	facts := answer.Facts(r, run)
+	facts, err := answer.Facts(c.Context, r, run)
+	if err != nil {
+		return err
+	}
 	if err := p.table(fmt.Sprint("Run ", run.ID), facts.Columns, facts.Rows); err != nil {
 		return err
 	}
@@ -75,7 +78,7 @@ func show(c *cli.Context, r *store.Reader) error {
 	return printHistory(c, r, run)
 }
 
-func printCurve(c *cli.Context, r *store.Reader, run *store.Run) error {
+func printCurve(c *cli.Context, r *database.Reader, run *database.Run) error {
 	f, err := figure.OfRun(c.Context, r, run)
 	if errors.Is(err, figure.ErrNothing) {
 		return nil
@@ -84,12 +87,11 @@ func printCurve(c *cli.Context, r *store.Reader, run *store.Run) error {
 		return err
 	}
 	fmt.Println()
-	printFigure(f)
-	return nil
+	return printFigure(f)
 }
 
 // printHistory streams a run's series side by side, a row for each step.
-func printHistory(c *cli.Context, r *store.Reader, run *store.Run) error {
+func printHistory(c *cli.Context, r *database.Reader, run *database.Run) error {
 	names, err := r.MetricNames(c.Context, run.ID)
 	if err != nil {
 		return err
@@ -112,7 +114,7 @@ func printHistory(c *cli.Context, r *store.Reader, run *store.Run) error {
 
 // printRunAsJSON prints a run with its history as the last field. The history may be too long to hold as a cell,
 // so the run is written with a placeholder, and the history is streamed where that stands.
-func printRunAsJSON(c *cli.Context, r *store.Reader, run *store.Run) error {
+func printRunAsJSON(c *cli.Context, r *database.Reader, run *database.Run) error {
 	const placeholder = "[]"
 	columns := append(slices.Clone(run.Columns), "history")
 	row := append(slices.Clone(run.Values), output.JSON(placeholder))

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/internal/database"
 )
 
 const (
@@ -30,7 +30,7 @@ func sqlCommand() *cli.Command {
 	}
 }
 
-func answerSQL(c *cli.Context, r *store.Reader) error {
+func answerSQL(c *cli.Context, r *database.Reader) error {
 	query, err := readSQL(c)
 	if err != nil {
 		return err

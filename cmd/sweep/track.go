@@ -7,66 +7,121 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/runner/process"
 	"github.com/sweep/sweep/internal/runner/program"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 func trackCommand() *cli.Command {
 	return &cli.Command{
-		Name: "track", Usage: "record one run of any program", ArgsUsage: "-- COMMAND...", Before: arguments(1, math.MaxInt),
-		Description: "The program's flags become its parameters. Its input, output and exit code pass through.\n\n" + examples(
-			"sweep track -- python train.py --lr 0.1", "sweep track --sweep baselines --metric accuracy -- ./train --depth 4",
-		),
+		Name:      "track",
+		Usage:     "record one run of any program",
+		ArgsUsage: "-- COMMAND...",
+		Description: "The program's flags become its parameters. Its input, output and exit code pass through.\n\n" +
+			examples(
+				"sweep track -- python train.py --lr 0.1 --seed 1",
+				"sweep track --sweep baselines --metric accuracy -- ./train --depth 4",
+			),
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "sweep", Usage: "file the run under this `NAME`", DefaultText: "the script's"},
 			&cli.StringFlag{Name: "metric", Usage: "rank these runs by this `METRIC` from now on"},
-			goalFlag(), dbFlag(),
+			goalFlag(),
+			&cli.StringFlag{
+				Name:        "capture",
+				Usage:       "read only these `SOURCES`, with commas: output, tensorboard, lightning, wandb, mlflow",
+				DefaultText: "all, but for a wandb that is logged in",
+			},
+			dbFlag(),
 		},
+		Before: arguments(1, math.MaxInt),
 		Action: track,
 	}
 }
 
 func track(c *cli.Context) error {
-	t := &program.Tracked{Argv: c.Args().Slice(), Metric: c.String("metric"), OnTerminal: isTerminal(os.Stdin)}
-	if _, err := exec.LookPath(t.Argv[0]); err != nil {
-		return usage("cannot run %s: %w", t.Argv[0], errors.Unwrap(err))
-	}
-	if t.Metric == "" && c.IsSet("goal") {
-		return usage("--goal needs --metric")
-	}
-	maximize, err := sweep.Maximizes(t.Metric, c.String("goal"))
+	tracked, err := trackedProgram(c)
 	if err != nil {
-		return sweep.InputError{Err: err}
+		return err
+	}
+	objectives, err := trackedObjectives(c)
+	if err != nil {
+		return err
 	}
 	// A closed pipe, as after `| head`, is for the program to meet. The run is still recorded.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	var failure error
-	err = writing(c, func(db *store.DB) error {
-		name := cmp.Or(c.String("sweep"), t.Name())
-		id, err := db.Track(name, t.Metric, maximize)
-		if err == nil {
-			id, err = db.TrackRun(id, t.Params(), program.NewSource(".", t.Argv).Origin(t.Argv))
-		}
+	err = writing(c, func(db *database.DB) error {
+		sweep, err := db.Track(cmp.Or(c.String("sweep"), tracked.Name()), objectives)
 		if err != nil {
 			return err
 		}
-		var result *sweep.Result
-		if result, failure, err = t.Run(c.Context, id, db, db.Record); err == nil {
-			say("sweep: run %d of %s %s; see `sweep show %[1]d`", id, name, result.Status)
-			if len(result.Metrics) == 0 {
-				say("sweep: it reported no metric; a line such as val_loss=0.25 is one")
-			}
+		run, programErr, err := tracked.Run(c.Context, db, sweep)
+		if err != nil {
+			return err
 		}
-		return err
+		failure = programErr
+		return describeTracked(db, run.ID)
 	})
-	if exit, ok := errors.AsType[*process.Exit](failure); ok && err == nil && (c.Err() == nil || exit.Signal == "") {
+	exit, exited := errors.AsType[*process.Exit](failure)
+	if exited && err == nil && (c.Err() == nil || exit.Signal == "") {
 		return exitCode(exit.Code)
 	}
 	return cmp.Or(err, failure)
+}
+
+func trackedProgram(c *cli.Context) (*program.Tracked, error) {
+	tracked := &program.Tracked{
+		Argv:       c.Args().Slice(),
+		Metric:     c.String("metric"),
+		OnTerminal: isTerminal(os.Stdin),
+		Announce:   func(text string) { say("sweep: %s", text) },
+	}
+	if _, err := exec.LookPath(tracked.Argv[0]); err != nil {
+		return nil, usage("cannot run %s: %w", tracked.Argv[0], errors.Unwrap(err))
+	}
+	if c.IsSet("capture") {
+		sources, err := sweepfile.ParseSources(strings.Split(c.String("capture"), ","))
+		if err != nil {
+			return nil, usage("%w", err)
+		}
+		tracked.Capture = sources
+	}
+	return tracked, nil
+}
+
+// trackedObjectives is nil if the sweep keeps its own.
+func trackedObjectives(c *cli.Context) (objective.List, error) {
+	if c.String("metric") == "" {
+		if c.IsSet("goal") {
+			return nil, usage("--goal needs --metric")
+		}
+		return nil, nil
+	}
+	o, err := objective.New(c.String("metric"), objective.Goal(c.String("goal")))
+	if err != nil {
+		return nil, usage("%w", err)
+	}
+	return objective.List{o}, nil
+}
+
+func describeTracked(db *database.DB, run int64) error {
+	ended, err := db.Ended(run)
+	if err != nil {
+		return err
+	}
+	say("sweep: run %d of %s %s; see `sweep show %[1]d`", run, ended.Sweep, ended.Status)
+	switch {
+	case ended.Doubt != "":
+		say("sweep: it cannot be ranked: %s", ended.Doubt)
+	case ended.Steps == 0:
+		say("sweep: it reported no metric; a line such as val_loss=0.25 is one")
+	}
+	return nil
 }

@@ -4,8 +4,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/space"
 )
 
 // Advice is one finding that speaks against the winner. It is one of the types in this file.
@@ -26,7 +27,7 @@ type AtEdge struct {
 	Value float64
 	Side  Side
 	// Wider is the axis extended on that side. It keeps a grid's spacing, so finished runs are used again.
-	Wider sweep.Axis
+	Wider space.Axis
 	// NeedsTrials is set if the search would not go on by itself in a wider space.
 	NeedsTrials bool
 }
@@ -78,6 +79,13 @@ type OneSeed struct {
 	OneSplit bool
 }
 
+// PrunedByOther says that configs were pruned by another objective than the ranking's, so its winner may be among them.
+type PrunedByOther struct {
+	Configs   int
+	Objective objective.Objective
+}
+
+func (PrunedByOther) isAdvice()  {}
 func (AtEdge) isAdvice()         {}
 func (NearDivergence) isAdvice() {}
 func (MostDiverged) isAdvice()   {}
@@ -86,7 +94,7 @@ func (Overfitted) isAdvice()     {}
 func (OneSeed) isAdvice()        {}
 
 // Advice returns what speaks against the winner. It is judged from all the block's configs.
-func (b *Block) Advice(ctx context.Context, r *store.Reader) ([]Advice, error) {
+func (b *Block) Advice(ctx context.Context, r *database.Reader) ([]Advice, error) {
 	if b.Ranked == 0 {
 		return b.divergenceAdvice(), nil
 	}
@@ -94,10 +102,24 @@ func (b *Block) Advice(ctx context.Context, r *store.Reader) ([]Advice, error) {
 	if err != nil {
 		return nil, err
 	}
-	advice := b.rangeAdvice()
+	advice := append(b.pruningAdvice(), b.rangeAdvice()...)
 	advice = append(advice, b.divergenceAdvice()...)
 	advice = append(advice, length...)
 	return append(advice, b.seedAdvice()...), nil
+}
+
+func (b *Block) pruningAdvice() []Advice {
+	var advice PrunedByOther
+	for _, config := range b.Configs {
+		if config.Pruned > 0 && config.Problem.Objective != b.Objective {
+			advice.Configs++
+			advice.Objective = config.Problem.Objective
+		}
+	}
+	if advice.Configs == 0 {
+		return nil
+	}
+	return []Advice{advice}
 }
 
 func (b *Block) divergenceAdvice() []Advice {

@@ -6,10 +6,11 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 // valley is lowest at lr = best, and diverges above the cliff.
@@ -27,16 +28,16 @@ func overTime(curve func(step float64) float64) shape {
 	return func(p param.Values, seed, step float64) float64 { return valley(0.01, 9)(p, seed, step) * curve(step) }
 }
 
-func adviceOf(t *testing.T, b *Block, r *store.Reader) []Advice {
+func adviceOf(t *testing.T, b *Block, r *database.Reader) []Advice {
 	t.Helper()
 	advice, err := b.Advice(t.Context(), r)
 	testkit.Check(t, err)
 	return advice
 }
 
-func rateAtEdge(value float64, side Side, wider sweep.Range) AtEdge {
-	wider.Scale = sweep.Log
-	return AtEdge{Param: "lr", Value: value, Side: side, Wider: sweep.Axis{Name: "lr", Range: &wider}}
+func rateAtEdge(value float64, side Side, wider space.Range) AtEdge {
+	wider.Scale = space.Log
+	return AtEdge{Param: "lr", Value: value, Side: side, Wider: space.Axis{Name: "lr", Range: &wider}}
 }
 
 const (
@@ -46,7 +47,7 @@ const (
 )
 
 func TestAdviceAppearsOnlyWhereItApplies(t *testing.T) {
-	longer := sweep.Axis{Name: "lr", Values: []any{16.0, 32.0, 64.0, 128.0}}
+	longer := space.Axis{Name: "lr", Values: []any{16.0, 32.0, 64.0, 128.0}}
 	for name, c := range map[string]struct {
 		file  string
 		shape shape
@@ -67,11 +68,11 @@ func TestAdviceAppearsOnlyWhereItApplies(t *testing.T) {
 		},
 		"upper edge": {
 			file: grid, shape: valley(5, 9),
-			want: []Advice{rateAtEdge(1, Above, sweep.Range{Min: 1e-4, Max: 10, Count: 6})},
+			want: []Advice{rateAtEdge(1, Above, space.Range{Min: 1e-4, Max: 10, Count: 6})},
 		},
 		"lower edge": {
 			file: grid, shape: valley(1e-6, 9),
-			want: []Advice{rateAtEdge(1e-4, Below, sweep.Range{Min: 1e-5, Max: 1, Count: 6})},
+			want: []Advice{rateAtEdge(1e-4, Below, space.Range{Min: 1e-5, Max: 1, Count: 6})},
 		},
 		"edge of a list": {
 			file: "seeds = 2\nparams.lr = [16, 32, 64]", shape: valley(999, 999),
@@ -114,7 +115,7 @@ func TestAdviceWhenEveryRunDiverged(t *testing.T) {
 
 func TestAdviceOnAContinuousRange(t *testing.T) {
 	b, r := blockOf(t, sobol, valley(5, 9).runner())
-	want := rateAtEdge(b.Values(Winner).Float("lr"), Above, sweep.Range{Min: 1e-4, Max: 10})
+	want := rateAtEdge(b.Values(Winner).Float("lr"), Above, space.Range{Min: 1e-4, Max: 10})
 	if got := adviceOf(t, b, r); !reflect.DeepEqual(got, []Advice{want}) {
 		t.Errorf("got %+v", got)
 	}
@@ -130,7 +131,7 @@ func TestTheWinnersOwnNeighbourDecidesAmongThousandsOfConfigs(t *testing.T) {
 	const file = "params = { lr = { min = 0.4951, max = 0.5, count = 50 }, width = { min = 1, max = 99, count = 99 } }"
 	for _, neighbourDiverges := range []bool{false, true} {
 		// The winner has lr = 0.4997 and width = 37. At 0.4998, all other widths do the opposite of its neighbour.
-		b, r := blockOf(t, file, logging(func(run *sweep.Attempt) {
+		b, r := blockOf(t, file, logging(func(run *engine.Attempt) {
 			lr := run.Params.Float("lr")
 			width := run.Params.Float("width")
 			loss := 1 + math.Abs(lr-0.4997) + math.Abs(width-37)
@@ -150,8 +151,8 @@ func TestTheWinnersOwnNeighbourDecidesAmongThousandsOfConfigs(t *testing.T) {
 }
 
 // longRuns logs a curve of many more steps than advice or a picture reads.
-func longRuns(steps func(seed int64) int, curve func(share float64) float64) sweep.Runner {
-	return logging(func(run *sweep.Attempt) {
+func longRuns(steps func(seed int64) int, curve func(share float64) float64) engine.Runner {
+	return logging(func(run *engine.Attempt) {
 		n := steps(run.Seed)
 		for step := 1; step <= n; step++ {
 			run.Log(step, "val_loss", curve(float64(step)/float64(n)))
@@ -206,7 +207,7 @@ func TestLongRunsOfUnequalLengthHaveAMeanCurve(t *testing.T) {
 }
 
 func TestAShortCurveWithGapsHasItsTruePeak(t *testing.T) {
-	b, r := blockOf(t, "params.lr = 1", logging(func(run *sweep.Attempt) {
+	b, r := blockOf(t, "params.lr = 1", logging(func(run *engine.Attempt) {
 		for report := 1; report <= advicePoints; report++ {
 			run.Log(10*report, "val_loss", 1+math.Abs(float64(report-300)))
 		}

@@ -6,22 +6,22 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/runner/train"
 	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 // A shape gives a run's val_loss at a step from 1 to 20. Its training loss always falls.
 type shape func(p param.Values, seed, step float64) float64
 
 // runner returns the built-in tasks for a nil shape.
-func (f shape) runner() sweep.Runner {
+func (f shape) runner() engine.Runner {
 	if f == nil {
 		return &train.Runner{}
 	}
-	return sweep.Func(func(_ context.Context, run *sweep.Attempt) error {
+	return engine.Func(func(_ context.Context, run *engine.Attempt) error {
 		for step := 1; step <= 20; step++ {
 			run.Log(step, "loss", 1/float64(step))
 			run.Log(step, "val_loss", f(run.Params, float64(run.Seed), float64(step)))
@@ -31,7 +31,7 @@ func (f shape) runner() sweep.Runner {
 }
 
 // blockOf runs the text of a sweep file, and returns its first block.
-func blockOf(t *testing.T, text string, runner sweep.Runner) (*Block, *store.Reader) {
+func blockOf(t *testing.T, text string, runner engine.Runner) (*Block, *database.Reader) {
 	t.Helper()
 	r := testkit.NewLab(t).Start(text, runner, 2).Reader()
 	blocks, err := Blocks(t.Context(), r, Query{})
@@ -40,8 +40,8 @@ func blockOf(t *testing.T, text string, runner sweep.Runner) (*Block, *store.Rea
 }
 
 // logging makes a runner of a function that cannot fail.
-func logging(f func(run *sweep.Attempt)) sweep.Runner {
-	return sweep.Func(func(_ context.Context, run *sweep.Attempt) error {
+func logging(f func(run *engine.Attempt)) engine.Runner {
+	return engine.Func(func(_ context.Context, run *engine.Attempt) error {
 		f(run)
 		return nil
 	})
@@ -72,7 +72,7 @@ func TestTiesArePairedBySeed(t *testing.T) {
 }
 
 func TestAMeanNeedsAFiniteValueOfEverySeed(t *testing.T) {
-	b, r := blockOf(t, "seeds = [0, 1]\nparams.lr = 1", logging(func(run *sweep.Attempt) {
+	b, r := blockOf(t, "seeds = [0, 1]\nparams.lr = 1", logging(func(run *engine.Attempt) {
 		run.Log(1, "val_loss", 1)
 		run.Log(1, "test_both", 0.5+float64(run.Seed))
 		run.Log(1, "test_nan", []float64{0.9, math.NaN()}[run.Seed])

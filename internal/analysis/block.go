@@ -10,25 +10,26 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/objective"
 )
 
-// A Block holds configs that can be ranked together: one task, data set, scoring and set of seeds.
+// A Block holds configs that can be ranked together: one task, data set, objective and set of seeds.
 // It does not change, so goroutines can share it.
 type Block struct {
 	Task string
 	Data string
-	Scoring
+	objective.Objective
 	Seeds    int
-	Problems []*store.Problem
+	Problems []*database.Problem
 
 	// Configs starts with the winner, if any config is ranked. The rest are in no order, since most answers need none.
-	Configs []store.Config
+	Configs []database.Config
 	Total   int // configs
 	Ranked  int // configs that have a value
-	store.Counts
+	database.Counts
 
-	filter  store.Filter
+	filter  database.Filter
 	builtIn bool
 
 	// These are worked out when first needed.
@@ -39,11 +40,11 @@ type Block struct {
 // A blockKey holds what configs must share to be ranked together.
 type blockKey struct {
 	task, fingerprint, seeds string
-	scoring                  Scoring
+	objective                objective.Objective
 }
 
 // Blocks returns the blocks that the query selects: by task and data, most seeds first.
-func Blocks(ctx context.Context, r *store.Reader, q Query) ([]*Block, error) {
+func Blocks(ctx context.Context, r *database.Reader, q Query) ([]*Block, error) {
 	problems, err := r.Problems(ctx, q.Filter)
 	if err != nil {
 		return nil, err
@@ -51,18 +52,18 @@ func Blocks(ctx context.Context, r *store.Reader, q Query) ([]*Block, error) {
 	var blocks []*Block
 	byKey := map[blockKey]*Block{}
 	for _, problem := range problems {
-		scoring, err := q.scoring(problem)
+		o, err := q.objectiveFor(problem)
 		if err != nil {
 			return nil, err
 		}
-		groups, err := r.Groups(ctx, scoring.ranking(problem, q.Filter), 0)
+		groups, err := r.Groups(ctx, ranking(problem, q.Filter, o))
 		if err != nil {
 			return nil, err
 		}
 		for _, group := range groups {
-			key := blockKey{task: problem.Task, fingerprint: problem.Fingerprint, seeds: group.Seeds, scoring: scoring}
+			key := blockKey{task: problem.Task, fingerprint: problem.Fingerprint, seeds: group.Seeds, objective: o}
 			if byKey[key] == nil {
-				byKey[key] = &Block{Task: problem.Task, Data: problem.Data, Scoring: scoring, filter: q.Filter}
+				byKey[key] = &Block{Task: problem.Task, Data: problem.Data, Objective: o, filter: q.Filter}
 				blocks = append(blocks, byKey[key])
 			}
 			byKey[key].include(problem, group)
@@ -77,7 +78,7 @@ func Blocks(ctx context.Context, r *store.Reader, q Query) ([]*Block, error) {
 	return blocks, nil
 }
 
-func (b *Block) include(problem *store.Problem, group *store.Group) {
+func (b *Block) include(problem *database.Problem, group *database.Group) {
 	b.Problems = append(b.Problems, problem)
 	b.Add(group.Counts)
 	if b.Configs == nil {

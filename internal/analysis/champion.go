@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/internal/database"
 )
 
 // MaxLines is the most lines that a picture can tell apart.
@@ -28,7 +28,7 @@ func (b *Block) Champions(by *Param) []Group {
 }
 
 // RunsOf returns the ids of the i-th config's runs.
-func (b *Block) RunsOf(ctx context.Context, r *store.Reader, i int) ([]int64, error) {
+func (b *Block) RunsOf(ctx context.Context, r *database.Reader, i int) ([]int64, error) {
 	e, err := b.entry(ctx, r, i)
 	return e.Runs(), err
 }

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/scalar"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 // A Comparison sets each value of one parameter, at its own best config, beside the others.
@@ -40,13 +40,13 @@ const (
 func (c Contender) Decades() float64 { return math.Log10(c.HighestGoodRate / c.LowestGoodRate) }
 
 // Compare compares by the named parameter, or the optimizer. Configs with different epochs are kept apart.
-func (b *Block) Compare(ctx context.Context, r *store.Reader, name string) ([]Comparison, error) {
+func (b *Block) Compare(ctx context.Context, r *database.Reader, name string) ([]Comparison, error) {
 	by, err := b.Grouping(name)
 	if err != nil {
 		return nil, err
 	}
 	if by == nil {
-		return nil, sweep.InputError{Err: errNoOptimizer}
+		return nil, input.Error{Err: errNoOptimizer}
 	}
 	epochs := b.find("epochs")
 	if epochs == by {
@@ -88,7 +88,7 @@ func (b *Block) narrow(groups []Group, keep func(config int) bool) []Group {
 }
 
 // fill adds a row for each group. Those with a ranked config come first.
-func (c *Comparison) fill(ctx context.Context, r *store.Reader, groups []Group) error {
+func (c *Comparison) fill(ctx context.Context, r *database.Reader, groups []Group) error {
 	var champions []int
 	for _, group := range groups {
 		c.Rows = append(c.Rows, c.unrankedContender(group))
@@ -122,14 +122,14 @@ func (c *Comparison) fill(ctx context.Context, r *store.Reader, groups []Group) 
 
 // unrankedContender returns what can be said of a group without its best config.
 func (c *Comparison) unrankedContender(group Group) Contender {
-	var counts store.Counts
+	var counts database.Counts
 	for _, i := range group.Members {
 		counts.Add(c.Configs[i].Counts)
 	}
 	none := math.NaN()
 	return Contender{
 		Name:            group.Name,
-		Best:            Entry{Config: store.Config{Value: none}, Std: none},
+		Best:            Entry{Config: database.Config{Value: none}, Std: none},
 		Configs:         len(group.Members),
 		Diverged:        float64(counts.Diverged) / float64(counts.Runs),
 		ToTarget:        none,
@@ -140,7 +140,7 @@ func (c *Comparison) unrankedContender(group Group) Contender {
 
 func (c *Comparison) reachesTarget(mean float64) bool {
 	const slack = 1e-12 // means summed in another order differ in their last digits
-	return scalar.Finite(mean) && c.loss(mean) <= c.loss(c.Target)+slack*math.Abs(c.Target)
+	return scalar.Finite(mean) && c.Loss(mean) <= c.Loss(c.Target)+slack*math.Abs(c.Target)
 }
 
 func (c *Comparison) goodRates(group Group) (low, high float64) {
@@ -149,10 +149,10 @@ func (c *Comparison) goodRates(group Group) (low, high float64) {
 		return math.NaN(), math.NaN()
 	}
 	best := c.Configs[group.Members[0]].Value
-	worstGood := c.loss(best) + goodMargin*c.room(best)
+	worstGood := c.Loss(best) + goodMargin*c.room(best)
 	var rates []float64
 	for _, i := range group.Members {
-		if c.loss(c.Configs[i].Value) > worstGood {
+		if c.Loss(c.Configs[i].Value) > worstGood {
 			break
 		}
 		if x := numberOf(rate.value(i)); x > 0 {

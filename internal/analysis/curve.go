@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/record"
 )
 
 // A Curve is a metric by step: the mean over some runs, and the band from their lowest to their highest.
@@ -26,10 +26,10 @@ const (
 )
 
 // CurveOf returns the curve of some runs, for a picture. One long run keeps its spikes.
-func CurveOf(ctx context.Context, r *store.Reader, metric string, runs ...int64) (Curve, error) {
+func CurveOf(ctx context.Context, r *database.Reader, metric string, runs ...int64) (Curve, error) {
 	if len(runs) == 1 {
 		series, err := r.Envelope(ctx, runs[0], metric, picturePoints)
-		return meanCurve(runs, []sweep.Series{series}), err
+		return meanCurve(runs, []record.Series{series}), err
 	}
 	// Each run's spikes are at other steps, and a mean needs common ones.
 	steps, err := commonSteps(ctx, r, metric, runs)
@@ -40,7 +40,7 @@ func CurveOf(ctx context.Context, r *store.Reader, metric string, runs ...int64)
 }
 
 // RouteOf returns the curves of x and y of runs on a surface, with the same steps.
-func RouteOf(ctx context.Context, r *store.Reader, runs ...int64) (across, up Curve, err error) {
+func RouteOf(ctx context.Context, r *database.Reader, runs ...int64) (across, up Curve, err error) {
 	steps, err := commonSteps(ctx, r, "x", runs)
 	if err != nil {
 		return across, up, err
@@ -54,17 +54,17 @@ func RouteOf(ctx context.Context, r *store.Reader, runs ...int64) (across, up Cu
 }
 
 // commonSteps chooses the steps of a picture: a sample of those of the run that ends first.
-func commonSteps(ctx context.Context, r *store.Reader, metric string, runs []int64) ([]int64, error) {
+func commonSteps(ctx context.Context, r *database.Reader, metric string, runs []int64) ([]int64, error) {
 	all, err := samples(ctx, r, metric, runs, picturePoints)
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}
-	byEnd := func(a, b sweep.Series) int { return cmp.Compare(lastStep(a), lastStep(b)) }
+	byEnd := func(a, b record.Series) int { return cmp.Compare(lastStep(a), lastStep(b)) }
 	return slices.MinFunc(all, byEnd).Steps, nil
 }
 
-func curveAt(ctx context.Context, r *store.Reader, metric string, runs, steps []int64) (Curve, error) {
-	var all []sweep.Series
+func curveAt(ctx context.Context, r *database.Reader, metric string, runs, steps []int64) (Curve, error) {
+	var all []record.Series
 	for _, run := range runs {
 		series, err := seriesAt(ctx, r, run, metric, steps)
 		if err != nil {
@@ -77,7 +77,7 @@ func curveAt(ctx context.Context, r *store.Reader, metric string, runs, steps []
 
 // sampleCurve returns the curve of some runs for advice, in a time that does not grow with their length.
 // If they are long it has evenly spaced steps only, and is empty unless they all span the same steps.
-func sampleCurve(ctx context.Context, r *store.Reader, metric string, runs []int64) (c Curve, sampled bool, err error) {
+func sampleCurve(ctx context.Context, r *database.Reader, metric string, runs []int64) (c Curve, sampled bool, err error) {
 	all, err := samples(ctx, r, metric, runs, advicePoints)
 	if err != nil {
 		return Curve{}, false, err
@@ -103,8 +103,8 @@ func sampleCurve(ctx context.Context, r *store.Reader, metric string, runs []int
 	return meanCurve(runs, all), true, nil
 }
 
-func samples(ctx context.Context, r *store.Reader, metric string, runs []int64, n int) ([]sweep.Series, error) {
-	var all []sweep.Series
+func samples(ctx context.Context, r *database.Reader, metric string, runs []int64, n int) ([]record.Series, error) {
+	var all []record.Series
 	for _, run := range runs {
 		series, err := r.Sample(ctx, run, metric, n)
 		if err != nil {
@@ -117,7 +117,7 @@ func samples(ctx context.Context, r *store.Reader, metric string, runs []int64, 
 }
 
 // isThinned reports whether a sample of about n points lacks some of its series.
-func isThinned(ctx context.Context, r *store.Reader, run int64, sample sweep.Series, n int) (bool, error) {
+func isThinned(ctx context.Context, r *database.Reader, run int64, sample record.Series, n int) (bool, error) {
 	points := len(sample.Steps)
 	if points > n {
 		return true, nil
@@ -130,7 +130,7 @@ func isThinned(ctx context.Context, r *store.Reader, run int64, sample sweep.Ser
 	return len(finer.Steps) != points, err
 }
 
-func lastStep(series sweep.Series) int64 {
+func lastStep(series record.Series) int64 {
 	if len(series.Steps) == 0 {
 		return math.MinInt64
 	}
@@ -139,7 +139,7 @@ func lastStep(series sweep.Series) int64 {
 
 // withoutExtremes blanks the lowest and highest value of a sample, unless they are at its ends. They are chosen
 // from all points, so beside the few others mere noise would look like a peak.
-func withoutExtremes(sample sweep.Series) sweep.Series {
+func withoutExtremes(sample record.Series) record.Series {
 	numbers := slices.DeleteFunc(slices.Clone(sample.Values), math.IsNaN)
 	if len(numbers) == 0 {
 		return sample
@@ -153,8 +153,8 @@ func withoutExtremes(sample sweep.Series) sweep.Series {
 }
 
 // seriesAt returns a metric's points at some sorted steps. It reads all the others, but keeps none.
-func seriesAt(ctx context.Context, r *store.Reader, run int64, metric string, steps []int64) (sweep.Series, error) {
-	series := sweep.Series{Name: metric}
+func seriesAt(ctx context.Context, r *database.Reader, run int64, metric string, steps []int64) (record.Series, error) {
+	series := record.Series{Name: metric}
 	err := r.EachStep(ctx, run, []string{metric}, func(step int64, values []any) error {
 		for len(steps) > 0 && steps[0] < step {
 			steps = steps[1:]
@@ -169,7 +169,7 @@ func seriesAt(ctx context.Context, r *store.Reader, run int64, metric string, st
 }
 
 // meanCurve averages one series of each run.
-func meanCurve(runs []int64, all []sweep.Series) Curve {
+func meanCurve(runs []int64, all []record.Series) Curve {
 	if len(runs) == 0 {
 		return Curve{}
 	}
@@ -190,7 +190,7 @@ func meanCurve(runs []int64, all []sweep.Series) Curve {
 }
 
 // valueAt returns NaN if the series has no point at the step.
-func valueAt(series sweep.Series, step int64) float64 {
+func valueAt(series record.Series, step int64) float64 {
 	i, found := slices.BinarySearch(series.Steps, step)
 	if !found {
 		return math.NaN()

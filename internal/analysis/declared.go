@@ -3,22 +3,24 @@ package analysis
 import (
 	"slices"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/runner/train"
+	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 // This file looks up what sweep files and built-in tasks declare, as opposed to what runs recorded.
 
 // SpecOf returns a problem's sweep file. It is nil for tracked runs, which have none.
-func SpecOf(problem *store.Problem) *sweep.Spec {
+func SpecOf(problem *database.Problem) *sweepfile.Spec {
 	if problem.Spec == "" {
 		return nil
 	}
-	spec, _ := sweep.Parse(problem.Path, problem.Spec) // a file that no longer parses is as good as none
+	spec, _ := sweepfile.Parse(problem.Path, problem.Spec) // a file that no longer parses is as good as none
 	return spec
 }
 
@@ -51,7 +53,7 @@ func (b *Block) declaration(name string, optimizer any) param.Def {
 }
 
 // winnerAxes returns the axes that the winner lies on, if its sweep file still holds it.
-func (b *Block) winnerAxes() []sweep.Axis {
+func (b *Block) winnerAxes() []space.Axis {
 	spec := SpecOf(b.Configs[Winner].Problem)
 	if spec == nil {
 		return nil
@@ -61,19 +63,19 @@ func (b *Block) winnerAxes() []sweep.Axis {
 		return nil
 	}
 	for _, problem := range problems {
-		if problem.Task == b.Task {
-			return problem.Space.Axes(b.Values(Winner))
+		if branch := problem.Space.Find(b.Values(Winner)); problem.Task == b.Task && branch != nil {
+			return branch.Axes
 		}
 	}
 	return nil
 }
 
 // declaredProblems returns the search spaces of a sweep file, without loading any data.
-func (b *Block) declaredProblems(spec *sweep.Spec) ([]*sweep.Problem, error) {
+func (b *Block) declaredProblems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 	if b.builtIn {
 		return train.Spaces(spec)
 	}
-	return spec.Problems(spec.Label())
+	return engine.NewProblems(spec, spec.Label())
 }
 
 // overlap is validation rows over training rows where seeds draw the split, and otherwise 0.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/support/scalar"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 // edge advises a wider axis if the winner is at its end on one side.
@@ -47,15 +47,15 @@ const (
 	exactDigits = 12 // as many as the points of a grid have
 )
 
-func (s *survey) wider(side Side) sweep.Axis {
-	axis := sweep.Axis{Name: s.tried.column.name}
+func (s *survey) wider(side Side) space.Axis {
+	axis := space.Axis{Name: s.tried.column.name}
 	if s.axis.Range != nil {
 		axis.Range = s.widerRange(side)
 		return axis
 	}
 	next := s.nextInList(side)
 	if s.tried.many() {
-		axis.Range = &sweep.Range{Min: min(s.tried.low, next), Max: max(s.tried.high, next), Scale: s.scale}
+		axis.Range = &space.Range{Min: min(s.tried.low, next), Max: max(s.tried.high, next), Scale: s.scale}
 		return axis
 	}
 	numbers := append(slices.Clone(s.tried.few), next)
@@ -75,8 +75,8 @@ func (s *survey) nextInList(side Side) float64 {
 	inner := s.tried.next(side.outermost(s.tried.low, s.tried.high), -side)
 	scale := s.scale
 	doubles := end > 0 && inner > 0 && max(end/inner, inner/end) >= 2
-	if doubles && scale == sweep.Linear && s.limits.Max > 1 {
-		scale = sweep.Log
+	if doubles && scale == space.Linear && s.limits.Max > 1 {
+		scale = space.Log
 	}
 	step := math.Abs(scale.Forward(end) - scale.Forward(inner))
 	return s.beyond(side, scale, step, listDigits)
@@ -85,7 +85,7 @@ func (s *survey) nextInList(side Side) float64 {
 // widening is the share of its span by which a range grows.
 const widening = 0.25
 
-func (s *survey) widerRange(side Side) *sweep.Range {
+func (s *survey) widerRange(side Side) *space.Range {
 	r := *s.axis.Range
 	span := r.Scale.Forward(r.Max) - r.Scale.Forward(r.Min)
 	step := r.Step
@@ -99,9 +99,9 @@ func (s *survey) widerRange(side Side) *sweep.Range {
 		const slack = 1e-9 // or a rounding error could add a step
 		steps = math.Ceil(widening*span/step - slack)
 		next = s.beyond(side, r.Scale, step*steps, exactDigits)
-	case r.Scale == sweep.Linear:
+	case r.Scale == space.Linear:
 		next = s.beyond(side, r.Scale, widening*span, roughDigits)
-	case r.Scale == sweep.Log:
+	case r.Scale == space.Log:
 		next = s.beyond(side, r.Scale, max(widening*span, math.Ln2), roughDigits)
 	default: // values such as 0.9999 need their digits
 		next = s.beyond(side, r.Scale, max(widening*span, math.Ln2), listDigits)
@@ -115,7 +115,7 @@ func (s *survey) widerRange(side Side) *sweep.Range {
 }
 
 // beyond returns the value at a distance past the end, or as far as the parameter's limit allows.
-func (s *survey) beyond(side Side, scale sweep.Scale, distance float64, digits int) float64 {
+func (s *survey) beyond(side Side, scale space.Scale, distance float64, digits int) float64 {
 	sign := float64(side)
 	end := side.outermost(s.low, s.high)
 	x := scalar.Round(scale.Back(scale.Forward(end)+sign*distance), digits)

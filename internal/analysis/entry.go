@@ -7,18 +7,18 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
 )
 
 // An Entry is a ranked config with its runs.
 type Entry struct {
-	store.Config
-	Index  int           // in Block.Configs
-	Scores []store.Score // by seed
-	Std    float64       // over seeds; NaN with one
-	Tied   *bool         // within seed noise of the best entry; nil with one seed
+	database.Config
+	Index  int              // in Block.Configs
+	Scores []database.Score // by seed
+	Std    float64          // over seeds; NaN with one
+	Tied   *bool            // within seed noise of the best entry; nil with one seed
 }
 
 // Runs returns the ids of the config's runs.
@@ -79,9 +79,9 @@ func meanOverSeeds(values []float64) (mean float64, ok bool) {
 	return mean, true
 }
 
-func (b *Block) entry(ctx context.Context, r *store.Reader, i int) (Entry, error) {
+func (b *Block) entry(ctx context.Context, r *database.Reader, i int) (Entry, error) {
 	config := b.Configs[i]
-	scores, err := r.Scores(ctx, b.ranking(config.Problem, b.filter), config.ID)
+	scores, err := r.Scores(ctx, ranking(config.Problem, b.filter, b.Objective), config.ID)
 	e := Entry{Config: config, Index: i, Scores: scores, Std: math.NaN()}
 	if len(scores) > 1 {
 		e.Std = stat.StdDev(e.values(), nil)
@@ -90,7 +90,7 @@ func (b *Block) entry(ctx context.Context, r *store.Reader, i int) (Entry, error
 }
 
 // entries returns the configs at these indexes, each tested against the first.
-func (b *Block) entries(ctx context.Context, r *store.Reader, indexes []int) ([]Entry, error) {
+func (b *Block) entries(ctx context.Context, r *database.Reader, indexes []int) ([]Entry, error) {
 	overlap := b.overlap()
 	entries := make([]Entry, len(indexes))
 	for place, i := range indexes {
@@ -105,7 +105,7 @@ func (b *Block) entries(ctx context.Context, r *store.Reader, indexes []int) ([]
 }
 
 // Leaders returns the n best configs, best first.
-func (b *Block) Leaders(ctx context.Context, r *store.Reader, n int) ([]Entry, error) {
+func (b *Block) Leaders(ctx context.Context, r *database.Reader, n int) ([]Entry, error) {
 	return b.entries(ctx, r, b.top(n))
 }
 

@@ -57,7 +57,7 @@ func (b *Block) judged() []int {
 
 // centredRanks ranks sorted configs about 0. Equal results share their mean rank.
 func (b *Block) centredRanks(configs []int) []float64 {
-	lossAt := func(place int) float64 { return b.loss(b.Configs[configs[place]].Value) }
+	lossAt := func(place int) float64 { return b.Loss(b.Configs[configs[place]].Value) }
 	ranks := make([]float64, 0, len(configs))
 	for from := 0; from < len(configs); {
 		to := from + 1

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/internal/database"
 )
 
 // This file judges whether the winner trained for too short or too long.
@@ -33,7 +33,7 @@ type trend struct {
 	last        int
 }
 
-func (b *Block) lengthAdvice(ctx context.Context, r *store.Reader) ([]Advice, error) {
+func (b *Block) lengthAdvice(ctx context.Context, r *database.Reader) ([]Advice, error) {
 	e, err := b.entry(ctx, r, Winner)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func (b *Block) lengthAdvice(ctx context.Context, r *store.Reader) ([]Advice, er
 func (b *Block) trendOf(curve Curve, sampled bool) trend {
 	losses := make([]float64, len(curve.Mean))
 	for i, value := range curve.Mean {
-		losses[i] = b.loss(value)
+		losses[i] = b.Loss(value)
 	}
 	return trend{
 		Curve:       curve,

@@ -5,9 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 // A Param is one parameter across a block's configs, with its values in order.
@@ -15,7 +16,7 @@ type Param struct {
 	Name    string
 	Levels  []any // its distinct values, sorted
 	Numeric bool
-	Scale   sweep.Scale // on which the levels are spread most evenly
+	Scale   space.Scale // on which the levels are spread most evenly
 
 	column *column
 	levels []int32 // by code of the column
@@ -93,26 +94,26 @@ const (
 )
 
 // evenestScale returns the scale on which sorted numbers are spread most evenly.
-func evenestScale(levels []any) sweep.Scale {
+func evenestScale(levels []any) space.Scale {
 	if len(levels) < 2 {
-		return sweep.Linear
+		return space.Linear
 	}
 	low := levels[0].(float64)
 	high := levels[len(levels)-1].(float64)
-	beatsLinear := func(scale sweep.Scale) bool { return unevenness(levels, scale) < unevenness(levels, sweep.Linear) }
+	beatsLinear := func(scale space.Scale) bool { return unevenness(levels, scale) < unevenness(levels, space.Linear) }
 	switch {
 	case len(levels) == 2 && low > 0 && high >= leastLogRatioOfTwo*low:
-		return sweep.Log
-	case low > 0 && high >= leastLogRatio*low && beatsLinear(sweep.Log):
-		return sweep.Log
-	case low >= 0 && high < 1 && 1-low >= leastLogRatio*(1-high) && beatsLinear(sweep.LogOfRest):
-		return sweep.LogOfRest
+		return space.Log
+	case low > 0 && high >= leastLogRatio*low && beatsLinear(space.Log):
+		return space.Log
+	case low >= 0 && high < 1 && 1-low >= leastLogRatio*(1-high) && beatsLinear(space.LogOfRest):
+		return space.LogOfRest
 	}
-	return sweep.Linear
+	return space.Linear
 }
 
 // unevenness sums how far some quantiles of the levels lie from where even spacing would put them.
-func unevenness(levels []any, scale sweep.Scale) float64 {
+func unevenness(levels []any, scale space.Scale) float64 {
 	const quantiles = 200
 	last := len(levels) - 1
 	from := scale.Forward(levels[0].(float64))
@@ -147,7 +148,7 @@ func (b *Block) find(name string) *Param {
 func (b *Block) Param(name string) (*Param, error) {
 	p := b.find(name)
 	if p == nil {
-		return nil, sweep.InputError{Err: words.Unknown("parameter", name, b.Names())}
+		return nil, input.Error{Err: words.Unknown("parameter", name, b.Names())}
 	}
 	return p, nil
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/internal/database"
 )
 
 // Bins divides a parameter's levels into stretches of neighbours.
@@ -55,7 +55,7 @@ type Cell struct {
 // cells spreads sorted configs over cells, and returns the best of each. A cell is nil if none in it is ranked
 // or diverged.
 func (b *Block) cells(
-	ctx context.Context, r *store.Reader, configs []int, size int, cellOf func(config int) int,
+	ctx context.Context, r *database.Reader, configs []int, size int, cellOf func(config int) int,
 ) ([]*Cell, error) {
 	cells := make([]*Cell, size)
 	byID := map[int64]*Cell{}
@@ -81,7 +81,7 @@ type Profile struct {
 }
 
 // Sensitivity returns each group's profile along x.
-func (b *Block) Sensitivity(ctx context.Context, r *store.Reader, x, by *Param) ([]Profile, error) {
+func (b *Block) Sensitivity(ctx context.Context, r *database.Reader, x, by *Param) ([]Profile, error) {
 	if by == x {
 		by = nil
 	}
@@ -121,7 +121,7 @@ type Heatmap struct {
 }
 
 // Heatmap crosses two parameters.
-func (b *Block) Heatmap(ctx context.Context, r *store.Reader, x, y *Param) (Heatmap, error) {
+func (b *Block) Heatmap(ctx context.Context, r *database.Reader, x, y *Param) (Heatmap, error) {
 	columns := b.heatmapBins(x)
 	rows := b.heatmapBins(y)
 	cellOf := func(i int) int {

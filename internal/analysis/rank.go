@@ -7,14 +7,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/internal/database"
 )
 
 // compareConfigs puts the better config first. Parameters break ties, so the order in which runs ended never matters.
 func (b *Block) compareConfigs(i, j int) int {
 	c := &b.Configs[i]
 	d := &b.Configs[j]
-	if order := cmp.Compare(b.loss(c.Value), b.loss(d.Value)); order != 0 {
+	if order := cmp.Compare(b.Loss(c.Value), b.Loss(d.Value)); order != 0 {
 		return order
 	}
 	if !b.isRanked(i) {
@@ -40,14 +40,14 @@ func (b *Block) top(n int) []int {
 	var candidates []int
 	toBeat := math.Inf(1) // the loss of the n-th best at the last sort
 	for i := range b.Configs {
-		if !b.isRanked(i) || b.loss(b.Configs[i].Value) > toBeat {
+		if !b.isRanked(i) || b.Loss(b.Configs[i].Value) > toBeat {
 			continue
 		}
 		candidates = append(candidates, i)
 		if len(candidates) == 2*n+spareCandidates {
 			slices.SortFunc(candidates, b.compareConfigs)
 			candidates = candidates[:n]
-			toBeat = b.loss(b.Configs[candidates[n-1]].Value)
+			toBeat = b.Loss(b.Configs[candidates[n-1]].Value)
 		}
 	}
 	slices.SortFunc(candidates, b.compareConfigs)
@@ -69,7 +69,7 @@ var ErrNoAnswer = errors.New("nothing to rank")
 
 // WhyUnranked returns the error for a block without a ranked config.
 func (b *Block) WhyUnranked() error {
-	noneDiverged := func(c store.Config) bool { return c.Diverged == 0 }
+	noneDiverged := func(c database.Config) bool { return c.Diverged == 0 }
 	reason := "no config has a " + b.Metric + " from completed runs of all its seeds"
 	switch {
 	case b.Diverged == b.Runs:

@@ -7,25 +7,29 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
 )
 
-func blockWith(configs []store.Config, maximize bool) *Block {
-	problem := &store.Problem{}
+func blockWith(configs []database.Config, maximize bool) *Block {
+	problem := &database.Problem{}
 	for i := range configs {
 		configs[i].ID = int64(i)
 		configs[i].Problem = problem
 	}
-	b := &Block{Scoring: Scoring{Maximize: maximize}}
-	b.include(problem, &store.Group{Configs: configs})
+	b := &Block{}
+	if maximize {
+		b.Goal = objective.Maximize
+	}
+	b.include(problem, &database.Group{Configs: configs})
 	b.finish()
 	return b
 }
 
 func TestTheLeadersAreTheStartOfTheFullOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		configs := make([]store.Config, rapid.IntRange(1, 300).Draw(t, "configs"))
+		configs := make([]database.Config, rapid.IntRange(1, 300).Draw(t, "configs"))
 		for i := range configs {
 			configs[i].Value = rapid.SampledFrom([]float64{math.NaN(), -1, 0, 0.5, 2}).Draw(t, "value")
 			configs[i].Params = param.Values{"n": float64(rapid.IntRange(0, 99).Draw(t, "n"))}.JSON()
@@ -43,9 +47,9 @@ func TestColumnsHoldEachConfigsValues(t *testing.T) {
 	names := rapid.SampledFrom([]string{"lr", "l", `a":1,"lr`, "optimizer"})
 	values := rapid.SampledFrom([]any{1.0, 10.0, 0.1, 0.15, "1", "", `x,"lr":1}`, true})
 	rapid.Check(t, func(t *rapid.T) {
-		var configs []store.Config
+		var configs []database.Config
 		for _, drawn := range rapid.SliceOfN(rapid.MapOf(names, values), 1, 20).Draw(t, "configs") {
-			configs = append(configs, store.Config{Params: param.Values(drawn).JSON()})
+			configs = append(configs, database.Config{Params: param.Values(drawn).JSON()})
 		}
 		b := blockWith(configs, false)
 		for i := range b.Configs {
@@ -60,7 +64,7 @@ func TestColumnsHoldEachConfigsValues(t *testing.T) {
 
 func TestRepeatsAmongManyValuesAreOneLevel(t *testing.T) {
 	const levels = mostKnown + 10
-	configs := make([]store.Config, 2*levels)
+	configs := make([]database.Config, 2*levels)
 	for i := range configs {
 		configs[i].Value = float64(i)
 		configs[i].Params = param.Values{"n": float64(i % levels)}.JSON()

@@ -4,11 +4,11 @@ import (
 	"context"
 	"strings"
 
-	"github.com/sweep/sweep/store"
+	"github.com/sweep/sweep/internal/database"
 )
 
 // SortRuns sets a listing's order from the name of a column, parameter or metric. A metric puts its best first.
-func SortRuns(ctx context.Context, r *store.Reader, listing *store.Listing, name string) error {
+func SortRuns(ctx context.Context, r *database.Reader, listing *database.Listing, name string) error {
 	key, err := r.SortKey(ctx, listing.Filter, name)
 	if err != nil {
 		return err

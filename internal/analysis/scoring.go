@@ -1,18 +1,19 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
-	"strings"
 
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/support/input"
 )
 
 // A Query selects runs and says how to score them. What it leaves empty is each sweep's own.
 type Query struct {
-	store.Filter
+	database.Filter
 	Metric string
-	Goal   string
+	Goal   objective.Goal
 	At     At
 }
 
@@ -25,78 +26,48 @@ const (
 	Best  At = "best"
 )
 
-// A Scoring is the objective in force: a metric, the way in which it is better, and which of its values counts.
-type Scoring struct {
-	Metric   string
-	Maximize bool
-	AtBest   bool
-}
-
-// ScoringOf returns a problem's own scoring.
-func ScoringOf(problem *store.Problem) Scoring {
-	return Scoring{Metric: problem.Metric, Maximize: problem.Maximize}
-}
-
-// scoring lays the query over a problem's own scoring.
-func (q Query) scoring(problem *store.Problem) (Scoring, error) {
-	s := ScoringOf(problem)
-	if q.At != "" {
-		s.AtBest = q.At == Best
+// objectiveFor lays the query over a problem's own objective.
+func (q Query) objectiveFor(problem *database.Problem) (objective.Objective, error) {
+	o := problem.Objective
+	if q.Goal != "" && q.Goal != objective.Minimize && q.Goal != objective.Maximize {
+		return o, input.Errorf("the goal is minimize or maximize, not %q", q.Goal)
 	}
-	otherMetric := q.Metric != "" && q.Metric != s.Metric
-	if otherMetric {
-		s.Metric = q.Metric
-	}
-	if otherMetric || q.Goal != "" {
-		maximize, err := sweep.Maximizes(s.Metric, q.Goal)
+	if q.Metric != "" && objective.Choose(q.Metric, problem.Reported).Name != o.Metric && q.Metric != o.Metric {
+		other, err := objective.New(q.Metric, q.Goal)
 		if err != nil {
-			return s, sweep.InputError{Err: err}
+			return o, input.Error{Err: err}
 		}
-		s.Maximize = maximize
+		other.AtBest = o.AtBest
+		o = other.Resolve(problem.Reported)
 	}
-	return s, nil
+	o.Goal = cmp.Or(q.Goal, o.Goal)
+	if q.At != "" {
+		o.AtBest = q.At == Best
+	}
+	return o, nil
 }
 
 // Maximizes reports whether more of a metric is better: as the first problem that ranks by it says, or else its name.
-func Maximizes(metric string, problems ...*store.Problem) bool {
+func Maximizes(metric string, problems ...*database.Problem) bool {
 	for _, problem := range problems {
-		if own := ScoringOf(problem); own.Metric == metric {
-			return own.Maximize
+		if problem.Objective.Metric == metric {
+			return problem.Objective.Maximizes()
 		}
 	}
-	s, _ := Query{Metric: metric}.scoring(&store.Problem{}) // a name that does not say counts as a loss
-	return s.Maximize
+	return objective.GoalOf(metric) == objective.Maximize
 }
 
-// ranking asks the store to score the configs of a problem that pass a filter.
-func (s Scoring) ranking(problem *store.Problem, filter store.Filter) store.Ranking {
-	return store.Ranking{
-		Problem:   problem,
-		Optimizer: filter.Optimizer,
-		Where:     strings.TrimSpace(filter.Where),
-		Metric:    s.Metric,
-		Maximize:  s.Maximize,
-		AtBest:    s.AtBest,
-	}
-}
-
-// loss turns a value into one where lower is better, and no value is worst.
-func (s Scoring) loss(value float64) float64 {
-	switch {
-	case math.IsNaN(value):
-		return math.Inf(1)
-	case s.Maximize:
-		return -value
-	}
-	return value
+// ranking asks the database to score the configs of a problem that pass a filter.
+func ranking(problem *database.Problem, filter database.Filter, o objective.Objective) database.Ranking {
+	return database.Ranking{Problem: problem, Optimizer: filter.Optimizer, Where: filter.Where, Objective: o}
 }
 
 // leastRoom keeps the noise in an accuracy of nearly 1 from counting as a large change.
 const leastRoom = 0.05
 
 // room is what is left to gain: a loss itself, or what an accuracy lacks of 1. Changes are measured against it.
-func (s Scoring) room(value float64) float64 {
-	if s.Maximize && value > 0 && value <= 1 {
+func (b *Block) room(value float64) float64 {
+	if b.Maximizes() && value > 0 && value <= 1 {
 		return max(1-value, leastRoom)
 	}
 	return math.Abs(value)

@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/cores"
 	"github.com/sweep/sweep/internal/support/scalar"
-	"github.com/sweep/sweep/store"
 )
 
 // This file spreads the JSON of configs over columns. That is most of the work of a ranking, so it uses every core
@@ -16,7 +16,7 @@ import (
 // those seen before, and only then parses it.
 
 // spread returns a column for each name in the configs.
-func spread(configs []store.Config) map[string]*column {
+func spread(configs []database.Config) map[string]*column {
 	const timeForEach = 100 * time.Nanosecond
 	all := &sharedColumns{configs: len(configs), byName: map[string]*column{}}
 	cores.Share(len(configs), timeForEach, func(from, to int) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 // nearby is the share of a continuous range that counts as its edge, or as next to the winner.
@@ -20,10 +20,10 @@ type survey struct {
 	peers  []int
 	tried  *tried
 	winner float64
-	axis   sweep.Axis // from the sweep file, if that still holds the winner
+	axis   space.Axis // from the sweep file, if that still holds the winner
 
 	low, high  float64 // of what was tried, and what the file still has in store
-	scale      sweep.Scale
+	scale      space.Scale
 	continuous bool
 	limits     param.Interval // the values that the parameter can take at all
 }
@@ -55,7 +55,7 @@ func (b *Block) peers() []int {
 }
 
 // survey returns nil unless the parameter is a number that was tuned.
-func (b *Block) survey(c *column, peers []int, axes []sweep.Axis) *survey {
+func (b *Block) survey(c *column, peers []int, axes []space.Axis) *survey {
 	value, isNumber := c.value(Winner).(float64)
 	if !isNumber || !c.varies || slices.Contains(untuned, c.name) {
 		return nil
@@ -90,7 +90,7 @@ func (s *survey) findEnds() (low, high float64) {
 }
 
 // findScale prefers the file's scale, unless values from before an edit do not fit on it.
-func (s *survey) findScale() sweep.Scale {
+func (s *survey) findScale() space.Scale {
 	r := s.axis.Range
 	if r != nil && scalar.Finite(r.Scale.Forward(s.tried.high)-r.Scale.Forward(s.tried.low)) {
 		return r.Scale
@@ -126,7 +126,7 @@ func (s *survey) findLimits() param.Interval {
 	case s.tried.low >= 0:
 		limits.Min = 0
 	}
-	isShare := s.tried.low >= 0 && s.tried.high <= 1 && s.scale != sweep.Log && s.tried.column != s.block.rate()
+	isShare := s.tried.low >= 0 && s.tried.high <= 1 && s.scale != space.Log && s.tried.column != s.block.rate()
 	if isShare {
 		limits.Max = 1
 		limits.OpenMax = s.tried.high < 1

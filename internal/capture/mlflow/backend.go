@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
 )
 
 // A backend keeps what clients log. The handler calls one method at a time.
@@ -16,9 +16,9 @@ type backend interface {
 	addExperiment(name string) (int64, error)
 	addRun(experiment int64) (int64, error)
 	// eachRun may leave out the steps of the metrics.
-	eachRun(experiment int64, visit func(*record)) error
-	run(id int64) (*record, error)
-	history(id int64, metric string) (sweep.Series, error)
+	eachRun(experiment int64, visit func(*runState)) error
+	run(id int64) (*runState, error)
+	history(id int64, metric string) (record.Series, error)
 	// log returns once the batch is on disk.
 	log(id int64, batch Batch) error
 	setStatus(id int64, status string) error
@@ -31,22 +31,22 @@ type experiment struct {
 	name string
 }
 
-// A record is one run as MLflow sees it.
-type record struct {
+// A runState is one run as MLflow sees it.
+type runState struct {
 	id, experiment int64
 	status         string
 	start, end     time.Time
 	params, tags   map[string]string
-	tally          sweep.Tally
+	tally          record.Summarizer
 }
 
-func newRecord(id, experiment int64, status string, start time.Time) *record {
-	return &record{id: id, experiment: experiment, status: status, start: start, params: map[string]string{}, tags: map[string]string{}}
+func newRecord(id, experiment int64, status string, start time.Time) *runState {
+	return &runState{id: id, experiment: experiment, status: status, start: start, params: map[string]string{}, tags: map[string]string{}}
 }
 
 // A Batch is what one request logs.
 type Batch struct {
-	Series []sweep.Series
+	Series []record.Series
 	Params param.Values
 	Tags   map[string]string
 }

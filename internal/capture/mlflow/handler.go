@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/support/input"
 )
 
 // An api answers requests from one backend.
@@ -93,7 +93,7 @@ func respond(w http.ResponseWriter, result object, err error) {
 	var body any = result
 	if err != nil {
 		failure, ok := errors.AsType[*apiError](err)
-		if _, isInput := errors.AsType[sweep.InputError](err); isInput {
+		if _, isInput := errors.AsType[input.Error](err); isInput {
 			failure = &apiError{http.StatusBadRequest, invalidCode, err.Error()}
 		} else if !ok {
 			failure = &apiError{http.StatusInternalServerError, "INTERNAL_ERROR", err.Error()}

@@ -7,7 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/capture"
+	"github.com/sweep/sweep/internal/capture/loopback"
+	"github.com/sweep/sweep/internal/record"
 )
 
 // A Loopback gives each running program a tracking address of its own, so whatever it logs lands in its run,
@@ -58,13 +60,13 @@ type attached struct {
 
 	named  []experiment
 	runs   []*attachedRun
-	passed sweep.Tally
+	passed record.Summarizer
 	points int
 }
 
 type attachedRun struct {
-	*record
-	history map[string]sweep.Series
+	*runState
+	history map[string]record.Series
 	offsets map[string]int64
 }
 
@@ -80,29 +82,29 @@ func (b *attached) addExperiment(name string) (int64, error) {
 
 func (b *attached) addRun(experiment int64) (int64, error) {
 	r := newRecord(int64(len(b.runs)+1), experiment, "RUNNING", time.Now())
-	b.runs = append(b.runs, &attachedRun{r, map[string]sweep.Series{}, map[string]int64{}})
+	b.runs = append(b.runs, &attachedRun{r, map[string]record.Series{}, map[string]int64{}})
 	return r.id, nil
 }
 
-func (b *attached) eachRun(experiment int64, visit func(*record)) error {
+func (b *attached) eachRun(experiment int64, visit func(*runState)) error {
 	for _, r := range b.runs {
 		if r.experiment == experiment {
-			visit(r.record)
+			visit(r.runState)
 		}
 	}
 	return nil
 }
 
-func (b *attached) run(id int64) (*record, error) {
+func (b *attached) run(id int64) (*runState, error) {
 	if id < 1 || id > int64(len(b.runs)) {
 		return nil, notFound("this program has started no run %d", id)
 	}
-	return b.runs[id-1].record, nil
+	return b.runs[id-1].runState, nil
 }
 
-func (b *attached) history(id int64, metric string) (sweep.Series, error) {
+func (b *attached) history(id int64, metric string) (record.Series, error) {
 	if b.points > rememberedPoints {
-		return sweep.Series{}, invalid("the history is too long to read back while the program runs; use `sweep sql`")
+		return record.Series{}, invalid("the history is too long to read back while the program runs; use `sweep sql`")
 	}
 	return b.runs[id-1].history[metric], nil
 }
@@ -114,12 +116,12 @@ func (b *attached) log(id int64, batch Batch) error {
 	for _, series := range batch.Series {
 		if b.points += len(series.Steps); b.points <= rememberedPoints {
 			known := r.history[series.Name]
-			r.history[series.Name] = sweep.Series{Steps: append(known.Steps, series.Steps...), Values: append(known.Values, series.Values...)}
+			r.history[series.Name] = record.Series{Steps: append(known.Steps, series.Steps...), Values: append(known.Values, series.Values...)}
 		}
 		if _, ok := r.offsets[series.Name]; !ok {
 			r.offsets[series.Name] = 0
 			if latest := b.passed.Find(series.Name); latest != nil {
-				r.offsets[series.Name] = max(0, latest.Step+1-series.Steps[0])
+				r.offsets[series.Name] = max(0, latest.LastStep()+1-series.Steps[0])
 			}
 		}
 		for i := range series.Steps {
@@ -139,4 +141,19 @@ func (b *attached) setStatus(id int64, status string) error {
 func (b *attached) folder(id int64, _ bool) (string, error) {
 	_, err := b.run(id)
 	return b.files, err
+}
+
+// A Source captures the MLflow calls of programs. The zero value is ready.
+type Source struct{ Loopback }
+
+// Attach points the program's MLflow client at us.
+func (s *Source) Attach(run capture.Run) (env []string, detach func() error, err error) {
+	address, forget, err := s.Loopback.Attach(run.Folder, func(batch Batch) error {
+		run.Sink.Report(batch.Series...)
+		run.Sink.Note(batch.Params, batch.Tags)
+		return run.Sync()
+	})
+	env = append(loopback.BypassProxy(run.Env),
+		"MLFLOW_TRACKING_URI="+address, "MLFLOW_RUN_ID=", "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT=true")
+	return env, func() error { forget(); return nil }, err
 }

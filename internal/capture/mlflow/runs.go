@@ -7,15 +7,15 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/pick"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
 )
 
 const runNameTag = "mlflow.runName"
 
-func (r *record) info() object {
+func (r *runState) info() object {
 	info := object{
 		"run_id": idText(r.id), "run_uuid": idText(r.id), "run_name": cmp.Or(r.tags[runNameTag], "run "+idText(r.id)),
 		"experiment_id": idText(r.experiment), "status": r.status, "start_time": r.start.UnixMilli(),
@@ -27,7 +27,7 @@ func (r *record) info() object {
 	return info
 }
 
-func (r *record) json() object {
+func (r *runState) json() object {
 	list := func(values map[string]string) (pairs []keyValue) {
 		for _, key := range slices.Sorted(maps.Keys(values)) {
 			pairs = append(pairs, keyValue{key, values[key]})
@@ -35,14 +35,14 @@ func (r *record) json() object {
 		return pairs
 	}
 	var metrics []point
-	for _, m := range r.tally.Metrics {
-		metrics = append(metrics, point{m.Name, number(m.Value), integer(m.Step), integer(r.start.UnixMilli())})
+	for _, m := range r.tally.Summary() {
+		metrics = append(metrics, point{m.Name, number(m.Last.Value), integer(m.Last.Step), integer(r.start.UnixMilli())})
 	}
 	return object{"info": r.info(), "data": object{"metrics": metrics, "params": list(r.params), "tags": list(r.tags)}}
 }
 
-// absorb brings the record up to date with a batch.
-func (r *record) absorb(batch Batch) {
+// absorb brings the runState up to date with a batch.
+func (r *runState) absorb(batch Batch) {
 	for _, series := range batch.Series {
 		r.tally.Add(series)
 	}
@@ -52,7 +52,7 @@ func (r *record) absorb(batch Batch) {
 	maps.Copy(r.tags, batch.Tags)
 }
 
-func (a *api) findRun(text string) (*record, error) {
+func (a *api) findRun(text string) (*runState, error) {
 	id, err := parseID("run", text)
 	if err != nil {
 		return nil, err
@@ -168,7 +168,7 @@ func pythonText(value any) string {
 }
 
 // seriesOf groups points by metric. A script that gives no step logs every value at step 0, so those are counted on.
-func seriesOf(points []point, earlier *sweep.Tally) (all []sweep.Series) {
+func seriesOf(points []point, earlier *record.Summarizer) (all []record.Series) {
 	places, numbered := map[string]int{}, map[string]bool{}
 	for _, p := range points {
 		numbered[p.Key] = numbered[p.Key] || p.Step != 0
@@ -176,13 +176,13 @@ func seriesOf(points []point, earlier *sweep.Tally) (all []sweep.Series) {
 	for _, p := range points {
 		place, ok := places[p.Key]
 		if !ok {
-			place, places[p.Key], all = len(all), len(all), append(all, sweep.Series{Name: p.Key})
+			place, places[p.Key], all = len(all), len(all), append(all, record.Series{Name: p.Key, Provenance: record.Provenance{Source: record.MLflow}})
 		}
 		series, step := &all[place], int64(p.Step)
 		if !numbered[p.Key] {
 			step = int64(len(series.Steps))
 			if latest := earlier.Find(p.Key); latest != nil {
-				step += latest.Step + 1
+				step += latest.LastStep() + 1
 			}
 		}
 		series.Steps, series.Values = append(series.Steps, step), append(series.Values, float64(p.Value))

@@ -22,13 +22,13 @@ var (
 )
 
 // field returns a metric or time as a number, anything else as text, and nil if the run has none.
-func (r *record) field(kind, name string) any {
+func (r *runState) field(kind, name string) any {
 	name = strings.Trim(name, "\"`")
 	var texts map[string]string
 	switch strings.TrimSuffix(strings.ToLower(kind), "s") {
 	case "metric":
 		if latest := r.tally.Find(name); latest != nil {
-			return latest.Value
+			return latest.Stats().Last.Value
 		}
 	case "param":
 		texts = r.params
@@ -47,14 +47,14 @@ func (r *record) field(kind, name string) any {
 }
 
 // parseFilter reads comparisons joined by "and".
-func parseFilter(filter string) (func(*record) bool, error) {
+func parseFilter(filter string) (func(*runState) bool, error) {
 	var conditions [][]string
 	for rest := strings.TrimSpace(filter); rest != ""; rest = rest[len(conditions[len(conditions)-1][0]):] {
 		if conditions = append(conditions, conditionPattern().FindStringSubmatch(rest)); conditions[len(conditions)-1] == nil {
 			return nil, invalid("sweep searches by =, !=, <, <=, > and >= joined by \"and\", and cannot read %q; `sweep sql` can do more", rest)
 		}
 	}
-	return func(r *record) bool {
+	return func(r *runState) bool {
 		return !slices.ContainsFunc(conditions, func(c []string) bool {
 			value, wanted := r.field(c[1], c[2]), any(strings.Trim(c[4], `'"`))
 			if x, ok := value.(float64); ok && math.IsNaN(x) {
@@ -89,7 +89,7 @@ func (a *api) search(q *request) ([]int64, error) {
 		}
 	}
 	var hits []hit
-	keep := func(r *record) {
+	keep := func(r *runState) {
 		if !matches(r) {
 			return
 		}

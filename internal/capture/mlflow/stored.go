@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 // A Server is the endpoint for programs that are started by hand. An experiment is a sweep of tracked runs.
@@ -23,7 +23,7 @@ type Server struct {
 
 // NewServer returns the endpoint for a database, which it creates only once something is logged.
 func NewServer(ctx context.Context, path string) *Server {
-	s := &Server{stored: &stored{ctx: ctx, path: path, live: map[int64]*record{}}}
+	s := &Server{stored: &stored{ctx: ctx, path: path, live: map[int64]*runState{}}}
 	s.api = &api{backend: s.stored}
 	s.Handler = newHandler("", func(*http.Request) *api { return s.api })
 	return s
@@ -42,20 +42,20 @@ func (s *Server) Close() (err error) {
 type stored struct {
 	ctx    context.Context
 	path   string
-	db     *store.DB
-	reader *store.Reader     // open with db
-	live   map[int64]*record // the runs that this process has running
+	db     *database.DB
+	reader *database.Reader    // open with db
+	live   map[int64]*runState // the runs that this process has running
 }
 
 func (b *stored) open() error {
 	if b.db != nil {
 		return nil
 	}
-	db, err := store.Open(b.ctx, b.path)
+	db, err := database.Open(b.ctx, b.path)
 	if err != nil {
 		return err
 	}
-	if b.reader, err = store.Read(b.ctx, b.path); err != nil {
+	if b.reader, err = database.Read(b.ctx, b.path); err != nil {
 		return errors.Join(err, db.Close())
 	}
 	b.db = db
@@ -63,12 +63,12 @@ func (b *stored) open() error {
 }
 
 // read calls f unless there is no database yet.
-func (b *stored) read(f func(*store.Reader) error) error {
+func (b *stored) read(f func(*database.Reader) error) error {
 	if b.db != nil {
 		return f(b.reader)
 	}
-	r, err := store.Read(b.ctx, b.path)
-	if errors.Is(err, store.ErrNoDatabase) {
+	r, err := database.Read(b.ctx, b.path)
+	if errors.Is(err, database.ErrNoDatabase) {
 		return nil
 	} else if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (b *stored) read(f func(*store.Reader) error) error {
 }
 
 func (b *stored) experiments() (all []experiment, err error) {
-	err = b.read(func(r *store.Reader) error {
+	err = b.read(func(r *database.Reader) error {
 		return r.SweepNames(b.ctx, func(id int64, name string) { all = append(all, experiment{id, name}) })
 	})
 	return all, err
@@ -87,7 +87,7 @@ func (b *stored) addExperiment(name string) (int64, error) {
 	if err := b.open(); err != nil {
 		return 0, err
 	}
-	return b.db.Track(name, "", false)
+	return b.db.Track(name, nil)
 }
 
 func (b *stored) nameOf(id int64) (string, error) {
@@ -106,7 +106,8 @@ func (b *stored) addRun(experiment int64) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	id, err := b.db.TrackRun(experiment, nil, nil)
+	run, err := b.db.TrackRun(experiment, nil, nil)
+	id := run.ID
 	if err == nil {
 		b.live[id] = newRecord(id, experiment, "RUNNING", time.Now())
 	}
@@ -114,29 +115,29 @@ func (b *stored) addRun(experiment int64) (int64, error) {
 }
 
 // eachRun reads a run's history only if its last values do not say all: it has not ended, or one is not finite.
-func (b *stored) eachRun(experiment int64, visit func(*record)) error {
+func (b *stored) eachRun(experiment int64, visit func(*runState)) error {
 	name, err := b.nameOf(experiment)
 	if name == "" {
 		return err
 	}
 	var open []int64
-	err = b.read(func(r *store.Reader) error {
-		return r.EachRun(b.ctx, store.Listing{Filter: store.Filter{Sweep: name}, Columns: "id, status, started_at, seconds, params, tags, final"}, func(run *store.Run) {
-			finals, record := param.FromJSON(run.Text("final")), recordOf(run, experiment)
+	err = b.read(func(r *database.Reader) error {
+		return r.EachRun(b.ctx, database.Listing{Filter: database.Filter{Sweep: name}, Columns: "id, status, started_at, seconds, params, tags, final"}, func(run *database.Run) {
+			finals, state := param.FromJSON(run.Text("final")), recordOf(run, experiment)
 			for name, value := range finals {
 				if x, ok := value.(float64); ok {
-					record.tally.Metrics = append(record.tally.Metrics, sweep.Latest{Name: name, Value: x})
+					state.tally.Add(record.Series{Name: name, Steps: []int64{0}, Values: []float64{x}})
 				}
 			}
-			if len(record.tally.Metrics) < len(finals) || run.Get("seconds") == nil && run.Status != sweep.Pending || b.live[run.ID] != nil {
+			if len(state.tally.Summary()) < len(finals) || run.Get("seconds") == nil && run.Status != record.Pending || b.live[run.ID] != nil {
 				open = append(open, run.ID)
 			} else {
-				visit(record)
+				visit(state)
 			}
 		})
 	})
 	for i := 0; i < len(open) && err == nil; i++ {
-		var r *record
+		var r *runState
 		if r, err = b.run(open[i]); err == nil {
 			visit(r)
 		}
@@ -144,23 +145,23 @@ func (b *stored) eachRun(experiment int64, visit func(*record)) error {
 	return err
 }
 
-var statusNames = map[sweep.Status]string{
-	sweep.Pending: "SCHEDULED", sweep.Running: "RUNNING", sweep.Completed: "FINISHED",
-	sweep.Diverged: "FINISHED", sweep.Pruned: "KILLED", sweep.Failed: "FAILED",
+var statusNames = map[record.Status]string{
+	record.Pending: "SCHEDULED", record.Running: "RUNNING", record.Completed: "FINISHED",
+	record.Diverged: "FINISHED", record.Pruned: "KILLED", record.Failed: "FAILED",
 }
 
-func (b *stored) load(id int64) (run *store.Run, err error) {
-	err = b.read(func(r *store.Reader) error {
+func (b *stored) load(id int64) (run *database.Run, err error) {
+	err = b.read(func(r *database.Reader) error {
 		run, err = r.Run(b.ctx, id)
 		return err
 	})
-	if errors.Is(err, store.ErrNoRun) || run == nil && err == nil {
+	if errors.Is(err, database.ErrNoRun) || run == nil && err == nil {
 		return nil, notFound("there is no run %d", id)
 	}
 	return run, err
 }
 
-func (b *stored) run(id int64) (*record, error) {
+func (b *stored) run(id int64) (*runState, error) {
 	if r := b.live[id]; r != nil {
 		return r, nil
 	}
@@ -169,15 +170,17 @@ func (b *stored) run(id int64) (*record, error) {
 		return nil, err
 	}
 	r := recordOf(run, run.Problem.SweepID)
-	return r, b.read(func(reader *store.Reader) error {
-		all, err := reader.AllSeries(b.ctx, id)
-		r.absorb(Batch{Series: all})
+	return r, b.read(func(reader *database.Reader) error {
+		summary, err := reader.Summary(b.ctx, id)
+		for _, s := range summary {
+			r.tally.Add(record.Series{Name: s.Name, Steps: []int64{s.Last.Step}, Values: []float64{s.Last.Value}})
+		}
 		return err
 	})
 }
 
-// recordOf returns a run's record without its metrics.
-func recordOf(run *store.Run, experiment int64) *record {
+// recordOf returns a run's runState without its metrics.
+func recordOf(run *database.Run, experiment int64) *runState {
 	start, _ := time.Parse(time.RFC3339, run.Text("started_at")) // a pending run has none
 	r := newRecord(run.ID, experiment, statusNames[run.Status], start)
 	if seconds, ok := run.Get("seconds").(float64); ok {
@@ -192,8 +195,8 @@ func recordOf(run *store.Run, experiment int64) *record {
 	return r
 }
 
-func (b *stored) history(id int64, metric string) (series sweep.Series, err error) {
-	err = b.read(func(r *store.Reader) error {
+func (b *stored) history(id int64, metric string) (series record.Series, err error) {
+	err = b.read(func(r *database.Reader) error {
 		series, err = r.Series(b.ctx, id, metric)
 		return err
 	})
@@ -201,7 +204,7 @@ func (b *stored) history(id int64, metric string) (series sweep.Series, err erro
 }
 
 // writable returns a run that clients may change. One that was cut off from an earlier server runs again.
-func (b *stored) writable(id int64) (*record, error) {
+func (b *stored) writable(id int64) (*runState, error) {
 	if r := b.live[id]; r != nil {
 		return r, nil
 	}
@@ -219,7 +222,7 @@ func (b *stored) writable(id int64) (*record, error) {
 	return r, err
 }
 
-func (b *stored) resume(r *record) error {
+func (b *stored) resume(r *runState) error {
 	r.status, r.end, b.live[r.id] = "RUNNING", time.Time{}, r
 	return b.db.Resume(r.id)
 }
@@ -227,7 +230,7 @@ func (b *stored) resume(r *record) error {
 func (b *stored) log(id int64, batch Batch) error {
 	r, err := b.writable(id)
 	if err == nil {
-		err = b.db.Write(sweep.Event{Run: id, Series: batch.Series, Logged: batch.Params, Tags: batch.Tags})
+		err = b.db.Write(record.Event{Run: id, Series: batch.Series, Logged: batch.Params, Tags: batch.Tags})
 	}
 	if err != nil {
 		return err
@@ -251,22 +254,23 @@ func (b *stored) setStatus(id int64, status string) error {
 	return b.end(r)
 }
 
-func (b *stored) end(r *record) error {
-	var outcome sweep.Outcome
+func (b *stored) end(r *runState) error {
+	end := record.EndOf(nil)
 	if r.status != "FINISHED" {
-		outcome.Err = errors.New("the program ended its MLflow run as " + strings.ToLower(r.status))
+		end = record.EndOf(errors.New("the program ended its MLflow run as " + strings.ToLower(r.status)))
 	}
-	result := r.tally.Result("", outcome)
-	result.Seconds = r.end.Sub(r.start).Seconds()
-	return errors.Join(b.db.Write(sweep.Event{Run: r.id, Result: result}), b.db.Sync())
+	end.Time = r.end
+	end.Seconds = r.end.Sub(r.start).Seconds()
+	return errors.Join(b.db.Write(record.Event{Run: r.id, End: &end}), b.db.Sync())
 }
 
 func (b *stored) folder(id int64, toWrite bool) (folder string, err error) {
-	if _, err = b.load(id); err == nil && toWrite {
+	run, err := b.load(id)
+	if err == nil && toWrite {
 		_, err = b.writable(id)
 	}
 	if err == nil {
-		err = b.read(func(r *store.Reader) error { folder = r.Folder(id); return nil })
+		err = b.read(func(r *database.Reader) error { folder = r.Folder(run.UID); return nil })
 	}
 	return folder, err
 }

@@ -3,12 +3,11 @@ package answer
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 // Advice words each piece of advice: what was found, and the change to make.
@@ -32,6 +31,10 @@ func sentences(advice analysis.Advice) string {
 		return stillImproving(a)
 	case analysis.Overfitted:
 		return overfitted(a)
+	case analysis.PrunedByOther:
+		return fmt.Sprintf("This leaves out %s, pruned by the %s, so the true winner may be missing. "+
+			"Put this ranking's metric, goal and at in the sweep file, and start it again.",
+			words.Count(a.Configs, "config"), a.Objective)
 	case analysis.OneSeed:
 		return oneSeed(a)
 	}
@@ -48,36 +51,7 @@ func atEdge(a analysis.AtEdge) string {
 		change = "Raise trials and widen it"
 	}
 	return fmt.Sprintf("The winner's %s, %s, is at the %s edge of what was tried. %s: %s = %s",
-		a.Param, Short(a.Value), edge, change, a.Param, axisText(a.Wider))
-}
-
-// axisText writes an axis as a sweep file does.
-func axisText(axis sweep.Axis) string {
-	r := axis.Range
-	if r == nil {
-		var literals []string
-		for _, value := range axis.Values {
-			literals = append(literals, scalar.Literal(value))
-		}
-		return "[" + strings.Join(literals, ", ") + "]"
-	}
-	keys := []string{"min = " + scalar.Literal(r.Min), "max = " + scalar.Literal(r.Max)}
-	switch r.Scale {
-	case sweep.Log:
-		keys = append(keys, "log = true")
-	case sweep.LogOfRest:
-		keys = append(keys, `log = "1-x"`)
-	}
-	if r.Whole {
-		keys = append(keys, "int = true")
-	}
-	if r.Count > 0 {
-		keys = append(keys, "count = "+scalar.Literal(r.Count))
-	}
-	if r.Step > 0 {
-		keys = append(keys, "step = "+scalar.Literal(r.Step))
-	}
-	return "{ " + strings.Join(keys, ", ") + " }"
+		a.Param, Short(a.Value), edge, change, a.Param, sweepfile.AxisText(a.Wider))
 }
 
 func nearDivergence(a analysis.NearDivergence) string {

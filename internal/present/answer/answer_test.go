@@ -9,14 +9,15 @@ import (
 	"testing"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/support/testkit"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 func TestAdviceInWords(t *testing.T) {
-	wider := sweep.Axis{Range: &sweep.Range{Min: 1e-5, Max: 1, Scale: sweep.Log, Count: 6}}
-	longer := sweep.Axis{Values: []any{16.0, 32.0, "full"}}
+	wider := space.Axis{Range: &space.Range{Min: 1e-5, Max: 1, Scale: space.Log, Count: 6}}
+	longer := space.Axis{Values: []any{16.0, 32.0, "full"}}
 	for want, advice := range map[string]analysis.Advice{
 		"lower edge of what was tried. Widen it: lr = { min = 1e-05, max = 1, log = true, count = 6 }": analysis.AtEdge{
 			Param: "lr", Side: analysis.Below, Wider: wider,
@@ -47,7 +48,7 @@ func TestAdviceInWords(t *testing.T) {
 	}
 }
 
-func blockOf(t *testing.T, file string, f sweep.Func) (*analysis.Block, *store.Reader) {
+func blockOf(t *testing.T, file string, f engine.Func) (*analysis.Block, *database.Reader) {
 	t.Helper()
 	r := testkit.NewLab(t).Start(file, f, 1).Reader()
 	blocks, err := analysis.Blocks(t.Context(), r, analysis.Query{})
@@ -57,7 +58,7 @@ func blockOf(t *testing.T, file string, f sweep.Func) (*analysis.Block, *store.R
 
 func TestComparison(t *testing.T) {
 	const file = "params = { optimizer = ['fast', 'slow'], lr = [0.01, 0.1, 1] }\nwhen.optimizer.slow.lr = [0.1, 1]"
-	b, r := blockOf(t, file, func(_ context.Context, run *sweep.Attempt) error {
+	b, r := blockOf(t, file, func(_ context.Context, run *engine.Attempt) error {
 		lr := run.Params.Float("lr")
 		for step := 1; step <= 20; step++ {
 			loss := 10/float64(step) + lr/5
@@ -78,7 +79,7 @@ func TestComparison(t *testing.T) {
 }
 
 func TestALeaderShowsNoMeanOfAMissingValue(t *testing.T) {
-	b, r := blockOf(t, "seeds = [0, 1]\nparams.lr = [1, 2]", func(_ context.Context, run *sweep.Attempt) error {
+	b, r := blockOf(t, "seeds = [0, 1]\nparams.lr = [1, 2]", func(_ context.Context, run *engine.Attempt) error {
 		run.Log(1, "val_loss", run.Params.Float("lr"))
 		if run.Seed == 0 || run.Params.Float("lr") == 2 {
 			run.Log(1, "test_accuracy", 0.9)

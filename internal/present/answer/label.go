@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/scalar"
-	"github.com/sweep/sweep/store"
 )
 
 // The significant digits that people are shown.
@@ -59,7 +59,7 @@ func meanOfSeeds(b *analysis.Block) string {
 
 // Curves returns a metric's labelled curve for each of a block's champions.
 func Curves(
-	ctx context.Context, r *store.Reader, b *analysis.Block, by *analysis.Param, metric string,
+	ctx context.Context, r *database.Reader, b *analysis.Block, by *analysis.Param, metric string,
 ) ([]analysis.Curve, error) {
 	var curves []analysis.Curve
 	for _, group := range b.Champions(by) {
@@ -78,7 +78,7 @@ func Curves(
 
 // Routes returns each champion's labelled curves of x and y, which have the same steps.
 func Routes(
-	ctx context.Context, r *store.Reader, b *analysis.Block, by *analysis.Param,
+	ctx context.Context, r *database.Reader, b *analysis.Block, by *analysis.Param,
 ) (across, up []analysis.Curve, err error) {
 	for _, group := range b.Champions(by) {
 		runs, err := b.RunsOf(ctx, r, group.Members[0])

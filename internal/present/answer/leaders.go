@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
 )
 
 // Title says what a block ranks, and by what.
 func Title(b *analysis.Block) string {
 	direction := "lowest"
-	if b.Maximize {
+	if b.Maximizes() {
 		direction = "highest"
 	}
 	when := "final"
@@ -36,10 +36,10 @@ func Leaders(b *analysis.Block, leaders []analysis.Entry) Table {
 		configs = append(configs, b.Values(e.Index))
 		finals = append(finals, e.Finals())
 	}
-	if slices.ContainsFunc(b.Problems, func(p *store.Problem) bool { return p.Sweep != b.Problems[0].Sweep }) {
+	if slices.ContainsFunc(b.Problems, func(p *database.Problem) bool { return p.Sweep != b.Problems[0].Sweep }) {
 		t.addColumn("sweep", func(row int) any { return leaders[row].Problem.Sweep })
 	}
-	if slices.ContainsFunc(b.Problems, func(p *store.Problem) bool { return p.Version > 1 }) {
+	if slices.ContainsFunc(b.Problems, func(p *database.Problem) bool { return p.Version > 1 }) {
 		t.addColumn("version", func(row int) any { return leaders[row].Problem.Version })
 	}
 	for _, name := range shownParams(b) {

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
 )
 
 // A RunList is a table of runs.
 type RunList struct {
 	Table
-	// SortKeys holds, for each column, the Sort of a store.Listing that orders by it.
+	// SortKeys holds, for each column, the Sort of a database.Listing that orders by it.
 	SortKeys []string
 }
 
@@ -26,14 +26,14 @@ var plainColumns = []string{"sweep", "task", "seed", "status", "steps"}
 const notFinite = "null"
 
 // Runs lists runs with the parameters that differ between them, and their metrics' last values.
-func Runs(ctx context.Context, r *store.Reader, listing store.Listing) (RunList, error) {
+func Runs(ctx context.Context, r *database.Reader, listing database.Listing) (RunList, error) {
 	list := RunList{Table: Table{Columns: []string{"id"}}, SortKeys: []string{"id"}}
-	var runs []store.Run
+	var runs []database.Run
 	var params, finals []param.Values
 	listing.Columns = "id, error, params, final, " + strings.Join(plainColumns, ", ")
-	err := r.EachRun(ctx, listing, func(run *store.Run) {
+	err := r.EachRun(ctx, listing, func(run *database.Run) {
 		list.addRow(run.ID, run.ID)
-		runs = append(runs, store.Run{Columns: run.Columns, Values: slices.Clone(run.Values)})
+		runs = append(runs, database.Run{Columns: run.Columns, Values: slices.Clone(run.Values)})
 		params = append(params, param.FromJSON(run.Text("params")))
 		finals = append(finals, param.FromJSON(run.Text("final")))
 	})
@@ -67,7 +67,7 @@ func (l *RunList) addSortable(prefix, name string, cell func(row int) any) {
 
 // choose picks the parameters or metrics to show: the usual ones, the one that the list is sorted by,
 // and as many others as there is room for.
-func (l *RunList) choose(listing store.Listing, prefix string, usual, others []string) []string {
+func (l *RunList) choose(listing database.Listing, prefix string, usual, others []string) []string {
 	if sorted, ok := strings.CutPrefix(listing.Sort, prefix); ok {
 		usual = withLeading(usual, []string{sorted})
 	}

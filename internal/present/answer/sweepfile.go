@@ -9,20 +9,23 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/scalar"
-	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
 )
 
 // settings are the keys of a sweep file that come before its parameters.
 type settings struct {
-	Task    string   `toml:"task"`
-	Command []string `toml:"command,omitempty"`
-	Pattern string   `toml:"pattern,omitempty"`
-	Seeds   []int64  `toml:"seeds,omitempty"`
-	Metric  string   `toml:"metric"`
-	Goal    string   `toml:"goal"`
+	Task    string          `toml:"task"`
+	Command []string        `toml:"command,omitempty"`
+	Pattern string          `toml:"pattern,omitempty"`
+	Capture []record.Source `toml:"capture,omitempty"`
+	Seeds   []int64         `toml:"seeds,omitempty"`
+	Metric  string          `toml:"metric"`
+	Goal    objective.Goal  `toml:"goal"`
+	At      string          `toml:"at,omitempty"`
 
 	Data map[string]any `toml:"data,omitempty"`
 }
@@ -40,14 +43,11 @@ func SweepFile(b *analysis.Block, e analysis.Entry) (string, error) {
 	return comments(b, e, spec) + string(text) + paramsTable(b.Values(e.Index)), nil
 }
 
-func comments(b *analysis.Block, e analysis.Entry, spec *sweep.Spec) string {
+func comments(b *analysis.Block, e analysis.Entry, spec *sweepfile.Spec) string {
 	// As literals, names cannot end the comment with a line break.
 	name := scalar.Literal(e.Problem.Sweep)
 	metric := strings.Trim(scalar.Literal(b.Metric), `"`)
 	text := fmt.Sprintf("# The best config of the sweep %s: %s %s.\n", name, metric, Short(e.Value))
-	if b.AtBest {
-		text += "# That is the mean of each run's best value, which `sweep best --at best` shows again.\n"
-	}
 	if spec.Command != nil {
 		folder := scalar.Literal(filepath.Dir(spec.Path))
 		text += fmt.Sprintf("# The command runs in this file's folder, so keep it in %s.\n", folder)
@@ -55,10 +55,10 @@ func comments(b *analysis.Block, e analysis.Entry, spec *sweep.Spec) string {
 	return text
 }
 
-func settingsOf(b *analysis.Block, e analysis.Entry, spec *sweep.Spec) settings {
-	s := settings{Task: b.Task, Command: spec.Command, Metric: b.Metric, Goal: "minimize"}
-	if b.Maximize {
-		s.Goal = "maximize"
+func settingsOf(b *analysis.Block, e analysis.Entry, spec *sweepfile.Spec) settings {
+	s := settings{Task: b.Task, Command: spec.Command, Capture: spec.Capture, Metric: b.Metric, Goal: b.Goal}
+	if b.AtBest {
+		s.At = string(analysis.Best)
 	}
 	if spec.Pattern != nil {
 		s.Pattern = spec.Pattern.String()
@@ -74,52 +74,22 @@ func settingsOf(b *analysis.Block, e analysis.Entry, spec *sweep.Spec) settings 
 	return s
 }
 
-// dataTable returns the keys that the file has under [data].
-func dataTable(spec *sweep.Spec) map[string]any {
-	data := spec.Data
-	all := map[string]any{
-		"builtin":     data.Builtin,
-		"file":        spec.Resolve(data.File),
-		"target":      data.Target,
-		"validation":  holdout(spec, data.Validation),
-		"test":        holdout(spec, data.Test),
-		"features":    data.Features,
-		"ignore":      data.Ignore,
-		"categorical": data.Categorical,
-		"missing":     data.Missing,
-		"header":      !data.NoHeader,
-		"encoding":    data.Encoding,
-		"decimal":     data.Decimal,
-	}
-	table := map[string]any{}
-	for key, value := range all {
-		if spec.Has("data", key) {
-			table[key] = value
+// dataTable returns the file's [data] table, with paths that hold in any folder.
+func dataTable(spec *sweepfile.Spec) map[string]any {
+	table := spec.DataTable()
+	paths := map[string]string{"file": spec.Data.File, "validation": spec.Data.Validation.File, "test": spec.Data.Test.File}
+	for key, path := range paths {
+		if path != "" {
+			table[key] = spec.Resolve(path)
 		}
-	}
-	for key, value := range data.Settings {
-		table[key] = value
 	}
 	return table
 }
 
-func holdout(spec *sweep.Spec, h sweep.Holdout) any {
-	if h.File != "" {
-		return spec.Resolve(h.File)
-	}
-	return h.Share
-}
-
-var bareKey = words.Pattern(`^[\w-]+$`)
-
 func paramsTable(values param.Values) string {
 	text := "\n[params]\n"
 	for _, name := range values.Names() {
-		key := name
-		if !bareKey().MatchString(name) {
-			key = scalar.Literal(name)
-		}
-		text += key + " = " + scalar.Literal(values[name]) + "\n"
+		text += sweepfile.KeyText(name) + " = " + scalar.Literal(values[name]) + "\n"
 	}
 	return text
 }

@@ -7,13 +7,13 @@ import (
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 // An axis is a plot.Normalizer and a plot.Ticker.
 type axis struct {
 	label     string
-	scale     sweep.Scale // linear, unless set
+	scale     space.Scale // linear, unless set
 	low, high float64
 	vertical  bool
 	whole     bool     // has ticks only at whole numbers
@@ -22,7 +22,7 @@ type axis struct {
 
 // Normalize maps low to 0 and high to 1. What a logarithmic axis cannot show lies below it.
 func (a axis) Normalize(low, high, x float64) float64 {
-	if a.scale == sweep.Log && x <= 0 {
+	if a.scale == space.Log && x <= 0 {
 		return -1
 	}
 	from := a.scale.Forward(low)
@@ -88,7 +88,7 @@ func valueAxis(label string, values []float64, ceiling float64, maximize bool) a
 	high = max(min(high, ceiling), low)
 	least := leastPositive(values)
 	if high > logRatio*least {
-		a.scale = sweep.Log
+		a.scale = space.Log
 		low = max(least, high*logFloor)
 	}
 	return a.span(low, high, valueMargin)

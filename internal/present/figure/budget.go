@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 const (
@@ -31,11 +31,11 @@ func budget(_ context.Context, q *request) (*Figure, error) {
 
 	x := axis{label: "configs tried", whole: true}
 	if mostConfigs > maxLinearBudget {
-		x.scale = sweep.Log
+		x.scale = space.Log
 	}
 	f.x = x.span(1, mostConfigs, stepMargin)
 	ceiling := 10 * quantile(afterThree, 0.5) // one huge loss dominates what to expect from one or two configs
-	f.y = valueAxis("expected best "+q.block.Metric, results, ceiling, q.block.Maximize)
+	f.y = valueAxis("expected best "+q.block.Metric, results, ceiling, q.block.Maximizes())
 	assignStyles(f.lines)
 	return f, nil
 }

@@ -7,9 +7,8 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 // stepMargin is the margin of an axis that counts steps or configs.
@@ -97,20 +96,20 @@ func curves(ctx context.Context, q *request) (*Figure, error) {
 	if b.Seeds > 1 {
 		title += fmt.Sprintf(" (mean and range of %d seeds)", b.Seeds)
 	}
-	maximize, _ := sweep.Maximizes(metric, "") // a metric whose name does not say is drawn like a loss
-	if metric == b.Metric && b.Maximize {
+	maximize := analysis.Maximizes(metric) // a metric whose name does not say is drawn like a loss
+	if metric == b.Metric && b.Maximizes() {
 		maximize = true
 	}
 	return Curves(title, metric, b.Problems[0].StepName(), maximize, all)
 }
 
 // OfRun draws one run's losses, or the metric that ranks it if that is another.
-func OfRun(ctx context.Context, r *store.Reader, run *store.Run) (*Figure, error) {
+func OfRun(ctx context.Context, r *database.Reader, run *database.Run) (*Figure, error) {
 	metrics := []string{"loss", "val_loss"}
 	maximize := false
-	if !slices.Contains(metrics, run.Problem.Metric) {
-		metrics = []string{run.Problem.Metric}
-		maximize = run.Problem.Maximize
+	if !slices.Contains(metrics, run.Problem.Objective.Metric) {
+		metrics = []string{run.Problem.Objective.Metric}
+		maximize = run.Problem.Objective.Maximizes()
 	}
 	var all []analysis.Curve
 	for _, metric := range metrics {

@@ -41,7 +41,7 @@ func heatmap(ctx context.Context, q *request) (*Figure, error) {
 		return nil, nothing("no finished config has both %s and another parameter %s", x.Name, y.Name)
 	}
 	ceiling := 2 * quantile(results, 0.8) // so that the few worst do not take most of the colours
-	h.results = valueAxis(q.metricLabel(), results, ceiling, q.block.Maximize)
+	h.results = valueAxis(q.metricLabel(), results, ceiling, q.block.Maximizes())
 	return &Figure{
 		Title:    q.title("the best result in each cell"),
 		x:        namedAxis(x.Name, table.X.Ticks),
@@ -66,7 +66,7 @@ var viridis = []uint32{0xfde725, 0x5ec962, 0x21918c, 0x3b528b, 0x440154}
 
 // colourAt returns the colour at a share of the way up the colour bar.
 func (h *heatGrid) colourAt(share float64) color.NRGBA {
-	if h.request.block.Maximize {
+	if h.request.block.Maximizes() {
 		share = 1 - share
 	}
 	place := min(max(share, 0), 0.9999) * float64(len(viridis)-1) // always before the last colour

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
-	"github.com/sweep/sweep/store"
 )
 
 // Kinds lists the figures.
@@ -42,7 +42,7 @@ func KindsFor(b *analysis.Block) []string {
 type Options struct{ X, Y, By string }
 
 // New makes one of the Kinds.
-func New(ctx context.Context, r *store.Reader, b *analysis.Block, kind string, o Options) (*Figure, error) {
+func New(ctx context.Context, r *database.Reader, b *analysis.Block, kind string, o Options) (*Figure, error) {
 	if b.Ranked == 0 {
 		return nil, b.WhyUnranked()
 	}
@@ -56,7 +56,7 @@ func New(ctx context.Context, r *store.Reader, b *analysis.Block, kind string, o
 
 // A request is what a figure is made from.
 type request struct {
-	reader  *store.Reader
+	reader  *database.Reader
 	block   *analysis.Block
 	options Options
 	by      *analysis.Param // has a line for each of its values; may be nil

@@ -9,13 +9,13 @@ import (
 	"testing"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/runner/train"
 	"github.com/sweep/sweep/internal/support/testkit"
-	"github.com/sweep/sweep/store"
 )
 
 // sweptBlock runs a sweep file of one task.
-func sweptBlock(t *testing.T, text string) (*store.Reader, *analysis.Block) {
+func sweptBlock(t *testing.T, text string) (*database.Reader, *analysis.Block) {
 	r := testkit.NewLab(t).Start(text, &train.Runner{}, 1).Reader()
 	blocks, err := analysis.Blocks(t.Context(), r, analysis.Query{})
 	testkit.Check(t, err)

@@ -35,7 +35,7 @@ func sensitivity(ctx context.Context, q *request) (*Figure, error) {
 		f.lines = append(f.lines, l)
 	}
 	ceiling := 3 * quantile(results, 0.8) // so that the few worst do not flatten the rest
-	f.y = valueAxis(q.metricLabel(), results, ceiling, q.block.Maximize)
+	f.y = valueAxis(q.metricLabel(), results, ceiling, q.block.Maximizes())
 	assignStyles(f.lines)
 	return f, nil
 }

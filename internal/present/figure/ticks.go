@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/sweep/sweep/internal/support/scalar"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 // minDecadeRatio is the ratio of its ends above which a logarithmic axis gets ticks by decades.
@@ -19,9 +19,9 @@ func (a axis) Ticks(low, high float64) []plot.Tick {
 	switch {
 	case a.names != nil:
 		return a.namedTicks()
-	case a.scale == sweep.Log && high > minDecadeRatio*low:
+	case a.scale == space.Log && high > minDecadeRatio*low:
 		return decadeTicks(low, high)
-	case a.scale == sweep.LogOfRest && 1-low > minDecadeRatio*(1-high):
+	case a.scale == space.LogOfRest && 1-low > minDecadeRatio*(1-high):
 		return ticksTowardsOne(low, high)
 	default:
 		return a.evenTicks(low, high)

@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
 )
 
 // A blockCache keeps the blocks of the sweep that was visited last, which its page and all its parts need.
@@ -23,9 +24,9 @@ type blockCache struct {
 // blocks returns the blocks of the sweep that the address names.
 func (v *visit) blocks() ([]*analysis.Block, error) {
 	query := analysis.Query{
-		Filter: store.Filter{Sweep: v.get("name")},
+		Filter: database.Filter{Sweep: v.get("name")},
 		Metric: v.get("metric"),
-		Goal:   v.get("goal"),
+		Goal:   objective.Goal(v.get("goal")),
 		At:     analysis.At(v.get("at")),
 	}
 	revisions, err := v.revisions(query.Filter)
@@ -54,7 +55,7 @@ func (v *visit) blocks() ([]*analysis.Block, error) {
 }
 
 // revisions returns a text that changes whenever the selected problems or their rankings may have.
-func (v *visit) revisions(filter store.Filter) (string, error) {
+func (v *visit) revisions(filter database.Filter) (string, error) {
 	problems, err := v.reader.Problems(v.ctx, filter)
 	text := v.reader.Root // differs between databases
 	for _, problem := range problems {

@@ -14,11 +14,12 @@ import (
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/figure"
 	"github.com/sweep/sweep/internal/present/output"
+	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
 )
 
 //go:embed pages static
@@ -74,7 +75,7 @@ func parseTemplates() *template.Template {
 		"brief":  func(cell any) string { return words.Shorten(output.Brief(cell), longestCell) },
 		"number": words.Number[int],
 		"link":   link,
-		"count":  func(s store.Sweep, status sweep.Status) int { return s.Counts[status] },
+		"count":  func(s database.Sweep, status record.Status) int { return s.Counts[status] },
 	}
 	return template.Must(template.New("").Funcs(functions).ParseFS(files, "pages/*.html"))
 }
@@ -88,7 +89,7 @@ func (d *dashboard) handler(name string, newPage func() page) http.HandlerFunc {
 		f.Query = r.URL.Query()
 		f.Pulse = d.pulse() // before reading, so that a change meanwhile is not missed
 		err := d.visit(r, p.fill)
-		f.Empty = errors.Is(err, store.ErrNoDatabase)
+		f.Empty = errors.Is(err, database.ErrNoDatabase)
 		if err != nil && !f.Empty {
 			f.Error = err.Error()
 		}
@@ -106,16 +107,16 @@ func (d *dashboard) handler(name string, newPage func() page) http.HandlerFunc {
 }
 
 func statusOf(err error) int {
-	nothingYet := errors.Is(err, store.ErrNoDatabase) ||
+	nothingYet := errors.Is(err, database.ErrNoDatabase) ||
 		errors.Is(err, figure.ErrNothing) ||
 		errors.Is(err, analysis.ErrNoAnswer)
-	_, badInput := errors.AsType[sweep.InputError](err)
+	_, badInput := errors.AsType[input.Error](err)
 	switch {
 	case err == nil, nothingYet:
 		return http.StatusOK
 	case badInput:
 		return http.StatusBadRequest
-	case errors.Is(err, store.ErrNoRun), errors.Is(err, store.ErrNoMatch):
+	case errors.Is(err, database.ErrNoRun), errors.Is(err, database.ErrNoMatch):
 		return http.StatusNotFound
 	}
 	return http.StatusInternalServerError

@@ -10,17 +10,17 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/figure"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/store"
 )
 
 // A runPage shows one run.
 type runPage struct {
 	frame
-	Run     *store.Run
+	Run     *database.Run
 	Facts   answer.Table
 	Metrics []string
 	Figure  template.HTML
@@ -34,9 +34,12 @@ func (p *runPage) fill(v *visit) error {
 		return err
 	}
 	p.Run = run
-	p.Facts = answer.Facts(v.reader, run)
+	p.Facts, err = answer.Facts(v.ctx, v.reader, run)
+	if err != nil {
+		return err
+	}
 	p.Metrics = metricsOf(run)
-	p.Log = logEnd(v.reader.Log(run.ID))
+	p.Log = logEnd(v.reader.Log(run.UID))
 	f, err := figure.OfRun(v.ctx, v.reader, run)
 	if err != nil {
 		return err
@@ -45,15 +48,15 @@ func (p *runPage) fill(v *visit) error {
 	return nil
 }
 
-func (v *visit) findRun(text string) (*store.Run, error) {
+func (v *visit) findRun(text string) (*database.Run, error) {
 	id, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
-		return nil, fmt.Errorf("%w %q", store.ErrNoRun, text)
+		return nil, fmt.Errorf("%w %q", database.ErrNoRun, text)
 	}
 	return v.reader.Run(v.ctx, id)
 }
 
-func metricsOf(run *store.Run) []string { return param.FromJSON(run.Text("final")).Names() }
+func metricsOf(run *database.Run) []string { return param.FromJSON(run.Text("final")).Names() }
 
 // logEnd returns the end of a run's output, or "" if it has none.
 func logEnd(path string) string {
@@ -83,7 +86,7 @@ func (p *overlayPage) fill(v *visit) error {
 	if len(ids) == 0 || len(ids) > analysis.MaxLines {
 		return badRequest("choose from 1 to %d runs in the table of runs", analysis.MaxLines)
 	}
-	var runs []*store.Run
+	var runs []*database.Run
 	var metrics []string
 	for _, id := range ids {
 		run, err := v.findRun(id)
@@ -93,11 +96,11 @@ func (p *overlayPage) fill(v *visit) error {
 		runs = append(runs, run)
 		metrics = append(metrics, metricsOf(run)...)
 	}
-	p.Metric = cmp.Or(v.get("metric"), analysis.ScoringOf(runs[0].Problem).Metric)
+	p.Metric = cmp.Or(v.get("metric"), runs[0].Problem.Objective.Metric)
 	p.Metrics = distinct(append(metrics, p.Metric))
 
-	chosen := store.Filter{Where: "id IN (" + strings.Join(ids, ",") + ")"} // findRun took only numbers
-	list, err := answer.Runs(v.ctx, v.reader, store.Listing{Filter: chosen})
+	chosen := database.Filter{Where: "id IN (" + strings.Join(ids, ",") + ")"} // findRun took only numbers
+	list, err := answer.Runs(v.ctx, v.reader, database.Listing{Filter: chosen})
 	if err != nil {
 		return err
 	}
@@ -105,7 +108,7 @@ func (p *overlayPage) fill(v *visit) error {
 	return p.fillFigure(v, runs)
 }
 
-func (p *overlayPage) fillFigure(v *visit, runs []*store.Run) error {
+func (p *overlayPage) fillFigure(v *visit, runs []*database.Run) error {
 	var curves []analysis.Curve
 	for _, run := range runs {
 		curve, err := analysis.CurveOf(v.ctx, v.reader, p.Metric, run.ID)

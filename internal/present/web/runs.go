@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/record"
 )
 
 const (
@@ -42,8 +42,8 @@ func (p *runsPage) fill(v *visit) error {
 	}
 	number, _ := strconv.Atoi(v.get("page")) // anything else means the first
 	number = min(max(number, 1), lastPage)
-	listing := store.Listing{
-		Filter: store.Filter{
+	listing := database.Listing{
+		Filter: database.Filter{
 			Sweep:     v.get("sweep"),
 			Task:      v.get("task"),
 			Optimizer: strings.TrimSpace(v.get("optimizer")),
@@ -77,14 +77,14 @@ func (p *runsPage) fill(v *visit) error {
 }
 
 func (p *runsPage) fillChoices(v *visit) error {
-	problems, err := v.reader.Problems(v.ctx, store.Filter{})
+	problems, err := v.reader.Problems(v.ctx, database.Filter{})
 	for _, problem := range problems {
 		p.Sweeps = append(p.Sweeps, problem.Sweep)
 		p.Tasks = append(p.Tasks, problem.Task)
 	}
 	p.Sweeps = distinct(p.Sweeps)
 	p.Tasks = distinct(p.Tasks)
-	p.Statuses = sweep.Statuses
+	p.Statuses = record.Statuses
 	return err
 }
 

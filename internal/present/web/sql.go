@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/output"
-	"github.com/sweep/sweep/store"
 )
 
 const (
@@ -23,7 +23,7 @@ var errLimit = errors.New("the result is too large")
 
 // A limitedSink passes rows on until there are too many, or they hold too much.
 type limitedSink struct {
-	store.Sink
+	database.Sink
 	rowsLeft  int
 	bytesLeft int
 }
@@ -54,14 +54,14 @@ func sizeAsText(value any) int {
 // An sqlPage answers the user's own query.
 type sqlPage struct {
 	frame
-	Views  []store.View
+	Views  []database.View
 	Result *answer.Table
 	Cut    bool // the result has more rows
 }
 
 func (p *sqlPage) fill(v *visit) error {
 	p.Title = "SQL"
-	views, err := store.Views(v.ctx)
+	views, err := database.Views()
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (p *sqlPage) fill(v *visit) error {
 	if strings.TrimSpace(v.get("q")) == "" {
 		return nil
 	}
-	var result store.Result
+	var result database.Result
 	err = v.reader.Query(v.ctx, &limitedSink{Sink: &result, rowsLeft: shownRows, bytesLeft: shownBytes}, v.get("q"))
 	p.Cut = errors.Is(err, errLimit)
 	if err != nil && !p.Cut {

@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/figure"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/store"
 )
 
 // A sweepsPage lists the sweeps, newest first.
 type sweepsPage struct {
 	frame
-	Sweeps []store.Sweep
+	Sweeps []database.Sweep
 }
 
 func (p *sweepsPage) fill(v *visit) error {
@@ -28,7 +28,7 @@ func (p *sweepsPage) fill(v *visit) error {
 // A sweepPage shows one block of a sweep. Its comparison and figures take longer, so they come as parts.
 type sweepPage struct {
 	frame
-	Sweep  *store.Sweep
+	Sweep  *database.Sweep
 	Tabs   []tab
 	Block  *analysis.Block
 	Advice []string

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/figure"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/support/input"
 )
 
 // timeLimit bounds every request, since the user's SQL can be part of any.
@@ -21,7 +21,7 @@ const timeLimit = 10 * time.Second
 // A visit is one request, with its own reader.
 type visit struct {
 	ctx    context.Context
-	reader *store.Reader
+	reader *database.Reader
 	cache  *blockCache
 	path   string
 	query  url.Values
@@ -32,7 +32,7 @@ type visit struct {
 func (d *dashboard) visit(r *http.Request, read func(*visit) error) error {
 	ctx, cancel := context.WithTimeout(r.Context(), timeLimit)
 	defer cancel()
-	reader, err := store.Read(ctx, d.path)
+	reader, err := database.Read(ctx, d.path)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (d *dashboard) visit(r *http.Request, read func(*visit) error) error {
 }
 
 func badRequest(format string, args ...any) error {
-	return sweep.InputError{Err: fmt.Errorf(format, args...)}
+	return input.Error{Err: fmt.Errorf(format, args...)}
 }
 
 // get returns a value from the address, or "".

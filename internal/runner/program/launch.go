@@ -1,47 +1,40 @@
 package program
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"regexp"
-	"sync"
+	"path/filepath"
 	"time"
 
-	"github.com/sweep/sweep/internal/capture/mlflow"
-	"github.com/sweep/sweep/internal/capture/report"
+	"github.com/sweep/sweep/internal/capture"
+	"github.com/sweep/sweep/internal/capture/printed"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/process"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
 )
 
-// A sink takes what a run reports.
-type sink interface {
-	Report(series ...sweep.Series)
-	Note(params param.Values, tags map[string]string)
-}
-
-// A launch is one run of a program.
+// A launch is one start of a program.
 type launch struct {
-	process.Command
-	run, seed int64
-	params    param.Values
+	command process.Command
+	run     *record.Run
+	params  param.Values
+	given   param.Values // what the sweep gives the program, with its seed; nil for a tracked run
 
 	home     Home
-	sink     sink
-	endpoint *mlflow.Loopback
-	keeper   *process.Keeper
+	sink     capture.Sink
+	announce func(text string)
+	sources  *sources
+	reading  printed.Options
+	// echo, where set, also gets the program's standard output and error.
+	echo [2]io.Writer
 
-	metric  string
-	pattern *regexp.Regexp
-	timeout time.Duration
-	pruned  <-chan struct{}
-	// echo, if set, also gets the two streams, and interrupt replaces the quick stop on Ctrl-C.
-	echo      [2]io.Writer
-	interrupt process.Stop
+	keeper    *process.Keeper
+	timeout   time.Duration
+	pruned    <-chan struct{}
+	interrupt process.Stop // when the context ends
 }
 
 // A program gets a moment to save a checkpoint, but Ctrl-C must end everything within a second.
@@ -52,105 +45,87 @@ var (
 
 // execute returns why the program failed, if it did, apart from any error of our own.
 func (l *launch) execute(ctx context.Context) (failure, err error) {
-	if err := os.MkdirAll(l.home.Folder(l.run), 0o777); err != nil {
-		return nil, err
-	}
-	log := newLog(l.home.Log(l.run))
-	reader := report.NewReader(l.metric, l.pattern, l.sink.Report)
-	address, detach, err := l.endpoint.Attach(l.home.Folder(l.run), func(batch mlflow.Batch) error {
-		for _, series := range batch.Series {
-			reader.Mute(series.Name)
-		}
-		l.sink.Report(batch.Series...)
-		l.sink.Note(batch.Params, batch.Tags)
-		return l.home.Sync()
-	})
+	merger := capture.NewMerger(l.sink)
+	detach, err := l.prepare(merger)
 	if err != nil {
 		return nil, err
 	}
-	defer detach()
-	l.Env = append(l.Env, l.environment(address)...)
-	drain, err := l.connect(log, reader)
+	log := newLog(l.home.Log(l.run.UID))
+	reader := printed.NewReader(l.reading, merger.Report)
+	pipes, err := connect(&l.command, l.outputs(log, reader))
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, detach(), log.close())
 	}
 	timedOut, exit := l.wait(ctx)
-	drain()
+	pipes.drain()
+	// The exact sources go first, so that nothing is judged by a last printed value which one of them replaces.
+	detachErr := detach()
 	reader.Close()
-	_, exited := errors.AsType[*process.Exit](exit)
-	switch last := log.lastLine(); {
-	case timedOut:
-		failure = fmt.Errorf("timeout after %s", l.timeout)
-	case exited && last != "":
-		failure = fmt.Errorf("%w: %s", exit, last)
-	case exited || errors.Is(exit, process.ErrStart):
-		failure = exit
-	default:
-		err = exit
-	}
-	return failure, errors.Join(err, log.close())
+	failure, err = l.explain(exit, timedOut, log)
+	return failure, errors.Join(err, detachErr, log.close())
 }
 
-func (l *launch) environment(mlflowAddress string) []string {
-	direct := cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY"), "localhost") + ",127.0.0.1"
-	return []string{
-		"SWEEP_PARAMS=" + l.params.JSON(), fmt.Sprint("SWEEP_SEED=", l.seed), fmt.Sprint("SWEEP_RUN_ID=", l.run),
-		"SWEEP_RUN_DIR=" + l.home.Folder(l.run), "PYTHONUNBUFFERED=1",
-		"MLFLOW_TRACKING_URI=" + mlflowAddress, "MLFLOW_RUN_ID=", "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT=true", "no_proxy=" + direct,
+// prepare makes the run's folder and its environment.
+func (l *launch) prepare(sink capture.Sink) (detach func() error, err error) {
+	folder := l.home.Folder(l.run.UID)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, err
 	}
+	workFolder, err := filepath.Abs(l.command.Dir)
+	if err != nil {
+		return nil, err
+	}
+	l.command.Env = append(l.command.Env,
+		"SWEEP_PARAMS="+l.params.JSON(),
+		fmt.Sprint("SWEEP_SEED=", l.run.Seed),
+		fmt.Sprint("SWEEP_RUN_ID=", l.run.ID),
+		"SWEEP_RUN_DIR="+folder,
+		"PYTHONUNBUFFERED=1",
+	)
+	env, detach, err := l.sources.attach(capture.Run{
+		ID:         l.run.ID,
+		Params:     l.given,
+		Folder:     folder,
+		WorkFolder: workFolder,
+		Env:        append(os.Environ(), l.command.Env...),
+		Sink:       sink,
+		Sync:       l.home.Sync,
+		Announce:   l.announce,
+	})
+	l.command.Env = append(l.command.Env, env...)
+	return detach, err
 }
 
-var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
-
-var nothing = sync.OnceValues(func() (*os.File, error) { return os.Open(os.DevNull) })
-
-// connect gives the program its streams. drain waits until all that it wrote has been read.
-func (l *launch) connect(log *runLog, reader *report.Reader) (drain func(), err error) {
-	if l.Stdin == nil {
-		if l.Stdin, err = nothing(); err != nil {
-			return nil, err
+// outputs returns where the program's standard output and error go.
+func (l *launch) outputs(log *runLog, reader *printed.Reader) [2]io.Writer {
+	var outputs [2]io.Writer
+	for stream := range outputs {
+		targets := []io.Writer{log.stream(stream)}
+		if l.sources.output {
+			targets = append(targets, reader.Stream())
 		}
+		if l.echo[stream] != nil {
+			targets = append(targets, l.echo[stream])
+		}
+		outputs[stream] = io.MultiWriter(targets...)
 	}
-	var copying sync.WaitGroup
-	var ends []*os.File
-	drain = func() {
-		for _, end := range ends {
-			_ = end.Close() // nothing of ours was written to it
-		}
-		copying.Wait()
-	}
-	for i, stream := range []**os.File{&l.Stdout, &l.Stderr} {
-		from, to, err := os.Pipe()
-		if err != nil {
-			drain()
-			return nil, err
-		}
-		*stream, ends = to, append(ends, to)
-		targets := []io.Writer{log.stream(i), reader.Stream()}
-		if l.echo[i] != nil {
-			targets = append(targets, l.echo[i])
-		}
-		copying.Go(func() {
-			buffer := buffers.Get().(*[64 << 10]byte)
-			defer buffers.Put(buffer)
-			defer from.Close()
-			// If our own output is closed, so is the program's, as it would be without us.
-			_, _ = io.CopyBuffer(io.MultiWriter(targets...), struct{ io.Reader }{from}, buffer[:])
-		})
-	}
-	return drain, nil
+	return outputs
 }
 
+// wait runs the program, and stops it when its time is up, when it is pruned, or when the context ends.
 func (l *launch) wait(ctx context.Context) (timedOut bool, exit error) {
-	stops, done := make(chan process.Stop, 3), make(chan error, 1)
-	go func() { done <- l.keeper.Run(l.Command, stops) }()
+	stops := make(chan process.Stop, 3) // one for each cause
+	done := make(chan error, 1)
+	go func() { done <- l.keeper.Run(l.command, stops) }()
 	var deadline <-chan time.Time
 	if l.timeout > 0 {
 		deadline = time.After(l.timeout)
 	}
-	for interrupted, pruned := ctx.Done(), l.pruned; ; {
+	interrupted := ctx.Done()
+	pruned := l.pruned
+	for {
 		select {
-		case exit = <-done:
+		case exit := <-done:
 			return timedOut, exit
 		case <-deadline:
 			timedOut = true
@@ -160,7 +135,21 @@ func (l *launch) wait(ctx context.Context) (timedOut bool, exit error) {
 			stops <- politeStop
 		case <-interrupted:
 			interrupted = nil
-			stops <- cmp.Or(l.interrupt, quickStop)
+			stops <- l.interrupt
 		}
 	}
+}
+
+// explain tells the program's own failure from one of ours.
+func (l *launch) explain(exit error, timedOut bool, log *runLog) (failure, err error) {
+	_, exited := errors.AsType[*process.Exit](exit)
+	switch reason := log.lastError(); {
+	case timedOut:
+		return fmt.Errorf("timeout after %s", l.timeout), nil
+	case exited && reason != "":
+		return fmt.Errorf("%w: %s", exit, reason), nil
+	case exited || errors.Is(exit, process.ErrStart):
+		return exit, nil
+	}
+	return nil, exit
 }

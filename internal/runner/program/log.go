@@ -1,6 +1,7 @@
 package program
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -17,15 +18,26 @@ const (
 	logTail = 1 << 20
 )
 
+// restartMark stands between the output of two starts of a run.
+const restartMark = "\n[the run starts again]\n"
+
+// The streams of a program.
+const (
+	standardOutput = 0
+	standardError  = 1
+)
+
+// A runLog writes both streams to one file, in whole lines so that neither cuts into the other's.
 type runLog struct {
 	path string
 
-	mutex   sync.Mutex
-	file    *os.File // made at the first output
-	written int
-	tail    []byte
-	recent  [2][]byte // of each stream
-	err     error
+	mutex        sync.Mutex
+	file         *os.File // made at the first output
+	written      int      // bytes of output, also those that were left out
+	tail         []byte
+	partial      [2][]byte // of each stream, the line that has not ended
+	recentErrors []byte
+	err          error
 }
 
 // newLog goes on after the output of the run's earlier starts.
@@ -33,62 +45,99 @@ func newLog(path string) *runLog {
 	l := &runLog{path: path}
 	if earlier, err := os.Stat(path); err == nil {
 		l.written = int(min(earlier.Size(), logHead))
-		l.write([]byte("\n[the run starts again]\n"))
+		l.writeFile([]byte(restartMark))
 	}
 	return l
 }
 
-type writerFunc func([]byte)
+type logStream struct {
+	log    *runLog
+	stream int
+}
 
-func (f writerFunc) Write(text []byte) (int, error) { f(text); return len(text), nil }
+// stream returns the writer for one stream. It keeps errors for close.
+func (l *runLog) stream(stream int) io.Writer { return logStream{log: l, stream: stream} }
 
-// stream returns the writer for standard output (0) or error (1). It keeps errors for close.
-func (l *runLog) stream(i int) io.Writer {
-	return writerFunc(func(text []byte) {
-		l.mutex.Lock()
-		defer l.mutex.Unlock()
-		l.recent[i] = keepEnd(l.recent[i], text, 1024)
-		head := text[:min(len(text), max(logHead-l.written, 0))]
-		l.written, l.tail = l.written+len(text), keepEnd(l.tail, text[len(head):], logTail)
-		l.write(head)
-	})
+func (s logStream) Write(text []byte) (int, error) {
+	const recentBytes = 1024
+	l := s.log
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if s.stream == standardError {
+		l.recentErrors = keepEnd(l.recentErrors, text, recentBytes)
+	}
+	pending := append(l.partial[s.stream], text...)
+	ended := bytes.LastIndexAny(pending, "\r\n") + 1
+	if len(pending)-ended > bufferBytes {
+		ended = len(pending)
+	}
+	l.keep(pending[:ended])
+	l.partial[s.stream] = append(pending[:0], pending[ended:]...)
+	return len(text), nil
+}
+
+// keep writes what fits the head, and remembers the rest for the tail.
+func (l *runLog) keep(text []byte) {
+	room := min(len(text), max(logHead-l.written, 0))
+	l.written += len(text)
+	l.writeFile(text[:room])
+	l.tail = keepEnd(l.tail, text[room:], logTail)
 }
 
 // keepEnd appends text, and keeps from n to 2n of the last bytes.
 func keepEnd(kept, text []byte, n int) []byte {
-	if kept = append(kept, text[max(0, len(text)-n):]...); len(kept) > 2*n || len(text) > n {
+	if len(text) > n {
+		return append(kept[:0], text[len(text)-n:]...)
+	}
+	kept = append(kept, text...)
+	if len(kept) > 2*n {
 		kept = append(kept[:0], kept[len(kept)-n:]...)
 	}
 	return kept
 }
 
-func (l *runLog) write(text []byte) {
-	if l.file == nil && l.err == nil {
+func (l *runLog) writeFile(text []byte) {
+	if len(text) == 0 || l.err != nil {
+		return
+	}
+	if l.file == nil {
 		l.file, l.err = os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	}
-	if l.err == nil && len(text) > 0 {
+	if l.err == nil {
 		_, l.err = l.file.Write(text)
 	}
 }
 
-// lastLine returns the last line of standard error, which usually holds the reason for a failure.
-func (l *runLog) lastLine() string {
-	return words.Shorten(LastLines(string(l.recent[1]), 1), 200)
+// lastError returns the last line of standard error, which usually holds the reason for a failure.
+func (l *runLog) lastError() string {
+	return words.Shorten(LastLines(string(l.recentErrors), 1), 200)
 }
 
 // LastLines returns the end of some output, made safe to show.
 func LastLines(output string, n int) string {
-	lines := strings.Split(strings.TrimSpace(words.Screen(output[max(0, len(output)-500*n):])), "\n")
+	const longLine = 500
+	end := output[max(0, len(output)-longLine*n):]
+	lines := strings.Split(strings.TrimSpace(words.Screen(end)), "\n")
 	return strings.Join(lines[max(0, len(lines)-n):], "\n")
 }
 
 func (l *runLog) close() error {
+	l.keep(l.partial[standardOutput])
+	if len(l.partial[standardOutput]) > 0 && len(l.partial[standardError]) > 0 {
+		l.keep([]byte("\n"))
+	}
+	l.keep(l.partial[standardError])
+	if skipped := l.written - logHead - len(l.tail); skipped > 0 {
+		l.writeFile(fmt.Appendf(nil, "\n[%s bytes left out]\n", words.Number(skipped)))
+	}
+	l.writeFile(l.tail)
 	if l.file == nil {
 		return l.err
 	}
-	if skipped := l.written - logHead - len(l.tail); skipped > 0 {
-		l.write(fmt.Appendf(nil, "\n[%s bytes left out]\n", words.Number(skipped)))
-	}
-	l.write(l.tail)
 	return cmp.Or(l.err, l.file.Close())
 }
+
+var cutMark = words.Pattern(`\n\[[\d,]+ bytes left out\]\n`)
+
+// isCut reports whether a log lacks some of the output.
+func isCut(log []byte) bool { return len(log) > logHead && cutMark().Match(log[logHead:]) }

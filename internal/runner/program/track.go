@@ -7,96 +7,98 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/sweep/sweep/internal/capture/mlflow"
+	"github.com/sweep/sweep/internal/capture/printed"
+	"github.com/sweep/sweep/internal/capture/wandb"
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/process"
-	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
 )
 
 // A Tracked is one run of a program that was started by hand. It has our own standard streams.
 type Tracked struct {
-	Argv       []string
-	Metric     string
-	OnTerminal bool // which then passes Ctrl-C to the program itself
-
-	mutex  sync.Mutex
-	run    int64
-	tally  sweep.Tally
-	record func(sweep.Event) error
+	Argv   []string
+	Metric string
+	// Capture names the sources. If it is nil, that is all of them, but for a wandb that has an account to log to.
+	Capture []record.Source
+	// OnTerminal is set if a terminal passes Ctrl-C to the program itself.
+	OnTerminal bool
+	Announce   func(text string)
 }
+
+// trackedGrace is how long a tracked program has to end after Ctrl-C.
+const trackedGrace = 30 * time.Second
 
 // Name returns the script's name, or else the program's.
 func (t *Tracked) Name() string {
-	name := filepath.Base(cmp.Or(NewSource(".", t.Argv).script, t.Argv[0]))
+	name := filepath.Base(cmp.Or(findScript(".", t.Argv), t.Argv[0]))
 	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }
 
-// Params reads the command's flags: --name=value, --name value, a bare --name as true, and name=value.
-// Short flags count only after the script, since those before it are the interpreter's.
-func (t *Tracked) Params() param.Values {
-	params, script := param.Values{}, NewSource(".", t.Argv).script
-	isNumber := func(word string) bool { _, ok := scalar.FromText(word).(float64); return ok }
-	isFlag := func(word string) bool { return len(word) > 1 && word[0] == '-' && !isNumber(word) }
-	own := false
-	for i := 0; i < len(t.Argv) && t.Argv[i] != "--"; i++ {
-		word := t.Argv[i]
-		name, value, joined := strings.Cut(strings.TrimLeft(word, "-"), "=")
-		switch {
-		case filepath.ToSlash(filepath.Clean(word)) == script:
-			own = true
-			clear(params)
-		case i == 0 || name == "" || strings.ContainsAny(name, " \n;") || isFlag(word) && !own && word[1] != '-':
-		case joined:
-			params[name] = scalar.FromText(value)
-		case isFlag(word) && i+1 < len(t.Argv) && !isFlag(t.Argv[i+1]) && t.Argv[i+1] != script:
-			from := i + 1
-			for i = from; i+1 < len(t.Argv) && isNumber(t.Argv[i]) && isNumber(t.Argv[i+1]); { // --layers 64 32
-				i++
-			}
-			params[name] = scalar.FromText(strings.Join(t.Argv[from:i+1], " "))
-		case isFlag(word):
-			params[name] = true
-		}
+// Run runs the program as a new run of a sweep from DB.Track. A program that fails is a result, and also the failure.
+func (t *Tracked) Run(ctx context.Context, db *database.DB, sweep int64) (run *record.Run, failure, err error) {
+	code := NewCodeWatcher(".", t.Argv)
+	params := flagsOf(t.Argv, code.script)
+	run, err = db.TrackRun(sweep, params, code.Origin(t.Argv))
+	if err != nil {
+		return nil, nil, err
 	}
-	return params
-}
-
-// Run runs the program and records it as the given run. A program that fails is a result, and also the failure.
-func (t *Tracked) Run(ctx context.Context, run int64, home Home, record func(sweep.Event) error) (result *sweep.Result, failure, err error) {
-	t.run, t.record = run, record
 	l := &launch{
-		Command: process.Command{Argv: t.Argv, Stdin: os.Stdin}, run: run, params: t.Params(), metric: t.Metric,
-		home: home, sink: t, endpoint: &mlflow.Loopback{}, keeper: &process.Keeper{Foreground: true},
-		echo: [2]io.Writer{os.Stdout, os.Stderr}, interrupt: process.Stop{Silent: t.OnTerminal, Grace: 30 * time.Second},
+		command:   process.Command{Argv: t.Argv, Stdin: os.Stdin},
+		run:       run,
+		params:    params,
+		home:      db,
+		sink:      recorderSink{recorder: db, run: run.ID},
+		announce:  onceEach(t.Announce),
+		sources:   newSources(t.sources()),
+		reading:   printed.Options{Metric: t.Metric},
+		echo:      [2]io.Writer{os.Stdout, os.Stderr},
+		keeper:    &process.Keeper{Foreground: true},
+		interrupt: process.Stop{Silent: t.OnTerminal, Grace: trackedGrace},
 	}
 	began := time.Now()
 	failure, err = l.execute(ctx)
-	err = errors.Join(err, l.endpoint.Close(), l.keeper.Close())
-	outcome := sweep.Outcome{Err: cmp.Or(failure, err)}
+	err = errors.Join(err, l.sources.close(), l.keeper.Close())
+	end := record.EndOf(cmp.Or(failure, err))
 	if ctx.Err() != nil {
-		outcome.Err = errors.New("interrupted")
+		end = record.EndOf(errors.New("interrupted"))
 	}
-	result = t.tally.Result(t.Metric, outcome)
-	result.Seconds = time.Since(began).Seconds()
-	return result, failure, cmp.Or(err, record(sweep.Event{Run: run, Result: result}))
+	end.Time = time.Now()
+	end.Seconds = end.Time.Sub(began).Seconds()
+	return run, failure, cmp.Or(err, db.Record(record.Event{Run: run.ID, End: &end}))
 }
 
-// Report records points.
-func (t *Tracked) Report(series ...sweep.Series) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	for _, s := range series {
-		t.tally.Add(s)
+func (t *Tracked) sources() []record.Source {
+	if t.Capture != nil || !wandb.LoggedIn(os.Environ()) {
+		return t.Capture
 	}
-	_ = t.record(sweep.Event{Run: t.run, Series: series}) // the last event returns the error again
+	return slices.DeleteFunc(slices.Clone(record.Sources), func(s record.Source) bool { return s == record.Wandb })
 }
 
-// Note records parameters and tags.
-func (t *Tracked) Note(params param.Values, tags map[string]string) {
-	_ = t.record(sweep.Event{Run: t.run, Logged: params, Tags: tags})
+func onceEach(announce func(string)) func(string) {
+	var said sync.Map
+	return func(text string) {
+		if _, repeated := said.LoadOrStore(text, true); !repeated {
+			announce(text)
+		}
+	}
+}
+
+// A recorderSink passes a run's reports straight on. The event of its end returns any error again.
+type recorderSink struct {
+	recorder record.Recorder
+	run      int64
+}
+
+func (s recorderSink) Report(series ...record.Series) {
+	_ = s.recorder.Record(record.Event{Run: s.run, Series: series})
+}
+
+func (s recorderSink) Note(params param.Values, tags map[string]string) {
+	_ = s.recorder.Record(record.Event{Run: s.run, Logged: params, Tags: tags})
 }

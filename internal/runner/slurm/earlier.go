@@ -2,12 +2,11 @@ package slurm
 
 // An earlierTask was submitted by a starting process that has since died. It may still wait or run.
 type earlierTask struct {
-	task    task
-	problem int64
+	task task
 }
 
-// earlierTasks holds the earlier task of each run that has one.
-type earlierTasks map[int64]*earlierTask
+// earlierTasks holds the earlier task of each run that has one, by its uid.
+type earlierTasks map[string]*earlierTask
 
 // findEarlierTasks reads the orders in the spool. It leaves out those that prune by another rule.
 func findEarlierTasks(s spool, rule string) earlierTasks {
@@ -17,9 +16,9 @@ func findEarlierTasks(s spool, rule string) earlierTasks {
 		if err != nil || o.Rule != rule {
 			continue
 		}
-		earlier := &earlierTask{task: t, problem: o.Problem}
-		for run := range o.pendingRuns() {
-			found[run] = earlier
+		earlier := &earlierTask{task: t}
+		for _, run := range o.pendingRuns() {
+			found[run.UID] = earlier
 		}
 	}
 	return found
@@ -27,11 +26,7 @@ func findEarlierTasks(s spool, rule string) earlierTasks {
 
 // of returns the task that already has the attempt's run, or nil.
 func (e earlierTasks) of(a *attempt) *earlierTask {
-	earlier := e[a.ID]
-	if earlier == nil || earlier.problem != a.Problem.ID {
-		return nil
-	}
-	return earlier
+	return e[a.UID]
 }
 
 // regroup returns one job for each earlier task that has some of the attempts, and the attempts that are left.

@@ -2,12 +2,16 @@ package slurm
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/program"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 // This file is all that the tests know of sweeps.
@@ -24,24 +28,24 @@ func started(run int64) event {
 }
 
 func reported(run int64, loss float64) event {
-	return event{Run: run, Series: []sweep.Series{{Name: "loss", Steps: []int64{1}, Values: []float64{loss}}}}
+	return event{Run: run, Series: []record.Series{{Name: "loss", Steps: []int64{1}, Values: []float64{loss}}}}
 }
 
 func completed(run int64) event {
-	return event{Run: run, Result: &sweep.Result{Status: sweep.Completed}}
+	return event{Run: run, End: &record.End{Outcome: record.Finished}}
 }
 
 func pruned(run int64) event {
-	return event{Run: run, Result: &sweep.Result{Status: sweep.Pruned}}
+	return event{Run: run, End: &record.End{Outcome: record.Stopped}}
 }
 
 func failed(run int64, reason string) event {
-	return event{Run: run, Result: &sweep.Result{Status: sweep.Failed, Error: reason}}
+	return event{Run: run, End: &record.End{Outcome: record.Errored, Error: reason}}
 }
 
 // problemsOf returns the error with which a cluster's runner refuses the text of a sweep file.
 func problemsOf(t *testing.T, text string) error {
-	spec, err := sweep.Parse("test.toml", text)
+	spec, err := sweepfile.Parse("test.toml", text)
 	check(t, err)
 	runner := &Runner{Local: &program.Runner{}}
 	_, err = runner.Problems(spec)
@@ -59,14 +63,14 @@ type testSweep struct {
 // withAttempts calls use with the attempts of runs 1 to n, each of a config of its own.
 func withAttempts(t *testing.T, n int, use func([]*attempt)) *testSweep {
 	ts := &testSweep{use: use, outcomes: map[int64]string{}, losses: map[int64][]float64{}}
-	spec, err := sweep.Parse("test.toml", "command = ['true']\nparams.x = [1]")
+	spec, err := sweepfile.Parse("test.toml", "command = ['true']\nparams.x = [1]")
 	check(t, err)
-	s, err := sweep.New(spec, ts)
+	s, err := engine.New(spec, ts)
 	check(t, err)
-	var configs []*sweep.Config
+	var configs []*record.Config
 	for i := range n {
-		run := &sweep.Run{ID: int64(i + 1), Status: sweep.Pending}
-		configs = append(configs, &sweep.Config{Params: `{"x":1}`, Runs: []*sweep.Run{run}})
+		run := &record.Run{ID: int64(i + 1), UID: fmt.Sprint("test/", i+1), Status: record.Pending}
+		configs = append(configs, &record.Config{Params: `{"x":1}`, Runs: []*record.Run{run}})
 	}
 	check(t, s.Execute(t.Context(), ts, s.Problems[0], configs, false, 1))
 	return ts
@@ -78,7 +82,7 @@ func (ts *testSweep) Pack(attempts []*attempt, _ int) [][]*attempt {
 	return nil
 }
 
-func (ts *testSweep) Run(context.Context, sweep.Job) error {
+func (ts *testSweep) Run(context.Context, engine.Job) error {
 	return nil
 }
 
@@ -90,7 +94,9 @@ func (ts *testSweep) Record(e event) error {
 		ts.losses[e.Run] = append(ts.losses[e.Run], series.Values...)
 	}
 	if isResult(e) {
-		ts.outcomes[e.Run] = strings.TrimSuffix(string(e.Result.Status)+": "+e.Result.Error, ": ")
+		summary := record.Summary{{Name: "loss"}}
+		verdict := objective.Default().Judge(*e.End, summary)
+		ts.outcomes[e.Run] = strings.TrimSuffix(string(verdict.Status)+": "+verdict.Error, ": ")
 	}
 	return nil
 }

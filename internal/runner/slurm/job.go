@@ -8,11 +8,12 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/runner/program"
 	"github.com/sweep/sweep/internal/runner/train"
 	"github.com/sweep/sweep/internal/support/clock"
-	"github.com/sweep/sweep/store"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 // JobCommand is the argument with which a batch script calls Work.
@@ -40,20 +41,19 @@ func Work(ctx context.Context, folder string) error {
 }
 
 func carryOut(ctx context.Context, t task, o *order, events *eventWriter) error {
-	spec, err := sweep.Parse(o.SpecPath, o.SpecText)
+	spec, err := sweepfile.Parse(o.SpecPath, o.SpecText)
 	if err != nil {
 		return err
 	}
-	var runner sweep.Runner = &train.Runner{}
+	var runner engine.Runner = &train.Runner{}
 	workers := allottedCores()
 	if spec.Command != nil {
-		programs := &program.Runner{Home: nodeHome{Files: store.Files{Root: o.RunsRoot}, eventWriter: events}}
+		programs := &program.Runner{Home: nodeHome{Files: database.Files{Root: o.RunsRoot}, eventWriter: events}}
 		defer programs.Close()
 		runner = &nodeRunner{Runner: programs, task: t, startUntil: time.Now().Add(startProgramsFor)}
 		workers = 1
-		spec.Prune = nil // only the starting process sees all runs, so it does the pruning
 	}
-	s, err := sweep.New(spec, runner)
+	s, err := engine.New(spec, runner)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func allottedCores() int {
 
 // nodeHome is the program.Home of a compute node.
 type nodeHome struct {
-	store.Files
+	database.Files
 	*eventWriter
 }
 
@@ -85,7 +85,7 @@ type nodeRunner struct {
 }
 
 // Run runs one program. One that it skips stays pending, for the starting process to deal with.
-func (r *nodeRunner) Run(ctx context.Context, job sweep.Job) error {
+func (r *nodeRunner) Run(ctx context.Context, job engine.Job) error {
 	a := job.Attempts[0]
 	timeIsUp := r.hasRun && time.Now().After(r.startUntil)
 	if timeIsUp || r.task.isStopRequested(a.ID) {

@@ -1,6 +1,9 @@
 package slurm
 
-import "github.com/sweep/sweep/sweep"
+import (
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/record"
+)
 
 // An order tells a task what to run.
 type order struct {
@@ -8,22 +11,20 @@ type order struct {
 	SpecText string
 	Rule     string // of pruning
 
-	Problem     int64
 	Task        string // the problem's task, such as logistic
 	Fingerprint string // of the problem's data
 
-	Configs  []*sweep.Config
+	Configs  []*record.Config
 	Cohort   bool   // the task is to prune the configs among themselves
 	RunsRoot string // the folder for the runs' own files
 }
 
-func (r *Runner) orderFor(job sweep.Job) *order {
+func (r *Runner) orderFor(job engine.Job) *order {
 	problem := job.Attempts[0].Problem
 	o := &order{
 		SpecPath:    r.specPath,
 		SpecText:    r.spec.Text,
-		Rule:        r.spec.Prune.String(),
-		Problem:     problem.ID,
+		Rule:        r.spec.Pruning(),
 		Task:        problem.Task,
 		Fingerprint: problem.Fingerprint,
 		Configs:     job.Cohort,
@@ -37,11 +38,11 @@ func (r *Runner) orderFor(job sweep.Job) *order {
 }
 
 // configsOf returns copies of the attempts' configs that hold only the attempts' runs.
-func configsOf(attempts []*attempt) []*sweep.Config {
-	var configs []*sweep.Config
+func configsOf(attempts []*attempt) []*record.Config {
+	var configs []*record.Config
 	for i, a := range attempts {
 		if i == 0 || a.Config != attempts[i-1].Config {
-			configs = append(configs, &sweep.Config{Params: a.Config.Params})
+			configs = append(configs, &record.Config{Params: a.Config.Params})
 		}
 		last := configs[len(configs)-1]
 		last.Runs = append(last.Runs, a.Run)
@@ -50,11 +51,11 @@ func configsOf(attempts []*attempt) []*sweep.Config {
 }
 
 // pendingRuns returns the runs that the order asks for, by ID.
-func (o *order) pendingRuns() map[int64]*sweep.Run {
-	runs := map[int64]*sweep.Run{}
+func (o *order) pendingRuns() map[int64]*record.Run {
+	runs := map[int64]*record.Run{}
 	for _, config := range o.Configs {
 		for _, run := range config.Runs {
-			if run.Status == sweep.Pending {
+			if run.Status == record.Pending {
 				runs[run.ID] = run
 			}
 		}
@@ -73,7 +74,7 @@ func (o *order) skipFinished(t task) {
 			for _, e := range f.Events {
 				_, failed := failureOf(e)
 				if isResult(e) && !failed && runs[e.Run] != nil {
-					runs[e.Run].Status = e.Result.Status
+					runs[e.Run].Status = record.Completed // or whatever the starting process makes of it
 				}
 			}
 		})

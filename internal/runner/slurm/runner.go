@@ -16,7 +16,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/support/input"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 // DefaultJobs is how many jobs are in flight unless the user says otherwise.
@@ -34,11 +36,11 @@ const (
 // A Runner hands jobs to Slurm. Call Open before the sweep starts and Close after it.
 type Runner struct {
 	// Local is the runner that the jobs use. Here it only checks the spec.
-	Local sweep.Runner
+	Local engine.Runner
 	// Say gives the user a line of news.
 	Say func(line string)
 
-	spec     *sweep.Spec
+	spec     *sweepfile.Spec
 	specPath string // absolute
 
 	runsRoot  string
@@ -52,13 +54,13 @@ type Runner struct {
 // Check reports a machine that cannot submit jobs.
 func Check() error {
 	if _, err := exec.LookPath("sbatch"); err != nil {
-		return sweep.InputError{Err: errors.New("sbatch was not found; --on slurm runs on a cluster's login node")}
+		return input.Error{Err: errors.New("sbatch was not found; --on slurm runs on a cluster's login node")}
 	}
 	return nil
 }
 
 // Script returns the batch script. Parameter values never enter it, and paths only in quotes.
-func Script(spec *sweep.Spec, workFolder, binary, batchFolder string) string {
+func Script(spec *sweepfile.Spec, workFolder, binary, batchFolder string) string {
 	script := batchScript{
 		options:     spec.Slurm.Options,
 		setup:       spec.Slurm.Setup,
@@ -69,7 +71,7 @@ func Script(spec *sweep.Spec, workFolder, binary, batchFolder string) string {
 	return script.String()
 }
 
-func checkSpec(spec *sweep.Spec) error {
+func checkSpec(spec *sweepfile.Spec) error {
 	for _, option := range spec.Slurm.Options {
 		if err := checkNotReserved(option); err != nil {
 			return spec.Blame(err, "slurm", "options")
@@ -86,7 +88,7 @@ func checkSpec(spec *sweep.Spec) error {
 }
 
 // Problems returns those of the local runner, marked as remote.
-func (r *Runner) Problems(spec *sweep.Spec) ([]*sweep.Problem, error) {
+func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 	if err := checkSpec(spec); err != nil {
 		return nil, err
 	}
@@ -104,14 +106,14 @@ func (r *Runner) Problems(spec *sweep.Spec) ([]*sweep.Problem, error) {
 	return problems, err
 }
 
-// Open says where the runs' files go, and how to make sure that what was recorded is on disk.
-func (r *Runner) Open(runsRoot string, syncRecord func() error) {
+// Open says where the runs' files go, where the jobs' own may, and how to make sure that what was recorded is on disk.
+func (r *Runner) Open(runsRoot, sharedFolder string, syncRecord func() error) {
 	r.runsRoot = runsRoot
 	r.sync = syncRecord
-	r.spool = spool(filepath.Join(runsRoot, fmt.Sprintf("slurm-%.6x", sha256.Sum256([]byte(r.spec.Name)))))
+	r.spool = spool(filepath.Join(sharedFolder, fmt.Sprintf("slurm-%.6x", sha256.Sum256([]byte(r.spec.Name)))))
 	// The spool is read at the first job, when the sweep has been claimed and no other process changes it.
 	r.earlier = sync.OnceValue(func() earlierTasks {
-		return findEarlierTasks(r.spool, r.spec.Prune.String())
+		return findEarlierTasks(r.spool, r.spec.Pruning())
 	})
 	r.submitter = &submitter{spool: r.spool, script: r.script, say: r.Say}
 }
@@ -121,7 +123,7 @@ func (r *Runner) script(binary, batchFolder string) string {
 }
 
 // Pack puts the runs of earlier tasks first, as they were, and shares out the rest among the workers.
-func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt {
+func (r *Runner) Pack(attempts []*engine.Attempt, workers int) [][]*engine.Attempt {
 	jobs, rest := r.earlier().regroup(attempts)
 	if len(rest) == 0 {
 		return jobs
@@ -134,7 +136,7 @@ func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt
 }
 
 // Run submits the job, and again what is left of it, until every attempt has ended.
-func (r *Runner) Run(ctx context.Context, job sweep.Job) error {
+func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 	earlier := r.earlier().of(job.Attempts[0])
 	poll := filePoll + time.Duration(job.Worker)*pollPerWorker
 	tries := 0 // since a run last ended
@@ -175,7 +177,7 @@ func stillToRun(attempts []*attempt) []*attempt {
 }
 
 // taskFor takes over the earlier task if there is one, and otherwise submits the job.
-func (r *Runner) taskFor(ctx context.Context, job sweep.Job, earlier *earlierTask) (task, error) {
+func (r *Runner) taskFor(ctx context.Context, job engine.Job, earlier *earlierTask) (task, error) {
 	if earlier != nil {
 		return earlier.task, nil
 	}

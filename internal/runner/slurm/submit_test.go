@@ -5,6 +5,7 @@ package slurm
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -36,7 +37,7 @@ func TestConcurrentOrdersEachGetATaskWithinTheArrayLimit(t *testing.T) {
 	errs := make([]error, orders)
 	var submitters sync.WaitGroup
 	for i := range orders {
-		submitters.Go(func() { tasks[i], errs[i] = s.submit(t.Context(), &order{Problem: int64(i)}) })
+		submitters.Go(func() { tasks[i], errs[i] = s.submit(t.Context(), &order{Task: strconv.Itoa(i)}) })
 	}
 	submitters.Wait()
 
@@ -44,8 +45,8 @@ func TestConcurrentOrdersEachGetATaskWithinTheArrayLimit(t *testing.T) {
 		check(t, errs[i])
 		o, err := own.readOrder()
 		check(t, err)
-		if o.Problem != int64(i) || own.index >= 4 {
-			t.Errorf("order %d got task %s, which holds order %d", i, own.name(), o.Problem)
+		if o.Task != strconv.Itoa(i) || own.index >= 4 {
+			t.Errorf("order %d got task %s, which holds order %s", i, own.name(), o.Task)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/sweep/sweep/internal/record"
 )
 
 // writeStart adds the file of one more start to a task.
@@ -217,7 +219,9 @@ func TestEarlierTasksKeepTheirRuns(t *testing.T) {
 	withAttempts(t, 6, func(attempts []*attempt) {
 		check(t, s.task("a", 0).writeOrder(&order{Configs: configsOf(attempts[3:])}))
 		check(t, s.task("b", 0).writeOrder(&order{Configs: configsOf(attempts[:1]), Rule: "another"}))
-		check(t, s.task("b", 1).writeOrder(&order{Configs: configsOf(attempts[1:2]), Problem: 99}))
+		// The run of another database has the same id, as after a backup is restored.
+		other := &record.Run{ID: attempts[1].ID, UID: "other/2", Status: record.Pending}
+		check(t, s.task("b", 1).writeOrder(&order{Configs: []*record.Config{{Runs: []*record.Run{other}}}}))
 		r := &Runner{earlier: func() earlierTasks { return findEarlierTasks(s, "") }}
 
 		var got [][]int64

@@ -28,7 +28,7 @@ func newPack(task *loadedTask, splits *splitCache, seed int64, configs []param.V
 	}
 	p.model = task.New(p.split, configs)
 	length := optim.Length{Epochs: p.epochs, StepsPerEpoch: p.model.StepsPerEpoch()}
-	p.optimizer = optim.NewLanes(configs, len(p.model.Weights()), length)
+	p.optimizer = optim.NewLanes(configs, len(p.model.Weights()), length, p.task.rules...)
 	return p
 }
 

@@ -6,38 +6,60 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/internal/tasks/table"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
+	"github.com/sweep/sweep/space"
 )
 
 // Spaces returns the spec's problems without reading their data.
-func Spaces(spec *sweep.Spec) ([]*sweep.Problem, error) {
+func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error) {
+	optimizerParams, err := optim.Declare(rules...)
+	if err != nil {
+		return nil, err
+	}
 	chosen, err := chosenTasks(spec)
 	if err != nil {
 		return nil, err
 	}
-	var declared []sweep.Task
+	var declared []sweepfile.Task
 	takesData := false
 	for _, task := range chosen {
 		isSurface := task.Surface != nil
 		if !isSurface {
 			takesData = true
 		}
-		params := slices.Concat(optim.Params, task.Params)
-		declared = append(declared, sweep.Task{Name: task.Name, Params: params, Seedless: isSurface})
+		if err := checkNoClash(rules, task); err != nil {
+			return nil, err
+		}
+		params := slices.Concat(optimizerParams, task.Params)
+		declared = append(declared, sweepfile.Task{Name: task.Name, Params: params, Seedless: isSurface})
 	}
 	if spec.Has("data") && !takesData {
 		return nil, spec.Blame(errors.New("a surface takes no data"), "data")
 	}
-	return spec.Problems(declared...)
+	return engine.NewProblems(spec, declared...)
+}
+
+// checkNoClash refuses a rule's parameter that has the name of one of the task's.
+func checkNoClash(rules []optim.Rule, task *tasks.Task) error {
+	for _, rule := range rules {
+		for _, def := range param.Flatten(rule.Params) {
+			if slices.ContainsFunc(task.Params, func(own param.Def) bool { return own.Name == def.Name }) {
+				return fmt.Errorf("the rule %s cannot have a parameter %s, since %s has one", rule.Name, def.Name, task.Name)
+			}
+		}
+	}
+	return nil
 }
 
 // chosenTasks returns the tasks that the spec names, each once.
-func chosenTasks(spec *sweep.Spec) ([]*tasks.Task, error) {
+func chosenTasks(spec *sweepfile.Spec) ([]*tasks.Task, error) {
 	var known []string
 	for _, task := range tasks.All {
 		known = append(known, task.Name)
@@ -59,13 +81,13 @@ func chosenTasks(spec *sweep.Spec) ([]*tasks.Task, error) {
 }
 
 // Problems checks the spec and loads each task's data.
-func (r *Runner) Problems(spec *sweep.Spec) ([]*sweep.Problem, error) {
-	problems, err := Spaces(spec)
+func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
+	problems, err := Spaces(spec, r.Rules...)
 	if err != nil {
 		return nil, err
 	}
 	source := dataSource(spec)
-	r.loaded = map[*sweep.Problem]*loadedTask{}
+	r.loaded = map[*engine.Problem]*loadedTask{}
 	for _, problem := range problems {
 		task, err := loadTask(spec, tasks.Find(problem.Task), source)
 		if err != nil {
@@ -74,8 +96,9 @@ func (r *Runner) Problems(spec *sweep.Spec) ([]*sweep.Problem, error) {
 		if err := checkMetric(spec, task); err != nil {
 			return nil, err
 		}
-		for config := range problem.Space.Largest {
-			if err := task.checkModelSize(config); err != nil {
+		task.rules = r.Rules
+		for _, branch := range problem.Space.Branches {
+			if err := task.checkModelSize(largestConfig(branch)); err != nil {
 				return nil, spec.Blame(err, "params", "hidden")
 			}
 		}
@@ -86,12 +109,24 @@ func (r *Runner) Problems(spec *sweep.Spec) ([]*sweep.Problem, error) {
 		}
 		problem.Metrics = task.epochMetrics
 		problem.StateBytes = task.checkpointBytes
+		problem.Repeatable = true
 		r.loaded[problem] = task
 	}
 	return problems, nil
 }
 
-func dataSource(spec *sweep.Spec) *tasks.Source {
+// largestConfig returns the config with every axis at its largest number.
+func largestConfig(branch *space.Branch) param.Values {
+	config := branch.FromUnit(slices.Repeat([]float64{1}, len(branch.Axes)))
+	for _, axis := range branch.Axes {
+		if axis.Range == nil {
+			config[axis.Name] = slices.MaxFunc(axis.Values, scalar.Compare)
+		}
+	}
+	return config
+}
+
+func dataSource(spec *sweepfile.Spec) *tasks.Source {
 	data := spec.Data
 	return &tasks.Source{
 		File:       spec.Resolve(data.File),
@@ -112,7 +147,7 @@ func dataSource(spec *sweep.Spec) *tasks.Source {
 	}
 }
 
-func loadTask(spec *sweep.Spec, task *tasks.Task, source *tasks.Source) (*loadedTask, error) {
+func loadTask(spec *sweepfile.Spec, task *tasks.Task, source *tasks.Source) (*loadedTask, error) {
 	if task.Surface != nil {
 		return newLoadedTask(task, nil), nil
 	}
@@ -131,7 +166,7 @@ func loadTask(spec *sweep.Spec, task *tasks.Task, source *tasks.Source) (*loaded
 }
 
 // checkBuiltin checks a built-in data set's settings one by one, so that an error points at the right line.
-func checkBuiltin(spec *sweep.Spec, task *tasks.Task, source *tasks.Source) error {
+func checkBuiltin(spec *sweepfile.Spec, task *tasks.Task, source *tasks.Source) error {
 	builtin, err := source.FindBuiltin(task)
 	if err != nil {
 		return spec.Blame(err, "data", "builtin")
@@ -146,17 +181,18 @@ func checkBuiltin(spec *sweep.Spec, task *tasks.Task, source *tasks.Source) erro
 }
 
 // checkMetric checks that the task records the spec's metric, and records it early enough for pruning.
-func checkMetric(spec *sweep.Spec, task *loadedTask) error {
-	if spec.Metric == "" {
+func checkMetric(spec *sweepfile.Spec, task *loadedTask) error {
+	metric := spec.Objectives[0].Metric
+	if metric == "" {
 		return nil
 	}
 	recorded := slices.Concat(task.epochMetrics, task.testMetrics)
-	if !slices.Contains(recorded, spec.Metric) {
-		err := fmt.Errorf("%s: %w", task.Name, words.Unknown("metric", spec.Metric, recorded))
+	if !slices.Contains(recorded, metric) {
+		err := fmt.Errorf("%s: %w", task.Name, words.Unknown("metric", metric, recorded))
 		return spec.Blame(err, "metric")
 	}
-	if spec.Prune != nil && !slices.Contains(task.epochMetrics, spec.Metric) {
-		err := fmt.Errorf("pruning needs a metric of every epoch, and %s comes only at the end", spec.Metric)
+	if spec.Prune != nil && !slices.Contains(task.epochMetrics, metric) {
+		err := fmt.Errorf("pruning needs a metric of every epoch, and %s comes only at the end", metric)
 		return spec.Blame(err, "metric")
 	}
 	return nil

@@ -8,19 +8,24 @@ import (
 	"context"
 	"time"
 
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/maths/vec"
+	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
 )
 
 // A Runner trains packs of runs in vector lanes. The zero value is ready for one sweep.
 type Runner struct {
-	loaded map[*sweep.Problem]*loadedTask
+	// Rules are update rules beside the built-in ones.
+	Rules []optim.Rule
+
+	loaded map[*engine.Problem]*loadedTask
 	splits splitCache
 }
 
 // Describe says what a problem's data holds. It returns nothing for a surface.
-func (r *Runner) Describe(problem *sweep.Problem) []string {
+func (r *Runner) Describe(problem *engine.Problem) []string {
 	data := r.loaded[problem].data
 	if data == nil {
 		return nil
@@ -29,15 +34,15 @@ func (r *Runner) Describe(problem *sweep.Problem) []string {
 }
 
 // Pack groups attempts of one problem. How it does so changes the speed, but never a run's numbers.
-func (r *Runner) Pack(attempts []*sweep.Attempt, workers int) [][]*sweep.Attempt {
-	keyOf := func(attempt *sweep.Attempt) groupKey {
+func (r *Runner) Pack(attempts []*engine.Attempt, workers int) [][]*engine.Attempt {
+	keyOf := func(attempt *engine.Attempt) groupKey {
 		return newGroupKey(attempt.Params, attempt.Seed)
 	}
 	return planPacks(r.loaded[attempts[0].Problem], attempts, keyOf, workers)
 }
 
 // Run trains one pack.
-func (r *Runner) Run(ctx context.Context, job sweep.Job) error {
+func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 	configs := make([]param.Values, len(job.Attempts))
 	for lane, attempt := range job.Attempts {
 		configs[lane] = attempt.Params
@@ -63,7 +68,7 @@ func (r *Runner) Run(ctx context.Context, job sweep.Job) error {
 
 // Replay trains one run for a number of epochs, and returns each metric's values and the model.
 func (r *Runner) Replay(
-	ctx context.Context, problem *sweep.Problem, config param.Values, seed int64, epochs int,
+	ctx context.Context, problem *engine.Problem, config param.Values, seed int64, epochs int,
 ) (curves map[string][]float64, model *Model, err error) {
 	vec.WithoutDenormals(func() {
 		p := newPack(r.loaded[problem], &r.splits, seed, []param.Values{config})
@@ -74,12 +79,12 @@ func (r *Runner) Replay(
 }
 
 // An attemptReporter passes the results of each lane to the attempt with that index.
-type attemptReporter []*sweep.Attempt
+type attemptReporter []*engine.Attempt
 
 func (attempts attemptReporter) reportPoints(lane int, points *pointBuffer, seconds float64) {
-	series := make([]sweep.Series, len(points.metrics))
+	series := make([]record.Series, len(points.metrics))
 	for metric, name := range points.metrics {
-		series[metric] = sweep.Series{Name: name, Steps: points.epochs, Values: points.series(lane, metric)}
+		series[metric] = record.Series{Name: name, Steps: points.epochs, Values: points.series(lane, metric)}
 	}
 	attempts[lane].Seconds += seconds
 	attempts[lane].Report(series...)
@@ -94,9 +99,9 @@ func (attempts attemptReporter) pause(lane int, saved *checkpoint) {
 }
 
 func (attempts attemptReporter) complete(lane int) {
-	attempts[lane].End(sweep.Outcome{})
+	attempts[lane].End(record.End{Outcome: record.Finished})
 }
 
 func (attempts attemptReporter) diverge(lane int) {
-	attempts[lane].End(sweep.Outcome{Status: sweep.Diverged})
+	attempts[lane].End(record.End{Outcome: record.BlewUp})
 }

@@ -5,15 +5,17 @@ import (
 
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/tasks"
+	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
 )
 
 // A loadedTask is a task with its data.
 type loadedTask struct {
 	*tasks.Task
-	data         *tasks.Data // nil for a surface
-	epochMetrics []string    // recorded after every epoch
-	testMetrics  []string    // recorded after the last
+	data         *tasks.Data  // nil for a surface
+	epochMetrics []string     // recorded after every epoch
+	testMetrics  []string     // recorded after the last
+	rules        []optim.Rule // beside the built-in ones
 }
 
 func newLoadedTask(task *tasks.Task, data *tasks.Data) *loadedTask {

@@ -7,12 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/internal/runner/train"
 	"github.com/sweep/sweep/internal/support/testkit"
+	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/sweep"
 )
 
 // start runs a sweep file in a new database.
@@ -32,13 +33,13 @@ type fixedPacks struct {
 	size int
 }
 
-func (r *fixedPacks) Pack(attempts []*sweep.Attempt, _ int) [][]*sweep.Attempt {
-	groups := map[string][]*sweep.Attempt{}
+func (r *fixedPacks) Pack(attempts []*engine.Attempt, _ int) [][]*engine.Attempt {
+	groups := map[string][]*engine.Attempt{}
 	for _, attempt := range attempts {
 		key := fmt.Sprint(attempt.Seed, attempt.Params["optimizer"], attempt.Params["batch_size"])
 		groups[key] = append(groups[key], attempt)
 	}
-	var packs [][]*sweep.Attempt
+	var packs [][]*engine.Attempt
 	for _, group := range groups {
 		packs = slices.AppendSeq(packs, slices.Chunk(group, r.size))
 	}
@@ -48,10 +49,10 @@ func (r *fixedPacks) Pack(attempts []*sweep.Attempt, _ int) [][]*sweep.Attempt {
 // replayOnlyConfig trains the one config of a sweep file, and returns each metric's values.
 func replayOnlyConfig(t *testing.T, path, text string, epochs int) map[string][]float64 {
 	t.Helper()
-	spec, err := sweep.Parse(path, text)
+	spec, err := sweepfile.Parse(path, text)
 	testkit.Check(t, err)
 	var runner train.Runner
-	s, err := sweep.New(spec, &runner)
+	s, err := engine.New(spec, &runner)
 	testkit.Check(t, err)
 	problem := s.Problems[0]
 	for config := range s.Configs(problem) {

@@ -178,3 +178,12 @@ func Round(x float64, digits int) float64 {
 func Finite(x float64) bool {
 	return !math.IsNaN(x) && !math.IsInf(x, 0)
 }
+
+// IsValid reports whether a value is a finite number, a string or a bool, of any Go type.
+func IsValid(value any) bool {
+	v := reflect.ValueOf(value)
+	if v.CanFloat() {
+		return Finite(v.Float())
+	}
+	return v.CanInt() || v.CanUint() || v.Kind() == reflect.String || v.Kind() == reflect.Bool
+}

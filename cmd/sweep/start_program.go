@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/present/answer"
+	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/runner/program"
+	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/sweepfile"
+)
+
+// This file holds what `sweep start` does only for a program.
+
+// prepareProgram decides what becomes of the finished runs, once this process has the sweep to itself.
+func (s *starter) prepareProgram(db *database.DB, claim *database.Claim) error {
+	if err := s.chooseVersion(db); err != nil {
+		return err
+	}
+	unreadable, err := s.programs.Reread(claim, db.Files)
+	if unreadable > 0 {
+		advise("The pattern has changed, and the output of " + words.Count(unreadable, "run") +
+			" was not kept in full, so those run again.")
+	}
+	return err
+}
+
+// chooseVersion asks the user if the program's code is no longer that of its finished runs.
+func (s *starter) chooseVersion(db *database.DB) error {
+	code := s.programs.Code()
+	version, err := db.Version(s.sweep.Spec, code.Hash)
+	changed := len(version.OtherCode) > 0
+	switch {
+	case err != nil:
+		return err
+	case s.c.Bool("rerun"): // while a version is unfinished, the same command must resume it
+		s.sweep.Problems[0].NewVersion = changed || version.Over
+	case changed && s.c.Bool("keep"):
+		return db.KeepFor(s.sweep.Spec, code.Hash)
+	case changed:
+		return usage("the code has changed since this sweep's finished runs: %s\n"+
+			"Pass --keep if they still count, or --rerun to run everything as a new version.",
+			words.List(program.Changed(code, version.OtherCode)))
+	}
+	return nil
+}
+
+// warnOfMixedCode tells of an edit that was made while the sweep ran.
+func (s *starter) warnOfMixedCode(db *database.DB) error {
+	code := s.programs.Code()
+	version, err := db.Version(s.sweep.Spec, code.Hash)
+	if len(version.OtherCode) > 0 {
+		files := words.List(program.Changed(code, version.OtherCode))
+		advise("The code changed while the sweep ran (" + files + "), so its runs may not be comparable. " +
+			"Start again with --rerun to repeat them, or with --keep if they count.")
+	}
+	return err
+}
+
+// firstReading shows what was read from the first run that completes, so that a misreading is seen early.
+func firstReading(spec *sweepfile.Spec) func(engine.Ending) {
+	var once sync.Once
+	return func(ending engine.Ending) {
+		if ending.Status != record.Completed {
+			return
+		}
+		once.Do(func() {
+			o := spec.Objectives[0].Resolve(ending.Summary.Names())
+			stats, _ := ending.Summary.Find(o.Metric)
+			say("Ranking by the %s. Run %d scored %s, %s",
+				o, ending.Run.ID, answer.Short(o.Score(stats)), answer.Provenance(stats))
+			if spec.Prune != nil && stats.Points <= spec.Prune.First {
+				advise(fmt.Sprintf("Pruning can never act: it first compares after %s of %s, and that run made %d in all.",
+					words.Count(spec.Prune.First, "report"), o.Metric, stats.Points))
+			}
+		})
+	}
+}
+
+func firstFailures(ctx context.Context, r *database.Reader, problem int64) ([]engine.Failure, error) {
+	const shown = 3
+	ids, err := r.RunIDs(ctx, database.Filter{Problems: []int64{problem}, Status: string(record.Failed)})
+	if err != nil {
+		return nil, err
+	}
+	var failures []engine.Failure
+	for _, id := range ids[:min(len(ids), shown)] {
+		run, err := r.Run(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		failures = append(failures, engine.Failure{Run: id, UID: run.UID, Reason: run.Text("error")})
+	}
+	return failures, nil
+}
+
+// showFailures prints the reasons, and the end of each run's output where that differs from the one before.
+func showFailures(files database.Files, failures []engine.Failure) {
+	const lines = 15
+	shown := ""
+	for _, failure := range failures {
+		say("Run %d failed: %s", failure.Run, failure.Reason)
+		log, _ := os.ReadFile(files.Log(failure.UID)) // it may have printed nothing
+		if tail := program.LastLines(string(log), lines); tail != shown && tail != "" {
+			say("  | %s", strings.ReplaceAll(tail, "\n", "\n  | "))
+			shown = tail
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/param"
+)
+
+// A Ranked is a config with its result.
+type Ranked struct {
+	Params param.Values
+	Metric string
+	Value  float64
+	Runs   []int64
+}
+
+// Winners returns the n best configs, where a query selects one task and data set. Of several sets of seeds it takes
+// the largest.
+func Winners(ctx context.Context, r *database.Reader, q Query, n int) ([]Ranked, error) {
+	blocks, err := Blocks(ctx, r, q)
+	if err != nil {
+		return nil, err
+	}
+	blocks, err = Answerable(blocks)
+	if err != nil {
+		return nil, err
+	}
+	b := blocks[0]
+	if last := blocks[len(blocks)-1]; last.Subject() != b.Subject() {
+		return nil, fmt.Errorf("there is a winner for %s and another for %s; name one task", b.Subject(), last.Subject())
+	}
+	leaders, err := b.Leaders(ctx, r, max(n, 0))
+	var winners []Ranked
+	for _, e := range leaders {
+		winners = append(winners, Ranked{Params: param.FromJSON(e.Params), Metric: b.Metric, Value: e.Value, Runs: e.Runs()})
+	}
+	return winners, err
+}

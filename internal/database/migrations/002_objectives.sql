@@ -1,0 +1,342 @@
+-- Format 2. The public names are sweeps, runs, configs, history, metrics and files. They must work in SQLite 3.40.
+--
+-- Columns that are marked as derived follow from the points and the objectives. Go fills them in, also right after
+-- this script, and works them out again when either changes.
+
+DROP VIEW metrics;
+DROP VIEW runs;
+DROP VIEW configs;
+DROP VIEW sweeps;
+DROP INDEX config_of_problem;
+DROP INDEX config_by_score;
+DROP INDEX run_of_config;
+DROP INDEX run_of_owner;
+ALTER TABLE sweep RENAME TO old_sweep;
+ALTER TABLE problem RENAME TO old_problem;
+ALTER TABLE config RENAME TO old_config;
+ALTER TABLE run RENAME TO old_run;
+ALTER TABLE origin RENAME TO old_origin;
+ALTER TABLE point RENAME TO old_point;
+
+-- The tables identity, owner and code stay as they are. No id is ever used again within a file.
+-- A uid names a sweep or run in any file: it is a random token of the process that made it, a slash, and its first id.
+
+CREATE TABLE sweep (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid        TEXT NOT NULL UNIQUE,
+    name       TEXT NOT NULL UNIQUE,
+    method     TEXT NOT NULL, -- a search method, or 'track' for runs that were started by hand
+    objectives TEXT NOT NULL CHECK (json_array_length(objectives) > 0), -- as they were asked for
+    path       TEXT,          -- of the sweep file; relative if it lies under the database's folder
+    folder_id  TEXT,          -- tells that file's folder from others after it has been moved
+    spec       TEXT,
+    created_at TEXT NOT NULL,
+    owner_id   INTEGER REFERENCES owner
+);
+
+-- One task on one set of data, or one version of a program.
+CREATE TABLE problem (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    sweep_id    INTEGER NOT NULL REFERENCES sweep,
+    task        TEXT NOT NULL,
+    data        TEXT,
+    fingerprint TEXT NOT NULL,
+    command     TEXT, -- JSON
+    version     INTEGER CHECK ((version IS NULL) = (command IS NULL)),
+    spec        TEXT, -- the latest sweep file that described it
+    reading     TEXT, -- the pattern and metric with which its runs' output was read; NULL if as spec says
+    -- Derived:
+    revision    INTEGER NOT NULL DEFAULT 0, -- rises whenever its rankings may have changed
+    reported    TEXT NOT NULL DEFAULT '[]', -- the names of the series of the runs that have ended
+    objectives  TEXT NOT NULL,              -- resolved by those names
+    metric      TEXT GENERATED ALWAYS AS (objectives ->> '$[0].metric') STORED
+);
+
+CREATE TABLE config (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    problem_id INTEGER NOT NULL REFERENCES problem,
+    params     TEXT NOT NULL,
+    signature  TEXT, -- what tracked runs must share, apart from their seed, to be runs of this config
+    -- Derived from the runs of the search, and NULL until the first of those ends:
+    seeds      TEXT,
+    runs       INTEGER,
+    diverged   INTEGER,
+    pruned     INTEGER,
+    loss       REAL, -- these three are means, and NULL unless every run completed and has the value
+    val_loss   REAL,
+    score      REAL
+);
+
+CREATE TABLE run (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid           TEXT NOT NULL, -- also its folder
+    config_id     INTEGER NOT NULL REFERENCES config,
+    seed          INTEGER NOT NULL,
+    purpose       TEXT NOT NULL DEFAULT 'search' CHECK (purpose = 'search' OR purpose = 'confirm'),
+    owner_id      INTEGER REFERENCES owner, -- while it is running
+    started_at    TEXT,
+    ended_at      TEXT,
+    seconds       REAL,
+    outcome       TEXT CHECK (outcome = 'finished' OR outcome = 'errored' OR outcome = 'stopped' OR outcome = 'blew up'),
+    outcome_error TEXT,
+    pruned_by     TEXT,
+    -- Derived:
+    status        TEXT NOT NULL DEFAULT 'pending' CHECK (CASE
+        WHEN owner_id IS NOT NULL THEN status = 'running' AND outcome IS NULL
+        WHEN outcome IS NULL THEN status = 'pending'
+        ELSE status = 'completed' OR status = 'diverged' OR status = 'pruned' OR status = 'failed' END),
+    score         REAL,
+    steps         INTEGER,
+    loss          REAL,
+    val_loss      REAL,
+    best_val_loss REAL,
+    best_step     INTEGER,
+    final         TEXT,
+    error         TEXT,
+    doubt         TEXT
+);
+
+-- What is known of a program's run beyond its config.
+CREATE TABLE origin (
+    run_id     INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
+    command    TEXT,
+    host       TEXT,
+    git_commit TEXT,
+    git_dirty  INTEGER,
+    code       TEXT REFERENCES code,
+    kept_for   TEXT, -- other code, under which the user said that this run still counts
+    logged     TEXT  -- JSON: parameters that the program reported, and all those of a tracked run
+);
+
+CREATE TABLE tag (
+    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    name   TEXT NOT NULL,
+    value  TEXT NOT NULL,
+    PRIMARY KEY (run_id, name)
+) WITHOUT ROWID;
+
+-- What a run's folder held when it ended.
+CREATE TABLE file (
+    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    path   TEXT NOT NULL,
+    bytes  INTEGER NOT NULL CHECK (bytes >= 0),
+    PRIMARY KEY (run_id, path)
+) WITHOUT ROWID;
+
+-- One metric of one run. All its points come from its one source.
+CREATE TABLE series (
+    run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    name      TEXT NOT NULL,
+    position  INTEGER NOT NULL, -- in the order in which they were first reported
+    source    TEXT,
+    line      TEXT, -- behind the last point
+    doubt     TEXT,
+    folds     TEXT, -- JSON: the first step of each
+    -- Derived:
+    points    INTEGER,
+    last_step INTEGER,
+    last      REAL,
+    min_step  INTEGER,
+    min       REAL,
+    max_step  INTEGER,
+    max       REAL,
+    sample    TEXT, -- JSON: evenly spread steps, where finding them would mean reading a long run
+    PRIMARY KEY (run_id, name)
+) WITHOUT ROWID;
+
+-- The usual metrics share a row for each step. The others are in point. SQLite would store NaN as NULL,
+-- so in both it is the text 'NaN'. Times are Unix seconds.
+CREATE TABLE step (
+    run_id            INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    step              INTEGER NOT NULL,
+    loss              REAL,
+    val_loss          REAL,
+    val_accuracy      REAL,
+    val_rmse          REAL,
+    x                 REAL,
+    y                 REAL,
+    loss_time         REAL,
+    val_loss_time     REAL,
+    val_accuracy_time REAL,
+    val_rmse_time     REAL,
+    x_time            REAL,
+    y_time            REAL,
+    PRIMARY KEY (run_id, step)
+) WITHOUT ROWID;
+
+CREATE TABLE point (
+    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    name   TEXT NOT NULL,
+    step   INTEGER NOT NULL,
+    value  REAL NOT NULL,
+    time   REAL,
+    PRIMARY KEY (run_id, name, step)
+) WITHOUT ROWID;
+
+-- Format 1's rows move over.
+
+INSERT INTO sweep (id, uid, name, method, objectives, path, spec, created_at, owner_id)
+SELECT id, (SELECT token FROM identity) || '/' || id, name, method,
+    json_array(json_object('metric', coalesce(metric, ''), 'goal', iif(metric IS NULL AND goal = 'minimize', '', goal))),
+    path, spec, created_at, (SELECT id FROM owner WHERE id = owner_id)
+FROM old_sweep;
+
+INSERT INTO problem (id, sweep_id, task, data, fingerprint, command, version, spec, revision, objectives)
+SELECT id, sweep_id, task, data, fingerprint, command, version, spec, revision, '[]' FROM old_problem;
+
+INSERT INTO config (id, problem_id, params, seeds) SELECT id, problem_id, params, seeds FROM old_config;
+
+-- Format 1 did not keep the exit code of a run that diverged, so such a run stays diverged under any objective.
+INSERT INTO run (id, uid, config_id, seed, owner_id, started_at, ended_at, seconds, outcome, outcome_error, pruned_by, status)
+SELECT r.id, (SELECT token FROM identity) || '/' || r.id, r.config_id, r.seed, iif(r.status = 'running', o.id, NULL), r.started_at,
+    strftime('%Y-%m-%dT%H:%M:%fZ', r.started_at, r.seconds || ' seconds'), r.seconds,
+    CASE r.status
+        WHEN 'completed' THEN 'finished' WHEN 'diverged' THEN 'blew up' WHEN 'pruned' THEN 'stopped'
+        WHEN 'failed' THEN iif(r.error LIKE 'never reported %', 'finished', 'errored') END,
+    iif(r.error LIKE 'never reported %', NULL, r.error),
+    r.pruned_by || ', by ' || iif(s.goal = 'maximize', 'highest', 'lowest') || ' final ' || coalesce(s.metric, p.metric, 'val_loss'),
+    iif(r.status = 'running' AND o.id IS NULL, 'pending', r.status)
+FROM old_run r
+JOIN old_config c ON c.id = r.config_id
+JOIN old_problem p ON p.id = c.problem_id
+JOIN old_sweep s ON s.id = p.sweep_id
+LEFT JOIN owner o ON o.id = r.owner_id;
+
+INSERT INTO origin SELECT run_id, command, host, git_commit, git_dirty, code, kept_for, logged FROM old_origin;
+
+INSERT INTO origin (run_id, logged)
+SELECT r.id, c.params FROM run r JOIN config c ON c.id = r.config_id JOIN problem p ON p.id = c.problem_id
+WHERE p.sweep_id IN (SELECT id FROM sweep WHERE method = 'track')
+ON CONFLICT DO UPDATE SET logged = excluded.logged;
+
+INSERT INTO tag SELECT run_id, key, value FROM old_origin, json_each(tags);
+
+INSERT INTO step (run_id, step, loss, val_loss, val_accuracy, val_rmse, x, y) SELECT * FROM history;
+
+-- Format 1 marked a usual metric's NaN by a row in point, which stayed when a later report replaced it.
+UPDATE step SET
+    loss = coalesce(loss, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'loss', step.step))),
+    val_loss = coalesce(val_loss, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'val_loss', step.step))),
+    val_accuracy = coalesce(val_accuracy, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'val_accuracy', step.step))),
+    val_rmse = coalesce(val_rmse, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'val_rmse', step.step))),
+    x = coalesce(x, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'x', step.step))),
+    y = coalesce(y, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'y', step.step)))
+WHERE (run_id, step) IN (SELECT run_id, step FROM old_point WHERE value IS NULL);
+
+INSERT INTO point (run_id, name, step, value)
+SELECT run_id, name, step, coalesce(value, 'NaN') FROM old_point
+WHERE name NOT IN ('loss', 'val_loss', 'val_accuracy', 'val_rmse', 'x', 'y');
+
+INSERT INTO series (run_id, name, position)
+SELECT run_id, name, coalesce(instr(r.final, json_quote(name) || ':'), 0) FROM (
+    SELECT DISTINCT run_id, name FROM point
+    UNION ALL SELECT DISTINCT run_id, 'loss' FROM step WHERE loss IS NOT NULL
+    UNION ALL SELECT DISTINCT run_id, 'val_loss' FROM step WHERE val_loss IS NOT NULL
+    UNION ALL SELECT DISTINCT run_id, 'val_accuracy' FROM step WHERE val_accuracy IS NOT NULL
+    UNION ALL SELECT DISTINCT run_id, 'val_rmse' FROM step WHERE val_rmse IS NOT NULL
+    UNION ALL SELECT DISTINCT run_id, 'x' FROM step WHERE x IS NOT NULL
+    UNION ALL SELECT DISTINCT run_id, 'y' FROM step WHERE y IS NOT NULL
+) JOIN old_run r ON r.id = run_id;
+
+DELETE FROM sqlite_sequence WHERE name IN ('problem', 'config', 'run');
+UPDATE sqlite_sequence SET name = substr(name, length('old_') + 1) WHERE name IN ('old_problem', 'old_config', 'old_run');
+
+DROP TABLE old_point;
+DROP TABLE history;
+DROP TABLE old_origin;
+DROP TABLE old_run;
+DROP TABLE old_config;
+DROP TABLE old_problem;
+DROP TABLE old_sweep;
+
+CREATE INDEX config_of_problem ON config (problem_id);
+CREATE INDEX config_by_signature ON config (signature) WHERE signature IS NOT NULL;
+CREATE UNIQUE INDEX run_of_config ON run (config_id, seed);
+CREATE INDEX run_of_owner ON run (owner_id) WHERE owner_id IS NOT NULL;
+CREATE INDEX run_in_doubt ON run (config_id) WHERE doubt IS NOT NULL;
+CREATE INDEX origin_of_code ON origin (code) WHERE code IS NOT NULL;
+
+CREATE VIEW history AS
+SELECT run_id, step, nullif(loss, 'NaN') AS loss, nullif(val_loss, 'NaN') AS val_loss,
+    nullif(val_accuracy, 'NaN') AS val_accuracy, nullif(val_rmse, 'NaN') AS val_rmse,
+    nullif(x, 'NaN') AS x, nullif(y, 'NaN') AS y
+FROM step;
+
+CREATE VIEW metrics AS
+SELECT run_id, name, step, nullif(value, 'NaN') AS value, time FROM point
+UNION ALL SELECT run_id, 'loss', step, nullif(loss, 'NaN'), loss_time FROM step WHERE loss IS NOT NULL
+UNION ALL SELECT run_id, 'val_loss', step, nullif(val_loss, 'NaN'), val_loss_time FROM step WHERE val_loss IS NOT NULL
+UNION ALL SELECT run_id, 'val_accuracy', step, nullif(val_accuracy, 'NaN'), val_accuracy_time FROM step WHERE val_accuracy IS NOT NULL
+UNION ALL SELECT run_id, 'val_rmse', step, nullif(val_rmse, 'NaN'), val_rmse_time FROM step WHERE val_rmse IS NOT NULL
+UNION ALL SELECT run_id, 'x', step, nullif(x, 'NaN'), x_time FROM step WHERE x IS NOT NULL
+UNION ALL SELECT run_id, 'y', step, nullif(y, 'NaN'), y_time FROM step WHERE y IS NOT NULL;
+
+CREATE VIEW files AS SELECT run_id, path, bytes FROM file;
+
+-- 9e999 is +Inf. It stands for a loss that cannot be ranked, since NULL would sort first.
+-- A reader hides the owners whose processes have died, so that their runs do not show as running.
+CREATE VIEW runs AS
+SELECT r.id, s.name AS sweep, p.task, p.data, p.version, r.config_id,
+    c.params ->> 'optimizer' AS optimizer, c.params ->> 'lr' AS lr,
+    c.params ->> 'batch_size' AS batch_size, c.params ->> 'epochs' AS epochs,
+    iif(o.logged IS NULL, c.params, json_patch(o.logged, c.params)) AS params,
+    r.seed,
+    iif(r.status = 'running' AND r.owner_id NOT IN (SELECT id FROM owner), iif(s.method = 'track', 'failed', 'pending'), r.status) AS status,
+    coalesce(r.steps, (SELECT max(points) FROM series WHERE run_id = r.id), 0) AS steps,
+    iif(r.status = 'completed' AND (r.loss IS NOT NULL OR p.metric IS NOT 'loss'), r.loss, 9e999) AS loss,
+    iif(r.status = 'completed' AND (r.val_loss IS NOT NULL OR p.metric IS NOT 'val_loss'), r.val_loss, 9e999) AS val_loss,
+    iif(r.status = 'completed' AND (r.val_loss IS NOT NULL OR p.metric IS NOT 'val_loss'), r.best_val_loss, 9e999) AS best_val_loss,
+    r.best_step, r.final, r.seconds, r.started_at, r.error,
+    o.command, o.host, o.git_commit, o.git_dirty, o.code,
+    (SELECT nullif(json_group_object(name, value), '{}') FROM tag WHERE run_id = r.id) AS tags,
+    r.ended_at, r.purpose
+FROM run r
+JOIN config c ON c.id = r.config_id
+JOIN problem p ON p.id = c.problem_id
+JOIN sweep s ON s.id = p.sweep_id
+LEFT JOIN origin o ON o.run_id = r.id;
+
+CREATE VIEW configs AS
+SELECT c.id, s.name AS sweep, p.task, p.data, p.version,
+    c.params ->> 'optimizer' AS optimizer, c.params ->> 'lr' AS lr,
+    c.params ->> 'batch_size' AS batch_size, c.params ->> 'epochs' AS epochs, c.params,
+    coalesce(c.runs, (SELECT count(*) FROM run WHERE config_id = c.id AND purpose = 'search')) AS runs,
+    coalesce(c.diverged, 0) AS diverged,
+    coalesce(c.loss, iif(c.score IS NULL, 9e999, NULL)) AS loss,
+    coalesce(c.val_loss, iif(c.score IS NULL, 9e999, NULL)) AS val_loss
+FROM config c
+JOIN problem p ON p.id = c.problem_id
+JOIN sweep s ON s.id = p.sweep_id;
+
+-- Each sweep with its runs counted by status, and its own status, which follows from the counts.
+CREATE VIEW sweep_progress AS
+SELECT *, CASE
+    WHEN claimed OR running > 0 THEN 'running'
+    WHEN pending > 0 OR runs = 0 THEN 'pending'
+    WHEN failed > 0 THEN 'failed'
+    ELSE 'completed' END AS status
+FROM (
+    SELECT id, name, method, spec, path, created_at, claimed, runs, completed, diverged, pruned, running,
+        failed + iif(method = 'track', unended - running, 0) AS failed,
+        iif(method = 'track', 0, unended - running) AS pending,
+        coalesce((SELECT objectives FROM problem WHERE sweep_id = counted.id ORDER BY id DESC), objectives) AS objectives
+    FROM (
+        SELECT s.*, coalesce(s.owner_id IN (SELECT id FROM owner), 0) AS claimed, count(r.id) AS runs,
+            count(*) FILTER (WHERE r.status = 'completed') AS completed,
+            count(*) FILTER (WHERE r.status = 'diverged') AS diverged,
+            count(*) FILTER (WHERE r.status = 'pruned') AS pruned,
+            count(*) FILTER (WHERE r.status = 'failed') AS failed,
+            count(r.id) - count(r.outcome) AS unended,
+            count(*) FILTER (WHERE r.owner_id IN (SELECT id FROM owner)) AS running
+        FROM sweep s
+        LEFT JOIN problem p ON p.sweep_id = s.id
+        LEFT JOIN config c ON c.problem_id = p.id
+        LEFT JOIN run r ON r.config_id = c.id
+        GROUP BY s.name
+    ) AS counted
+);
+
+CREATE VIEW sweeps AS
+SELECT name, method, objectives ->> '$[0].metric' AS metric, objectives ->> '$[0].goal' AS goal, status, spec, path, created_at
+FROM sweep_progress
+ORDER BY id;

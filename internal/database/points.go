@@ -1,0 +1,193 @@
+package database
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sweep/sweep/internal/record"
+)
+
+// usualMetrics are those that share a row of the table step. All others are in the table point.
+var usualMetrics = [...]string{"loss", "val_loss", "val_accuracy", "val_rmse", "x", "y"}
+
+func isUsual(metric string) bool { return slices.Contains(usualMetrics[:], metric) }
+
+// pointsOf is the SQL for a table of one series, with the columns step, value and time.
+// The run's id is the first argument, and the metric's name the second.
+func pointsOf(metric string) string {
+	if isUsual(metric) {
+		return fmt.Sprintf(`(SELECT step, %s AS value, %[1]s_time AS time FROM step
+			WHERE run_id = ?1 AND ?2 IS NOT NULL AND %[1]s IS NOT NULL)`, metric)
+	}
+	return `(SELECT step, value, time FROM point WHERE run_id = ?1 AND name = ?2)`
+}
+
+// isFinite is the SQL that holds for such a table's finite values. Text, and so 'NaN', is greater than any number.
+const isFinite = `value > -9e999 AND value < 9e999`
+
+func storedValue(x float64) any {
+	if math.IsNaN(x) {
+		return "NaN"
+	}
+	return x
+}
+
+// A rowShape says which columns of step a statement fills.
+type rowShape struct {
+	metrics [len(usualMetrics)]string // in any order; the rest are empty
+	timed   bool
+}
+
+func (s rowShape) columns() []string {
+	var columns []string
+	for _, metric := range s.metrics {
+		if metric != "" {
+			columns = append(columns, metric)
+		}
+		if metric != "" && s.timed {
+			columns = append(columns, metric+"_time")
+		}
+	}
+	return columns
+}
+
+func (s rowShape) upsert() string {
+	var updates []string
+	for _, column := range s.columns() {
+		updates = append(updates, column+" = excluded."+column)
+	}
+	return fmt.Sprintf(`INSERT INTO step (run_id, step, %s) VALUES ROWS ON CONFLICT DO UPDATE SET %s`,
+		strings.Join(s.columns(), ", "), strings.Join(updates, ", "))
+}
+
+// sharingRows returns the series at the start that belong in the same rows of step, and those rows' shape.
+func sharingRows(all []record.Series) ([]record.Series, rowShape) {
+	first := all[0]
+	shape := rowShape{timed: first.Times != nil}
+	for i, series := range all {
+		fits := isUsual(series.Name) && !slices.Contains(shape.metrics[:], series.Name) &&
+			(series.Times != nil) == shape.timed && slices.Equal(series.Steps, first.Steps)
+		if !fits || i > 0 && series.Replaces {
+			return all[:i], shape
+		}
+		shape.metrics[i] = series.Name
+	}
+	return all, shape
+}
+
+// A pointWriter adds points to both tables. It must be flushed before they are read or deleted.
+type pointWriter struct {
+	db     *DB
+	points *bulk
+	// steps is the bulk of one shape. A later value must replace an earlier one, so only one may hold rows at a time.
+	steps *bulk
+	shape rowShape
+}
+
+func (db *DB) newPointWriter() *pointWriter {
+	return &pointWriter{db: db, points: db.bulk(`REPLACE INTO point VALUES ROWS`, 5)}
+}
+
+func (w *pointWriter) add(run int64, all []record.Series) error {
+	for len(all) > 0 {
+		if all[0].Replaces {
+			if err := w.deleteSeries(run, all[0].Name); err != nil {
+				return err
+			}
+		}
+		var err error
+		shared, shape := sharingRows(all)
+		if len(shared) > 0 {
+			err = w.addSteps(run, shared, shape)
+		} else {
+			err = w.addPoints(run, all[0])
+		}
+		if err != nil {
+			return err
+		}
+		all = all[max(len(shared), 1):]
+	}
+	return nil
+}
+
+// addPoints takes the run's id as it is bound, which spares converting it for each row.
+func (w *pointWriter) addPoints(run any, series record.Series) error {
+	name := any(series.Name)
+	for i, step := range series.Steps {
+		var time any
+		if series.Times != nil {
+			time = series.Times[i]
+		}
+		if err := w.points.add(run, name, step, storedValue(series.Values[i]), time); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *pointWriter) addSteps(run any, all []record.Series, shape rowShape) error {
+	if w.steps == nil || shape != w.shape {
+		if err := w.flushSteps(); err != nil {
+			return err
+		}
+		w.steps = w.db.bulk(shape.upsert(), 2+len(shape.columns()))
+		w.shape = shape
+	}
+	values := make([]any, 0, 2+2*len(usualMetrics))
+	for i, step := range all[0].Steps {
+		values = append(values[:0], run, step)
+		for j := range all {
+			values = append(values, storedValue(all[j].Values[i]))
+			if shape.timed {
+				values = append(values, all[j].Times[i])
+			}
+		}
+		if err := w.steps.add(values...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *pointWriter) flushSteps() error {
+	if w.steps == nil {
+		return nil
+	}
+	return w.steps.flush()
+}
+
+func (w *pointWriter) flush() error {
+	if err := w.flushSteps(); err != nil {
+		return err
+	}
+	return w.points.flush()
+}
+
+func (w *pointWriter) deleteSeries(run int64, metric string) error {
+	if err := w.flush(); err != nil {
+		return err
+	}
+	if !isUsual(metric) {
+		return w.db.conn.exec(`DELETE FROM point WHERE run_id = ? AND name = ?`, run, metric)
+	}
+	erase := fmt.Sprintf(`UPDATE step SET %s = NULL, %[1]s_time = NULL WHERE run_id = ? AND %[1]s IS NOT NULL`, metric)
+	if err := w.db.conn.exec(erase, run); err != nil {
+		return err
+	}
+	anyValue := "coalesce(" + strings.Join(usualMetrics[:], ", ") + ")"
+	return w.db.conn.exec(`DELETE FROM step WHERE run_id = ? AND `+anyValue+` IS NULL`, run)
+}
+
+func (w *pointWriter) deleteAll(run int64) error {
+	if err := w.flush(); err != nil {
+		return err
+	}
+	for _, table := range []string{"step", "point", "series"} {
+		if err := w.db.conn.exec(`DELETE FROM `+table+` WHERE run_id = ?`, run); err != nil {
+			return err
+		}
+	}
+	return nil
+}

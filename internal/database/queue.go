@@ -1,0 +1,139 @@
+package database
+
+import (
+	"sync"
+	"time"
+
+	"github.com/sweep/sweep/internal/record"
+)
+
+// The queue's load is counted in points.
+const (
+	// eventLoad is what an event costs beside its points.
+	eventLoad = 10
+	// maxLoad bounds the memory, and the length of a transaction.
+	maxLoad = 200_000
+	// enoughLoad is worth a transaction at once. Less waits for up to linger, in case more comes.
+	enoughLoad = 5000
+	linger     = 20 * time.Millisecond
+)
+
+// A queue lets workers go on while one goroutine writes all that has gathered, a transaction at a time.
+// After a failure it writes nothing more, so no run is recorded as finished without its history.
+type queue struct {
+	hurry chan struct{} // ends the lingering
+
+	mutex   sync.Mutex
+	changed sync.Cond
+	events  []record.Event
+	load    int
+	added   int64
+	written int64
+	stopped bool
+	err     error
+}
+
+// Record queues an event, and reports the failure of an earlier one.
+func (db *DB) Record(event record.Event) error { return db.queue.add(event) }
+
+func (q *queue) start(write func(...record.Event) error) {
+	q.changed.L = &q.mutex
+	q.hurry = make(chan struct{}, 1)
+	go func() {
+		for q.awaitEvents() {
+			events := q.take()
+			q.finish(len(events), write(events...))
+		}
+	}()
+}
+
+// awaitEvents returns false once there will be nothing more to write.
+func (q *queue) awaitEvents() bool {
+	q.mutex.Lock()
+	for len(q.events) == 0 && !q.stopped {
+		q.changed.Wait()
+	}
+	isOver := len(q.events) == 0 || q.err != nil
+	isEnough := q.load >= enoughLoad
+	q.mutex.Unlock()
+	if isOver || isEnough {
+		return !isOver
+	}
+	select {
+	case <-q.hurry:
+	case <-time.After(linger):
+	}
+	return true
+}
+
+func (q *queue) take() []record.Event {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	events := q.events
+	q.events = nil
+	q.load = 0
+	q.changed.Broadcast()
+	return events
+}
+
+func (q *queue) finish(events int, err error) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.written += int64(events)
+	q.err = err
+	q.changed.Broadcast()
+}
+
+func (q *queue) hurryUp() {
+	select {
+	case q.hurry <- struct{}{}:
+	default:
+	}
+}
+
+func (q *queue) add(event record.Event) error {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	for q.load > maxLoad && q.err == nil {
+		q.changed.Wait()
+	}
+	if q.err != nil {
+		return q.err
+	}
+	if q.stopped {
+		return ErrClosed
+	}
+	q.events = append(q.events, event)
+	q.added++
+	q.load += eventLoad
+	for _, series := range event.Series {
+		q.load += len(series.Values)
+	}
+	if len(q.events) == 1 {
+		q.changed.Broadcast()
+	}
+	if q.load >= enoughLoad {
+		q.hurryUp()
+	}
+	return nil
+}
+
+// flush waits until the events so far are written.
+func (q *queue) flush() error {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	added := q.added
+	for q.written < added && q.err == nil {
+		q.hurryUp()
+		q.changed.Wait()
+	}
+	return q.err
+}
+
+func (q *queue) stop() error {
+	q.mutex.Lock()
+	q.stopped = true
+	q.changed.Broadcast()
+	q.mutex.Unlock()
+	return q.flush()
+}

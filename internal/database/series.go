@@ -1,0 +1,153 @@
+package database
+
+import (
+	"context"
+
+	"github.com/sweep/sweep/internal/record"
+)
+
+// This file keeps the table series, which sums up the points of each metric of each run.
+
+// statsColumns are those of series s that readStats takes.
+const statsColumns = `s.name, s.points, s.last_step, s.last, s.min_step, s.min, s.max_step, s.max,
+	s.source, s.line, s.doubt, s.folds`
+
+func readStats(r row) (record.Stats, error) {
+	stats := record.Stats{
+		Name:       r.text(0),
+		Points:     int(r.int(1)),
+		Last:       record.Point{Step: r.int(2), Value: r.float(3)},
+		Min:        record.Point{Step: r.int(4), Value: r.float(5)},
+		Max:        record.Point{Step: r.int(6), Value: r.float(7)},
+		Provenance: record.Provenance{Source: record.Source(r.text(8)), Line: r.text(9), Doubt: r.text(10)},
+	}
+	return stats, r.decode(11, &stats.Folds)
+}
+
+// summary returns a run's stored stats.
+func (c *conn) summary(ctx context.Context, run int64) (record.Summary, error) {
+	var summary record.Summary
+	query := `SELECT ` + statsColumns + ` FROM series s WHERE run_id = ? ORDER BY position, name`
+	err := c.each(ctx, query, []any{run}, func(r row) error {
+		stats, err := readStats(r)
+		summary = append(summary, stats)
+		return err
+	})
+	return summary, err
+}
+
+// accumulate works out a series' stats from its stored points.
+func (c *conn) accumulate(run int64, name string, provenance record.Provenance) (*record.Accumulator, error) {
+	accumulator := record.NewAccumulator(name)
+	accumulator.Describe(record.Series{Provenance: provenance})
+	query := `SELECT step, value FROM ` + pointsOf(name) + ` ORDER BY step`
+	err := c.each(context.Background(), query, []any{run, name}, func(r row) error {
+		accumulator.AddPoint(record.Point{Step: r.int(0), Value: r.float(1)})
+		return nil
+	})
+	return accumulator, err
+}
+
+// A runSeries is the series of one run that is being written to.
+type runSeries struct {
+	byName  map[string]*activeSeries
+	ordered []*activeSeries
+	changed []*activeSeries // since their rows were written
+}
+
+type activeSeries struct {
+	*record.Accumulator
+	position int64
+	changed  bool
+}
+
+func newRunSeries() *runSeries { return &runSeries{byName: map[string]*activeSeries{}} }
+
+// loadSeries reads all of a run's stored points.
+func (c *conn) loadSeries(run int64) (*runSeries, error) {
+	stored, err := c.summary(context.Background(), run)
+	if err != nil {
+		return nil, err
+	}
+	all := newRunSeries()
+	for _, stats := range stored {
+		accumulator, err := c.accumulate(run, stats.Name, stats.Provenance)
+		if err != nil {
+			return nil, err
+		}
+		all.change(stats.Name).Accumulator = accumulator
+	}
+	return all, nil
+}
+
+// change returns a series, which is new if need be, and notes that its row must be written.
+func (s *runSeries) change(name string) *activeSeries {
+	series := s.byName[name]
+	if series == nil {
+		series = &activeSeries{Accumulator: record.NewAccumulator(name), position: int64(len(s.ordered))}
+		s.byName[name] = series
+		s.ordered = append(s.ordered, series)
+	}
+	if !series.changed {
+		series.changed = true
+		s.changed = append(s.changed, series)
+	}
+	return series
+}
+
+// repair reads again each series whose points came out of order. The points must have been flushed.
+func (s *runSeries) repair(c *conn, run int64) error {
+	for _, series := range s.ordered {
+		if !series.OutOfOrder() {
+			continue
+		}
+		stats := series.Stats()
+		accumulator, err := c.accumulate(run, stats.Name, stats.Provenance)
+		if err != nil {
+			return err
+		}
+		s.change(stats.Name).Accumulator = accumulator
+	}
+	return nil
+}
+
+func (s *runSeries) summary() record.Summary {
+	summary := make(record.Summary, 0, len(s.ordered))
+	for _, series := range s.ordered {
+		if series.Points() > 0 {
+			summary = append(summary, series.Stats())
+		}
+	}
+	return summary
+}
+
+func (db *DB) seriesRows() *bulk {
+	return db.bulk(`REPLACE INTO series (run_id, name, position, source, line, doubt, folds,
+		points, last_step, last, min_step, min, max_step, max) VALUES ROWS`, 14)
+}
+
+// writeSeries adds the changed series to seriesRows, which the caller flushes.
+func (db *DB) writeSeries(run int64, all *runSeries) error {
+	for _, series := range all.changed {
+		series.changed = false
+		if err := db.writeStats(run, series.position, series.Stats()); err != nil {
+			return err
+		}
+	}
+	all.changed = all.changed[:0]
+	return nil
+}
+
+func (db *DB) writeStats(run, position int64, s record.Stats) error {
+	if s.Points == 0 {
+		return db.conn.exec(`DELETE FROM series WHERE run_id = ? AND name = ?`, run, s.Name)
+	}
+	var folds any
+	if s.Folds != nil {
+		folds = jsonOf(s.Folds)
+	}
+	return db.seriesRows().add(
+		run, s.Name, position, nullIfEmpty(string(s.Source)), nullIfEmpty(s.Line), nullIfEmpty(s.Doubt), folds,
+		int64(s.Points), s.Last.Step, s.Last.Value, s.Min.Step, s.Min.Value, s.Max.Step, s.Max.Value,
+	)
+}

@@ -1,0 +1,86 @@
+package database
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+)
+
+// This file gets the write-ahead log onto the disk and into the database file. Commits do neither,
+// since a sweep can redo what a power cut takes.
+
+type writeAheadLog struct {
+	checkpointDue bool
+	checkpointed  bool // at least once
+}
+
+// checkpointDelay bounds what a copy of the database file lacks, if it is taken without its log after a crash.
+const checkpointDelay = 2 * time.Second
+
+// scheduleCheckpoint is called with the mutex held.
+func (db *DB) scheduleCheckpoint() {
+	if db.log.checkpointDue {
+		return
+	}
+	db.log.checkpointDue = true
+	time.AfterFunc(checkpointDelay, func() {
+		db.mutex.Lock()
+		defer db.mutex.Unlock()
+		db.log.checkpointDue = false
+		if db.closed {
+			return
+		}
+		// An error loses nothing, since the log stays. The next write meets it too, if it lasts.
+		if whole, _ := db.checkpoint(); !whole {
+			db.scheduleCheckpoint()
+		}
+	})
+}
+
+// checkpoint reports whether all of the log got into the file. A reader can hold some of it back.
+func (db *DB) checkpoint() (whole bool, err error) {
+	frames, err := db.conn.first(`PRAGMA wal_checkpoint(PASSIVE)`)
+	if err != nil {
+		return false, err
+	}
+	db.log.checkpointed = true
+	return !frames.bool(0) && frames.int(1) == frames.int(2), nil
+}
+
+// Sync returns once everything recorded so far would survive a power cut.
+func (db *DB) Sync() error {
+	err := db.look(func() error {
+		if db.log.checkpointed {
+			return nil
+		}
+		// The first one syncs a new file and its folder. SQLite would discard the log of an empty file.
+		_, err := db.checkpoint()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// SQLite holds no lock on this file, so closing it releases none.
+	log, err := os.OpenFile(db.conn.path+"-wal", os.O_WRONLY, 0)
+	if errors.Is(err, fs.ErrNotExist) { // without a log, every commit is synced
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(log.Sync(), log.Close())
+}
+
+// reclaimSpace shrinks a file that is largely unused. If there is no room or time for that, later rows fill it.
+func (db *DB) reclaimSpace() {
+	db.mutex.Lock()
+	defer db.mutex.Unlock()
+	const leastPages = 32
+	pages, err := db.conn.first(`SELECT freelist_count, page_count FROM pragma_freelist_count, pragma_page_count`)
+	if err != nil || pages.int(0) < max(pages.int(1)/4, leastPages) {
+		return
+	}
+	_ = db.conn.script(`PRAGMA temp_store = FILE; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`)
+	_ = db.conn.script(`PRAGMA temp_store = MEMORY`)
+}

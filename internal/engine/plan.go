@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/scheduler"
+	"github.com/sweep/sweep/param"
+)
+
+// A plan is what the file asks of one problem.
+type plan struct {
+	problem   *Problem
+	proposer  *proposer
+	scheduler scheduler.Scheduler
+	// configs holds those that the file describes, each with just the runs of the file's seeds.
+	// A search that learns describes whatever it has tried within the space, and adds more later.
+	configs []*record.Config
+}
+
+// planAll brings the database in line with the file.
+func (s *Sweep) planAll(ctx context.Context, claim *database.Claim, retryFailed bool) ([]*plan, error) {
+	var plans []*plan
+	var ids []int64
+	for _, problem := range s.Problems {
+		id, reported, err := claim.Problem(database.ProblemKey{
+			Task: problem.Task, Data: problem.Data, Fingerprint: problem.Fingerprint, NewVersion: problem.NewVersion,
+		})
+		if err != nil {
+			return nil, err
+		}
+		problem.ID = id
+		p := &plan{
+			problem:   problem,
+			proposer:  s.newProposer(problem),
+			scheduler: s.newScheduler(s.Spec.Prune, problem, reported),
+		}
+		if err := p.store(ctx, claim, retryFailed); err != nil {
+			return nil, err
+		}
+		if err := claim.Doubt(id); err != nil {
+			return nil, err
+		}
+		plans = append(plans, p)
+		ids = append(ids, id)
+	}
+	return plans, claim.DropPendingExcept(ids)
+}
+
+// store adds the runs that are new, makes pending those that must run again, and drops those that are not wanted.
+func (p *plan) store(ctx context.Context, claim *database.Claim, retryFailed bool) error {
+	stored, err := claim.Configs(p.problem.ID)
+	if err != nil {
+		return err
+	}
+	others, err := p.describe(ctx, stored)
+	if err != nil {
+		return err
+	}
+	var unwanted, again []*record.Run
+	for _, config := range others {
+		unwanted = append(unwanted, config.Runs...)
+	}
+	rule := p.scheduler.Rule()
+	for _, config := range p.configs {
+		unwanted = append(unwanted, keepSeeds(config, p.problem.Seeds)...)
+		again = append(again, reopen(config, rule, retryFailed)...)
+	}
+	for part := range slices.Chunk(p.configs, window) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := claim.Add(p.problem.ID, part); err != nil {
+			return err
+		}
+	}
+	if err := claim.Reset(again); err != nil {
+		return err
+	}
+	hasEnded := func(run *record.Run) bool { return run.Status != record.Pending }
+	return claim.Drop(slices.DeleteFunc(unwanted, hasEnded))
+}
+
+// describe fills in the plan's configs, stored or new, and returns the stored ones that the file does not describe.
+func (p *plan) describe(ctx context.Context, stored []*record.Config) (others []*record.Config, err error) {
+	if p.proposer.learner() != nil {
+		return p.describeTried(stored), nil
+	}
+	unmatched := make(map[string]*record.Config, len(stored))
+	for _, config := range stored {
+		unmatched[config.Params] = config
+	}
+	for config, err := range p.proposer.all {
+		if err != nil {
+			return nil, err
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if known := unmatched[config.Params]; known != nil {
+			config = known
+			delete(unmatched, config.Params)
+		}
+		p.configs = append(p.configs, config)
+	}
+	p.proposer.seen = nil // it is large, and nothing more is proposed
+	isDescribed := func(config *record.Config) bool { return unmatched[config.Params] == nil }
+	return slices.DeleteFunc(stored, isDescribed), nil
+}
+
+func (p *plan) describeTried(stored []*record.Config) (others []*record.Config) {
+	for _, config := range stored {
+		inSpace := p.problem.Space.Find(param.FromJSON(config.Params)) != nil
+		if inSpace && (len(p.configs) < p.problem.MaxConfigs || config.Finished()) {
+			p.configs = append(p.configs, config)
+			p.proposer.seen[config.Params] = true
+		} else {
+			others = append(others, config)
+		}
+	}
+	return others
+}
+
+// keepSeeds gives the config one run for each seed, and returns its runs of other seeds. Both are sorted by seed.
+func keepSeeds(config *record.Config, seeds []int64) (others []*record.Run) {
+	stored := config.Runs
+	config.Runs = make([]*record.Run, len(seeds))
+	for i, seed := range seeds {
+		for len(stored) > 0 && stored[0].Seed < seed {
+			others = append(others, stored[0])
+			stored = stored[1:]
+		}
+		if len(stored) > 0 && stored[0].Seed == seed {
+			config.Runs[i] = stored[0]
+			stored = stored[1:]
+		} else {
+			config.Runs[i] = &record.Run{Seed: seed, Status: record.Pending}
+		}
+	}
+	return append(others, stored...)
+}
+
+// reopen makes runs that have ended pending again where they must be, and returns them.
+func reopen(config *record.Config, rule string, retryFailed bool) []*record.Run {
+	var reopened []*record.Run
+	for _, run := range config.Runs {
+		isOutdated := run.Status == record.Pruned && run.PrunedBy != rule
+		if isOutdated || run.Status == record.Failed && retryFailed {
+			run.Status = record.Pending
+			reopened = append(reopened, run)
+		}
+	}
+	if config.Finished() {
+		return reopened
+	}
+	for _, run := range config.Runs {
+		if run.Status == record.Pruned { // a config's seeds share one fate, so they are judged together
+			run.Status = record.Pending
+			reopened = append(reopened, run)
+		}
+	}
+	return reopened
+}
+
+func countRuns(plans []*plan) Progress {
+	var count Progress
+	for _, p := range plans {
+		configs := len(p.configs)
+		if p.proposer.learner() != nil {
+			configs = max(configs, p.problem.MaxConfigs)
+		}
+		count.Total += configs * len(p.problem.Seeds)
+		for _, config := range p.configs {
+			for _, run := range config.Runs {
+				count.add(run.Status)
+			}
+		}
+	}
+	count.Earlier = count.Done()
+	return count
+}

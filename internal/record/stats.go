@@ -1,0 +1,141 @@
+package record
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sweep/sweep/internal/support/scalar"
+)
+
+// A Point is a metric's value at one step.
+type Point struct {
+	Step  int64
+	Value float64
+}
+
+// Stats sums up one series. Where that runs through folds, each value is the mean over them.
+type Stats struct {
+	Name   string
+	Points int
+	Last   Point
+	// Min and Max are the earliest of the lowest and highest finite values, or NaN if there is none.
+	Min, Max Point
+	Provenance
+}
+
+// An Accumulator works out a series' Stats from its points, in the order of their steps.
+type Accumulator struct {
+	name       string
+	provenance Provenance
+	points     int
+	current    fold
+	earlier    []fold
+	outOfOrder bool
+}
+
+// A fold is a stretch of a series. Its last point stays out of min and max while it may still be replaced.
+type fold struct {
+	last, min, max Point
+}
+
+var noPoint = Point{Value: math.NaN()}
+
+// NewAccumulator returns an accumulator without points.
+func NewAccumulator(name string) *Accumulator {
+	return &Accumulator{name: name, current: fold{last: noPoint, min: noPoint, max: noPoint}}
+}
+
+// Points is the number of different steps so far.
+func (a *Accumulator) Points() int { return a.points }
+
+// LastStep is the highest step so far.
+func (a *Accumulator) LastStep() int64 { return a.current.last.Step }
+
+// OutOfOrder reports whether a step came after a higher one. Only the last value can then be trusted,
+// and the rest must be worked out again from the stored points.
+func (a *Accumulator) OutOfOrder() bool { return a.outOfOrder }
+
+// Add counts in a series.
+func (a *Accumulator) Add(series Series) {
+	a.Describe(series)
+	for i, step := range series.Steps {
+		a.AddPoint(Point{Step: step, Value: series.Values[i]})
+	}
+}
+
+// Describe takes in all of a series but its points.
+func (a *Accumulator) Describe(series Series) {
+	if series.Replaces {
+		*a = *NewAccumulator(a.name)
+	}
+	// A fold that turns out to have begun among the points so far was counted with the one before.
+	if begun := foldsBegun(series.Folds, a.LastStep()); a.points > 0 && begun != len(a.earlier)+1 {
+		a.outOfOrder = true
+	}
+	a.provenance = series.Provenance
+}
+
+// foldsBegun returns the number of the fold that a step belongs to, from 1.
+func foldsBegun(starts []int64, step int64) int {
+	n, found := slices.BinarySearch(starts, step)
+	if found {
+		n++
+	}
+	return max(n, 1)
+}
+
+// AddPoint counts in one point.
+func (a *Accumulator) AddPoint(p Point) {
+	switch {
+	case a.points > 0 && p.Step < a.LastStep():
+		a.outOfOrder = true
+	case a.points > 0 && p.Step == a.LastStep():
+		a.current.last = p
+	case a.points > 0 && a.startsFold(p.Step):
+		a.earlier = append(a.earlier, a.current.closed())
+		a.current = fold{last: p, min: noPoint, max: noPoint}
+		a.points++
+	default:
+		a.current = a.current.closed()
+		a.current.last = p
+		a.points++
+	}
+}
+
+func (a *Accumulator) startsFold(step int64) bool {
+	starts := a.provenance.Folds
+	return len(starts) > 1 && foldsBegun(starts, step) > foldsBegun(starts, a.LastStep())
+}
+
+// closed returns the fold with its last point counted in min and max.
+func (f fold) closed() fold {
+	if !scalar.Finite(f.last.Value) {
+		return f
+	}
+	if math.IsNaN(f.min.Value) || f.last.Value < f.min.Value {
+		f.min = f.last
+	}
+	if math.IsNaN(f.max.Value) || f.last.Value > f.max.Value {
+		f.max = f.last
+	}
+	return f
+}
+
+// Stats returns those of the points so far. With folds, the steps are those of the last one.
+func (a *Accumulator) Stats() Stats {
+	sum := a.current.closed()
+	for _, f := range a.earlier {
+		sum.last.Value += f.last.Value
+		sum.min.Value += f.min.Value
+		sum.max.Value += f.max.Value
+	}
+	folds := float64(len(a.earlier) + 1)
+	return Stats{
+		Name:       a.name,
+		Points:     a.points,
+		Last:       Point{Step: sum.last.Step, Value: sum.last.Value / folds},
+		Min:        Point{Step: sum.min.Step, Value: sum.min.Value / folds},
+		Max:        Point{Step: sum.max.Step, Value: sum.max.Value / folds},
+		Provenance: a.provenance,
+	}
+}

@@ -1,0 +1,115 @@
+package sweepfile
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/sweep/sweep/internal/support/input"
+	"github.com/sweep/sweep/internal/support/words"
+)
+
+// A document is a TOML file. It knows where each key stands, and keeps the first mistake found in it.
+type document struct {
+	path      string
+	positions map[string]position // by joinKey
+	err       error
+}
+
+type position struct{ line, offset int }
+
+func joinKey(key []string) string { return strings.ToLower(strings.Join(key, "\x00")) }
+
+func (d *document) blame(err error, key []string) error {
+	for ; len(key) > 0; key = key[:len(key)-1] {
+		if at, ok := d.positions[joinKey(key)]; ok {
+			return input.Errorf("%s:%d: %w", d.path, at.line, err)
+		}
+	}
+	return input.Errorf("%s: %w", d.path, err)
+}
+
+// readDocument returns the file's top-level table.
+func readDocument(path, text string) (*table, error) {
+	d := &document{path: path, positions: map[string]position{}}
+	source, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), []byte(text))
+	if err != nil {
+		return nil, d.blame(err, nil)
+	}
+	root := &table{document: d}
+	if err := toml.Unmarshal(source, &root.values); err != nil {
+		return nil, d.syntaxError(err, source)
+	}
+	finder := keyFinder{source: source, positions: d.positions, at: position{line: 1}}
+	finder.findAll()
+	return root, nil
+}
+
+func (d *document) syntaxError(err error, source []byte) error {
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return d.blame(err, nil)
+	}
+	number, _ := syntax.Position()
+	lines := strings.Split(string(source), "\n")
+	line := strings.TrimSpace(lines[min(number, len(lines))-1])
+	cause := strings.TrimPrefix(err.Error(), "toml: ")
+	return input.Errorf("%s:%d: not valid TOML (%s): %s", d.path, number, cause, words.Shorten(line, 80))
+}
+
+// maxKeyDepth is that of when.NAME.VALUE.PARAMETER.min. Nothing deeper means anything.
+const maxKeyDepth = 5
+
+// A keyFinder walks through a valid document, and notes where each key first appears.
+type keyFinder struct {
+	source    []byte
+	positions map[string]position
+	at        position
+}
+
+func (f *keyFinder) findAll() {
+	var parser unstable.Parser
+	var heading []string
+	parser.Reset(f.source)
+	for parser.NextExpression() {
+		if node := parser.Expression(); node.Kind == unstable.KeyValue {
+			f.visit(node, heading)
+		} else {
+			heading = f.visit(node, nil)
+		}
+	}
+}
+
+// visit notes the keys of a heading or an assignment, and returns its full key.
+func (f *keyFinder) visit(node *unstable.Node, prefix []string) []string {
+	key := slices.Clone(prefix)
+	for parts := node.Key(); parts.Next(); {
+		f.moveTo(int(parts.Node().Raw.Offset))
+		if len(key) > maxKeyDepth {
+			continue
+		}
+		key = append(key, string(parts.Node().Data))
+		if _, known := f.positions[joinKey(key)]; !known {
+			f.positions[joinKey(key)] = f.at
+		}
+	}
+	if node.Kind == unstable.KeyValue && node.Value().Kind == unstable.InlineTable && len(key) < maxKeyDepth {
+		for children := node.Value().Children(); children.Next(); {
+			f.visit(children.Node(), key)
+		}
+	}
+	return key
+}
+
+func (f *keyFinder) moveTo(offset int) {
+	if offset > f.at.offset {
+		f.at.line += bytes.Count(f.source[f.at.offset:offset], []byte("\n"))
+		f.at.offset = offset
+	}
+}

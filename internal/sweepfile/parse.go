@@ -1,0 +1,102 @@
+package sweepfile
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/support/input"
+	"github.com/sweep/sweep/internal/support/lists"
+	"github.com/sweep/sweep/param"
+)
+
+var commonKeys = []string{
+	"name", "task", "method", "trials", "search_seed", "seeds", "epochs", "metric", "goal", "at",
+	"params", "when", "data", "prune", "command", "slurm",
+}
+
+// Parse reads the text of a sweep file. The path gives the default name, and the folder that other paths start from.
+func Parse(path, text string) (*Spec, error) {
+	if len(text) > MaxFileBytes {
+		return nil, input.Errorf("%s: the sweep file is larger than the limit of %d MiB", path, MaxFileBytes>>20)
+	}
+	root, err := readDocument(path, text)
+	if err != nil {
+		return nil, err
+	}
+	root.allow(slices.Concat(commonKeys, programKeys)...)
+	root.notEmpty("task")
+	s := &Spec{
+		Path:       path,
+		Text:       text,
+		Name:       cmp.Or(strings.TrimSpace(root.text("name")), strings.TrimSuffix(filepath.Base(path), ".toml")),
+		Tasks:      lists.Distinct(root.texts("task")),
+		Objectives: parseObjectives(root),
+		Method:     cmp.Or(strings.ToLower(strings.TrimSpace(root.text("method"))), Grid),
+		Trials:     int(root.number("trials", param.Integers(1, MaxRuns), 0)),
+		SearchSeed: int64(root.number("search_seed", validSeeds, 0)),
+		Prune:      parsePrune(root),
+		Seeds:      parseSeeds(root),
+		root:       root,
+	}
+	s.parseProgram(root)
+	s.Entries = parseEntries(root)
+	s.Data = parseData(root.table("data"))
+	s.Slurm = parseSlurm(root.table("slurm"))
+	if root.document.err != nil {
+		return nil, root.document.err
+	}
+	return s, nil
+}
+
+func parseObjectives(root *table) objective.List {
+	metric := strings.TrimSpace(root.text("metric"))
+	goal := root.word("goal", string(objective.Minimize), string(objective.Maximize))
+	o, err := objective.New(metric, objective.Goal(goal))
+	root.fail("metric", err)
+	o.AtBest = root.word("at", "final", "best") == "best"
+	return objective.List{o}
+}
+
+func parsePrune(root *table) *Prune {
+	if !root.has("prune") {
+		return nil
+	}
+	prune := root.table("prune")
+	prune.allow("first", "eta")
+	return &Prune{
+		First: int(prune.number("first", param.Integers(1, 1e9), 3)),
+		Eta:   int(prune.number("eta", param.Integers(2, 100), 3)),
+	}
+}
+
+var validSeeds = param.Integers(0, 1<<53-1)
+
+func parseSeeds(root *table) []int64 {
+	var seeds []int64
+	if !root.isList("seeds") {
+		count := root.number("seeds", param.Integers(1, maxSeeds), 1)
+		for seed := range int64(count) {
+			seeds = append(seeds, seed)
+		}
+		return seeds
+	}
+	root.notEmpty("seeds")
+	def := param.Def{Name: "a seed", Numbers: validSeeds}
+	for _, value := range root.list("seeds") {
+		seed, err := def.Parse(value)
+		if err != nil {
+			root.fail("seeds", err)
+			return nil
+		}
+		seeds = append(seeds, int64(seed.(float64)))
+	}
+	slices.Sort(seeds)
+	seeds = slices.Compact(seeds)
+	if len(seeds) > maxSeeds {
+		root.failf("seeds", "seeds lists more than the limit of %d", maxSeeds)
+	}
+	return seeds
+}

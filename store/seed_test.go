@@ -1,6 +1,0 @@
-package store_test
-
-import "flag"
-
-// Property tests draw the same cases each time, unless -rapid.seed says otherwise.
-func init() { _ = flag.Set("rapid.seed", "1") }

@@ -1,0 +1,57 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"maps"
+
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/runner/train"
+	"github.com/sweep/sweep/optim"
+	"github.com/sweep/sweep/param"
+)
+
+// A Runner carries out a sweep's runs. It is a Func, or Builtin.
+type Runner interface {
+	engineRunner() (engine.Runner, error)
+}
+
+// Func trains one run, and logs its metrics to the attempt. Its context ends when the run is pruned or the sweep is
+// stopped. An error makes the run fail. With several workers it is called from several goroutines.
+type Func func(ctx context.Context, run *Attempt) error
+
+// An Attempt is one run of a Func: one config with one seed.
+type Attempt struct {
+	// ID is the run's number, as `sweep show` takes it.
+	ID     int64
+	Seed   int64
+	Params param.Values
+
+	attempt *engine.Attempt
+}
+
+// Log records one point. A later value for a step replaces an earlier one. It is safe for concurrent use, and does
+// nothing once the run has ended or been pruned.
+func (a *Attempt) Log(step int, name string, value float64) {
+	if a.attempt != nil { // a test of the Func may make an Attempt of its own
+		a.attempt.Report(record.PointNow(step, name, value))
+	}
+}
+
+func (f Func) engineRunner() (engine.Runner, error) {
+	if f == nil {
+		return nil, errors.New("the Func is nil")
+	}
+	return engine.Func(func(ctx context.Context, a *engine.Attempt) error {
+		return f(ctx, &Attempt{ID: a.ID, Seed: a.Seed, Params: maps.Clone(a.Params), attempt: a})
+	}), nil
+}
+
+// Builtin trains the built-in tasks that the spec names.
+type Builtin struct {
+	// Rules are further values for the parameter "optimizer".
+	Rules []optim.Rule
+}
+
+func (b Builtin) engineRunner() (engine.Runner, error) { return &train.Runner{Rules: b.Rules}, nil }

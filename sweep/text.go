@@ -1,0 +1,74 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/sweepfile"
+	"github.com/sweep/sweep/space"
+)
+
+// settings are all the keys of a sweep file but the parameters, whose order counts.
+type settings struct {
+	Name       string         `toml:"name"`
+	Tasks      []string       `toml:"task,omitempty"`
+	Seeds      []int64        `toml:"seeds,omitempty"`
+	Method     string         `toml:"method,omitempty"`
+	Trials     int            `toml:"trials,omitempty"`
+	SearchSeed int64          `toml:"search_seed,omitempty"`
+	Metric     string         `toml:"metric,omitempty"`
+	Goal       string         `toml:"goal,omitempty"`
+	At         string         `toml:"at,omitempty"`
+	Data       map[string]any `toml:"data,omitempty"`
+	Prune      *pruneTable    `toml:"prune"`
+}
+
+type pruneTable struct {
+	First int `toml:"first,omitempty"`
+	Eta   int `toml:"eta,omitempty"`
+}
+
+// text writes the spec as a sweep file.
+func (s *Spec) text() (string, error) {
+	head, err := toml.Marshal(settings{
+		Name: cmp.Or(s.Name, "sweep"), Tasks: s.Tasks, Seeds: s.Seeds,
+		Method: s.Method, Trials: s.Trials, SearchSeed: s.SearchSeed,
+		Metric: s.Metric, Goal: s.Goal, At: s.At,
+		Data: s.Data, Prune: (*pruneTable)(s.Prune),
+	})
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	text.Write(head)
+	if err := writeParams(&text, "params", s.Params); err != nil {
+		return "", err
+	}
+	for _, when := range s.When {
+		heading := "when." + sweepfile.KeyText(when.Name) + "." + sweepfile.KeyText(scalar.Text(when.Value))
+		if err := writeParams(&text, heading, when.Params); err != nil {
+			return "", err
+		}
+	}
+	return text.String(), nil
+}
+
+func writeParams(text *strings.Builder, heading string, axes []space.Axis) error {
+	fmt.Fprintf(text, "\n[%s]\n", heading)
+	for _, axis := range axes {
+		if axis.Range != nil && len(axis.Values) > 0 {
+			return fmt.Errorf("the parameter %s has both values and a range", axis.Name)
+		}
+		for _, value := range axis.Values {
+			if !scalar.IsValid(value) {
+				return fmt.Errorf("the parameter %s holds %v, which is no finite number, string or bool", axis.Name, value)
+			}
+		}
+		fmt.Fprintf(text, "%s = %s\n", sweepfile.KeyText(axis.Name), sweepfile.AxisText(axis))
+	}
+	return nil
+}
