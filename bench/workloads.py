@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-BUILTIN = Path(__file__).resolve().parent.parent / "tasks" / "data"
+BUILTIN = Path(__file__).resolve().parent.parent / "internal" / "tasks" / "data"
 TARGETS = {"breast-cancer.csv": "diagnosis", "digits.csv": "digit"}
 
 

@@ -27,6 +27,7 @@ func newApp() *cli.App {
 		Commands: []*cli.Command{
 			initCommand(),
 			startCommand(),
+			confirmCommand(),
 			bestCommand(),
 			compareCommand(),
 			listCommand(),
@@ -35,7 +36,10 @@ func newApp() *cli.App {
 			plotCommand(),
 			sqlCommand(),
 			replayCommand(),
+			predictCommand(),
 			trackCommand(),
+			importCommand(),
+			tagCommand(),
 			serveCommand(),
 			rmCommand(),
 			infoCommand(),
