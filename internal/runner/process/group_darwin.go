@@ -10,8 +10,8 @@ func (k *Keeper) setGroup(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: !k.Foreground}
 }
 
-func (k *Keeper) terminate(pid int) {
-	k.signal(pid, syscall.SIGTERM)
+func (k *Keeper) tell(pid int, how Stop) {
+	k.signal(pid, how.signal())
 }
 
 func (k *Keeper) kill(pid int) {

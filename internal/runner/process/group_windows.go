@@ -8,9 +8,11 @@ import (
 // setGroup has nothing to do, since taskkill finds a program's children by itself.
 func (k *Keeper) setGroup(*exec.Cmd) {}
 
-// terminate kills, since a console program cannot be asked to end.
-func (k *Keeper) terminate(pid int) {
-	k.kill(pid)
+// tell kills, since a console program cannot be asked to end.
+func (k *Keeper) tell(pid int, how Stop) {
+	if !how.Spare {
+		k.kill(pid)
+	}
 }
 
 // kill ends the program's whole tree.

@@ -31,9 +31,11 @@ func (k *Keeper) Run(c Command, stop <-chan Stop) error {
 	for {
 		select {
 		case how := <-stop:
-			graceOver = time.After(how.Grace)
+			if !how.Spare {
+				graceOver = time.After(how.Grace)
+			}
 			if !how.Silent {
-				k.terminate(pid)
+				k.tell(pid, how)
 			}
 		case <-graceOver:
 			k.kill(pid)

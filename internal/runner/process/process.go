@@ -2,6 +2,7 @@
 package process
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -31,9 +32,13 @@ func (c Command) toExec() *exec.Cmd {
 
 // A Stop says how to end a program early.
 type Stop struct {
-	Silent bool          // it has been told already, by the terminal
-	Grace  time.Duration // before it is killed
+	Signal syscall.Signal // SIGTERM, if none is given
+	Silent bool           // it has been told already, by the terminal
+	Grace  time.Duration  // before it is killed
+	Spare  bool           // it only gets the signal, and may go on
 }
+
+func (s Stop) signal() syscall.Signal { return cmp.Or(s.Signal, syscall.SIGTERM) }
 
 // An Exit is the error of a program that did not exit with 0.
 type Exit struct {

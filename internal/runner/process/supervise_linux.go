@@ -18,7 +18,12 @@ import (
 func Supervise() error {
 	runtime.LockOSThread() // a child's death signal is tied to the thread that started it
 	// The supervisor must outlive the program. It catches these signals, since a child would inherit ignoring them.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	// One that is ignored already, as under nohup, stays so for that very reason.
+	for _, caught := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
+		if !signal.Ignored(caught) {
+			signal.Notify(make(chan os.Signal, 1), caught)
+		}
+	}
 	// As a subreaper it becomes the parent of its descendants' orphans.
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return err
@@ -89,9 +94,11 @@ func startChild(r request, streams []*os.File) (*child, error) {
 
 func (c *child) stop(how Stop) {
 	if !how.Silent {
-		c.signal(syscall.SIGTERM)
+		c.signal(how.signal())
 	}
-	time.AfterFunc(how.Grace, func() { c.signal(syscall.SIGKILL) })
+	if !how.Spare {
+		time.AfterFunc(how.Grace, func() { c.signal(syscall.SIGKILL) })
+	}
 }
 
 func (c *child) signal(signal syscall.Signal) {

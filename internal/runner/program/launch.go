@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/sweep/sweep/internal/capture"
@@ -34,14 +35,14 @@ type launch struct {
 	keeper    *process.Keeper
 	timeout   time.Duration
 	pruned    <-chan struct{}
-	interrupt process.Stop // when the context ends
+	interrupt process.Stop        // when the context ends
+	signals   chan syscall.Signal // to pass on
 }
 
 // A program gets a moment to save a checkpoint, but Ctrl-C must end everything within a second.
-var (
-	politeStop = process.Stop{Grace: 5 * time.Second}
-	quickStop  = process.Stop{Grace: 500 * time.Millisecond}
-)
+var politeStop = process.Stop{Grace: 5 * time.Second}
+
+const defaultGrace = 500 * time.Millisecond
 
 // execute returns why the program failed, if it did, apart from any error of our own.
 func (l *launch) execute(ctx context.Context) (failure, err error) {
@@ -114,7 +115,7 @@ func (l *launch) outputs(log *runLog, reader *printed.Reader) [2]io.Writer {
 
 // wait runs the program, and stops it when its time is up, when it is pruned, or when the context ends.
 func (l *launch) wait(ctx context.Context) (timedOut bool, exit error) {
-	stops := make(chan process.Stop, 3) // one for each cause
+	stops := make(chan process.Stop)
 	done := make(chan error, 1)
 	go func() { done <- l.keeper.Run(l.command, stops) }()
 	var deadline <-chan time.Time
@@ -124,18 +125,26 @@ func (l *launch) wait(ctx context.Context) (timedOut bool, exit error) {
 	interrupted := ctx.Done()
 	pruned := l.pruned
 	for {
+		var stop process.Stop
 		select {
 		case exit := <-done:
 			return timedOut, exit
 		case <-deadline:
 			timedOut = true
-			stops <- politeStop
+			stop = politeStop
 		case <-pruned:
 			pruned = nil
-			stops <- politeStop
+			stop = politeStop
 		case <-interrupted:
 			interrupted = nil
-			stops <- l.interrupt
+			stop = l.interrupt
+		case signal := <-l.signals:
+			stop = process.Stop{Signal: signal, Spare: true}
+		}
+		select {
+		case exit := <-done:
+			return timedOut, exit
+		case stops <- stop:
 		}
 	}
 }

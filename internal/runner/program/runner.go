@@ -2,14 +2,18 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
+	"time"
 
 	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/record"
@@ -28,11 +32,14 @@ type Home interface {
 // A Runner runs a spec's command once for each run. Set Home before the first, and Close it after the last.
 type Runner struct {
 	Home Home
+	// Grace is how long a program has to end after the context has. The default is half a second.
+	Grace time.Duration
 
 	spec    *sweepfile.Spec
 	code    *CodeWatcher
 	sources *sources
 	keepers sync.Map // by worker
+	running sync.Map // a set of *launch
 }
 
 // Problems returns the one problem of a command.
@@ -84,6 +91,8 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 	l := r.launchFor(attempt, job.Worker)
 	l.pruned = pruned.Done()
 	attempt.Begin(r.code.Origin(l.command.Argv))
+	r.running.Store(l, true)
+	defer r.running.Delete(l)
 	failure, err := l.execute(ctx)
 	if err != nil || ctx.Err() != nil {
 		return errors.Join(err, ctx.Err())
@@ -110,12 +119,30 @@ func (r *Runner) launchFor(attempt *engine.Attempt, worker int) *launch {
 		reading:   readingOf(r.spec),
 		keeper:    keeper.(*process.Keeper),
 		timeout:   r.spec.Timeout,
-		interrupt: quickStop,
+		interrupt: process.Stop{Grace: cmp.Or(r.Grace, defaultGrace)},
+		signals:   make(chan syscall.Signal, waitingSignals),
 	}
 	if gpus := r.spec.GPUs; len(gpus) > 0 {
 		l.command.Env = []string{"CUDA_VISIBLE_DEVICES=" + gpus[worker%len(gpus)]}
 	}
 	return l
+}
+
+// waitingSignals is how many signals are held for a program that is about to start.
+const waitingSignals = 8
+
+// Signal passes a signal to the programs that are running, which may go on. Windows has none to pass.
+func (r *Runner) Signal(signal os.Signal) {
+	number, ok := signal.(syscall.Signal)
+	if !ok {
+		return
+	}
+	for l := range r.running.Range {
+		select {
+		case l.(*launch).signals <- number:
+		default:
+		}
+	}
 }
 
 // Close ends the supervisors and the sources.
