@@ -82,6 +82,7 @@ func selecting(own ...cli.Flag) []cli.Flag {
 		&cli.StringFlag{Name: "data", Usage: "only the data set of this `NAME`"},
 		&cli.StringFlag{Name: "optimizer", Usage: "only this `OPTIMIZER`"},
 		&cli.StringFlag{Name: "where", Usage: "only runs for which this `SQL` holds, on the columns of runs"},
+		&cli.StringSliceFlag{Name: "tag", Usage: "only runs with the tag `NAME[=VALUE]`"},
 		dbFlag(),
 	)
 }
@@ -94,7 +95,7 @@ func filterOf(c *cli.Context) database.Filter {
 		Data:      c.String("data"),
 		Optimizer: c.String("optimizer"),
 		Status:    c.String("status"),
-		Where:     c.String("where"),
+		Where:     database.WithTags(c.String("where"), c.StringSlice("tag")),
 	}
 }
 

@@ -100,27 +100,37 @@ func removalOf(c *cli.Context, r *database.Reader) (removal, error) {
 		m.filter.Sweep = args[0]
 		args = nil
 	}
-	f := m.filter
-	narrowed := f.Task+f.Data+f.Optimizer+f.Status+f.Where != ""
-	var err error
-	switch selects := narrowed || f.Sweep != ""; {
-	case selects && len(args) > 0:
-		return m, usage("give either runs or flags that select them, not both")
-	case len(args) > 0:
-		m.runs, err = namedRuns(c.Context, r, args)
-		return m, err
-	case !selects:
+	if len(args) == 0 && !selects(m.filter) {
 		return m, usage("name a sweep or runs to delete; see `sweep help rm`")
 	}
-	problems, err := r.Problems(c.Context, f)
+	var err error
+	m.runs, err = chosenRuns(c.Context, r, args, m.filter)
+	if err != nil || len(args) > 0 || selectsWithinSweep(m.filter) {
+		return m, err
+	}
+	problems, err := r.Problems(c.Context, m.filter)
 	if err != nil {
 		return m, err
 	}
-	if !narrowed {
-		m.sweep = problems[0].Sweep
+	m.sweep = problems[0].Sweep
+	return m, nil
+}
+
+func selects(f database.Filter) bool { return f.Sweep != "" || selectsWithinSweep(f) }
+
+func selectsWithinSweep(f database.Filter) bool {
+	return f.Task+f.Data+f.Optimizer+f.Status+f.Where != ""
+}
+
+// chosenRuns returns the runs that the arguments name, or else those that the flags select, in order.
+func chosenRuns(ctx context.Context, r *database.Reader, args []string, f database.Filter) ([]int64, error) {
+	switch {
+	case len(args) == 0:
+		return r.RunIDs(ctx, f)
+	case selects(f):
+		return nil, usage("give either runs or flags that select them, not both")
 	}
-	m.runs, err = r.RunIDs(c.Context, f)
-	return m, err
+	return namedRuns(ctx, r, args)
 }
 
 func checkUnambiguous(ctx context.Context, r *database.Reader, args []string) error {

@@ -53,7 +53,7 @@ func (l Listing) order() string {
 
 // byKey is the SQL for one field of a column of JSON.
 func byKey(column, key string) string {
-	return column + ` ->> '$.` + strings.ReplaceAll(jsonOf(key), "'", "''") + `'`
+	return column + ` ->> ` + sqlText("$."+jsonOf(key))
 }
 
 // SortKey returns the Sort that a column's, metric's or parameter's name stands for among the selected runs.
