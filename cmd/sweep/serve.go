@@ -19,7 +19,8 @@ import (
 const defaultAddress = "127.0.0.1:8765"
 
 func serveCommand() *cli.Command {
-	const tokenHelp = "An address that other machines can reach needs a token: SWEEP_TOKEN, or else a random one."
+	const tokenHelp = "Only you are let in. On Linux that needs no token, unless other machines can reach the " +
+		"address.\nOtherwise the token is SWEEP_TOKEN, or else a random one."
 	return &cli.Command{
 		Name:  "serve",
 		Usage: "serve the dashboard and the MLflow endpoint",

@@ -9,9 +9,12 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"github.com/sweep/sweep/internal/support/peer"
 )
 
-// A Guard keeps out other sites' pages and, on an address that others can reach, anyone without the token.
+// A Guard keeps out other sites' pages, and other people. It admits those who have its token or, if it has none, the
+// processes of the user who started it.
 type Guard struct {
 	host     string
 	port     string
@@ -25,7 +28,8 @@ func NewGuard(host string, address *net.TCPAddr, token string) *Guard {
 	if address.IP.IsUnspecified() {
 		g.host, _ = os.Hostname()
 	}
-	if !g.loopback && token == "" {
+	canTellUsers := g.loopback && peer.IsSupported(address)
+	if token == "" && !canTellUsers {
 		g.token = rand.Text()
 	}
 	return g
@@ -67,6 +71,7 @@ const (
 	wrongHost   = "This host name is not the server's own; use the address that sweep serve printed."
 	wrongOrigin = "Requests from other sites are refused."
 	wrongToken  = "This server needs its token; open the link that sweep serve printed."
+	wrongUser   = "This server answers only the user who started it. To let others in, start it with SWEEP_TOKEN set."
 )
 
 // Wrap puts the guard before a handler.
@@ -80,8 +85,10 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 			http.Error(w, wrongHost, http.StatusForbidden)
 		case !sameOrigin(r):
 			http.Error(w, wrongOrigin, http.StatusForbidden)
-		case g.token == "":
+		case g.token == "" && isFromOwner(r):
 			next.ServeHTTP(w, r)
+		case g.token == "":
+			http.Error(w, wrongUser, http.StatusForbidden)
 		case g.isToken(r.URL.Query().Get("token")):
 			g.moveTokenToCookie(w, r)
 		case g.isToken(g.tokenOf(r)):
@@ -90,6 +97,12 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 			http.Error(w, wrongToken, http.StatusUnauthorized)
 		}
 	})
+}
+
+// isFromOwner makes no exception for root, whose proxies may carry anyone's requests.
+func isFromOwner(r *http.Request) bool {
+	user, err := peer.UserOf(r)
+	return err == nil && user == os.Geteuid()
 }
 
 func sameOrigin(r *http.Request) bool {
