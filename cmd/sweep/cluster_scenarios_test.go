@@ -5,9 +5,7 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -25,6 +23,15 @@ var clusterScenarios = []struct {
 	{name: "ProgramsArePruned", run: programsArePruned},
 	{name: "LostJobsRunAgain", run: lostJobsRunAgain},
 	{name: "JobsOutliveTheStarter", run: jobsOutliveTheStarter},
+	{name: "TheFileOutranksVariables", run: theFileOutranksVariables},
+	{name: "FromInsideAnAllocation", run: fromInsideAnAllocation},
+	{name: "AnotherCluster", run: anotherCluster},
+	{name: "TheSpoolIsPrivate", run: theSpoolIsPrivate},
+	{name: "CancelledProgramsSave", run: cancelledProgramsSave},
+	{name: "WarningsReachTheProgram", run: warningsReachTheProgram},
+	{name: "RequeuedProgramsResume", run: requeuedProgramsResume},
+	{name: "ExactSources", run: exactSources},
+	{name: "ADoubtStopsTheSweep", run: aDoubtStopsTheSweep},
 	{name: "Refusals", run: refusals},
 	{name: "FullQueue", run: fullQueue},
 	{name: "ControllerAway", run: controllerAway},
@@ -166,14 +173,10 @@ func refusals(t *testing.T, c *cluster) {
 // A user's limit on jobs needs Slurm's accounting, so a script before sbatch refuses as that would, at over two jobs.
 func fullQueue(t *testing.T, c *cluster) {
 	d := c.newDesk(t, "s.toml", "command = ['echo', 'loss={x}']\nparams.x = [1, 2, 3, 4, 5]")
-	sbatch, err := exec.LookPath("sbatch")
-	testkit.Check(t, err)
-	wrapper := `#!/bin/sh
+	d.standIn("sbatch", `
 		more=$(echo "$*" | sed 's/.*--array=0-\([0-9]*\).*/\1/')
-		[ $(($(squeue -h -r | wc -l) + more)) -lt 2 ] && exec ` + sbatch + ` "$@"
-		echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1`
-	testkit.Check(t, os.WriteFile(filepath.Join(d.folder, "sbatch"), []byte(wrapper), 0o755))
-	d.env = append(slices.Clone(d.env), "PATH="+d.folder+":"+os.Getenv("PATH"))
+		[ $(($(squeue -h -r | wc -l) + more)) -lt 2 ] && exec "$real" "$@"
+		echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1`)
 	output := d.sweep(startOnSlurm...)
 	d.expectContains(output, "Waiting for Slurm: sbatch: error: QOSMax")
 	d.expect(`SELECT count(*), sum(loss) FROM runs WHERE status = 'completed'`, "[[5 15]]")

@@ -10,6 +10,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,6 +47,7 @@ MaxArraySize=6
 NodeName=n1 NodeHostname=%[1]s NodeAddr=127.0.0.1 Port=%[5]d CPUs=2 RealMemory=2000
 NodeName=n2 NodeHostname=%[1]s NodeAddr=127.0.0.1 Port=%[6]d CPUs=2 RealMemory=2000
 PartitionName=main Nodes=n1,n2 Default=YES
+PartitionName=other Nodes=n1,n2
 `
 
 // A cluster is a real Slurm with two nodes. It has no authentication, so it lives in a network namespace of its own.
@@ -119,12 +121,21 @@ func (c *cluster) slurm(argv ...string) string {
 
 func (c *cluster) newDesk(t *testing.T, namesAndTexts ...string) *desk {
 	d := newDesk(t, namesAndTexts...)
-	d.env = c.env
+	d.env = slices.Clone(c.env)
 	return d
 }
 
+// standIn puts a shell script in the place of a command, which the script finds in $real.
+func (d *desk) standIn(name, script string) {
+	path, err := exec.LookPath(name)
+	testkit.Check(d, err)
+	text := fmt.Sprintf("#!/bin/sh\nreal='%s'\n%s", path, script)
+	testkit.Check(d, os.WriteFile(filepath.Join(d.folder, name), []byte(text), 0o755))
+	d.env = append(d.env, "PATH="+d.folder+":"+os.Getenv("PATH"))
+}
+
 func (c *cluster) isIdle() bool {
-	return c.slurm("sinfo", "-h", "-o", "%D %t") == "2 idle"
+	return c.slurm("sinfo", "-h", "-p", "main", "-o", "%D %t") == "2 idle"
 }
 
 func (c *cluster) isQueueEmpty() bool {

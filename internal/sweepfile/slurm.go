@@ -1,6 +1,10 @@
 package sweepfile
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sweep/sweep/internal/support/words"
+)
 
 // Slurm is the [slurm] table.
 type Slurm struct {
@@ -18,6 +22,16 @@ var slurmFlags = []struct{ key, flag string }{
 	{"gpus", "--gpus-per-node"},
 }
 
+var (
+	spacedFlag   = words.Pattern(`^(--[\w-]+) +`)
+	severalFlags = words.Pattern(`^--[\w-]+ +--`)
+)
+
+// joinFlag turns "--qos high", as an #SBATCH line may have it, into "--qos=high".
+func joinFlag(option string) string {
+	return spacedFlag().ReplaceAllString(strings.TrimSpace(option), "$1=")
+}
+
 func parseSlurm(slurm *table) Slurm {
 	slurm.allow("partition", "account", "time", "cpus", "memory", "gpus", "setup", "options")
 	var options []string
@@ -27,10 +41,11 @@ func parseSlurm(slurm *table) Slurm {
 		}
 	}
 	for _, option := range slurm.texts("options") {
-		if !strings.HasPrefix(option, "--") {
+		joined := joinFlag(option)
+		if !strings.HasPrefix(joined, "--") || severalFlags().MatchString(option) {
 			slurm.failf("options", `each option is one long sbatch flag, as in "--qos=high", not %q`, option)
 		}
-		options = append(options, option)
+		options = append(options, joined)
 	}
 	return Slurm{Options: options, Setup: slurm.texts("setup")}
 }

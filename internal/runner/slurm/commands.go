@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
+	"maps"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -13,25 +13,23 @@ import (
 	"github.com/sweep/sweep/internal/support/words"
 )
 
-// call runs one of Slurm's commands in a folder, and returns its output. Its error is Slurm's own message.
-func call(ctx context.Context, folder, name string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	command := exec.CommandContext(ctx, name, args...)
-	command.Dir = folder
-	command.Env = slices.DeleteFunc(os.Environ(), isUserDefault)
-	command.Stderr = &stderr
+// call runs one of Slurm's commands other than sbatch on a cluster.
+func (c cluster) call(ctx context.Context, name string, args ...string) (string, error) {
+	command := exec.CommandContext(ctx, name, append(c.flags(), args...)...)
+	command.Env = queryEnvironment()
+	return outputOf(command)
+}
 
+// outputOf runs one of Slurm's commands, and returns its output. Its error is Slurm's own message.
+func outputOf(command *exec.Cmd) (string, error) {
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
 	output, err := command.Output()
 	message := strings.TrimSpace(stderr.String())
 	if err != nil && message != "" {
 		return string(output), errors.New(message)
 	}
 	return string(output), err
-}
-
-// isUserDefault recognizes the variables that could hide our jobs from squeue, or spare them from scancel.
-func isUserDefault(variable string) bool {
-	return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SCANCEL_")
 }
 
 var temporaryRefusal = words.Pattern(`(?i)MaxSubmit|GrpSubmit|temporarily|Unable to contact|timed out|Zero Bytes|` +
@@ -48,8 +46,8 @@ const largestArray = 1000
 var arraySetting = words.Pattern(`(?m)(?:^MaxArraySize\s*=\s*|max_array_tasks=)(\d+)`)
 
 // arrayLimit returns the most tasks that an array may have, or 0 if the cluster allows no arrays.
-func arrayLimit(ctx context.Context) int {
-	settings, _ := call(ctx, "", "scontrol", "show", "config") // if the controller is away, sbatch will say so
+func (c cluster) arrayLimit(ctx context.Context) int {
+	settings, _ := c.call(ctx, "scontrol", "show", "config") // if the controller is away, sbatch will say so
 	limit := largestArray
 	for _, match := range arraySetting().FindAllStringSubmatch(settings, -1) {
 		setting, _ := strconv.Atoi(match[1]) // only digits match
@@ -89,14 +87,25 @@ func (s jobState) inWords() string {
 
 // A queueEntry is a task as squeue shows it.
 type queueEntry struct {
-	jobID string // such as 17_3, for task 3 of array 17
-	state jobState
+	cluster cluster
+	jobID   string // such as 17_3, for task 3 of array 17
+	state   jobState
 }
 
 // squeue returns the tasks of the named batches that Slurm still remembers, by task.name.
-func squeue(ctx context.Context, batches []string) (map[string]queueEntry, error) {
-	output, err := call(ctx, "", "squeue", "--noheader", "--all", "--array", "--states=all",
-		"--name="+strings.Join(batches, ","), "--format=%j|%K|%i|%T")
+func (s spool) squeue(ctx context.Context, batches []string) (map[string]queueEntry, error) {
+	entries := map[string]queueEntry{}
+	var errs []error
+	for c, names := range s.byCluster(batches) {
+		output, err := c.call(ctx, "squeue", "--noheader", "--all", "--array", "--states=all",
+			"--name="+strings.Join(names, ","), "--format=%j|%K|%i|%T")
+		errs = append(errs, err)
+		maps.Copy(entries, parseQueue(c, output))
+	}
+	return entries, errors.Join(errs...)
+}
+
+func parseQueue(c cluster, output string) map[string]queueEntry {
 	entries := map[string]queueEntry{}
 	for line := range strings.Lines(output) {
 		fields := strings.Split(strings.TrimSpace(line), "|")
@@ -105,24 +114,28 @@ func squeue(ctx context.Context, batches []string) (map[string]queueEntry, error
 		}
 		index, _ := strconv.Atoi(fields[1]) // a job that is no array is task 0
 		listed := task{batch: fields[0], index: index}
-		entries[listed.name()] = queueEntry{jobID: fields[2], state: jobState(fields[3])}
+		entries[listed.name()] = queueEntry{cluster: c, jobID: fields[2], state: jobState(fields[3])}
 	}
-	return entries, err
+	return entries
 }
 
-// cancelBatches cancels whatever still waits or runs in the named batches.
-func cancelBatches(ctx context.Context, batches []string) error {
-	entries, err := squeue(ctx, batches)
-	var arrays []string
+// cancelUnfinished cancels the arrays in which some task still waits or runs.
+func cancelUnfinished(ctx context.Context, entries map[string]queueEntry) error {
+	arrays := map[cluster][]string{}
 	for _, entry := range entries {
 		array, _, _ := strings.Cut(entry.jobID, "_")
-		if !entry.state.isFinal() && !slices.Contains(arrays, array) {
-			arrays = append(arrays, array)
+		if !entry.state.isFinal() && !slices.Contains(arrays[entry.cluster], array) {
+			arrays[entry.cluster] = append(arrays[entry.cluster], array)
 		}
 	}
-	if len(arrays) == 0 {
-		return err
+	var errs []error
+	for c, jobIDs := range arrays {
+		errs = append(errs, c.cancel(ctx, jobIDs...))
 	}
-	_, err = call(ctx, "", "scancel", append([]string{"--quiet"}, arrays...)...)
+	return errors.Join(errs...)
+}
+
+func (c cluster) cancel(ctx context.Context, jobIDs ...string) error {
+	_, err := c.call(ctx, "scancel", append([]string{"--quiet"}, jobIDs...)...)
 	return err
 }

@@ -3,13 +3,13 @@ package slurm
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/program"
 )
 
-// maxTries bounds how often runs are submitted without any of them ending.
+// maxTries bounds how often runs are submitted without any of them ending, or resuming from a later checkpoint.
 const maxTries = 3
 
 // shownLines is how much of a job's output an error quotes.
@@ -33,7 +33,8 @@ func (w *watcher) conclude(state jobState, tries int) (endedEarly bool, err erro
 		return false, nil
 	}
 	// Another try is worthwhile after progress. A limit may then have been used up by the runs that ended.
-	if w.ended > 0 || limit == nil && tries < maxTries {
+	mayTryAgain := tries < maxTries || w.hasResumedLater()
+	if w.ended > 0 || limit == nil && mayTryAgain {
 		return true, nil
 	}
 
@@ -56,8 +57,9 @@ func (w *watcher) confirmFailures(ranToEnd bool, limit error) {
 	for run, reason := range w.failures {
 		jobOutlivedIt := ranToEnd || run != w.lastStarted
 		switch {
-		case ranToEnd && limit != nil && wasKilled(reason):
-			w.fail(run, limit)
+		case ranToEnd && limit != nil:
+			// Slurm does not say which process it killed, and a program may exit in any way when its child is.
+			w.fail(run, fmt.Errorf("%s; %w", reason, limit))
 		case jobOutlivedIt:
 			w.fail(run, errors.New(reason))
 		}
@@ -65,18 +67,7 @@ func (w *watcher) confirmFailures(ranToEnd bool, limit error) {
 }
 
 func (w *watcher) fail(run int64, cause error) {
-	a := w.open[run]
-	endAsFailed(a, cause)
-	w.markEnded(a)
-}
-
-// killReasons start the reason of a program that SIGKILL or SIGTERM ended, directly or inside a shell.
-var killReasons = []string{
-	"ended by a signal (killed)", "ended by a signal (terminated)", "exit code 137", "exit code 143",
-}
-
-func wasKilled(reason string) bool {
-	return slices.ContainsFunc(killReasons, func(start string) bool { return strings.HasPrefix(reason, start) })
+	w.end(w.open[run], record.EndOf(cause))
 }
 
 // limitReached returns the limit that ended a job, if one did. The output tells even after Slurm forgets the job.

@@ -1,5 +1,7 @@
 package slurm
 
+import "github.com/sweep/sweep/internal/engine"
+
 // An earlierTask was submitted by a starting process that has since died. It may still wait or run.
 type earlierTask struct {
 	task task
@@ -25,12 +27,12 @@ func findEarlierTasks(s spool, rule string) earlierTasks {
 }
 
 // of returns the task that already has the attempt's run, or nil.
-func (e earlierTasks) of(a *attempt) *earlierTask {
+func (e earlierTasks) of(a *engine.Attempt) *earlierTask {
 	return e[a.UID]
 }
 
 // regroup returns one job for each earlier task that has some of the attempts, and the attempts that are left.
-func (e earlierTasks) regroup(attempts []*attempt) (jobs [][]*attempt, rest []*attempt) {
+func (e earlierTasks) regroup(attempts []*engine.Attempt) (jobs [][]*engine.Attempt, rest []*engine.Attempt) {
 	jobOf := map[*earlierTask]int{}
 	for _, a := range attempts {
 		earlier := e.of(a)

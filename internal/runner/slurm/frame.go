@@ -6,11 +6,13 @@ import (
 	"encoding/gob"
 	"io"
 	"os"
+
+	"github.com/sweep/sweep/internal/record"
 )
 
 // A frame is some events, written in one piece behind their length. A reader ignores one that is not all there yet.
 type frame struct {
-	Events []event
+	Events []record.Event
 	Done   bool // the task ended by itself, and this is its last frame
 }
 

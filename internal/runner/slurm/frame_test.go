@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sweep/sweep/internal/record"
 )
 
 func framesIn(path string, offset int64) ([]frame, int64) {
@@ -25,7 +27,7 @@ func TestATornFileIsReadOnceItIsWhole(t *testing.T) {
 		var written []frame
 		var whole bytes.Buffer
 		for run, loss := range rapid.SliceOfN(rapid.Float64(), 1, 5).Draw(r, "losses") {
-			f := frame{Events: []event{reported(int64(run), loss)}, Done: rapid.Bool().Draw(r, "done")}
+			f := frame{Events: []record.Event{reported(int64(run), loss)}, Done: rapid.Bool().Draw(r, "done")}
 			check(t, f.writeTo(&whole))
 			written = append(written, f)
 		}
@@ -48,7 +50,7 @@ func TestATornFileIsReadOnceItIsWhole(t *testing.T) {
 // A network file system may show a file's new length before its new bytes.
 func TestZerosAfterAFrameAreNoFrame(t *testing.T) {
 	var content bytes.Buffer
-	check(t, frame{Events: []event{started(1)}}.writeTo(&content))
+	check(t, frame{Events: []record.Event{started(1)}}.writeTo(&content))
 	length := int64(content.Len())
 	content.Write(make([]byte, 100))
 	path := filepath.Join(t.TempDir(), "0.events")
@@ -67,9 +69,9 @@ func TestConcurrentEventsAreAllWrittenInOrder(t *testing.T) {
 	w, err := newEventWriter(t.Context(), own)
 	check(t, err)
 	var recorders sync.WaitGroup
-	want := map[int64][]event{}
+	want := map[int64][]record.Event{}
 	for run := range int64(runs) {
-		var events []event
+		var events []record.Event
 		for i := range eventsEach {
 			events = append(events, reported(run, float64(i)))
 		}
@@ -86,7 +88,7 @@ func TestConcurrentEventsAreAllWrittenInOrder(t *testing.T) {
 	check(t, w.close(true))
 
 	frames, _ := framesIn(own.eventFiles()[0], 0)
-	got := map[int64][]event{}
+	got := map[int64][]record.Event{}
 	for i, f := range frames {
 		for _, e := range f.Events {
 			got[e.Run] = append(got[e.Run], e)
@@ -105,7 +107,7 @@ func TestTheResultOfAProgramThatSlurmEndsIsDropped(t *testing.T) {
 	own := task{folder: t.TempDir()}
 	w, err := newEventWriter(job, own)
 	check(t, err)
-	w.continued <- sigcont
+	w.forewarned <- sigcont
 	endJob()
 
 	check(t, w.Record(reported(1, 0.5)))
@@ -114,7 +116,7 @@ func TestTheResultOfAProgramThatSlurmEndsIsDropped(t *testing.T) {
 	}
 	check(t, w.close(false))
 	frames, _ := framesIn(own.eventFiles()[0], 0)
-	want := []frame{{Events: []event{reported(1, 0.5)}}}
+	want := []frame{{Events: []record.Event{reported(1, 0.5)}}}
 	if !reflect.DeepEqual(frames, want) {
 		t.Errorf("read %v, want %v", frames, want)
 	}

@@ -14,8 +14,6 @@ import (
 	"github.com/sweep/sweep/internal/sweepfile"
 )
 
-// This file is all that the tests know of sweeps.
-
 func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -23,24 +21,24 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func started(run int64) event {
-	return event{Run: run, Started: time.Unix(1, 0).UTC()}
+func started(run int64) record.Event {
+	return record.Event{Run: run, Started: time.Unix(1, 0).UTC()}
 }
 
-func reported(run int64, loss float64) event {
-	return event{Run: run, Series: []record.Series{{Name: "loss", Steps: []int64{1}, Values: []float64{loss}}}}
+func reported(run int64, loss float64) record.Event {
+	return record.Event{Run: run, Series: []record.Series{{Name: "loss", Steps: []int64{1}, Values: []float64{loss}}}}
 }
 
-func completed(run int64) event {
-	return event{Run: run, End: &record.End{Outcome: record.Finished}}
+func completed(run int64) record.Event {
+	return record.Event{Run: run, End: &record.End{Outcome: record.Finished}}
 }
 
-func pruned(run int64) event {
-	return event{Run: run, End: &record.End{Outcome: record.Stopped}}
+func pruned(run int64) record.Event {
+	return record.Event{Run: run, End: &record.End{Outcome: record.Stopped}}
 }
 
-func failed(run int64, reason string) event {
-	return event{Run: run, End: &record.End{Outcome: record.Errored, Error: reason}}
+func failed(run int64, reason string) record.Event {
+	return record.Event{Run: run, End: &record.End{Outcome: record.Errored, Error: reason}}
 }
 
 // problemsOf returns the error with which a cluster's runner refuses the text of a sweep file.
@@ -55,13 +53,13 @@ func problemsOf(t *testing.T, text string) error {
 // A testSweep hands a test real attempts of a program, and keeps what is recorded of them.
 type testSweep struct {
 	program.Runner
-	use      func([]*attempt)
+	use      func([]*engine.Attempt)
 	outcomes map[int64]string // such as "completed" or "failed: exit code 1"
 	losses   map[int64][]float64
 }
 
 // withAttempts calls use with the attempts of runs 1 to n, each of a config of its own.
-func withAttempts(t *testing.T, n int, use func([]*attempt)) *testSweep {
+func withAttempts(t *testing.T, n int, use func([]*engine.Attempt)) *testSweep {
 	ts := &testSweep{use: use, outcomes: map[int64]string{}, losses: map[int64][]float64{}}
 	spec, err := sweepfile.Parse("test.toml", "command = ['true']\nparams.x = [1]")
 	check(t, err)
@@ -77,7 +75,7 @@ func withAttempts(t *testing.T, n int, use func([]*attempt)) *testSweep {
 }
 
 // Pack is where the attempts appear, on the test's own goroutine.
-func (ts *testSweep) Pack(attempts []*attempt, _ int) [][]*attempt {
+func (ts *testSweep) Pack(attempts []*engine.Attempt, _ int) [][]*engine.Attempt {
 	ts.use(attempts)
 	return nil
 }
@@ -86,14 +84,14 @@ func (ts *testSweep) Run(context.Context, engine.Job) error {
 	return nil
 }
 
-func (ts *testSweep) Record(e event) error {
-	if isStart(e) {
+func (ts *testSweep) Record(e record.Event) error {
+	if !e.Started.IsZero() {
 		delete(ts.losses, e.Run)
 	}
 	for _, series := range e.Series {
 		ts.losses[e.Run] = append(ts.losses[e.Run], series.Values...)
 	}
-	if isResult(e) {
+	if e.End != nil {
 		summary := record.Summary{{Name: "loss"}}
 		verdict := objective.Default().Judge(*e.End, summary)
 		ts.outcomes[e.Run] = strings.TrimSuffix(string(verdict.Status)+": "+verdict.Error, ": ")

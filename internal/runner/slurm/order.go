@@ -38,7 +38,7 @@ func (r *Runner) orderFor(job engine.Job) *order {
 }
 
 // configsOf returns copies of the attempts' configs that hold only the attempts' runs.
-func configsOf(attempts []*attempt) []*record.Config {
+func configsOf(attempts []*engine.Attempt) []*record.Config {
 	var configs []*record.Config
 	for i, a := range attempts {
 		if i == 0 || a.Config != attempts[i-1].Config {
@@ -72,8 +72,7 @@ func (o *order) skipFinished(t task) {
 	for _, path := range t.eventFiles() {
 		readFrames(path, 0, func(f frame) {
 			for _, e := range f.Events {
-				_, failed := failureOf(e)
-				if isResult(e) && !failed && runs[e.Run] != nil {
+				if e.End != nil && e.End.Outcome != record.Errored && runs[e.Run] != nil {
 					runs[e.Run].Status = record.Completed // or whatever the starting process makes of it
 				}
 			}

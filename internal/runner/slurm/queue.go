@@ -16,6 +16,8 @@ const (
 
 // A queue is the latest answer of squeue about the watched batches, shared by all their watchers.
 type queue struct {
+	spool spool
+
 	mutex    sync.Mutex
 	watchers map[string]int // how many each batch has
 
@@ -35,6 +37,18 @@ func (q *queue) watch(batch string) {
 		q.watchers = map[string]int{}
 	}
 	q.watchers[batch]++
+	q.askSoon()
+}
+
+// hurry has squeue asked often again, for a watcher that waits for nothing else.
+func (q *queue) hurry() {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.askSoon()
+}
+
+// askSoon needs the mutex.
+func (q *queue) askSoon() {
 	q.interval = minQueuePoll
 	if time.Until(q.nextAsk) > minQueuePoll {
 		q.nextAsk = time.Now().Add(minQueuePoll)
@@ -63,7 +77,7 @@ func (q *queue) lookUp(ctx context.Context, t task) (queueEntry, time.Time) {
 }
 
 func (q *queue) ask(ctx context.Context, batches []string, askedAt time.Time) {
-	entries, err := squeue(ctx, batches)
+	entries, err := q.spool.squeue(ctx, batches)
 
 	q.mutex.Lock()
 	defer q.mutex.Unlock()

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/sweepfile"
 )
@@ -115,7 +116,8 @@ func (r *Runner) Open(runsRoot, sharedFolder string, syncRecord func() error) {
 	r.earlier = sync.OnceValue(func() earlierTasks {
 		return findEarlierTasks(r.spool, r.spec.Pruning())
 	})
-	r.submitter = &submitter{spool: r.spool, script: r.script, say: r.Say}
+	r.submitter = &submitter{spool: r.spool, options: r.spec.Slurm.Options, script: r.script, say: r.Say}
+	r.queue.spool = r.spool
 }
 
 func (r *Runner) script(binary, batchFolder string) string {
@@ -129,7 +131,7 @@ func (r *Runner) Pack(attempts []*engine.Attempt, workers int) [][]*engine.Attem
 		return jobs
 	}
 	size := (len(rest) + workers - 1) / workers
-	if isBuiltIn(rest[0]) {
+	if rest[0].Problem.Repeatable {
 		size = max(size, minBuiltInRuns)
 	}
 	return slices.AppendSeq(jobs, slices.Chunk(rest, size))
@@ -139,7 +141,8 @@ func (r *Runner) Pack(attempts []*engine.Attempt, workers int) [][]*engine.Attem
 func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 	earlier := r.earlier().of(job.Attempts[0])
 	poll := filePoll + time.Duration(job.Worker)*pollPerWorker
-	tries := 0 // since a run last ended
+	tries := 0 // since there was progress
+	var firstSteps map[int64]int64
 	for {
 		job.Attempts = stillToRun(job.Attempts)
 		if len(job.Attempts) == 0 {
@@ -153,23 +156,25 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 		tries++
 
 		w := newWatcher(t, job.Attempts)
+		w.earlierFirstSteps = firstSteps
 		if err := r.await(ctx, w, poll, tries); err != nil {
 			return err
 		}
-		if w.ended > 0 {
+		if w.ended > 0 || w.hasResumedLater() {
 			tries = 0
 		}
+		firstSteps = w.firstSteps
 	}
 }
 
 // stillToRun ends the attempts that were pruned while they waited, and returns those that have not ended.
-func stillToRun(attempts []*attempt) []*attempt {
-	var pending []*attempt
+func stillToRun(attempts []*engine.Attempt) []*engine.Attempt {
+	var pending []*engine.Attempt
 	for _, a := range attempts {
-		if isPending(a) && a.IsStopped() {
-			endAsPruned(a)
+		if a.Status == record.Pending && a.IsStopped() {
+			a.End(record.End{Outcome: record.Stopped})
 		}
-		if isPending(a) {
+		if a.Status == record.Pending {
 			pending = append(pending, a)
 		}
 	}
@@ -191,7 +196,7 @@ func (r *Runner) await(ctx context.Context, w *watcher, poll time.Duration, trie
 		return err
 	}
 	if last.state == stateRequeued { // Slurm would let it wait for minutes
-		_, _ = call(ctx, "", "scancel", last.jobID) // if it does start again, it finds no order
+		_ = last.cluster.cancel(ctx, last.jobID) // if it does start again, it finds no order
 	}
 	endedEarly, err := w.conclude(last.state, tries)
 	if endedEarly {
@@ -210,11 +215,27 @@ func (r *Runner) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), cancelTimeout)
 	defer cancel()
 	batches := r.spool.batches()
-	if len(batches) > 0 {
-		if err := cancelBatches(ctx, batches); err != nil {
-			return fmt.Errorf("jobs may be left in the queue, named %s: %w", strings.Join(batches, ", "), err)
+	entries, queueErr := r.spool.squeue(ctx, batches)
+	if err := errors.Join(queueErr, cancelUnfinished(ctx, entries)); err != nil {
+		return fmt.Errorf("jobs may be left in the queue, named %s: %w", strings.Join(batches, ", "), err)
+	}
+	r.clearSpool(entries)
+	return nil
+}
+
+// clearSpool removes the spool, unless programs are still in their grace period. The next start then takes over their
+// tasks: it keeps their last points, and starts no run that is still saving. It also clears whatever cannot go now.
+func (r *Runner) clearSpool(entries map[string]queueEntry) {
+	isInUse := false
+	for _, t := range r.spool.tasks() {
+		isRunning := !entries[t.name()].state.isFinal() && len(t.eventFiles()) > 0
+		if isRunning && r.spec.Command != nil {
+			isInUse = true
+		} else {
+			_ = os.RemoveAll(t.folder)
 		}
 	}
-	_ = os.RemoveAll(string(r.spool)) // a job that is still dying may hold a file; the next start clears it
-	return nil
+	if !isInUse {
+		_ = os.RemoveAll(string(r.spool))
+	}
 }

@@ -70,6 +70,7 @@ func TestSettingsThatCannotWorkAreRefused(t *testing.T) {
 		`slurm.options = ["--wait"]`:          "sweep sets --wait itself",
 		`slurm.options = ["--comment=a\nid"]`: "holds a control character",
 		`slurm.partition = "a'b\"c"`:          "both kinds of quotes",
+		`slurm.options = ["--array 0-3"]`:     "sweep sets --array itself",
 		`gpus = [0]`:                          "Slurm hands out the devices",
 	} {
 		err := problemsOf(t, start+setting)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -29,17 +30,19 @@ const (
 
 // A submitter gathers the orders that arrive together into job arrays.
 type submitter struct {
-	spool  spool
-	script func(binary, batchFolder string) string
-	say    func(line string)
+	spool   spool
+	options []string // for sbatch
+	script  func(binary, batchFolder string) string
+	say     func(line string)
 
 	mutex   sync.Mutex
 	waiting []*submission
 	serving bool // a goroutine is in serve
 
-	prepare    sync.Once
+	prepared   sync.Once
 	prepareErr error
 	binary     string // this program's copy in the spool
+	clusters   clusterList
 	arrayLimit int
 }
 
@@ -67,11 +70,7 @@ func (s *submitter) submit(ctx context.Context, o *order) (task, error) {
 
 // serve submits batches until no order is waiting.
 func (s *submitter) serve(ctx context.Context) {
-	s.prepare.Do(func() {
-		s.arrayLimit = arrayLimit(ctx)
-		s.binary = s.spool.path("binary-" + rand.Text()[:8])
-		s.prepareErr = copyExecutable(s.binary)
-	})
+	s.prepared.Do(func() { s.prepareErr = s.prepare(ctx) })
 	clock.Sleep(ctx, gatherFor)
 
 	size := max(s.arrayLimit, 1)
@@ -94,6 +93,20 @@ func (s *submitter) serve(ctx context.Context) {
 		backoff = min(2*backoff, maxBackoff)
 		size = max(len(batch)/2, 1) // a smaller array may fit the queue
 	}
+}
+
+// prepare does what all batches need.
+func (s *submitter) prepare(ctx context.Context) error {
+	s.clusters = requestedClusters(s.options)
+	s.arrayLimit = largestArray
+	for _, c := range s.clusters.clusters() {
+		s.arrayLimit = min(s.arrayLimit, c.arrayLimit(ctx))
+	}
+	if err := s.spool.create(); err != nil {
+		return err
+	}
+	s.binary = s.spool.path("binary-" + rand.Text()[:8])
+	return copyExecutable(s.binary)
 }
 
 // nextBatch returns the oldest submissions, which stay waiting until they are answered.
@@ -123,15 +136,14 @@ func (s *submitter) submitBatch(ctx context.Context, batch []*submission) error 
 	if err := s.writeBatch(name, batch); err != nil {
 		return err
 	}
-	folder := s.spool.path(name)
-	_, err := call(ctx, folder, "sbatch", s.sbatchArgs(name, len(batch))...)
+	err := s.sbatch(ctx, name, len(batch))
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if err == nil || gotThrough(ctx, name, err) {
+	if err == nil || s.gotThrough(ctx, name, err) {
 		return nil
 	}
-	return errors.Join(err, os.RemoveAll(folder))
+	return errors.Join(err, os.RemoveAll(s.spool.path(name)))
 }
 
 func (s *submitter) writeBatch(name string, batch []*submission) error {
@@ -141,14 +153,28 @@ func (s *submitter) writeBatch(name string, batch []*submission) error {
 			return err
 		}
 	}
+	if err := s.spool.noteClusters(name, s.clusters); err != nil {
+		return err
+	}
 	folder := s.spool.path(name)
-	return os.WriteFile(filepath.Join(folder, scriptFile), []byte(s.script(s.binary, folder)), 0o666)
+	return os.WriteFile(filepath.Join(folder, scriptFile), []byte(s.script(s.binary, folder)), privateFile)
+}
+
+func (s *submitter) sbatch(ctx context.Context, name string, tasks int) error {
+	command := exec.CommandContext(ctx, "sbatch", s.sbatchArgs(name, tasks)...)
+	command.Dir = s.spool.path(name)
+	command.Env = sbatchEnvironment(s.options)
+	receipt, err := outputOf(command)
+	if chosen, ok := chosenCluster(receipt); ok {
+		_ = s.spool.noteClusters(name, chosen) // the earlier note includes it
+	}
+	return err
 }
 
 func (s *submitter) sbatchArgs(name string, tasks int) []string {
 	// In the name of the output file Slurm expands %a to the task's index, and %% to %.
 	folder := strings.ReplaceAll(s.spool.path(name), "%", "%%")
-	args := []string{"--job-name=" + name, "--open-mode=append"}
+	args := append(overridingFlags(s.options), "--job-name="+name, "--open-mode=append")
 	if s.arrayLimit == 0 {
 		return append(args, "--output="+folder+"/0/"+outputFile, scriptFile)
 	}
@@ -156,13 +182,13 @@ func (s *submitter) sbatchArgs(name string, tasks int) []string {
 }
 
 // gotThrough finds out whether Slurm has a batch although sbatch failed, as it may after a timeout.
-func gotThrough(ctx context.Context, batch string, refusal error) bool {
+func (s *submitter) gotThrough(ctx context.Context, batch string, refusal error) bool {
 	if !isTemporary(refusal) {
 		return false
 	}
 	timedOut := strings.Contains(refusal.Error(), "timed out")
 	for {
-		entries, err := squeue(ctx, []string{batch})
+		entries, err := s.spool.squeue(ctx, []string{batch})
 		if len(entries) > 0 {
 			return true
 		}
@@ -187,10 +213,7 @@ func copyExecutable(path string) error {
 	}
 	defer from.Close()
 
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o777)
+	to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateExecutable)
 	if err != nil {
 		return err
 	}

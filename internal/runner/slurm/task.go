@@ -13,15 +13,24 @@ import (
 // The starting process and its jobs speak only through files, in a folder called the spool:
 //
 //	SPOOL/BATCH/job.sh          one job array, whose Slurm name is BATCH
+//	SPOOL/BATCH/clusters        the clusters that it may be on
 //	SPOOL/BATCH/N/order         what its N-th task is to run
 //	SPOOL/BATCH/N/*.events      what the task reports, one file each time Slurm starts it
 //	SPOOL/BATCH/N/stop-RUN      asks it to stop a run that was pruned
 //	SPOOL/BATCH/N/output        what the script and Slurm print
 const (
 	scriptFile      = "job.sh"
+	clustersFile    = "clusters"
 	orderFile       = "order"
 	eventsExtension = ".events"
 	outputFile      = "output"
+)
+
+// The spool holds the sweep's parameters and results, and code that runs as its user, so it is theirs alone.
+const (
+	privateFile       = 0o600
+	privateFolder     = 0o700
+	privateExecutable = 0o700
 )
 
 // filePoll is how often each side writes its files and looks at the other's.
@@ -29,6 +38,14 @@ const filePoll = 200 * time.Millisecond
 
 // A spool is the folder of one sweep's batches.
 type spool string
+
+// create makes the spool, or closes one that exists to others.
+func (s spool) create() error {
+	if err := os.MkdirAll(string(s), privateFolder); err != nil {
+		return err
+	}
+	return os.Chmod(string(s), privateFolder)
+}
 
 func (s spool) path(name string) string {
 	return filepath.Join(string(s), name)
@@ -86,10 +103,14 @@ func (t task) writeOrder(o *order) error {
 	if err := gob.NewEncoder(&encoded).Encode(o); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(t.folder, 0o777); err != nil {
+	if err := os.MkdirAll(t.folder, privateFolder); err != nil {
 		return err
 	}
-	return os.WriteFile(t.path(orderFile), encoded.Bytes(), 0o666)
+	// Slurm appends to this file, and would create it by the umask.
+	if err := os.WriteFile(t.path(outputFile), nil, privateFile); err != nil {
+		return err
+	}
+	return os.WriteFile(t.path(orderFile), encoded.Bytes(), privateFile)
 }
 
 func (t task) readOrder() (*order, error) {
@@ -107,7 +128,7 @@ func (t task) readOrder() (*order, error) {
 // createEventFile returns a new file whose name sorts after those of the task's earlier starts.
 func (t task) createEventFile() (*os.File, error) {
 	name := fmt.Sprintf("%03d-%d%s", len(t.eventFiles()), time.Now().UnixNano(), eventsExtension)
-	return os.Create(t.path(name))
+	return os.OpenFile(t.path(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
 }
 
 // eventFiles returns the paths of the task's event files, oldest first.
@@ -127,7 +148,7 @@ func (t task) stopPath(run int64) string {
 }
 
 func (t task) requestStop(run int64) {
-	_ = os.WriteFile(t.stopPath(run), nil, 0o666) // at worst the run goes on, and its events are ignored
+	_ = os.WriteFile(t.stopPath(run), nil, privateFile) // at worst the run goes on, and its events are ignored
 }
 
 func (t task) isStopRequested(run int64) bool {
@@ -137,6 +158,6 @@ func (t task) isStopRequested(run int64) bool {
 
 // output returns what the script and Slurm have printed.
 func (t task) output() string {
-	text, _ := os.ReadFile(t.path(outputFile)) // a job that never started has none
+	text, _ := os.ReadFile(t.path(outputFile)) // without it there is only less to tell
 	return string(text)
 }

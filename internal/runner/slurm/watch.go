@@ -1,11 +1,8 @@
 package slurm
 
 import (
-	"context"
-	"strings"
-	"time"
-
-	"github.com/sweep/sweep/internal/support/clock"
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/record"
 )
 
 // A watcher replays one task's events on its attempts. All its maps but offsets are by run.
@@ -14,7 +11,9 @@ type watcher struct {
 	offsets map[string]int64 // how far each event file has been read
 	done    bool             // the task has said that it ended by itself
 
-	open  map[int64]*attempt // those that have not ended
+	announce func(text string)
+
+	open  map[int64]*engine.Attempt // those that have not ended
 	ended int
 
 	startedIn   map[int64]string // the file in which each run last began; other files' events of it are stale
@@ -22,15 +21,21 @@ type watcher struct {
 
 	// A program that Slurm kills looks like one that failed, so a failure's reason waits here until the job is over.
 	failures map[int64]string
+
+	// The step at which each run's reports began, in this task and in the one before it.
+	firstSteps        map[int64]int64
+	earlierFirstSteps map[int64]int64
 }
 
-func newWatcher(t task, attempts []*attempt) *watcher {
+func newWatcher(t task, attempts []*engine.Attempt) *watcher {
 	w := &watcher{
-		task:      t,
-		offsets:   map[string]int64{},
-		open:      map[int64]*attempt{},
-		startedIn: map[int64]string{},
-		failures:  map[int64]string{},
+		task:       t,
+		announce:   attempts[0].Announce,
+		offsets:    map[string]int64{},
+		open:       map[int64]*engine.Attempt{},
+		startedIn:  map[int64]string{},
+		failures:   map[int64]string{},
+		firstSteps: map[int64]int64{},
 	}
 	for _, a := range attempts {
 		w.open[a.ID] = a
@@ -50,105 +55,76 @@ func (w *watcher) read() {
 	}
 	for _, a := range w.open {
 		if a.IsStopped() {
-			endAsPruned(a)
-			w.markEnded(a)
+			w.end(a, record.End{Outcome: record.Stopped})
 		}
 	}
 }
 
 // apply handles one event from the file at path. The files of later starts have paths that sort later.
-func (w *watcher) apply(path string, e event) {
+func (w *watcher) apply(path string, e record.Event) {
+	if e.Notice != "" { // it may come after its run's end
+		w.announce(e.Notice)
+	}
 	a := w.open[e.Run]
 	if a == nil {
 		return
 	}
-	if isStart(e) && path >= w.startedIn[a.ID] {
+	if !e.Started.IsZero() && path >= w.startedIn[a.ID] {
 		w.startedIn[a.ID] = path
 		w.lastStarted = a.ID
 		delete(w.failures, a.ID)
+		a.Begin(e.Origin)
 	}
 	if w.startedIn[a.ID] != path {
 		return
 	}
-	replay(a, e)
-	if reason, failed := failureOf(e); failed {
-		w.failures[a.ID] = reason
-	} else if endsAttempt(a, e) {
-		endAsOnNode(a, e)
-		w.markEnded(a)
+	if len(e.Logged) > 0 || len(e.Tags) > 0 {
+		a.Note(e.Logged, e.Tags)
+	}
+	if len(e.Series) > 0 {
+		w.noteFirstStep(a.ID, e.Series[0])
+		a.Report(e.Series...)
+	}
+	if e.End != nil {
+		w.applyEnd(a, *e.End)
 	}
 }
 
-// markEnded stops following an attempt that has just ended. If it was pruned, the node is told.
-func (w *watcher) markEnded(a *attempt) {
+func (w *watcher) applyEnd(a *engine.Attempt, end record.End) {
+	a.Seconds = end.Seconds
+	switch {
+	case end.Outcome == record.Errored:
+		w.failures[a.ID] = end.Error
+	case end.Outcome == record.Stopped && !a.Problem.Repeatable:
+		// Only the starting process prunes a program.
+	default:
+		w.end(a, end)
+	}
+}
+
+func (w *watcher) noteFirstStep(run int64, series record.Series) {
+	if _, known := w.firstSteps[run]; !known && len(series.Steps) > 0 {
+		w.firstSteps[run] = series.Steps[0]
+	}
+}
+
+// hasResumedLater reports whether a program went on from a later checkpoint than it did in the task before.
+func (w *watcher) hasResumedLater() bool {
+	for run, step := range w.firstSteps {
+		if earlier, known := w.earlierFirstSteps[run]; known && step > earlier {
+			return true
+		}
+	}
+	return false
+}
+
+// end ends an attempt, and stops following it. If it was pruned, the node is told.
+func (w *watcher) end(a *engine.Attempt, end record.End) {
+	a.End(end)
 	if a.IsStopped() {
 		w.task.requestStop(a.ID)
 	}
 	delete(w.open, a.ID)
 	delete(w.failures, a.ID)
 	w.ended++
-}
-
-// filesTellAll reports whether the task is over, and squeue has nothing to add.
-func (w *watcher) filesTellAll() bool {
-	for _, reason := range w.failures {
-		if wasKilled(reason) {
-			return false
-		}
-	}
-	return w.done
-}
-
-// follow reads the task's events until it is over, and returns its last entry in the queue.
-func (w *watcher) follow(ctx context.Context, q *queue, poll time.Duration) (queueEntry, error) {
-	q.watch(w.task.batch)
-	defer q.unwatch(w.task.batch)
-
-	hasStarted := false
-	staleUntil := time.Now() // what squeue was asked before this moment is out of date
-	var overSince time.Time
-	for {
-		entry, askedAt := q.lookUp(ctx, w.task)
-		w.read()
-		if w.filesTellAll() {
-			return queueEntry{jobID: entry.jobID, state: stateCompleted}, nil
-		}
-		if !hasStarted && len(w.offsets) > 0 {
-			hasStarted = true
-			staleUntil = time.Now()
-		}
-
-		isFresh := askedAt.After(staleUntil)
-		if isFresh && isRequeued(entry.state, hasStarted) {
-			return queueEntry{jobID: entry.jobID, state: stateRequeued}, nil
-		}
-		if isFresh && entry.state.isFinal() {
-			if overSince.IsZero() {
-				overSince = time.Now()
-			} else if w.done || time.Since(overSince) > waitForFiles(entry.state) {
-				return entry, nil
-			}
-		}
-
-		if !clock.Sleep(ctx, poll) {
-			w.read()
-			return entry, context.Cause(ctx)
-		}
-	}
-}
-
-func isRequeued(state jobState, hasStarted bool) bool {
-	if state == statePending {
-		return hasStarted
-	}
-	return strings.HasPrefix(string(state), "REQUEUE")
-}
-
-// waitForFiles returns how long to go on reading after a job is over. One that completed has written a last frame,
-// which a network file system may be slow to show.
-func waitForFiles(state jobState) time.Duration {
-	if state == stateCompleted {
-		return time.Minute
-	}
-	return time.Second
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/record"
 )
 
@@ -25,7 +26,7 @@ const killed = "ended by a signal (killed)"
 // Each job has the runs 1 and 2.
 var jobEnds = []struct {
 	name   string
-	events []event
+	events []record.Event
 	done   bool
 	state  jobState
 	output string
@@ -37,53 +38,56 @@ var jobEnds = []struct {
 }{
 	{
 		name:   "the job does its share",
-		events: []event{started(1), reported(1, 0.5), completed(1)}, done: true, state: stateCompleted,
+		events: []record.Event{started(1), reported(1, 0.5), completed(1)}, done: true, state: stateCompleted,
 		want: map[int64]string{1: "completed"},
 	},
 	{
 		name:   "a program fails by itself",
-		events: []event{started(1), failed(1, "exit code 1")}, done: true, state: stateCompleted,
+		events: []record.Event{started(1), failed(1, "exit code 1")}, done: true, state: stateCompleted,
 		want: map[int64]string{1: "failed: exit code 1"},
 	},
 	{
 		name:   "the last program dies with a cancelled job",
-		events: []event{started(1), failed(1, "exit code 1"), started(2), failed(2, killed)}, state: "CANCELLED",
+		events: []record.Event{started(1), failed(1, "exit code 1"), started(2), failed(2, killed)}, state: "CANCELLED",
 		want: map[int64]string{1: "failed: exit code 1"}, endedEarly: true,
 	},
 	{
 		name:   "a cancelled job has time to say that it is done",
-		events: []event{started(1), failed(1, "exit code 143")}, done: true, state: "CANCELLED",
+		events: []record.Event{started(1), failed(1, "exit code 143")}, done: true, state: "CANCELLED",
 		endedEarly: true,
 	},
 	{
-		name:   "only the program is killed for memory",
-		events: []event{started(1), failed(1, killed), started(2), failed(2, "exit code 1")},
+		name:   "only a program, or its child, is killed for memory",
+		events: []record.Event{started(1), failed(1, killed), started(2), failed(2, "exit code 1")},
 		done:   true, state: stateOutOfMemory,
-		want: map[int64]string{1: "failed: " + errMemoryLimit.Error(), 2: "failed: exit code 1"},
+		want: map[int64]string{
+			1: "failed: " + killed + "; " + errMemoryLimit.Error(),
+			2: "failed: exit code 1; " + errMemoryLimit.Error(),
+		},
 	},
 	{
 		name:   "one run uses up the time",
-		events: []event{started(1)}, state: stateTimeout,
+		events: []record.Event{started(1)}, state: stateTimeout,
 		want: map[int64]string{1: "failed: " + errTimeLimit.Error()}, endedEarly: true,
 	},
 	{
 		name:   "another run had used some of the time",
-		events: []event{started(1), reported(1, 0.5), completed(1), started(2)}, state: stateTimeout,
+		events: []record.Event{started(1), reported(1, 0.5), completed(1), started(2)}, state: stateTimeout,
 		want: map[int64]string{1: "completed"}, endedEarly: true,
 	},
 	{
 		name:   "only the output tells of the limit",
-		events: []event{started(1), started(2)}, state: stateForgotten, output: "DUE TO TIME LIMIT",
+		events: []record.Event{started(1), started(2)}, state: stateForgotten, output: "DUE TO TIME LIMIT",
 		want: map[int64]string{1: "failed: " + errTimeLimit.Error(), 2: "failed: " + errTimeLimit.Error()},
 	},
 	{
 		name:   "a node fails",
-		events: []event{started(1)}, state: "NODE_FAIL", tries: maxTries - 1,
+		events: []record.Event{started(1)}, state: "NODE_FAIL", tries: maxTries - 1,
 		endedEarly: true,
 	},
 	{
 		name:   "a node fails once too often",
-		events: []event{started(1)}, state: "NODE_FAIL", tries: maxTries,
+		events: []record.Event{started(1)}, state: "NODE_FAIL", tries: maxTries,
 		want:       map[int64]string{1: "failed: the Slurm job ended early 3 times, the last as: node fail"},
 		endedEarly: true,
 	},
@@ -94,11 +98,11 @@ var jobEnds = []struct {
 	},
 	{
 		name:   "the node does not prune programs",
-		events: []event{started(1), pruned(1)}, done: true, state: stateCompleted,
+		events: []record.Event{started(1), pruned(1)}, done: true, state: stateCompleted,
 	},
 	{
 		name:   "events of runs that are not the job's, or have not begun",
-		events: []event{started(9), completed(9), completed(1)}, done: true, state: stateCompleted,
+		events: []record.Event{started(9), completed(9), completed(1)}, done: true, state: stateCompleted,
 	},
 }
 
@@ -111,7 +115,7 @@ func TestHowAJobsEndBecomesOutcomes(t *testing.T) {
 
 			var endedEarly bool
 			var err error
-			got := withAttempts(t, 2, func(attempts []*attempt) {
+			got := withAttempts(t, 2, func(attempts []*engine.Attempt) {
 				w := newWatcher(own, attempts)
 				w.read()
 				endedEarly, err = w.conclude(test.state, test.tries)
@@ -135,13 +139,13 @@ func TestOnlyTheLatestStartOfARunCounts(t *testing.T) {
 	first, err := own.createEventFile()
 	check(t, err)
 	defer first.Close()
-	check(t, frame{Events: []event{started(1), reported(1, 9), failed(1, killed)}}.writeTo(first))
-	writeStart(t, own, frame{Events: []event{started(1), reported(1, 0.5)}})
+	check(t, frame{Events: []record.Event{started(1), reported(1, 9), failed(1, killed)}}.writeTo(first))
+	writeStart(t, own, frame{Events: []record.Event{started(1), reported(1, 0.5)}})
 
-	got := withAttempts(t, 1, func(attempts []*attempt) {
+	got := withAttempts(t, 1, func(attempts []*engine.Attempt) {
 		w := newWatcher(own, attempts)
 		w.read()
-		check(t, frame{Events: []event{started(1), reported(1, 8), completed(1)}}.writeTo(first))
+		check(t, frame{Events: []record.Event{started(1), reported(1, 8), completed(1)}}.writeTo(first))
 		w.read()
 		if len(w.failures) > 0 {
 			t.Errorf("the first start's failure is kept: %v", w.failures)
@@ -154,8 +158,8 @@ func TestOnlyTheLatestStartOfARunCounts(t *testing.T) {
 
 func TestAPrunedRunEndsAndTheNodeIsTold(t *testing.T) {
 	own := task{folder: t.TempDir()}
-	writeStart(t, own, frame{Events: []event{started(1), reported(1, 0.5)}})
-	got := withAttempts(t, 2, func(attempts []*attempt) {
+	writeStart(t, own, frame{Events: []record.Event{started(1), reported(1, 0.5)}})
+	got := withAttempts(t, 2, func(attempts []*engine.Attempt) {
 		attempts[0].Stop()
 		newWatcher(own, attempts).read()
 	})
@@ -168,14 +172,14 @@ func TestAPrunedRunEndsAndTheNodeIsTold(t *testing.T) {
 }
 
 func TestFollowEndsInTheJobsState(t *testing.T) {
-	killedAndDone := frame{Events: []event{started(1), failed(1, killed)}, Done: true}
+	failedAndDone := frame{Events: []record.Event{started(1), failed(1, "exit code 1")}, Done: true}
 	for _, test := range []struct {
 		frame  frame
 		queued jobState
 		want   jobState
 	}{
 		{frame: frame{Done: true}, queued: "RUNNING", want: stateCompleted},
-		{frame: killedAndDone, queued: stateOutOfMemory, want: stateOutOfMemory},
+		{frame: failedAndDone, queued: stateOutOfMemory, want: stateOutOfMemory},
 		{frame: frame{}, queued: statePending, want: stateRequeued},
 		{frame: frame{}, queued: "REQUEUE_HOLD", want: stateRequeued},
 		{frame: frame{}, queued: stateForgotten, want: stateForgotten},
@@ -188,7 +192,7 @@ func TestFollowEndsInTheJobsState(t *testing.T) {
 			askedAt: time.Now().Add(time.Hour),
 			asking:  true,
 		}
-		withAttempts(t, 1, func(attempts []*attempt) {
+		withAttempts(t, 1, func(attempts []*engine.Attempt) {
 			last, err := newWatcher(own, attempts).follow(t.Context(), q, time.Millisecond)
 			check(t, err)
 			if last != (queueEntry{jobID: "17_0", state: test.want}) || len(q.watchers) > 0 {
@@ -200,9 +204,9 @@ func TestFollowEndsInTheJobsState(t *testing.T) {
 
 func TestARequeuedTaskSkipsOnlyWhatItFinished(t *testing.T) {
 	own := task{folder: t.TempDir()}
-	writeStart(t, own, frame{Events: []event{started(1), completed(1), started(2), failed(2, killed), started(3)}})
+	writeStart(t, own, frame{Events: []record.Event{started(1), completed(1), started(2), failed(2, killed), started(3)}})
 	for cohort, want := range map[bool][]int64{false: {2, 3}, true: {1, 2, 3}} {
-		withAttempts(t, 3, func(attempts []*attempt) {
+		withAttempts(t, 3, func(attempts []*engine.Attempt) {
 			check(t, own.writeOrder(&order{Configs: configsOf(attempts), Cohort: cohort}))
 		})
 		o, err := own.readOrder()
@@ -216,7 +220,7 @@ func TestARequeuedTaskSkipsOnlyWhatItFinished(t *testing.T) {
 
 func TestEarlierTasksKeepTheirRuns(t *testing.T) {
 	s := spool(t.TempDir())
-	withAttempts(t, 6, func(attempts []*attempt) {
+	withAttempts(t, 6, func(attempts []*engine.Attempt) {
 		check(t, s.task("a", 0).writeOrder(&order{Configs: configsOf(attempts[3:])}))
 		check(t, s.task("b", 0).writeOrder(&order{Configs: configsOf(attempts[:1]), Rule: "another"}))
 		// The run of another database has the same id, as after a backup is restored.

@@ -6,27 +6,24 @@ import (
 	"os"
 	"os/signal"
 	"sync"
-	"syscall"
 	"time"
 
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/clock"
 )
 
-// sigcont is SIGCONT on Linux, where Slurm runs. Package syscall has no such name on Windows.
-const sigcont = syscall.Signal(18)
-
-// sigtermDelay is how long after SIGCONT the SIGTERM of a job that Slurm ends may still arrive.
+// sigtermDelay is how long after a program's end the SIGTERM of a job that Slurm ends may still arrive.
 const sigtermDelay = 2 * time.Second
 
 // An eventWriter stands in for the database on a node: it appends events to the task's file, a frame at a time.
 type eventWriter struct {
 	file        *os.File
 	job         context.Context // ends when Slurm ends the job
-	continued   chan os.Signal  // holds a SIGCONT that has not been explained yet
+	forewarned  chan os.Signal  // holds a signal that SIGTERM may yet follow
 	stopSyncing context.CancelFunc
 
 	mutex   sync.Mutex
-	waiting []event
+	waiting []record.Event
 	err     error // the first failure to write, after which nothing is written
 }
 
@@ -36,8 +33,9 @@ func newEventWriter(job context.Context, t task) (*eventWriter, error) {
 		return nil, err
 	}
 	syncing, stopSyncing := context.WithCancel(context.Background())
-	w := &eventWriter{file: file, job: job, continued: make(chan os.Signal, 1), stopSyncing: stopSyncing}
-	signal.Notify(w.continued, sigcont)
+	w := &eventWriter{file: file, job: job, forewarned: make(chan os.Signal, 1), stopSyncing: stopSyncing}
+	signal.Notify(w.forewarned, sigcont)
+	signal.Notify(w.forewarned, warningSignals...)
 	go func() {
 		for clock.Sleep(syncing, filePoll) {
 			_ = w.Sync() // the next Record returns the error
@@ -47,8 +45,8 @@ func newEventWriter(job context.Context, t task) (*eventWriter, error) {
 }
 
 // Record queues an event for the next frame. It drops the result of a program that Slurm stopped.
-func (w *eventWriter) Record(e event) error {
-	if isResult(e) && w.isJobEnding() {
+func (w *eventWriter) Record(e record.Event) error {
+	if e.End != nil && w.isJobEnding() {
 		return w.job.Err()
 	}
 	w.mutex.Lock()
@@ -58,17 +56,18 @@ func (w *eventWriter) Record(e event) error {
 }
 
 // isJobEnding tells whether Slurm is ending the job. Slurm sends SIGCONT to all of a job's processes and then
-// SIGTERM, which may reach the program, and end it, before it reaches us.
+// SIGTERM, which may reach the program, and end it, before it reaches us. Likewise a program that was warned may
+// requeue the job and exit at once.
 func (w *eventWriter) isJobEnding() bool {
-	if len(w.continued) == 0 {
+	if len(w.forewarned) == 0 {
 		return false
 	}
 	if !clock.Sleep(w.job, sigtermDelay) {
 		return true
 	}
-	// No SIGTERM followed, so the job was only suspended.
+	// No SIGTERM followed, so the job was only suspended or warned.
 	select {
-	case <-w.continued:
+	case <-w.forewarned:
 	default:
 	}
 	return false
@@ -97,6 +96,6 @@ func (w *eventWriter) writeFrame(done bool) error {
 // close writes what is left. Done says that the task ended by itself.
 func (w *eventWriter) close(done bool) error {
 	w.stopSyncing()
-	signal.Stop(w.continued)
+	signal.Stop(w.forewarned)
 	return errors.Join(w.writeFrame(done), w.file.Close())
 }
