@@ -38,7 +38,7 @@ func cancelledProgramsSave(t *testing.T, c *cluster) {
 }
 
 func warningsReachTheProgram(t *testing.T, c *cluster) {
-	const text = `command = ["sh", "-c", "trap 'echo loss=1; exit' %s; echo loss=2; while :; do sleep 0.1; done"]
+	const text = `command = ["sh", "-c", "trap 'echo loss=1; exit 0' %s; echo loss=2; while :; do sleep 0.1; done"]
 		slurm = { time = 30, options = ["--signal=B:%[1]s@60"] }`
 	d := c.newDesk(t, "s.toml", fmt.Sprintf(text, "USR1"))
 	started := d.startGated(1)
@@ -73,14 +73,13 @@ func requeuedProgramsResume(t *testing.T, c *cluster) {
 	d.expect(curves, "[[completed 9.0 8.0 7.0 6.0 5.0]]")
 }
 
-// In these scripts only the first run gets past its first point by itself. What they print is rounded.
+// In these scripts only the first run gets past its first point by itself.
 const (
 	wandbScript = `
 import time, wandb
 run = wandb.init()
 x = run.config.x
 run.log({"val_loss": x + 0.125})
-print(f"val_loss={x}")
 time.sleep(0 if x == 1 else 999)
 run.log({"val_loss": 0.0625})
 run.finish()
@@ -101,7 +100,7 @@ func exactSources(t *testing.T, c *cluster) {
 	testkit.Need(t, "python", "-c", "import wandb, torch.utils.tensorboard")
 	for _, test := range []struct{ source, script, notice string }{
 		{source: "wandb", script: wandbScript, notice: "nothing is sent to W&B"},
-		{source: "tensorboard", script: tensorBoardScript, notice: "TensorBoard"},
+		{source: "tensorboard", script: tensorBoardScript, notice: "from tensorboard"},
 	} {
 		d := c.newDesk(t, "train.py", test.script, "s.toml", `command = ["python", "train.py"]
 			params.x = [1, 2]
