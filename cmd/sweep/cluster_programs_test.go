@@ -117,13 +117,10 @@ func exactSources(t *testing.T, c *cluster) {
 }
 
 func aDoubtStopsTheSweep(t *testing.T, c *cluster) {
-	d := c.newDesk(t, "s.toml", `command = ["sh", "-c", "[ {x} = 1 ] || sleep 999; echo wobble={x}"]
-		params.x = [1, 2, 3]
-		metric = "wobble"`)
-	local := newDesk(t, "s.toml", d.read("s.toml"))
-	localStart := local.launchSweep("start", "s.toml")
-	output := d.exits(codeOf(localStart.Wait()), d.launchSweep(startOnSlurm...))
-	d.expectContains(output, "whether more or less of wobble is better")
+	d := c.newDesk(t, "s.toml", `command = ["sh", "-c", "[ {x} = 1 ] || sleep 999; echo loss_a={x} loss_b={x}"]
+		params.x = [1, 2, 3]`)
+	output := d.exits(1, d.launchSweep(startOnSlurm...))
+	d.expectContains(output, "set metric to one of")
 	c.until("the jobs are cancelled", c.isQueueEmpty)
 	d.expect(`SELECT status FROM runs`, "[[completed] [pending] [pending]]")
 }

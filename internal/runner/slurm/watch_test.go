@@ -204,7 +204,8 @@ func TestFollowEndsInTheJobsState(t *testing.T) {
 
 func TestARequeuedTaskSkipsOnlyWhatItFinished(t *testing.T) {
 	own := task{folder: t.TempDir()}
-	writeStart(t, own, frame{Events: []record.Event{started(1), completed(1), started(2), failed(2, killed), started(3)}})
+	events := []record.Event{started(1), completed(1), started(2), failed(2, killed), started(3)}
+	writeStart(t, own, frame{Events: events})
 	for cohort, want := range map[bool][]int64{false: {2, 3}, true: {1, 2, 3}} {
 		withAttempts(t, 3, func(attempts []*engine.Attempt) {
 			check(t, own.writeOrder(&order{Configs: configsOf(attempts), Cohort: cohort}))
