@@ -11,6 +11,8 @@ import (
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/output"
+	"github.com/sweep/sweep/internal/race"
+	"github.com/sweep/sweep/internal/support/scalar"
 )
 
 const defaultTop = 5
@@ -25,6 +27,7 @@ func bestCommand() *cli.Command {
 			"sweep best --metric val_accuracy --at best",
 			`sweep best --where "lr < 0.1" --format json`,
 			"sweep best --task logistic --format toml > winner.toml",
+			"sweep best --task logistic --top 3 --format toml > finalists.toml",
 		),
 		Flags:  scoring(atLeast(1, top), formatFlag("toml")),
 		Before: arguments(0, 0),
@@ -61,26 +64,26 @@ func printBest(c *cli.Context, r *database.Reader, query analysis.Query) error {
 	return nil
 }
 
-func leadersAndAdvice(c *cli.Context, r *database.Reader, b *analysis.Block) ([]analysis.Entry, []string, error) {
+func standingsAndNotes(c *cli.Context, r *database.Reader, b *analysis.Block) (analysis.Standings, []string, error) {
 	top := cmp.Or(c.Int("top"), defaultTop) // start has no such flag
-	leaders, err := b.Leaders(c.Context, r, top)
+	standings, err := b.Standings(c.Context, r, top)
 	if err != nil {
-		return nil, nil, err
+		return standings, nil, err
 	}
-	advice, err := b.Advice(c.Context, r)
-	return leaders, answer.Advice(advice), err
+	notes, err := answer.Notes(c.Context, r, standings)
+	return standings, notes, err
 }
 
 // printLeaderTables prints a table for each block, followed by its advice.
 func printLeaderTables(c *cli.Context, r *database.Reader, blocks []*analysis.Block) error {
 	p := page{Context: c}
 	for _, b := range blocks {
-		leaders, advice, err := leadersAndAdvice(c, r, b)
+		standings, advice, err := standingsAndNotes(c, r, b)
 		if err != nil {
 			return err
 		}
-		table := answer.Leaders(b, leaders)
-		if err := p.table(answer.Title(b), table.Columns, table.Rows); err != nil {
+		table := answer.Standings(standings)
+		if err := p.table(answer.StandingsTitle(standings), table.Columns, table.Rows); err != nil {
 			return err
 		}
 		advise(advice...)
@@ -90,6 +93,7 @@ func printLeaderTables(c *cli.Context, r *database.Reader, blocks []*analysis.Bl
 
 var bestColumns = []string{
 	"rank", "task", "data", "sweep", "version", "params", "metric", "value", "std", "tied", "final", "runs",
+	"confirmed",
 }
 
 // printLeaderRows prints the leaders of all blocks as one list, followed by all advice.
@@ -97,15 +101,15 @@ func printLeaderRows(c *cli.Context, r *database.Reader, blocks []*analysis.Bloc
 	var rows [][]any
 	var notes []string
 	for _, b := range blocks {
-		leaders, advice, err := leadersAndAdvice(c, r, b)
+		standings, advice, err := standingsAndNotes(c, r, b)
 		if err != nil {
 			return err
 		}
-		for i, e := range leaders {
+		for i, e := range standings.Leaders {
 			rows = append(rows, []any{
 				i + 1, b.Task, orEmpty(e.Problem.Data), e.Problem.Sweep, orEmpty(e.Problem.Version),
-				output.JSON(e.Params), b.Metric, e.Value, e.Std, tiedCell(e),
-				output.JSON(e.Finals().JSON()), runsCell(e),
+				output.JSON(e.Params), b.Metric, e.Value, e.Std, leaderTiedCell(standings, e),
+				output.JSON(e.Finals().JSON()), runsCell(e), confirmedCell(standings, e),
 			})
 		}
 		for _, line := range advice {
@@ -133,12 +137,45 @@ func tiedCell(e analysis.Entry) any {
 	return *e.Tied
 }
 
+// leaderTiedCell goes by the race for a config that took part in one.
+func leaderTiedCell(s analysis.Standings, e analysis.Entry) any {
+	verdict, raced := s.Verdict(e.ID)
+	switch {
+	case !raced:
+		return tiedCell(e)
+	case verdict == race.Unclear:
+		return nil
+	}
+	return verdict == race.Won || verdict == race.AsGood
+}
+
+// confirmedCell is empty for all but a confirmed winner.
+func confirmedCell(s analysis.Standings, e analysis.Entry) any {
+	estimate := s.Estimate()
+	if estimate == nil || e.Index != analysis.Winner {
+		return nil
+	}
+	var fields []byte
+	fields = scalar.AppendField(fields, "value", estimate.Mean)
+	fields = scalar.AppendField(fields, "low", finiteOrNil(estimate.Low))
+	fields = scalar.AppendField(fields, "high", finiteOrNil(estimate.High))
+	fields = scalar.AppendField(fields, "seeds", float64(estimate.Seeds))
+	return output.JSON(scalar.Object(fields))
+}
+
+func finiteOrNil(x float64) any {
+	if !scalar.Finite(x) {
+		return nil
+	}
+	return x
+}
+
 func runsCell(e analysis.Entry) output.JSON {
 	ids, _ := json.Marshal(e.Runs()) // numbers cannot fail
 	return output.JSON(ids)
 }
 
-// printWinner prints a sweep file for the best config.
+// printWinner prints a sweep file for the best config, or for as many as --top asks for.
 func printWinner(c *cli.Context, r *database.Reader, blocks []*analysis.Block) error {
 	first := blocks[0]
 	last := blocks[len(blocks)-1]
@@ -146,11 +183,15 @@ func printWinner(c *cli.Context, r *database.Reader, blocks []*analysis.Block) e
 		return usage("there is a winner for %s and another for %s; choose with --task, --data or --sweep",
 			first.Subject(), last.Subject())
 	}
-	leaders, err := first.Leaders(c.Context, r, 1)
+	top := 1
+	if c.IsSet("top") {
+		top = c.Int("top")
+	}
+	standings, err := first.Standings(c.Context, r, top)
 	if err != nil {
 		return err
 	}
-	text, err := answer.SweepFile(first, leaders[0])
+	text, err := answer.SweepFile(standings)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,39 @@ import (
 	"github.com/sweep/sweep/internal/support/words"
 )
 
+// A stage is the search or the races, as the user sees it. A nil stage is one that has not begun.
+type stage struct {
+	name        string
+	sweep       *engine.Sweep
+	began       time.Time
+	stopDisplay func() // nil once it has stopped
+	progress    engine.Progress
+}
+
+func beginStage(c *cli.Context, s *engine.Sweep, name string) *stage {
+	return &stage{name: name, sweep: s, began: time.Now(), stopDisplay: display(c, s)}
+}
+
+func (s *stage) stop() {
+	if s != nil && s.stopDisplay != nil {
+		s.stopDisplay()
+		s.stopDisplay = nil
+		s.progress = s.sweep.Progress()
+	}
+}
+
+// result counts the runs of a stage that has stopped.
+func (s *stage) result() engine.Progress {
+	if s == nil {
+		return engine.Progress{}
+	}
+	return s.progress
+}
+
+func (s *stage) hasWorked() bool { return s.progress.Done() > s.progress.Earlier }
+
+func (s *stage) sumUp() { say("%s: %s in %s", s.name, tally(s.progress), roughly(time.Since(s.began))) }
+
 // display shows a sweep's progress until the function that it returns is called.
 func display(c *cli.Context, s *engine.Sweep) (stop func()) {
 	ctx, cancel := context.WithCancel(c.Context)

@@ -1,11 +1,11 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -28,59 +28,81 @@ func startCommand() *cli.Command {
 			"sweep start train.toml --workers 4 --retry-failed",
 			"sweep start train.toml --on slurm --workers 50",
 		),
-		Flags: []cli.Flag{
-			atLeast(1, &cli.IntFlag{
-				Name:        "workers",
-				Usage:       "work on `N` jobs at once",
-				DefaultText: fmt.Sprintf("a core each for built-in tasks, 1 for a program, %d on Slurm", slurm.DefaultJobs),
-			}),
-			choice("on", "where to run", "local", "local", "slurm"),
+		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "print what would run, and write nothing"},
-			&cli.BoolFlag{Name: "retry-failed", Usage: "run failed runs again"},
-			&cli.BoolFlag{Name: "keep", Usage: "the program has changed or moved, but its finished runs still count"},
 			&cli.BoolFlag{Name: "rerun", Usage: "run a program's whole sweep again, as a new version"},
-			formatFlag(),
-			dbFlag(),
-		},
+		}, runningFlags(), specFlags()),
 		Before: arguments(1, 1),
 		Action: start,
 	}
 }
 
-// A starter carries out one `sweep start`.
+// runningFlags returns those that start and confirm share.
+func runningFlags() []cli.Flag {
+	return []cli.Flag{
+		atLeast(1, &cli.IntFlag{
+			Name:        "workers",
+			Usage:       "work on `N` jobs at once",
+			DefaultText: fmt.Sprintf("a core each for built-in tasks, 1 for a program, %d on Slurm", slurm.DefaultJobs),
+		}),
+		choice("on", "where to run", "local", "local", "slurm"),
+		&cli.BoolFlag{Name: "retry-failed", Usage: "run failed runs again"},
+		&cli.BoolFlag{Name: "keep", Usage: "the program has changed or moved, but its finished runs still count"},
+		formatFlag(),
+		dbFlag(),
+	}
+}
+
+// A starter carries out one `sweep start` or `sweep confirm`.
 type starter struct {
 	c     *cli.Context
 	sweep *engine.Sweep
 	*runners
+
+	// These are nil until the search or the races have begun.
+	search *stage
+	races  *stage
 }
 
 func start(c *cli.Context) error {
-	spec, err := sweepfile.Load(c.Args().First())
+	spec, err := loadSpec(c)
 	if err != nil {
 		return err
 	}
-	r, err := chooseRunners(c, spec)
+	s, err := newStarter(c, spec)
 	if err != nil {
 		return err
 	}
-	sweep, err := interruptible(c, func() (*engine.Sweep, error) { return engine.New(spec, r.outermost) })
-	if err != nil {
-		return err
-	}
-	s := &starter{c: c, sweep: sweep, runners: r}
 	advise(spec.Warnings()...)
 	s.describeData()
 	if c.Bool("dry-run") {
-		return dryRun(c, sweep)
+		return dryRun(c, s.sweep)
 	}
-	if err := r.check(); err != nil {
+	return s.carryOut(s.sweep.Start)
+}
+
+func newStarter(c *cli.Context, spec *sweepfile.Spec) (*starter, error) {
+	r, err := chooseRunners(c, spec)
+	if err != nil {
+		return nil, err
+	}
+	sweep, err := interruptible(c, func() (*engine.Sweep, error) { return engine.New(spec, r.outermost) })
+	return &starter{c: c, sweep: sweep, runners: r}, err
+}
+
+// sweepWork is a sweep's Start or Confirm.
+type sweepWork func(context.Context, *database.DB, engine.Options) error
+
+// carryOut does the work, and then shows the best configs.
+func (s *starter) carryOut(work sweepWork) error {
+	if err := s.check(); err != nil {
 		return err
 	}
-	return writing(c, func(db *database.DB) error {
-		if err := s.run(db); err != nil {
+	return writing(s.c, func(db *database.DB) error {
+		if err := s.run(db, work); err != nil {
 			return err
 		}
-		return reading(s.conclude)(c)
+		return reading(s.conclude)(s.c)
 	})
 }
 
@@ -98,44 +120,59 @@ func (s *starter) describeData() {
 	}
 }
 
-func (s *starter) run(db *database.DB) error {
+func (s *starter) run(db *database.DB, work sweepWork) error {
 	if err := s.open(db); err != nil {
 		return err
 	}
-	began := time.Now()
-	var stopDisplay func()
-	options := engine.Options{
-		Workers:     s.workers,
-		RetryFailed: s.c.Bool("retry-failed"),
-		Moved:       s.c.Bool("keep"),
-		Announce:    func(text string) { advise(text) },
-		Planned: func(p engine.Progress) {
-			say("%s: %s, %s to do", s.sweep.Spec.Name, words.Count(p.Total, "run"), words.Number(p.Total-p.Earlier))
-			stopDisplay = display(s.c, s.sweep)
-		},
-	}
-	if s.programs != nil {
-		options.Claimed = func(claim *database.Claim) error { return s.prepareProgram(db, claim) }
-		options.Ended = firstReading(s.sweep.Spec)
-	}
-	err := s.sweep.Start(s.c.Context, db, options)
-	if stopDisplay == nil {
+	err := work(s.c.Context, db, s.options(db))
+	if s.search == nil && s.races == nil {
 		return err
 	}
-	stopDisplay()
+	s.search.stop()
+	s.races.stop()
 	if err := s.close(); err != nil {
 		say("sweep: %s", err)
 	}
 	if err != nil {
 		return s.explainStop(db.Files, err)
 	}
-	if s.programs != nil {
-		if err := s.warnOfMixedCode(db); err != nil {
-			return err
-		}
+	if s.races != nil && s.races.hasWorked() {
+		s.races.sumUp()
 	}
-	say("%s: %s in %s", s.sweep.Spec.Name, tally(s.sweep.Progress()), roughly(time.Since(began)))
+	if s.programs != nil {
+		return s.warnOfMixedCode(db)
+	}
 	return nil
+}
+
+func (s *starter) options(db *database.DB) engine.Options {
+	name := s.sweep.Spec.Name
+	options := engine.Options{
+		Workers:     s.workers,
+		RetryFailed: s.c.Bool("retry-failed"),
+		RaceRuns:    s.c.Int("runs"),
+		Moved:       s.c.Bool("keep"),
+		Announce:    func(text string) { advise(text) },
+		Planned: func(p engine.Progress) {
+			say("%s: %s, %s to do", name, words.Count(p.Total, "run"), words.Number(p.Total-p.Earlier))
+			s.search = beginStage(s.c, s.sweep, name)
+		},
+		Searched: func() {
+			s.search.stop()
+			s.search.sumUp()
+		},
+		Racing: func(p engine.Progress) {
+			if left := p.Total - p.Earlier; left > 0 {
+				say("%s: confirming on fresh seeds, with at most %s to do", name, words.Count(left, "run"))
+			}
+			s.races = beginStage(s.c, s.sweep, name+" on fresh seeds")
+		},
+	}
+	if s.programs != nil {
+		options.Claimed = func(claim *database.Claim) error { return s.prepareProgram(db, claim) }
+		options.Ended = firstReading(s.sweep.Spec)
+	}
+	return options
 }
 
 // explainStop tells of a sweep that did not get to its end.
@@ -145,16 +182,19 @@ func (s *starter) explainStop(files database.Files, err error) error {
 		return fmt.Errorf("%w, so the rest were not started; once it is fixed, start again with --retry-failed", err)
 	}
 	if p := s.sweep.Progress(); s.c.Err() != nil {
-		say("Interrupted with %s of %s finished. The same command runs the rest.",
-			words.Number(p.Done()), words.Count(p.Total, "run"))
+		total := words.Count(p.Total, "run")
+		if s.races != nil {
+			total = "at most " + total + " on fresh seeds"
+		}
+		say("Interrupted with %s of %s finished. The same command runs the rest.", words.Number(p.Done()), total)
 	}
 	return err
 }
 
 // conclude shows the best configs, and fails if any run did.
 func (s *starter) conclude(c *cli.Context, r *database.Reader) error {
-	p := s.sweep.Progress()
-	if s.sweep.Learns() && p.Earlier == p.Total {
+	p := s.search.result()
+	if s.search != nil && s.sweep.Learns() && p.Earlier == p.Total {
 		say("All trials are used; raise trials to search on.")
 	}
 	if p.Failed > 0 && p.Failed == p.Total {
@@ -164,14 +204,15 @@ func (s *starter) conclude(c *cli.Context, r *database.Reader) error {
 		}
 		showFailures(r.Files, failures)
 	}
-	if err := printBest(c, r, leadersOf(s.sweep)); errors.Is(err, analysis.ErrNoAnswer) {
+	err := printBest(c, r, leadersOf(s.sweep))
+	if errors.Is(err, analysis.ErrNoAnswer) && s.search != nil {
 		say("%s", err)
 	} else if err != nil {
 		return err
 	}
-	if p.Failed > 0 {
+	if failed := p.Failed + s.races.result().Failed; failed > 0 {
 		return fmt.Errorf("%s failed; `sweep runs --status failed` says why, and --retry-failed runs them again",
-			words.Count(p.Failed, "run"))
+			words.Count(failed, "run"))
 	}
 	return nil
 }

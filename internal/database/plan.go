@@ -78,27 +78,43 @@ func (c *Claim) dataName(key ProblemKey) (string, error) {
 	}
 }
 
-// Configs returns a problem's configs in the order in which they were added, with the runs of the search by seed.
-func (c *Claim) Configs(problem int64) ([]*record.Config, error) {
+// Configs returns a problem's configs in the order in which they were added, with all their runs by seed.
+func (c *Claim) Configs(problem int64) ([]*record.Config, error) { return c.configs(problem, "TRUE") }
+
+// SearchConfigs is Configs with just the runs of the search.
+func (c *Claim) SearchConfigs(problem int64) ([]*record.Config, error) {
+	return c.configs(problem, "r.purpose = 'search'")
+}
+
+func (c *Claim) configs(problem int64, condition string) ([]*record.Config, error) {
 	var configs []*record.Config
 	err := c.db.look(func() error {
 		configs = nil
-		query := `SELECT c.id, c.params, r.id, r.uid, r.seed, r.status, r.pruned_by, r.started_at IS NOT NULL
-			FROM config c JOIN run r ON r.config_id = c.id
-			WHERE c.problem_id = ? AND r.purpose = 'search' ORDER BY c.id, r.seed`
-		return c.db.conn.each(context.Background(), query, []any{problem}, func(r row) error {
+		query := `SELECT ` + runColumns + `, c.id, c.params FROM config c JOIN run r ON r.config_id = c.id
+			WHERE c.problem_id = ? AND ` + condition + ` ORDER BY c.id, r.seed`
+		return c.db.conn.each(context.Background(), query, []any{problem}, func(found row) error {
+			run, r := readRun(found)
 			if len(configs) == 0 || configs[len(configs)-1].ID != r.int(0) {
 				configs = append(configs, &record.Config{ID: r.int(0), Params: r.text(1)})
 			}
 			config := configs[len(configs)-1]
-			config.Runs = append(config.Runs, &record.Run{
-				ID: r.int(2), UID: r.text(3), Seed: r.int(4), Status: record.Status(r.text(5)),
-				PrunedBy: r.text(6), HasStarted: r.bool(7),
-			})
+			config.Runs = append(config.Runs, run)
 			return nil
 		})
 	})
 	return configs, err
+}
+
+// runColumns is the SQL for what readRun reads of a run r.
+const runColumns = `r.id, r.uid, r.seed, r.status, r.pruned_by, r.started_at IS NOT NULL`
+
+// readRun also returns the columns that follow the run's.
+func readRun(r row) (run *record.Run, rest row) {
+	run = &record.Run{
+		ID: r.int(0), UID: r.text(1), Seed: r.int(2), Status: record.Status(r.text(3)),
+		PrunedBy: r.text(4), HasStarted: r.bool(5),
+	}
+	return run, r[6:]
 }
 
 // Add stores the configs and runs that have no ID yet, and gives them one.
@@ -123,7 +139,7 @@ func (db *DB) add(problem int64, configs []*record.Config) error {
 	if err := db.addConfigs(problem, configs); err != nil {
 		return err
 	}
-	if err := db.addRuns(configs); err != nil || grown == nil {
+	if err := db.addRuns(configs, "search"); err != nil || grown == nil {
 		return err
 	}
 	return db.refresh(map[int64][]int64{problem: grown})
@@ -148,12 +164,12 @@ func (db *DB) addConfigs(problem int64, configs []*record.Config) error {
 	return rows.flush()
 }
 
-func (db *DB) addRuns(configs []*record.Config) error {
+func (db *DB) addRuns(configs []*record.Config, purpose string) error {
 	last, err := db.conn.lastID("run")
 	if err != nil {
 		return err
 	}
-	rows := db.bulk(`INSERT INTO run (id, uid, config_id, seed) VALUES ROWS`, 4)
+	rows := db.bulk(`INSERT INTO run (id, uid, config_id, seed, purpose) VALUES ROWS`, 5)
 	for _, config := range configs {
 		for _, run := range config.Runs {
 			if run.ID != 0 {
@@ -162,7 +178,7 @@ func (db *DB) addRuns(configs []*record.Config) error {
 			last++
 			run.ID = last
 			run.UID = db.uid(run.ID)
-			if err := rows.add(run.ID, run.UID, config.ID, run.Seed); err != nil {
+			if err := rows.add(run.ID, run.UID, config.ID, run.Seed, purpose); err != nil {
 				return err
 			}
 		}

@@ -208,7 +208,7 @@ func (r *Reader) Scores(ctx context.Context, k Ranking, config int64) ([]Score, 
 // TellingRuns gives one run of each config: the first that diverged, or else the first.
 func (r *Reader) TellingRuns(ctx context.Context, configs []int64, visit func(config, run int64)) error {
 	query := `SELECT config_id, coalesce(min(id) FILTER (WHERE status = 'diverged'), min(id))
-		FROM run WHERE config_id` + inList + ` GROUP BY config_id`
+		FROM run WHERE config_id` + inList + ` AND purpose = 'search' GROUP BY config_id`
 	return r.conn.each(ctx, query, []any{jsonOf(configs)}, func(found row) error {
 		visit(found.int(0), found.int(1))
 		return nil

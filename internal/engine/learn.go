@@ -49,6 +49,9 @@ func (d *driver) ask(n int) ([]*record.Config, error) {
 
 // tell reads the scores back from the database, so that the search hears the same before and after a restart.
 func (d *driver) tell(learner search.Learner, config *record.Config) error {
+	if !d.problem.holds(config) {
+		return nil
+	}
 	mean := 0.0
 	for _, run := range config.Runs {
 		loss, err := d.pool.claim.Loss(run)
@@ -139,7 +142,7 @@ func (d *driver) nextConfig(learner search.Learner, unfinished *[]*record.Config
 	}
 	config := (*unfinished)[0]
 	*unfinished = (*unfinished)[1:]
-	if resumer, ok := learner.(search.Resumer); ok {
+	if resumer, ok := learner.(search.Resumer); ok && d.problem.holds(config) {
 		resumer.Expect(param.FromJSON(config.Params))
 	}
 	return config, nil

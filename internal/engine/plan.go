@@ -7,7 +7,6 @@ import (
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/scheduler"
-	"github.com/sweep/sweep/param"
 )
 
 // A plan is what the file asks of one problem.
@@ -51,7 +50,10 @@ func (s *Sweep) planAll(ctx context.Context, claim *database.Claim, retryFailed 
 
 // store adds the runs that are new, makes pending those that must run again, and drops those that are not wanted.
 func (p *plan) store(ctx context.Context, claim *database.Claim, retryFailed bool) error {
-	stored, err := claim.Configs(p.problem.ID)
+	if err := claim.ReclaimSeeds(p.problem.ID, p.problem.Seeds); err != nil {
+		return err
+	}
+	stored, err := claim.SearchConfigs(p.problem.ID)
 	if err != nil {
 		return err
 	}
@@ -110,9 +112,20 @@ func (p *plan) describe(ctx context.Context, stored []*record.Config) (others []
 	return slices.DeleteFunc(stored, isDescribed), nil
 }
 
+// describeTried takes the listed configs, and then what the search has tried within the space.
 func (p *plan) describeTried(stored []*record.Config) (others []*record.Config) {
+	listedAt := map[string]int{}
+	for place := range p.problem.Listed {
+		config := p.proposer.nextListed()
+		listedAt[config.Params] = place
+		p.configs = append(p.configs, config)
+	}
 	for _, config := range stored {
-		inSpace := p.problem.Space.Find(param.FromJSON(config.Params)) != nil
+		if place, isListed := listedAt[config.Params]; isListed {
+			p.configs[place] = config
+			continue
+		}
+		inSpace := p.problem.holds(config)
 		if inSpace && (len(p.configs) < p.problem.MaxConfigs || config.Finished()) {
 			p.configs = append(p.configs, config)
 			p.proposer.seen[config.Params] = true

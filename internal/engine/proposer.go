@@ -51,6 +51,7 @@ type proposer struct {
 	search  search.Search
 	problem *Problem
 	seen    map[string]bool
+	listed  int // how many of the listed configs it has passed on
 }
 
 func (s *Sweep) newProposer(problem *Problem) *proposer {
@@ -62,8 +63,22 @@ func (s *Sweep) newProposer(problem *Problem) *proposer {
 	}
 }
 
-// next returns nil once the search has nothing new.
+// nextListed returns nil once the file's [[configs]] are used up.
+func (p *proposer) nextListed() *record.Config {
+	if p.listed == len(p.problem.Listed) {
+		return nil
+	}
+	params := p.problem.Listed[p.listed].Fixed.JSON()
+	p.listed++
+	p.seen[params] = true
+	return &record.Config{Params: params}
+}
+
+// next returns the listed configs, then those of the search, and nil once that has nothing new.
 func (p *proposer) next() (*record.Config, error) {
+	if config := p.nextListed(); config != nil {
+		return config, nil
+	}
 	// Rounding makes a grid repeat itself, but never more often than it has points.
 	patience := max(p.problem.MaxConfigs, 10_000)
 	for range patience {

@@ -53,6 +53,11 @@ type Problem struct {
 	Remote bool
 }
 
+// holds reports whether a config lies in the problem's space. A listed one need not.
+func (p *Problem) holds(config *record.Config) bool {
+	return p.Space.Find(param.FromJSON(config.Params)) != nil
+}
+
 // NewProblems returns a problem for each task, with its space and seeds.
 func NewProblems(spec *sweepfile.Spec, tasks ...sweepfile.Task) ([]*Problem, error) {
 	spaces, err := spec.Spaces(tasks...)

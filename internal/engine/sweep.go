@@ -32,7 +32,13 @@ func New(spec *sweepfile.Spec, runner Runner, others ...search.Method) (*Sweep, 
 	if err != nil {
 		return nil, err
 	}
-	return &Sweep{Spec: spec, Problems: problems, runner: runner, method: method}, nil
+	s := &Sweep{Spec: spec, Problems: problems, runner: runner, method: method}
+	if s.confirms() {
+		if err := s.CheckRace(0); err != nil {
+			return nil, spec.Blame(err, "confirm")
+		}
+	}
+	return s, nil
 }
 
 // Options are the settings of one start.
@@ -41,10 +47,17 @@ type Options struct {
 	RetryFailed bool
 	// Moved is the user's word that a program's sweep of this name, whose file is gone, is this one.
 	Moved bool
+	// RaceRuns, if not 0, is the most runs that all races together may make, whatever the file says.
+	RaceRuns int
 	// Claimed, if set, is called once this process has the sweep to itself, before the runs are planned.
 	Claimed func(*database.Claim) error
 	// Planned, if set, is called once the database holds the runs, before any starts.
 	Planned func(Progress)
+	// Searched, if set, is called once the search has ended.
+	Searched func()
+	// Racing, if set, is called before the first race. From then on, Progress counts the runs of the races, and its
+	// Total is the most that they may have.
+	Racing func(Progress)
 	// Ended, if set, is called for each run that ends, perhaps from several goroutines at once.
 	Ended func(Ending)
 	// Announce, if set, gets what runners have to tell the user.
@@ -52,28 +65,50 @@ type Options struct {
 }
 
 // Start makes the database hold every run that the file describes, and runs those that are missing.
+// If the file says so, it ends as Confirm does.
 func (s *Sweep) Start(ctx context.Context, db *database.DB, options Options) error {
+	return s.withClaim(db, options, func(claim *database.Claim) error {
+		plans, err := s.planAll(ctx, claim, options.RetryFailed)
+		if err != nil {
+			return err
+		}
+		if err := s.search(ctx, claim, plans, options); err != nil {
+			return err
+		}
+		if options.Searched != nil {
+			options.Searched()
+		}
+		if s.confirms() {
+			return s.confirm(ctx, claim, plans, options)
+		}
+		for _, problem := range s.Problems {
+			if err := dropPendingRaceRuns(claim, problem); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// withClaim does some work while this process has the sweep to itself.
+func (s *Sweep) withClaim(db *database.DB, options Options, work func(*database.Claim) error) error {
 	claim, err := db.Claim(s.Spec, options.Moved)
 	if err != nil {
 		return err
 	}
-	err = s.run(ctx, claim, options)
+	if options.Claimed != nil {
+		err = options.Claimed(claim)
+	}
+	if err == nil {
+		err = work(claim)
+	}
 	if releaseErr := claim.Release(); !errors.Is(err, releaseErr) {
 		err = errors.Join(err, releaseErr)
 	}
 	return err
 }
 
-func (s *Sweep) run(ctx context.Context, claim *database.Claim, options Options) error {
-	if options.Claimed != nil {
-		if err := options.Claimed(claim); err != nil {
-			return err
-		}
-	}
-	plans, err := s.planAll(ctx, claim, options.RetryFailed)
-	if err != nil {
-		return err
-	}
+func (s *Sweep) search(ctx context.Context, claim *database.Claim, plans []*plan, options Options) error {
 	planned := countRuns(plans)
 	s.progress.reset(planned)
 	if options.Planned != nil {

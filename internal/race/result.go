@@ -3,13 +3,13 @@ package race
 // A Verdict says how an entrant stands to the winner.
 type Verdict int
 
-// The verdicts.
+// The verdicts, best first.
 const (
-	// Unclear is for an entrant that fell behind before its seeds could tell.
-	Unclear Verdict = iota
-	Won
+	Won Verdict = iota
 	// AsGood is for one that was not shown to be worse, and trails by less than the winner's own margin of error.
 	AsGood
+	// Unclear is for one that fell behind before its seeds could tell.
+	Unclear
 	Worse
 	// Failed is for one that diverged or failed on a fresh seed. It cannot win, just as it could not in the search.
 	Failed
@@ -41,7 +41,7 @@ func (p *replay) result(order []*entrant, winner *entrant, measured []float64) *
 		if e == winner {
 			continue
 		}
-		finish := Finish{Entrant: e.place}
+		finish := Finish{Entrant: e.place, Verdict: Unclear}
 		if e.failed {
 			finish.Verdict = Failed
 		} else if winner != nil {

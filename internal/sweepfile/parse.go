@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/race"
 	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/lists"
 	"github.com/sweep/sweep/param"
@@ -14,7 +15,7 @@ import (
 
 var commonKeys = []string{
 	"name", "task", "method", "trials", "search_seed", "seeds", "epochs", "metric", "goal", "at",
-	"params", "when", "data", "prune", "command", "slurm",
+	"params", "when", "data", "prune", "command", "slurm", "confirm", "configs",
 }
 
 // Parse reads the text of a sweep file. The path gives the default name, and the folder that other paths start from.
@@ -43,6 +44,11 @@ func Parse(path, text string) (*Spec, error) {
 	}
 	s.parseProgram(root)
 	s.Entries = parseEntries(root)
+	if root.has("configs") {
+		findListedKeys(root.document, text)
+	}
+	s.Listed = parseListed(root)
+	s.parseConfirm(root)
 	s.Data = parseData(root.table("data"))
 	s.Slurm = parseSlurm(root.table("slurm"))
 	if root.document.err != nil {
@@ -58,6 +64,22 @@ func parseObjectives(root *table) objective.List {
 	root.fail("metric", err)
 	o.AtBest = root.word("at", "final", "best") == "best"
 	return objective.List{o}
+}
+
+func (s *Spec) parseConfirm(root *table) {
+	switch value := root.values["confirm"].(type) {
+	case nil:
+	case bool:
+		s.Confirm = value
+	case int64, float64:
+		s.Confirm = true
+		s.ConfirmRuns = int(root.number("confirm", param.Integers(race.MinRuns, MaxRuns), 0))
+	default:
+		root.failf("confirm", "confirm must be true, false or the most runs to spend")
+	}
+	if s.Confirm && root.document.err == nil {
+		root.document.err = s.CheckSeeded()
+	}
 }
 
 func parsePrune(root *table) *Prune {

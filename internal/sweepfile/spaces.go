@@ -23,8 +23,11 @@ type Task struct {
 type TaskSpace struct {
 	Task  string
 	Space *space.Space
-	Seeds []int64
-	// MaxConfigs is an upper bound, since rounding may merge points of a range.
+	// Listed holds the configs of [[configs]], each as a branch without axes. They need not lie in the space.
+	Listed   []*space.Branch
+	Seeds    []int64
+	Seedless bool
+	// MaxConfigs is an upper bound, since rounding may merge points of a range. It includes the listed configs.
 	MaxConfigs int
 }
 
@@ -46,20 +49,22 @@ func (s *Spec) Spaces(tasks ...Task) ([]TaskSpace, error) {
 		if err != nil {
 			return nil, err
 		}
-		configs := built.Size()
-		if s.Trials > 0 {
-			configs = min(configs, float64(s.Trials))
+		listed, err := s.listedConfigs(task, used)
+		if err != nil {
+			return nil, err
 		}
+		configs := float64(len(listed)) + s.searchedConfigs(built)
 		seeds := s.Seeds
 		if task.Seedless {
 			seeds = []int64{0}
 		}
 		runs += configs * float64(len(seeds))
 		spaces = append(spaces, TaskSpace{
-			Task: task.Name, Space: built, Seeds: seeds, MaxConfigs: int(min(configs, MaxRuns)),
+			Task: task.Name, Space: built, Listed: listed, Seeds: seeds, Seedless: task.Seedless,
+			MaxConfigs: int(min(configs, MaxRuns)),
 		})
 	}
-	for _, entry := range s.Entries {
+	for _, entry := range s.AllEntries() {
 		if !used[entry] {
 			return nil, s.whyUnused(entry, declaredNames(tasks))
 		}
@@ -68,6 +73,18 @@ func (s *Spec) Spaces(tasks ...Task) ([]TaskSpace, error) {
 		return nil, s.tooManyRuns(runs)
 	}
 	return spaces, nil
+}
+
+// searchedConfigs is how many configs the search may take from a space.
+func (s *Spec) searchedConfigs(built *space.Space) float64 {
+	size := built.Size()
+	switch {
+	case s.Listed != nil && size == 1: // the space only holds what the listed configs share
+		return 0
+	case s.Trials > 0:
+		return min(size, float64(s.Trials))
+	}
+	return size
 }
 
 func (s *Spec) tooManyRuns(runs float64) error {

@@ -2,6 +2,7 @@
 package sweepfile
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -41,6 +42,11 @@ type Spec struct {
 	Data       Data
 	// Entries holds the parameters: those of [params], and then those of each [when] table.
 	Entries []*Entry
+	// Listed holds the parameters of each [[configs]] table.
+	Listed [][]*Entry
+	// Confirm is set if a start ends with a race. ConfirmRuns is then the most runs to spend, or 0 for the default.
+	Confirm     bool
+	ConfirmRuns int
 
 	Program
 	Slurm Slurm
@@ -73,6 +79,15 @@ func Load(path string) (*Spec, error) {
 func (s *Spec) Has(key ...string) bool {
 	_, ok := s.root.document.positions[joinKey(key)]
 	return ok
+}
+
+// CheckSeeded reports a program that is given no seed, so that it cannot be run on fresh ones.
+func (s *Spec) CheckSeeded() error {
+	if s.Command == nil || s.Has("seeds") {
+		return nil
+	}
+	return s.Blame(errors.New("the file sets no seeds, so the program is given none, and cannot be confirmed on "+
+		"fresh ones; set seeds = 1 or more, and have the program take --seed"), "command")
 }
 
 // DataTable returns a copy of the [data] table as it was written, or nil.

@@ -340,3 +340,10 @@ CREATE VIEW sweeps AS
 SELECT name, method, objectives ->> '$[0].metric' AS metric, objectives ->> '$[0].goal' AS goal, status, spec, path, created_at
 FROM sweep_progress
 ORDER BY id;
+
+-- The terms of a problem's latest race. Its result is not stored: it follows from these, the ranking and the runs.
+CREATE TABLE race (
+    problem_id INTEGER PRIMARY KEY REFERENCES problem ON DELETE CASCADE,
+    runs       INTEGER NOT NULL, -- the most that it may make
+    first_seed INTEGER NOT NULL
+);

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/race"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
@@ -25,6 +26,52 @@ func Title(b *analysis.Block) string {
 	}
 	configs := words.Count(b.Total, "config")
 	return fmt.Sprintf("%s: %s %s %s%s (%s)", b.Subject(), direction, when, b.Metric, meanOfSeeds(b), configs)
+}
+
+// StandingsTitle is the Title of the standings' block. It says if a race has decided their order.
+func StandingsTitle(s analysis.Standings) string {
+	if s.Confirmation == nil {
+		return Title(s.Block)
+	}
+	return Title(s.Block) + ", in the order of a race on fresh seeds"
+}
+
+// verdictWords are those of the column "vs best".
+var verdictWords = map[race.Verdict]string{
+	race.Won: "best", race.AsGood: "tied", race.Unclear: "unclear", race.Worse: "worse", race.Failed: "failed",
+}
+
+// Standings lays out the Leaders. After a race they have its verdicts, and the winner its confirmed value.
+func Standings(s analysis.Standings) Table {
+	t := Leaders(s.Block, s.Leaders)
+	if s.Confirmation == nil {
+		return t
+	}
+	const verdictColumn = "vs best"
+	if !slices.Contains(t.Columns, verdictColumn) { // one seed allows the search no verdict
+		t.insertColumn(len(t.Columns)-1, verdictColumn)
+	}
+	column := slices.Index(t.Columns, verdictColumn)
+	for row, e := range s.Leaders {
+		if verdict, raced := s.Verdict(e.ID); raced {
+			t.Rows[row][column] = verdictWords[verdict]
+		}
+	}
+	if e := s.Estimate(); e != nil {
+		t.insertColumn(column, "95% interval")
+		t.insertColumn(column, "confirmed")
+		t.Rows[0][column] = rounded(e.Mean, valueDigits)
+		t.Rows[0][column+1] = interval(*e)
+	}
+	return t
+}
+
+// insertColumn inserts one with empty cells.
+func (t *Table) insertColumn(column int, name string) {
+	t.Columns = slices.Insert(t.Columns, column, name)
+	for row := range t.Rows {
+		t.Rows[row] = slices.Insert(t.Rows[row], column, nil)
+	}
 }
 
 // Leaders lays out a block's best configs, with just the parameters that vary.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -30,24 +31,47 @@ type settings struct {
 	Data map[string]any `toml:"data,omitempty"`
 }
 
-// SweepFile writes a sweep file for just one config. Data paths are absolute, so it works from any folder.
-func SweepFile(b *analysis.Block, e analysis.Entry) (string, error) {
-	spec := analysis.SpecOf(e.Problem)
+// SweepFile writes a sweep file for just the leaders. Data paths are absolute, so it works from any folder.
+func SweepFile(s analysis.Standings) (string, error) {
+	winner := s.Leaders[0]
+	spec := analysis.SpecOf(winner.Problem)
 	if spec == nil {
 		return "", errors.New("tracked runs have no sweep file; `sweep show RUN` prints their command")
 	}
-	text, err := toml.Marshal(settingsOf(b, e, spec))
+	head, err := toml.Marshal(settingsOf(s.Block, winner, spec))
 	if err != nil {
 		return "", err
 	}
-	return comments(b, e, spec) + string(text) + paramsTable(b.Values(e.Index)), nil
+	heading := "[params]"
+	if len(s.Leaders) > 1 {
+		heading = "[[configs]]"
+	}
+	var text strings.Builder
+	text.WriteString(comments(s, spec))
+	text.Write(head)
+	for _, e := range s.Leaders {
+		if other := analysis.SpecOf(e.Problem); other == nil || !slices.Equal(other.Command, spec.Command) {
+			return "", errors.New("these configs ran with different commands, so no one file holds them; " +
+				"lower --top, or choose with --sweep")
+		}
+		text.WriteString(paramsTable(heading, s.Block.Values(e.Index)))
+	}
+	return text.String(), nil
 }
 
-func comments(b *analysis.Block, e analysis.Entry, spec *sweepfile.Spec) string {
+func comments(s analysis.Standings, spec *sweepfile.Spec) string {
+	winner := s.Leaders[0]
 	// As literals, names cannot end the comment with a line break.
-	name := scalar.Literal(e.Problem.Sweep)
-	metric := strings.Trim(scalar.Literal(b.Metric), `"`)
-	text := fmt.Sprintf("# The best config of the sweep %s: %s %s.\n", name, metric, Short(e.Value))
+	name := scalar.Literal(winner.Problem.Sweep)
+	metric := strings.Trim(scalar.Literal(s.Block.Metric), `"`)
+	value := Short(winner.Value)
+	if e := s.Estimate(); e != nil {
+		value = fmt.Sprintf("%s on %d fresh seeds (95%% interval %s)", Short(e.Mean), e.Seeds, interval(*e))
+	}
+	text := fmt.Sprintf("# The best config of the sweep %s: %s %s.\n", name, metric, value)
+	if len(s.Leaders) > 1 {
+		text += "# The next best follow it, in order.\n"
+	}
 	if spec.Command != nil {
 		folder := scalar.Literal(filepath.Dir(spec.Path))
 		text += fmt.Sprintf("# The command runs in this file's folder, so keep it in %s.\n", folder)
@@ -86,8 +110,8 @@ func dataTable(spec *sweepfile.Spec) map[string]any {
 	return table
 }
 
-func paramsTable(values param.Values) string {
-	text := "\n[params]\n"
+func paramsTable(heading string, values param.Values) string {
+	text := "\n" + heading + "\n"
 	for _, name := range values.Names() {
 		text += sweepfile.KeyText(name) + " = " + scalar.Literal(values[name]) + "\n"
 	}

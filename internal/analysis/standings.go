@@ -1,0 +1,178 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/race"
+)
+
+// Standings are a block's best configs: by the search, or by the race on fresh seeds once that has ended.
+type Standings struct {
+	// Block has the first of the leaders as its Winner, so that advice is about that config.
+	Block   *Block
+	Leaders []Entry
+	// Confirmation is nil unless a race has ended among the block's leaders as they are now.
+	Confirmation *Confirmation
+}
+
+// A Confirmation is the result of a race.
+type Confirmation struct {
+	Problem *database.Problem
+	// Estimate is the winner's score on seeds that had no part in choosing it.
+	// It is nil if there is no winner, since the leaders failed on fresh seeds.
+	Estimate *race.Estimate
+	// Verdicts has one for each config that raced, by its ID.
+	Verdicts map[int64]race.Verdict
+
+	order []int64 // those IDs, best first
+}
+
+// Estimate returns the confirmed winner's score, or nil.
+func (s Standings) Estimate() *race.Estimate {
+	if s.Confirmation == nil {
+		return nil
+	}
+	return s.Confirmation.Estimate
+}
+
+// Verdict returns what the race made of a config, if it took part in one.
+func (s Standings) Verdict(config int64) (verdict race.Verdict, raced bool) {
+	if s.Confirmation != nil {
+		verdict, raced = s.Confirmation.Verdicts[config]
+	}
+	return verdict, raced
+}
+
+// Judged returns the indexes of the configs that the race gave a verdict, best first.
+func (s Standings) Judged(verdict race.Verdict) []int {
+	if s.Confirmation == nil {
+		return nil
+	}
+	return slices.DeleteFunc(s.Block.indexesOf(s.Confirmation.order), func(i int) bool {
+		return s.Confirmation.Verdicts[s.Block.Configs[i].ID] != verdict
+	})
+}
+
+// Standings returns the n best configs of a block that has a ranked one.
+func (b *Block) Standings(ctx context.Context, r *database.Reader, n int) (Standings, error) {
+	confirmation, err := b.confirmation(ctx, r)
+	if err != nil {
+		return Standings{}, err
+	}
+	if confirmation == nil {
+		leaders, err := b.Leaders(ctx, r, n)
+		return Standings{Block: b, Leaders: leaders}, err
+	}
+	b = b.withWinner(confirmation.order[0])
+	indexes := b.indexesOf(confirmation.order)
+	for _, i := range b.top(n) {
+		if _, raced := confirmation.Verdicts[b.Configs[i].ID]; !raced {
+			indexes = append(indexes, i)
+		}
+	}
+	leaders, err := b.entries(ctx, r, indexes[:min(n, len(indexes))])
+	return Standings{Block: b, Leaders: leaders, Confirmation: confirmation}, err
+}
+
+// withWinner returns a copy of the block that has another config in the winner's place.
+func (b *Block) withWinner(config int64) *Block {
+	copied := *b
+	copied.Configs = slices.Clone(b.Configs)
+	copied.Ranked = 0
+	copied.finish()
+	i := copied.indexesOf([]int64{config})[0]
+	copied.Configs[Winner], copied.Configs[i] = copied.Configs[i], copied.Configs[Winner]
+	return &copied
+}
+
+// indexesOf finds ranked configs by their IDs, and leaves out those that the block lacks.
+func (b *Block) indexesOf(ids []int64) []int {
+	const absent = -1
+	places := map[int64]int{}
+	for place, id := range ids {
+		places[id] = place
+	}
+	indexes := slices.Repeat([]int{absent}, len(ids))
+	for i := range b.Configs {
+		if place, ok := places[b.Configs[i].ID]; ok && b.isRanked(i) {
+			indexes[place] = i
+		}
+	}
+	return slices.DeleteFunc(indexes, func(i int) bool { return i == absent })
+}
+
+// IsAsSearched reports whether the block ranks all of a problem's configs by its own objective, as a race does.
+func (b *Block) IsAsSearched(problem *database.Problem) bool {
+	return b.Objective == problem.Objective && b.filter.Optimizer == "" && !b.HasCondition()
+}
+
+// LeadingProblems returns those whose race speaks for the block. They are of the sweeps that hold the search's best
+// value, and of each the latest, since only a program's latest version can run.
+func (b *Block) LeadingProblems() []*database.Problem {
+	if len(b.Problems) == 1 {
+		return b.Problems
+	}
+	best := b.Configs[b.top(1)[0]].Value
+	leads := map[int64]bool{}
+	for i := range b.Configs {
+		if b.Configs[i].Value == best {
+			leads[b.Configs[i].Problem.SweepID] = true
+		}
+	}
+	var leading []*database.Problem
+	for _, problem := range slices.Backward(b.Problems) {
+		if leads[problem.SweepID] {
+			leading = append(leading, problem)
+			leads[problem.SweepID] = false
+		}
+	}
+	return leading
+}
+
+func (b *Block) confirmation(ctx context.Context, r *database.Reader) (*Confirmation, error) {
+	for _, problem := range b.LeadingProblems() {
+		if !b.IsAsSearched(problem) {
+			continue
+		}
+		peer := slices.IndexFunc(b.Configs, func(c database.Config) bool { return c.Problem == problem })
+		standing, err := r.Race(ctx, problem.ID, b.Configs[peer].ID)
+		if err != nil {
+			return nil, err
+		}
+		if standing == nil {
+			continue
+		}
+		if c := confirmationOf(problem, standing); c != nil && len(b.indexesOf(c.order)) == len(c.order) {
+			return c, nil // else a sweep that is running has got ahead of the block
+		}
+	}
+	return nil, nil
+}
+
+// confirmationOf returns nil for a race that has not ended.
+func confirmationOf(problem *database.Problem, standing *database.Race) *Confirmation {
+	result, _ := standing.Replay()
+	if result == nil {
+		return nil
+	}
+	c := &Confirmation{Problem: problem, Estimate: result.Estimate, Verdicts: map[int64]race.Verdict{}}
+	if c.Estimate != nil && problem.Objective.Maximizes() {
+		c.Estimate = new(c.Estimate.Negated())
+	}
+	slices.SortStableFunc(result.Finishes, func(f, g race.Finish) int { return cmp.Compare(f.Verdict, g.Verdict) })
+	for _, finish := range result.Finishes {
+		id := standing.Entrants[finish.Entrant].ID
+		c.Verdicts[id] = finish.Verdict
+		c.order = append(c.order, id)
+	}
+	return c
+}
+
+// IsExact reports whether the block's values are the same with any seed, as those of a surface are.
+func (b *Block) IsExact() bool { return b.builtIn && b.Data == "" && b.Seeds == 1 }
+
+// IsOfFunction reports whether the block's runs were made by a Go function, which no command can call.
+func (b *Block) IsOfFunction() bool { return !b.builtIn && b.Configs[Winner].Problem.Version == 0 }
