@@ -8,6 +8,7 @@ import (
 
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
+	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/space"
 )
 
@@ -19,12 +20,18 @@ type Spec struct {
 	Tasks  []string
 	Params []space.Axis
 	When   []When
-	Seeds  []int64
+	// Configs run first, with any method. What one leaves out comes from Params, where it must have one value.
+	Configs []param.Values
+	Seeds   []int64
 
 	Method     string
 	Trials     int
 	SearchSeed int64
 	Prune      *Prune
+
+	// Confirm makes Start end with the race of Sweep.Confirm. So does ConfirmRuns, which caps the race's runs.
+	Confirm     bool
+	ConfirmRuns int
 
 	// Goal is "minimize" or "maximize", and At is "final" or "best".
 	Metric, Goal, At string
@@ -75,6 +82,9 @@ func specOf(file *sweepfile.Spec) *Spec {
 		Metric:     file.Objectives[0].Metric,
 		Data:       file.DataTable(),
 		file:       file,
+
+		Confirm:     file.Confirm,
+		ConfirmRuns: file.ConfirmRuns,
 	}
 	if file.Has("goal") {
 		spec.Goal = string(file.Objectives[0].Goal)
@@ -87,6 +97,13 @@ func specOf(file *sweepfile.Spec) *Spec {
 	}
 	for _, entry := range file.Entries {
 		spec.add(entry)
+	}
+	for _, entries := range file.Listed {
+		config := param.Values{}
+		for _, entry := range entries {
+			config[entry.Name] = entry.Values[0]
+		}
+		spec.Configs = append(spec.Configs, config)
 	}
 	return spec
 }

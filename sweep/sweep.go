@@ -19,7 +19,7 @@ import (
 
 // A Sweep is a spec that its runner has accepted. Make one with New.
 type Sweep struct {
-	mutex sync.Mutex // lets one Start or Best go at a time
+	mutex sync.Mutex // lets one Start, Confirm or Best go at a time
 	sweep *engine.Sweep
 	path  string // of the database of the last Start
 }
@@ -61,14 +61,18 @@ func (s *Sweep) Start(ctx context.Context, db *store.DB, options Options) error 
 	if s == nil || s.sweep == nil {
 		return errNotMade
 	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.carryOut(ctx, db, options, s.sweep.Start)
+}
+
+func (s *Sweep) carryOut(ctx context.Context, db *store.DB, options Options, work engine.Work) error {
 	inner := bridge.Database(db)
 	if inner == nil {
 		return store.ErrClosed
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	s.path = inner.Path()
-	err := s.sweep.Start(ctx, inner, engine.Options{Workers: options.Workers, RetryFailed: options.RetryFailed})
+	err := work(ctx, inner, engine.Options{Workers: options.Workers, RetryFailed: options.RetryFailed})
 	if failures, ok := errors.AsType[engine.AllFailed](err); ok {
 		for _, failure := range failures {
 			err = errors.Join(err, errors.New(failure.Reason))
@@ -92,13 +96,18 @@ func (s *Sweep) Best(ctx context.Context) (store.Config, error) {
 		return store.Config{}, err
 	}
 	defer r.Close()
-	var query analysis.Query
-	for _, problem := range s.sweep.Problems {
-		query.Problems = append(query.Problems, problem.ID)
-	}
-	winners, err := analysis.Winners(ctx, r, query, 1)
+	winners, err := analysis.Winners(ctx, r, s.query(), 1)
 	if err != nil {
 		return store.Config{}, err
 	}
 	return store.Config(winners[0]), nil
+}
+
+// query selects the problems of the last Start.
+func (s *Sweep) query() analysis.Query {
+	var query analysis.Query
+	for _, problem := range s.sweep.Problems {
+		query.Problems = append(query.Problems, problem.ID)
+	}
+	return query
 }

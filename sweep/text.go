@@ -23,6 +23,7 @@ type settings struct {
 	Metric     string         `toml:"metric,omitempty"`
 	Goal       string         `toml:"goal,omitempty"`
 	At         string         `toml:"at,omitempty"`
+	Confirm    any            `toml:"confirm,omitempty"`
 	Data       map[string]any `toml:"data,omitempty"`
 	Prune      *pruneTable    `toml:"prune"`
 }
@@ -37,7 +38,7 @@ func (s *Spec) text() (string, error) {
 	head, err := toml.Marshal(settings{
 		Name: cmp.Or(s.Name, "sweep"), Tasks: s.Tasks, Seeds: s.Seeds,
 		Method: s.Method, Trials: s.Trials, SearchSeed: s.SearchSeed,
-		Metric: s.Metric, Goal: s.Goal, At: s.At,
+		Metric: s.Metric, Goal: s.Goal, At: s.At, Confirm: s.confirmValue(),
 		Data: s.Data, Prune: (*pruneTable)(s.Prune),
 	})
 	if err != nil {
@@ -45,20 +46,40 @@ func (s *Spec) text() (string, error) {
 	}
 	var text strings.Builder
 	text.Write(head)
-	if err := writeParams(&text, "params", s.Params); err != nil {
+	if err := writeParams(&text, "[params]", s.Params); err != nil {
 		return "", err
 	}
 	for _, when := range s.When {
 		heading := "when." + sweepfile.KeyText(when.Name) + "." + sweepfile.KeyText(scalar.Text(when.Value))
-		if err := writeParams(&text, heading, when.Params); err != nil {
+		if err := writeParams(&text, "["+heading+"]", when.Params); err != nil {
+			return "", err
+		}
+	}
+	for _, config := range s.Configs {
+		var axes []space.Axis
+		for _, name := range config.Names() {
+			axes = append(axes, space.List(name, config[name]))
+		}
+		if err := writeParams(&text, "[[configs]]", axes); err != nil {
 			return "", err
 		}
 	}
 	return text.String(), nil
 }
 
+// confirmValue is nil if the key is left out.
+func (s *Spec) confirmValue() any {
+	switch {
+	case s.ConfirmRuns != 0:
+		return s.ConfirmRuns
+	case s.Confirm:
+		return true
+	}
+	return nil
+}
+
 func writeParams(text *strings.Builder, heading string, axes []space.Axis) error {
-	fmt.Fprintf(text, "\n[%s]\n", heading)
+	fmt.Fprintf(text, "\n%s\n", heading)
 	for _, axis := range axes {
 		if axis.Range != nil && len(axis.Values) > 0 {
 			return fmt.Errorf("the parameter %s has both values and a range", axis.Name)

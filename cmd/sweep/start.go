@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -90,11 +89,8 @@ func newStarter(c *cli.Context, spec *sweepfile.Spec) (*starter, error) {
 	return &starter{c: c, sweep: sweep, runners: r}, err
 }
 
-// sweepWork is a sweep's Start or Confirm.
-type sweepWork func(context.Context, *database.DB, engine.Options) error
-
 // carryOut does the work, and then shows the best configs.
-func (s *starter) carryOut(work sweepWork) error {
+func (s *starter) carryOut(work engine.Work) error {
 	if err := s.check(); err != nil {
 		return err
 	}
@@ -120,7 +116,7 @@ func (s *starter) describeData() {
 	}
 }
 
-func (s *starter) run(db *database.DB, work sweepWork) error {
+func (s *starter) run(db *database.DB, work engine.Work) error {
 	if err := s.open(db); err != nil {
 		return err
 	}

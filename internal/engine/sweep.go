@@ -64,6 +64,9 @@ type Options struct {
 	Announce func(text string)
 }
 
+// Work is the Start or the Confirm of a sweep.
+type Work func(context.Context, *database.DB, Options) error
+
 // Start makes the database hold every run that the file describes, and runs those that are missing.
 // If the file says so, it ends as Confirm does.
 func (s *Sweep) Start(ctx context.Context, db *database.DB, options Options) error {
