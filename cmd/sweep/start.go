@@ -27,10 +27,10 @@ func startCommand() *cli.Command {
 			"sweep start train.toml --workers 4 --retry-failed",
 			"sweep start train.toml --on slurm --workers 50",
 		),
-		Flags: slices.Concat([]cli.Flag{
+		Flags: slices.Concat(runningFlags(), []cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "print what would run, and write nothing"},
 			&cli.BoolFlag{Name: "rerun", Usage: "run a program's whole sweep again, as a new version"},
-		}, runningFlags(), specFlags()),
+		}, specFlags()),
 		Before: arguments(1, 1),
 		Action: start,
 	}
