@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -126,7 +127,7 @@ func dataTopic() topic {
 func parameterTopic() topic {
 	defs := param.Flatten(optim.Params)
 	for _, task := range tasks.All {
-		defs = append(defs, task.Params...)
+		defs = slices.Concat(defs, task.Params, task.OptionalParams())
 	}
 	t := topic{kind: "parameter", title: "Parameters", detailsTitle: "valid values"}
 	listed := map[string]bool{}

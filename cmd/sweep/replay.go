@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -45,38 +46,79 @@ func replay(c *cli.Context, r *database.Reader) error {
 	if err != nil {
 		return err
 	}
-	if run.Status == record.Pending || run.Status == record.Running {
-		return fmt.Errorf("run %d is %s, so there is no record to check", run.ID, run.Status)
-	}
-	var runner train.Runner
-	problem, err := reloadProblem(&runner, run)
+	replayed, err := replayRun(c, r, run)
 	if err != nil {
 		return err
+	}
+	closeness := "to the bit"
+	if replayed.difference > 0 {
+		closeness = fmt.Sprintf("to a relative %.1g", replayed.difference)
+	}
+	fmt.Printf("Run %d matches its record %s, over %s.\n", run.ID, closeness, words.Count(replayed.last.Epochs, "epoch"))
+
+	if !c.IsSet("save") {
+		return nil
+	}
+	model, err := replayed.scoredModel(c)
+	if err != nil {
+		return err
+	}
+	return saveModel(c.String("save"), model, run.ID)
+}
+
+// A replayedRun has been trained again, and matches its record.
+type replayedRun struct {
+	run        *database.Run
+	runner     *train.Runner
+	problem    *engine.Problem
+	recorded   []record.Series
+	last       *train.Model // after its last epoch
+	difference float64      // the largest from the record, relative
+}
+
+func replayRun(c *cli.Context, r *database.Reader, run *database.Run) (*replayedRun, error) {
+	if run.Status == record.Pending || run.Status == record.Running {
+		return nil, fmt.Errorf("run %d is %s, so there is no record to check", run.ID, run.Status)
+	}
+	runner := &train.Runner{}
+	problem, err := reloadProblem(runner, run)
+	if err != nil {
+		return nil, err
 	}
 	recorded, err := r.AllSeries(c.Context, run.ID)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	epochs := int(run.Get("steps").(int64))
 	curves, model, err := runner.Replay(c.Context, problem, run.Config, run.Seed, epochs)
 	if err != nil {
-		return err
+		return nil, err
 	}
-
 	difference, err := largestDifference(recorded, curves)
 	if err != nil {
-		return fmt.Errorf("run %d differs from its record: %w", run.ID, err)
+		return nil, fmt.Errorf("run %d differs from its record: %w", run.ID, err)
 	}
-	closeness := "to the bit"
-	if difference > 0 {
-		closeness = fmt.Sprintf("to a relative %.1g", difference)
-	}
-	fmt.Printf("Run %d matches its record %s, over %s.\n", run.ID, closeness, words.Count(epochs, "epoch"))
+	return &replayedRun{
+		run: run, runner: runner, problem: problem, recorded: recorded, last: model, difference: difference,
+	}, nil
+}
 
-	if c.IsSet("save") {
-		return saveModel(c.String("save"), model, run.ID)
+// scoredModel returns the model by which the run is ranked: that of its last epoch, or of its best.
+func (r *replayedRun) scoredModel(c *cli.Context) (*train.Model, error) {
+	objective := r.run.Problem.Objective
+	index := slices.IndexFunc(r.recorded, func(series record.Series) bool { return series.Name == objective.Metric })
+	if !objective.AtBest || index < 0 {
+		return r.last, nil
 	}
-	return nil
+	points := record.NewAccumulator(objective.Metric)
+	points.Add(r.recorded[index])
+	epoch := int(objective.Best(points.Stats()).Step)
+	say("Run %d had its best %s at epoch %d, so that epoch's model is used.", r.run.ID, objective.Metric, epoch)
+	if epoch == r.last.Epochs {
+		return r.last, nil
+	}
+	_, model, err := r.runner.Replay(c.Context, r.problem, r.run.Config, r.run.Seed, epoch)
+	return model, err
 }
 
 // reloadProblem reads the run's data again, as the sweep file described it then.
@@ -98,7 +140,8 @@ func reloadProblem(runner *train.Runner, run *database.Run) (*engine.Problem, er
 			continue
 		}
 		if problem.Fingerprint != run.Problem.Fingerprint {
-			return nil, fmt.Errorf("the values in %s have changed since run %d", problem.Data, run.ID)
+			return nil, fmt.Errorf("run %d cannot be trained again: %s. `sweep start` makes new runs",
+				run.ID, whatChanged(problem, run.Problem))
 		}
 		return problem, nil
 	}
@@ -140,16 +183,8 @@ func maySaveModelTo(path string) bool {
 	if err != nil || !stat.Mode().IsRegular() || stat.Size() == 0 {
 		return true
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	var earlier train.Model
-	if err := json.NewDecoder(file).Decode(&earlier); err != nil {
-		return false
-	}
-	return earlier.Layers != nil || earlier.Point != nil
+	earlier, err := loadModel(path)
+	return err == nil && (earlier.Layers != nil || earlier.Point != nil)
 }
 
 func saveModel(path string, model *train.Model, run int64) error {

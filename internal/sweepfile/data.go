@@ -14,9 +14,18 @@ type Data struct {
 	Validation, Test              Holdout
 	Features, Ignore, Categorical []string
 	Missing                       []string
+	OnlyEmptyIsMissing            bool // missing is an empty list
+	Group, Time                   SplitColumn
+	Unscaled                      bool
 	NoHeader                      bool
 	Encoding, Decimal             string
 	Settings                      param.Values // of a built-in data set
+}
+
+// A SplitColumn names the column that a split follows. With no name one is looked for, unless it is Off.
+type SplitColumn struct {
+	Name string
+	Off  bool
 }
 
 // A Holdout is a share of the rows, or a file.
@@ -27,17 +36,19 @@ type Holdout struct {
 
 // The key features is a list of columns for a file, and a number for built-in data.
 var (
-	fileKeys    = []string{"target", "ignore", "categorical", "missing", "header", "encoding", "decimal"}
+	sharedKeys  = []string{"builtin", "file", "validation", "test", "features", "scale"}
+	fileKeys    = []string{"target", "ignore", "categorical", "missing", "header", "encoding", "decimal", "group", "time"}
 	builtinKeys = []string{"rows", "classes", "condition", "noise"}
 )
 
 func parseData(data *table) Data {
-	data.allow(slices.Concat([]string{"builtin", "file", "validation", "test", "features"}, fileKeys, builtinKeys)...)
+	data.allow(slices.Concat(sharedKeys, fileKeys, builtinKeys)...)
 	d := Data{
 		Builtin:    data.text("builtin"),
 		File:       data.text("file"),
 		Validation: parseHoldout(data, "validation", 0.2),
 		Test:       parseHoldout(data, "test", 0),
+		Unscaled:   !data.truth("scale", true),
 	}
 	if d.Validation.Share+d.Test.Share >= 1 {
 		data.failf("test", "validation and test leave no rows to train on")
@@ -74,9 +85,22 @@ func (d *Data) parseFile(data *table) {
 	d.Ignore = data.texts("ignore")
 	d.Categorical = data.texts("categorical")
 	d.Missing = data.texts("missing")
+	d.OnlyEmptyIsMissing = data.has("missing") && d.Missing == nil
+	d.Group = parseSplitColumn(data, "group")
+	d.Time = parseSplitColumn(data, "time")
 	d.NoHeader = !data.truth("header", true)
 	d.Encoding = data.text("encoding")
 	d.Decimal = data.word("decimal", ".", ",")
+}
+
+func parseSplitColumn(data *table, key string) SplitColumn {
+	if on, isTruth := data.values[key].(bool); isTruth {
+		if on {
+			data.failf(key, "%s is a column's name, or false", key)
+		}
+		return SplitColumn{Off: true}
+	}
+	return SplitColumn{Name: data.text(key)}
 }
 
 // parseHoldout takes text for a file's name, unless it spells a number.

@@ -110,7 +110,7 @@ func TestRowsPreparedOnDemandEqualThoseKeptReady(t *testing.T) {
 		for rows := range slices.Chunk(ready.train, batchRows) {
 			ready.gather(want, labels, rows)
 			onDemand.gather(got, labels, rows)
-			if !slices.Equal(got.Data, want.Data) || want.Data[2] == 0 {
+			if !slices.Equal(got.Data, want.Data) || slices.Min(want.Data) == 0 {
 				t.Fatalf("%q, rows %v: %v, want %v", cells, rows, got.Data, want.Data)
 			}
 		}

@@ -52,6 +52,9 @@ func (n *network) computeGradient(ctx context.Context, batch []int32, means *run
 		chunk := batch[from:min(from+chunkRows, len(batch))]
 		n.forward(chunk)
 		n.loss.train(len(chunk)*n.lanes, scale)
+		if n.classWeights != nil {
+			n.weighDerivatives(chunk)
+		}
 		n.backward(len(chunk), from > 0)
 		means.addChunk(len(chunk))
 	}
@@ -65,12 +68,15 @@ func (n *network) Test(ctx context.Context) ([][]float64, error) {
 	if err := n.evaluate(ctx, n.split.test); err != nil {
 		return nil, err
 	}
-	return [][]float64{n.heldOutLoss, n.heldOutScore}, nil
+	return n.metrics[1:], nil
 }
 
 // evaluate sets n.heldOutLoss to the mean loss of the rows, and n.heldOutScore to their accuracy,
 // or to their root mean squared error in the target's own units.
 func (n *network) evaluate(ctx context.Context, rows []int32) error {
+	if err := n.rankPositives(ctx, rows); err != nil {
+		return err
+	}
 	clear(n.hits)
 	means := n.startMeans(min(len(rows), chunkRows), n.heldOutLoss, n.heldOutScore)
 	for chunk := range slices.Chunk(rows, chunkRows) {
@@ -78,10 +84,14 @@ func (n *network) evaluate(ctx context.Context, rows []int32) error {
 			return err
 		}
 		n.forward(chunk)
+		if n.rankCounters != nil {
+			n.rankNegatives(chunk)
+		}
 		n.loss.evaluate(len(chunk) * n.lanes)
 		means.addChunk(len(chunk))
 	}
 	means.finish()
+	n.finishRanking()
 
 	if n.task.target == numericTarget {
 		for lane, loss := range n.heldOutLoss {

@@ -28,10 +28,16 @@ type network struct {
 	laneSums vec.Matrix // where a running sum's rows are added up
 
 	// These are the results of an epoch, by lane.
-	trainingLoss []float64
-	heldOutLoss  []float64
-	heldOutScore []float64
-	metrics      [][]float64 // the three above, in that order
+	trainingLoss     []float64
+	heldOutLoss      []float64
+	heldOutScore     []float64
+	heldOutAUC       []float64
+	heldOutPrecision []float64
+	metrics          [][]float64 // those above that are recorded, in that order
+
+	classWeights []float32     // nil unless the classes are balanced
+	rankCounters []rankCounter // by run; nil unless the RankingMetrics are recorded
+	positiveRows []int32
 
 	plans    [chunkRows + 1]*chunkPlan // by number of rows, made on first use
 	rowOrder []int32                   // of the current epoch
@@ -53,6 +59,9 @@ func newNetwork(task *Task, split *Split, shape Shape, lanes int) *network {
 	n.allocateActivations()
 	n.allocateLossBuffers()
 	n.loss = task.newLoss(n.lossBuffers)
+	if shape.Balanced {
+		n.classWeights = split.balancedWeights()
+	}
 	if shape.Layers > 0 {
 		drawWeights(n.layout.views(n.weights), split.Seed)
 	}

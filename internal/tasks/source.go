@@ -21,6 +21,8 @@ type Source struct {
 	Settings param.Values // of the built-in data set
 
 	Validation, Test Holdout
+	Unscaled         bool // numbers are inputs as they are
+	WantsRanking     bool // the RankingMetrics are recorded even if neither class is rare
 
 	fileTable *table.Table // once read, kept for a sweep's further tasks
 }

@@ -22,11 +22,19 @@ type Split struct {
 	featureColumns      []int32   // by feature; 0 if it has categories
 	categoryColumns     [][]int32 // by feature and category; 0 if no training row has the category
 	categoricalFeatures []int
+	gaps                []gapColumns
 	means               []float32 // by column
 	inverseSpreads      []float32 // by column
 
 	labels   []float32  // by row, as the loss takes them
 	prepared vec.Matrix // every row as a batch holds it; without data if the rows are too many
+}
+
+// gapColumns says what becomes of a numeric feature's missing cells.
+type gapColumns struct {
+	feature int
+	column  int32   // that says "missing"; 0 if no training row lacks the number
+	mean    float32 // that stands for the number
 }
 
 // maxPreparedCells is the size up to which a split keeps its rows ready, and does not prepare each batch anew.
@@ -44,7 +52,7 @@ func (d *Data) Prepared() bool {
 func (d *Data) Split(seed int64) *Split {
 	s := &Split{Data: d, Seed: seed}
 	s.train, s.validation = d.trainAndValidationRows(seed)
-	s.Inputs = fitInputs(d.Table, s.train)
+	s.Inputs = fitInputs(d.Table, s.train, d.unscaled)
 	s.assignColumns()
 
 	s.Target = Scale{Mean: 0, Spread: 1}
@@ -67,7 +75,7 @@ func (s *Split) Bytes() int {
 	const (
 		bytesPerCell  = 4
 		bytesPerRow   = 8 // its label and its index
-		bytesPerInput = 64
+		bytesPerInput = 80
 	)
 	return bytesPerCell*len(s.prepared.Data) + bytesPerRow*len(s.targets) + bytesPerInput*len(s.Inputs)
 }
@@ -91,16 +99,27 @@ func (s *Split) assignColumns() {
 	s.means = vec.New(width)
 	s.inverseSpreads = vec.New(width)
 	s.inverseSpreads[0] = 1
+	missingColumns := make([]int32, len(features))
 	for i, input := range s.Inputs {
 		column := int32(1 + i)
-		if input.Category == NoCategory {
+		switch input.Category {
+		case NoCategory:
 			s.featureColumns[input.Feature] = column
-		} else {
+		case Gap:
+			missingColumns[input.Feature] = column
+		default:
 			s.categoryColumns[input.Feature][input.Category] = column
 		}
 		s.means[column] = float32(input.Mean)
 		if input.Spread > minSpread {
 			s.inverseSpreads[column] = float32(1 / input.Spread)
+		}
+	}
+	for _, input := range s.Inputs {
+		if input.Category == NoCategory && s.firstGaps[input.Feature] != noGap {
+			gaps := gapColumns{feature: input.Feature, column: missingColumns[input.Feature]}
+			gaps.mean = float32(input.Measured.Mean)
+			s.gaps = append(s.gaps, gaps)
 		}
 	}
 }
@@ -123,7 +142,7 @@ func paddedRow(m *vec.Matrix, row int) []float32 {
 // prepareRow writes a row of the table as a row of a batch. A missing number becomes the training mean.
 func (s *Split) prepareRow(dst []float32, row int) {
 	cells := s.Table.Row(row)[:len(s.featureColumns)] // the length spares the loop a bounds check
-	if s.categoricalFeatures != nil {
+	if s.categoricalFeatures != nil || s.gaps != nil {
 		clear(dst)
 	}
 	for feature, column := range s.featureColumns {
@@ -132,6 +151,12 @@ func (s *Split) prepareRow(dst []float32, row int) {
 	for _, feature := range s.categoricalFeatures {
 		category := int(cells[feature])
 		dst[s.categoryColumns[feature][category]] = 1
+	}
+	for _, gaps := range s.gaps {
+		if isGap(cells[gaps.feature]) {
+			dst[s.featureColumns[gaps.feature]] = gaps.mean
+			dst[gaps.column] = 1
+		}
 	}
 	dst[0] = 1
 	vec.Standardize(dst, s.means, s.inverseSpreads)

@@ -92,24 +92,30 @@ func (t *Task) New(split *Split, configs []param.Values) Model {
 	if len(configs) > 1 {
 		lanes = vec.Lanes(len(configs))
 	}
-	return newNetwork(t, split, ShapeOf(configs[0]), lanes)
+	n := newNetwork(t, split, ShapeOf(configs[0]), lanes)
+	if split.ranking.recorded {
+		n.recordRanking(len(configs))
+	}
+	return n
 }
 
 // A Shape holds the parameters that runs must share to train in one Model.
 type Shape struct {
-	Batch   int // 0 for a full batch
-	Hidden  int
-	Layers  int
-	Shuffle bool
+	Batch    int // 0 for a full batch
+	Hidden   int
+	Layers   int
+	Shuffle  bool
+	Balanced bool // its classes
 }
 
 // ShapeOf returns a config's shape.
 func ShapeOf(config param.Values) Shape {
 	return Shape{
-		Batch:   config.Int("batch_size"),
-		Hidden:  config.Int("hidden"),
-		Layers:  config.Int("layers"),
-		Shuffle: config.Bool("shuffle"),
+		Batch:    config.Int("batch_size"),
+		Hidden:   config.Int("hidden"),
+		Layers:   config.Int("layers"),
+		Shuffle:  config.Bool("shuffle"),
+		Balanced: config.String(ClassWeight.Name) == "balanced",
 	}
 }
 
@@ -141,7 +147,7 @@ func (t *Task) Metrics(data *Data) []string {
 	if data.validationCount == 0 {
 		return []string{"loss"}
 	}
-	return []string{"loss", "val_loss", "val_" + t.scoreName()}
+	return append([]string{"loss"}, t.heldOutMetrics(data, "val_")...)
 }
 
 // TestMetrics names what is recorded once, after the last epoch.
@@ -149,7 +155,17 @@ func (t *Task) TestMetrics(data *Data) []string {
 	if t.Surface != nil || len(data.test) == 0 {
 		return nil
 	}
-	return []string{"test_loss", "test_" + t.scoreName()}
+	return t.heldOutMetrics(data, "test_")
+}
+
+func (t *Task) heldOutMetrics(data *Data, prefix string) []string {
+	names := []string{prefix + "loss", prefix + t.scoreName()}
+	if data.ranking.recorded {
+		for _, name := range RankingMetrics {
+			names = append(names, prefix+name)
+		}
+	}
+	return names
 }
 
 // scoreName names the metric that is recorded beside the loss on held-out rows.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
@@ -37,13 +38,21 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 		if err := checkNoClash(rules, task); err != nil {
 			return nil, err
 		}
-		params := slices.Concat(optimizerParams, task.Params)
+		params := slices.Concat(optimizerParams, task.Params, namedBy(spec, task.OptionalParams()))
 		declared = append(declared, sweepfile.Task{Name: task.Name, Params: params, Seedless: isSurface})
 	}
 	if spec.Has("data") && !takesData {
 		return nil, spec.Blame(errors.New("a surface takes no data"), "data")
 	}
 	return engine.NewProblems(spec, declared...)
+}
+
+// namedBy returns the parameters to which the spec gives values.
+func namedBy(spec *sweepfile.Spec, defs []param.Def) []param.Def {
+	return slices.DeleteFunc(defs, func(def param.Def) bool {
+		isIt := func(entry *sweepfile.Entry) bool { return strings.EqualFold(entry.Name, def.Name) }
+		return !slices.ContainsFunc(spec.Entries, isIt)
+	})
 }
 
 // checkNoClash refuses a rule's parameter that has the name of one of the task's.
@@ -129,22 +138,36 @@ func largestConfig(branch *space.Branch) param.Values {
 func dataSource(spec *sweepfile.Spec) *tasks.Source {
 	data := spec.Data
 	return &tasks.Source{
-		File:       spec.Resolve(data.File),
-		Builtin:    data.Builtin,
-		Settings:   data.Settings,
-		Validation: tasks.Holdout{Share: data.Validation.Share, File: spec.Resolve(data.Validation.File)},
-		Test:       tasks.Holdout{Share: data.Test.Share, File: spec.Resolve(data.Test.File)},
+		File:         spec.Resolve(data.File),
+		Builtin:      data.Builtin,
+		Settings:     data.Settings,
+		Validation:   tasks.Holdout{Share: data.Validation.Share, File: spec.Resolve(data.Validation.File)},
+		Test:         tasks.Holdout{Share: data.Test.Share, File: spec.Resolve(data.Test.File)},
+		Unscaled:     data.Unscaled,
+		WantsRanking: wantsRanking(spec),
 		Options: table.Options{
-			Target:      data.Target,
-			Features:    data.Features,
-			Ignore:      data.Ignore,
-			Categorical: data.Categorical,
-			Missing:     data.Missing,
-			NoHeader:    data.NoHeader,
-			Encoding:    data.Encoding,
-			Decimal:     data.Decimal,
+			Target:             data.Target,
+			Features:           data.Features,
+			Ignore:             data.Ignore,
+			Categorical:        data.Categorical,
+			Missing:            data.Missing,
+			OnlyEmptyIsMissing: data.OnlyEmptyIsMissing,
+			Group:              data.Group.Name,
+			NoGroup:            data.Group.Off,
+			Time:               data.Time.Name,
+			NoTime:             data.Time.Off,
+			NoHeader:           data.NoHeader,
+			Encoding:           data.Encoding,
+			Decimal:            data.Decimal,
 		},
 	}
+}
+
+func wantsRanking(spec *sweepfile.Spec) bool {
+	return slices.ContainsFunc(spec.Objectives, func(o objective.Objective) bool {
+		_, name, _ := strings.Cut(o.Metric, "_")
+		return slices.Contains(tasks.RankingMetrics, name)
+	})
 }
 
 func loadTask(spec *sweepfile.Spec, task *tasks.Task, source *tasks.Source) (*loadedTask, error) {

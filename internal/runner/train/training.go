@@ -92,9 +92,11 @@ func (t *training) endNonFiniteRuns(values [][]float64) {
 	t.active = stillActive
 }
 
+// allFinite passes over the metrics of ranking, which a sound run lacks where its validation rows have one class.
 func allFinite(values [][]float64, lane int) bool {
+	const plainMetrics = 3
 	sum := 0.0
-	for _, metric := range values {
+	for _, metric := range values[:min(len(values), plainMetrics)] {
 		sum += metric[lane]
 	}
 	return !math.IsNaN(sum) && !math.IsInf(sum, 0)

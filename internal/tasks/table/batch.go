@@ -24,8 +24,9 @@ type batchRow struct {
 
 // An unparsedCell is left for its column to read.
 type unparsedCell struct {
-	column int // an index of rowReader.columns
-	text   []byte
+	column   int32 // an index of rowReader.columns, or keyColumn
+	position int32 // in the row, for a key
+	text     []byte
 }
 
 // A parsePlan says what becomes of each cell of a row. It is a copy of what was known at the start of the file,
@@ -34,27 +35,31 @@ type parsePlan struct {
 	layout
 	features int
 	cells    []cellPlan // by position in the row
-	missing  []string
+	missing  *missingList
 }
 
 type cellPlan struct {
 	column      int  // an index of rowReader.columns, or noColumn
+	isKey       bool // it is an id or a time
 	numeric     bool // it belongs to a numeric feature
 	parseFirst  bool // its number can be parsed before the cell's end is known
 	decimalMark byte
 	offset      float64
 }
 
-const noColumn = -1
+const (
+	noColumn  = -1
+	keyColumn = -2 // the cell is for the keys at its position
+)
 
 func (r *rowReader) newParsePlan() *parsePlan {
 	plan := &parsePlan{
 		layout:   r.layout,
 		features: len(r.features),
 		cells:    slices.Repeat([]cellPlan{{column: noColumn}}, len(r.names)),
-		missing:  r.options.Missing,
+		missing:  r.missing,
 	}
-	numberMeansMissing := slices.ContainsFunc(plan.missing, isNumber)
+	numberMeansMissing := plan.missing.numbers != nil
 	for i, c := range r.columns {
 		if c.kind == leftOutColumn {
 			continue
@@ -67,6 +72,10 @@ func (r *rowReader) newParsePlan() *parsePlan {
 			decimalMark: c.decimalMark,
 			offset:      c.Offset,
 		}
+	}
+	for _, k := range r.keys {
+		plan.cells[k.position].isKey = true
+		plan.cells[k.position].parseFirst = false
 	}
 	return plan
 }
@@ -160,6 +169,9 @@ func (b *batch) parseRecord(plan *parsePlan, record []byte, features []float32) 
 		if c.column == targetColumn && isMissing(string(cell)) {
 			return false
 		}
+		if c.isKey {
+			b.unparsed = append(b.unparsed, unparsedCell{column: keyColumn, position: int32(position), text: cell})
+		}
 		if c.numeric {
 			if x, ok := parsePlainOrMissing(cell, c.decimalMark); ok {
 				features[c.column-firstFeatureColumn] = float32(x - c.offset)
@@ -167,7 +179,7 @@ func (b *batch) parseRecord(plan *parsePlan, record []byte, features []float32) 
 			}
 		}
 		if c.column != noColumn {
-			b.unparsed = append(b.unparsed, unparsedCell{column: c.column, text: cell})
+			b.unparsed = append(b.unparsed, unparsedCell{column: int32(c.column), text: cell})
 		}
 	}
 	return start >= len(record)

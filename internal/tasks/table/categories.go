@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/sweep/sweep/internal/support/words"
 )
 
-const missingCategory = ""
+// MissingCategory is the category of a missing cell. It sorts first.
+const MissingCategory = ""
 
 // readNewSpelling reads a text cell that the column has not seen in this spelling, and returns its category's code.
 func (c *column) readNewSpelling(cell string, line int) (float64, error) {
-	category, isText := c.categoryOf(cell)
-	if isText && c.firstText == "" {
+	category := c.categoryOf(cell)
+	if c.firstText == "" && category != MissingCategory && !isNumber(cell) {
 		c.firstText = c.describeCell(cell, line)
 	}
 	code := slices.Index(c.Categories, category)
@@ -25,26 +26,22 @@ func (c *column) readNewSpelling(cell string, line int) (float64, error) {
 		code = len(c.Categories)
 		c.Categories = append(c.Categories, category)
 		c.counts = append(c.counts, 0)
+		c.spellings = append(c.spellings, nil)
 	}
 	if c.codes == nil {
 		c.codes = map[string]int{}
 	}
 	c.codes[cell] = code
 	c.counts[code]++
+	c.spellings[code] = append(c.spellings[code], cell)
 	return float64(code), nil
 }
 
-// categoryOf returns a cell's category, and whether it is neither a number nor missing.
-// Letter case, and 1 for 1.0, make no difference.
-func (c *column) categoryOf(cell string) (category string, isText bool) {
-	x, ok := parseNumber(cell, cmp.Or(c.decimalMark, c.fallbackMark, ','))
-	if ok && len(cell) <= maxExactDigits { // longer codes could round to the same number
-		return strconv.FormatFloat(x, 'f', -1, 64), false
+func (c *column) categoryOf(cell string) string {
+	if c.isMissing(cell) {
+		return MissingCategory
 	}
-	if isMissing(cell) {
-		return missingCategory, false
-	}
-	return fold(cell), true
+	return categoryOf(cell, cmp.Or(c.decimalMark, c.fallbackMark, ','))
 }
 
 // giveUpCategories leaves out a column with too many categories, or refuses it if it is required or mostly numbers.
@@ -55,7 +52,7 @@ func (c *column) giveUpCategories() error {
 	if err := c.checkNotNumeric(); err != nil {
 		return err
 	}
-	c.leaveOut("over " + words.Number(MaxCategories) + " different values")
+	c.leaveOut(asFreeText)
 	return nil
 }
 
@@ -67,7 +64,7 @@ const (
 
 // checkNotNumeric refuses a column that looked like text at first, and turned out to hold numbers.
 func (c *column) checkNotNumeric() error {
-	if c.kind != textColumn || c.categorical {
+	if c.kind != textColumn || c.categorical || c.holdsCodes {
 		return nil
 	}
 	var numberCells, wordCells, distinctNumbers, distinctWords int
@@ -76,7 +73,7 @@ func (c *column) checkNotNumeric() error {
 		if isNumber(category) {
 			numberCells += count
 			distinctNumbers++
-		} else if category != missingCategory && count > 0 {
+		} else if category != MissingCategory && count > 0 {
 			wordCells += count
 			distinctWords++
 		}
@@ -88,23 +85,73 @@ func (c *column) checkNotNumeric() error {
 	return nil
 }
 
-// sortCategories puts the categories in their final order, and returns the new code for each code that read gave.
-func (c *column) sortCategories(addMissing bool) []int {
-	var sorted []string
-	for code, category := range c.Categories {
-		if c.counts[code] > 0 { // the others were only in rows that have been left out
-			sorted = append(sorted, category)
+// describeMerges returns a note such as "male = Male in sex" for each category that has several spellings.
+func (c *column) describeMerges() []string {
+	var notes []string
+	for code, spellings := range c.spellings {
+		if len(spellings) > 1 && c.Categories[code] != MissingCategory {
+			notes = append(notes, DescribeMerge(spellings, c.Name))
 		}
 	}
-	if addMissing && !slices.Contains(sorted, missingCategory) {
-		sorted = append(sorted, missingCategory)
+	return notes
+}
+
+// DescribeMerge says that some spellings in a column count as one.
+func DescribeMerge(spellings []string, column string) string {
+	return strings.Join(spellings, " = ") + " in " + column
+}
+
+// sortCategories puts the categories in their final order, and returns the new code for each code that read gave.
+func (c *column) sortCategories(addMissing bool) []int {
+	type entry struct {
+		category, loose, label string
+		code                   int
 	}
-	slices.Sort(sorted)
+	const noCode = -1
+	var entries []entry
+	for code, category := range c.Categories {
+		if c.counts[code] > 0 { // the others were only in rows that have been left out
+			label := c.spellings[code][0]
+			entries = append(entries, entry{category: category, loose: Loosely(category), label: label, code: code})
+			addMissing = addMissing && category != MissingCategory
+		}
+	}
+	if addMissing {
+		entries = append(entries, entry{code: noCode})
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.loose, b.loose), cmp.Compare(a.category, b.category))
+	})
 
 	sortedCodes := make([]int, len(c.Categories))
-	for code, category := range c.Categories {
-		sortedCodes[code], _ = slices.BinarySearch(sorted, category)
+	c.Categories = nil
+	for sortedCode, e := range entries {
+		c.Categories = append(c.Categories, e.category)
+		c.Labels = append(c.Labels, e.label)
+		if e.code != noCode {
+			sortedCodes[e.code] = sortedCode
+		}
 	}
-	c.Categories = sorted
 	return sortedCodes
+}
+
+// Numerals holds how a numeric target is spelled, in case its numbers are classes.
+type Numerals struct {
+	Spellings []string
+	Rows      []uint16 // indexes of Spellings
+
+	indexes map[string]uint16
+}
+
+// add reports whether the spellings are still few enough for classes.
+func (n *Numerals) add(cell []byte) bool {
+	const maxSpellings = 4 * MaxCategories
+	index, ok := n.indexes[string(cell)]
+	if !ok {
+		index = uint16(len(n.Spellings))
+		n.Spellings = append(n.Spellings, string(cell))
+		n.indexes[n.Spellings[index]] = index
+	}
+	n.Rows = append(n.Rows, index)
+	return len(n.Spellings) <= maxSpellings
 }

@@ -2,10 +2,7 @@ package table
 
 import (
 	"bytes"
-	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // cellText is a cell in either form: as bytes it needs no copy, and as a string it can be kept.
@@ -85,33 +82,4 @@ func countFilled[T cellText](cells []T) int {
 		}
 	}
 	return count
-}
-
-// blankIfListed returns an empty cell for one that Options.Missing lists.
-func blankIfListed[T cellText](cell T, missing []string) T {
-	for _, marker := range missing {
-		if strings.EqualFold(marker, string(cell)) {
-			return cell[:0]
-		}
-	}
-	return cell
-}
-
-// isMissing recognizes the usual spellings of a missing value.
-func isMissing(cell string) bool {
-	const longestSpelling = 4
-	if len(cell) > longestSpelling {
-		return false
-	}
-	switch strings.ToLower(cell) {
-	case "", "na", "n/a", "nan", "null", "?", "#n/a", "<na>", `\n`:
-		return true
-	}
-	return false
-}
-
-// fold gives one spelling to names that differ only in letter case, spacing or Unicode form.
-func fold(name string) string {
-	parts := strings.Fields(norm.NFKC.String(name))
-	return strings.ToLower(strings.Join(parts, " "))
 }

@@ -54,6 +54,7 @@ func (h header) find(c *column) (int, error) {
 // A selection holds the folded names that the options list.
 type selection struct {
 	target, features, ignore, categorical map[string]bool
+	splits                                map[string]bool // the group and the time
 }
 
 func newSelection(options Options, h header) (selection, error) {
@@ -62,6 +63,7 @@ func newSelection(options Options, h header) (selection, error) {
 		features:    map[string]bool{},
 		ignore:      map[string]bool{},
 		categorical: map[string]bool{},
+		splits:      map[string]bool{},
 	}
 	lists := []struct {
 		option string
@@ -69,6 +71,8 @@ func newSelection(options Options, h header) (selection, error) {
 		folded map[string]bool
 	}{
 		{option: "target", names: []string{options.Target}, folded: s.target},
+		{option: "group", names: listOf(options.Group), folded: s.splits},
+		{option: "time", names: listOf(options.Time), folded: s.splits},
 		{option: "features", names: options.Features, folded: s.features},
 		{option: "ignore", names: options.Ignore, folded: s.ignore},
 		{option: "categorical", names: options.Categorical, folded: s.categorical},
@@ -84,7 +88,17 @@ func newSelection(options Options, h header) (selection, error) {
 	if s.features[fold(options.Target)] {
 		return selection{}, fmt.Errorf("features holds the target %q", options.Target)
 	}
+	if s.target[fold(options.Group)] || s.target[fold(options.Time)] {
+		return selection{}, fmt.Errorf("the target %q cannot be the group or the time", options.Target)
+	}
 	return s, nil
+}
+
+func listOf(name string) []string {
+	if name == "" {
+		return nil
+	}
+	return []string{name}
 }
 
 func (s selection) excludes(foldedName string) bool {
@@ -118,6 +132,7 @@ func (r *reader) chooseColumns(h header, sample [][]string) error {
 	var toInfer []fileColumn
 	for position, name := range h.names {
 		c := selected.newColumn(name)
+		c.onlyEmptyIsMissing = r.options.OnlyEmptyIsMissing
 		isTarget := name == r.options.Target || (selected.target[c.foldedName] && !hasExactTarget)
 		isPadding := name == "" && countFilled(sample[position]) == 0
 		switch {
@@ -125,11 +140,13 @@ func (r *reader) chooseColumns(h header, sample [][]string) error {
 			c.required = true
 			r.target = c
 			toInfer = append(toInfer, fileColumn{column: c, position: position})
-		case selected.excludes(c.foldedName) || isPadding:
+		case isPadding:
 			continue
-		case !c.required && isBlankName(name):
+		case selected.excludes(c.foldedName): // it may still decide the split
+			toInfer = append(toInfer, fileColumn{column: c, position: position})
+		case !c.required && isBlankName(name) && !selected.splits[c.foldedName]:
 			c.Name = cmp.Or(name, fmt.Sprint("column ", position+1))
-			c.leaveOut("no name, so taken for an index")
+			c.leaveOut(asIndex)
 			candidates = append(candidates, c)
 		default:
 			candidates = append(candidates, c)
@@ -139,7 +156,12 @@ func (r *reader) chooseColumns(h header, sample [][]string) error {
 	inferKinds(toInfer, sample)
 	r.target.Offset = 0 // targets stay in float64, which holds their digits
 	r.setFeatures(candidates)
+	r.chooseKeys(toInfer)
 	r.table = New(make([]Column, len(r.features)), Column{})
+	r.table.FileColumns = len(h.names)
+	if r.target.kind == numericColumn {
+		r.table.Numerals = &Numerals{indexes: map[string]uint16{}}
+	}
 	return nil
 }
 

@@ -27,13 +27,18 @@ type column struct {
 	categorical bool // text even if it holds numbers
 	whyLeftOut  string
 
-	unit         string // that follows every number, as in "3750 g"
-	decimalMark  byte   // in the current file, or unknownMark
-	fallbackMark byte   // for a cell such as 1,234 when nothing proves a mark; unknownMark makes that an error
+	onlyEmptyIsMissing bool // if it holds text
+	holdsCodes         bool // such as 17599 and PC 17599, so that its text is no mistake
+	holdsTimes         bool // by which the rows could be a series
+	idSign             idSign
+
+	decimalMark  byte // in the current file, or unknownMark
+	fallbackMark byte // for a cell such as 1,234 when nothing proves a mark; unknownMark makes that an error
 
 	// While rows are read, a category's code is its index in Categories, which is not yet sorted.
 	codes     map[string]int // by cell, in every spelling seen
 	counts    []int          // by code
+	spellings [][]string     // by code
 	firstText string         // the first cell that is no number, as describeCell gives it
 }
 
@@ -72,16 +77,27 @@ func (c *column) summarize(cells []string) sampleSummary {
 // inferKind decides from the first cells whether the column is numeric, text, or of no use.
 func (c *column) inferKind(cells []string) {
 	if !c.categorical {
-		c.unit = commonUnit(cells)
+		c.Unit = commonUnit(cells)
 	}
 	sample := c.summarize(cells)
+	isDates := holdsDates(c.Name, sample)
+	isYears := yearName().MatchString(c.Name) && areYears(sample.low, sample.high)
+	c.holdsTimes = (isDates || isYears) && !birthName().MatchString(c.Name)
+	if !isDates && c.Unit == "" {
+		codes := summarizeCodes(cells)
+		c.holdsCodes = codes.areMixed() || (codes.arePadded() && !c.required)
+		c.idSign = codes.sign(c.Name)
+	}
+
+	isText := 2*sample.numbers < sample.present
 	switch {
-	case !c.required && holdsDates(c.Name, sample):
-		c.leaveOut("dates")
-	case c.categorical || 2*sample.numbers < sample.present:
+	case !c.required && isDates:
+		c.leaveOut(asDates)
+	case !c.required && !isText && isIDName(c.Name):
+		c.leaveOut(asID)
+	case c.categorical || c.holdsCodes || isText:
 		c.kind = textColumn
-	case !c.required && isIDName(c.Name):
-		c.leaveOut("an id")
+		c.Kept = keptSpellings(cells, c.onlyEmptyIsMissing)
 	case sample.present > 0:
 		c.kind = numericColumn
 		c.Offset = offsetFor(sample.low, sample.high)
@@ -97,10 +113,10 @@ func offsetFor(low, high float64) float64 {
 }
 
 func (c *column) withoutUnit(cell string) string {
-	if c.unit == "" {
+	if c.Unit == "" {
 		return cell
 	}
-	return strings.TrimSpace(strings.TrimSuffix(cell, c.unit))
+	return strings.TrimSpace(strings.TrimSuffix(cell, c.Unit))
 }
 
 // firstProvenMark returns the decimal mark of the first cell that proves one, or unknownMark.

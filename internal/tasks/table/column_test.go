@@ -22,7 +22,7 @@ func TestUselessColumnsAreLeftOutUnlessNamed(t *testing.T) {
 		"when (dates)",
 		"empty (empty)",
 		"n (a row counter)",
-		"name (over 1,000 different values)",
+		"name (names, ids or free text)",
 		"shuffled (a row counter)",
 	}
 	if !slices.Equal(got.Notes, wantNotes) || !strings.HasPrefix(dump(got), "<0> 0 0; <1> 1 0; <2> 2 0; <0> 3 0") {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/sweep/sweep/internal/support/words"
 )
@@ -13,6 +14,9 @@ func (r *reader) leaveOutUselessColumns() error {
 	if err := r.target.checkNotNumeric(); err != nil {
 		return err
 	}
+	if err := r.finishKeys(); err != nil {
+		return err
+	}
 	for feature, c := range r.features {
 		if err := c.checkNotNumeric(); err != nil {
 			return err
@@ -20,7 +24,7 @@ func (r *reader) leaveOutUselessColumns() error {
 		if c.required {
 			continue
 		}
-		if reason := c.whyUseless(r.table, feature); reason != "" {
+		if reason := r.whyUseless(feature); reason != "" {
 			c.leaveOut(reason)
 		}
 		c.required = true // further files cannot take a column away
@@ -39,16 +43,19 @@ func (r *reader) finish() error {
 			continue
 		}
 		if c.kind == textColumn {
+			t.Merges = append(t.Merges, c.describeMerges()...)
 			r.sortFeatureCategories(feature)
 		}
 		kept = append(kept, feature)
 		t.Features = append(t.Features, c.Column)
 	}
 	if r.target.kind == textColumn {
+		t.Merges = append(r.target.describeMerges(), t.Merges...)
 		r.sortTargetCategories()
 	}
 	t.Target = r.target.Column
 
+	r.addIdentifiers()
 	for _, c := range r.unused {
 		t.Notes = append(t.Notes, fmt.Sprintf("%s (%s)", c.Name, c.whyLeftOut))
 	}
@@ -61,6 +68,21 @@ func (r *reader) finish() error {
 	}
 	t.keepCells(kept)
 	return nil
+}
+
+// addIdentifiers adds the row counters to the ids. If there are none, names and dates serve.
+func (r *reader) addIdentifiers() {
+	add := func(reasons ...string) {
+		for _, c := range r.unused {
+			if slices.Contains(reasons, c.whyLeftOut) {
+				r.table.Identifiers = append(r.table.Identifiers, c.Name)
+			}
+		}
+	}
+	add(asRowCounter)
+	if r.table.Identifiers == nil {
+		add(asFreeText, asDates)
+	}
 }
 
 func (r *reader) sortTargetCategories() {
@@ -83,7 +105,7 @@ func (r *reader) sortFeatureCategories(feature int) {
 	for row := range r.table.Targets {
 		cell := &r.table.Row(row)[feature]
 		if isNaN(*cell) {
-			*cell = 0 // missingCategory sorts first
+			*cell = 0 // MissingCategory sorts first
 		} else {
 			*cell = float32(sortedCodes[int(*cell)])
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sweep/sweep/internal/support/words"
 )
@@ -26,24 +27,29 @@ const headerSearchRows = 100
 
 // A layoutSearch looks for the header. It keeps its near misses, for when no layout fits well.
 type layoutSearch struct {
-	options   Options
+	noHeader  bool
+	wanted    []string // a header holds one of these names
 	uneven    []layout // whose rows are not as wide as their header
 	widestRow []string // of those that start a table: most likely the header, though it lacks the target
 }
 
 // findLayout tries each separator on the head of a file, and prefers one whose rows are as wide as its header.
-func findLayout(head []byte, options Options) (layout, error) {
-	search := layoutSearch{options: options}
+func findLayout(head []byte, noHeader bool, wanted []string) (layout, error) {
+	search := layoutSearch{noHeader: noHeader, wanted: wanted}
 	for _, separator := range []byte(separators) {
 		if bytes.IndexByte(head, separator) < 0 {
 			continue
 		}
-		var rows []headRow
-		err := eachHeadRow(head, separator, headerSearchRows, func(row headRow) {
-			rows = append(rows, headRow{cells: slices.Clone(row.cells), line: row.line})
-		})
+		rows, err := firstRows(head, separator)
 		if errors.Is(err, errEncoding) { // any other error may be this separator's fault
 			return layout{}, err
+		}
+		if separator == '\t' && mostHaveSpacedNumbers(rows) {
+			spacedRows, _ := firstRows(head, ' ')
+			spacedSearch := layoutSearch{noHeader: noHeader, wanted: wanted}
+			if found, ok := spacedSearch.try(spacedRows, ' '); ok {
+				return found, nil
+			}
 		}
 		if separator == ' ' && search.sawTable() {
 			break
@@ -53,6 +59,27 @@ func findLayout(head []byte, options Options) (layout, error) {
 		}
 	}
 	return search.bestNearMiss()
+}
+
+func firstRows(head []byte, separator byte) ([]headRow, error) {
+	var rows []headRow
+	err := eachHeadRow(head, separator, headerSearchRows, func(row headRow) {
+		rows = append(rows, headRow{cells: slices.Clone(row.cells), line: row.line})
+	})
+	return rows, err
+}
+
+// mostHaveSpacedNumbers recognizes a file in which tabs are just more spaces: its cells hold several numbers each.
+func mostHaveSpacedNumbers(rows []headRow) bool {
+	holdsSeveralNumbers := func(cell string) bool {
+		parts := strings.Fields(cell)
+		return len(parts) > 1 && mostlyNumbers(parts) && !isNumber(cell) && !isDate(cell, false)
+	}
+	count := 0
+	for _, row := range rows {
+		count += oneIf(slices.ContainsFunc(row.cells, holdsSeveralNumbers))
+	}
+	return 2*count > len(rows)
 }
 
 func (s *layoutSearch) sawTable() bool { return len(s.uneven) > 0 || len(s.widestRow) > 1 }
@@ -70,10 +97,10 @@ func (s *layoutSearch) try(rows []headRow, separator byte) (layout, bool) {
 		below := rows[i+1:]
 		candidate := layout{separator: separator, names: row.cells, headerLine: row.line}
 		switch {
-		case s.options.NoHeader:
+		case s.noHeader:
 			candidate.names = numberedNames(len(row.cells))
 			candidate.headerLine = row.line - 1
-		case !couldBeHeader(row.cells, s.options.Target):
+		case !couldBeHeader(row.cells, s.wanted):
 			continue
 		case hasRowNames(below, len(row.cells)):
 			candidate.names = append([]string{""}, row.cells...)
@@ -86,6 +113,9 @@ func (s *layoutSearch) try(rows []headRow, separator byte) (layout, bool) {
 	return layout{}, false
 }
 
+// A noHeaderError says that there is a table, but that no row holds a wanted name.
+type noHeaderError struct{ error }
+
 // bestNearMiss returns the widest uneven layout, since reading by it will name the row at fault.
 // If there is none, it says what is wrong with the file.
 func (s *layoutSearch) bestNearMiss() (layout, error) {
@@ -97,11 +127,11 @@ func (s *layoutSearch) bestNearMiss() (layout, error) {
 		return layout{}, errors.New(
 			"found no rows of two or more columns, separated by commas, semicolons, tabs or bars")
 	case mostlyNumbers(s.widestRow):
-		return layout{}, fmt.Errorf("no row holds the target's name %q; "+
+		return layout{}, noHeaderError{error: fmt.Errorf("no row holds the target's name %q; "+
 			"if the file has no header, set header = false and number the target from 1 to %d",
-			s.options.Target, len(s.widestRow))
+			s.wanted[0], len(s.widestRow))}
 	default:
-		return layout{}, words.Unknown("target column", s.options.Target, s.widestRow)
+		return layout{}, noHeaderError{error: words.Unknown("target column", s.wanted[0], s.widestRow)}
 	}
 }
 
@@ -113,13 +143,17 @@ func numberedNames(columns int) []string {
 	return names
 }
 
-func couldBeHeader(cells []string, target string) bool {
-	foldedTarget := fold(target)
-	if !slices.ContainsFunc(cells, func(cell string) bool { return fold(cell) == foldedTarget }) {
+func couldBeHeader(cells, wanted []string) bool {
+	folded := map[string]bool{}
+	for _, cell := range cells {
+		folded[fold(cell)] = true
+	}
+	found := slices.IndexFunc(wanted, func(name string) bool { return folded[fold(name)] })
+	if found < 0 {
 		return false
 	}
-	// A target such as 15 also turns up among the data. pandas numbers unnamed columns 0, 1, 2.
-	isData := isNumber(target) && mostlyNumbers(cells) && !countsUp(cells)
+	// A name such as 15 also turns up among the data. pandas numbers unnamed columns 0, 1, 2.
+	isData := isNumber(wanted[found]) && mostlyNumbers(cells) && !countsUp(cells)
 	return !isData
 }
 

@@ -3,6 +3,8 @@ package table
 import (
 	"bytes"
 	"fmt"
+
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // This file recognizes the rows that do not fit the table.
@@ -23,7 +25,7 @@ func isNote[T cellText](cells []T, columns int) bool {
 
 // isRepeatedHeader recognizes the header where two files were joined, by its first two names and its last.
 func isRepeatedHeader[T cellText](cells []T, names []string) bool {
-	if len(cells) != len(names) || names[1] == "" {
+	if len(cells) != len(names) || len(names) < 2 || names[1] == "" {
 		return false
 	}
 	last := len(names) - 1
@@ -47,6 +49,15 @@ func (l *layout) hasStrayQuotes(record []byte) bool {
 		}
 	}
 	return bytes.Count(innerLines, separator) >= minSeparators
+}
+
+func (l *layout) checkQuotes(record []byte, line int) error {
+	if !l.hasStrayQuotes(record) {
+		return nil
+	}
+	swallowed := words.Count(bytes.Count(record, []byte("\n")), "row")
+	return fmt.Errorf("line %d: a quote opens a cell that holds the next %s of the table; is it a stray one?",
+		line, swallowed)
 }
 
 // checkWidth lets a row differ from the header only by empty cells, or by columns without a name.

@@ -21,6 +21,9 @@ type Options struct {
 	Target                        string
 	Features, Ignore, Categorical []string
 	Missing                       []string // further spellings of an empty cell
+	OnlyEmptyIsMissing            bool     // in a text column, so that NA is a category
+	Group, Time                   string   // the columns that decide the split; by default they are looked for
+	NoGroup, NoTime               bool
 	NoHeader                      bool
 	Encoding                      string // by default UTF-8, or UTF-16 with a byte-order mark
 	Decimal                       string // "." or ","; by default the cells decide
@@ -39,6 +42,7 @@ type reader struct {
 	target   *column
 	features []*column // sorted by name; one for each cell of the table's rows
 	unused   []*column // left out before any row was read
+	keys     []*key    // while the main file is read
 
 	rowsWithoutTarget int
 }
@@ -63,12 +67,7 @@ func Read(open func(name string) (fs.File, error), options Options, names ...str
 }
 
 func (r *reader) readFile(file io.Reader, name string) error {
-	decoded, err := decode(file, name, r.options.Encoding)
-	if err != nil {
-		return err
-	}
-	text := bufio.NewReaderSize(decoded, headBytes)
-	head, err := peekHead(text)
+	text, head, err := openText(file, name, r.options.Encoding)
 	if err != nil {
 		return err
 	}
@@ -91,7 +90,7 @@ func (r *reader) readFile(file io.Reader, name string) error {
 
 // startFile learns from a file's head how to read its rows.
 func (r *reader) startFile(head []byte) (*rowReader, error) {
-	layout, err := findLayout(head, r.options)
+	layout, err := findLayout(head, r.options.NoHeader, []string{r.options.Target})
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +98,8 @@ func (r *reader) startFile(head []byte) (*rowReader, error) {
 	if err != nil {
 		return nil, err
 	}
-	sample := sampleColumns(head, layout, r.options.Missing)
+	missing := newMissingList(r.options, layout.separator)
+	sample := sampleColumns(head, layout, &missing)
 	if r.table == nil {
 		if err := r.chooseColumns(header, sample); err != nil {
 			return nil, err
@@ -112,7 +112,19 @@ func (r *reader) startFile(head []byte) (*rowReader, error) {
 		return nil, err
 	}
 	chooseDecimalMarks(columns, sample, layout.separator, r.options.Decimal)
-	return &rowReader{reader: r, layout: layout, columns: columns, firstRow: len(r.table.Targets)}, nil
+	firstRow := len(r.table.Targets)
+	return &rowReader{reader: r, layout: layout, columns: columns, missing: &missing, firstRow: firstRow}, nil
+}
+
+// openText returns a file's text, and its head.
+func openText(file io.Reader, name, encodingName string) (text io.Reader, head []byte, err error) {
+	decoded, err := decode(file, name, encodingName)
+	if err != nil {
+		return nil, nil, err
+	}
+	buffered := bufio.NewReaderSize(decoded, headBytes)
+	head, err = peekHead(buffered)
+	return buffered, head, err
 }
 
 // decode returns a file's text as UTF-8.
@@ -150,7 +162,7 @@ func peekHead(text *bufio.Reader) ([]byte, error) {
 }
 
 // sampleColumns returns the first cells of each column.
-func sampleColumns(head []byte, l layout, missing []string) [][]string {
+func sampleColumns(head []byte, l layout, missing *missingList) [][]string {
 	sample := make([][]string, len(l.names))
 	mostRows := min(sampleRows, minHeadRows+enoughHeadBytes/len(sample))
 	for i := range sample {

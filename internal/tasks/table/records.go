@@ -20,10 +20,26 @@ type recordScanner struct {
 
 func newRecordScanner(text io.Reader, separator byte) *recordScanner {
 	const firstBufferBytes = 32 << 10
+	if separator == ' ' {
+		text = tabsAsSpaces{Reader: text}
+	}
 	s := &recordScanner{Scanner: bufio.NewScanner(fullReader{Reader: text}), separator: separator, nextLine: 1}
 	s.Buffer(make([]byte, firstBufferBytes), maxRecordBytes)
 	s.Split(s.split)
 	return s
+}
+
+// tabsAsSpaces is for a file that is separated by any blank space.
+type tabsAsSpaces struct{ io.Reader }
+
+func (r tabsAsSpaces) Read(buffer []byte) (int, error) {
+	n, err := r.Reader.Read(buffer)
+	for i, b := range buffer[:n] {
+		if b == '\t' {
+			buffer[i] = ' '
+		}
+	}
+	return n, err
 }
 
 // A fullReader reads all that is asked for. After each short read, a scanner would split a long row from its start.

@@ -1,13 +1,10 @@
 package table
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"runtime"
 	"slices"
-
-	"github.com/sweep/sweep/internal/support/words"
 )
 
 // A rowReader adds the rows of one file to the table, in order.
@@ -15,8 +12,9 @@ type rowReader struct {
 	*reader
 	layout
 	columns  []fileColumn // the target, then the features
-	firstRow int          // of this file, in the table
-	lines    []int32      // of this file's rows
+	missing  *missingList
+	firstRow int     // of this file, in the table
+	lines    []int32 // of this file's rows
 
 	// heldRows have a label such as "Total". At the end of the file they are a spreadsheet's summary,
 	// and if other rows follow they are data.
@@ -98,10 +96,8 @@ func (r *rowReader) addIrregularRecord(record []byte, line int) error {
 	if countFilled(row.cells) == 0 {
 		return nil
 	}
-	if r.hasStrayQuotes(record) {
-		swallowed := words.Count(bytes.Count(record, []byte("\n")), "row")
-		return fmt.Errorf("line %d: a quote opens a cell that holds the next %s of the table; is it a stray one?",
-			line, swallowed)
+	if err := r.checkQuotes(record, line); err != nil {
+		return err
 	}
 	if isNoteOrHeader(row.cells, r.names) {
 		r.rowsWithoutTarget++
@@ -146,14 +142,20 @@ func (r *rowReader) addSplitRow(row splitRow) error {
 	if err := r.checkWidth(row); err != nil {
 		return err
 	}
-	target := blankIfListed(row.cells[r.columns[targetColumn].position], r.options.Missing)
-	if isMissing(string(target)) {
+	target := blankIfListed(row.cells[r.columns[targetColumn].position], r.missing)
+	if r.target.isMissing(string(target)) {
 		r.rowsWithoutTarget++
 		return nil
 	}
 	cells := make([]unparsedCell, len(r.columns))
 	for i, c := range r.columns {
-		cells[i] = unparsedCell{column: i, text: blankIfListed(row.cells[c.position], r.options.Missing)}
+		cells[i] = unparsedCell{column: int32(i), text: blankIfListed(row.cells[c.position], r.missing)}
+	}
+	for position, text := range row.cells {
+		if slices.ContainsFunc(r.keys, func(k *key) bool { return k.position == position }) {
+			text = blankIfListed(text, r.missing)
+			cells = append(cells, unparsedCell{column: keyColumn, position: int32(position), text: text})
+		}
 	}
 	return r.appendRow(nil, cells, row.line)
 }
@@ -170,6 +172,12 @@ func (r *rowReader) appendRow(numbers []float32, unparsed []unparsedCell, line i
 	copy(features, numbers)
 	r.lines = append(r.lines, int32(line))
 	for _, cell := range unparsed {
+		if cell.column == keyColumn {
+			if err := r.readKeys(cell, line); err != nil {
+				return err
+			}
+			continue
+		}
 		c := r.columns[cell.column]
 		x, err := c.read(cell.text, line)
 		if err != nil {
@@ -177,8 +185,23 @@ func (r *rowReader) appendRow(numbers []float32, unparsed []unparsedCell, line i
 		}
 		if cell.column == targetColumn {
 			r.table.Targets[row] = x
+			if r.table.Numerals != nil && !r.table.Numerals.add(cell.text) {
+				r.table.Numerals = nil
+			}
 		} else {
 			features[cell.column-firstFeatureColumn] = float32(x - c.Offset)
+		}
+	}
+	return nil
+}
+
+func (r *rowReader) readKeys(cell unparsedCell, line int) error {
+	for _, k := range r.keys {
+		if k.position != int(cell.position) {
+			continue
+		}
+		if err := k.read(cell.text, line); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -58,6 +58,9 @@ func (r *rowReader) leaveOutSums() {
 		r.uncountCategories(row)
 	}
 	r.table.removeRows(sumRows)
+	for _, k := range r.keys {
+		k.removeRows(sumRows)
+	}
 }
 
 func (r *rowReader) uncountCategories(row int) {
@@ -131,9 +134,4 @@ func (r *rowReader) sumFeature(feature, start, end int, sumRows []int) (sum, lar
 		}
 	}
 	return sum, largest
-}
-
-// valueAt returns a number as the file has it.
-func (r *rowReader) valueAt(row, feature int) float64 {
-	return float64(r.table.Row(row)[feature]) + r.features[feature].Offset
 }

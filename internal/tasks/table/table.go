@@ -2,6 +2,7 @@
 //
 // Read finds each file's header (header.go), chooses the columns (choose.go), reads the rows in parallel batches
 // (rows.go, batch.go), and then drops rows of sums (sums.go) and columns of no use (useless.go, finish.go).
+// Beside the inputs it reads the ids and times that decide a split (keys.go). A Scanner reads rows to predict.
 package table
 
 import (
@@ -34,6 +35,19 @@ type Table struct {
 	Ends []int
 	// Notes says what was left out.
 	Notes []string
+	// Merges says which spellings count as one category.
+	Merges []string
+	// Numerals is nil unless the target is numeric and has few enough values for classes.
+	Numerals *Numerals
+
+	// IDs holds the column that Options.Group names, or else the ids that repeat.
+	IDs []ID
+	// Times holds the column that Options.Time names, or else those of dates and years.
+	Times []Time
+	// Identifiers names the columns that tell the rows apart.
+	Identifiers []string
+	// FileColumns is the number of columns in the main file.
+	FileColumns int
 
 	// The cells lie row after row in blocks, so that a growing table is never copied.
 	blocks    [][]float32
@@ -44,8 +58,14 @@ type Table struct {
 // A Column is numeric, or has categories.
 type Column struct {
 	Name string
-	// Categories is nil for a numeric column. It is sorted, in lower case, and holds "" for missing cells.
+	// Categories is nil for a numeric column. It is sorted, has words in lower case, and may hold MissingCategory.
 	Categories []string
+	// Labels holds each category as the file first spells it.
+	Labels []string
+	// Kept holds the spellings, such as NA, that are categories here and mean a missing value elsewhere.
+	Kept []string
+	// Unit follows every number, as in "3750 g".
+	Unit string
 	// Offset has been subtracted from a numeric column whose differences float32 could not hold otherwise.
 	Offset float64
 }
@@ -90,6 +110,9 @@ func (t *Table) Row(i int) []float32 {
 func (t *Table) removeRows(rows []int) {
 	if len(rows) == 0 {
 		return
+	}
+	if t.Numerals != nil {
+		t.Numerals.Rows = withoutRows(t.Numerals.Rows, rows)
 	}
 	kept := rows[0]
 	for row := kept; row < len(t.Targets); row++ {
@@ -137,7 +160,11 @@ const FingerprintBytes = 12
 func (t *Table) Fingerprint() string {
 	hash := sha256.New()
 	for _, c := range append([]Column{t.Target}, t.Features...) {
-		fmt.Fprintf(hash, "%q %q %v\n", fold(c.Name), c.Categories, c.Offset)
+		var categories []string
+		for _, category := range c.Categories {
+			categories = append(categories, Loosely(category))
+		}
+		fmt.Fprintf(hash, "%q %q %v\n", fold(c.Name), categories, c.Offset)
 	}
 	fmt.Fprintln(hash, t.Ends)
 	hash.Write(bytesOf(t.Targets))

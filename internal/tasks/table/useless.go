@@ -3,79 +3,35 @@ package table
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/sweep/sweep/internal/support/words"
 )
 
-// This file recognizes the columns that a model should not see: dates, ids, names and row counters.
+// This file recognizes the columns that a model should not see, once all their rows are read.
 
-// The parts of a date in lower case.
+// The reasons for leaving a column out.
 const (
-	weekdayPattern    = `(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? `
-	monthPattern      = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
-	clockPattern      = `\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d*)?`
-	numericDayPattern = `\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}|\d{4}-\d\d|\d{1,2}/\d{4}`
-	namedDayPattern   = `(\d{1,2}(st|nd|rd|th|\.)?[- /]?)?` + monthPattern +
-		`[- /]?(\d{1,2}(st|nd|rd|th)?,?[- /])?\d{2,4}`
-	yearlessDayPattern = `\d{1,2}[- ]` + monthPattern
-	dayPattern         = numericDayPattern + `|` + namedDayPattern + `|` + yearlessDayPattern
-	dayAndClockPattern = `(` + dayPattern + `)(,?[ t]` + clockPattern + `)?`
+	asID         = "an id"
+	asIndex      = "no name, so taken for an index"
+	asDates      = "dates"
+	asEmpty      = "empty"
+	asRowCounter = "a row counter"
+	asFreeText   = "names, ids or free text"
+	asTarget     = "the target under other labels"
 )
-
-var (
-	writtenDate = words.Pattern(`^(` + weekdayPattern + `)?(` + dayAndClockPattern + `|` + clockPattern + `)$`)
-	compactDate = words.Pattern(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
-	dateName    = words.Pattern(`(?i)date|timestamp|^(day|time)$|_at$`)
-
-	idName = words.Pattern(`(^|[^\pL])(?i:id|uuid|guid)$` + // "user_id"
-		`|\p{Ll}(Id|ID)$` + // "userId"
-		`|^(?i:id[_ ]|(index|idx|row_?(id|names?|num(ber)?)|level_0)$)`) // "id_user", and the names of indexes
-
-	// pandas and readr rename an empty header.
-	blankName = words.Pattern(`^(|Unnamed: \d+(\.\d+)?|\.\.\.\d+)$`)
-)
-
-func isIDName(name string) bool { return idName().MatchString(name) }
-
-func isBlankName(name string) bool { return blankName().MatchString(name) }
-
-func isDate(cell string, isNumeric bool) bool {
-	if isNumeric {
-		return len(cell) == len("20240131") && !strings.Contains(cell, ".") && compactDate().MatchString(cell)
-	}
-	return strings.ContainsFunc(cell, isDigit) && writtenDate().MatchString(strings.ToLower(cell))
-}
-
-// The numbers that are taken for dates, under a name that says so.
-const (
-	minSpreadsheetDay = 20_000 // days since 1900: 1954
-	maxSpreadsheetDay = 60_000 // 2064
-	minUnixSecond     = 5e8    // 1985
-)
-
-// holdsDates reports whether over four fifths of a sample are written dates, or all of it counts days or seconds.
-func holdsDates(name string, sample sampleSummary) bool {
-	if 5*sample.dates > 4*sample.present {
-		return true
-	}
-	if sample.numbers == 0 || sample.numbers < sample.present {
-		return false
-	}
-	couldBeDays := sample.low > minSpreadsheetDay && sample.high < maxSpreadsheetDay
-	couldBeSeconds := sample.low > minUnixSecond
-	return (couldBeDays || couldBeSeconds) && dateName().MatchString(name)
-}
 
 // whyUseless says why a feature is of no use, or returns "". The table holds the whole of the main file.
-func (c *column) whyUseless(t *Table, feature int) string {
+func (r *reader) whyUseless(feature int) string {
+	c := r.features[feature]
 	switch {
 	case c.kind == undecidedColumn:
-		return "empty"
-	case c.kind == numericColumn && isRowCounter(t, feature):
-		return "a row counter"
-	case c.kind == textColumn && c.rarelyRepeats(len(t.Targets)):
-		return "names, ids or free text"
+		return asEmpty
+	case c.kind == numericColumn && r.countsRows(feature):
+		return asRowCounter
+	case c.kind == textColumn && c.rarelyRepeats(len(r.table.Targets)):
+		return asFreeText
+	case c.kind != leftOutColumn && r.copiesTarget(feature):
+		return asTarget
 	default:
 		return ""
 	}
@@ -86,7 +42,7 @@ func (c *column) rarelyRepeats(rows int) bool {
 	const fewCategories = 5
 	distinct := len(c.Categories)
 	present := rows
-	if code := slices.Index(c.Categories, missingCategory); code >= 0 {
+	if code := slices.Index(c.Categories, MissingCategory); code >= 0 {
 		distinct--
 		present -= c.counts[code]
 	}
@@ -100,6 +56,11 @@ const (
 	minFilteredCounterRows = 30
 	maxFilteredRatio       = 4 // of a counter's range to its rows
 )
+
+func (r *reader) countsRows(feature int) bool {
+	couldCount := isRowCounter(r.table, feature) || numbersSortedClasses(r.table, feature)
+	return couldCount && !r.isQuantity(feature)
+}
 
 // isRowCounter reports whether a feature's values are distinct whole numbers with few gaps, in any order.
 // Such a column gives the label away in a file that was once sorted by class.
@@ -137,3 +98,52 @@ func isRowCounter(t *Table, feature int) bool {
 }
 
 func isWhole(x float64) bool { return x == math.Trunc(x) }
+
+// numbersSortedClasses reports whether a feature's whole numbers rise all the way down a file that is sorted by class.
+// However wide its gaps, such a column counts the rows.
+func numbersSortedClasses(t *Table, feature int) bool {
+	rows := len(t.Targets)
+	classChanges := 0
+	for row := 1; row < rows; row++ {
+		step := float64(t.Row(row)[feature] - t.Row(row - 1)[feature])
+		if !isWhole(step) || step <= 0 {
+			return false
+		}
+		classChanges += oneIf(t.Targets[row] != t.Targets[row-1])
+	}
+	return rows >= minFilteredCounterRows && minRowsPerLabel*classChanges < rows && isSortedByClass(t.Targets)
+}
+
+func isSortedByClass(targets []float64) bool {
+	runs := slices.Compact(slices.Clone(targets))
+	return len(runs) == len(slices.Compact(slices.Sorted(slices.Values(runs))))
+}
+
+var quantityName = words.Pattern(`(?i)(^|[^\pL])(years?|dos(e|is|age)|age|temp(erature)?|conc(entration)?|` +
+	`weight|height|length|size|depth|distance|speed|duration|hours|minutes|days|mg|ml|kg|cm|km)($|[^\pL])`)
+
+// isQuantity tells a year or a dose from a row counter, whose values may be the same.
+func (r *reader) isQuantity(feature int) bool {
+	if quantityName().MatchString(r.features[feature].Name) {
+		return true
+	}
+	values := r.values(feature)
+	if areYears(slices.Min(values), slices.Max(values)) {
+		return true
+	}
+	return r.target.kind == numericColumn && isTrend(values, r.table.Targets)
+}
+
+// values returns a feature's numbers as the file has them.
+func (r *reader) values(feature int) []float64 {
+	values := make([]float64, len(r.table.Targets))
+	for row := range values {
+		values[row] = r.valueAt(row, feature)
+	}
+	return values
+}
+
+// valueAt returns a number as the file has it.
+func (r *reader) valueAt(row, feature int) float64 {
+	return float64(r.table.Row(row)[feature]) + r.features[feature].Offset
+}

@@ -10,17 +10,22 @@ import (
 	"github.com/sweep/sweep/internal/tasks/table"
 )
 
-// An Input is one number that a model sees: a numeric feature, or 1 for a category and 0 for the others.
+// An Input is one number that a model sees: a numeric feature, or else 1 for a category or a gap and 0 otherwise.
 type Input struct {
 	Feature  int
-	Category int
+	Category int // an index of the feature's categories, NoCategory or Gap
 	Scale
 
-	checksum float64 // tells apart inputs with the same Scale
+	// Measured holds the mean and spread in the training rows. A missing number takes that mean.
+	Measured Scale
+	checksum float64 // tells apart inputs that measure the same
 }
 
-// NoCategory is the Category of a numeric feature's Input.
-const NoCategory = -1
+// The inputs of a numeric feature have these as their Category.
+const (
+	NoCategory = -1 // the number itself
+	Gap        = -2 // whether it is missing
+)
 
 // A Scale standardizes a number as (x − Mean) / Spread. A Spread of 0 gives 0.
 type Scale struct{ Mean, Spread float64 }
@@ -63,28 +68,44 @@ func (m *moments) categoryScale(rows int) Scale {
 	return Scale{Mean: share, Spread: math.Sqrt(share * (1 - share))}
 }
 
-// fitInputs returns an input for each numeric feature, and for each category that a training row has.
-func fitInputs(t *table.Table, train []int32) []Input {
-	numbers := make([]moments, len(t.Features))
-	categories := make([][]moments, len(t.Features))
+// featureMoments sum up the inputs of one feature.
+type featureMoments struct {
+	number, gaps moments
+	categories   []moments // nil for a numeric feature
+}
+
+// fitInputs returns an input for each numeric feature, and for each category and gap that a training row has.
+func fitInputs(t *table.Table, train []int32, unscaled bool) []Input {
+	measured := make([]featureMoments, len(t.Features))
 	cores.Share(len(t.Features), time.Duration(len(train))*timePerCell, func(from, to int) {
-		someNumbers, someCategories := measureFeatures(t, train, from, to)
-		copy(numbers[from:], someNumbers)
-		copy(categories[from:], someCategories)
+		copy(measured[from:], measureFeatures(t, train, from, to))
 	})
 
 	var inputs []Input
-	for feature, number := range numbers {
-		if categories[feature] == nil {
-			scale := number.numberScale(len(train))
-			input := Input{Feature: feature, Category: NoCategory, Scale: scale, checksum: number.checksum}
-			inputs = append(inputs, input)
+	addIndicator := func(feature, category int, m moments) {
+		if m.count > 0 {
+			inputs = append(inputs, Input{
+				Feature:  feature,
+				Category: category,
+				Scale:    Scale{Mean: 0, Spread: 1},
+				Measured: m.categoryScale(len(train)),
+				checksum: m.checksum,
+			})
 		}
-		for category, m := range categories[feature] {
-			if m.count > 0 {
-				scale := m.categoryScale(len(train))
-				inputs = append(inputs, Input{Feature: feature, Category: category, Scale: scale, checksum: m.checksum})
+	}
+	for feature, m := range measured {
+		if m.categories == nil {
+			scale := m.number.numberScale(len(train))
+			input := Input{Feature: feature, Category: NoCategory, Scale: scale, Measured: scale}
+			input.checksum = m.number.checksum
+			if unscaled {
+				input.Scale = Scale{Mean: -t.Features[feature].Offset, Spread: 1}
 			}
+			inputs = append(inputs, input)
+			addIndicator(feature, Gap, m.gaps)
+		}
+		for category, occurrences := range m.categories {
+			addIndicator(feature, category, occurrences)
 		}
 	}
 	slices.SortStableFunc(inputs, compareInputs)
@@ -94,34 +115,35 @@ func fitInputs(t *table.Table, train []int32) []Input {
 // compareInputs orders inputs by their values, which makes a run independent of the columns' order and names.
 func compareInputs(a, b Input) int {
 	return cmp.Or(
-		cmp.Compare(a.Spread, b.Spread),
-		cmp.Compare(a.Mean, b.Mean),
+		cmp.Compare(a.Measured.Spread, b.Measured.Spread),
+		cmp.Compare(a.Measured.Mean, b.Measured.Mean),
 		cmp.Compare(a.checksum, b.checksum),
 	)
 }
 
-// measureFeatures returns the moments of a range of features. A numeric feature's are in numbers, and its entry in
-// categories is nil.
-func measureFeatures(t *table.Table, train []int32, from, to int) (numbers []moments, categories [][]moments) {
-	numbers = make([]moments, to-from)
-	categories = make([][]moments, to-from)
+// measureFeatures returns the moments of a range of features.
+func measureFeatures(t *table.Table, train []int32, from, to int) []featureMoments {
+	measured := make([]featureMoments, to-from)
 	for i, feature := range t.Features[from:to] {
 		if feature.Categories != nil {
-			categories[i] = make([]moments, len(feature.Categories))
+			measured[i].categories = make([]moments, len(feature.Categories))
 		}
 	}
 	for n, row := range train {
 		position := float64(n)
 		for i, cell := range t.Row(int(row))[from:to] {
-			x := float64(cell)
-			if categories[i] != nil {
-				categories[i][int(cell)].addOccurrence(position)
-			} else if !math.IsNaN(x) {
-				numbers[i].addNumber(x, position)
+			m := &measured[i]
+			switch {
+			case m.categories != nil:
+				m.categories[int(cell)].addOccurrence(position)
+			case isGap(cell):
+				m.gaps.addOccurrence(position)
+			default:
+				m.number.addNumber(float64(cell), position)
 			}
 		}
 	}
-	return numbers, categories
+	return measured
 }
 
 // fitTarget returns the scale of a regression's target. If the training rows all have one value, the spread is 1.

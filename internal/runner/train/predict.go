@@ -1,0 +1,248 @@
+package train
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/sweep/sweep/internal/tasks/table"
+)
+
+// A Predictor applies a model to the rows of a table.
+type Predictor struct {
+	model   *Model
+	columns []predictorColumn
+	values  [][]float32 // the inputs, and then each layer's outputs
+	answer  []float64
+}
+
+// A predictorColumn holds the inputs that one column feeds.
+type predictorColumn struct {
+	table.Column
+	number     int            // the index of an input, or noInput
+	categories map[string]int // the same, by category
+	unknown    int            // rows with a category that the model has not seen
+	example    string         // the first such category
+}
+
+const noInput = -1
+
+// NewPredictor checks that the parts of a model fit each other.
+func NewPredictor(model *Model) (*Predictor, error) {
+	if model.Point != nil {
+		return nil, fmt.Errorf("%s is a surface, which predicts nothing", model.Task)
+	}
+	if err := model.check(); err != nil {
+		return nil, err
+	}
+	p := &Predictor{model: model, values: [][]float32{make([]float32, len(model.Inputs))}}
+	for _, layer := range model.Layers {
+		p.values = append(p.values, make([]float32, len(layer.Bias)))
+	}
+	p.answer = make([]float64, max(1, len(model.Target.Classes)))
+
+	places := map[string]int{}
+	for i, input := range model.Inputs {
+		if _, ok := places[input.Column]; !ok {
+			places[input.Column] = len(p.columns)
+			column := table.Column{Name: input.Column}
+			p.columns = append(p.columns, predictorColumn{Column: column, number: noInput, categories: map[string]int{}})
+		}
+		p.columns[places[input.Column]].add(i, input)
+	}
+	return p, nil
+}
+
+func (c *predictorColumn) add(index int, input Input) {
+	if input.Category == nil {
+		c.number = index
+		c.Unit = input.Unit
+		return
+	}
+	c.categories[*input.Category] = index
+	c.Categories = append(c.Categories, *input.Category)
+}
+
+func (m *Model) check() error {
+	if m.Format > modelFormat {
+		return fmt.Errorf("the model has format %d, which needs a newer sweep", m.Format)
+	}
+	if m.Target == nil || len(m.Inputs) == 0 || len(m.Layers) == 0 {
+		return errors.New("it is not a saved model, which has inputs, layers and a target")
+	}
+	width := len(m.Inputs)
+	for i, layer := range m.Layers {
+		isUneven := slices.ContainsFunc(layer.Weights, func(row []float32) bool { return len(row) != len(layer.Bias) })
+		if len(layer.Weights) != width || isUneven {
+			return fmt.Errorf("the weights of layer %d do not fit its inputs and its bias", i+1)
+		}
+		if layer.Activation != "" && layer.Activation != relu {
+			return fmt.Errorf("layer %d has the unknown activation %q", i+1, layer.Activation)
+		}
+		width = len(layer.Bias)
+	}
+	classes := len(m.Target.Classes)
+	fits := width == max(classes, 1) || (width == 1 && classes == 2)
+	if !fits || len(m.Target.Names()) != classes {
+		return errors.New("the last layer does not fit the target")
+	}
+	return nil
+}
+
+// Request says what the model needs of a table.
+func (p *Predictor) Request() table.Request {
+	reading := p.model.Reading
+	if reading == nil {
+		reading = p.guessReading()
+	}
+	request := table.Request{
+		Options: table.Options{
+			Target:   p.model.Target.Column,
+			Missing:  reading.Missing,
+			Encoding: reading.Encoding,
+			NoHeader: reading.Columns > 0,
+		},
+		Identifiers:  reading.Identifiers,
+		FileColumns:  reading.Columns,
+		UsualDecimal: reading.Decimal,
+	}
+	for _, c := range p.columns {
+		c.Kept = reading.Kept[c.Name]
+		if c.number != noInput {
+			c.Categories = nil // its one category says that the number is missing
+		}
+		request.Inputs = append(request.Inputs, c.Column)
+	}
+	return request
+}
+
+// guessReading is for a model that does not say how its file was read. Columns named 1, 2, 3 had no header.
+func (p *Predictor) guessReading() *Reading {
+	names := []string{p.model.Target.Column}
+	for _, c := range p.columns {
+		names = append(names, c.Name)
+	}
+	last := 0
+	for _, name := range names {
+		number, err := strconv.Atoi(name)
+		if err != nil || number < 1 || number > table.MaxColumns {
+			return &Reading{}
+		}
+		last = max(last, number)
+	}
+	return &Reading{Columns: last}
+}
+
+// Predict takes the cells of the Request's inputs. It returns the value, or the probability of each class.
+// The result is valid until the next call.
+func (p *Predictor) Predict(cells []table.Cell) []float64 {
+	inputs := p.values[0]
+	for i, input := range p.model.Inputs {
+		inputs[i] = input.scale(0)
+	}
+	for i := range p.columns {
+		p.setInputs(&p.columns[i], cells[i])
+	}
+	for i, layer := range p.model.Layers {
+		layer.apply(p.values[i+1], p.values[i])
+	}
+
+	outputs := p.values[len(p.values)-1]
+	if target := p.model.Target; target.Classes == nil {
+		p.answer[0] = float64(outputs[0])*target.Std + target.Mean
+		return p.answer
+	}
+	p.answer[0] = 0 // the logit of the first class, if there is one output for two
+	for i, output := range outputs {
+		p.answer[len(p.answer)-len(outputs)+i] = float64(output)
+	}
+	softmax(p.answer)
+	return p.answer
+}
+
+func (p *Predictor) setInputs(c *predictorColumn, cell table.Cell) {
+	inputs := p.values[0]
+	category := cell.Category
+	if c.number != noInput {
+		input := &p.model.Inputs[c.number]
+		if !math.IsNaN(cell.Number) {
+			inputs[c.number] = input.scale(cell.Number)
+			return
+		}
+		inputs[c.number] = input.scale(input.fill())
+		category = table.MissingCategory
+	} else if p.model.Format < modelFormat {
+		category = table.Loosely(category)
+	}
+
+	if index, ok := c.categories[category]; ok {
+		inputs[index] = p.model.Inputs[index].scale(1)
+	} else if category != table.MissingCategory {
+		if c.unknown == 0 {
+			c.example = category
+		}
+		c.unknown++
+	}
+}
+
+func (input *Input) scale(x float64) float32 {
+	if input.Std == 0 {
+		return 0
+	}
+	return float32((x - input.Mean) / input.Std)
+}
+
+func (input *Input) fill() float64 {
+	if input.Fill != nil {
+		return *input.Fill
+	}
+	return input.Mean
+}
+
+func (l *Layer) apply(outputs, inputs []float32) {
+	copy(outputs, l.Bias)
+	for i, input := range inputs {
+		if input == 0 {
+			continue
+		}
+		for unit, weight := range l.Weights[i] {
+			outputs[unit] += input * weight
+		}
+	}
+	if l.Activation == relu {
+		for unit, output := range outputs {
+			outputs[unit] = max(output, 0)
+		}
+	}
+}
+
+func softmax(logits []float64) {
+	highest := slices.Max(logits)
+	sum := 0.0
+	for i, logit := range logits {
+		logits[i] = math.Exp(logit - highest)
+		sum += logits[i]
+	}
+	for i := range logits {
+		logits[i] /= sum
+	}
+}
+
+// A NewCategory counts the rows that had, in one column, a category that the model has not seen.
+type NewCategory struct {
+	Column, Example string
+	Rows            int
+}
+
+// NewCategories returns those of the rows so far.
+func (p *Predictor) NewCategories() []NewCategory {
+	var found []NewCategory
+	for _, c := range p.columns {
+		if c.unknown > 0 {
+			found = append(found, NewCategory{Column: c.Name, Example: c.example, Rows: c.unknown})
+		}
+	}
+	return found
+}

@@ -1,0 +1,93 @@
+package arrange
+
+import (
+	"math"
+
+	"github.com/sweep/sweep/internal/tasks/table"
+)
+
+// This file tells rows that were copied from rows that agree by chance, as they do in a table of few values.
+
+const (
+	// quickFeatures is how many features are compared first. In most tables they already tell all rows apart.
+	quickFeatures = 8
+	// testedColumns bounds the work on a wide table.
+	testedColumns = 24
+)
+
+// findCopies returns each row's first copy, or nil unless there are more copies than chance explains.
+func findCopies(t *table.Table) []int32 {
+	features := len(t.Features)
+	if features > quickFeatures && countPairs(hashRows(t, quickFeatures)) == 0 {
+		return nil
+	}
+	hashes := hashRows(t, features)
+	copies := countPairs(hashes)
+	if copies == 0 {
+		return nil
+	}
+
+	rows := float64(len(hashes))
+	allPairs := rows * (rows - 1) / 2
+	expected := allPairs // if the columns were independent
+	cells := make([]uint64, len(hashes))
+	others := make([]uint64, len(hashes))
+	columns := 1 + features
+	tested := min(columns, testedColumns)
+	for i := range tested {
+		for row, hash := range hashes {
+			cells[row] = hashColumn(t, row, i*columns/tested)
+			others[row] = hash - cells[row]
+		}
+		// Where rows agree by chance, about as many or more miss it by just one column.
+		if countPairs(others) >= 2*copies {
+			return nil
+		}
+		expected *= countPairs(cells) / allPairs
+	}
+	const deviations = 4
+	if copies < expected+deviations*math.Sqrt(expected) || copies < 1.5*expected {
+		return nil
+	}
+	return table.FirstRows(hashes)
+}
+
+// hashRows hashes the target and the first features. A row's hash is the sum of its cells', so one can be taken out.
+func hashRows(t *table.Table, features int) []uint64 {
+	hashes := make([]uint64, t.Ends[0])
+	for row := range hashes {
+		hash := hashColumn(t, row, 0)
+		for feature, cell := range t.Row(row)[:features] {
+			hash += hashCell(1+feature, float64(cell))
+		}
+		hashes[row] = hash
+	}
+	return hashes
+}
+
+// hashColumn hashes one cell. Column 0 is the target, and the features follow.
+func hashColumn(t *table.Table, row, column int) uint64 {
+	if column == 0 {
+		return hashCell(0, t.Targets[row])
+	}
+	return hashCell(column, float64(t.Row(row)[column-1]))
+}
+
+// hashCell uses the mixing function of SplitMix64.
+func hashCell(column int, value float64) uint64 {
+	x := math.Float64bits(value) + uint64(column+1)*0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// countPairs counts the pairs of rows with the same hash.
+func countPairs(hashes []uint64) float64 {
+	earlier := make([]int32, len(hashes))
+	pairs := 0.0
+	for _, first := range table.FirstRows(hashes) {
+		pairs += float64(earlier[first])
+		earlier[first]++
+	}
+	return pairs
+}

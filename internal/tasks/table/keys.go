@@ -1,0 +1,203 @@
+package table
+
+import (
+	"fmt"
+	"hash/maphash"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// An ID is a column of the main file that says which rows belong together.
+type ID struct {
+	Name string
+	// Firsts holds, for each row, the first row with the same id. A row without one has itself.
+	Firsts []int32
+}
+
+// A Time is a column of the main file that may put its rows in order.
+type Time struct {
+	Name   string
+	Values []float64 // by row; NaN where there is none
+}
+
+// A key reads an id or a time from every row of the main file, whether or not its column is an input.
+type key struct {
+	fileColumn
+	isTime bool
+	named  bool // as group or time
+
+	hashes               []uint64  // of an id; 0 where it is missing
+	dayFirst, monthFirst []float64 // the two readings of a time
+}
+
+var hashSeed = maphash.MakeSeed()
+
+// chooseKeys finds the columns that may decide the split. One that the user chose as an input is not taken for an id.
+func (r *reader) chooseKeys(columns []fileColumn) {
+	for _, c := range columns {
+		if c.column == r.target {
+			continue
+		}
+		isGroup := r.options.Group != "" && c.foldedName == fold(r.options.Group)
+		if isGroup || (c.idSign != noIDSign && !c.required) {
+			r.keys = append(r.keys, &key{fileColumn: c, named: isGroup})
+		}
+		isTime := r.options.Time != "" && c.foldedName == fold(r.options.Time)
+		if isTime || (c.holdsTimes && r.options.Time == "" && !r.options.NoTime) {
+			r.keys = append(r.keys, &key{fileColumn: c, isTime: true, named: isTime})
+		}
+	}
+}
+
+func (k *key) read(cell []byte, line int) error {
+	if k.isTime {
+		return k.readTime(cell, line)
+	}
+	hash := uint64(0)
+	if !isMissing(string(cell)) {
+		hash = maphash.Bytes(hashSeed, cell)
+	}
+	k.hashes = append(k.hashes, hash)
+	return nil
+}
+
+func (k *key) readTime(cell []byte, line int) error {
+	dayFirst, ok := parsePlainOrMissing(cell, '.')
+	if !ok {
+		dayFirst, ok = parsePlain(cell, ',')
+	}
+	monthFirst := dayFirst
+	if !ok {
+		dayFirst, monthFirst = parseDate(string(cell))
+		if k.named && math.IsNaN(dayFirst) && math.IsNaN(monthFirst) {
+			return fmt.Errorf("%s is neither a date nor a number, so it cannot be the time",
+				k.describeCell(string(cell), line))
+		}
+	}
+	k.dayFirst = append(k.dayFirst, dayFirst)
+	k.monthFirst = append(k.monthFirst, monthFirst)
+	return nil
+}
+
+func (k *key) removeRows(rows []int) {
+	k.hashes = withoutRows(k.hashes, rows)
+	k.dayFirst = withoutRows(k.dayFirst, rows)
+	k.monthFirst = withoutRows(k.monthFirst, rows)
+}
+
+// withoutRows removes some sorted indexes, in place.
+func withoutRows[T any](values []T, rows []int) []T {
+	if len(rows) == 0 {
+		return values
+	}
+	kept := values[:0]
+	for row, value := range values {
+		if _, removed := slices.BinarySearch(rows, row); !removed {
+			kept = append(kept, value)
+		}
+	}
+	return kept
+}
+
+// finishKeys gives the table its ids and times, and leaves the ids out of the inputs.
+func (r *reader) finishKeys() error {
+	for _, k := range r.keys {
+		if !k.isTime {
+			r.finishID(k)
+			continue
+		}
+		values := k.chooseReading()
+		if values != nil {
+			r.table.Times = append(r.table.Times, Time{Name: k.Name, Values: values})
+		} else if k.named {
+			return fmt.Errorf("the dates in %q could have the day or the month first; "+
+				"write them as 2024-01-31, or sort the rows by them", k.Name)
+		}
+	}
+	r.keys = nil // further files are not split
+	return nil
+}
+
+func (r *reader) finishID(k *key) {
+	firsts := FirstRows(k.hashes)
+	var present, distinct int
+	for row, first := range firsts {
+		if k.hashes[row] != 0 {
+			present++
+			distinct += oneIf(int(first) == row)
+		}
+	}
+	if !k.named && k.whyLeftOut != asID && !k.idSign.provesID(distinct, present) {
+		return
+	}
+	if !k.required {
+		k.leaveOut(asID)
+	}
+	r.table.Identifiers = append(r.table.Identifiers, k.Name)
+	if k.named || (r.options.Group == "" && !r.options.NoGroup && distinct < present) {
+		r.table.IDs = append(r.table.IDs, ID{Name: k.Name, Firsts: firsts})
+	}
+}
+
+// chooseReading takes the reading of the dates that fits more cells, or else the one by which the rows are in order.
+// It returns nil if they differ and nothing decides.
+func (k *key) chooseReading() []float64 {
+	var dayFirstLead int
+	differ := false
+	for row, a := range k.dayFirst {
+		b := k.monthFirst[row]
+		dayFirstLead += oneIf(math.IsNaN(b)) - oneIf(math.IsNaN(a))
+		differ = differ || (a != b && !math.IsNaN(a))
+	}
+	if dayFirstLead < 0 {
+		return k.monthFirst
+	}
+	if dayFirstLead > 0 || !differ {
+		return k.dayFirst
+	}
+	const mostlyInOrder = 0.9
+	dayFirstOrder := ShareInOrder(k.dayFirst)
+	monthFirstOrder := ShareInOrder(k.monthFirst)
+	switch {
+	case max(dayFirstOrder, monthFirstOrder) < mostlyInOrder:
+		return nil
+	case monthFirstOrder > dayFirstOrder:
+		return k.monthFirst
+	default:
+		return k.dayFirst
+	}
+}
+
+// ShareInOrder returns the share of the changes from row to row that go the commoner way, up or down.
+func ShareInOrder(values []float64) float64 {
+	var rises, falls int
+	for row := 1; row < len(values); row++ {
+		rises += oneIf(values[row] > values[row-1])
+		falls += oneIf(values[row] < values[row-1])
+	}
+	return float64(max(rises, falls)) / float64(max(rises+falls, 1))
+}
+
+// FirstRows returns, for each row, the first row with the same hash. A hash of 0 matches no other.
+// It does without a map, which would take several times the memory.
+func FirstRows(hashes []uint64) []int32 {
+	firsts := make([]int32, len(hashes))
+	slots := make([]int32, 2<<bits.Len(uint(len(hashes)))) // each holds a row plus 1, or 0
+	mask := uint64(len(slots) - 1)
+	for row, hash := range hashes {
+		firsts[row] = int32(row)
+		if hash == 0 {
+			continue
+		}
+		slot := hash & mask
+		for slots[slot] != 0 && hashes[slots[slot]-1] != hash {
+			slot = (slot + 1) & mask
+		}
+		if slots[slot] == 0 {
+			slots[slot] = int32(row + 1)
+		}
+		firsts[row] = slots[slot] - 1
+	}
+	return firsts
+}

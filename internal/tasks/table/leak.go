@@ -1,0 +1,110 @@
+package table
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// This file recognizes a column that gives the target away.
+
+const (
+	minCopyRows     = 20 // with fewer, a column may match the target by chance
+	minRowsPerLabel = 4  // or else any two columns of distinct values would pair off
+)
+
+// copiesTarget reports whether a feature is the target under other labels, or in other units.
+func (r *reader) copiesTarget(feature int) bool {
+	if len(r.table.Targets) < minCopyRows {
+		return false
+	}
+	c := r.features[feature]
+	gapCode := float32(math.NaN())
+	if code := slices.Index(c.Categories, MissingCategory); code >= 0 {
+		gapCode = float32(code)
+	}
+	isGap := func(cell float32) bool { return isNaN(cell) || cell == gapCode }
+	never := func(float32) bool { return false }
+	if r.isMultipleOfTarget(feature) {
+		return true
+	}
+	// A gap may be one of the labels, or stand for any.
+	return pairsOffWithTarget(r.table, feature, never) || pairsOffWithTarget(r.table, feature, isGap)
+}
+
+// pairsOffWithTarget reports whether each value of a feature goes with one value of the target, and the reverse.
+func pairsOffWithTarget(t *Table, feature int, skip func(cell float32) bool) bool {
+	targetOf := map[uint32]float64{}
+	cellOf := map[float64]uint32{}
+	rows := 0
+	for row, target := range t.Targets {
+		cell := t.Row(row)[feature]
+		if skip(cell) {
+			continue
+		}
+		value := math.Float32bits(cell) // unlike the number, this lets a gap equal a gap
+		knownTarget, hasTarget := targetOf[value]
+		_, hasCell := cellOf[target]
+		if hasTarget != hasCell || (hasTarget && knownTarget != target) || len(cellOf) > MaxCategories {
+			return false
+		}
+		targetOf[value] = target
+		cellOf[target] = value
+		rows++
+	}
+	return len(cellOf) > 1 && rows >= max(minCopyRows, minRowsPerLabel*len(cellOf), len(t.Targets)/2)
+}
+
+// isMultipleOfTarget reports whether a feature and the target lie on a line. The only input may, in a made-up table.
+func (r *reader) isMultipleOfTarget(feature int) bool {
+	const (
+		onALine   = 1 - 1e-7 // a correlation that allows for rounding
+		firstRows = 30       // nearly every column ends with these
+		nearLine  = 0.99
+	)
+	if r.target.kind != numericColumn || r.features[feature].kind != numericColumn || len(r.features) == 1 {
+		return false
+	}
+	rows := len(r.table.Targets)
+	if math.Abs(r.correlation(feature, min(rows, firstRows))) < nearLine {
+		return false
+	}
+	return math.Abs(r.correlation(feature, rows)) > onALine
+}
+
+// correlation is that of a feature and the target over the first rows. It is NaN if either is constant there.
+func (r *reader) correlation(feature, rows int) float64 {
+	var values, targets []float64
+	for row, target := range r.table.Targets[:rows] {
+		if x := r.valueAt(row, feature); !math.IsNaN(x) {
+			values = append(values, x)
+			targets = append(targets, target)
+		}
+	}
+	if len(values) < minCopyRows {
+		return math.NaN()
+	}
+	return stat.Correlation(values, targets, nil)
+}
+
+// isTrend reports whether a measured target follows some distinct values closely, and yet is not sorted by them.
+func isTrend(values, targets []float64) bool {
+	const strongCorrelation = 0.8
+	if len(values) < minCopyRows || !(math.Abs(stat.Correlation(values, targets, nil)) > strongCorrelation) {
+		return false
+	}
+	order := make([]int, len(values))
+	for row := range order {
+		order[row] = row
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	ordered := make([]float64, len(order))
+	for i, row := range order {
+		ordered[i] = targets[row]
+	}
+	const nearlySorted = 0.95
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(targets))))
+	return minRowsPerLabel*distinct > len(targets) && ShareInOrder(ordered) < nearlySorted
+}
