@@ -49,9 +49,10 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 
 // namedBy returns the parameters to which the spec gives values.
 func namedBy(spec *sweepfile.Spec, defs []param.Def) []param.Def {
+	entries := slices.Concat(spec.Entries, slices.Concat(spec.Listed...))
 	return slices.DeleteFunc(defs, func(def param.Def) bool {
 		isIt := func(entry *sweepfile.Entry) bool { return strings.EqualFold(entry.Name, def.Name) }
-		return !slices.ContainsFunc(spec.Entries, isIt)
+		return !slices.ContainsFunc(entries, isIt)
 	})
 }
 
