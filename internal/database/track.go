@@ -2,6 +2,7 @@ package database
 
 import (
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/sweep/sweep/internal/objective"
@@ -108,4 +109,34 @@ func (db *DB) Ended(run int64) (Ended, error) {
 		return nil
 	})
 	return ended, err
+}
+
+// RenameTracked gives a sweep from Track another name. It refuses that of a sweep file.
+func (db *DB) RenameTracked(sweep int64, name string) error {
+	return db.change(func() error {
+		problem, err := db.trackedProblem(sweep)
+		if err != nil {
+			return err
+		}
+		if err := db.conn.exec(`UPDATE sweep SET name = ? WHERE id = ?`, name, sweep); err != nil {
+			return err
+		}
+		return db.conn.exec(`UPDATE problem SET task = ? WHERE id = ?`, name, problem)
+	})
+}
+
+// DeleteTags removes those of the tags that a run has.
+func (db *DB) DeleteTags(run int64, names ...string) error {
+	return db.change(func() error {
+		return db.conn.exec(`DELETE FROM tag WHERE run_id = ?2 AND name`+inList, jsonOf(names), run)
+	})
+}
+
+// MLflowFolder returns the folder for what MLflow's clients log outside any run.
+func (r *Reader) MLflowFolder() (string, error) {
+	identity, err := r.conn.first(`SELECT coalesce((SELECT token FROM identity), '')`)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(r.Root, safeName(identity.text(0)), "mlflow"), nil
 }

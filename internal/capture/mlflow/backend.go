@@ -1,54 +1,38 @@
-// Package mlflow answers the part of MLflow's tracking API that logging and autologging call.
+// Package mlflow stands in for an MLflow tracking server. A Source captures the programs that sweep starts,
+// and a Server those that are started by hand. Both answer the same calls, each from its own backend.
 package mlflow
 
 import (
 	"fmt"
 	"net/http"
-	"time"
-
-	"github.com/sweep/sweep/internal/record"
-	"github.com/sweep/sweep/param"
 )
 
-// A backend keeps what clients log. The handler calls one method at a time.
+// A backend keeps what clients log. One method is called at a time, and those that write return once it is on disk.
 type backend interface {
+	// experiments returns their ids and names. The rest is on the shelf.
 	experiments() ([]experiment, error)
-	addExperiment(name string) (int64, error)
-	addRun(experiment int64) (int64, error)
-	// eachRun may leave out the steps of the metrics.
-	eachRun(experiment int64, visit func(*runState)) error
-	run(id int64) (*runState, error)
-	history(id int64, metric string) (record.Series, error)
-	// log returns once the batch is on disk.
-	log(id int64, batch Batch) error
-	setStatus(id int64, status string) error
-	// folder returns the folder for a run's files.
-	folder(id int64, toWrite bool) (string, error)
-}
+	// unlisted answers for an id that no experiment has.
+	unlisted(id string) (experiment, error)
+	addExperiment(name string) (id string, err error)
+	// changeExperiment is called before a new name or stage goes on the shelf, and may refuse it.
+	changeExperiment(e experiment) error
 
-type experiment struct {
-	id   int64
-	name string
-}
+	// addRun gives the run its id.
+	addRun(r *run) error
+	run(id string) (*run, error)
+	runToChange(id string) (*run, error)
+	// eachRun may leave out the steps and times of the latest points.
+	eachRun(e experiment, visit func(*run)) error
+	// saveState stores the run's status, end and stage.
+	saveState(r *run) error
+	log(r *run, b batch) error
+	deleteTag(r *run, key string) error
+	// history returns up to n points, from a step on.
+	history(run, key string, from int64, n int) ([]point, error)
 
-// A runState is one run as MLflow sees it.
-type runState struct {
-	id, experiment int64
-	status         string
-	start, end     time.Time
-	params, tags   map[string]string
-	tally          record.Summarizer
-}
-
-func newRecord(id, experiment int64, status string, start time.Time) *runState {
-	return &runState{id: id, experiment: experiment, status: status, start: start, params: map[string]string{}, tags: map[string]string{}}
-}
-
-// A Batch is what one request logs.
-type Batch struct {
-	Series []record.Series
-	Params param.Values
-	Tags   map[string]string
+	// folder returns the folder of a run's files.
+	folder(run string, toWrite bool) (string, error)
+	shelf(toWrite bool) (shelf, error)
 }
 
 // An apiError is an error in MLflow's format. Clients retry 5xx for minutes, so lasting ones are 4xx.
@@ -61,11 +45,10 @@ type apiError struct {
 func (e *apiError) Error() string { return e.Message }
 
 func notFound(format string, args ...any) error {
-	return &apiError{http.StatusNotFound, "RESOURCE_DOES_NOT_EXIST", fmt.Sprintf(format, args...)}
+	return &apiError{status: http.StatusNotFound, Code: "RESOURCE_DOES_NOT_EXIST", Message: fmt.Sprintf(format, args...)}
 }
 
-const invalidCode = "INVALID_PARAMETER_VALUE"
-
 func invalid(format string, args ...any) error {
-	return &apiError{http.StatusBadRequest, invalidCode, fmt.Sprintf(format, args...)}
+	message := fmt.Sprintf(format, args...)
+	return &apiError{status: http.StatusBadRequest, Code: "INVALID_PARAMETER_VALUE", Message: message}
 }

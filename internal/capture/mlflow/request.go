@@ -3,10 +3,13 @@ package mlflow
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const maxRequestBytes = 16 << 20
@@ -15,41 +18,113 @@ const maxRequestBytes = 16 << 20
 type request struct {
 	RunID          string   `json:"run_id"`
 	RunUUID        string   `json:"run_uuid"`
-	SourceRunID    string   `json:"source_run_id"`
 	RunName        string   `json:"run_name"`
+	SourceRunID    string   `json:"source_run_id"`
+	ModelID        string   `json:"model_id"`
+	ModelType      string   `json:"model_type"`
 	ExperimentID   string   `json:"experiment_id"`
-	ExperimentIDs  []string `json:"experiment_ids"`
 	ExperimentName string   `json:"experiment_name"`
-	Name, Status   string
-	Filter, Path   string
-	OrderBy        []string `json:"order_by"`
-	MaxResults     integer  `json:"max_results"`
-	PageToken      string   `json:"page_token"`
-	MetricKey      string   `json:"metric_key"`
+	Name           string   `json:"name"`
+	NewName        string   `json:"new_name"`
+	Status         string   `json:"status"`
+	StartTime      *integer `json:"start_time"`
+	EndTime        *integer `json:"end_time"`
 
-	Key     string
-	Value   json.RawMessage
-	Step    integer
-	Metrics []point
-	Params  []keyValue
-	Tags    []keyValue
+	ExperimentIDs []string        `json:"experiment_ids"`
+	Filter        string          `json:"filter"`
+	OrderBy       json.RawMessage `json:"order_by"` // text for runs and experiments, objects for models
+	RunViewType   string          `json:"run_view_type"`
+	ViewType      string          `json:"view_type"`
+	MaxResults    integer         `json:"max_results"`
+	PageToken     string          `json:"page_token"`
 
-	modelID string
+	Key       string          `json:"key"`
+	MetricKey string          `json:"metric_key"`
+	Value     json.RawMessage `json:"value"`
+	Step      integer         `json:"step"`
+	Timestamp *integer        `json:"timestamp"`
+	Metrics   []wirePoint     `json:"metrics"`
+	Params    []pair          `json:"params"`
+	Tags      []pair          `json:"tags"`
 }
 
-type keyValue struct {
+func readRequest(w http.ResponseWriter, r *http.Request) (*request, error) {
+	q := &request{}
+	var err error
+	if r.Method == http.MethodGet {
+		err = q.readQuery(r)
+	} else {
+		err = json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(q)
+	}
+	if err != nil {
+		return nil, invalid("the request is not valid, or above %d MiB: %v", maxRequestBytes>>20, err)
+	}
+	q.RunID = cmp.Or(q.RunID, q.RunUUID)
+	q.ModelID = cmp.Or(r.PathValue("model"), q.ModelID)
+	return q, nil
+}
+
+// readQuery takes the fields from the address, where they have the names that they would have in JSON.
+func (q *request) readQuery(r *http.Request) error {
+	fields := map[string]string{}
+	for name, values := range r.URL.Query() {
+		fields[name] = values[0]
+	}
+	text, err := json.Marshal(fields)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, q)
+}
+
+// pair returns the key and value of a call that sets one parameter or tag.
+func (q *request) pair() pair {
+	p := pair{Key: q.Key}
+	if err := json.Unmarshal(q.Value, &p.Value); err != nil {
+		p.Value = string(q.Value) // a number or truth value without quotes
+	}
+	return p
+}
+
+// A pair is a parameter or tag.
+type pair struct {
 	Key   string `json:"key"`
 	Value string `json:"value"`
 }
 
-type point struct {
-	Key       string  `json:"key"`
-	Value     number  `json:"value"`
-	Step      integer `json:"step"`
-	Timestamp integer `json:"timestamp"`
+func pairsOf(values map[string]string) []pair {
+	pairs := []pair{}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		pairs = append(pairs, pair{Key: key, Value: values[key]})
+	}
+	return pairs
 }
 
-// Protocol buffers write 64-bit integers and numbers that are not finite in quotes.
+// withPairs adds to a map, which may be nil.
+func withPairs(values map[string]string, pairs ...pair) map[string]string {
+	if values == nil {
+		values = map[string]string{}
+	}
+	for _, p := range pairs {
+		values[p.Key] = p.Value
+	}
+	return values
+}
+
+// A wirePoint is a point as clients send and read it.
+type wirePoint struct {
+	Key       string   `json:"key"`
+	Value     *number  `json:"value"`
+	Step      integer  `json:"step"`
+	Timestamp *integer `json:"timestamp"`
+	ModelID   string   `json:"model_id,omitempty"`
+}
+
+func (p point) wire(key string) wirePoint {
+	return wirePoint{Key: key, Value: new(number(p.value)), Step: integer(p.step), Timestamp: new(integer(p.time))}
+}
+
+// Protocol buffers write 64-bit integers, and numbers that are not finite, in quotes.
 type (
 	integer int64
 	number  float64
@@ -61,6 +136,14 @@ func (i *integer) UnmarshalJSON(text []byte) error {
 	return err
 }
 
+// orNow returns a time in Unix milliseconds, which is the present if the client gave none.
+func (i *integer) orNow() int64 {
+	if i == nil {
+		return time.Now().UnixMilli()
+	}
+	return int64(*i)
+}
+
 func (n *number) UnmarshalJSON(text []byte) error {
 	x, err := strconv.ParseFloat(strings.Trim(string(text), `"`), 64)
 	*n = number(x)
@@ -68,34 +151,14 @@ func (n *number) UnmarshalJSON(text []byte) error {
 }
 
 func (n number) MarshalJSON() ([]byte, error) {
-	x := float64(n)
-	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return json.Marshal(strings.Replace(strings.TrimPrefix(strconv.FormatFloat(x, 'g', -1, 64), "+"), "Inf", "Infinity", 1))
+	switch x := float64(n); {
+	case math.IsNaN(x):
+		return []byte(`"NaN"`), nil
+	case math.IsInf(x, 1):
+		return []byte(`"Infinity"`), nil
+	case math.IsInf(x, -1):
+		return []byte(`"-Infinity"`), nil
+	default:
+		return json.Marshal(x)
 	}
-	return json.Marshal(x)
 }
-
-func readRequest(w http.ResponseWriter, r *http.Request) (*request, error) {
-	query := r.URL.Query()
-	q := &request{
-		RunID: query.Get("run_id"), RunUUID: query.Get("run_uuid"), ExperimentID: query.Get("experiment_id"),
-		ExperimentName: query.Get("experiment_name"), MetricKey: query.Get("metric_key"), Path: query.Get("path"), modelID: r.PathValue("model"),
-	}
-	if r.Method != http.MethodGet {
-		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(q); err != nil {
-			return nil, invalid("the request is not valid JSON of at most %d MiB: %v", maxRequestBytes>>20, err)
-		}
-	}
-	q.RunID = cmp.Or(q.RunID, q.RunUUID)
-	return q, nil
-}
-
-func parseID(kind, text string) (int64, error) {
-	id, err := strconv.ParseInt(text, 10, 64)
-	if err != nil {
-		return 0, notFound("there is no %s %q", kind, text)
-	}
-	return id, nil
-}
-
-func idText(id int64) string { return strconv.FormatInt(id, 10) }

@@ -2,203 +2,156 @@ package mlflow
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
-
-	"github.com/sweep/sweep/internal/pick"
-	"github.com/sweep/sweep/internal/record"
-	"github.com/sweep/sweep/internal/support/scalar"
-	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/param"
 )
 
-const runNameTag = "mlflow.runName"
+const (
+	runNameTag = "mlflow.runName"
+	parentTag  = "mlflow.parentRunId"
+	userTag    = "mlflow.user"
+)
 
-func (r *runState) info() object {
-	info := object{
-		"run_id": idText(r.id), "run_uuid": idText(r.id), "run_name": cmp.Or(r.tags[runNameTag], "run "+idText(r.id)),
-		"experiment_id": idText(r.experiment), "status": r.status, "start_time": r.start.UnixMilli(),
-		"artifact_uri": "mlflow-artifacts:/" + idText(r.id), "lifecycle_stage": "active",
+// MLflow's statuses.
+const (
+	scheduled = "SCHEDULED"
+	running   = "RUNNING"
+	finished  = "FINISHED"
+	failed    = "FAILED"
+	killed    = "KILLED"
+)
+
+// A run is an MLflow run. Its times are in Unix milliseconds.
+type run struct {
+	id, experiment string
+	status         string
+	start, end     int64 // end is 0 until it has ended
+	deleted        bool
+	params, tags   map[string]string
+	latest         map[string]point
+	metrics        map[string]*metric // under a Server, only those that have been logged to since it was read
+	counted        map[string]bool    // under a Server, the stored metrics whose steps are our count
+}
+
+func newRun(experiment string, start int64) *run {
+	return &run{
+		experiment: experiment,
+		status:     running,
+		start:      start,
+		params:     map[string]string{},
+		tags:       map[string]string{},
+		latest:     map[string]point{},
+		metrics:    map[string]*metric{},
+		counted:    map[string]bool{},
 	}
-	if !r.end.IsZero() {
-		info["end_time"] = r.end.UnixMilli()
+}
+
+func (r *run) isOpen() bool { return r.status == running || r.status == scheduled }
+
+func stage(deleted bool) string {
+	if deleted {
+		return "deleted"
+	}
+	return "active"
+}
+
+func (r *run) info() object {
+	info := object{
+		"run_id":          r.id,
+		"run_uuid":        r.id,
+		"run_name":        cmp.Or(r.tags[runNameTag], "run-"+r.id),
+		"experiment_id":   r.experiment,
+		"user_id":         r.tags[userTag],
+		"status":          r.status,
+		"start_time":      r.start,
+		"artifact_uri":    filesScheme + r.id,
+		"lifecycle_stage": stage(r.deleted),
+	}
+	if r.end != 0 {
+		info["end_time"] = r.end
 	}
 	return info
 }
 
-func (r *runState) json() object {
-	list := func(values map[string]string) (pairs []keyValue) {
-		for _, key := range slices.Sorted(maps.Keys(values)) {
-			pairs = append(pairs, keyValue{key, values[key]})
-		}
-		return pairs
+func (r *run) json() object {
+	metrics := []wirePoint{}
+	for _, key := range slices.Sorted(maps.Keys(r.latest)) {
+		metrics = append(metrics, r.latest[key].wire(key))
 	}
-	var metrics []point
-	for _, m := range r.tally.Summary() {
-		metrics = append(metrics, point{m.Name, number(m.Last.Value), integer(m.Last.Step), integer(r.start.UnixMilli())})
-	}
-	return object{"info": r.info(), "data": object{"metrics": metrics, "params": list(r.params), "tags": list(r.tags)}}
-}
-
-// absorb brings the runState up to date with a batch.
-func (r *runState) absorb(batch Batch) {
-	for _, series := range batch.Series {
-		r.tally.Add(series)
-	}
-	for name, value := range batch.Params {
-		r.params[name] = pythonText(value)
-	}
-	maps.Copy(r.tags, batch.Tags)
-}
-
-func (a *api) findRun(text string) (*runState, error) {
-	id, err := parseID("run", text)
-	if err != nil {
-		return nil, err
-	}
-	return a.backend.run(id)
+	data := object{"metrics": metrics, "params": pairsOf(r.params), "tags": pairsOf(r.tags)}
+	return object{"info": r.info(), "data": data}
 }
 
 func (a *api) createRun(q *request) (object, error) {
-	e, err := a.findExperiment(cmp.Or(q.ExperimentID, "0"), "")
-	if err == nil && e.id == 0 {
-		e.id, err = a.backend.addExperiment(e.name)
-	}
+	e, err := a.experimentByID(cmp.Or(q.ExperimentID, defaultID))
 	if err != nil {
 		return nil, err
 	}
-	id, err := a.backend.addRun(e.id)
+	if e.Deleted {
+		return nil, invalid("the experiment %q has been deleted", e.Name)
+	}
+	r := newRun(e.ID, q.StartTime.orNow())
+	b, err := r.check(q)
 	if err != nil {
 		return nil, err
 	}
-	q.RunID = idText(id)
-	if _, err := a.logBatch(q); err != nil {
+	maps.Copy(r.tags, b.tags)
+	if err := a.backend.addRun(r); err != nil {
 		return nil, err
 	}
-	return a.getRun(q)
+	if err := a.backend.log(r, b); err != nil {
+		return nil, err
+	}
+	return object{"run": r.json()}, nil
 }
 
 func (a *api) getRun(q *request) (object, error) {
-	r, err := a.findRun(q.RunID)
+	r, err := a.backend.run(q.RunID)
 	if err != nil {
 		return nil, err
 	}
 	return object{"run": r.json()}, nil
 }
 
+// activeRun returns a run that may be logged to.
+func (a *api) activeRun(id string) (*run, error) {
+	r, err := a.backend.runToChange(id)
+	if err == nil && r.deleted {
+		return nil, invalid("the run %s has been deleted", id)
+	}
+	return r, err
+}
+
 func (a *api) updateRun(q *request) (object, error) {
-	if !slices.Contains([]string{"", "RUNNING", "SCHEDULED", "FINISHED", "FAILED", "KILLED"}, q.Status) {
+	if !slices.Contains([]string{"", scheduled, running, finished, failed, killed}, q.Status) {
 		return nil, invalid("unknown status %q", q.Status)
 	}
-	_, err := a.logBatch(q)
-	if id, _ := parseID("run", q.RunID); err == nil && q.Status != "" {
-		err = a.backend.setStatus(id, q.Status)
-	}
+	r, err := a.activeRun(q.RunID)
 	if err != nil {
 		return nil, err
 	}
-	r, err := a.findRun(q.RunID)
-	if err != nil {
+	if err := a.log(r, q); err != nil { // a new name
 		return nil, err
 	}
-	return object{"run_info": r.info()}, nil
-}
-
-func (a *api) logMetric(q *request) (object, error) {
-	q.Metrics = []point{{Key: q.Key, Step: q.Step}}
-	if err := json.Unmarshal(q.Value, &q.Metrics[0].Value); err != nil {
-		return nil, invalid("the value of %q is no number", q.Key)
+	if q.Status == "" || q.Status == r.status && q.EndTime == nil {
+		return object{"run_info": r.info()}, nil
 	}
-	return a.logBatch(q)
-}
-
-func (q *request) pair() []keyValue {
-	pair := keyValue{Key: q.Key}
-	if json.Unmarshal(q.Value, &pair.Value) != nil {
-		pair.Value = string(q.Value)
+	r.status = q.Status
+	r.end = 0
+	if !r.isOpen() {
+		r.end = q.EndTime.orNow()
 	}
-	return []keyValue{pair}
+	return object{"run_info": r.info()}, a.backend.saveState(r)
 }
 
-func (a *api) logParameter(q *request) (object, error) { q.Params = q.pair(); return a.logBatch(q) }
-func (a *api) setTag(q *request) (object, error)       { q.Tags = q.pair(); return a.logBatch(q) }
+func (a *api) deleteRun(q *request) (object, error)  { return object{}, a.setDeleted(q.RunID, true) }
+func (a *api) restoreRun(q *request) (object, error) { return object{}, a.setDeleted(q.RunID, false) }
 
-func (a *api) logBatch(q *request) (object, error) {
-	r, err := a.findRun(q.RunID)
+func (a *api) setDeleted(id string, deleted bool) error {
+	r, err := a.backend.runToChange(id)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if slices.ContainsFunc(q.Metrics, func(p point) bool { return p.Key == "" }) ||
-		slices.ContainsFunc(slices.Concat(q.Params, q.Tags), func(p keyValue) bool { return p.Key == "" }) {
-		return nil, invalid("a metric, parameter or tag needs a key")
-	}
-	batch := Batch{Series: seriesOf(q.Metrics, &r.tally), Params: param.Values{}, Tags: map[string]string{}}
-	for _, p := range q.Params {
-		batch.Params[p.Key] = fromPython(p.Value)
-	}
-	for _, tag := range q.Tags {
-		batch.Tags[tag.Key] = tag.Value
-	}
-	if q.RunName != "" {
-		batch.Tags[runNameTag] = q.RunName
-	}
-	if len(batch.Series)+len(batch.Params)+len(batch.Tags) == 0 {
-		return object{}, nil
-	}
-	return object{}, a.backend.log(r.id, batch)
-}
-
-// notANumber matches what Python would not print for one: a version such as 3.10, or a hash such as 1234e56.
-var notANumber = words.Pattern(`^[1-9]\d*\.[1-9]0$|^\d{2,}[eE]\d+$|^\d[eE]\d{3,}$`)
-
-// fromPython reads a parameter, which clients send as text, so that SQL can compare it as a number.
-func fromPython(text string) any {
-	if text == "True" || text == "False" {
-		return text == "True"
-	}
-	return pick.If(notANumber().MatchString(text), any(text), scalar.FromText(text))
-}
-
-func pythonText(value any) string {
-	if truth, ok := value.(bool); ok {
-		return pick.If(truth, "True", "False")
-	}
-	return scalar.Text(value)
-}
-
-// seriesOf groups points by metric. A script that gives no step logs every value at step 0, so those are counted on.
-func seriesOf(points []point, earlier *record.Summarizer) (all []record.Series) {
-	places, numbered := map[string]int{}, map[string]bool{}
-	for _, p := range points {
-		numbered[p.Key] = numbered[p.Key] || p.Step != 0
-	}
-	for _, p := range points {
-		place, ok := places[p.Key]
-		if !ok {
-			place, places[p.Key], all = len(all), len(all), append(all, record.Series{Name: p.Key, Provenance: record.Provenance{Source: record.MLflow}})
-		}
-		series, step := &all[place], int64(p.Step)
-		if !numbered[p.Key] {
-			step = int64(len(series.Steps))
-			if latest := earlier.Find(p.Key); latest != nil {
-				step += latest.LastStep() + 1
-			}
-		}
-		series.Steps, series.Values = append(series.Steps, step), append(series.Values, float64(p.Value))
-	}
-	return all
-}
-
-func (a *api) getHistory(q *request) (object, error) {
-	r, err := a.findRun(q.RunID)
-	if err != nil {
-		return nil, err
-	}
-	series, err := a.backend.history(r.id, q.MetricKey)
-	points := make([]point, len(series.Steps))
-	for i, step := range series.Steps {
-		points[i] = point{q.MetricKey, number(series.Values[i]), integer(step), integer(r.start.UnixMilli())}
-	}
-	return object{"metrics": points}, err
+	r.deleted = deleted
+	return a.backend.saveState(r)
 }
