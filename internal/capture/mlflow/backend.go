@@ -45,7 +45,8 @@ type apiError struct {
 func (e *apiError) Error() string { return e.Message }
 
 func notFound(format string, args ...any) error {
-	return &apiError{status: http.StatusNotFound, Code: "RESOURCE_DOES_NOT_EXIST", Message: fmt.Sprintf(format, args...)}
+	message := fmt.Sprintf(format, args...)
+	return &apiError{status: http.StatusNotFound, Code: "RESOURCE_DOES_NOT_EXIST", Message: message}
 }
 
 func invalid(format string, args ...any) error {
