@@ -5,6 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/param"
 )
@@ -71,4 +72,15 @@ func TestTheIDOfARemovedExperimentNamesNoOther(t *testing.T) {
 	testkit.Check(t, err)
 	c.refuses("runs/create", object{"experiment_id": first}, "sweep rm")
 	c.Expect(`SELECT count(*) FROM runs`, "[[0]]")
+}
+
+func TestARunThatIsBeingTrackedIsOnlyRead(t *testing.T) {
+	c := served(testkit.NewLab(t))
+	db := c.Open()
+	sweep, err := db.Track("mine", nil)
+	testkit.Check(t, err)
+	_, err = db.TrackRun(sweep, nil, &record.Origin{Command: []string{"train"}})
+	testkit.Check(t, err)
+	c.equal(c.get("1").Info.Status, running)
+	c.refuses("runs/update", object{"run_id": "1", "status": finished}, "sweep track")
 }

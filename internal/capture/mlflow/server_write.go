@@ -35,6 +35,9 @@ func checkChangeable(row *database.Run) error {
 	if row.Problem.Spec != "" {
 		return invalid("run %d belongs to the sweep file %s, so it cannot be changed here", row.ID, row.Problem.Path)
 	}
+	if row.Status == record.Running && row.Get("command") != nil {
+		return invalid("run %d is under way in `sweep track`, so it cannot be changed here", row.ID)
+	}
 	return nil
 }
 
