@@ -13,34 +13,34 @@ import (
 // A Merger is the Sink that all of a run's sources report to. It gives each series one source: when a better one turns
 // up, that replaces the whole series. And it repeats series such as train_loss and eval_loss as loss and val_loss.
 type Merger struct {
-	next Sink
+	next    Sink
+	metrics []string
 
 	mutex   sync.Mutex
 	byName  map[string]*quantity
 	byKey   map[string]*quantity
-	aliases map[string]*alias
+	aliases []*alias
 }
 
-// A quantity is what names with the same words, such as eval_loss and eval/loss, all measure.
+// A quantity is what names that say the same, such as val_acc and Accuracy/val, all measure.
 type quantity struct {
 	source record.Source
 	names  []string // under which that source reports it
 }
 
-// An alias is the series loss or val_loss, where it repeats another.
+// An alias is a series that repeats another. No worse source may use its name, even while it repeats none.
 type alias struct {
-	of     string // "" if several series would do equally, so that none is repeated
+	name   string
+	of     string // "" if that series has gone, or if it is tied
 	source record.Source
+	words  int  // in the name of that series
+	tied   bool // several series would do equally
 }
 
-// NewMerger returns a merger that passes the result on.
-func NewMerger(next Sink) *Merger {
-	return &Merger{
-		next:    next,
-		byName:  map[string]*quantity{},
-		byKey:   map[string]*quantity{},
-		aliases: map[string]*alias{},
-	}
+// NewMerger returns a merger that passes the result on. An exact source's series that has another spelling of one of
+// the metrics is repeated under the metric's name, so that it is the same in all runs, whichever source reports first.
+func NewMerger(next Sink, metrics ...string) *Merger {
+	return &Merger{next: next, metrics: metrics, byName: map[string]*quantity{}, byKey: map[string]*quantity{}}
 }
 
 func isBetter(a, b record.Source) bool {
@@ -75,7 +75,7 @@ func (m *Merger) quantityOf(series record.Series) *quantity {
 	if q := m.byName[series.Name]; q != nil {
 		return q
 	}
-	key := objective.Key(series.Name)
+	key := objective.Quantity(series.Name)
 	if m.byKey[key] == nil {
 		m.byKey[key] = &quantity{source: series.Source}
 	}
@@ -83,7 +83,14 @@ func (m *Merger) quantityOf(series record.Series) *quantity {
 	return m.byKey[key]
 }
 
+func (q *quantity) forget(name string) {
+	q.names = slices.DeleteFunc(q.names, func(other string) bool { return other == name })
+}
+
 func (m *Merger) add(merged []record.Series, series record.Series) []record.Series {
+	if a := m.aliasNamed(series.Name); a != nil && isBetter(a.source, series.Source) {
+		return merged
+	}
 	q := m.quantityOf(series)
 	switch {
 	case isBetter(q.source, series.Source):
@@ -101,51 +108,94 @@ func (m *Merger) add(merged []record.Series, series record.Series) []record.Seri
 
 // pass appends a series, and what follows from it for the aliases.
 func (m *Merger) pass(merged []record.Series, q *quantity, series record.Series) []record.Series {
-	isNew := !slices.Contains(q.names, series.Name)
-	switch {
-	case isNew && len(series.Steps) == 0:
-		return merged
-	case isNew:
-		q.names = append(q.names, series.Name)
-	case isWithdrawal(series):
-		q.names = slices.DeleteFunc(q.names, func(name string) bool { return name == series.Name })
+	if !slices.Contains(q.names, series.Name) {
+		return m.passNew(merged, q, series)
 	}
-	if m.aliases[series.Name] != nil { // the program uses that name itself after all
-		delete(m.aliases, series.Name)
-		series.Replaces = true
+	if isWithdrawal(series) {
+		q.forget(series.Name)
 	}
 	merged = append(merged, series)
-	if isNew {
-		return m.offerAlias(merged, series)
-	}
-	for name, a := range m.aliases {
+	for _, a := range m.aliases {
 		if a.of != series.Name {
 			continue
 		}
 		if isWithdrawal(series) {
-			delete(m.aliases, name)
+			a.of = ""
 		}
-		merged = append(merged, renamed(series, name))
+		merged = append(merged, renamed(series, a.name))
 	}
 	return merged
 }
 
-// offerAlias lets a new series be repeated as loss or val_loss, if nothing has a better claim to that name.
-func (m *Merger) offerAlias(merged []record.Series, series record.Series) []record.Series {
-	name := objective.Alias(series.Name)
-	if q := m.byName[name]; name == "" || q != nil && slices.Contains(q.names, name) {
+func (m *Merger) passNew(merged []record.Series, q *quantity, series record.Series) []record.Series {
+	if len(series.Steps) == 0 {
 		return merged
 	}
-	switch a := m.aliases[name]; {
-	case a == nil || isBetter(series.Source, a.source):
-		m.aliases[name] = &alias{of: series.Name, source: series.Source}
-		series.Replaces = a != nil
-		return append(merged, renamed(series, name))
-	case series.Source == a.source:
-		a.of = ""
-		return append(merged, withdrawal(name))
+	q.names = append(q.names, series.Name)
+	if a := m.aliasNamed(series.Name); a != nil { // the program uses that name itself after all
+		m.aliases = slices.DeleteFunc(m.aliases, func(other *alias) bool { return other == a })
+		series.Replaces = true
+	}
+	merged = append(merged, series)
+	for _, name := range m.aliasNames(series) {
+		merged = m.offerAlias(merged, name, series)
 	}
 	return merged
+}
+
+func (m *Merger) aliasNamed(name string) *alias {
+	for _, a := range m.aliases {
+		if a.name == name {
+			return a
+		}
+	}
+	return nil
+}
+
+// aliasNames returns the names under which a series could be repeated.
+func (m *Merger) aliasNames(series record.Series) []string {
+	var names []string
+	if name := objective.Alias(series.Name); name != "" {
+		names = append(names, name)
+	}
+	for _, metric := range m.metrics {
+		isOther := metric != "" && metric != series.Name && !slices.Contains(names, metric)
+		if isOther && series.Source != record.Output && objective.Quantity(metric) == objective.Quantity(series.Name) {
+			names = append(names, metric)
+		}
+	}
+	return names
+}
+
+// offerAlias lets a new series be repeated under a name, if nothing has a better claim to that. The best claim is
+// from the best source. Within one source it is the name itself, and then the spelling with the fewest words.
+func (m *Merger) offerAlias(merged []record.Series, name string, series record.Series) []record.Series {
+	offer := alias{name: name, of: series.Name, source: series.Source, words: len(objective.Words(series.Name))}
+	repeat := renamed(series, name)
+	if q := m.byName[name]; q != nil && slices.Contains(q.names, name) {
+		if !isBetter(series.Source, q.source) {
+			return merged
+		}
+		q.forget(name)
+		repeat.Replaces = true
+	}
+	a := m.aliasNamed(name)
+	switch {
+	case a == nil:
+		m.aliases = append(m.aliases, &offer)
+	case isBetter(a.source, series.Source):
+		return merged
+	case isBetter(series.Source, a.source), a.of == "" && !a.tied, offer.words < a.words:
+		*a = offer
+		repeat.Replaces = true
+	case offer.words == a.words:
+		a.of = ""
+		a.tied = true
+		return append(merged, withdrawal(name))
+	default:
+		return merged
+	}
+	return append(merged, repeat)
 }
 
 func renamed(series record.Series, name string) record.Series {

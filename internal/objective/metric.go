@@ -53,7 +53,7 @@ func Choose(metric string, reported []string) Choice {
 		names[i] = parseName(name)
 	}
 	if metric == "" {
-		return chooseDefault(names)
+		return chooseDefault(withoutRepeats(names))
 	}
 	return chooseNamed(metric, names)
 }
@@ -63,7 +63,6 @@ func chooseNamed(metric string, names []parsedName) Choice {
 	key := Key(metric)
 	wanted := parseName(metric)
 	readings := []func(parsedName) bool{
-		func(n parsedName) bool { return n.text == metric },
 		func(n parsedName) bool { return Key(n.text) == key },
 		func(n parsedName) bool { return n.split == wanted.split && slices.Equal(n.words, wanted.words) },
 		func(n parsedName) bool { return Alias(n.text) == key },
@@ -72,7 +71,6 @@ func chooseNamed(metric string, names []parsedName) Choice {
 	for _, fits := range readings {
 		choice := chooseAmong(names, fits)
 		if choice.found() {
-			choice.Final = choice.Name != "" && Key(choice.Name) == key
 			return choice
 		}
 	}
@@ -117,7 +115,11 @@ func chooseDefault(names []parsedName) Choice {
 
 // chooseAmong picks the only series that fits, or else the total, mean or top-1 of several about the same data.
 func chooseAmong(names []parsedName, fits func(parsedName) bool) Choice {
-	names = withoutVariants(withoutAliases(filter(names, fits)))
+	names = filter(names, fits)
+	if originals := withoutRepeats(names); len(originals) > 0 {
+		names = originals
+	}
+	names = withoutVariants(withoutAliases(names))
 	plain := filter(names, func(n parsedName) bool { return !n.hasAny(summaryWords) })
 	if len(plain) > 0 && oneSplit(names) {
 		names = plain
@@ -130,6 +132,10 @@ func chooseAmong(names []parsedName, fits func(parsedName) bool) Choice {
 		return Choice{Name: whole[0].text}
 	}
 	return Choice{Candidates: texts(names)}
+}
+
+func withoutRepeats(names []parsedName) []parsedName {
+	return filter(names, func(n parsedName) bool { return !n.isRepeat() })
 }
 
 // withoutAliases leaves out loss and val_loss where they only repeat another of the names.

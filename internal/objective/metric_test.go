@@ -44,6 +44,15 @@ func TestChoose(t *testing.T) {
 		{reported: "d_loss g_loss", want: "d_loss g_loss"},
 		{reported: "mean_accuracy std_accuracy", want: "mean_accuracy"},
 		{reported: "lr x"},
+
+		{reported: "val/loss validate/val/loss test/val/loss", want: "val/loss"},
+		{reported: "val_acc validate/val_acc test/val_acc", want: "val_acc"},
+		{reported: "eval/loss eval/loss_after_training", want: "eval/loss"},
+		{reported: "loss validate/val_loss test/val_loss eval/loss_after_training", want: "loss"},
+		{reported: "loss validate/loss", want: "validate/loss"},
+		{reported: "train/epoch_loss validation/epoch_loss", want: "validation/epoch_loss"},
+		{metric: "acc", reported: "val_acc validate/val_acc", want: "val_acc"},
+		{metric: "test_acc", reported: "val_acc test/val_acc", want: "test/val_acc"},
 	} {
 		choice := Choose(c.metric, strings.Fields(c.reported))
 		got := choice.Name + strings.Join(choice.Candidates, " ")
@@ -54,7 +63,7 @@ func TestChoose(t *testing.T) {
 }
 
 func TestOnlyTheMetricsOwnNameIsFinal(t *testing.T) {
-	for name, want := range map[string]bool{"val_acc": true, "val/acc": true, "val_top1_acc": false} {
+	for name, want := range map[string]bool{"val_acc": true, "val/acc": false, "val_top1_acc": false} {
 		if got := Choose("val_acc", []string{name}); got.Name != name || got.Final != want {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -87,6 +96,24 @@ func TestAlias(t *testing.T) {
 			if got := Alias(name); got != want {
 				t.Errorf("%s: got %q, want %q", name, got, want)
 			}
+		}
+	}
+}
+
+func TestQuantity(t *testing.T) {
+	groups := []string{
+		"val_acc Accuracy/val validation/epoch_accuracy valAcc", "eval_loss eval/loss", "val_loss Loss/valid",
+		"loss Loss", "train_loss train/loss", "test_loss", "test/val_loss", "val_loss_step", "acc1 Acc@1", "val", "test",
+	}
+	groupOf := map[string]string{}
+	for _, group := range groups {
+		for _, name := range strings.Fields(group) {
+			groupOf[Quantity(name)] += name + " "
+		}
+	}
+	for _, got := range groupOf {
+		if !slices.Contains(groups, strings.TrimSpace(got)) {
+			t.Errorf("these are taken for one quantity: %s", got)
 		}
 	}
 }

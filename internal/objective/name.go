@@ -101,7 +101,7 @@ func Alias(name string) string {
 		return ""
 	}
 	parsed := parseName(name)
-	if !slices.Equal(parsed.words, []string{"loss"}) {
+	if !slices.Equal(withoutEpoch(parsed.words), []string{"loss"}) || parsed.isRepeat() {
 		return ""
 	}
 	switch parsed.split {
@@ -111,6 +111,26 @@ func Alias(name string) string {
 		return "val_loss"
 	}
 	return ""
+}
+
+// Quantity is equal for names that say the same in another order or form, such as val_acc and "Accuracy/validation".
+func Quantity(name string) string {
+	var named []string
+	for _, word := range Words(name) {
+		if split := splits[word]; split != "" && !slices.Contains(named, split) {
+			named = append(named, split)
+		}
+	}
+	words := withoutEpoch(parseName(name).words)
+	if len(words) == 0 {
+		return Key(name)
+	}
+	return strings.Join(named, " ") + "/" + Key(strings.Join(words, " "))
+}
+
+// withoutEpoch leaves out the word by which Keras and Lightning tell an epoch's value from a batch's.
+func withoutEpoch(words []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "epoch" })
 }
 
 // A parsedName is a name in a form that lets different spellings be compared.
@@ -185,7 +205,15 @@ func (n parsedName) isLoss() bool {
 }
 
 func (n parsedName) isScore() bool {
-	return GoalOf(n.text) != "" && !n.hasAny(bookkeepingWords) && !strings.HasSuffix(n.text, AfterTraining)
+	return GoalOf(n.text) != "" && !n.hasAny(bookkeepingWords)
+}
+
+// isRepeat reports whether the series measures another one again outside the training loop, maybe on other data.
+// Lightning's validate() and test() give names such as test/val_loss.
+func (n parsedName) isRepeat() bool {
+	method, rest, _ := strings.Cut(n.text, "/")
+	isOfMethod := (method == "validate" || method == "test") && parseName(rest).split == "val"
+	return isOfMethod || strings.HasSuffix(n.text, AfterTraining)
 }
 
 func (n parsedName) isEvaluatorScore() bool {

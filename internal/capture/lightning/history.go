@@ -116,9 +116,12 @@ func (h *history) names() curves.Names {
 			if m == nil {
 				continue
 			}
-			if qualify {
+			switch {
+			case s == validate && byStage[train] != nil && byStage[val] != nil:
+				names.Set("validate/val/"+name, &m.Curve) // validate/loss would be another spelling of val/loss
+			case qualify:
 				names.Set(string(s)+"/"+name, &m.Curve)
-			} else {
+			default:
 				names.Set(name, &m.Curve)
 			}
 			qualify = true

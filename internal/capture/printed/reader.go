@@ -96,6 +96,10 @@ func (r *Reader) Close() {
 }
 
 func (r *Reader) readLine(raw rawLine) {
+	// wandb's own lines repeat what was logged, rounded and without steps.
+	if r.options.Pattern == nil && strings.HasPrefix(raw.text, "wandb: ") {
+		return
+	}
 	s := &r.scanner
 	s.reset(raw)
 	if r.options.Pattern != nil {

@@ -34,6 +34,8 @@ type eventFile struct {
 	ignored bool
 	// relayed is set if its scalars come through the journal.
 	relayed bool
+	// trains is set once it has had a scalar that is not about held-out data.
+	trains bool
 
 	offset int64
 	start  []byte

@@ -9,11 +9,9 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/capture/curves"
+	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/record"
 )
-
-// againSuffix names the values that a later file gives for the last step of a curve.
-const againSuffix = "_again"
 
 // A stream is what one rank writes under one tag in one folder.
 type stream struct {
@@ -27,9 +25,17 @@ type stream struct {
 	last, lastAgain point
 	// moved is set once the step has been other than 0, which is what writers put when they are given none.
 	moved bool
+	// untrained is set if lastAgain is from a file that had shown no training yet.
+	untrained bool
 }
 
 func (s *stream) add(p point) {
+	if s.untrained && p.file == s.lastAgain.file && p.step > 0 { // it was the start of another training after all
+		s.untrained = false
+		s.axis.NewPhase(0)
+		s.accept(s.lastAgain)
+		s.lastAgain = point{}
+	}
 	repeatsStep := s.axis.At(p.step) && s.moved
 	switch {
 	case !s.axis.Passed(p.step):
@@ -40,13 +46,32 @@ func (s *stream) add(p point) {
 	case s.isRival(p):
 		s.Distrust(fmt.Sprintf("%s and %s both give %s at the same time", s.last.file.path, p.file.path, p.tag))
 	case repeatsStep && s.isSameTraining(p):
-		s.again.Provenance = record.Provenance{Source: record.TensorBoard, Line: p.file.path}
-		s.again.Add(int64(s.again.Len()), p.value, p.time)
-		s.lastAgain = p
+		s.addAgain(p)
+		return
+	case s.onlyEvaluates(p):
+		s.addAgain(p)
+		s.untrained = true
 		return
 	default:
 		s.axis.NewPhase(p.step)
 	}
+	s.accept(p)
+}
+
+// onlyEvaluates tells whether a point is a held-out score at step 0, in a new file that shows no training.
+// A new Hugging Face Trainer that evaluates a trained model writes that.
+func (s *stream) onlyEvaluates(p point) bool {
+	return p.step == 0 && s.moved && p.file != s.last.file && !p.file.trains
+}
+
+func (s *stream) addAgain(p point) {
+	s.again.Provenance = record.Provenance{Source: record.TensorBoard, Line: p.file.path}
+	s.again.Add(int64(s.again.Len()), p.value, p.time)
+	s.lastAgain = p
+	s.untrained = false
+}
+
+func (s *stream) accept(p point) {
 	s.Add(s.axis.Step(p.step), p.value, p.time)
 	s.Line = p.file.path
 	s.files[p.file] = true
@@ -85,6 +110,7 @@ func (h history) add(points []point) {
 	for _, p := range points {
 		isPlaceholder := p.tag == "hp_metric" && p.value == -1 // Lightning's
 		if !isPlaceholder && !curves.IsCounter(p.tag) {
+			p.file.trains = p.file.trains || !objective.HeldOut(objective.SplitOf(p.tag))
 			h.stream(p).add(p)
 		}
 	}
@@ -140,7 +166,7 @@ func (h history) names(over bool) curves.Names {
 			s := h[tag][origin{rank: rank, folder: folders[i]}]
 			names.Set(name, &s.Curve)
 			if s.again.Len() > 0 {
-				names.Set(name+againSuffix, &s.again)
+				names.Set(name+objective.AfterTraining, &s.again)
 			}
 		}
 	}

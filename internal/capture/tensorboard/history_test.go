@@ -20,7 +20,9 @@ type write struct {
 }
 
 // replay reports the writes one by one. A path that begins with "rank1" is of that rank.
-func replay(writes []write) *injecttest.Sink {
+func replay(writes []write) *injecttest.Sink { return replayTag("loss", writes) }
+
+func replayTag(tag string, writes []write) *injecttest.Sink {
 	logged := history{}
 	files := map[string]*eventFile{}
 	var reporter curves.Reporter
@@ -29,7 +31,7 @@ func replay(writes []write) *injecttest.Sink {
 		if files[w.path] == nil {
 			files[w.path] = newEventFile("/work/"+w.path, strings.Count(w.path, "rank1"))
 		}
-		e := event{time: float64(i), step: w.step, scalars: []taggedValue{{tag: "loss", value: w.value}}}
+		e := event{time: float64(i), step: w.step, scalars: []taggedValue{{tag: tag, value: w.value}}}
 		logged.add(files[w.path].appendPoints(nil, e))
 		sink.Report(reporter.Changes(logged.names(i == len(writes)-1))...)
 	}
@@ -51,16 +53,16 @@ func describe(sink *injecttest.Sink) string {
 
 func TestStepsAndRivals(t *testing.T) {
 	cases := map[string][]write{
-		"loss[0 1 2 3] [1 2 3 4]":                {{"a", 0, 1}, {"a", 1, 2}, {"a", 0, 3}, {"a", 1, 4}},
-		"loss[10 20 30 40] [1 2 3 4]":            {{"a", 10, 1}, {"a", 20, 2}, {"b", 10, 3}, {"b", 20, 4}},
-		"loss[0 1 2] [5 5 3]":                    {{"a", 0, 5}, {"a", 0, 5}, {"a", 0, 3}},
-		"loss[1 2] [5 4]":                        {{"a", 1, 5}, {"a", 2, 4}, {"a", 2, 4}},
-		"loss[5 10] [1 2]":                       {{"version_0/a", 5, 1}, {"version_1/a", 5, 2}},
-		"loss[5] [1]; loss_again[0] [2]":         {{"a", 5, 1}, {"b", 5, 2}},
-		"loss[1 2] [7 8]":                        {{"rank1/a", 1, 1}, {"a", 1, 7}, {"a", 2, 8}, {"rank1/a", 2, 2}},
-		"loss[1 2] [1 2]":                        {{"rank1/a", 1, 1}, {"rank1/a", 2, 2}},
-		"loss[1 2 3] [1 2 4]; loss_again[0] [3]": {{"a", 1, 1}, {"a", 2, 2}, {"b", 2, 3}, {"b", 3, 4}},
-		"fold_0/loss[1] [1]; fold_1/loss[1] [2]": {{"fold_0/a", 1, 1}, {"fold_1/a", 1, 2}},
+		"loss[0 1 2 3] [1 2 3 4]":                         {{"a", 0, 1}, {"a", 1, 2}, {"a", 0, 3}, {"a", 1, 4}},
+		"loss[10 20 30 40] [1 2 3 4]":                     {{"a", 10, 1}, {"a", 20, 2}, {"b", 10, 3}, {"b", 20, 4}},
+		"loss[0 1 2] [5 5 3]":                             {{"a", 0, 5}, {"a", 0, 5}, {"a", 0, 3}},
+		"loss[1 2] [5 4]":                                 {{"a", 1, 5}, {"a", 2, 4}, {"a", 2, 4}},
+		"loss[5 10] [1 2]":                                {{"version_0/a", 5, 1}, {"version_1/a", 5, 2}},
+		"loss[5] [1]; loss_after_training[0] [2]":         {{"a", 5, 1}, {"b", 5, 2}},
+		"loss[1 2] [7 8]":                                 {{"rank1/a", 1, 1}, {"a", 1, 7}, {"a", 2, 8}, {"rank1/a", 2, 2}},
+		"loss[1 2] [1 2]":                                 {{"rank1/a", 1, 1}, {"rank1/a", 2, 2}},
+		"loss[1 2 3] [1 2 4]; loss_after_training[0] [3]": {{"a", 1, 1}, {"a", 2, 2}, {"b", 2, 3}, {"b", 3, 4}},
+		"fold_0/loss[1] [1]; fold_1/loss[1] [2]":          {{"fold_0/a", 1, 1}, {"fold_1/a", 1, 2}},
 	}
 	for want, writes := range cases {
 		if got := describe(replay(writes)); got != want {
@@ -121,4 +123,17 @@ func TestPhasesKeepEveryValueInOrder(t *testing.T) {
 			t.Fatalf("got %+v", got)
 		}
 	})
+}
+
+func TestANewFileThatOnlyEvaluatesLeavesTheCurveAlone(t *testing.T) {
+	trained := []write{{"a", 10, 1}, {"a", 20, 2}}
+	for want, later := range map[string][]write{
+		"eval/loss[10 20] [1 2]; eval/loss_after_training[0] [3]":           {{"b", 0, 3}},
+		"eval/loss[10 20] [1 2]; eval/loss_after_training[0 1] [3 4]":       {{"b", 0, 3}, {"b", 0, 4}},
+		"eval/loss[10 20 21 31] [1 2 3 4]; eval/loss_after_training[0] [3]": {{"b", 0, 3}, {"b", 10, 4}},
+	} {
+		if got := describe(replayTag("eval/loss", slices.Concat(trained, later))); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 }

@@ -41,7 +41,7 @@ func expected(t *testing.T, printed []byte) curveSet {
 			// Hugging Face logs the script's last evaluation, of other data, at the step of the one before.
 			last := len(curve.Steps) - 1
 			if curve.Values[last] != curve.Values[last-1] {
-				want[name+"_again"] = injecttest.Curve{Steps: []int64{0}, Values: curve.Values[last:]}
+				want[name+"_after_training"] = injecttest.Curve{Steps: []int64{0}, Values: curve.Values[last:]}
 			}
 			curve = injecttest.Curve{Steps: curve.Steps[:last], Values: curve.Values[:last]}
 		}

@@ -45,6 +45,7 @@ type phase struct {
 	reported  int   // the index up to which the column has been reported
 	firstStep int64 // as reported
 	shift     int64 // from the axis to the steps
+	folds     loggedFolds
 }
 
 func (cs *curves) find(name string) *curve {
@@ -163,6 +164,7 @@ func (c *curve) report(doubt string) (record.Series, bool) {
 		for _, p := range c.phases {
 			p.reported = p.start
 			p.shift = 0
+			p.folds = loggedFolds{}
 		}
 	}
 	next := int64(0)
@@ -206,6 +208,7 @@ func (p *phase) appendNew(series *record.Series, next int64) int64 {
 		if p.reported == p.start {
 			p.firstStep = step
 		}
+		p.folds.note(p.history, p.column.rows[p.reported], step)
 		series.Steps = append(series.Steps, step)
 		series.Values = append(series.Values, p.column.values[p.reported])
 		series.Times = append(series.Times, p.time(p.reported))

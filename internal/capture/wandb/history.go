@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sweep/sweep/internal/objective"
 )
 
 // The client adds these to every row.
@@ -18,6 +20,8 @@ const (
 type history struct {
 	rowCount int
 	columns  map[string]*column
+	// foldKey is the name under which the script logs the number of the fold, if it does.
+	foldKey string
 }
 
 // A column holds the values logged under one name, and the rows that they were in.
@@ -33,6 +37,9 @@ func (h *history) column(name string) *column {
 	}
 	if h.columns[name] == nil {
 		h.columns[name] = &column{}
+		if h.foldKey == "" && foldRole.key.MatchString(name) {
+			h.foldKey = name
+		}
 	}
 	return h.columns[name]
 }
@@ -44,6 +51,29 @@ func (h *history) add(row map[string]float64) {
 		c.values = append(c.values, value)
 	}
 	h.rowCount++
+}
+
+// trainerStepKey is the step that Hugging Face's Trainer adds to every row.
+const trainerStepKey = "train/global_step"
+
+// setEvaluationsApart renames the held-out values that a Trainer logs without having trained since their last:
+// at the same step, or as a new Trainer at step 0. They may be of other data.
+func (h *history) setEvaluationsApart(row map[string]float64) map[string]float64 {
+	step, isTrainers := row[trainerStepKey]
+	if !isTrainers {
+		return row
+	}
+	renamed := make(map[string]float64, len(row))
+	for name, value := range row {
+		if c := h.columns[name]; c != nil && objective.HeldOut(objective.SplitOf(name)) {
+			before, _ := h.latest(trainerStepKey, c.rows[len(c.rows)-1])
+			if before > 0 && (step == before || step == 0) {
+				name += objective.AfterTraining
+			}
+		}
+		renamed[name] = value
+	}
+	return renamed
 }
 
 // latest returns the value that a name had at a row, if it had been logged by then.

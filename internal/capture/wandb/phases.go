@@ -51,6 +51,7 @@ func (c *curve) judge(doubt string) record.Provenance {
 	if slices.ContainsFunc(c.phases, func(p *phase) bool { return p.shared }) {
 		provenance.Doubt = fmt.Sprintf("several processes logged %s to one wandb run; log it from one", c.name)
 	}
+	c.judgeLoggedFolds(&provenance)
 	if len(c.phases) < 2 {
 		return provenance
 	}

@@ -49,6 +49,7 @@ func (p *program) addRow(run *clientRun, offset int, fields object) {
 
 func (p *program) addNumbers(run *clientRun, row map[string]float64) {
 	maps.Copy(run.accounted, row)
+	row = run.history.setEvaluationsApart(row)
 	run.history.add(row)
 	run.axes.expect(row)
 	for name := range row {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sweep/sweep/internal/capture"
+	"github.com/sweep/sweep/internal/capture/inject"
 	"github.com/sweep/sweep/internal/capture/loopback"
 )
 
@@ -23,6 +24,7 @@ const (
 // A Source captures the wandb calls of programs. The zero value is ready.
 type Source struct {
 	server loopback.Server
+	hooks  inject.Hooks
 
 	mutex   sync.Mutex
 	scratch string // a private folder for the files that clients read; made when it is first needed
@@ -75,12 +77,14 @@ func (s *Source) Attach(run capture.Run) (env []string, detach func() error, err
 	p.address = address
 	p.mutex.Unlock()
 
+	hookEnv, stopWatching := s.watchDisabled(p)
 	detach = func() error {
 		stopServing()
 		files.remove()
+		stopWatching()
 		return p.finish()
 	}
-	return p.environment(files), detach, nil
+	return append(p.environment(files), hookEnv...), detach, nil
 }
 
 func (s *Source) scratchFolder() (string, error) {
@@ -102,7 +106,7 @@ func (s *Source) scratchFolder() (string, error) {
 func (s *Source) Close() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	err := errors.Join(s.server.Close(), os.RemoveAll(s.scratch))
+	err := errors.Join(s.server.Close(), s.hooks.Close(), os.RemoveAll(s.scratch))
 	s.scratch = ""
 	return err
 }

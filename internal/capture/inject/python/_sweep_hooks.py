@@ -32,7 +32,7 @@ class Journal:
         try:
             function(*args)
         except Exception as error:
-            if self.failed:
+            if self.failed or not self.path:
                 return
             self.failed = True
             try:

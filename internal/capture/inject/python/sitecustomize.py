@@ -8,11 +8,15 @@ import sys
 
 try:
     if sys.version_info[:2] >= (3, 8):  # noqa: UP036
+        import _sweep_copies
         import _sweep_lightning
         import _sweep_tensorboard
+        import _sweep_wandb
 
         _sweep_tensorboard.install()
         _sweep_lightning.install()
+        _sweep_wandb.install()
+        _sweep_copies.install()
 except Exception:
     pass  # The program runs as it would without us.
 
