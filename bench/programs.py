@@ -22,9 +22,10 @@ def many_points() -> None:
     for name, line in (("pairs", "step={0} loss={1}"), ("JSON", '{{"step": {0}, "loss": {1}}}')):
         write("points.txt", "".join(line.format(i, 1 / (i + 1)) + "\n" for i in range(POINTS)))
         file = write("points.toml", 'command = ["cat", "points.txt"]')
-        seconds = start(file, repeats=3).seconds
+        timing = start(file, repeats=3)
         assert ask(file, "SELECT count(*) FROM history") == POINTS
-        row(f"Printed points a second, as {name}", POINTS / seconds, "", "")
+        row(f"Printed points a second, as {name}", POINTS / timing.seconds, "", "")
+        row("The same, for each second of CPU time in all threads", POINTS / timing.cpu_seconds, "", "")
 
 
 def log_rates(address: str) -> tuple[float, float]:

@@ -184,7 +184,6 @@ wandb.config.update({"lr": 0.7})
 print("val_loss:", wandb.config.lr + wandb.config.opt["beta"] + wandb.config.opt["eps"])
 `)
 	d.write("s.toml", `command = ["python", "off.py"]
-args = "none"
 params = { lr = 0.25, "opt.beta" = 0.5 }`)
 	d.expectContains(d.sweep("start", "s.toml"), `mode="disabled"`)
 	d.expect(`SELECT val_loss FROM runs`, "[[2.75]]")

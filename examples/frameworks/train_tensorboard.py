@@ -1,4 +1,4 @@
-"""Logs to TensorBoard in a folder that all runs share, and prints rounded values."""
+"""Logs to TensorBoard in a folder that all runs share, and prints nothing."""
 
 import toy
 from torch.utils.tensorboard import SummaryWriter
@@ -7,7 +7,6 @@ lr = toy.learning_rate()
 losses = []
 with SummaryWriter("logs") as writer:
     for epoch, loss in enumerate(toy.descend(lr)):
-        print(f"Epoch {epoch + 1}: val_loss={loss:.2f}")
         writer.add_scalar("Loss/val", loss, epoch)
         losses.append(loss)
 toy.save_curve(lr, losses)

@@ -30,5 +30,5 @@ trainer = Trainer(model, args, train_dataset=rows(0), eval_dataset=rows(1))
 trainer.train()
 losses = [entry["eval_loss"] for entry in trainer.state.log_history if "eval_loss" in entry]
 trainer.evaluate(rows(2))
-Trainer(model, args).evaluate(rows(3))
+Trainer(model, args, eval_dataset=rows(3)).evaluate()
 toy.save_curve(args.learning_rate, losses)

@@ -43,10 +43,6 @@ func NewMerger(next Sink, metrics ...string) *Merger {
 	return &Merger{next: next, metrics: metrics, byName: map[string]*quantity{}, byKey: map[string]*quantity{}}
 }
 
-func isBetter(a, b record.Source) bool {
-	return slices.Index(record.Sources, a) > slices.Index(record.Sources, b)
-}
-
 // Note passes parameters and tags on.
 func (m *Merger) Note(params param.Values, tags map[string]string) { m.next.Note(params, tags) }
 
@@ -88,16 +84,16 @@ func (q *quantity) forget(name string) {
 }
 
 func (m *Merger) add(merged []record.Series, series record.Series) []record.Series {
-	if a := m.aliasNamed(series.Name); a != nil && isBetter(a.source, series.Source) {
+	if a := m.aliasNamed(series.Name); a != nil && a.source.Outranks(series.Source) {
 		return merged
 	}
 	q := m.quantityOf(series)
 	switch {
-	case isBetter(q.source, series.Source):
+	case q.source.Outranks(series.Source):
 		return merged
-	case isBetter(series.Source, q.source) && len(series.Steps) == 0:
+	case series.Source.Outranks(q.source) && len(series.Steps) == 0:
 		return merged
-	case isBetter(series.Source, q.source):
+	case series.Source.Outranks(q.source):
 		for _, name := range slices.Clone(q.names) {
 			merged = m.pass(merged, q, withdrawal(name))
 		}
@@ -173,7 +169,7 @@ func (m *Merger) offerAlias(merged []record.Series, name string, series record.S
 	offer := alias{name: name, of: series.Name, source: series.Source, words: len(objective.Words(series.Name))}
 	repeat := renamed(series, name)
 	if q := m.byName[name]; q != nil && slices.Contains(q.names, name) {
-		if !isBetter(series.Source, q.source) {
+		if !series.Source.Outranks(q.source) {
 			return merged
 		}
 		q.forget(name)
@@ -183,9 +179,9 @@ func (m *Merger) offerAlias(merged []record.Series, name string, series record.S
 	switch {
 	case a == nil:
 		m.aliases = append(m.aliases, &offer)
-	case isBetter(a.source, series.Source):
+	case a.source.Outranks(series.Source):
 		return merged
-	case isBetter(series.Source, a.source), a.of == "" && !a.tied, offer.words < a.words:
+	case series.Source.Outranks(a.source), a.of == "" && !a.tied, offer.words < a.words:
 		*a = offer
 		repeat.Replaces = true
 	case offer.words == a.words:

@@ -130,6 +130,8 @@ func chooseAmong(names []parsedName, fits func(parsedName) bool) Choice {
 		return Choice{Name: names[0].text}
 	case len(whole) == 1 && oneSplit(names) && oneMeasure(names):
 		return Choice{Name: whole[0].text}
+	case len(plain) > 1: // nobody means a best value or a spread, where there are these to choose from
+		return Choice{Candidates: texts(plain)}
 	}
 	return Choice{Candidates: texts(names)}
 }

@@ -24,6 +24,7 @@ func TestChoose(t *testing.T) {
 		{metric: "val_loss", reported: "val_loss_epoch val_loss_step", want: "val_loss_epoch"},
 		{metric: "acc", reported: "best_val_acc val_acc", want: "val_acc"},
 		{metric: "acc", reported: "train_mean_acc val_acc", want: "train_mean_acc val_acc"},
+		{metric: "auc", reported: "best_val_auc train_auc val_auc", want: "train_auc val_auc"},
 		{metric: "loss", reported: "loss_1 loss_2", want: "loss_1 loss_2"},
 		{metric: "logloss", reported: "valid_1_logloss valid_0_logloss", want: "valid_0_logloss valid_1_logloss"},
 		{metric: "mAP@0.5", reported: "mAP@0.5:0.95"},

@@ -81,8 +81,8 @@ func neverReported(metric string, reported []string) string {
 // doubt returns "" unless several series could be the metric, or its one series or its goal is unclear.
 func (o Objective) doubt(choice Choice, summary record.Summary) string {
 	if choice.Name != "" && o.Goal == "" && GoalOf(choice.Name) == "" {
-		return fmt.Sprintf("nothing says whether more or less of %s is better; set metric = %s, and goal",
-			choice.Name, scalar.Literal(choice.Name))
+		return fmt.Sprintf(`nothing says whether more or less of %s is better; set goal = "%s" or "%s"`,
+			choice.Name, Minimize, Maximize)
 	}
 	if choice.Candidates == nil {
 		stats, _ := summary.Find(choice.Name)
@@ -94,6 +94,9 @@ func (o Objective) doubt(choice Choice, summary record.Summary) string {
 	for _, name := range choice.Candidates[:min(len(choice.Candidates), mostShown)] {
 		stats, _ := summary.Find(name)
 		fmt.Fprintf(&text, "\n  metric = %s  # %s", scalar.Literal(name), cmp.Or(stats.Line, string(stats.Source)))
+	}
+	if more := len(choice.Candidates) - mostShown; more > 0 {
+		fmt.Fprintf(&text, "\n  and %d more", more)
 	}
 	return text.String()
 }

@@ -22,6 +22,7 @@ type asynchronous struct {
 
 	runs   []*followedRun // in the order of their first points; those that have ended go once it is resolved
 	ladder *ladder
+	source record.Source // of the values on the ladder
 	// The metric is judged as soon as it arrives only if it is known to come once a step:
 	// some step of it has been seen to end, and none has been reported twice.
 	stepEnded, stepRepeated bool
@@ -69,7 +70,7 @@ func (s *asynchronous) enterAll(f *followedRun) {
 	if c := f.curves[s.objective.Metric]; c != nil {
 		length = c.Points()
 		for rung, stats := range c.atRungs {
-			s.ladder.enter(f.config, rung, s.objective.Loss(s.objective.Score(stats)))
+			s.enter(f.config, rung, stats)
 		}
 	}
 	if f.ended {
@@ -180,7 +181,20 @@ func (s *asynchronous) passes(f *followedRun, c *curve) bool {
 	if !s.resolved || stats.Doubt != "" {
 		return true
 	}
-	return s.ladder.enter(f.config, rung, s.objective.Loss(s.objective.Score(stats)))
+	return s.enter(f.config, rung, stats)
+}
+
+// enter reports whether a config goes on from a rung. Only the best source's values are compared: a printed value may
+// arrive ahead of the logged one that replaces it, and may be rounded, scaled or counted otherwise.
+func (s *asynchronous) enter(config *record.Config, rung int, stats record.Stats) bool {
+	if s.source.Outranks(stats.Source) {
+		return true
+	}
+	if stats.Source.Outranks(s.source) {
+		s.source = stats.Source
+		s.ladder = newLadder(s.rule)
+	}
+	return s.ladder.enter(config, rung, s.objective.Loss(s.objective.Score(stats)))
 }
 
 func upTo(all []record.Series, step int64) []record.Series {
