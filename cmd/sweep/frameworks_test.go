@@ -82,9 +82,10 @@ type storedCurve struct {
 func (d *desk) storedCurves(metric string) []storedCurve {
 	var curves []storedCurve
 	const runs = `SELECT id, coalesce(params ->> 'lr', params ->> 'learning_rate'), status FROM runs`
+	const values = `SELECT value FROM metrics WHERE run_id = ? AND name = ? ORDER BY step`
 	for _, run := range d.Rows(runs) {
 		curve := storedCurve{lr: run[1], pruned: run[2] == "pruned"}
-		for _, row := range d.Rows(`SELECT value FROM metrics WHERE run_id = ? AND name = ? ORDER BY step`, run[0], metric) {
+		for _, row := range d.Rows(values, run[0], metric) {
 			curve.values = append(curve.values, row[0].(float64))
 		}
 		curves = append(curves, curve)

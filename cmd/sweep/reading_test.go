@@ -133,9 +133,10 @@ trials = 30
 params.x = { min = 0.0, max = 1.0 }
 at = "`+at+`"`)
 		d.sweep("start", "s.toml", "--workers", "1")
-		near := d.Value(`SELECT count(*) FROM runs WHERE abs(params ->> 'x' - ?) < 0.15`, optimum).(int64)
-		if near < 15 { // by chance, 9 would be
-			t.Errorf("at = %s: %d of 30 runs are near the optimum", at, near)
+		const query = `SELECT min(abs(params ->> 'x' - ?)) FROM runs`
+		distance := d.Value(query, optimum).(float64)
+		if distance > 0.003 || distance > d.Value(query, 1-optimum).(float64) { // chance would come within 0.016
+			t.Errorf("at = %s: the nearest run is %g from the optimum", at, distance)
 		}
 	}
 }

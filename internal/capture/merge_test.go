@@ -95,7 +95,7 @@ func TestASeriesIsAlwaysTheWholeOfOneSourcesSeries(t *testing.T) {
 		}
 		for _, series := range sink.Series() {
 			if int64(len(series.Steps)) != points[series.Line] || len(series.Times) != len(series.Steps) {
-				t.Fatalf("%s has the steps %v, of %d from %s", series.Name, series.Steps, points[series.Line], series.Line)
+				t.Fatalf("%s has %v, of %d from %s", series.Name, series.Steps, points[series.Line], series.Line)
 			}
 		}
 	})
@@ -105,7 +105,9 @@ func TestAnAliasFollowsASeriesThatIsRenamed(t *testing.T) {
 	var sink collected
 	merger := NewMerger(&sink)
 	merger.Report(pointOf("output:loss", 1), pointOf("tensorboard:epoch_loss", 1))
-	merger.Report(record.Series{Name: "epoch_loss", Replaces: true, Provenance: record.Provenance{Source: record.TensorBoard}})
+	gone := withdrawal("epoch_loss")
+	gone.Source = record.TensorBoard
+	merger.Report(gone)
 	merger.Report(pointOf("output:loss", 2), pointOf("tensorboard:train/epoch_loss", 1))
 	const want = "loss=tensorboard:train/epoch_loss*1 train/epoch_loss=tensorboard:train/epoch_loss*1"
 	if sink.String() != want {

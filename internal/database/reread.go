@@ -15,9 +15,12 @@ type ReadRun struct {
 	PatternChanged bool
 }
 
+// A Rereader returns the series that a run has now, and whether its output could be read.
+type Rereader func(ReadRun) (series []record.Series, ok bool, err error)
+
 // Reread gives each such run, in all versions of the program, the series that read returns. If that reports false, the
 // run is pending again. So is a pruned one, since its output ends early.
-func (c *Claim) Reread(read func(ReadRun) (series []record.Series, ok bool, err error)) error {
+func (c *Claim) Reread(read Rereader) error {
 	readings, err := c.staleReadings()
 	if err != nil {
 		return err
@@ -69,7 +72,7 @@ func (c *Claim) setReading(problem int64, reading string) error {
 	})
 }
 
-func (c *Claim) rereadProblem(problem int64, patternChanged bool, read func(ReadRun) ([]record.Series, bool, error)) error {
+func (c *Claim) rereadProblem(problem int64, patternChanged bool, read Rereader) error {
 	configs, err := c.Configs(problem)
 	if err != nil {
 		return err

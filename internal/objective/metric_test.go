@@ -104,7 +104,8 @@ func TestAlias(t *testing.T) {
 func TestQuantity(t *testing.T) {
 	groups := []string{
 		"val_acc Accuracy/val validation/epoch_accuracy valAcc", "eval_loss eval/loss", "val_loss Loss/valid",
-		"loss Loss", "train_loss train/loss", "test_loss", "test/val_loss", "val_loss_step", "acc1 Acc@1", "val", "test",
+		"loss Loss", "train_loss train/loss", "test_loss", "test/val_loss", "val_loss_step", "acc1 Acc@1",
+		"val", "test",
 	}
 	groupOf := map[string]string{}
 	for _, group := range groups {

@@ -73,6 +73,8 @@ func (b *bench) history(run *record.Run, metric string) (record.Series, error) {
 }
 
 func TestTheSecondRunIsComparedWithTheFirst(t *testing.T) {
+	maximize := objective.Objective{Goal: objective.Maximize}
+	replaced := slices.Concat(curveOf(9), curveOf(9, 9), []record.Series{point("val_loss", 2, 1)})
 	doubted := curveOf(9, 9, 9)
 	for i := range doubted {
 		doubted[i].Doubt = "unclear"
@@ -87,10 +89,10 @@ func TestTheSecondRunIsComparedWithTheFirst(t *testing.T) {
 		"equal":            {reports: curveOf(5, 5, 5)},
 		"not finite":       {reports: curveOf(1, math.NaN(), 1), pruned: true},
 		"better at best":   {objective: objective.Objective{AtBest: true}, reports: curveOf(1, 6, 9)},
-		"less of more":     {objective: objective.Objective{Goal: objective.Maximize}, reports: curveOf(9, 4, 9), pruned: true},
+		"less of more":     {objective: maximize, reports: curveOf(9, 4, 9), pruned: true},
 		"in doubt":         {reports: doubted},
-		"another series":   {reports: []record.Series{point("loss", 1, 9), point("loss", 2, 9), point("loss", 3, 9)}},
-		"replaced in time": {reports: slices.Concat(curveOf(9), curveOf(9, 9), []record.Series{point("val_loss", 2, 1)})},
+		"another series":   {reports: []record.Series{point("loss", 1, 9), point("loss", 2, 9)}},
+		"replaced in time": {reports: replaced},
 	} {
 		b := newBench(2, c.objective)
 		b.play(record.Completed, curveOf(5, 5, 5))

@@ -53,16 +53,18 @@ func describe(sink *injecttest.Sink) string {
 
 func TestStepsAndRivals(t *testing.T) {
 	cases := map[string][]write{
-		"loss[0 1 2 3] [1 2 3 4]":                         {{"a", 0, 1}, {"a", 1, 2}, {"a", 0, 3}, {"a", 1, 4}},
-		"loss[10 20 30 40] [1 2 3 4]":                     {{"a", 10, 1}, {"a", 20, 2}, {"b", 10, 3}, {"b", 20, 4}},
-		"loss[0 1 2] [5 5 3]":                             {{"a", 0, 5}, {"a", 0, 5}, {"a", 0, 3}},
-		"loss[1 2] [5 4]":                                 {{"a", 1, 5}, {"a", 2, 4}, {"a", 2, 4}},
-		"loss[5 10] [1 2]":                                {{"version_0/a", 5, 1}, {"version_1/a", 5, 2}},
-		"loss[5] [1]; loss_after_training[0] [2]":         {{"a", 5, 1}, {"b", 5, 2}},
-		"loss[1 2] [7 8]":                                 {{"rank1/a", 1, 1}, {"a", 1, 7}, {"a", 2, 8}, {"rank1/a", 2, 2}},
-		"loss[1 2] [1 2]":                                 {{"rank1/a", 1, 1}, {"rank1/a", 2, 2}},
+		"loss[0 1 2 3] [1 2 3 4]":                 {{"a", 0, 1}, {"a", 1, 2}, {"a", 0, 3}, {"a", 1, 4}},
+		"loss[10 20 30 40] [1 2 3 4]":             {{"a", 10, 1}, {"a", 20, 2}, {"b", 10, 3}, {"b", 20, 4}},
+		"loss[0 1 2] [5 5 3]":                     {{"a", 0, 5}, {"a", 0, 5}, {"a", 0, 3}},
+		"loss[1 2] [5 4]":                         {{"a", 1, 5}, {"a", 2, 4}, {"a", 2, 4}},
+		"loss[5 10] [1 2]":                        {{"version_0/a", 5, 1}, {"version_1/a", 5, 2}},
+		"loss[5] [1]; loss_after_training[0] [2]": {{"a", 5, 1}, {"b", 5, 2}},
+		"loss[1 2] [7 8]":                         {{"rank1/a", 1, 1}, {"a", 1, 7}, {"a", 2, 8}, {"rank1/a", 2, 2}},
+		"loss[1 2] [1 2]":                         {{"rank1/a", 1, 1}, {"rank1/a", 2, 2}},
+
 		"loss[1 2 3] [1 2 4]; loss_after_training[0] [3]": {{"a", 1, 1}, {"a", 2, 2}, {"b", 2, 3}, {"b", 3, 4}},
-		"fold_0/loss[1] [1]; fold_1/loss[1] [2]":          {{"fold_0/a", 1, 1}, {"fold_1/a", 1, 2}},
+
+		"fold_0/loss[1] [1]; fold_1/loss[1] [2]": {{"fold_0/a", 1, 1}, {"fold_1/a", 1, 2}},
 	}
 	for want, writes := range cases {
 		if got := describe(replay(writes)); got != want {
