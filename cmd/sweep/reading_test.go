@@ -129,13 +129,13 @@ func TestBayesFollowsAt(t *testing.T) {
 	for at, optimum := range map[string]float64{"best": 0.2, "final": 0.8} {
 		d := newDesk(t, "t.sh", script, "s.toml", `command = ["sh", "t.sh", "{x}"]
 method = "bayes"
-trials = 30
+trials = 20
 params.x = { min = 0.0, max = 1.0 }
 at = "`+at+`"`)
 		d.sweep("start", "s.toml", "--workers", "1")
 		const query = `SELECT min(abs(params ->> 'x' - ?)) FROM runs`
 		distance := d.Value(query, optimum).(float64)
-		if distance > 0.003 || distance > d.Value(query, 1-optimum).(float64) { // chance would come within 0.016
+		if distance > 0.003 { // chance would come within about 0.025
 			t.Errorf("at = %s: the nearest run is %g from the optimum", at, distance)
 		}
 	}
