@@ -79,13 +79,14 @@ func (b *Block) Standings(ctx context.Context, r *database.Reader, n int) (Stand
 
 // withWinner returns a copy of the block that has another config in the winner's place.
 func (b *Block) withWinner(config int64) *Block {
-	copied := *b
-	copied.Configs = slices.Clone(b.Configs)
-	copied.Ranked = 0
+	copied := &Block{
+		Task: b.Task, Data: b.Data, Objective: b.Objective, Problems: b.Problems,
+		Configs: slices.Clone(b.Configs), Counts: b.Counts, filter: b.filter,
+	}
 	copied.finish()
 	i := copied.indexesOf([]int64{config})[0]
 	copied.Configs[Winner], copied.Configs[i] = copied.Configs[i], copied.Configs[Winner]
-	return &copied
+	return copied
 }
 
 // indexesOf finds ranked configs by their IDs, and leaves out those that the block lacks.
