@@ -86,7 +86,8 @@ func writeParams(text *strings.Builder, heading string, axes []space.Axis) error
 		}
 		for _, value := range axis.Values {
 			if !scalar.IsValid(value) {
-				return fmt.Errorf("the parameter %s holds %v, which is no finite number, string or bool", axis.Name, value)
+				return fmt.Errorf("the parameter %s holds %v, which is no finite number, string or bool",
+					axis.Name, value)
 			}
 		}
 		fmt.Fprintf(text, "%s = %s\n", sweepfile.KeyText(axis.Name), sweepfile.AxisText(axis))

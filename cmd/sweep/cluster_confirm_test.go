@@ -4,6 +4,13 @@ package main
 
 import "testing"
 
+func init() {
+	clusterScenarios = append(clusterScenarios, struct {
+		name string
+		run  func(*testing.T, *cluster)
+	}{name: "ConfirmEqualsLocal", run: confirmEqualsLocal})
+}
+
 func confirmEqualsLocal(t *testing.T, c *cluster) {
 	const builtIn = `task = "logistic"
 		epochs = 2

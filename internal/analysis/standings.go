@@ -85,7 +85,9 @@ func (b *Block) withWinner(config int64) *Block {
 	}
 	copied.finish()
 	i := copied.indexesOf([]int64{config})[0]
-	copied.Configs[Winner], copied.Configs[i] = copied.Configs[i], copied.Configs[Winner]
+	winner := copied.Configs[i]
+	copied.Configs[i] = copied.Configs[Winner]
+	copied.Configs[Winner] = winner
 	return copied
 }
 

@@ -59,7 +59,8 @@ func (db *DB) ensureSweep(name, method string, objectives objective.List) (int64
 		return 0, err
 	}
 	id := last + 1
-	return id, db.conn.exec(`INSERT INTO sweep (id, uid, name, method, objectives, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
+	return id, db.conn.exec(`INSERT INTO sweep (id, uid, name, method, objectives, created_at)
+		VALUES (?, ?, ?, ?, ?, ?)`,
 		id, db.uid(id), name, method, jsonOf(objectives), timestamp(time.Now()))
 }
 
@@ -73,12 +74,14 @@ func (c *conn) lastID(table string) (int64, error) {
 }
 
 func (db *DB) checkName(spec *sweepfile.Spec, moved bool) error {
-	known, err := db.conn.first(`SELECT method, path, folder_id, owner_id IS NOT NULL FROM sweep WHERE name = ?`, spec.Name)
+	known, err := db.conn.first(`SELECT method, path, folder_id, owner_id IS NOT NULL FROM sweep WHERE name = ?`,
+		spec.Name)
 	if err != nil || known == nil {
 		return err
 	}
 	taken := func(by, remedy string) error {
-		return spec.Blame(fmt.Errorf("the name %q belongs to %s; %sgive this sweep another name", spec.Name, by, remedy), "name")
+		err := fmt.Errorf("the name %q belongs to %s; %sgive this sweep another name", spec.Name, by, remedy)
+		return spec.Blame(err, "name")
 	}
 	path := db.conn.resolvePath(known.text(1))
 	samePath := known.text(1) == db.conn.storedPath(spec.Path) || isSameFile(path, spec.Path)

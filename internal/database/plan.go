@@ -55,7 +55,8 @@ func (c *Claim) addProblem(key ProblemKey) (int64, error) {
 	added, err := c.db.conn.first(`
 		INSERT INTO problem (sweep_id, task, data, fingerprint, command, spec, objectives, reading, version)
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,
-			iif(?5 IS NULL, NULL, (SELECT coalesce(max(version), 0) + 1 FROM problem WHERE sweep_id = ?1 AND task = ?2)))
+			iif(?5 IS NULL, NULL,
+				(SELECT coalesce(max(version), 0) + 1 FROM problem WHERE sweep_id = ?1 AND task = ?2)))
 		RETURNING id`,
 		c.sweep, key.Task, nullIfEmpty(data), key.Fingerprint, commandOf(c.spec.Command), c.spec.Text,
 		jsonOf(c.spec.Objectives.Resolve(nil)), c.spec.Reading())

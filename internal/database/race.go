@@ -2,7 +2,6 @@ package database
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/race"
@@ -133,9 +132,9 @@ func (c *Claim) ReclaimSeeds(problem int64, seeds []int64) error {
 		return nil
 	}
 	return c.db.change(func() error {
-		overlaps := fmt.Sprintf(`DELETE FROM race WHERE problem_id = ?2
-			AND EXISTS (SELECT 1 FROM json_each(?1) WHERE value >= first_seed AND value < first_seed + %d)`, race.SeedSpan)
-		if err := c.db.conn.exec(overlaps, jsonOf(seeds), problem); err != nil {
+		overlaps := `DELETE FROM race WHERE problem_id = ?2
+			AND EXISTS (SELECT 1 FROM json_each(?1) WHERE value >= first_seed AND value < first_seed + ?3)`
+		if err := c.db.conn.exec(overlaps, jsonOf(seeds), problem, int64(race.SeedSpan)); err != nil {
 			return err
 		}
 		configs, err := column[int64](c.db.conn, `UPDATE run SET purpose = 'search' WHERE seed`+inList+`

@@ -200,7 +200,8 @@ func (r *Reader) Scores(ctx context.Context, k Ranking, config int64) ([]Score, 
 	})
 	var scores []Score
 	for _, run := range runs[config] {
-		scores = append(scores, Score{Run: run.id, Seed: run.seed, Value: run.value, Final: cmp.Or(finals[run.id], "{}")})
+		final := cmp.Or(finals[run.id], "{}")
+		scores = append(scores, Score{Run: run.id, Seed: run.seed, Value: run.value, Final: final})
 	}
 	return scores, err
 }

@@ -39,7 +39,8 @@ func findMethod(spec *sweepfile.Spec, others []search.Method) (method, error) {
 		err := fmt.Errorf("the method %s needs trials, the number of configs to draw", spec.Method)
 		return method{}, spec.Blame(err, "method")
 	case spec.Method == sweepfile.Grid && spec.Trials > 0:
-		err := errors.New(`a grid runs every combination, so trials does not apply; remove it, or set method = "random"`)
+		err := errors.New(`a grid runs every combination, so trials does not apply; ` +
+			`remove it, or set method = "random"`)
 		return method{}, spec.Blame(err, "trials")
 	}
 	return method{Method: all[i], checked: i >= len(builtIn)}, nil
@@ -88,7 +89,8 @@ func (p *proposer) next() (*record.Config, error) {
 		}
 		params := values.JSON()
 		if p.method.checked && p.problem.Space.Find(param.FromJSON(params)) == nil {
-			return nil, fmt.Errorf("the search method %s proposed %s, which is outside the space", p.method.Name, params)
+			name := p.method.Name
+			return nil, fmt.Errorf("the search method %s proposed %s, which is outside the space", name, params)
 		}
 		if !p.seen[params] {
 			p.seen[params] = true

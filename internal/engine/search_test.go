@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -22,7 +21,9 @@ func bowl(calls *atomic.Int64) engine.Func {
 	return func(_ context.Context, run *engine.Attempt) error {
 		calls.Add(1)
 		p := run.Params
-		loss := math.Pow(math.Log10(p.Float("rate"))+2, 2) + math.Pow((p.Float("size")-20)/20, 2) + math.Abs(p.Float("tilt")-0.8)
+		loss := math.Pow(math.Log10(p.Float("rate"))+2, 2)
+		loss += math.Pow((p.Float("size")-20)/20, 2)
+		loss += math.Abs(p.Float("tilt") - 0.8)
 		switch {
 		case p.Float("size") > 45 && p["kind"] == "c":
 			return errors.New("out of memory")
@@ -37,9 +38,11 @@ func bowl(calls *atomic.Int64) engine.Func {
 }
 
 func mixedSpace(method string, trials int) string {
-	head, count := fmt.Sprintf("method = %q\ntrials = %d", method, trials), ""
+	head := fmt.Sprintf("method = %q\ntrials = %d", method, trials)
+	count := ""
 	if method == "grid" {
-		head, count = "", ", count = 3"
+		head = ""
+		count = ", count = 3"
 	}
 	return fmt.Sprintf(`%s
 		[params]
@@ -51,7 +54,8 @@ func mixedSpace(method string, trials int) string {
 }
 
 const outsideTheSpace = `SELECT params FROM configs WHERE NOT (
-	params ->> 'rate' BETWEEN 1e-4 AND 10 AND params ->> 'size' BETWEEN 1 AND 50 AND typeof(params ->> 'size') = 'integer'
+	params ->> 'rate' BETWEEN 1e-4 AND 10 AND params ->> 'size' BETWEEN 1 AND 50
+	AND typeof(params ->> 'size') = 'integer'
 	AND (params ->> 'kind' = 'b') = (params ->> 'tilt' IS NOT NULL))`
 
 func TestEveryMethodConforms(t *testing.T) {
@@ -60,32 +64,30 @@ func TestEveryMethodConforms(t *testing.T) {
 			var calls atomic.Int64
 			text := mixedSpace(method.Name, 45)
 			lab := testkit.NewLab(t).Start(text, bowl(&calls), 1)
-			if got := lab.Rows(`SELECT count(*), count(DISTINCT params), count(DISTINCT params ->> 'kind'), sum(status = 'diverged') > 0 FROM runs`)[0]; fmt.Sprint(got) != "[45 45 3 1]" {
-				t.Errorf("runs, distinct runs, kinds and any diverged: %v", got)
-			}
-			if outside := lab.Rows(outsideTheSpace); outside != nil {
-				t.Errorf("outside the space: %v", outside)
-			}
-			if lab.Start(text, bowl(&calls), 1); calls.Load() != 45 {
+			lab.Expect(`SELECT count(*), count(DISTINCT params), count(DISTINCT params ->> 'kind'),
+				sum(status = 'diverged') > 0 FROM runs`, "[[45 45 3 1]]")
+			lab.Expect(outsideTheSpace, "[]")
+			lab.Start(text, bowl(&calls), 1)
+			if calls.Load() != 45 {
 				t.Errorf("%d calls after a second start", calls.Load())
 			}
-			if resumed := interrupted(t, text, bowl(&calls), 5, 13, 9); !reflect.DeepEqual(resumed.Rows(testkit.Everything), lab.Rows(testkit.Everything)) {
-				t.Error("an interrupted sweep came to other results")
-			}
-			if parallel := testkit.NewLab(t).Start(text, bowl(&calls), 6); parallel.Value(`SELECT count(DISTINCT params) FROM runs WHERE status != 'pending'`) != int64(45) {
-				t.Error("parallel workers repeated or lost a config")
-			}
+			expectSameRuns(t, interrupted(t, text, bowl(&calls), 5, 13, 9), lab)
+			parallel := testkit.NewLab(t).Start(text, bowl(&calls), 6)
+			parallel.Expect(`SELECT count(DISTINCT params) FROM runs WHERE status != 'pending'`, "[[45]]")
 			if method.Name == "grid" {
 				return
 			}
 			calls.Store(0)
-			if lab.Start(mixedSpace(method.Name, 55), bowl(&calls), 1); calls.Load() != 10 || lab.Value(`SELECT count(DISTINCT params) FROM runs`) != int64(55) {
+			lab.Start(mixedSpace(method.Name, 55), bowl(&calls), 1)
+			lab.Expect(`SELECT count(DISTINCT params) FROM runs`, "[[55]]")
+			if calls.Load() != 10 {
 				t.Errorf("%d calls for ten more trials", calls.Load())
 			}
-			small := fmt.Sprintf("method = %q\ntrials = 100\nparams = { rate = [0.1, 0.01], size = { min = 1, max = 9, int = true, log = true } }", method.Name)
-			if n := testkit.NewLab(t).Start(small, bowl(&calls), 2).Value(`SELECT count(DISTINCT params) || ' ' || count(*) FROM runs`); n != "18 18" {
-				t.Errorf("a space of 18 gave %v", n)
-			}
+			small := fmt.Sprintf(`method = %q
+				trials = 100
+				params = { rate = [0.1, 0.01], size = { min = 1, max = 9, int = true, log = true } }`, method.Name)
+			usedUp := testkit.NewLab(t).Start(small, bowl(&calls), 2)
+			usedUp.Expect(`SELECT count(DISTINCT params), count(*) FROM runs`, "[[18 18]]")
 		})
 	}
 }
@@ -98,7 +100,8 @@ func interrupted(t *testing.T, text string, f engine.Func, stops ...int) *testki
 		spec, err := sweepfile.Parse("test.toml", text)
 		testkit.Check(t, err)
 		s, err := engine.New(spec, engine.Func(func(ctx context.Context, run *engine.Attempt) error {
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				run.Log(99, "partial", 1)
 				cancel()
 				return nil
@@ -126,7 +129,9 @@ func TestBayesBeatsThreeTimesAsManyRandomTrials(t *testing.T) {
 		}
 		return sum / 5
 	}
-	if bayes, random := best("bayes", 50), best("random", 150); bayes > random {
+	bayes := best("bayes", 50)
+	random := best("random", 150)
+	if bayes > random {
 		t.Errorf("bayes %v, random %v", bayes, random)
 	}
 }
@@ -138,9 +143,7 @@ func TestBayesMaximizesAndUsesEarlierRunsInAWiderRange(t *testing.T) {
 	})
 	const text = "method = 'bayes'\nmetric = 'accuracy'\ntrials = %d\nparams.x = { min = 0, max = %d }"
 	lab := testkit.NewLab(t).Start(fmt.Sprintf(text, 12, 1), peak, 1).Start(fmt.Sprintf(text, 18, 2), peak, 1)
-	if got := lab.Rows(`SELECT count(*), min(abs(params ->> 'x' - 1.3)) < 0.02 FROM runs`)[0]; fmt.Sprint(got) != "[18 1]" {
-		t.Errorf("runs, and whether one found the peak: %v", got)
-	}
+	lab.Expect(`SELECT count(*), min(abs(params ->> 'x' - 1.3)) < 0.02 FROM runs`, "[[18 1]]")
 }
 
 func TestFunctionsArePrunedAsTheyReport(t *testing.T) {
@@ -153,15 +156,15 @@ func TestFunctionsArePrunedAsTheyReport(t *testing.T) {
 	})
 	const text = "seeds = 2\nparams.x = [5, 6, 4, 7, 4.5, 1]\n[prune]\nfirst = 2\neta = 2"
 	const fates = `SELECT params ->> 'x', group_concat(status || steps, ' ') FROM runs GROUP BY config_id`
-	const want = "[[5 completed10 completed10] [6 pruned2 pruned0] [4 completed10 completed10] [7 pruned2 pruned0] [4.5 completed10 completed10] [1 completed10 completed10]]"
+	const want = "[[5 completed10 completed10] [6 pruned2 pruned0] [4 completed10 completed10] " +
+		"[7 pruned2 pruned0] [4.5 completed10 completed10] [1 completed10 completed10]]"
 	lab := testkit.NewLab(t).Start(text, falling, 1)
 	got := fmt.Sprint(lab.Rows(fates))
 	if got != want {
 		t.Errorf("got %s", got)
 	}
-	if last := testkit.NewLab(t).Start(strings.Replace(text, "first = 2", "first = 10", 1), falling, 1); last.Value(`SELECT sum(status = 'pruned') FROM runs`) != int64(0) {
-		t.Error("a run was pruned at its last report")
-	}
+	last := testkit.NewLab(t).Start(strings.Replace(text, "first = 2", "first = 10", 1), falling, 1)
+	last.Expect(`SELECT sum(status = 'pruned') FROM runs`, "[[0]]") // none at its last report
 	if resumed := interrupted(t, text, falling, 2, 2, 3); fmt.Sprint(resumed.Rows(fates)) != got {
 		t.Errorf("after interruptions: %v", resumed.Rows(fates))
 	}
@@ -169,7 +172,8 @@ func TestFunctionsArePrunedAsTheyReport(t *testing.T) {
 
 func TestARunThatHasDivergedPrunesNoOther(t *testing.T) {
 	bold := engine.Func(func(ctx context.Context, run *engine.Attempt) error {
-		for step, x := 1, run.Params.Float("x"); step <= 5 && ctx.Err() == nil; step++ {
+		x := run.Params.Float("x")
+		for step := 1; step <= 5 && ctx.Err() == nil; step++ {
 			if x == 1 && step == 5 {
 				x = math.NaN()
 			}
@@ -177,8 +181,10 @@ func TestARunThatHasDivergedPrunesNoOther(t *testing.T) {
 		}
 		return nil
 	})
-	const text, fates = "params.x = [1, 2, 3]\nprune = { first = 3, eta = 3 }", `SELECT group_concat(status) FROM runs`
-	for _, lab := range []*testkit.Lab{testkit.NewLab(t), testkit.NewLab(t).Start(strings.Replace(text, ", 2, 3", "", 1), bold, 1)} {
+	const text = "params.x = [1, 2, 3]\nprune = { first = 3, eta = 3 }"
+	const fates = `SELECT group_concat(status) FROM runs`
+	begun := testkit.NewLab(t).Start(strings.Replace(text, ", 2, 3", "", 1), bold, 1)
+	for _, lab := range []*testkit.Lab{testkit.NewLab(t), begun} {
 		if got := lab.Start(text, bold, 1).Value(fates); got != "diverged,completed,pruned" {
 			t.Errorf("got %s", got)
 		}

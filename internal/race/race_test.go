@@ -125,7 +125,8 @@ func TestAWinnerThatFailsWhileItIsMeasuredGivesWay(t *testing.T) {
 	want := []race.Finish{
 		{Entrant: 1, Verdict: race.Won}, {Entrant: 0, Verdict: race.Failed}, {Entrant: 2, Verdict: race.Worse},
 	}
-	if !slices.Equal(result.Finishes, want) || *result.Estimate != (race.Estimate{Mean: 1, Low: 1, High: 1, Seeds: 20}) {
+	exact := race.Estimate{Mean: 1, Low: 1, High: 1, Seeds: 20}
+	if !slices.Equal(result.Finishes, want) || *result.Estimate != exact {
 		t.Errorf("got %+v, %+v", result, result.Estimate)
 	}
 }

@@ -110,7 +110,8 @@ func nameSome(names []string, separator string) string {
 	if len(names) <= mostNamed {
 		return strings.Join(names, separator)
 	}
-	return strings.Join(names[:mostNamed], separator) + separator + "and " + words.Number(len(names)-mostNamed) + " more"
+	rest := "and " + words.Number(len(names)-mostNamed) + " more"
+	return strings.Join(names[:mostNamed], separator) + separator + rest
 }
 
 // winnersFiles says where the files are of the winner's first run that left any.

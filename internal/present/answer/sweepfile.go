@@ -101,7 +101,9 @@ func settingsOf(b *analysis.Block, e analysis.Entry, spec *sweepfile.Spec) setti
 // dataTable returns the file's [data] table, with paths that hold in any folder.
 func dataTable(spec *sweepfile.Spec) map[string]any {
 	table := spec.DataTable()
-	paths := map[string]string{"file": spec.Data.File, "validation": spec.Data.Validation.File, "test": spec.Data.Test.File}
+	paths := map[string]string{
+		"file": spec.Data.File, "validation": spec.Data.Validation.File, "test": spec.Data.Test.File,
+	}
 	for key, path := range paths {
 		if path != "" {
 			table[key] = spec.Resolve(path)
