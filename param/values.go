@@ -8,7 +8,7 @@ import (
 	"github.com/sweep/sweep/internal/support/scalar"
 )
 
-// Values is one choice of parameters. A value is a number, a string or a bool.
+// Values is one choice of parameters. A value is a number, a string, a bool, or a list from a sweep file.
 // Numbers may be given in any of Go's types. Those that a sweep hands out are float64,
 // or int64 where a float64 would lose digits.
 type Values map[string]any
@@ -50,6 +50,28 @@ func (v Values) String(name string) string {
 
 // Bool reports whether the parameter is true.
 func (v Values) Bool(name string) bool { return v[name] == true }
+
+// List returns the items of a list, or nil if the parameter is absent or no list. Numbers are as in Values.
+func (v Values) List(name string) []any {
+	list, isList := v[name].(scalar.List)
+	if !isList {
+		return nil
+	}
+	return itemsOf(list)
+}
+
+func itemsOf(list scalar.List) []any {
+	items := list.Items()
+	for i, item := range items {
+		switch item := item.(type) {
+		case scalar.List:
+			items[i] = itemsOf(item)
+		case scalar.Decimal:
+			items[i] = float64(item)
+		}
+	}
+	return items
+}
 
 // Names returns the parameters' names in order.
 func (v Values) Names() []string {

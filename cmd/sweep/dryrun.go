@@ -13,6 +13,7 @@ import (
 	"github.com/sweep/sweep/internal/runner/program"
 	"github.com/sweep/sweep/internal/runner/slurm"
 	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/param"
 )
 
@@ -65,12 +66,16 @@ func (p *planPrinter) eachConfig(visit func(problem *engine.Problem, params stri
 	return nil
 }
 
+// anyRunFolder stands for a run's own folder, which is known only once the run is stored.
+const anyRunFolder = "RUN_DIR"
+
 // eachCommand visits the command of each run.
-func (p *planPrinter) eachCommand(visit func(params string, seed int64, argv []string) error) error {
+func (p *planPrinter) eachCommand(visit func(params string, seed int64, in *program.Invocation) error) error {
 	return p.eachConfig(func(problem *engine.Problem, params string) error {
+		values := param.FromJSON(params)
+		spelled := p.sweep.Spec.Spelled(values).JSON()
 		for _, seed := range problem.Seeds {
-			argv := program.Argv(p.sweep.Spec, param.FromJSON(params), seed)
-			if err := visit(params, seed, argv); err != nil {
+			if err := visit(spelled, seed, program.Invoke(p.sweep.Spec, values, seed, anyRunFolder)); err != nil {
 				return err
 			}
 		}
@@ -110,8 +115,15 @@ func (p *planPrinter) printConfigRows() error {
 
 // printCommandLines prints lines that a shell would take.
 func (p *planPrinter) printCommandLines() error {
-	return p.eachCommand(func(_ string, _ int64, argv []string) error {
-		_, err := fmt.Println(words.Line(words.Shell(argv...)))
+	return p.eachCommand(func(params string, _ int64, in *program.Invocation) error {
+		line := words.Shell(in.Argv...)
+		if len(in.Env) > 0 {
+			line = "env " + words.Shell(in.Env...) + " " + line
+		}
+		if p.sweep.Spec.Args == sweepfile.NoArgs { // or the lines might all be alike
+			line += " # " + params
+		}
+		_, err := fmt.Println(words.Line(line))
 		return err
 	})
 }
@@ -121,8 +133,8 @@ func (p *planPrinter) printCommandRows() error {
 	if err := w.Columns([]string{"params", "seed", "command"}); err != nil {
 		return err
 	}
-	err := p.eachCommand(func(params string, seed int64, argv []string) error {
-		command, _ := json.Marshal(argv) // strings cannot fail
+	err := p.eachCommand(func(params string, seed int64, in *program.Invocation) error {
+		command, _ := json.Marshal(in.Argv) // strings cannot fail
 		return w.Row([]any{output.JSON(params), seed, output.JSON(command)})
 	})
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"runtime"
 
 	"github.com/urfave/cli/v2"
@@ -34,7 +35,7 @@ func chooseRunners(c *cli.Context, spec *sweepfile.Spec) (*runners, error) {
 		// With a thread of its own, the writer need not wait for a busy worker's turn to end after each call to SQLite.
 		runtime.GOMAXPROCS(r.workers + 1)
 	} else {
-		r.programs = &program.Runner{}
+		r.programs = &program.Runner{WatchFolder: true}
 		r.outermost = r.programs
 		r.workers = max(len(spec.GPUs), 1)
 	}
@@ -49,6 +50,9 @@ func chooseRunners(c *cli.Context, spec *sweepfile.Spec) (*runners, error) {
 	switch {
 	case r.workers > maxWorkers:
 		return nil, usage("--workers is above the limit of %s", words.Number(maxWorkers))
+	case r.workers > 1 && spec.Outputs != nil:
+		return nil, spec.Blame(errors.New("with several workers, outputs cannot tell whose file is whose; "+
+			"have the program write into {run_dir}, or pass --workers 1"), "outputs")
 	case c.Bool("keep") && c.Bool("rerun"):
 		return nil, usage("give --keep or --rerun, not both")
 	case r.programs == nil && (c.Bool("keep") || c.Bool("rerun")):
@@ -60,8 +64,16 @@ func chooseRunners(c *cli.Context, spec *sweepfile.Spec) (*runners, error) {
 
 func sayLine(line string) { say("%s", line) }
 
+// warn points out what the runner takes for a slip in the file.
+func (r *runners) warn() {
+	if r.programs != nil {
+		advise(r.programs.Warnings()...)
+	}
+}
+
 // check finds what is missing on this machine, before anything is written.
 func (r *runners) check() error {
+	r.warn()
 	switch {
 	case r.cluster != nil:
 		return slurm.Check()

@@ -20,45 +20,13 @@ import (
 
 // prepareProgram decides what becomes of the finished runs, once this process has the sweep to itself.
 func (s *starter) prepareProgram(db *database.DB, claim *database.Claim) error {
-	if err := s.chooseVersion(db); err != nil {
+	if err := s.chooseVersion(db, claim); err != nil {
 		return err
 	}
 	unreadable, err := s.programs.Reread(claim, db.Files)
 	if unreadable > 0 {
 		advise("The pattern has changed, and the output of " + words.Count(unreadable, "run") +
 			" was not kept in full, so those run again.")
-	}
-	return err
-}
-
-// chooseVersion asks the user if the program's code is no longer that of its finished runs.
-func (s *starter) chooseVersion(db *database.DB) error {
-	code := s.programs.Code()
-	version, err := db.Version(s.sweep.Spec, code.Hash)
-	changed := len(version.OtherCode) > 0
-	switch {
-	case err != nil:
-		return err
-	case s.c.Bool("rerun"): // while a version is unfinished, the same command must resume it
-		s.sweep.Problems[0].NewVersion = changed || version.Over
-	case changed && s.c.Bool("keep"):
-		return db.KeepFor(s.sweep.Spec, code.Hash)
-	case changed:
-		return usage("the code has changed since this sweep's finished runs: %s\n"+
-			"Pass --keep if they still count, or --rerun to run everything as a new version.",
-			words.List(program.Changed(code, version.OtherCode)))
-	}
-	return nil
-}
-
-// warnOfMixedCode tells of an edit that was made while the sweep ran.
-func (s *starter) warnOfMixedCode(db *database.DB) error {
-	code := s.programs.Code()
-	version, err := db.Version(s.sweep.Spec, code.Hash)
-	if len(version.OtherCode) > 0 {
-		files := words.List(program.Changed(code, version.OtherCode))
-		advise("The code changed while the sweep ran (" + files + "), so its runs may not be comparable. " +
-			"Start again with --rerun to repeat them, or with --keep if they count.")
 	}
 	return err
 }

@@ -63,17 +63,20 @@ func track(c *cli.Context) error {
 			return err
 		}
 		run, programErr, err := tracked.Run(c.Context, db, sweep)
+		failure = programErr
 		if err != nil {
 			return err
 		}
-		failure = programErr
 		return describeTracked(db, run.ID)
 	})
 	exit, exited := errors.AsType[*process.Exit](failure)
-	if exited && err == nil && (c.Err() == nil || exit.Signal == "") {
-		return exitCode(exit.Code)
+	if !exited {
+		return cmp.Or(err, failure)
 	}
-	return cmp.Or(err, failure)
+	if err != nil {
+		say("sweep: %s", err)
+	}
+	return exitCode(exit.Code)
 }
 
 func trackedProgram(c *cli.Context) (*program.Tracked, error) {

@@ -2,6 +2,8 @@ package database
 
 import (
 	"context"
+	"os"
+	"time"
 
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/sweepfile"
@@ -21,32 +23,71 @@ func versionArgs(spec *sweepfile.Spec, more ...any) []any {
 
 // A Version is the state of a program's latest version.
 type Version struct {
-	// OtherCode holds the code of its finished runs where that is not today's, unless the user has said that they
-	// still count.
-	OtherCode []record.Code
+	// Spec is the text of the latest sweep file that described it.
+	Spec string
 	// Over is set if it has runs, and all of them have ended.
 	Over bool
+	// Runs holds those that have started.
+	Runs []EarlierRun
 }
 
-// Version compares a program's latest version with the code that has the hash.
+// An EarlierRun is a run with what it was given when it last started.
+type EarlierRun struct {
+	record.Run
+	Params  string // JSON
+	Command []string
+	Code    *record.Code // runs with the same code share it
+	// IsKept is set if the user has said that it still counts under today's code.
+	IsKept bool
+}
+
+// IsFinished reports whether the run has a result.
+func (r *EarlierRun) IsFinished() bool {
+	return r.Status == record.Completed || r.Status == record.Diverged || r.Status == record.Pruned
+}
+
+// Version describes a program's latest version, as it stands to the code that has the hash.
 func (db *DB) Version(spec *sweepfile.Spec, hash string) (Version, error) {
 	var version Version
 	err := db.look(func() error {
-		over, err := db.conn.first(`SELECT min(r.outcome IS NOT NULL) FROM `+latestVersion, versionArgs(spec)...)
+		found, err := db.conn.first(`SELECT min(r.outcome IS NOT NULL), (SELECT spec FROM problem WHERE id = c.problem_id)
+			FROM `+latestVersion, versionArgs(spec)...)
 		if err != nil {
 			return err
 		}
-		version = Version{Over: over.bool(0)}
-		query := `SELECT hash, files FROM code WHERE hash IN (SELECT o.code FROM ` + latestVersion + `
-			AND r.status IN ('completed', 'diverged', 'pruned') AND o.code != ?4 AND o.kept_for IS NOT ?4)`
-		return db.conn.each(context.Background(), query, versionArgs(spec, hash), func(r row) error {
-			code := record.Code{Hash: r.text(0)}
-			err := r.decode(1, &code.Files)
-			version.OtherCode = append(version.OtherCode, code)
-			return err
-		})
+		version = Version{Over: found.bool(0), Spec: found.text(1)}
+		version.Runs, err = db.earlierRuns(spec, hash)
+		return err
 	})
 	return version, err
+}
+
+func (db *DB) earlierRuns(spec *sweepfile.Spec, hash string) ([]EarlierRun, error) {
+	codes := map[string]*record.Code{}
+	query := `SELECT hash, files FROM code WHERE hash IN (SELECT o.code FROM ` + latestVersion + `)`
+	err := db.conn.each(context.Background(), query, versionArgs(spec), func(r row) error {
+		code := &record.Code{Hash: r.text(0)}
+		codes[code.Hash] = code
+		return r.decode(1, &code.Files)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var runs []EarlierRun
+	query = `SELECT r.id, r.uid, r.seed, r.status, c.params, o.code, o.command, o.kept_for IS ?4
+		FROM ` + latestVersion + ` AND o.code IS NOT NULL`
+	err = db.conn.each(context.Background(), query, versionArgs(spec, hash), func(r row) error {
+		run := EarlierRun{
+			Run:    record.Run{ID: r.int(0), UID: r.text(1), Seed: r.int(2), Status: record.Status(r.text(3))},
+			Params: r.text(4),
+			Code:   codes[r.text(5)],
+			IsKept: r.bool(7),
+		}
+		err := r.decode(6, &run.Command)
+		runs = append(runs, run)
+		return err
+	})
+	return runs, err
 }
 
 // KeepFor records that a program's finished runs still count under the code that has the hash.
@@ -55,4 +96,39 @@ func (db *DB) KeepFor(spec *sweepfile.Spec, hash string) error {
 		statement := `UPDATE origin SET kept_for = ?4 WHERE run_id IN (SELECT r.id FROM ` + latestVersion + `)`
 		return db.conn.exec(statement, versionArgs(spec, hash)...)
 	})
+}
+
+// StartAfresh makes runs pending with no points, output or files, so that none resumes from what other code has left.
+// Their files are set aside, and it returns where.
+func (c *Claim) StartAfresh(runs []*record.Run) (aside []string, err error) {
+	for _, run := range runs {
+		folder, err := c.db.setAside(run.UID)
+		if err != nil {
+			return nil, err
+		}
+		if folder != "" {
+			aside = append(aside, folder)
+		}
+		if err := os.RemoveAll(c.db.Log(run.UID)); err != nil {
+			return nil, err
+		}
+		if err := c.Record(record.Event{Run: run.ID, Started: time.Now()}); err != nil { // which drops its points
+			return nil, err
+		}
+	}
+	return aside, c.Reset(runs)
+}
+
+// Aside returns the folder for the files that a run wrote under earlier code.
+func (f Files) Aside(uid string) string { return f.Folder(uid) + ".earlier" }
+
+// setAside returns "" if the run has no files.
+func (f Files) setAside(uid string) (string, error) {
+	if entries, _ := os.ReadDir(f.Folder(uid)); len(entries) == 0 {
+		return "", nil
+	}
+	if err := os.RemoveAll(f.Aside(uid)); err != nil {
+		return "", err
+	}
+	return f.Aside(uid), os.Rename(f.Folder(uid), f.Aside(uid))
 }

@@ -17,9 +17,11 @@ import (
 
 // A document is a TOML file. It knows where each key stands, and keeps the first mistake found in it.
 type document struct {
-	path      string
-	positions map[string]position // by joinKey
-	err       error
+	path       string
+	positions  map[string]position // by joinKey
+	numbers    map[typedNumber]bool
+	hasCommand bool
+	err        error
 }
 
 type position struct{ line, offset int }
@@ -37,7 +39,7 @@ func (d *document) blame(err error, key []string) error {
 
 // readDocument returns the file's top-level table.
 func readDocument(path, text string) (*table, error) {
-	d := &document{path: path, positions: map[string]position{}}
+	d := &document{path: path, positions: map[string]position{}, numbers: map[typedNumber]bool{}}
 	source, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), []byte(text))
 	if err != nil {
 		return nil, d.blame(err, nil)
@@ -46,8 +48,9 @@ func readDocument(path, text string) (*table, error) {
 	if err := toml.Unmarshal(source, &root.values); err != nil {
 		return nil, d.syntaxError(err, source)
 	}
-	finder := keyFinder{source: source, positions: d.positions, at: position{line: 1}}
+	finder := keyFinder{source: source, positions: d.positions, numbers: d.numbers, at: position{line: 1}}
 	finder.findAll()
+	_, d.hasCommand = d.positions["command"]
 	return root, nil
 }
 
@@ -63,13 +66,14 @@ func (d *document) syntaxError(err error, source []byte) error {
 	return input.Errorf("%s:%d: not valid TOML (%s): %s", d.path, number, cause, words.Shorten(line, 80))
 }
 
-// maxKeyDepth is that of when.NAME.VALUE.PARAMETER.min. Nothing deeper means anything.
-const maxKeyDepth = 5
+// maxKeyDepth is the limit for the parts of a key, such as when.NAME.VALUE.model.encoder.dropout.min.
+const maxKeyDepth = 32
 
 // A keyFinder walks through a valid document, and notes where each key first appears.
 type keyFinder struct {
 	source    []byte
 	positions map[string]position
+	numbers   map[typedNumber]bool
 	at        position
 }
 
@@ -99,12 +103,22 @@ func (f *keyFinder) visit(node *unstable.Node, prefix []string) []string {
 			f.positions[joinKey(key)] = f.at
 		}
 	}
-	if node.Kind == unstable.KeyValue && node.Value().Kind == unstable.InlineTable && len(key) < maxKeyDepth {
-		for children := node.Value().Children(); children.Next(); {
-			f.visit(children.Node(), key)
-		}
+	if node.Kind == unstable.KeyValue && len(key) <= maxKeyDepth {
+		f.noteNumbers(parameterName(key), node.Value())
+		f.visitWithin(node.Value(), key)
 	}
 	return key
+}
+
+// visitWithin visits the keys of an inline table, or of those in a list.
+func (f *keyFinder) visitWithin(value *unstable.Node, key []string) {
+	for children := value.Children(); children.Next(); {
+		if child := children.Node(); child.Kind == unstable.KeyValue {
+			f.visit(child, key)
+		} else if child.Kind == unstable.InlineTable {
+			f.visitWithin(child, key)
+		}
+	}
 }
 
 func (f *keyFinder) moveTo(offset int) {

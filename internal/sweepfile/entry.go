@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sweep/sweep/internal/support/lists"
@@ -16,7 +17,8 @@ type Entry struct {
 	space.Axis
 	When *Condition // nil under [params]
 
-	key []string
+	key   []string
+	table *table // that holds it
 }
 
 // A Condition is the heading [when.NAME.VALUE].
@@ -31,37 +33,97 @@ func parseEntries(root *table) []*Entry {
 	params := root.table("params")
 	if root.has("epochs") {
 		params.refuse("is given twice", "epochs")
-		entries = append(entries, &Entry{Axis: parseAxis(root, "epochs"), key: []string{"epochs"}})
+		entries = append(entries, newEntry(root, "epochs", "epochs", nil))
 	}
-	entries = appendEntries(entries, params, nil)
-	whens := root.table("when")
-	for _, name := range whens.keys() {
-		values := whens.table(name)
+	entries = appendEntries(entries, params, "", nil)
+	entries = appendConditional(entries, root.table("when"), "")
+	for _, entry := range entries {
+		entry.parseList()
+	}
+	return entries
+}
+
+// appendConditional adds the entries of the [when] tables whose keys start with the prefix.
+func appendConditional(entries []*Entry, whens *table, prefix string) []*Entry {
+	for _, key := range whens.keys() {
+		name := prefix + key
+		values := whens.table(key)
+		if isOnlyAPrefix(name, entries) {
+			entries = appendConditional(entries, values, name+".")
+			continue
+		}
 		for _, value := range values.keys() {
 			condition := &Condition{Name: name, Value: value, key: values.fullKey(value)}
-			entries = appendEntries(entries, values.table(value), condition)
+			entries = appendEntries(entries, values.table(value), "", condition)
 		}
 	}
 	return entries
 }
 
-func appendEntries(entries []*Entry, params *table, when *Condition) []*Entry {
-	for _, name := range params.keys() {
-		if name == "" || len(entries) == maxParams {
-			params.failf(name, "parameters need a name, and there is a limit of %d", maxParams)
-			break
+// isOnlyAPrefix reports whether a name is no parameter, but the start of a dotted one.
+func isOnlyAPrefix(name string, entries []*Entry) bool {
+	isNamed := func(entry *Entry) bool { return entry.Name == name }
+	isWithin := func(entry *Entry) bool { return strings.HasPrefix(entry.Name, name+".") }
+	return slices.ContainsFunc(entries, isWithin) && !slices.ContainsFunc(entries, isNamed)
+}
+
+// appendEntries adds the parameters of a table, whose names start with the prefix.
+func appendEntries(entries []*Entry, params *table, prefix string, when *Condition) []*Entry {
+	for _, key := range params.keys() {
+		name := prefix + key
+		isSame := func(entry *Entry) bool { return entry.Name == name && entry.When == when }
+		switch {
+		case key == "" || len(entries) == maxParams:
+			params.failf(key, "parameters need a name, and there is a limit of %d", maxParams)
+			return entries
+		case len(params.key) >= maxKeyDepth-1:
+			params.failf(key, "a key has a limit of %d parts", maxKeyDepth-1)
+		case params.holdsParameters(key):
+			entries = appendEntries(entries, params.table(key), name+".", when)
+		case slices.ContainsFunc(entries, isSame):
+			params.failf(key, "%s is given twice", name)
+		default:
+			entries = append(entries, newEntry(params, key, name, when))
 		}
-		entries = append(entries, &Entry{Axis: parseAxis(params, name), When: when, key: params.fullKey(name)})
 	}
 	return entries
 }
 
-func parseAxis(params *table, name string) space.Axis {
-	if params.isTable(name) {
-		return space.Between(name, parseRange(params, name))
+// holdsParameters tells the first part of dotted names, which only a program takes, from a range.
+func (t *table) holdsParameters(key string) bool {
+	values, _ := t.values[key].(map[string]any)
+	group := &table{values: values}
+	for name := range values {
+		isEnd := slices.Contains([]string{"min", "max", "low", "high"}, strings.ToLower(name))
+		if isEnd && !group.isList(name) && !group.isTable(name) {
+			return false
+		}
 	}
-	params.notEmpty(name)
-	return space.List(name, lists.Distinct(params.list(name))...)
+	return t.document.hasCommand && len(values) > 0
+}
+
+// newEntry leaves the values of a list to parseList.
+func newEntry(params *table, key, name string, when *Condition) *Entry {
+	entry := &Entry{Axis: space.List(name), When: when, key: params.fullKey(key), table: params}
+	if params.isTable(key) {
+		entry.Axis = space.Between(name, parseRange(params, key))
+		return entry
+	}
+	params.notEmpty(key)
+	params.document.adoptSpelling(entry, params.items(key))
+	return entry
+}
+
+// parseList needs to know how all other entries spell their numbers.
+func (e *Entry) parseList() {
+	if e.Range != nil {
+		return
+	}
+	key := e.key[len(e.key)-1]
+	for _, item := range e.table.items(key) {
+		e.Values = append(e.Values, e.table.parameterValue(key, e.Name, item))
+	}
+	e.Values = lists.Distinct(e.Values)
 }
 
 func parseRange(params *table, name string) space.Range {

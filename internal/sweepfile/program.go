@@ -1,6 +1,10 @@
 package sweepfile
 
 import (
+	"cmp"
+	"maps"
+	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,6 +13,7 @@ import (
 
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/lists"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -20,10 +25,64 @@ type Program struct {
 	GPUs    []string
 	// Capture lists the sources that are read. It is nil if the file leaves that open.
 	Capture []record.Source
+
+	// Args is how parameters are appended to the command.
+	Args ArgStyle
+	// Config is the file of which each run gets a copy with its parameters, or "".
+	Config string
+	Env    map[string]string
+	// Outputs holds patterns for what a run writes into the shared folder.
+	Outputs []string
+}
+
+// An ArgStyle is a way to pass a parameter.
+type ArgStyle string
+
+// The styles. The default is JoinedFlags, or NoArgs where a config file carries the parameters.
+const (
+	JoinedFlags   ArgStyle = "--name=value"
+	SeparateFlags ArgStyle = "--name value"
+	Assignments   ArgStyle = "name=value"
+	NoArgs        ArgStyle = "none"
+)
+
+func (p *Program) defaultArgs() ArgStyle {
+	if p.Config != "" {
+		return NoArgs
+	}
+	return JoinedFlags
+}
+
+// Table returns those of the keys args, config, env and outputs that differ from their defaults, as TOML values.
+func (p *Program) Table() map[string]any {
+	table := map[string]any{}
+	if p.Command != nil && p.Args != p.defaultArgs() {
+		table["args"] = string(p.Args)
+	}
+	if p.Config != "" {
+		table["config"] = p.Config
+	}
+	if len(p.Env) > 0 {
+		table["env"] = maps.Clone(p.Env)
+	}
+	if len(p.Outputs) > 0 {
+		table["outputs"] = slices.Clone(p.Outputs)
+	}
+	return table
+}
+
+// templates returns the texts in which placeholders are filled in for the program.
+func (p *Program) templates() []string {
+	return slices.Concat(p.Command, slices.Sorted(maps.Values(p.Env)))
+}
+
+// Places reports whether the command or env has a placeholder for the name.
+func (p *Program) Places(name string) bool {
+	return slices.ContainsFunc(p.templates(), func(text string) bool { return strings.Contains(text, "{"+name+"}") })
 }
 
 // programKeys are those that need a command.
-var programKeys = []string{"pattern", "timeout", "gpus", "capture"}
+var programKeys = []string{"pattern", "timeout", "gpus", "capture", "args", "config", "env", "outputs"}
 
 func (s *Spec) parseProgram(root *table) {
 	if !root.has("command") {
@@ -35,7 +94,15 @@ func (s *Spec) parseProgram(root *table) {
 	s.Timeout = parseTimeout(root)
 	s.Pattern = parsePattern(root)
 	s.Capture = parseCapture(root)
+	s.Env = parseEnv(root.table("env"))
+	s.Outputs = parseOutputs(root)
+	s.Config = root.text("config")
+	style := root.word("args", string(JoinedFlags), string(SeparateFlags), string(Assignments), string(NoArgs))
+	s.Args = cmp.Or(ArgStyle(style), s.defaultArgs())
 	switch {
+	case s.Config != "" && !s.Places("config") && !s.Places("run_dir"):
+		root.failf("config", "each run gets its own copy of %s, so the program must be told where: "+
+			"put {config} in command or env", s.Config)
 	case len(s.Tasks) > 1:
 		root.failf("task", "with a command, task is one label")
 	case root.has("epochs"):
@@ -57,6 +124,34 @@ func parseCommand(root *table) []string {
 		root.failf("command", `command runs without a shell, so list its words: ["%s"]`, strings.Join(fields, `", "`))
 	}
 	return command
+}
+
+func parseEnv(table *table) map[string]string {
+	env := map[string]string{}
+	for _, name := range table.keys() {
+		env[name] = table.text(name)
+		if x, isFloat := table.values[name].(float64); isFloat && isWhole(x) {
+			env[name] = scalar.Literal(scalar.Decimal(x))
+		}
+		if name == "" || strings.ContainsAny(name, "=\x00") || strings.Contains(env[name], "\x00") {
+			table.failf(name, "%q cannot be an environment variable", name)
+		}
+	}
+	return env
+}
+
+func parseOutputs(root *table) []string {
+	outputs := root.texts("outputs")
+	for _, output := range outputs {
+		_, err := path.Match(output, "")
+		switch {
+		case err != nil:
+			root.failf("outputs", "%s is not a valid pattern", output)
+		case !filepath.IsLocal(output) || filepath.Clean(output) == ".":
+			root.failf("outputs", "outputs names files and folders within the sweep file's folder, and not %q", output)
+		}
+	}
+	return outputs
 }
 
 func parseGPUs(root *table) []string {

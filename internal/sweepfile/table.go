@@ -106,12 +106,18 @@ func (t *table) scalar(key string, value any) any {
 	return fmt.Sprint(value) // a date
 }
 
-// list returns a key's values. One value stands for a list of one.
-func (t *table) list(key string) []any {
+// items returns a key's TOML values. One value stands for a list of one.
+func (t *table) items(key string) []any {
 	items, ok := t.values[key].([]any)
 	if !ok && t.has(key) {
-		items = []any{t.values[key]}
+		return []any{t.values[key]}
 	}
+	return items
+}
+
+// list returns a key's numbers, words and truth values.
+func (t *table) list(key string) []any {
+	items := t.items(key)
 	values := make([]any, len(items))
 	for i, item := range items {
 		values[i] = t.scalar(key, item)

@@ -50,3 +50,11 @@ func rangeText(r space.Range) string {
 	}
 	return text + " }"
 }
+
+// ValueText writes the one value of a parameter. A list is put in another, or its items would be the values.
+func ValueText(value any) string {
+	if list, isList := value.(scalar.List); isList {
+		return "[" + string(list) + "]"
+	}
+	return scalar.Literal(value)
+}

@@ -52,6 +52,9 @@ func Facts(ctx context.Context, r *database.Reader, run *database.Run) (Table, e
 	if _, err := os.Stat(r.Folder(run.UID)); err == nil {
 		add("folder", r.Folder(run.UID))
 	}
+	if _, err := os.Stat(r.Aside(run.UID)); err == nil {
+		add("earlier_folder", r.Aside(run.UID))
+	}
 	return facts, nil
 }
 

@@ -3,6 +3,7 @@ package process
 import (
 	"os/exec"
 	"syscall"
+	"time"
 )
 
 // setGroup gives a program a process group of its own, unless it runs in the foreground.
@@ -18,11 +19,19 @@ func (k *Keeper) kill(pid int) {
 	k.signal(pid, syscall.SIGKILL)
 }
 
+// filterTime is how long the rest of a group has to pass on the output of a program that has ended.
+const filterTime = 400 * time.Millisecond
+
 // killLeftovers kills what is left of the group of a program that has ended.
 func (k *Keeper) killLeftovers(pid int) {
-	if !k.Foreground {
-		k.kill(pid)
+	if k.Foreground {
+		return
 	}
+	deadline := time.Now().Add(filterTime)
+	for syscall.Kill(-pid, 0) == nil && time.Now().Before(deadline) {
+		time.Sleep(time.Millisecond)
+	}
+	k.kill(pid)
 }
 
 func (k *Keeper) signal(pid int, signal syscall.Signal) {

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"os"
 	"os/exec"
 	"strconv"
 )
@@ -22,3 +23,6 @@ func (k *Keeper) kill(pid int) {
 
 // killLeftovers can do nothing, since the tree of a program that has ended cannot be found.
 func (k *Keeper) killLeftovers(int) {}
+
+// Signals is empty, since Ctrl-C reaches all programs of a console, and nothing else can be passed on.
+var Signals []os.Signal

@@ -20,7 +20,8 @@ type Keeper struct {
 	replies    *json.Decoder
 }
 
-// Run returns when the program and all its descendants are gone. The error may be an *Exit, or wrap ErrStart.
+// Run returns when the program and all its descendants are gone. The error may be an *Exit or ErrTimeout,
+// or wrap ErrStart.
 func (k *Keeper) Run(c Command, stop <-chan Stop) error {
 	if k.socket == nil {
 		if err := k.startSupervisor(); err != nil {
@@ -33,6 +34,8 @@ func (k *Keeper) Run(c Command, stop <-chan Stop) error {
 		return errors.Join(fmt.Errorf("the program's supervisor was lost: %w", err), k.Close())
 	case answer.StartError != "":
 		return fmt.Errorf("%w %s: %s", ErrStart, c.Argv[0], answer.StartError)
+	case answer.TimedOut:
+		return ErrTimeout
 	case answer.Exit != nil:
 		return answer.Exit
 	default:

@@ -16,7 +16,8 @@ type Keeper struct {
 	Foreground bool
 }
 
-// Run returns when the program is gone. The error may be an *Exit, or wrap ErrStart.
+// Run returns when the program is gone. The error may be an *Exit or ErrTimeout,
+// or wrap ErrStart.
 func (k *Keeper) Run(c Command, stop <-chan Stop) error {
 	command := c.toExec()
 	k.setGroup(command)
@@ -27,9 +28,17 @@ func (k *Keeper) Run(c Command, stop <-chan Stop) error {
 	done := make(chan error, 1)
 	go func() { done <- command.Wait() }()
 
-	var graceOver <-chan time.Time
+	var graceOver, timeIsUp <-chan time.Time
+	if c.Timeout > 0 {
+		timeIsUp = time.After(c.Timeout)
+	}
+	timedOut := false
 	for {
 		select {
+		case <-timeIsUp:
+			timedOut = true
+			graceOver = time.After(PoliteStop.Grace)
+			k.tell(pid, PoliteStop)
 		case how := <-stop:
 			if !how.Spare {
 				graceOver = time.After(how.Grace)
@@ -41,6 +50,9 @@ func (k *Keeper) Run(c Command, stop <-chan Stop) error {
 			k.kill(pid)
 		case err := <-done:
 			k.killLeftovers(pid)
+			if timedOut {
+				return ErrTimeout
+			}
 			if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 				return exitOf(failure.Sys().(syscall.WaitStatus))
 			}

@@ -27,10 +27,11 @@ func reapUntil(pid int) syscall.WaitStatus {
 }
 
 // orphanTimeout is when killOrphans gives up on a process that it may not kill, such as sudo.
-const orphanTimeout = 10 * time.Second
+const orphanTimeout = filterTime + 10*time.Second
 
 // killOrphans kills and reaps children until there are none. Each death makes us the parent of the next generation.
-func killOrphans() {
+// It waits for those that are spared.
+func killOrphans(isSpared func(pid int) bool) {
 	deadline := time.Now().Add(orphanTimeout)
 	for time.Now().Before(deadline) {
 		ended, err := syscall.Wait4(anyChild, nil, syscall.WNOHANG, nil)
@@ -38,22 +39,25 @@ func killOrphans() {
 			return
 		}
 		if ended == 0 { // all that are left still run
-			killChildren()
-			time.Sleep(time.Millisecond)
+			killChildren(isSpared)
+			time.Sleep(5 * time.Millisecond)
 		}
 	}
 }
 
-func killChildren() {
+func killChildren(isSpared func(pid int) bool) {
 	self := os.Getpid()
 	entries, _ := os.ReadDir("/proc") // without it, killOrphans gives up in time
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
-		if err == nil && parentOf(pid) == self {
+		if err == nil && parentOf(pid) == self && !isSpared(pid) {
 			_ = syscall.Kill(pid, syscall.SIGKILL) // it may just have ended
 		}
 	}
 }
+
+// inputOf describes a process's standard input.
+func inputOf(pid int) (os.FileInfo, error) { return os.Stat("/proc/" + strconv.Itoa(pid) + "/fd/0") }
 
 // parentOf returns 0 for a process that is gone.
 func parentOf(pid int) int {

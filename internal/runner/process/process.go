@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"syscall"
 	"time"
 )
@@ -16,6 +17,8 @@ type Command struct {
 	Argv []string
 	Dir  string
 	Env  []string // added to the caller's own
+	// Timeout, if not 0, is when the program gets the PoliteStop.
+	Timeout time.Duration
 
 	Stdin, Stdout, Stderr *os.File `json:"-"`
 }
@@ -39,6 +42,22 @@ type Stop struct {
 }
 
 func (s Stop) signal() syscall.Signal { return cmp.Or(s.Signal, syscall.SIGTERM) }
+
+// PoliteStop gives a program time to save a checkpoint.
+var PoliteStop = Stop{Grace: 5 * time.Second}
+
+// ErrTimeout is the error of a program that still ran when its time was up.
+var ErrTimeout = errors.New("timeout")
+
+// Catch sends to the channel those of the signals that are not ignored. Programs inherit ignoring a signal, which is
+// how nohup works, and catching it would undo that.
+func Catch(caught chan<- os.Signal, signals ...os.Signal) {
+	for _, each := range signals {
+		if !signal.Ignored(each) {
+			signal.Notify(caught, each)
+		}
+	}
+}
 
 // An Exit is the error of a program that did not exit with 0.
 type Exit struct {

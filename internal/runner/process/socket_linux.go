@@ -20,6 +20,7 @@ type request struct {
 type reply struct {
 	Exit       *Exit
 	StartError string
+	TimedOut   bool
 }
 
 // streamCount is the number of files that come with a Command: its standard input, output and error.

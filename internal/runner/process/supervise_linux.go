@@ -1,11 +1,8 @@
 package process
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
 	"os"
-	"os/signal"
 	"runtime"
 	"sync"
 	"syscall"
@@ -17,13 +14,8 @@ import (
 // Supervise serves the Keeper on standard input, and returns when that is gone.
 func Supervise() error {
 	runtime.LockOSThread() // a child's death signal is tied to the thread that started it
-	// The supervisor must outlive the program. It catches these signals, since a child would inherit ignoring them.
-	// One that is ignored already, as under nohup, stays so for that very reason.
-	for _, caught := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
-		if !signal.Ignored(caught) {
-			signal.Notify(make(chan os.Signal, 1), caught)
-		}
-	}
+	// The supervisor must outlive the program, so it catches the signals that are meant for that.
+	heard := listen()
 	// As a subreaper it becomes the parent of its descendants' orphans.
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return err
@@ -32,12 +24,12 @@ func Supervise() error {
 	if err != nil {
 		return err
 	}
-	serve(&requestReader{socket: socket}, json.NewEncoder(socket))
+	serve(&requestReader{socket: socket}, json.NewEncoder(socket), heard)
 	return nil
 }
 
 // serve ignores a failure to reply: it means that the Keeper is gone, which the next read shows.
-func serve(reader *requestReader, replies *json.Encoder) {
+func serve(reader *requestReader, replies *json.Encoder, heard *groupSignals) {
 	requests := json.NewDecoder(reader)
 	latest := &child{} // before the first program, one that has ended
 	var waiting sync.WaitGroup
@@ -49,7 +41,9 @@ func serve(reader *requestReader, replies *json.Encoder) {
 			return
 		}
 		if r.Command == nil {
-			latest.stop(r.Stop)
+			how := r.Stop
+			how.Silent = how.Silent || !latest.hasGroup && heard.take(how.signal())
+			latest.stop(how)
 			continue
 		}
 		started, err := startChild(r, reader.takeFiles())
@@ -58,68 +52,30 @@ func serve(reader *requestReader, replies *json.Encoder) {
 			continue
 		}
 		latest = started
-		waiting.Go(func() { _ = replies.Encode(reply{Exit: started.wait()}) })
+		waiting.Go(func() { _ = replies.Encode(started.wait()) })
 	}
 }
 
-// A child is a program that the supervisor has started.
-type child struct {
-	pid      int
-	hasGroup bool // a process group of its own
+// groupSignals holds when each signal last reached the supervisor. One that does was sent to its whole process group,
+// as a terminal sends Ctrl-C, so a program in that group has it already.
+type groupSignals struct{ times sync.Map }
 
-	mutex   sync.Mutex
-	running bool // afterwards its pid may be another process's
+func listen() *groupSignals {
+	heard := &groupSignals{}
+	caught := make(chan os.Signal, len(Signals))
+	Catch(caught, Signals...)
+	go func() {
+		for signal := range caught {
+			heard.times.Store(signal, time.Now())
+		}
+	}()
+	return heard
 }
 
-// startChild starts the request's program with the given streams, and closes our copies of them.
-func startChild(r request, streams []*os.File) (*child, error) {
-	for _, stream := range streams {
-		defer stream.Close()
-	}
-	if len(streams) != streamCount { // the kernel drops the files that we have no room for
-		return nil, errors.New("too many open files")
-	}
-	c := *r.Command
-	c.Stdin = streams[0]
-	c.Stdout = streams[1]
-	c.Stderr = streams[2]
-	command := c.toExec()
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: !r.Foreground, Pdeathsig: syscall.SIGKILL}
-	if err := command.Start(); err != nil {
-		return nil, cmp.Or(errors.Unwrap(err), err) // the Keeper adds the program's name
-	}
-	started := &child{pid: command.Process.Pid, hasGroup: !r.Foreground, running: true}
-	return started, command.Process.Release() // wait reaps it along with the orphans
-}
-
-func (c *child) stop(how Stop) {
-	if !how.Silent {
-		c.signal(how.signal())
-	}
-	if !how.Spare {
-		time.AfterFunc(how.Grace, func() { c.signal(syscall.SIGKILL) })
-	}
-}
-
-func (c *child) signal(signal syscall.Signal) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if !c.running {
-		return
-	}
-	target := c.pid
-	if c.hasGroup {
-		target = -c.pid
-	}
-	_ = syscall.Kill(target, signal) // it may just have ended
-}
-
-// wait returns once the program has ended, and what it left behind has been killed.
-func (c *child) wait() *Exit {
-	status := reapUntil(c.pid)
-	c.mutex.Lock()
-	c.running = false
-	c.mutex.Unlock()
-	killOrphans()
-	return exitOf(status)
+// take reports whether the signal has just reached the group, and forgets it.
+func (g *groupSignals) take(signal syscall.Signal) bool {
+	const delivery = 50 * time.Millisecond // the Keeper may have been quicker to hear of it
+	time.Sleep(delivery)
+	when, heard := g.times.LoadAndDelete(signal)
+	return heard && time.Since(when.(time.Time)) < time.Second
 }

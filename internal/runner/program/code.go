@@ -14,16 +14,22 @@ import (
 	"time"
 
 	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/support/lists"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
-// A CodeWatcher follows a program's code: the script that its command names and, in a git repository,
-// the tracked files with the same ending.
+// A CodeWatcher follows a program's code: the files that its command reaches and, in a git repository,
+// the tracked files with the same endings.
 type CodeWatcher struct {
 	folder, script string
+	command        []string
+	config         string            // the file, if the sweep has one
+	settings       map[string]string // hashes by name
 
 	mutex    sync.Mutex
 	origin   record.Origin
 	askedGit time.Time
+	reached  []string
 	files    []string
 	stamps   map[string]stamp
 }
@@ -39,54 +45,50 @@ type stamp struct {
 func NewCodeWatcher(folder string, command []string) *CodeWatcher {
 	host, _ := os.Hostname() // empty is as good as any guess
 	return &CodeWatcher{
-		folder: folder,
-		script: findScript(folder, command),
-		origin: record.Origin{Host: host},
-		stamps: map[string]stamp{},
+		folder:   folder,
+		script:   findScript(folder, command),
+		command:  command,
+		settings: map[string]string{},
+		origin:   record.Origin{Host: host},
+		stamps:   map[string]stamp{},
 	}
 }
 
-var scriptEndings = []string{
-	".py", ".sh", ".bash", ".r", ".jl", ".js", ".mjs", ".ts", ".rb", ".pl", ".lua", ".go", ".m", ".ipynb",
-}
+// The keys of a sweep file that change what a program does count as files of its code, under these names.
+const (
+	argsSetting   = "the key args"
+	configSetting = "the key config"
+	envSetting    = "the key env"
+)
 
-// findScript prefers a known ending, then a Python module, then a program in the folder, then the first argument.
-// It returns "" if none of those is a file.
-func findScript(folder string, command []string) string {
-	var known, modules, others []string
-	for i, word := range command {
-		isLocalProgram := i == 0 && !filepath.IsAbs(word) && strings.Contains(word, "/")
-		isInterpreted := i == 1 && !strings.Contains(command[0], "/")
-		switch {
-		case slices.Contains(scriptEndings, strings.ToLower(filepath.Ext(word))):
-			known = append(known, word)
-		case i > 0 && command[i-1] == "-m":
-			module := strings.ReplaceAll(word, ".", "/")
-			modules = append(modules, module+".py", module+"/__main__.py", "src/"+module+".py")
-		case isLocalProgram || isInterpreted:
-			others = append(others, word)
+// newSpecWatcher also follows what the sweep file says of the command.
+func newSpecWatcher(folder string, spec *sweepfile.Spec) *CodeWatcher {
+	w := NewCodeWatcher(folder, spec.Command)
+	table := spec.Table()
+	for key, name := range map[string]string{"args": argsSetting, "config": configSetting, "env": envSetting} {
+		if table[key] != nil {
+			w.settings[name] = hashOf(table[key])
 		}
 	}
-	for _, name := range slices.Concat(known, modules, others) {
-		if info, err := os.Stat(inFolder(folder, name)); err == nil && info.Mode().IsRegular() {
-			return filepath.ToSlash(filepath.Clean(name))
+	if spec.Config != "" {
+		w.config = spec.Config
+		if strings.HasPrefix(w.config, "~") {
+			w.config = spec.Resolve(w.config)
 		}
 	}
-	return ""
+	return w
 }
 
-func inFolder(folder, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(folder, name)
-}
+func hashOf(value any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, value))) }
 
 // Origin describes a run that is launched now.
 func (w *CodeWatcher) Origin(argv []string) *record.Origin {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	changed := w.stampFiles()
+	if changed || w.reached == nil {
+		w.reached = append([]string{w.script}, reachedFiles(w.folder, w.script, w.command)...)
+	}
 	// Asking git takes longer than a short run, so its answer stands for a second unless the code changes.
 	if changed || time.Since(w.askedGit) > time.Second {
 		w.askGit()
@@ -108,9 +110,15 @@ func (w *CodeWatcher) git(args ...string) string {
 func (w *CodeWatcher) askGit() {
 	w.origin.Commit = strings.TrimSpace(w.git("rev-parse", "--verify", "--quiet", "HEAD"))
 	w.origin.Dirty = w.origin.Commit != "" && w.git("status", "--porcelain", "--untracked-files=no") != ""
-	w.files = []string{w.script}
-	if ending := filepath.Ext(w.script); ending != "" {
-		tracked := w.git("ls-files", "-z", "--", ":/*"+ending)
+	w.files = append(slices.Clone(w.reached), w.config)
+	var patterns []string
+	for _, name := range w.reached {
+		if ending := filepath.Ext(name); ending != "" {
+			patterns = append(patterns, ":/*"+ending)
+		}
+	}
+	if patterns != nil {
+		tracked := w.git(slices.Concat([]string{"ls-files", "-z", "--"}, lists.Distinct(patterns))...)
 		w.files = append(w.files, strings.Split(tracked, "\x00")...)
 	}
 	w.askedGit = time.Now()
@@ -147,29 +155,13 @@ func hashFile(path string) string {
 }
 
 func (w *CodeWatcher) hashCode() {
-	files := map[string]string{}
+	files := maps.Clone(w.settings)
 	for _, name := range w.files {
 		if hash := w.stamps[name].hash; hash != "" {
 			files[name] = hash
 		}
 	}
 	if w.origin.Code == nil || !maps.Equal(files, w.origin.Code.Files) {
-		hash := sha256.Sum256(fmt.Append(nil, files))
-		w.origin.Code = &record.Code{Hash: fmt.Sprintf("%.8x", hash), Files: files}
+		w.origin.Code = &record.Code{Hash: hashOf(files), Files: files}
 	}
-}
-
-// Changed returns the files in which any of the others differs from the code.
-func Changed(code *record.Code, others []record.Code) []string {
-	changed := map[string]bool{}
-	for _, other := range others {
-		for _, files := range []map[string]string{code.Files, other.Files} {
-			for name := range files {
-				if code.Files[name] != other.Files[name] {
-					changed[name] = true
-				}
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(changed))
 }

@@ -1,12 +1,14 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -32,16 +34,15 @@ type launch struct {
 	// echo, where set, also gets the program's standard output and error.
 	echo [2]io.Writer
 
-	keeper    *process.Keeper
-	timeout   time.Duration
-	pruned    <-chan struct{}
-	interrupt process.Stop        // when the context ends
-	signals   chan syscall.Signal // to pass on
+	keeper  *process.Keeper
+	pruned  <-chan struct{}
+	grace   time.Duration  // after the context ends
+	signals chan os.Signal // to pass on
+	// onTerminal is set if a terminal passes Ctrl-C to the program itself.
+	onTerminal bool
 }
 
-// A program gets a moment to save a checkpoint, but Ctrl-C must end everything within a second.
-var politeStop = process.Stop{Grace: 5 * time.Second}
-
+// defaultGrace gives a program a moment to save a checkpoint, but Ctrl-C must end everything within a second.
 const defaultGrace = 500 * time.Millisecond
 
 // execute returns why the program failed, if it did, apart from any error of our own.
@@ -52,18 +53,26 @@ func (l *launch) execute(ctx context.Context) (failure, err error) {
 		return nil, err
 	}
 	log := newLog(l.home.Log(l.run.UID))
+	defer l.closeLog(log)
 	reader := printed.NewReader(l.reading, merger.Report)
 	pipes, err := connect(&l.command, l.outputs(log, reader))
 	if err != nil {
-		return nil, errors.Join(err, detach(), log.close())
+		return nil, errors.Join(err, detach())
 	}
-	timedOut, exit := l.wait(ctx)
+	exit := l.wait(ctx)
 	pipes.drain()
 	// The exact sources go first, so that nothing is judged by a last printed value which one of them replaces.
 	detachErr := detach()
 	reader.Close()
-	failure, err = l.explain(exit, timedOut, log)
-	return failure, errors.Join(err, detachErr, log.close())
+	failure, err = l.explain(exit, log)
+	return failure, errors.Join(err, detachErr)
+}
+
+// closeLog only tells of an error, since the run's points are read from its output before that is kept.
+func (l *launch) closeLog(log *runLog) {
+	if err := log.close(); err != nil {
+		l.announce(fmt.Sprintf("A run's output could not be kept in full: %s.", cmp.Or(errors.Unwrap(err), err)))
+	}
 }
 
 // prepare makes the run's folder and its environment.
@@ -76,13 +85,14 @@ func (l *launch) prepare(sink capture.Sink) (detach func() error, err error) {
 	if err != nil {
 		return nil, err
 	}
-	l.command.Env = append(l.command.Env,
-		"SWEEP_PARAMS="+l.params.JSON(),
+	own := []string{
+		"SWEEP_PARAMS=" + l.params.JSON(),
 		fmt.Sprint("SWEEP_SEED=", l.run.Seed),
 		fmt.Sprint("SWEEP_RUN_ID=", l.run.ID),
-		"SWEEP_RUN_DIR="+folder,
+		"SWEEP_RUN_DIR=" + folder,
 		"PYTHONUNBUFFERED=1",
-	)
+	}
+	l.command.Env = append(own, l.command.Env...)
 	env, detach, err := l.sources.attach(capture.Run{
 		ID:         l.run.ID,
 		Params:     l.given,
@@ -106,55 +116,66 @@ func (l *launch) outputs(log *runLog, reader *printed.Reader) [2]io.Writer {
 			targets = append(targets, reader.Stream())
 		}
 		if l.echo[stream] != nil {
-			targets = append(targets, l.echo[stream])
+			targets = append(targets, echoWriter{to: l.echo[stream]})
 		}
 		outputs[stream] = io.MultiWriter(targets...)
 	}
 	return outputs
 }
 
-// wait runs the program, and stops it when its time is up, when it is pruned, or when the context ends.
-func (l *launch) wait(ctx context.Context) (timedOut bool, exit error) {
+// An echoWriter fails only for a closed pipe, which the program must meet as it would without us.
+// A terminal that is gone, or a full disk, would not have killed it.
+type echoWriter struct{ to io.Writer }
+
+func (w echoWriter) Write(text []byte) (int, error) {
+	if _, err := w.to.Write(text); errors.Is(err, syscall.EPIPE) {
+		return 0, err
+	}
+	return len(text), nil
+}
+
+// wait runs the program and passes signals on. It stops the program when that is pruned, or when the context ends.
+func (l *launch) wait(ctx context.Context) (exit error) {
 	stops := make(chan process.Stop)
 	done := make(chan error, 1)
 	go func() { done <- l.keeper.Run(l.command, stops) }()
-	var deadline <-chan time.Time
-	if l.timeout > 0 {
-		deadline = time.After(l.timeout)
-	}
 	interrupted := ctx.Done()
 	pruned := l.pruned
 	for {
 		var stop process.Stop
 		select {
 		case exit := <-done:
-			return timedOut, exit
-		case <-deadline:
-			timedOut = true
-			stop = politeStop
+			return exit
 		case <-pruned:
 			pruned = nil
-			stop = politeStop
+			stop = process.PoliteStop
 		case <-interrupted:
 			interrupted = nil
-			stop = l.interrupt
+			stop = process.Stop{Grace: l.grace}
 		case signal := <-l.signals:
-			stop = process.Stop{Signal: signal, Spare: true}
+			stop = l.passOn(signal)
 		}
 		select {
 		case exit := <-done:
-			return timedOut, exit
+			return exit
 		case stops <- stop:
 		}
 	}
 }
 
+func (l *launch) passOn(signal os.Signal) process.Stop {
+	number, _ := signal.(syscall.Signal)
+	// On Linux the Keeper knows for certain which signals the program has had already.
+	hasIt := l.onTerminal && signal == os.Interrupt && runtime.GOOS != "linux"
+	return process.Stop{Signal: number, Silent: hasIt, Spare: true}
+}
+
 // explain tells the program's own failure from one of ours.
-func (l *launch) explain(exit error, timedOut bool, log *runLog) (failure, err error) {
+func (l *launch) explain(exit error, log *runLog) (failure, err error) {
 	_, exited := errors.AsType[*process.Exit](exit)
 	switch reason := log.lastError(); {
-	case timedOut:
-		return fmt.Errorf("timeout after %s", l.timeout), nil
+	case errors.Is(exit, process.ErrTimeout):
+		return fmt.Errorf("timeout after %s", l.command.Timeout), nil
 	case exited && reason != "":
 		return fmt.Errorf("%w: %s", exit, reason), nil
 	case exited || errors.Is(exit, process.ErrStart):

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/sweep/sweep/internal/support/words"
 )
@@ -16,7 +18,13 @@ import (
 const (
 	logHead = 32 << 20
 	logTail = 1 << 20
+	// shortTail is for a log that could not be written.
+	shortTail  = 16 << 10
+	flushEvery = 250 * time.Millisecond
 )
+
+// lossMark stands where output is missing since it could not be written.
+const lossMark = "\n[some output could not be written]\n"
 
 // restartMark stands between the output of two starts of a run.
 const restartMark = "\n[the run starts again]\n"
@@ -38,6 +46,8 @@ type runLog struct {
 	partial      [2][]byte // of each stream, the line that has not ended
 	recentErrors []byte
 	err          error
+	headBytes    int64       // the length of the file without the tail
+	flushing     *time.Timer // while the tail has changed since it was written
 }
 
 // newLog goes on after the output of the run's earlier starts.
@@ -45,7 +55,8 @@ func newLog(path string) *runLog {
 	l := &runLog{path: path}
 	if earlier, err := os.Stat(path); err == nil {
 		l.written = int(min(earlier.Size(), logHead))
-		l.writeFile([]byte(restartMark))
+		l.headBytes = earlier.Size()
+		l.writeHead([]byte(restartMark))
 	}
 	return l
 }
@@ -80,8 +91,25 @@ func (s logStream) Write(text []byte) (int, error) {
 func (l *runLog) keep(text []byte) {
 	room := min(len(text), max(logHead-l.written, 0))
 	l.written += len(text)
-	l.writeFile(text[:room])
+	l.writeHead(text[:room])
+	if l.err != nil {
+		l.tail = keepEnd(l.tail, text, shortTail)
+		return
+	}
 	l.tail = keepEnd(l.tail, text[room:], logTail)
+	if room < len(text) && l.flushing == nil {
+		l.flushing = time.AfterFunc(flushEvery, l.flush)
+	}
+}
+
+// flush saves the tail so far, for the case that this process is killed.
+func (l *runLog) flush() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.flushing != nil {
+		l.flushing = nil
+		l.writeTail()
+	}
 }
 
 // keepEnd appends text, and keeps from n to 2n of the last bytes.
@@ -96,16 +124,46 @@ func keepEnd(kept, text []byte, n int) []byte {
 	return kept
 }
 
-func (l *runLog) writeFile(text []byte) {
-	if len(text) == 0 || l.err != nil {
-		return
+func (l *runLog) writeHead(text []byte) {
+	if len(text) > 0 && l.err == nil && l.writeAfterHead(text) {
+		l.headBytes += int64(len(text))
 	}
+}
+
+// writeTail replaces the one that was written before.
+func (l *runLog) writeTail() {
+	var mark []byte
+	if l.err != nil {
+		mark = []byte(lossMark)
+	} else if skipped := l.written - logHead - len(l.tail); skipped > 0 {
+		mark = fmt.Appendf(nil, "\n[%s bytes left out]\n", words.Number(skipped))
+	}
+	text := slices.Concat(mark, l.tail)
+	if len(text) > 0 && l.writeAfterHead(text) {
+		l.err = cmp.Or(l.err, l.file.Truncate(l.headBytes+int64(len(text))))
+	}
+}
+
+// writeAfterHead reports whether it succeeded. If not, it gives back half of the log's space,
+// since on a full disk the database needs that more.
+func (l *runLog) writeAfterHead(text []byte) bool {
 	if l.file == nil {
-		l.file, l.err = os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE, 0o666)
+		if err != nil {
+			l.err = err
+			return false
+		}
+		l.file = file
 	}
-	if l.err == nil {
-		_, l.err = l.file.Write(text)
+	_, err := l.file.WriteAt(text, l.headBytes)
+	if err != nil {
+		l.err = cmp.Or(l.err, err)
+		l.headBytes /= 2
+		// The first error is the one to tell of.
+		_ = l.file.Truncate(l.headBytes)
+		_, _ = l.file.WriteAt([]byte(lossMark), l.headBytes)
 	}
+	return err == nil
 }
 
 // lastError returns the last line of standard error, which usually holds the reason for a failure.
@@ -122,15 +180,15 @@ func LastLines(output string, n int) string {
 }
 
 func (l *runLog) close() error {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
 	l.keep(l.partial[standardOutput])
 	if len(l.partial[standardOutput]) > 0 && len(l.partial[standardError]) > 0 {
 		l.keep([]byte("\n"))
 	}
 	l.keep(l.partial[standardError])
-	if skipped := l.written - logHead - len(l.tail); skipped > 0 {
-		l.writeFile(fmt.Appendf(nil, "\n[%s bytes left out]\n", words.Number(skipped)))
-	}
-	l.writeFile(l.tail)
+	l.flushing = nil
+	l.writeTail()
 	if l.file == nil {
 		return l.err
 	}
@@ -140,4 +198,6 @@ func (l *runLog) close() error {
 var cutMark = words.Pattern(`\n\[[\d,]+ bytes left out\]\n`)
 
 // isCut reports whether a log lacks some of the output.
-func isCut(log []byte) bool { return len(log) > logHead && cutMark().Match(log[logHead:]) }
+func isCut(log []byte) bool {
+	return len(log) > logHead && cutMark().Match(log[logHead:]) || bytes.Contains(log, []byte(lossMark))
+}

@@ -31,9 +31,6 @@ type Tracked struct {
 	Announce   func(text string)
 }
 
-// trackedGrace is how long a tracked program has to end after Ctrl-C.
-const trackedGrace = 30 * time.Second
-
 // Name returns the script's name, or else the program's.
 func (t *Tracked) Name() string {
 	name := filepath.Base(cmp.Or(findScript(".", t.Argv), t.Argv[0]))
@@ -49,20 +46,25 @@ func (t *Tracked) Run(ctx context.Context, db *database.DB, sweep int64) (run *r
 		return nil, nil, err
 	}
 	l := &launch{
-		command:   process.Command{Argv: t.Argv, Stdin: os.Stdin},
-		run:       run,
-		params:    params,
-		home:      db,
-		sink:      recorderSink{recorder: db, run: run.ID},
-		announce:  onceEach(t.Announce),
-		sources:   newSources(t.sources()),
-		reading:   printed.Options{Metric: t.Metric},
-		echo:      [2]io.Writer{os.Stdout, os.Stderr},
-		keeper:    &process.Keeper{Foreground: true},
-		interrupt: process.Stop{Silent: t.OnTerminal, Grace: trackedGrace},
+		command:    process.Command{Argv: t.Argv, Stdin: os.Stdin},
+		run:        run,
+		params:     params,
+		home:       db,
+		sink:       recorderSink{recorder: db, run: run.ID},
+		announce:   onceEach(t.Announce),
+		sources:    newSources(t.sources()),
+		reading:    printed.Options{Metric: t.Metric},
+		echo:       [2]io.Writer{os.Stdout, os.Stderr},
+		keeper:     &process.Keeper{Foreground: true},
+		signals:    make(chan os.Signal, waitingSignals),
+		onTerminal: t.OnTerminal,
 	}
+	// The program gets each signal in our place, and decides what follows.
+	process.Catch(l.signals, process.Signals...)
 	began := time.Now()
-	failure, err = l.execute(ctx)
+	if ctx.Err() == nil {
+		failure, err = l.execute(context.WithoutCancel(ctx))
+	}
 	err = errors.Join(err, l.sources.close(), l.keeper.Close())
 	end := record.EndOf(cmp.Or(failure, err))
 	if ctx.Err() != nil {

@@ -52,8 +52,11 @@ func FirstField(text string) (name, literal string, length int) {
 	return unquote(text[1:colon]), text[start:end], end
 }
 
-// literalLength returns the length of the string, number or word at the start of the text.
+// literalLength returns the length of the string, number, word or list at the start of the text.
 func literalLength(text string) int {
+	if strings.HasPrefix(text, "[") {
+		return listLength(text)
+	}
 	quoted := strings.HasPrefix(text, `"`)
 	for i := 1; i < len(text); i++ {
 		switch c := text[i]; {

@@ -1,4 +1,5 @@
-// Package scalar reads, writes and orders the single values that parameters take: numbers, words and truth values.
+// Package scalar reads, writes and orders the single values that parameters take:
+// numbers, words, truth values, and lists that count as one value.
 package scalar
 
 import (
@@ -47,10 +48,13 @@ func FromLiteral(literal string) any {
 	if strings.HasPrefix(literal, `"`) {
 		return unquote(literal)
 	}
+	if strings.HasPrefix(literal, "[") {
+		return List(literal)
+	}
 	return FromText(literal)
 }
 
-// Literal writes a value as JSON and TOML spell it. A whole number has no decimal point.
+// Literal writes a value as JSON and TOML spell it. A whole number has no decimal point, unless it is a Decimal.
 func Literal(value any) string {
 	return string(appendLiteral(make([]byte, 0, 32), value))
 }
@@ -76,6 +80,10 @@ func appendLiteral(out []byte, value any) []byte {
 		return strconv.AppendBool(out, value)
 	case float64:
 		return appendFloat(out, value, 64)
+	case Decimal:
+		return value.appendTo(out)
+	case List:
+		return append(out, value...)
 	}
 	return appendByKind(out, value)
 }
@@ -134,7 +142,7 @@ func unquote(literal string) string {
 	return text
 }
 
-// Compare orders values: numbers by size, then the rest by their text.
+// Compare orders values: numbers by size, then words by their text, then lists by their items.
 func Compare(a, b any) int {
 	x, aIsNumber := asFloat(a)
 	y, bIsNumber := asFloat(b)
@@ -152,15 +160,27 @@ func Compare(a, b any) int {
 	case bIsNumber:
 		return 1
 	}
+	first, aIsList := a.(List)
+	second, bIsList := b.(List)
+	switch {
+	case aIsList && bIsList:
+		return compareLists(first, second)
+	case aIsList:
+		return 1
+	case bIsList:
+		return -1
+	}
 	return cmp.Compare(Text(a), Text(b))
 }
 
-// asFloat converts the two types of number that FromText returns.
+// asFloat converts the types of number that this package returns.
 func asFloat(value any) (x float64, isNumber bool) {
 	switch value := value.(type) {
 	case float64:
 		return value, true
 	case int64:
+		return float64(value), true
+	case Decimal:
 		return float64(value), true
 	}
 	return 0, false

@@ -1,0 +1,72 @@
+package configfile
+
+import (
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sweep/sweep/internal/support/scalar"
+)
+
+type tomlDocument map[string]any
+
+func parseTOML(text []byte) (document, error) {
+	values := map[string]any{}
+	err := toml.Unmarshal(text, &values)
+	return tomlDocument(values), err
+}
+
+// tomlChild returns what a table or list holds under a part of a path, or nil.
+func tomlChild(node any, part string) any {
+	if table, isTable := node.(map[string]any); isTable {
+		return table[part]
+	}
+	list, _ := node.([]any)
+	if index, ok := indexIn(len(list), part); ok {
+		return list[index]
+	}
+	return nil
+}
+
+func (d tomlDocument) has(path []string) bool {
+	var node any = map[string]any(d)
+	for _, part := range path {
+		node = tomlChild(node, part)
+	}
+	return node != nil
+}
+
+func (d tomlDocument) set(path []string, value any) error {
+	// Reading the literal gives the type that TOML has for it, such as an integer for a whole number.
+	var typed struct{ Value any }
+	if err := toml.Unmarshal([]byte("Value = "+scalar.Literal(value)), &typed); err != nil {
+		return err
+	}
+	_, err := withValue(map[string]any(d), path, typed.Value)
+	return err
+}
+
+// withValue returns the node with the value set at a path within it.
+func withValue(node any, path []string, value any) (any, error) {
+	if len(path) == 0 {
+		return value, nil
+	}
+	if node == nil {
+		node = map[string]any{}
+	}
+	inner, err := withValue(tomlChild(node, path[0]), path[1:], value)
+	if err != nil {
+		return nil, err
+	}
+	if table, isTable := node.(map[string]any); isTable {
+		table[path[0]] = inner
+		return table, nil
+	}
+	list, _ := node.([]any)
+	index, ok := indexIn(len(list), path[0])
+	if !ok {
+		return nil, errNoTable
+	}
+	list[index] = inner
+	return list, nil
+}
+
+func (d tomlDocument) encode() ([]byte, error) { return toml.Marshal(map[string]any(d)) }
