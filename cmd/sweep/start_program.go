@@ -44,7 +44,8 @@ func firstReading(spec *sweepfile.Spec) func(engine.Ending) {
 			say("Ranking by the %s. Run %d scored %s, %s",
 				o, ending.Run.ID, answer.Short(o.Score(stats)), answer.Provenance(stats))
 			if spec.Prune != nil && stats.Points <= spec.Prune.First {
-				advise(fmt.Sprintf("Pruning can never act: it first compares after %s of %s, and that run made %d in all.",
+				advise(fmt.Sprintf("Pruning can never act: it first compares after %s of %s, "+
+					"and that run made %d in all.",
 					words.Count(spec.Prune.First, "report"), o.Metric, stats.Points))
 			}
 		})

@@ -121,7 +121,8 @@ func (s *starter) isHarmless(d *drift) bool {
 			}
 		}
 	}
-	return len(d.files) == 0 && d.Over && d.Spec == s.sweep.Spec.Text && !s.c.Bool("retry-failed")
+	asksForMore := s.c.Command.Name != "start" || s.c.Bool("retry-failed") || d.Spec != s.sweep.Spec.Text
+	return len(d.files) == 0 && d.Over && !asksForMore
 }
 
 // startAfresh keeps the runs that will start again from resuming with what other code has left.
@@ -144,7 +145,8 @@ func (s *starter) startAfresh(claim *database.Claim, stale []database.EarlierRun
 func (s *starter) warnOfMixedCode(db *database.DB) error {
 	d, err := s.findDrift(db)
 	if len(d.files) > 0 {
-		advise("The code changed while the sweep ran (" + words.List(d.files) + "), so its runs may not be comparable. " +
+		advise("The code changed while the sweep ran (" + words.List(d.files) + "), " +
+			"so its runs may not be comparable. " +
 			"Start again with --rerun to repeat them, or with --keep if they count.")
 	}
 	return err

@@ -44,7 +44,8 @@ func (db *DB) placeTracked(run *activeRun) error {
 	if err != nil {
 		return err
 	}
-	if err := db.conn.exec(`UPDATE run SET config_id = ?, seed = ? WHERE id = ?`, run.config, seed, run.id); err != nil {
+	err = db.conn.exec(`UPDATE run SET config_id = ?, seed = ? WHERE id = ?`, run.config, seed, run.id)
+	if err != nil {
 		return err
 	}
 	if err := db.deleteEmptyConfigs([]int64{before}); err != nil {

@@ -50,8 +50,8 @@ func (r *EarlierRun) IsFinished() bool {
 func (db *DB) Version(spec *sweepfile.Spec, hash string) (Version, error) {
 	var version Version
 	err := db.look(func() error {
-		found, err := db.conn.first(`SELECT min(r.outcome IS NOT NULL), (SELECT spec FROM problem WHERE id = c.problem_id)
-			FROM `+latestVersion, versionArgs(spec)...)
+		query := `SELECT min(r.outcome IS NOT NULL), (SELECT spec FROM problem WHERE id = c.problem_id) FROM `
+		found, err := db.conn.first(query+latestVersion, versionArgs(spec)...)
 		if err != nil {
 			return err
 		}

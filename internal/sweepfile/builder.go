@@ -96,7 +96,8 @@ func (b *builder) orderedParents() ([]string, error) {
 	for len(waiting) > 0 {
 		next := firstRoot(waiting, children)
 		if next < 0 {
-			return nil, b.spec.Blame(fmt.Errorf("the [when] tables set their own keys (%s)", words.List(waiting)), "when")
+			err := fmt.Errorf("the [when] tables set their own keys (%s)", words.List(waiting))
+			return nil, b.spec.Blame(err, "when")
 		}
 		ordered = append(ordered, waiting[next])
 		waiting = slices.Delete(waiting, next, next+1)

@@ -38,10 +38,12 @@ func parseListed(root *table) [][]*Entry {
 		if !ok {
 			root.failf("configs", mustBeTables)
 		}
-		entries := appendEntries(nil, &table{document: root.document, key: listedKey(i), values: values}, nil)
+		entries := appendEntries(nil, &table{document: root.document, key: listedKey(i), values: values}, "", nil)
 		for _, entry := range entries {
+			entry.parseList()
 			if len(entry.Values) != 1 && root.document.err == nil {
-				err := fmt.Errorf("a config has one value of %s; lists and ranges go under [params]", entry.Name)
+				err := fmt.Errorf("a config has one value of %s; lists and ranges go under [params], "+
+					"and a list that is one value is written as [[64, 64]]", entry.Name)
 				root.document.err = root.document.blame(err, entry.key)
 			}
 		}
@@ -52,7 +54,7 @@ func parseListed(root *table) [][]*Entry {
 
 // findListedKeys notes the lines of each [[configs]] table apart, though their keys are the same.
 func findListedKeys(d *document, text string) {
-	finder := keyFinder{source: []byte(text), positions: d.positions, at: position{line: 1}}
+	finder := keyFinder{source: []byte(text), positions: d.positions, numbers: d.numbers, at: position{line: 1}}
 	var parser unstable.Parser
 	var heading []string // nil outside those tables
 	count := 0

@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
 )
 
@@ -23,11 +24,15 @@ type typedNumber struct {
 	hasPoint bool
 }
 
+var listedIndex = words.Pattern(`^\d+\.`)
+
 // parameterName returns the dotted name that a key gives a value to, or "" if the key is no parameter's.
 func parameterName(key []string) string {
 	switch strings.ToLower(key[0]) {
-	case "params", "configs":
+	case "params":
 		return strings.Join(key[1:], ".")
+	case "configs":
+		return listedIndex().ReplaceAllString(strings.Join(key[1:], "."), "")
 	case "when":
 		return strings.Join(key, ".") // where the condition ends is known only later; see adoptSpelling
 	}

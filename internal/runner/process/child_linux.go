@@ -40,7 +40,13 @@ func startChild(r request, streams []*os.File) (*child, error) {
 		return nil, cmp.Or(errors.Unwrap(err), err) // the Keeper adds the program's name
 	}
 	input, _ := c.Stdin.Stat() // nil is the same as no other file
-	started := &child{pid: command.Process.Pid, hasGroup: !r.Foreground, input: input, timeout: c.Timeout, running: true}
+	started := &child{
+		pid:      command.Process.Pid,
+		hasGroup: !r.Foreground,
+		input:    input,
+		timeout:  c.Timeout,
+		running:  true,
+	}
 	return started, command.Process.Release() // wait reaps it along with the orphans
 }
 

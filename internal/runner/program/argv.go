@@ -86,7 +86,7 @@ func (in *Invocation) expand(word string) []string {
 // isParameter reports whether this config or any other of the sweep has the name.
 func (in *Invocation) isParameter(name string) bool {
 	isNamed := func(entry *sweepfile.Entry) bool { return entry.Name == name }
-	return in.given[name] != nil || slices.ContainsFunc(in.spec.Entries, isNamed)
+	return in.given[name] != nil || slices.ContainsFunc(in.spec.AllEntries(), isNamed)
 }
 
 // optionalFlag returns what a word such as {--depth} becomes: nothing for false or no value, and just the flag for true.

@@ -40,7 +40,7 @@ func checkConfig(spec *sweepfile.Spec) (warnings []string, err error) {
 		return nil, nil
 	}
 	var names []string
-	for _, entry := range spec.Entries {
+	for _, entry := range spec.AllEntries() {
 		names = append(names, entry.Name)
 	}
 	if spec.Has("seeds") {

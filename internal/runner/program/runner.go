@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -111,7 +112,7 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 		return err
 	}
 	origin := r.code.Origin(in.Argv)
-	if err := r.checkCode(origin.Code); err != nil {
+	if err := r.checkCode(origin.Code, attempt.Seed); err != nil {
 		return err
 	}
 	r.busy.RLock()
@@ -131,9 +132,10 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 }
 
 // checkCode ends a sweep whose seeds would be averaged over different code, once the runs under way have ended.
-func (r *Runner) checkCode(code *record.Code) error {
+func (r *Runner) checkCode(code *record.Code, seed int64) error {
 	r.expectOnce.Do(func() { r.Expected = cmp.Or(r.Expected, code) })
-	if code.Hash == r.Expected.Hash || len(r.spec.Seeds) == 1 {
+	isOnlySeed := slices.Equal(r.spec.Seeds, []int64{seed})
+	if code.Hash == r.Expected.Hash || isOnlySeed {
 		return nil
 	}
 	changed := Changed(code, []record.Code{*r.Expected})
@@ -144,7 +146,8 @@ func (r *Runner) checkCode(code *record.Code) error {
 	defer r.busy.Unlock()
 	return input.Errorf("the code has changed while the sweep ran: %s\n"+
 		"No more runs were started, so that seeds of different code are not averaged.\n"+
-		"Start again with --keep if the finished runs still count, or with --rerun for a new version.", words.List(changed))
+		"Start again with --keep if the finished runs still count, or with --rerun for a new version.",
+		words.List(changed))
 }
 
 func (r *Runner) launchFor(attempt *engine.Attempt, worker int) (*launch, *Invocation, error) {

@@ -95,9 +95,9 @@ func (w *overwriteWatch) end(shared, runFolder string) string {
 	}
 	remedy := "Have the program write into {run_dir}, which is each run's own"
 	if !w.overlap {
-		remedy = fmt.Sprintf("Add outputs = [%q] to keep each run's, or have the program write into {run_dir}", names[0])
+		remedy = fmt.Sprintf("Add outputs = [%q] to keep each run's, or write into {run_dir}", names[0])
 	}
-	return fmt.Sprintf("Several runs write %s, so what is left may not be the winner's. %s.", words.List(names), remedy)
+	return "Several runs write " + words.List(names) + ", so what is left may not be the winner's. " + remedy + "."
 }
 
 func (w *overwriteWatch) overwritten() []string {

@@ -1,6 +1,8 @@
 package configfile
 
 import (
+	"strconv"
+
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sweep/sweep/internal/support/scalar"
@@ -35,13 +37,25 @@ func (d tomlDocument) has(path []string) bool {
 }
 
 func (d tomlDocument) set(path []string, value any) error {
-	// Reading the literal gives the type that TOML has for it, such as an integer for a whole number.
-	var typed struct{ Value any }
-	if err := toml.Unmarshal([]byte("Value = "+scalar.Literal(value)), &typed); err != nil {
-		return err
-	}
-	_, err := withValue(map[string]any(d), path, typed.Value)
+	_, err := withValue(map[string]any(d), path, tomlValue(value))
 	return err
+}
+
+// tomlValue makes an integer of a whole number that is written as one.
+func tomlValue(value any) any {
+	switch value := value.(type) {
+	case scalar.List:
+		items := value.Items()
+		for i, item := range items {
+			items[i] = tomlValue(item)
+		}
+		return items
+	case float64:
+		if n, err := strconv.ParseInt(scalar.Literal(value), 10, 64); err == nil {
+			return n
+		}
+	}
+	return value
 }
 
 // withValue returns the node with the value set at a path within it.
