@@ -112,6 +112,7 @@ func readText(path string) string {
 
 var (
 	comment    = words.Pattern(`(?m)^\s*#.*`)
+	variable   = words.Pattern(`\$\w+/`)
 	fileName   = words.Pattern(`(>\s*["']?)?([-\pL\w./]+\.\w+)`)
 	runModule  = words.Pattern(`\s-m\s+([\w.]+)`)
 	importLine = words.Pattern(`(?m)^\s*(?:from\s+(\.*)([\w.]*)\s+)?import\s+(\([^)]*|.*)`)
@@ -121,6 +122,7 @@ var (
 // mentions returns the scripts that a text names, other than those that it writes.
 func mentions(text string) []string {
 	text = comment().ReplaceAllString(text, "")
+	text = variable().ReplaceAllString(text, "") // most often, it holds the script's own folder
 	var names []string
 	for _, match := range fileName().FindAllStringSubmatch(text, -1) {
 		if match[1] == "" && isScript(match[2]) {
