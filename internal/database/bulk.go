@@ -22,6 +22,7 @@ type bulk struct {
 var bulkSizes = [...]int{64, 8, 1}
 
 // bulk takes a statement with the word ROWS where the rows go. It keeps the bulk for later transactions.
+// A statement with OR FAIL is faster, since SQLite need not be ready to undo it alone.
 func (db *DB) bulk(template string, width int) *bulk {
 	b := db.bulks[template]
 	if b == nil {
@@ -64,8 +65,7 @@ func (b *bulk) flush() error {
 
 func (b *bulk) discard() { b.used = 0 }
 
-// run writes the first rows with the statement of one size. It goes by way of a query, because the driver then binds
-// all values in one call to C, and not in one each.
+// run writes the first rows with the statement of one size.
 func (b *bulk) run(size int) error {
 	rows := bulkSizes[size]
 	if b.prepared[size] == nil {
@@ -76,7 +76,12 @@ func (b *bulk) run(size int) error {
 		}
 		b.prepared[size] = statement
 	}
-	result, err := b.prepared[size].(driver.StmtQueryContext).QueryContext(context.Background(), b.args[:rows*b.width])
+	return execute(b.prepared[size], b.args[:rows*b.width])
+}
+
+// execute goes by way of a query, because the driver then binds all values in one call to C, and not in one each.
+func execute(statement driver.Stmt, args []driver.NamedValue) error {
+	result, err := statement.(driver.StmtQueryContext).QueryContext(context.Background(), args)
 	if err != nil {
 		return err
 	}
@@ -87,7 +92,7 @@ func (b *bulk) run(size int) error {
 	return nil
 }
 
-func (db *DB) closeBulks() error {
+func (db *DB) closeStatements() error {
 	var errs []error
 	for _, b := range db.bulks {
 		for _, statement := range b.prepared {
@@ -96,6 +101,10 @@ func (db *DB) closeBulks() error {
 			}
 		}
 	}
+	for _, statement := range db.stretches {
+		errs = append(errs, statement.Close())
+	}
 	clear(db.bulks)
+	clear(db.stretches)
 	return errors.Join(errs...)
 }

@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"crypto/rand"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
@@ -23,25 +24,28 @@ type DB struct {
 	stopWaiting context.CancelFunc
 	closing     sync.Once
 
-	mutex  sync.Mutex // guards the connection and what follows
-	conn   *conn
-	closed bool
-	owner  *owner
-	bulks  map[string]*bulk
-	active map[int64]*activeRun
-	log    writeAheadLog
+	mutex       sync.Mutex // guards the connection and what follows
+	conn        *conn
+	closed      bool
+	owner       *owner
+	bulks       map[string]*bulk
+	stretches   map[stretchShape]driver.Stmt
+	stretchArgs []driver.NamedValue // kept for its memory
+	active      map[int64]*activeRun
+	log         writeAheadLog
 }
 
 const tokenLength = 10
 
 func newDB(c *conn) *DB {
 	return &DB{
-		Files:   filesOf(c.path),
-		token:   strings.ToLower(rand.Text()[:tokenLength]),
-		waiting: context.Background(),
-		conn:    c,
-		bulks:   map[string]*bulk{},
-		active:  map[int64]*activeRun{},
+		Files:     filesOf(c.path),
+		token:     strings.ToLower(rand.Text()[:tokenLength]),
+		waiting:   context.Background(),
+		conn:      c,
+		bulks:     map[string]*bulk{},
+		stretches: map[stretchShape]driver.Stmt{},
+		active:    map[int64]*activeRun{},
 	}
 }
 
@@ -54,6 +58,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	createPrivate(resolved)
 	db, err := open(ctx, resolved, onNetwork(filepath.Dir(resolved)))
 	return db, Explain(path, err)
 }
@@ -106,22 +111,22 @@ func (db *DB) setUp(network bool) error {
 		return err
 	}
 	if format < currentFormat {
-		if err := db.upgrade(); err != nil {
+		if err := db.upgrade(format); err != nil {
 			return err
 		}
 	}
 	return db.conn.script(syncing + `PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON`)
 }
 
-func (db *DB) upgrade() error {
+func (db *DB) upgrade(from int) error {
 	err := db.transact(func() error {
 		if err := db.conn.checkNoOlderProcess(); err != nil {
 			return err
 		}
 		return db.migrate()
 	})
-	if err == nil {
-		db.reclaimSpace()
+	if err == nil && from > 0 {
+		_ = db.compact() // otherwise later rows fill the space of the old tables
 	}
 	return err
 }
@@ -211,5 +216,5 @@ func (db *DB) closeConn() error {
 	db.mutex.Lock()
 	defer db.mutex.Unlock()
 	db.closed = true
-	return errors.Join(db.closeBulks(), db.conn.Close())
+	return errors.Join(db.closeStatements(), db.conn.Close())
 }

@@ -76,7 +76,7 @@ func (db *DB) rescore(s *scorer) error {
 }
 
 func (db *DB) rescoreRuns(s *scorer, configs []int64) error {
-	rows := db.bulk(`UPDATE run SET status = column2, score = column3, error = column4, doubt = column5
+	rows := db.bulk(`UPDATE OR FAIL run SET status = column2, score = column3, error = column4, doubt = column5
 		FROM (VALUES ROWS) WHERE id = column1`, 5)
 	ended := `c.id` + inList + ` AND r.outcome IS NOT NULL`
 	err := db.conn.eachStoredRun(context.Background(), ended, "1", []any{jsonOf(configs)}, func(run *storedRun) error {
@@ -119,7 +119,7 @@ func (db *DB) summarizeConfigs(s *scorer, configs []int64) error {
 	if err != nil {
 		return err
 	}
-	rows := db.bulk(`UPDATE config SET seeds = column2, runs = column3, diverged = column4, pruned = column5,
+	rows := db.bulk(`UPDATE OR FAIL config SET seeds = column2, runs = column3, diverged = column4, pruned = column5,
 		loss = column6, val_loss = column7, score = column8 FROM (VALUES ROWS) WHERE id = column1`, 8)
 	for _, sum := range sums {
 		score := s.sum(sum.runs)

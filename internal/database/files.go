@@ -32,8 +32,22 @@ func safeName(name string) string {
 	return name
 }
 
+// makeRoot creates the folder of the runs' files, open to those who can read the database and to no one else.
+func (db *DB) makeRoot() error {
+	info, err := os.Stat(db.Path())
+	if err != nil {
+		return err
+	}
+	readable := info.Mode().Perm() & 0o444
+	searchable := readable >> 2
+	return os.MkdirAll(db.Root, info.Mode().Perm()|searchable)
+}
+
 // SharedFolder returns the folder for files that belong to the database, and to no one run.
 func (db *DB) SharedFolder() (string, error) {
+	if err := db.makeRoot(); err != nil {
+		return "", err
+	}
 	var folder string
 	err := db.look(func() error {
 		identity, err := db.conn.first(`SELECT coalesce((SELECT token FROM identity), '')`)

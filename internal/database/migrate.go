@@ -8,12 +8,13 @@ import (
 	"github.com/sweep/sweep/internal/support/input"
 )
 
-// migrations holds the schema as steps, which sort by their names. A step that has been released never changes.
+// migrations holds the scripts of each format, which start with its number and run in the order of their names. One of
+// them is the format's whole schema, which is all that a new database needs. Those of a released format never change.
 //
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// currentFormat is the number of migrations. A database's user_version counts those applied to it.
+// currentFormat is what this release writes. A database has its own as user_version.
 const currentFormat = 2
 
 // applicationID marks a file as ours. It spells "swep".
@@ -48,11 +49,7 @@ func (db *DB) migrate() error {
 	if err != nil || from == currentFormat {
 		return err
 	}
-	names, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
-	for _, name := range names[from:] {
+	for _, name := range scriptsFrom(from) {
 		script, err := migrations.ReadFile(name)
 		if err != nil {
 			return err
@@ -66,6 +63,23 @@ func (db *DB) migrate() error {
 		return err
 	}
 	return db.deriveAll()
+}
+
+// scriptsFrom names the scripts that bring a database of a format up to date. An empty one has format 0.
+func scriptsFrom(format int) []string {
+	var patterns []string
+	if format == 0 {
+		patterns = []string{fmt.Sprintf("migrations/%03d_*schema.sql", currentFormat)}
+	}
+	for next := format + 1; format > 0 && next <= currentFormat; next++ {
+		patterns = append(patterns, fmt.Sprintf("migrations/%03d_*.sql", next))
+	}
+	var scripts []string
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(migrations, pattern) // the pattern is valid
+		scripts = append(scripts, names...)
+	}
+	return scripts
 }
 
 // errOlderProcess keeps an upgrade from pulling the tables away under a sweep that is running.

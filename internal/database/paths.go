@@ -75,3 +75,15 @@ func fileSize(path string) int64 {
 	}
 	return info.Size()
 }
+
+// createPrivate creates a database file that only its owner can read, if there is none, since users share machines.
+// In a folder that its group may write to, the group gets what the umask gives. SQLite's logs take the file's mode.
+func createPrivate(path string) {
+	mode := os.FileMode(0o600)
+	if folder, err := os.Stat(filepath.Dir(path)); err == nil && folder.Mode()&0o022 == 0o020 {
+		mode = 0o660
+	}
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, mode); err == nil { // otherwise SQLite says what is wrong
+		_ = file.Close() // nothing was written
+	}
+}

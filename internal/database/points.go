@@ -34,56 +34,10 @@ func storedValue(x float64) any {
 	return x
 }
 
-// A rowShape says which columns of step a statement fills.
-type rowShape struct {
-	metrics [len(usualMetrics)]string // in any order; the rest are empty
-	timed   bool
-}
-
-func (s rowShape) columns() []string {
-	var columns []string
-	for _, metric := range s.metrics {
-		if metric != "" {
-			columns = append(columns, metric)
-		}
-		if metric != "" && s.timed {
-			columns = append(columns, metric+"_time")
-		}
-	}
-	return columns
-}
-
-func (s rowShape) upsert() string {
-	var updates []string
-	for _, column := range s.columns() {
-		updates = append(updates, column+" = excluded."+column)
-	}
-	return fmt.Sprintf(`INSERT INTO step (run_id, step, %s) VALUES ROWS ON CONFLICT DO UPDATE SET %s`,
-		strings.Join(s.columns(), ", "), strings.Join(updates, ", "))
-}
-
-// sharingRows returns the series at the start that belong in the same rows of step, and those rows' shape.
-func sharingRows(all []record.Series) ([]record.Series, rowShape) {
-	first := all[0]
-	shape := rowShape{timed: first.Times != nil}
-	for i, series := range all {
-		fits := isUsual(series.Name) && !slices.Contains(shape.metrics[:], series.Name) &&
-			(series.Times != nil) == shape.timed && slices.Equal(series.Steps, first.Steps)
-		if !fits || i > 0 && series.Replaces {
-			return all[:i], shape
-		}
-		shape.metrics[i] = series.Name
-	}
-	return all, shape
-}
-
 // A pointWriter adds points to both tables. It must be flushed before they are read or deleted.
 type pointWriter struct {
 	db     *DB
 	points *bulk
-	// steps is the bulk of one shape. A later value must replace an earlier one, so only one may hold rows at a time.
-	steps *bulk
-	shape rowShape
 }
 
 func (db *DB) newPointWriter() *pointWriter {
@@ -100,7 +54,7 @@ func (w *pointWriter) add(run int64, all []record.Series) error {
 		var err error
 		shared, shape := sharingRows(all)
 		if len(shared) > 0 {
-			err = w.addSteps(run, shared, shape)
+			err = w.db.writeSteps(run, shared, shape)
 		} else {
 			err = w.addPoints(run, all[0])
 		}
@@ -127,43 +81,7 @@ func (w *pointWriter) addPoints(run any, series record.Series) error {
 	return nil
 }
 
-func (w *pointWriter) addSteps(run any, all []record.Series, shape rowShape) error {
-	if w.steps == nil || shape != w.shape {
-		if err := w.flushSteps(); err != nil {
-			return err
-		}
-		w.steps = w.db.bulk(shape.upsert(), 2+len(shape.columns()))
-		w.shape = shape
-	}
-	values := make([]any, 0, 2+2*len(usualMetrics))
-	for i, step := range all[0].Steps {
-		values = append(values[:0], run, step)
-		for j := range all {
-			values = append(values, storedValue(all[j].Values[i]))
-			if shape.timed {
-				values = append(values, all[j].Times[i])
-			}
-		}
-		if err := w.steps.add(values...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (w *pointWriter) flushSteps() error {
-	if w.steps == nil {
-		return nil
-	}
-	return w.steps.flush()
-}
-
-func (w *pointWriter) flush() error {
-	if err := w.flushSteps(); err != nil {
-		return err
-	}
-	return w.points.flush()
-}
+func (w *pointWriter) flush() error { return w.points.flush() }
 
 func (w *pointWriter) deleteSeries(run int64, metric string) error {
 	if err := w.flush(); err != nil {

@@ -70,7 +70,7 @@ func (q *queue) take() []record.Event {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	events := q.events
-	q.events = nil
+	q.events = make([]record.Event, 0, len(events))
 	q.load = 0
 	q.changed.Broadcast()
 	return events

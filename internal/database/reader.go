@@ -111,7 +111,7 @@ func copyAndUpgrade(to, from *conn) error {
 	if err := to.exec(`BEGIN`); err != nil {
 		return err
 	}
-	if err := errors.Join(db.migrate(), db.closeBulks()); err != nil {
+	if err := errors.Join(db.migrate(), db.closeStatements()); err != nil {
 		return err
 	}
 	return to.exec(`COMMIT`)

@@ -25,9 +25,14 @@ func (db *DB) Remove(sweepName string, choose func() ([]int64, error)) (removed 
 	if err != nil {
 		return 0, err
 	}
-	err = db.remove(uids)
-	db.reclaimSpace()
-	return len(uids), err
+	if err := db.remove(uids); err != nil {
+		return len(uids), err
+	}
+	if err := db.compact(); err != nil {
+		return len(uids), fmt.Errorf("the runs are deleted, but their bytes are still in %s (%s); the next "+
+			"`sweep rm` erases them, and needs up to %d MB free", db.Path(), err.Error(), 2*roomNeeded(db.Path()))
+	}
+	return len(uids), nil
 }
 
 func (db *DB) removeRuns(runs []int64, sweepName string) (uids []string, err error) {

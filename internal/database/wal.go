@@ -72,15 +72,22 @@ func (db *DB) Sync() error {
 	return errors.Join(log.Sync(), log.Close())
 }
 
-// reclaimSpace shrinks a file that is largely unused. If there is no room or time for that, later rows fill it.
-func (db *DB) reclaimSpace() {
+// compact rewrites the file with only what it holds now. That frees the space of deleted rows, and erases them.
+func (db *DB) compact() error {
 	db.mutex.Lock()
 	defer db.mutex.Unlock()
-	const leastPages = 32
-	pages, err := db.conn.first(`SELECT freelist_count, page_count FROM pragma_freelist_count, pragma_page_count`)
-	if err != nil || pages.int(0) < max(pages.int(1)/4, leastPages) {
-		return
+	defer func() { _ = db.conn.script(`PRAGMA temp_store = MEMORY`) }() // it only affects the speed
+	err := whileBusy(db.waiting, func() error { return db.conn.script(`PRAGMA temp_store = FILE; VACUUM`) })
+	if err != nil {
+		return err
 	}
-	_ = db.conn.script(`PRAGMA temp_store = FILE; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`)
-	_ = db.conn.script(`PRAGMA temp_store = MEMORY`)
+	// The old pages stay, in the file and in its log, for as long as a reader is looking at them.
+	const patience = 10 * time.Second
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline) && db.waiting.Err() == nil; {
+		frames, err := db.conn.first(`PRAGMA wal_checkpoint(TRUNCATE)`)
+		if err != nil || !frames.bool(0) {
+			return err
+		}
+	}
+	return errors.New("another process is still reading it")
 }

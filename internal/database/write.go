@@ -18,7 +18,7 @@ type activeRun struct {
 	series              *runSeries // nil until it is needed
 }
 
-// Write stores events in one transaction. It may reorder the slice.
+// Write stores events in one transaction.
 func (db *DB) Write(events ...record.Event) error {
 	return db.transact(func() error { return db.write(events) })
 }
@@ -33,28 +33,37 @@ type batch struct {
 	code   *record.Code // the last that was stored
 }
 
-func (db *DB) write(events []record.Event) error {
-	if len(events) == 0 {
+func (db *DB) write(unsorted []record.Event) error {
+	if len(unsorted) == 0 {
 		return nil
 	}
-	// Rows are added fastest in key order. Only the order within a run matters.
-	slices.SortStableFunc(events, func(a, b record.Event) int { return cmp.Compare(a.Run, b.Run) })
+	events := byRun(unsorted)
 	b := &batch{
 		db:     db,
 		points: db.newPointWriter(),
-		starts: db.bulk(`UPDATE run SET status = 'running', owner_id = column2, started_at = column3, `+forgetEnd+`
+		starts: db.bulk(`UPDATE OR FAIL run SET status = 'running', owner_id = column2, started_at = column3, `+forgetEnd+`
 			FROM (VALUES ROWS) WHERE id = column1`, 3),
 		ends: map[int64]*record.End{},
 	}
 	if err := b.activate(events); err != nil {
 		return err
 	}
-	for i := range events {
-		if err := b.add(db.active[events[i].Run], &events[i]); err != nil {
+	for _, event := range events {
+		if err := b.add(db.active[event.Run], event); err != nil {
 			return err
 		}
 	}
 	return b.finish()
+}
+
+// byRun sorts events, since rows are added fastest in key order. Only the order within a run matters.
+func byRun(events []record.Event) []*record.Event {
+	sorted := make([]*record.Event, len(events))
+	for i := range events {
+		sorted[i] = &events[i]
+	}
+	slices.SortStableFunc(sorted, func(a, b *record.Event) int { return cmp.Compare(a.Run, b.Run) })
+	return sorted
 }
 
 // forgetEnd is the SQL that clears what a run's end has set.
@@ -63,7 +72,7 @@ const forgetEnd = `outcome = NULL, outcome_error = NULL, pruned_by = NULL, ended
 	error = NULL, doubt = NULL`
 
 // activate looks up the runs of the sorted events.
-func (b *batch) activate(events []record.Event) error {
+func (b *batch) activate(events []*record.Event) error {
 	var ids, unknown []int64
 	for _, event := range events {
 		ids = append(ids, event.Run)

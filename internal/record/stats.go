@@ -86,44 +86,43 @@ func foldsBegun(starts []int64, step int64) int {
 
 // AddPoint counts in one point.
 func (a *Accumulator) AddPoint(p Point) {
-	switch {
-	case a.points > 0 && p.Step < a.LastStep():
+	switch last := a.current.last.Step; {
+	case a.points > 0 && p.Step < last:
 		a.outOfOrder = true
-	case a.points > 0 && p.Step == a.LastStep():
-		a.current.last = p
-	case a.points > 0 && a.startsFold(p.Step):
-		a.earlier = append(a.earlier, a.current.closed())
-		a.current = fold{last: p, min: noPoint, max: noPoint}
-		a.points++
-	default:
-		a.current = a.current.closed()
-		a.current.last = p
+		return
+	case a.points == 0 || p.Step > last:
+		a.current.close()
+		if len(a.provenance.Folds) > 1 && a.points > 0 && a.startsFold(p.Step) {
+			a.earlier = append(a.earlier, a.current)
+			a.current = fold{min: noPoint, max: noPoint}
+		}
 		a.points++
 	}
+	a.current.last = p
 }
 
 func (a *Accumulator) startsFold(step int64) bool {
 	starts := a.provenance.Folds
-	return len(starts) > 1 && foldsBegun(starts, step) > foldsBegun(starts, a.LastStep())
+	return foldsBegun(starts, step) > foldsBegun(starts, a.LastStep())
 }
 
-// closed returns the fold with its last point counted in min and max.
-func (f fold) closed() fold {
+// close counts the last point in min and max. The tests are negated since those start as NaN.
+func (f *fold) close() {
 	if !scalar.Finite(f.last.Value) {
-		return f
+		return
 	}
-	if math.IsNaN(f.min.Value) || f.last.Value < f.min.Value {
+	if !(f.min.Value <= f.last.Value) {
 		f.min = f.last
 	}
-	if math.IsNaN(f.max.Value) || f.last.Value > f.max.Value {
+	if !(f.max.Value >= f.last.Value) {
 		f.max = f.last
 	}
-	return f
 }
 
 // Stats returns those of the points so far. With folds, the steps are those of the last one.
 func (a *Accumulator) Stats() Stats {
-	sum := a.current.closed()
+	sum := a.current
+	sum.close()
 	for _, f := range a.earlier {
 		sum.last.Value += f.last.Value
 		sum.min.Value += f.min.Value

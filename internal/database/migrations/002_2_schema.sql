@@ -1,25 +1,22 @@
 -- Format 2. The public names are sweeps, runs, configs, history, metrics and files. They must work in SQLite 3.40.
 --
--- Columns that are marked as derived follow from the points and the objectives. Go fills them in, also right after
--- this script, and works them out again when either changes.
+-- Columns that are marked as derived follow from the points and the objectives. Go fills them in, and works
+-- them out again when either changes.
+--
+-- Foreign keys are checked at the commit. Otherwise SQLite would keep a copy of each page that a statement changes.
 
-DROP VIEW metrics;
-DROP VIEW runs;
-DROP VIEW configs;
-DROP VIEW sweeps;
-DROP INDEX config_of_problem;
-DROP INDEX config_by_score;
-DROP INDEX run_of_config;
-DROP INDEX run_of_owner;
-ALTER TABLE sweep RENAME TO old_sweep;
-ALTER TABLE problem RENAME TO old_problem;
-ALTER TABLE config RENAME TO old_config;
-ALTER TABLE run RENAME TO old_run;
-ALTER TABLE origin RENAME TO old_origin;
-ALTER TABLE point RENAME TO old_point;
-
--- The tables identity, owner and code stay as they are. No id is ever used again within a file.
+-- No id is ever used again within a file.
 -- A uid names a sweep or run in any file: it is a random token of the process that made it, a slash, and its first id.
+
+-- Names the folder of the files that belong to no one run.
+CREATE TABLE identity (token TEXT NOT NULL);
+INSERT INTO identity VALUES (lower(hex(randomblob(4))));
+
+-- A process that runs something. It lives for as long as it holds a lock on the file that its token names.
+CREATE TABLE owner (id INTEGER PRIMARY KEY AUTOINCREMENT, token TEXT NOT NULL);
+
+-- A program's source files, as JSON from each name to its hash.
+CREATE TABLE code (hash TEXT PRIMARY KEY, files TEXT NOT NULL);
 
 CREATE TABLE sweep (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -31,13 +28,13 @@ CREATE TABLE sweep (
     folder_id  TEXT,          -- tells that file's folder from others after it has been moved
     spec       TEXT,
     created_at TEXT NOT NULL,
-    owner_id   INTEGER REFERENCES owner
+    owner_id   INTEGER REFERENCES owner DEFERRABLE INITIALLY DEFERRED
 );
 
 -- One task on one set of data, or one version of a program.
 CREATE TABLE problem (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
-    sweep_id    INTEGER NOT NULL REFERENCES sweep,
+    sweep_id    INTEGER NOT NULL REFERENCES sweep DEFERRABLE INITIALLY DEFERRED,
     task        TEXT NOT NULL,
     data        TEXT,
     fingerprint TEXT NOT NULL,
@@ -54,7 +51,7 @@ CREATE TABLE problem (
 
 CREATE TABLE config (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    problem_id INTEGER NOT NULL REFERENCES problem,
+    problem_id INTEGER NOT NULL REFERENCES problem DEFERRABLE INITIALLY DEFERRED,
     params     TEXT NOT NULL,
     signature  TEXT, -- what tracked runs must share, apart from their seed, to be runs of this config
     -- Derived from the runs of the search, and NULL until the first of those ends:
@@ -70,10 +67,10 @@ CREATE TABLE config (
 CREATE TABLE run (
     id            INTEGER PRIMARY KEY AUTOINCREMENT,
     uid           TEXT NOT NULL, -- also its folder
-    config_id     INTEGER NOT NULL REFERENCES config,
+    config_id     INTEGER NOT NULL REFERENCES config DEFERRABLE INITIALLY DEFERRED,
     seed          INTEGER NOT NULL,
     purpose       TEXT NOT NULL DEFAULT 'search' CHECK (purpose = 'search' OR purpose = 'confirm'),
-    owner_id      INTEGER REFERENCES owner, -- while it is running
+    owner_id      INTEGER REFERENCES owner DEFERRABLE INITIALLY DEFERRED, -- while it is running
     started_at    TEXT,
     ended_at      TEXT,
     seconds       REAL,
@@ -98,18 +95,18 @@ CREATE TABLE run (
 
 -- What is known of a program's run beyond its config.
 CREATE TABLE origin (
-    run_id     INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
+    run_id     INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
     command    TEXT,
     host       TEXT,
     git_commit TEXT,
     git_dirty  INTEGER,
-    code       TEXT REFERENCES code,
+    code       TEXT REFERENCES code DEFERRABLE INITIALLY DEFERRED,
     kept_for   TEXT, -- other code, under which the user said that this run still counts
     logged     TEXT  -- JSON: parameters that the program reported, and all those of a tracked run
 );
 
 CREATE TABLE tag (
-    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
     name   TEXT NOT NULL,
     value  TEXT NOT NULL,
     PRIMARY KEY (run_id, name)
@@ -117,7 +114,7 @@ CREATE TABLE tag (
 
 -- What a run's folder held when it ended.
 CREATE TABLE file (
-    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
     path   TEXT NOT NULL,
     bytes  INTEGER NOT NULL CHECK (bytes >= 0),
     PRIMARY KEY (run_id, path)
@@ -125,7 +122,7 @@ CREATE TABLE file (
 
 -- One metric of one run. All its points come from its one source.
 CREATE TABLE series (
-    run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
     name      TEXT NOT NULL,
     position  INTEGER NOT NULL, -- in the order in which they were first reported
     source    TEXT,
@@ -146,8 +143,9 @@ CREATE TABLE series (
 
 -- The usual metrics share a row for each step. The others are in point. SQLite would store NaN as NULL,
 -- so in both it is the text 'NaN'. Times are Unix seconds.
+-- A foreign key would cost a tenth of each row here. The writer looks the run up once, and a trigger deletes its rows.
 CREATE TABLE step (
-    run_id            INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    run_id            INTEGER NOT NULL,
     step              INTEGER NOT NULL,
     loss              REAL,
     val_loss          REAL,
@@ -164,90 +162,16 @@ CREATE TABLE step (
     PRIMARY KEY (run_id, step)
 ) WITHOUT ROWID;
 
+CREATE TRIGGER delete_steps AFTER DELETE ON run BEGIN DELETE FROM step WHERE run_id = old.id; END;
+
 CREATE TABLE point (
-    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
     name   TEXT NOT NULL,
     step   INTEGER NOT NULL,
     value  REAL NOT NULL,
     time   REAL,
     PRIMARY KEY (run_id, name, step)
 ) WITHOUT ROWID;
-
--- Format 1's rows move over.
-
-INSERT INTO sweep (id, uid, name, method, objectives, path, spec, created_at, owner_id)
-SELECT id, (SELECT token FROM identity) || '/' || id, name, method,
-    json_array(json_object('metric', coalesce(metric, ''), 'goal', iif(metric IS NULL AND goal = 'minimize', '', goal))),
-    path, spec, created_at, (SELECT id FROM owner WHERE id = owner_id)
-FROM old_sweep;
-
-INSERT INTO problem (id, sweep_id, task, data, fingerprint, command, version, spec, revision, objectives)
-SELECT id, sweep_id, task, data, fingerprint, command, version, spec, revision, '[]' FROM old_problem;
-
-INSERT INTO config (id, problem_id, params, seeds) SELECT id, problem_id, params, seeds FROM old_config;
-
--- Format 1 did not keep the exit code of a run that diverged, so such a run stays diverged under any objective.
-INSERT INTO run (id, uid, config_id, seed, owner_id, started_at, ended_at, seconds, outcome, outcome_error, pruned_by, status)
-SELECT r.id, (SELECT token FROM identity) || '/' || r.id, r.config_id, r.seed, iif(r.status = 'running', o.id, NULL), r.started_at,
-    strftime('%Y-%m-%dT%H:%M:%fZ', r.started_at, r.seconds || ' seconds'), r.seconds,
-    CASE r.status
-        WHEN 'completed' THEN 'finished' WHEN 'diverged' THEN 'blew up' WHEN 'pruned' THEN 'stopped'
-        WHEN 'failed' THEN iif(r.error LIKE 'never reported %', 'finished', 'errored') END,
-    iif(r.error LIKE 'never reported %', NULL, r.error),
-    r.pruned_by || ', by ' || iif(s.goal = 'maximize', 'highest', 'lowest') || ' final ' || coalesce(s.metric, p.metric, 'val_loss'),
-    iif(r.status = 'running' AND o.id IS NULL, 'pending', r.status)
-FROM old_run r
-JOIN old_config c ON c.id = r.config_id
-JOIN old_problem p ON p.id = c.problem_id
-JOIN old_sweep s ON s.id = p.sweep_id
-LEFT JOIN owner o ON o.id = r.owner_id;
-
-INSERT INTO origin SELECT run_id, command, host, git_commit, git_dirty, code, kept_for, logged FROM old_origin;
-
-INSERT INTO origin (run_id, logged)
-SELECT r.id, c.params FROM run r JOIN config c ON c.id = r.config_id JOIN problem p ON p.id = c.problem_id
-WHERE p.sweep_id IN (SELECT id FROM sweep WHERE method = 'track')
-ON CONFLICT DO UPDATE SET logged = excluded.logged;
-
-INSERT INTO tag SELECT run_id, key, value FROM old_origin, json_each(tags);
-
-INSERT INTO step (run_id, step, loss, val_loss, val_accuracy, val_rmse, x, y) SELECT * FROM history;
-
--- Format 1 marked a usual metric's NaN by a row in point, which stayed when a later report replaced it.
-UPDATE step SET
-    loss = coalesce(loss, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'loss', step.step))),
-    val_loss = coalesce(val_loss, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'val_loss', step.step))),
-    val_accuracy = coalesce(val_accuracy, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'val_accuracy', step.step))),
-    val_rmse = coalesce(val_rmse, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'val_rmse', step.step))),
-    x = coalesce(x, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'x', step.step))),
-    y = coalesce(y, (SELECT 'NaN' FROM old_point p WHERE (p.run_id, p.name, p.step) = (step.run_id, 'y', step.step)))
-WHERE (run_id, step) IN (SELECT run_id, step FROM old_point WHERE value IS NULL);
-
-INSERT INTO point (run_id, name, step, value)
-SELECT run_id, name, step, coalesce(value, 'NaN') FROM old_point
-WHERE name NOT IN ('loss', 'val_loss', 'val_accuracy', 'val_rmse', 'x', 'y');
-
-INSERT INTO series (run_id, name, position)
-SELECT run_id, name, coalesce(instr(r.final, json_quote(name) || ':'), 0) FROM (
-    SELECT DISTINCT run_id, name FROM point
-    UNION ALL SELECT DISTINCT run_id, 'loss' FROM step WHERE loss IS NOT NULL
-    UNION ALL SELECT DISTINCT run_id, 'val_loss' FROM step WHERE val_loss IS NOT NULL
-    UNION ALL SELECT DISTINCT run_id, 'val_accuracy' FROM step WHERE val_accuracy IS NOT NULL
-    UNION ALL SELECT DISTINCT run_id, 'val_rmse' FROM step WHERE val_rmse IS NOT NULL
-    UNION ALL SELECT DISTINCT run_id, 'x' FROM step WHERE x IS NOT NULL
-    UNION ALL SELECT DISTINCT run_id, 'y' FROM step WHERE y IS NOT NULL
-) JOIN old_run r ON r.id = run_id;
-
-DELETE FROM sqlite_sequence WHERE name IN ('problem', 'config', 'run');
-UPDATE sqlite_sequence SET name = substr(name, length('old_') + 1) WHERE name IN ('old_problem', 'old_config', 'old_run');
-
-DROP TABLE old_point;
-DROP TABLE history;
-DROP TABLE old_origin;
-DROP TABLE old_run;
-DROP TABLE old_config;
-DROP TABLE old_problem;
-DROP TABLE old_sweep;
 
 CREATE INDEX config_of_problem ON config (problem_id);
 CREATE INDEX config_by_signature ON config (signature) WHERE signature IS NOT NULL;
