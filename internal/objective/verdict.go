@@ -86,7 +86,7 @@ func (o Objective) doubt(choice Choice, summary record.Summary) string {
 	}
 	if choice.Candidates == nil {
 		stats, _ := summary.Find(choice.Name)
-		return stats.Doubt
+		return cmp.Or(stats.Doubt, doubtAfterTraining(stats, summary))
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "several series could be %s; set metric to one of them:", cmp.Or(o.Metric, "the metric"))

@@ -151,24 +151,52 @@ func (h history) names(over bool) curves.Names {
 		if rank != 0 && !over {
 			continue
 		}
-		var folders []string
-		for from := range h[tag] {
+		var streams []*stream
+		for from, s := range h[tag] {
 			if from.rank == rank {
-				folders = append(folders, from.folder)
+				streams = append(streams, s)
 			}
 		}
-		slices.Sort(folders)
-		for i, qualifier := range qualifiers(folders) {
-			name := tag
-			if qualifier != "" {
-				name = qualifier + "/" + tag
-			}
-			s := h[tag][origin{rank: rank, folder: folders[i]}]
-			names.Set(name, &s.Curve)
-			if s.again.Len() > 0 {
-				names.Set(name+objective.AfterTraining, &s.again)
-			}
-		}
+		slices.SortFunc(streams, func(a, b *stream) int { return cmp.Compare(a.folder(), b.folder()) })
+		nameStreams(names, tag, setEvaluationsApart(names, tag, streams))
 	}
 	return names
+}
+
+func (s *stream) folder() string { return s.last.file.folder }
+
+// setEvaluationsApart names the streams that only evaluate what another has trained, and returns the rest.
+// A new Hugging Face Trainer writes such a stream, and to a folder of its own.
+func setEvaluationsApart(names curves.Names, tag string, streams []*stream) []*stream {
+	if !slices.ContainsFunc(streams, func(s *stream) bool { return s.moved }) {
+		return streams
+	}
+	var rest []*stream
+	for i, s := range streams {
+		if s.moved || s.last.file.trains {
+			rest = append(rest, s)
+			continue
+		}
+		// The number keeps it apart from the further evaluations of the trained stream itself.
+		number := i - len(rest) + 1
+		names.Set(fmt.Sprintf("%s_%d%s", tag, number, objective.AfterTraining), &s.Curve)
+	}
+	return rest
+}
+
+func nameStreams(names curves.Names, tag string, streams []*stream) {
+	folders := make([]string, len(streams))
+	for i, s := range streams {
+		folders[i] = s.folder()
+	}
+	for i, qualifier := range qualifiers(folders) {
+		name := tag
+		if qualifier != "" {
+			name = qualifier + "/" + tag
+		}
+		names.Set(name, &streams[i].Curve)
+		if streams[i].again.Len() > 0 {
+			names.Set(name+objective.AfterTraining, &streams[i].again)
+		}
+	}
 }

@@ -131,6 +131,8 @@ func TestANewFileThatOnlyEvaluatesLeavesTheCurveAlone(t *testing.T) {
 	trained := []write{{"a", 10, 1}, {"a", 20, 2}}
 	for want, later := range map[string][]write{
 		"eval/loss[10 20] [1 2]; eval/loss_after_training[0] [3]":           {{"b", 0, 3}},
+		"eval/loss[10 20] [1 2]; eval/loss_1_after_training[0] [3]":         {{"new/b", 0, 3}},
+		"eval/loss[10 20] [1 2]; new/eval/loss[0 10] [3 4]":                 {{"new/b", 0, 3}, {"new/b", 10, 4}},
 		"eval/loss[10 20] [1 2]; eval/loss_after_training[0 1] [3 4]":       {{"b", 0, 3}, {"b", 0, 4}},
 		"eval/loss[10 20 21 31] [1 2 3 4]; eval/loss_after_training[0] [3]": {{"b", 0, 3}, {"b", 10, 4}},
 	} {
