@@ -32,6 +32,7 @@ func findCopies(t *table.Table) []int32 {
 	expected := allPairs // if the columns were independent
 	cells := make([]uint64, len(hashes))
 	others := make([]uint64, len(hashes))
+	hasNearCopies := false
 	columns := 1 + features
 	tested := min(columns, testedColumns)
 	for i := range tested {
@@ -39,17 +40,27 @@ func findCopies(t *table.Table) []int32 {
 			cells[row] = hashColumn(t, row, i*columns/tested)
 			others[row] = hash - cells[row]
 		}
-		// Where rows agree by chance, about as many or more miss it by just one column.
-		if countPairs(others) >= 2*copies {
-			return nil
-		}
+		hasNearCopies = hasNearCopies || countPairs(others) >= 2*copies
 		expected *= countPairs(cells) / allPairs
 	}
-	const deviations = 4
-	if copies < expected+deviations*math.Sqrt(expected) || copies < 1.5*expected {
+	if copies < mostByChance(expected, hasNearCopies) {
 		return nil
 	}
 	return table.FirstRows(hashes)
+}
+
+// mostByChance returns the pairs of copies that chance explains, from those expected of independent columns.
+// Columns that go together make many more, and then also many pairs that differ in just one column.
+func mostByChance(expected float64, hasNearCopies bool) float64 {
+	const (
+		deviations       = 4
+		looseFactor      = 1.5
+		correlatedFactor = 1e5
+	)
+	if hasNearCopies {
+		return correlatedFactor * expected
+	}
+	return max(expected+deviations*math.Sqrt(expected), looseFactor*expected)
 }
 
 // hashRows hashes the target and the first features. A row's hash is the sum of its cells', so one can be taken out.

@@ -66,7 +66,9 @@ type stratum struct {
 func draw(units []unit, share float64, classOf func(int32) int, rng *rand.Rand) []unit {
 	rng.Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
 	var strata []stratum
+	rows := 0
 	for _, u := range units {
+		rows += int(u.rows)
 		class := classOf(u.group)
 		for len(strata) <= class {
 			strata = append(strata, stratum{})
@@ -80,7 +82,7 @@ func draw(units []unit, share float64, classOf func(int32) int, rng *rand.Rand) 
 		size := int(u.rows)
 		wanted := share * float64(s.rows)
 		// A unit's own size must not count against it, or the large ones would never be validated on.
-		typicalSize := min(size, s.rows/len(units)+1)
+		typicalSize := min(size, rows/len(units)+1)
 		if comesNearer(s.takenRows, typicalSize, wanted) && s.takenRows+size < s.rows {
 			chosen = append(chosen, u)
 			s.takenRows += size

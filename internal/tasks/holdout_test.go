@@ -1,0 +1,179 @@
+package tasks
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/sweep/sweep/internal/tasks/table"
+)
+
+// loadRows loads a table whose target is y, with a fifth of the rows to validate and a fifth to test.
+func loadRows(t *testing.T, task *Task, options table.Options, header string, rows []string) *Data {
+	t.Helper()
+	options.Target = "y"
+	path := writeFile(t, header+"\n"+strings.Join(rows, "\n")+"\n")
+	return load(t, task, &Source{File: path, Options: options, Validation: Holdout{Share: 0.2}, Test: Holdout{Share: 0.2}})
+}
+
+func makeRows(count int, row func(i int, rng *rand.Rand) string) []string {
+	rng := rand.New(rand.NewPCG(5, 6))
+	rows := make([]string, count)
+	for i := range rows {
+		rows[i] = row(i, rng)
+	}
+	return rows
+}
+
+// straddles reports whether rows with one key are in different parts of a split.
+func straddles(split *Split, key func(row int) int) bool {
+	parts := map[int]int{}
+	for part, rows := range [][]int32{split.train, split.validation, split.test} {
+		for _, row := range rows {
+			if earlier, ok := parts[key(int(row))]; ok && earlier != part {
+				return true
+			}
+			parts[key(int(row))] = part
+		}
+	}
+	return false
+}
+
+func day(i int) time.Time { return time.Date(2020, 1, 1+i, 0, 0, 0, 0, time.UTC) }
+
+func TestRowsOfOneIDStayTogether(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		patients := rapid.IntRange(12, 60).Draw(r, "patients")
+		format := rapid.SampledFrom([]string{"%d", "P%03d", "%06d"}).Draw(r, "format")
+		options := table.Options{Ignore: rapid.SliceOfN(rapid.Just("patient_id"), 0, 1).Draw(r, "ignore")}
+		rows := makeRows(5*patients+3, func(i int, rng *rand.Rand) string {
+			return fmt.Sprintf(format+",%v,%d", i%patients, rng.Float64(), i%patients%2)
+		})
+		data := loadRows(t, logistic, options, "patient_id,x,y", rows)
+		split := data.Split(rapid.Int64Range(0, 99).Draw(r, "seed"))
+		if straddles(split, func(row int) int { return row % patients }) {
+			r.Fatal(data.Describe())
+		}
+		for _, part := range [][]int32{split.validation, split.test} {
+			if share := float64(len(part)) / float64(len(rows)); share < 0.1 || share > 0.33 {
+				r.Fatalf("%d of %d rows are held out", len(part), len(rows))
+			}
+		}
+	})
+}
+
+func TestGroupNamesTheColumnOrTurnsGroupsOff(t *testing.T) {
+	rows := makeRows(200, func(i int, rng *rand.Rand) string {
+		return fmt.Sprintf("%d,%c,%v,%v", i/4, 'a'+i%5, rng.Float64(), rng.Float64())
+	})
+	const header = "visit_id,site,x,y"
+	if straddles(loadRows(t, linear, table.Options{Group: "Site"}, header, rows).Split(0), func(row int) int {
+		return row % 5
+	}) {
+		t.Error("a site is on both sides")
+	}
+	if !loadRows(t, linear, table.Options{NoGroup: true}, header, rows).arrangement.IsFree() {
+		t.Error("groups are on")
+	}
+}
+
+func TestCopiesStayTogetherUnlessChanceExplainsThem(t *testing.T) {
+	originals := makeRows(100, func(_ int, rng *rand.Rand) string {
+		return fmt.Sprintf("%.3f,%.3f,%d", rng.Float64(), rng.Float64(), rng.IntN(2))
+	})
+	data := loadRows(t, logistic, table.Options{}, "a,b,y", slices.Concat(originals, originals[:40]))
+	if straddles(data.Split(1), func(row int) int { return row % 100 }) {
+		t.Error(data.Describe())
+	}
+
+	for _, values := range []int{2, 5, 12, 30} {
+		rows := makeRows(600, func(_ int, rng *rand.Rand) string {
+			a := rng.IntN(values)
+			return fmt.Sprintf("%d,%d,%d,%d", a, a+rng.IntN(3), rng.IntN(values), (a+rng.IntN(4)/3)%2)
+		})
+		if data := loadRows(t, logistic, table.Options{}, "a,b,c,y", rows); !data.arrangement.IsFree() {
+			t.Errorf("%d values: %s", values, data.Describe())
+		}
+	}
+}
+
+func TestASeriesIsValidatedAndTestedOnItsLatestRows(t *testing.T) {
+	const count = 200
+	orders := map[string]func(int) int{
+		"rising":   func(i int) int { return i },
+		"falling":  func(i int) int { return count - 1 - i },
+		"shuffled": func(i int) int { return i * 77 % count },
+		"two":      func(i int) int { return i % (count / 2) },
+	}
+	for name, dayOf := range orders {
+		for _, layout := range []string{time.DateOnly, "02/01/2006", "1/2/2006", "20060102"} {
+			rows := makeRows(count, func(i int, rng *rand.Rand) string {
+				return fmt.Sprintf("%s,%v,%v", day(dayOf(i)).Format(layout), rng.Float64(), float64(dayOf(i))+rng.Float64())
+			})
+			split := loadRows(t, linear, table.Options{}, "when,x,y", rows).Split(3)
+			byDay := func(a, b int32) int { return dayOf(int(a)) - dayOf(int(b)) }
+			inOrder := byDay(slices.MaxFunc(split.train, byDay), slices.MinFunc(split.validation, byDay)) < 0 &&
+				byDay(slices.MaxFunc(split.validation, byDay), slices.MinFunc(split.test, byDay)) < 0
+			if !inOrder || len(split.test) != 40 || len(split.validation) != 40 {
+				t.Errorf("%s, %s: %s", name, layout, split.Describe())
+			}
+		}
+	}
+}
+
+func TestADateAloneMakesNoSeries(t *testing.T) {
+	rows := makeRows(300, func(_ int, rng *rand.Rand) string {
+		return fmt.Sprintf("%s,%v,%v", day(rng.IntN(900)).Format(time.DateOnly), rng.Float64(), rng.Float64())
+	})
+	if data := loadRows(t, linear, table.Options{}, "joined,x,y", rows); !data.arrangement.IsFree() {
+		t.Error(data.Describe())
+	}
+	if data := loadRows(t, linear, table.Options{Time: "joined"}, "joined,x,y", rows); data.arrangement.Times == nil {
+		t.Error(data.Describe())
+	}
+}
+
+func TestAPanelIsSplitByTimeUnlessItsIDDecidesTheTarget(t *testing.T) {
+	for _, decides := range []bool{false, true} {
+		rows := makeRows(600, func(i int, rng *rand.Rand) string {
+			target := i % 20 % 2
+			if !decides {
+				target = rng.IntN(2)
+			}
+			return fmt.Sprintf("%s,%d,%v,%d", day(i/20).Format(time.DateOnly), i%20, rng.Float64(), target)
+		})
+		data := loadRows(t, logistic, table.Options{}, "date,shop_id,x,y", rows)
+		if (data.arrangement.Groups != nil) != decides || (data.arrangement.Times != nil) == decides {
+			t.Error(data.Describe())
+		}
+	}
+}
+
+func TestInputsOfCategoriesGapsAndUnscaledNumbers(t *testing.T) {
+	path := writeFile(t, "size,coat,y\n1000.5,long,1\n1002.5,short,2\n,long,4\n")
+	split := load(t, linear, &Source{File: path, Options: table.Options{Target: "y"}, Unscaled: true}).Split(0)
+	for row, want := range [][]float32{{0, 0, 1, 1000.5}, {0, 0, 1, 1002.5}, {0, 1, 1, 1001.5}} {
+		got := slices.Sorted(slices.Values(paddedRow(&split.prepared, row)[1:5]))
+		if !slices.Equal(got, want) {
+			t.Errorf("row %d has the inputs %v, want %v", row, got, want)
+		}
+	}
+	want := []string{markSubjects[oneHotMark], markSubjects[gapsMark], markSubjects[unscaledMark]}
+	values, _, _ := strings.Cut(split.Fingerprint, markSeparator)
+	if got := Compare(values, split.Fingerprint); got.InValues || !slices.Equal(got.InPreparation, want) {
+		t.Errorf("%s differs from its values by %+v", split.Fingerprint, got)
+	}
+}
+
+func TestNumericClassesAreSpelledAsInTheFile(t *testing.T) {
+	path := writeFile(t, "x,y\n.1,250.1\n.2,250.10\n.3,01\n.4,1.0\n")
+	data := load(t, softmax, &Source{File: path, Options: table.Options{Target: "y"}})
+	if !slices.Equal(data.Labels, []string{"01", "250.1", "250.10"}) || !slices.Equal(data.targets, []float64{1, 2, 0, 0}) {
+		t.Errorf("the classes are %q, and the rows have %v", data.Labels, data.targets)
+	}
+}
