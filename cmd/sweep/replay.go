@@ -54,7 +54,8 @@ func replay(c *cli.Context, r *database.Reader) error {
 	if replayed.difference > 0 {
 		closeness = fmt.Sprintf("to a relative %.1g", replayed.difference)
 	}
-	fmt.Printf("Run %d matches its record %s, over %s.\n", run.ID, closeness, words.Count(replayed.last.Epochs, "epoch"))
+	fmt.Printf("Run %d matches its record %s, over %s.\n",
+		run.ID, closeness, words.Count(replayed.last.Epochs, "epoch"))
 
 	if !c.IsSet("save") {
 		return nil

@@ -36,8 +36,10 @@ type Holdout struct {
 
 // The key features is a list of columns for a file, and a number for built-in data.
 var (
-	sharedKeys  = []string{"builtin", "file", "validation", "test", "features", "scale"}
-	fileKeys    = []string{"target", "ignore", "categorical", "missing", "header", "encoding", "decimal", "group", "time"}
+	sharedKeys = []string{"builtin", "file", "validation", "test", "features", "scale"}
+	fileKeys   = []string{
+		"target", "ignore", "categorical", "missing", "header", "encoding", "decimal", "group", "time",
+	}
 	builtinKeys = []string{"rows", "classes", "condition", "noise"}
 )
 

@@ -38,7 +38,8 @@ var markSubjects = map[string]string{
 }
 
 func (d *Data) fingerprint(source *Source) string {
-	identity := fmt.Append(nil, d.Table.Fingerprint(), source.Validation.Share, source.Test.Share, d.freeTestRows(source))
+	testRows := d.freeTestRows(source)
+	identity := fmt.Append(nil, d.Table.Fingerprint(), source.Validation.Share, source.Test.Share, testRows)
 	sum := sha256.Sum256(identity)
 	values := hex.EncodeToString(sum[:table.FingerprintBytes])
 	return strings.Join(append([]string{values}, d.marks()...), markSeparator)
@@ -79,7 +80,8 @@ func (d *Data) mayTrainOnGaps() bool {
 	if slices.Min(d.firstGaps) == noGap {
 		return false
 	}
-	return slices.ContainsFunc(d.pool, func(row int32) bool { return slices.ContainsFunc(d.Table.Row(int(row)), isGap) })
+	hasGap := func(row int32) bool { return slices.ContainsFunc(d.Table.Row(int(row)), isGap) }
+	return slices.ContainsFunc(d.pool, hasGap)
 }
 
 func shortHash[N int32 | float64](numbers []N) string {

@@ -18,7 +18,8 @@ func loadRows(t *testing.T, task *Task, options table.Options, header string, ro
 	t.Helper()
 	options.Target = "y"
 	path := writeFile(t, header+"\n"+strings.Join(rows, "\n")+"\n")
-	return load(t, task, &Source{File: path, Options: options, Validation: Holdout{Share: 0.2}, Test: Holdout{Share: 0.2}})
+	fifth := Holdout{Share: 0.2}
+	return load(t, task, &Source{File: path, Options: options, Validation: fifth, Test: fifth})
 }
 
 func makeRows(count int, row func(i int, rng *rand.Rand) string) []string {
@@ -113,7 +114,8 @@ func TestASeriesIsValidatedAndTestedOnItsLatestRows(t *testing.T) {
 	for name, dayOf := range orders {
 		for _, layout := range []string{time.DateOnly, "02/01/2006", "1/2/2006", "20060102"} {
 			rows := makeRows(count, func(i int, rng *rand.Rand) string {
-				return fmt.Sprintf("%s,%v,%v", day(dayOf(i)).Format(layout), rng.Float64(), float64(dayOf(i))+rng.Float64())
+				target := float64(dayOf(i)) + rng.Float64()
+				return fmt.Sprintf("%s,%v,%v", day(dayOf(i)).Format(layout), rng.Float64(), target)
 			})
 			split := loadRows(t, linear, table.Options{}, "when,x,y", rows).Split(3)
 			byDay := func(a, b int32) int { return dayOf(int(a)) - dayOf(int(b)) }
@@ -173,7 +175,8 @@ func TestInputsOfCategoriesGapsAndUnscaledNumbers(t *testing.T) {
 func TestNumericClassesAreSpelledAsInTheFile(t *testing.T) {
 	path := writeFile(t, "x,y\n.1,250.1\n.2,250.10\n.3,01\n.4,1.0\n")
 	data := load(t, softmax, &Source{File: path, Options: table.Options{Target: "y"}})
-	if !slices.Equal(data.Labels, []string{"01", "250.1", "250.10"}) || !slices.Equal(data.targets, []float64{1, 2, 0, 0}) {
+	want := []string{"01", "250.1", "250.10"}
+	if !slices.Equal(data.Labels, want) || !slices.Equal(data.targets, []float64{1, 2, 0, 0}) {
 		t.Errorf("the classes are %q, and the rows have %v", data.Labels, data.targets)
 	}
 }

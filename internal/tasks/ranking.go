@@ -44,7 +44,8 @@ func (d *Data) chooseRanking(wanted bool) error {
 	_, validation := d.trainAndValidationRows(0)
 	if absent := slices.Index(d.countClasses(validation), 0); absent >= 0 && len(validation) > 0 {
 		if wanted {
-			return fmt.Errorf("auc and average_precision need both classes, but no validation row has %q", d.Labels[absent])
+			return fmt.Errorf("auc and average_precision need both classes, but no validation row has %q",
+				d.Labels[absent])
 		}
 		return nil
 	}

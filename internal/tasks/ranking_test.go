@@ -84,7 +84,8 @@ func TestBaselineOfARareClass(t *testing.T) {
 		"val_average_precision": 0.1,
 	}
 	for name, want := range wants {
-		if got := baseline.Scores[4][name]; math.Abs(got-want) > 1e-12 || !slices.Contains(logistic.Metrics(data), name) {
+		got := baseline.Scores[4][name]
+		if math.Abs(got-want) > 1e-12 || !slices.Contains(logistic.Metrics(data), name) {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}

@@ -45,7 +45,8 @@ func testGap(gap *analysis.TestGap) string {
 	if gap.TestIsWorse {
 		meaning = "The test rows differ from the rest, or the split leaks: see group and time under [data]."
 	}
-	return fmt.Sprintf("The winner's %s is far from its %s. %s", namedScore(gap.Test), namedScore(gap.Validation), meaning)
+	return fmt.Sprintf("The winner's %s is far from its %s. %s",
+		namedScore(gap.Test), namedScore(gap.Validation), meaning)
 }
 
 func namedScore(score analysis.NamedScore) string {

@@ -47,8 +47,11 @@ func NewPredictor(model *Model) (*Predictor, error) {
 	for i, input := range model.Inputs {
 		if _, ok := places[input.Column]; !ok {
 			places[input.Column] = len(p.columns)
-			column := table.Column{Name: input.Column}
-			p.columns = append(p.columns, predictorColumn{Column: column, number: noInput, categories: map[string]int{}})
+			p.columns = append(p.columns, predictorColumn{
+				Column:     table.Column{Name: input.Column},
+				number:     noInput,
+				categories: map[string]int{},
+			})
 		}
 		p.columns[places[input.Column]].add(i, input)
 	}

@@ -61,7 +61,8 @@ func checkNoClash(rules []optim.Rule, task *tasks.Task) error {
 	for _, rule := range rules {
 		for _, def := range param.Flatten(rule.Params) {
 			if slices.ContainsFunc(task.Params, func(own param.Def) bool { return own.Name == def.Name }) {
-				return fmt.Errorf("the rule %s cannot have a parameter %s, since %s has one", rule.Name, def.Name, task.Name)
+				return fmt.Errorf("the rule %s cannot have a parameter %s, since %s has one",
+					rule.Name, def.Name, task.Name)
 			}
 		}
 	}

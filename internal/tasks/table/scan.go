@@ -168,7 +168,8 @@ func (s *Scanner) chooseMarks(request Request, sample [][]string) {
 
 func (s *Scanner) locateIdentifiers(request Request, sample [][]string) {
 	for position, name := range s.names {
-		isNamed := slices.ContainsFunc(request.Identifiers, func(other string) bool { return fold(other) == fold(name) })
+		isSame := func(other string) bool { return fold(other) == fold(name) }
+		isNamed := slices.ContainsFunc(request.Identifiers, isSame)
 		isIndex := isBlankName(name) && countFilled(sample[position]) > 0
 		if isNamed || isIndex || isIDName(name) {
 			s.identifiers = append(s.identifiers, position)
