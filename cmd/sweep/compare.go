@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -10,7 +12,6 @@ import (
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/output"
 	"github.com/sweep/sweep/internal/support/input"
-	"github.com/sweep/sweep/internal/support/scalar"
 )
 
 func byFlag() cli.Flag {
@@ -19,12 +20,20 @@ func byFlag() cli.Flag {
 
 func compareCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "compare",
-		Usage:       "set the optimizers side by side, each at its own best config",
-		Description: examples("sweep compare --task logistic", "sweep compare --by batch_size --format markdown"),
-		Flags:       scoring(byFlag(), formatFlag()),
-		Before:      arguments(0, 0),
-		Action:      reading(compare),
+		Name:  "compare",
+		Usage: "set the optimizers side by side, each at its own best config",
+		Description: examples(
+			"sweep compare --task logistic",
+			"sweep compare --by optimizer,batch_size --format markdown",
+			"sweep compare --summary",
+		),
+		Flags: scoring(
+			&cli.StringSliceFlag{Name: "by", Usage: "group by these `PARAMETERS`, and not the optimizer"},
+			&cli.BoolFlag{Name: "summary", Usage: "sum up over all tasks and data sets, by mean rank"},
+			formatFlag(),
+		),
+		Before: arguments(0, 0),
+		Action: reading(compare),
 	}
 }
 
@@ -32,6 +41,9 @@ func compare(c *cli.Context, r *database.Reader) error {
 	all, err := comparisons(c, r)
 	if err != nil {
 		return err
+	}
+	if c.Bool("summary") {
+		return printSummary(c, answer.Summary(all))
 	}
 	if !forPeople(c) {
 		return printComparisonRows(c, all)
@@ -42,9 +54,18 @@ func compare(c *cli.Context, r *database.Reader) error {
 		if err := p.table(shown.Title, shown.Table.Columns, shown.Table.Rows); err != nil {
 			return err
 		}
-		advise(shown.Caveat)
+		advise(answer.Caveats(comparison)...)
 	}
 	return nil
+}
+
+func printSummary(c *cli.Context, summary answer.Comparison) error {
+	defer advise(summary.Caveat)
+	if !forPeople(c) {
+		return printRows(c, summary.Table.Columns, summary.Table.Rows)
+	}
+	p := page{Context: c}
+	return p.table(summary.Title, summary.Table.Columns, summary.Table.Rows)
 }
 
 // comparisons returns at least one comparison. A block that lacks the parameter is no reason to withhold the others.
@@ -56,7 +77,7 @@ func comparisons(c *cli.Context, r *database.Reader) ([]analysis.Comparison, err
 	var all []analysis.Comparison
 	var lacking error
 	for _, b := range blocks {
-		found, err := b.Compare(c.Context, r, c.String("by"))
+		found, err := b.Compare(c.Context, r, strings.Join(c.StringSlice("by"), ","))
 		if _, isInput := errors.AsType[input.Error](err); isInput {
 			lacking = err
 		} else if err != nil {
@@ -71,28 +92,29 @@ func comparisons(c *cli.Context, r *database.Reader) ([]analysis.Comparison, err
 }
 
 func printComparisonRows(c *cli.Context, all []analysis.Comparison) error {
-	columns := []string{
-		"task", "data", all[0].By.Name, "epochs", "seeds", "metric",
+	columns := slices.Concat([]string{"task", "data"}, answer.ComparedNames(all[0]), []string{
+		"epochs", "seeds", "metric",
 		"value", "std", "tied", "params", "runs",
 		"configs", "diverged", "target", "epochs_to_target",
-		"good_lr_min", "good_lr_max", "good_lr_decades",
-	}
+		"good_lr_min", "good_lr_max", "good_lr_decades", "verdict", "edge",
+	})
 	var rows [][]any
 	for _, comparison := range all {
 		for _, contender := range comparison.Rows {
 			rows = append(rows, contenderRow(comparison, contender))
 		}
-		advise(answer.Compared(comparison).Caveat)
+		advise(answer.Caveats(comparison)...)
 	}
 	return printRows(c, columns, rows)
 }
 
 func contenderRow(c analysis.Comparison, contender analysis.Contender) []any {
 	best := contender.Best
-	return []any{
-		c.Task, orEmpty(c.Data), scalar.FromText(contender.Name), c.Epochs, c.Seeds, c.Metric,
+	return slices.Concat([]any{c.Task, orEmpty(c.Data)}, contender.Values, []any{
+		c.Epochs, c.Seeds, c.Metric,
 		best.Value, best.Std, tiedCell(best), orEmpty(output.JSON(best.Params)), runsCell(best),
 		contender.Configs, contender.Diverged, c.Target, contender.ToTarget,
 		contender.LowestGoodRate, contender.HighestGoodRate, contender.Decades(),
-	}
+		orEmpty(string(best.Verdict)), answer.Edges(contender),
+	})
 }

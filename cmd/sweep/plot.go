@@ -67,6 +67,11 @@ func checkPlot(c *cli.Context) error {
 		return usage("the terminal has room for %s; write this one to a file, as with -o %s.png",
 			words.List(figure.TextKinds), kind)
 	}
+	for _, option := range []string{"x", "y", "by"} {
+		if c.IsSet(option) && !slices.Contains(figure.OptionsOf[kind], option) {
+			return usage("the plot %s takes no --%s", kind, option)
+		}
+	}
 	return nil
 }
 

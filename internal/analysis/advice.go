@@ -3,9 +3,11 @@ package analysis
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/space"
 )
 
@@ -30,6 +32,8 @@ type AtEdge struct {
 	Wider space.Axis
 	// NeedsTrials is set if the search would not go on by itself in a wider space.
 	NeedsTrials bool
+	// LevelsOff is set if results hardly improved towards the edge, so that a wider axis is not advised.
+	LevelsOff bool
 }
 
 // NearDivergence says that a value just beside the winner's diverges.
@@ -73,10 +77,32 @@ type Overfitted struct {
 	BuiltIn bool
 }
 
-// OneSeed says that the ranking may be noise.
-type OneSeed struct {
-	// OneSplit is set if the seed also drew the validation rows.
-	OneSplit bool
+// NoEffect says that some parameters make no difference to any curve.
+type NoEffect struct {
+	Params []string
+	// BuiltIn is set if they are known to have arrived.
+	BuiltIn bool
+}
+
+// Unranked counts the configs that the ranking leaves out, by the reason.
+type Unranked struct {
+	Configs        int
+	Diverged       int // for all seeds
+	PartlyDiverged int
+	Example        param.Values // one of those that partly diverged
+	Pruned         int
+	Failed         int
+	Unfinished     int
+	WithoutValue   int // of Metric
+	Metric         string
+}
+
+// OtherWinnerAtBest says that another config does better if runs are scored by their best values.
+type OtherWinnerAtBest struct {
+	Config param.Values
+	Metric string
+	// These are the means of its best values, and of the winner's.
+	Value, Winner float64
 }
 
 // PrunedByOther says that configs were pruned by another objective than the ranking's, so its winner may be among them.
@@ -85,27 +111,47 @@ type PrunedByOther struct {
 	Objective objective.Objective
 }
 
-func (PrunedByOther) isAdvice()  {}
-func (AtEdge) isAdvice()         {}
-func (NearDivergence) isAdvice() {}
-func (MostDiverged) isAdvice()   {}
-func (StillImproving) isAdvice() {}
-func (Overfitted) isAdvice()     {}
-func (OneSeed) isAdvice()        {}
+func (PrunedByOther) isAdvice()     {}
+func (AtEdge) isAdvice()            {}
+func (NearDivergence) isAdvice()    {}
+func (MostDiverged) isAdvice()      {}
+func (StillImproving) isAdvice()    {}
+func (Overfitted) isAdvice()        {}
+func (NoEffect) isAdvice()          {}
+func (Unranked) isAdvice()          {}
+func (OtherWinnerAtBest) isAdvice() {}
 
 // Advice returns what speaks against the winner. It is judged from all the block's configs.
 func (b *Block) Advice(ctx context.Context, r *database.Reader) ([]Advice, error) {
 	if b.Ranked == 0 {
 		return b.divergenceAdvice(), nil
 	}
+	noEffect, err := b.effectAdvice(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	unranked, err := b.unrankedAdvice(ctx, r)
+	if err != nil {
+		return nil, err
+	}
 	length, err := b.lengthAdvice(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	advice := append(b.pruningAdvice(), b.rangeAdvice()...)
-	advice = append(advice, b.divergenceAdvice()...)
-	advice = append(advice, length...)
-	return append(advice, b.seedAdvice()...), nil
+	atBest, err := b.atBestAdvice(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	ofSpace := slices.Concat(b.pruningAdvice(), b.rangeAdvice(), b.divergenceAdvice())
+	return slices.Concat(noEffect, ofSpace, length, atBest, unranked), nil
+}
+
+func (b *Block) effectAdvice(ctx context.Context, r *database.Reader) ([]Advice, error) {
+	names, err := b.WithoutEffect(ctx, r)
+	if len(names) == 0 {
+		return nil, err
+	}
+	return []Advice{NoEffect{Params: names, BuiltIn: b.builtIn}}, nil
 }
 
 func (b *Block) pruningAdvice() []Advice {
@@ -144,13 +190,4 @@ func (b *Block) divergenceAdvice() []Advice {
 		advice.HighestCompleted = rate.triedBy(ranked).high
 	}
 	return []Advice{advice}
-}
-
-func (b *Block) seedAdvice() []Advice {
-	tracked := b.Problems[0].Spec == ""
-	surface := b.builtIn && b.Data == ""
-	if b.Seeds > 1 || b.Ranked < 2 || tracked || surface {
-		return nil
-	}
-	return []Advice{OneSeed{OneSplit: b.overlap() > 0}}
 }

@@ -32,7 +32,16 @@ func adviceOf(t *testing.T, b *Block, r *database.Reader) []Advice {
 	t.Helper()
 	advice, err := b.Advice(t.Context(), r)
 	testkit.Check(t, err)
-	return advice
+	// The findings about which configs compete have tests of their own.
+	var rest []Advice
+	for _, piece := range advice {
+		switch piece.(type) {
+		case Unranked, OtherWinnerAtBest:
+		default:
+			rest = append(rest, piece)
+		}
+	}
+	return rest
 }
 
 func rateAtEdge(value float64, side Side, wider space.Range) AtEdge {
@@ -56,15 +65,26 @@ func TestAdviceAppearsOnlyWhereItApplies(t *testing.T) {
 		"all is well":   {file: grid, shape: valley(0.01, 9)},
 		"list of two":   {file: "seeds = 2\nparams.lr = [16, 32]", shape: valley(999, 999)},
 		"natural limit": {file: grid + "params.weight_decay = [0, 0.1, 0.2]", shape: valley(0.01, 9)},
-		"no difference": {file: grid + "params.unused = [3, 4, 5]", shape: valley(0.01, 9)},
 		"distant cliff": {file: grid, shape: valley(0.001, 0.5)},
 		"levelled off":  {file: grid, shape: overTime(func(s float64) float64 { return 1 + math.Exp(-s) })},
 		"jitter":        {file: grid, shape: overTime(func(s float64) float64 { return 1 + math.Sin(3*s)/100 })},
 		"surface":       {file: "task = 'quadratic'\nepochs = 3000\nparams = { optimizer = 'sgd', lr = [1e-4, 0.3] }"},
-		"one seed":      {file: rates, shape: valley(0.01, 9), want: []Advice{OneSeed{}}},
-		"one split": {
-			file: "task = 'linear'\nparams = { lr = [1e-5, 0.003, 1], epochs = 60 }",
-			want: []Advice{OneSeed{OneSplit: true}},
+		"one seed":      {file: rates, shape: valley(0.01, 9)},
+		"no difference": {
+			file: grid + "params.unused = [3, 4, 5]", shape: valley(0.01, 9),
+			want: []Advice{NoEffect{Params: []string{"unused"}}},
+		},
+		"edge of a plateau": {
+			file: "params.lr = [16, 32, 64]", shape: func(p param.Values, _, _ float64) float64 { return 9 + 1/p.Float("lr") },
+			want: []Advice{AtEdge{Param: "lr", Value: 64, Side: Above, Wider: longer, LevelsOff: true}},
+		},
+		"improving for one seed only": {
+			file: "seeds = 3\nparams.lr = 1", shape: func(_ param.Values, seed, step float64) float64 {
+				return 1 - math.Floor(seed/2)*step/30
+			},
+		},
+		"overfitted after the value that counts": {
+			file: "at = 'best'\n" + grid, shape: overTime(func(s float64) float64 { return 1 + math.Abs(s-5)/10 }),
 		},
 		"upper edge": {
 			file: grid, shape: valley(5, 9),
@@ -140,9 +160,9 @@ func TestTheWinnersOwnNeighbourDecidesAmongThousandsOfConfigs(t *testing.T) {
 			}
 			run.Log(1, "val_loss", loss)
 		}))
-		want := []Advice{OneSeed{}}
+		var want []Advice
 		if neighbourDiverges {
-			want = []Advice{NearDivergence{Param: "lr", Value: 0.4997, Diverging: 0.4998}, OneSeed{}}
+			want = []Advice{NearDivergence{Param: "lr", Value: 0.4997, Diverging: 0.4998}}
 		}
 		if got := adviceOf(t, b, r); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/runner/train"
@@ -52,7 +54,7 @@ func TestPairedTest(t *testing.T) {
 	b := []float64{1, 2, 3, 4, 5}
 	// The differences have mean 0.22 and variance 0.017, so t is 3.773, and 2.515 once corrected.
 	for overlap, want := range map[float64]float64{0: 0.019554, 0.25: 0.065677} {
-		if got := pairedTest(a, b, overlap); math.Abs(got-want) > 1e-5 {
+		if got := 2 * estimateOf(floats.SubTo(make([]float64, 5), a, b), overlap).chanceBelow(0); math.Abs(got-want) > 1e-5 {
 			t.Errorf("overlap %v: p = %v, want %v", overlap, got, want)
 		}
 	}
@@ -66,7 +68,8 @@ func TestTiesArePairedBySeed(t *testing.T) {
 	b, r := blockOf(t, "seeds = 4\nparams.kind = ['best', 'noisy', 'steadily worse']", f.runner())
 	leaders, err := b.Leaders(t.Context(), r, 3)
 	testkit.Check(t, err)
-	if !*leaders[0].Tied || !*leaders[1].Tied || *leaders[2].Tied || math.Abs(leaders[0].Std-12.909944) > 1e-6 {
+	right := *leaders[0].Tied && *leaders[1].Tied && !*leaders[2].Tied
+	if !right || math.Abs(leaders[0].Std-12.909944) > 1e-6 {
 		t.Errorf("%+v", leaders)
 	}
 }
@@ -139,8 +142,9 @@ func TestImportanceOnKnownFunctions(t *testing.T) {
 		"divergence": {f: func(a, b float64) float64 { return a / math.Floor(b+0.75) }, a: 20.25 / 63, b: 36. / 63},
 	} {
 		var f shape = func(p param.Values, _, _ float64) float64 { return c.f(p.Float("a"), p.Float("b")) }
-		b, _ := blockOf(t, file, f.runner())
-		shares := b.Importance()
+		b, r := blockOf(t, file, f.runner())
+		shares, err := b.Importance(t.Context(), r)
+		testkit.Check(t, err)
 		if len(shares) != 3 {
 			t.Errorf("%s: the shares are %v", name, shares)
 		}

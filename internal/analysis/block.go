@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/objective"
@@ -35,6 +36,7 @@ type Block struct {
 	// These are worked out when first needed.
 	order   func() []int // indexes of Configs, best first
 	columns func() []*column
+	ignored atomic.Pointer[[]string] // see WithoutEffect
 }
 
 // A blockKey holds what configs must share to be ranked together.

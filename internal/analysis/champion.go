@@ -27,6 +27,24 @@ func (b *Block) Champions(by *Param) []Group {
 	return groups
 }
 
+// Travellers returns the Champions, and after them the groups that have none because they diverged.
+// If there is just one group, some configs that diverged stand in for those.
+func (b *Block) Travellers(by *Param) []Group {
+	groups := b.Champions(by)
+	if by == nil || len(by.Levels) == 1 {
+		for _, i := range atMost(standIns, b.diverged(b.order())) {
+			groups = append(groups, Group{Members: []int{i}})
+		}
+		return groups
+	}
+	for _, group := range b.GroupBy(by) {
+		if diverged := b.diverged(group.Members); !b.isRanked(group.Members[0]) && len(diverged) > 0 {
+			groups = append(groups, Group{Name: group.Name, Members: diverged})
+		}
+	}
+	return atMost(MaxLines, groups)
+}
+
 // RunsOf returns the ids of the i-th config's runs.
 func (b *Block) RunsOf(ctx context.Context, r *database.Reader, i int) ([]int64, error) {
 	e, err := b.entry(ctx, r, i)

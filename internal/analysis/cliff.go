@@ -14,8 +14,8 @@ func (s *survey) cliff(side Side) []Advice {
 	own, beyond := s.surroundings(side)
 	witnesses := slices.DeleteFunc(slices.Clone(beyond), func(i int) bool { return !s.isNeighbour(i) })
 	if len(witnesses) == 0 {
-		mostBeyond := 2*s.block.countDiverged(beyond) > len(beyond)
-		fewOwn := 4*s.block.countDiverged(own) <= len(own)
+		mostBeyond := 2*len(s.block.diverged(beyond)) > len(beyond)
+		fewOwn := 4*len(s.block.diverged(own)) <= len(own)
 		if !mostBeyond || !fewOwn {
 			return nil
 		}
@@ -47,7 +47,7 @@ func (s *survey) surroundings(side Side) (own, beyond []int) {
 // isNeighbour reports whether a config agrees with the winner in every other parameter.
 func (s *survey) isNeighbour(config int) bool {
 	for _, c := range s.block.columns() {
-		if c.varies && c != s.tried.column && !c.same(config, Winner) {
+		if c.varies && c != s.tried.column && !c.same(config, s.config) {
 			return false
 		}
 	}
@@ -73,13 +73,7 @@ func (s *survey) nearestDiverging(configs []int, side Side) float64 {
 	return nearest
 }
 
-// countDiverged counts the configs of which any run diverged.
-func (b *Block) countDiverged(configs []int) int {
-	count := 0
-	for _, i := range configs {
-		if b.Configs[i].Diverged > 0 {
-			count++
-		}
-	}
-	return count
+// diverged returns the configs of which any run diverged.
+func (b *Block) diverged(configs []int) []int {
+	return slices.DeleteFunc(slices.Clone(configs), func(i int) bool { return b.Configs[i].Diverged == 0 })
 }

@@ -2,28 +2,30 @@ package analysis
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/sweep/sweep/internal/database"
-	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/scalar"
 )
 
-// A Comparison sets each value of one parameter, at its own best config, beside the others.
+// A Comparison sets each value of some parameters, at its own best config, beside the others.
 type Comparison struct {
 	*Block
-	By     *Param
+	By     []*Param
 	Epochs any     // that all its configs share, if that is a parameter
 	Target float64 // the value of the middle contender; NaN if none has a ranked config
 	Rows   []Contender
+	// Findings say which parameters make no difference.
+	Findings []Advice
 }
 
-// A Contender is one value of the parameter. Numbers that it lacks are NaN.
+// A Contender is one value of each of the parameters. Numbers that it lacks are NaN.
 type Contender struct {
 	Name     string
-	Best     Entry // without Scores if no config can be ranked
+	Values   []any    // of the parameters; nil for one that it lacks
+	Edges    []AtEdge // at which its best config lies
+	Best     Entry    // without Scores if no config can be ranked
 	Configs  int
 	Diverged float64 // share of runs
 	ToTarget float64 // the first step at which the best config reaches the target
@@ -39,52 +41,39 @@ const (
 // Decades is the width of the range of good rates, or NaN.
 func (c Contender) Decades() float64 { return math.Log10(c.HighestGoodRate / c.LowestGoodRate) }
 
-// Compare compares by the named parameter, or the optimizer. Configs with different epochs are kept apart.
-func (b *Block) Compare(ctx context.Context, r *database.Reader, name string) ([]Comparison, error) {
-	by, err := b.Grouping(name)
+// Compare compares by the parameters in a list with commas, or by the optimizer.
+// Configs with different epochs are kept apart.
+func (b *Block) Compare(ctx context.Context, r *database.Reader, list string) ([]Comparison, error) {
+	by, err := b.comparedParams(list)
 	if err != nil {
 		return nil, err
 	}
-	if by == nil {
-		return nil, input.Error{Err: errNoOptimizer}
+	noEffect, err := b.effectAdvice(ctx, r)
+	if err != nil {
+		return nil, err
 	}
 	epochs := b.find("epochs")
-	if epochs == by {
+	if slices.Contains(by, epochs) {
 		epochs = nil
 	}
 	lengths := []any{nil}
 	if epochs != nil {
 		lengths = append(slices.Clone(epochs.Levels), nil)
 	}
-	groups := b.GroupBy(by)
+	groups := b.groupByAll(by)
 	var all []Comparison
 	for _, length := range lengths {
 		contenders := b.narrow(groups, func(i int) bool { return epochs.Of(i) == length })
 		if len(contenders) == 0 {
 			continue
 		}
-		c := Comparison{Block: b, By: by, Epochs: length}
+		c := Comparison{Block: b, By: by, Epochs: length, Findings: noEffect}
 		if err := c.fill(ctx, r, atMost(maxContenders, contenders)); err != nil {
 			return nil, err
 		}
 		all = append(all, c)
 	}
 	return all, nil
-}
-
-var errNoOptimizer = errors.New("these runs have no optimizer; name a parameter to compare with --by")
-
-// narrow keeps some members of each group, and returns the groups that still have any, the best first.
-func (b *Block) narrow(groups []Group, keep func(config int) bool) []Group {
-	var narrowed []Group
-	for _, group := range groups {
-		members := slices.DeleteFunc(slices.Clone(group.Members), func(i int) bool { return !keep(i) })
-		if len(members) > 0 {
-			narrowed = append(narrowed, Group{Name: group.Name, Members: members})
-		}
-	}
-	slices.SortFunc(narrowed, func(g, h Group) int { return b.compareConfigs(g.Members[0], h.Members[0]) })
-	return narrowed
 }
 
 // fill adds a row for each group. Those with a ranked config come first.
@@ -96,7 +85,7 @@ func (c *Comparison) fill(ctx context.Context, r *database.Reader, groups []Grou
 			champions = append(champions, group.Members[0])
 		}
 	}
-	entries, err := c.entries(ctx, r, champions)
+	entries, err := c.entries(ctx, r, champions, func(place int) int { return c.rankOf(champions[place]) })
 	if err != nil {
 		return err
 	}
@@ -108,8 +97,13 @@ func (c *Comparison) fill(ctx context.Context, r *database.Reader, groups []Grou
 	for i, best := range entries {
 		row := &c.Rows[i]
 		row.Best = best
+		row.Edges = c.edgesOf(groups[i])
+		if len(row.Edges) > 0 && best.Verdict == Worse {
+			row.Best.Verdict = Untuned
+			row.Best.Tied = nil
+		}
 		row.LowestGoodRate, row.HighestGoodRate = c.goodRates(groups[i])
-		step, reached, err := r.FirstReaching(ctx, best.Runs(), c.Metric, c.reachesTarget)
+		step, reached, err := r.FirstReaching(ctx, best.Runs(), c.Objective, c.ReachesTarget)
 		if err != nil {
 			return err
 		}
@@ -126,9 +120,14 @@ func (c *Comparison) unrankedContender(group Group) Contender {
 	for _, i := range group.Members {
 		counts.Add(c.Configs[i].Counts)
 	}
+	var values []any
+	for _, p := range c.By {
+		values = append(values, p.Of(group.Members[0]))
+	}
 	none := math.NaN()
 	return Contender{
 		Name:            group.Name,
+		Values:          values,
 		Best:            Entry{Config: database.Config{Value: none}, Std: none},
 		Configs:         len(group.Members),
 		Diverged:        float64(counts.Diverged) / float64(counts.Runs),
@@ -138,14 +137,15 @@ func (c *Comparison) unrankedContender(group Group) Contender {
 	}
 }
 
-func (c *Comparison) reachesTarget(mean float64) bool {
+// ReachesTarget reports whether a value is at least as good as the target.
+func (c *Comparison) ReachesTarget(mean float64) bool {
 	const slack = 1e-12 // means summed in another order differ in their last digits
 	return scalar.Finite(mean) && c.Loss(mean) <= c.Loss(c.Target)+slack*math.Abs(c.Target)
 }
 
 func (c *Comparison) goodRates(group Group) (low, high float64) {
 	rate := c.rate()
-	if rate == nil || rate.name == c.By.Name {
+	if rate == nil || c.IsBy(rate.name) {
 		return math.NaN(), math.NaN()
 	}
 	best := c.Configs[group.Members[0]].Value
@@ -163,6 +163,11 @@ func (c *Comparison) goodRates(group Group) (low, high float64) {
 		return math.NaN(), math.NaN()
 	}
 	return slices.Min(rates), slices.Max(rates)
+}
+
+// IsBy reports whether a parameter is one of those that are compared.
+func (c *Comparison) IsBy(name string) bool {
+	return slices.ContainsFunc(c.By, func(p *Param) bool { return p.Name == name })
 }
 
 // manyTries is the number of configs from which one more makes no difference.

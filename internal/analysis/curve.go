@@ -17,6 +17,8 @@ type Curve struct {
 	Run             int64  // the first
 	Steps           []float64
 	Mean, Low, High []float64
+
+	seeds [][]float64 // each run's values
 }
 
 // A run may have millions of points, so no series is loaded whole. These are about the most points that are.
@@ -77,7 +79,9 @@ func curveAt(ctx context.Context, r *database.Reader, metric string, runs, steps
 
 // sampleCurve returns the curve of some runs for advice, in a time that does not grow with their length.
 // If they are long it has evenly spaced steps only, and is empty unless they all span the same steps.
-func sampleCurve(ctx context.Context, r *database.Reader, metric string, runs []int64) (c Curve, sampled bool, err error) {
+func sampleCurve(
+	ctx context.Context, r *database.Reader, metric string, runs []int64,
+) (c Curve, sampled bool, err error) {
 	all, err := samples(ctx, r, metric, runs, advicePoints)
 	if err != nil {
 		return Curve{}, false, err
@@ -173,7 +177,7 @@ func meanCurve(runs []int64, all []record.Series) Curve {
 	if len(runs) == 0 {
 		return Curve{}
 	}
-	c := Curve{Run: runs[0]}
+	c := Curve{Run: runs[0], seeds: make([][]float64, len(all))}
 	values := make([]float64, len(all))
 	for _, step := range all[0].Steps {
 		for i, series := range all {
@@ -184,6 +188,9 @@ func meanCurve(runs []int64, all []record.Series) Curve {
 			c.Mean = append(c.Mean, mean)
 			c.Low = append(c.Low, slices.Min(values))
 			c.High = append(c.High, slices.Max(values))
+			for i, value := range values {
+				c.seeds[i] = append(c.seeds[i], value)
+			}
 		}
 	}
 	return c

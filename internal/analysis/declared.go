@@ -52,9 +52,9 @@ func (b *Block) declaration(name string, optimizer any) param.Def {
 	return param.Def{Name: name, Numbers: param.Any}
 }
 
-// winnerAxes returns the axes that the winner lies on, if its sweep file still holds it.
-func (b *Block) winnerAxes() []space.Axis {
-	spec := SpecOf(b.Configs[Winner].Problem)
+// axesOf returns the axes that the i-th config lies on, if its sweep file still holds it.
+func (b *Block) axesOf(i int) []space.Axis {
+	spec := SpecOf(b.Configs[i].Problem)
 	if spec == nil {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (b *Block) winnerAxes() []space.Axis {
 		return nil
 	}
 	for _, problem := range problems {
-		if branch := problem.Space.Find(b.Values(Winner)); problem.Task == b.Task && branch != nil {
+		if branch := problem.Space.Find(b.Values(i)); problem.Task == b.Task && branch != nil {
 			return branch.Axes
 		}
 	}

@@ -8,29 +8,40 @@ import (
 	"github.com/sweep/sweep/space"
 )
 
-// edge advises a wider axis if the winner is at its end on one side.
+// edge says if the winner is at the end of an axis on one side, and whether a wider one is worth trying.
 func (s *survey) edge(side Side) []Advice {
+	if s.isListOfTwo() || !s.isAtEdge(side) {
+		return nil
+	}
+	edge := s.edgeAt(side)
+	edge.LevelsOff = s.levelsOff(side)
+	return []Advice{edge}
+}
+
+func (s *survey) isListOfTwo() bool { return len(s.tried.few) == 2 && s.axis.Range == nil }
+
+func (s *survey) isAtEdge(side Side) bool {
 	end := side.outermost(s.low, s.high)
 	edge := s.around(end)
 	canGoFurther := side.holds(s.limit(side), end)
-	listOfTwo := len(s.tried.few) == 2 && s.axis.Range == nil
-	if !edge.has(s.winner) || !canGoFurther || listOfTwo || s.equalledOutside(edge) {
-		return nil
-	}
-	return []Advice{AtEdge{
+	return edge.has(s.winner) && canGoFurther && !s.equalledOutside(edge)
+}
+
+func (s *survey) edgeAt(side Side) AtEdge {
+	return AtEdge{
 		Param:       s.tried.column.name,
 		Value:       s.winner,
 		Side:        side,
 		Wider:       s.wider(side),
-		NeedsTrials: s.block.Configs[Winner].Problem.Method == "bayes",
-	}}
+		NeedsTrials: s.block.Configs[s.config].Problem.Method == "bayes",
+	}
 }
 
 func (s *survey) limit(side Side) float64 { return side.outermost(s.limits.Min, s.limits.Max) }
 
 // equalledOutside reports whether a config away from the edge did just as well: the parameter makes no difference.
 func (s *survey) equalledOutside(edge stretch) bool {
-	best := s.block.Configs[Winner].Value
+	best := s.block.Configs[s.config].Value
 	for _, i := range s.peers {
 		x := s.tried.number(i)
 		if s.block.Configs[i].Value == best && !math.IsNaN(x) && !edge.has(x) {

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/scalar"
@@ -18,7 +17,11 @@ type Entry struct {
 	Index  int              // in Block.Configs
 	Scores []database.Score // by seed
 	Std    float64          // over seeds; NaN with one
-	Tied   *bool            // within seed noise of the best entry; nil with one seed
+
+	Verdict Verdict // against the best entry
+	Tied    *bool   // whether the verdict is that it is as good; nil if the runs cannot tell
+	// WithoutEffect names the parameters whose values make no difference, and so are no better than others.
+	WithoutEffect []string
 }
 
 // Runs returns the ids of the config's runs.
@@ -89,58 +92,28 @@ func (b *Block) entry(ctx context.Context, r *database.Reader, i int) (Entry, er
 	return e, err
 }
 
-// entries returns the configs at these indexes, each tested against the first.
-func (b *Block) entries(ctx context.Context, r *database.Reader, indexes []int) ([]Entry, error) {
-	overlap := b.overlap()
+// entries returns the configs at these indexes, each with its verdict against the first.
+// rankOf gives the rank in the block of the one at a place of the list.
+func (b *Block) entries(
+	ctx context.Context, r *database.Reader, indexes []int, rankOf func(place int) int,
+) ([]Entry, error) {
+	ignored, err := b.WithoutEffect(ctx, r)
+	if err != nil {
+		return nil, err
+	}
 	entries := make([]Entry, len(indexes))
 	for place, i := range indexes {
-		e, err := b.entry(ctx, r, i)
+		entries[place], err = b.entry(ctx, r, i)
 		if err != nil {
 			return nil, err
 		}
-		entries[place] = e
-		entries[place].Tied = tied(entries[0].values(), e.values(), overlap)
+		entries[place].WithoutEffect = ignored
 	}
+	b.judge(entries, rankOf)
 	return entries, nil
 }
 
 // Leaders returns the n best configs, best first.
 func (b *Block) Leaders(ctx context.Context, r *database.Reader, n int) ([]Entry, error) {
-	return b.entries(ctx, r, b.top(n))
-}
-
-const significance = 0.05
-
-// tied reports whether two configs' scores differ by no more than seed noise. It is nil if they allow no test.
-func tied(a, b []float64, overlap float64) *bool {
-	if len(a) < 2 || len(a) != len(b) {
-		return nil
-	}
-	p := pairedTest(a, b, overlap)
-	if math.IsNaN(p) {
-		return nil
-	}
-	return new(p >= significance)
-}
-
-// tiny stands for 0 where that itself would not do.
-const tiny = 1e-300
-
-// pairedTest returns the two-sided p-value of the corrected resampled t-test of Nadeau and Bengio (2003).
-// Splits that share rows are not independent, so the plain test would find differences that are not there.
-func pairedTest(a, b []float64, overlap float64) float64 {
-	differences := make([]float64, len(a))
-	for i := range a {
-		differences[i] = a[i] - b[i]
-	}
-	mean, variance := stat.MeanVariance(differences, nil)
-	if mean == 0 {
-		return 1
-	}
-	n := float64(len(a))
-	t := math.Abs(mean) / math.Sqrt((1/n+overlap)*max(variance, tiny))
-	if math.IsNaN(t) {
-		return t
-	}
-	return 2 * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(t)
+	return b.entries(ctx, r, b.top(n), func(place int) int { return place + 1 })
 }

@@ -2,8 +2,11 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
+
+	"github.com/sweep/sweep/internal/database"
 )
 
 // A Share is the part of the variation in rank that one parameter explains by itself.
@@ -12,82 +15,107 @@ type Share struct {
 	Share float64
 }
 
-// Importance returns each varying parameter's share, largest first. Working on ranks lets diverged and pruned
-// configs count as the worst without swamping the rest. Other parameters are judged within each optimizer,
-// since their good values differ between optimizers and not every optimizer takes them.
-func (b *Block) Importance() []Share {
-	configs := b.judged()
-	ranks := b.centredRanks(configs)
-	whole := fitMeans(ranks, make([]int, len(configs)))
-	if whole.squares <= 0 {
-		return nil
-	}
-	optimizer := b.find("optimizer")
-	optimizerCells := make([]int, len(configs))
-	if optimizer != nil {
-		for place, i := range configs {
-			optimizerCells[place] = optimizer.level(i) - noLevel
-		}
-	}
-	byOptimizer := fitMeans(ranks, optimizerCells)
+// A design is some results, real or simulated, with the bin that each parameter puts them in.
+type design struct {
+	ranks      []float64
+	optimizers []int                     // the cell of each result's optimizer
+	binsOf     func(*Param) (bins []int) // from 0, which is for results without the parameter
+}
 
+// Importance returns each varying parameter's share, largest first. Working on ranks lets diverged
+// configs count without swamping the rest. Other parameters are judged within each optimizer,
+// since their good values differ between optimizers and not every optimizer takes them.
+func (b *Block) Importance(ctx context.Context, r *database.Reader) ([]Share, error) {
+	outcomes, err := b.outcomes(ctx, r)
+	if err != nil || len(outcomes) == 0 || outcomes[0].loss == outcomes[len(outcomes)-1].loss {
+		return nil, err
+	}
+	ignored, err := b.WithoutEffect(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	d := b.observedDesign(outcomes)
+	if b.isAdaptive() && b.Ranked > 0 {
+		d = b.simulatedDesign(outcomes, d)
+	}
+	return b.shares(d, ignored), nil
+}
+
+func (b *Block) shares(d design, ignored []string) []Share {
+	whole := fitMeans(d.ranks, make([]int, len(d.ranks)))
+	byOptimizer := fitMeans(d.ranks, d.optimizers)
 	var shares []Share
+	sum := 0.0
 	for _, p := range b.Varying() {
-		explained := byOptimizer.gainOver(whole)
-		if p != optimizer {
-			bins := importanceBins(p, len(configs), byOptimizer.cells)
-			explained = fitMeans(ranks, subdivide(optimizerCells, configs, bins)).gainOver(byOptimizer)
+		explained := 0.0
+		switch {
+		case slices.Contains(ignored, p.Name):
+		case p.Name == "optimizer":
+			explained = byOptimizer.gainOver(whole)
+		default:
+			explained = fitMeans(d.ranks, subdivide(d.optimizers, d.binsOf(p))).gainOver(byOptimizer)
 		}
 		shares = append(shares, Share{Name: p.Name, Share: explained / whole.squares})
+		sum += explained / whole.squares
+	}
+	// Parameters that were varied together each explain the same variation.
+	for i := range shares {
+		shares[i].Share /= max(sum, 1)
 	}
 	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Share, a.Share) })
 	return shares
 }
 
-// judged returns the configs that have a value, diverged or were pruned, best first.
-func (b *Block) judged() []int {
-	var configs []int
-	for _, i := range b.order() {
-		if b.isRanked(i) || b.Configs[i].Diverged > 0 || b.Configs[i].Pruned > 0 {
-			configs = append(configs, i)
-		}
-	}
-	return configs
-}
-
-// centredRanks ranks sorted configs about 0. Equal results share their mean rank.
-func (b *Block) centredRanks(configs []int) []float64 {
-	lossAt := func(place int) float64 { return b.Loss(b.Configs[configs[place]].Value) }
-	ranks := make([]float64, 0, len(configs))
-	for from := 0; from < len(configs); {
+// centredRanks ranks sorted items about 0. Equal ones share their mean rank.
+func centredRanks[T any](sorted []T, compare func(a, b T) int) []float64 {
+	ranks := make([]float64, 0, len(sorted))
+	for from := 0; from < len(sorted); {
 		to := from + 1
-		for to < len(configs) && lossAt(to) == lossAt(from) {
+		for to < len(sorted) && compare(sorted[to], sorted[from]) == 0 {
 			to++
 		}
 		for range to - from {
-			ranks = append(ranks, float64(from+to-len(configs))/2)
+			ranks = append(ranks, float64(from+to-len(sorted))/2)
 		}
 		from = to
 	}
 	return ranks
 }
 
-func importanceBins(p *Param, configs, optimizers int) Bins {
-	const most = 20
-	isGrid := len(p.Levels) <= min(most, configs/2)
-	if isGrid {
-		return p.bins(most)
+func (b *Block) observedDesign(outcomes []outcome) design {
+	cellsOf := func(binOf func(config int) int) []int {
+		cells := make([]int, len(outcomes))
+		for place, o := range outcomes {
+			cells[place] = binOf(o.config) - noLevel
+		}
+		return cells
 	}
-	n := int(math.Sqrt(float64(configs / optimizers)))
-	return p.bins(min(max(n, 2), most))
+	d := design{ranks: centredRanks(outcomes, byLoss), optimizers: make([]int, len(outcomes))}
+	if optimizer := b.find("optimizer"); optimizer != nil {
+		d.optimizers = cellsOf(optimizer.level)
+	}
+	optimizers := fitMeans(d.ranks, d.optimizers).cells
+	d.binsOf = func(p *Param) []int { return cellsOf(importanceBins(p, len(outcomes), optimizers).of) }
+	return d
 }
 
-// subdivide splits each config's cell by its bin.
-func subdivide(cells, configs []int, bins Bins) []int {
-	parts := len(bins.Ticks) + 1 // one is for configs without the parameter
+const mostBins = 20
+
+func importanceBins(p *Param, configs, optimizers int) Bins {
+	isGrid := len(p.Levels) <= min(mostBins, configs/2)
+	if isGrid {
+		return p.bins(mostBins)
+	}
+	n := int(math.Sqrt(float64(configs / optimizers)))
+	return p.bins(min(max(n, 2), mostBins))
+}
+
+// subdivide splits each result's cell by its bin.
+func subdivide(cells, bins []int) []int {
+	parts := slices.Max(bins) + 1
 	finer := make([]int, len(cells))
-	for place, i := range configs {
-		finer[place] = cells[place]*parts + bins.of(i) - noLevel
+	for i, cell := range cells {
+		finer[i] = cell*parts + bins[i]
 	}
 	return finer
 }

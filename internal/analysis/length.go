@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -15,8 +16,12 @@ const (
 	// The shares of the room that the last quarter must gain, or lose against the peak, for that to be worth saying.
 	gainWorthMore = 0.02
 	lossWorthStop = 0.05
+	// With one seed its noise is unknown, so a change must be this many times as large.
+	oneSeedFactor = 4
 	// leastShareOfGain keeps a loss that approaches 0 from improving for ever. It is a share of all that was gained.
 	leastShareOfGain = 0.002
+	// jitters is how many times the noise from step to step a change must be.
+	jitters = 3
 	// A peak in the last twentieth of training counts as its end.
 	endParts = 20
 	// leastPoints is the shortest curve that has a trend.
@@ -44,15 +49,10 @@ func (b *Block) lengthAdvice(ctx context.Context, r *database.Reader) ([]Advice,
 	}
 	t := b.trendOf(curve, sampled)
 	if b.stillImproving(t) {
-		epochs, _ := b.column("epochs").value(Winner).(float64)
-		return []Advice{StillImproving{
-			Metric: b.Metric,
-			From:   t.Mean[t.lastQuarter-1],
-			To:     t.Mean[t.last],
-			Epochs: 2 * epochs,
-		}}, nil
+		return b.longerAdvice(t, e), nil
 	}
-	if !b.fellBack(t) || b.Metric == "loss" {
+	// A run that is scored by its best value loses nothing after its peak.
+	if b.AtBest || !b.fellBack(t) || b.Metric == "loss" {
 		return nil, nil
 	}
 	training, _, err := sampleCurve(ctx, r, "loss", e.Runs())
@@ -64,17 +64,24 @@ func (b *Block) lengthAdvice(ctx context.Context, r *database.Reader) ([]Advice,
 		StepName: e.Problem.StepName(),
 		Step:     t.Steps[t.peak],
 		Peak:     t.Mean[t.peak],
-		Final:    t.Mean[t.last],
+		Final:    e.Value,
 		Sampled:  t.sampled,
 		BuiltIn:  b.builtIn,
 	}}, nil
 }
 
-func (b *Block) trendOf(curve Curve, sampled bool) trend {
-	losses := make([]float64, len(curve.Mean))
-	for i, value := range curve.Mean {
-		losses[i] = b.Loss(value)
+// longerAdvice quotes the values that the ranking would have used before the last quarter, and that it uses now.
+func (b *Block) longerAdvice(t trend, winner Entry) []Advice {
+	from := b.Loss(b.lossUntil(t, t.lastQuarter-1)) // Loss undoes itself
+	if b.Loss(from)-b.Loss(winner.Value) <= gainWorthMore*b.room(winner.Value) {
+		return nil
 	}
+	epochs, _ := b.column("epochs").value(Winner).(float64)
+	return []Advice{StillImproving{Metric: b.Metric, From: from, To: winner.Value, Epochs: 2 * epochs}}
+}
+
+func (b *Block) trendOf(curve Curve, sampled bool) trend {
+	losses := apply(b.Loss, curve.Mean)
 	return trend{
 		Curve:       curve,
 		sampled:     sampled,
@@ -87,17 +94,53 @@ func (b *Block) trendOf(curve Curve, sampled bool) trend {
 
 func lastQuarterOf(points int) int { return points * 3 / 4 }
 
+// bySeed measures each seed's curve.
+func (t trend) bySeed(measure func(values []float64) float64) []float64 {
+	var results []float64
+	for _, values := range t.seeds {
+		results = append(results, measure(values))
+	}
+	return results
+}
+
+// jitter estimates the noise from step to step in the later half of the curve, which a smooth curve does not have.
+func (t trend) jitter() float64 {
+	var bends []float64
+	for i := max(len(t.losses)/2, 1); i < t.last; i++ {
+		bends = append(bends, math.Abs(t.losses[i]-(t.losses[i-1]+t.losses[i+1])/2))
+	}
+	return stat.Mean(bends, nil)
+}
+
+// isBeyondNoise reports whether a change, measured for each seed, is over a share of the room and no accident.
+func (b *Block) isBeyondNoise(changes []float64, share, room float64) bool {
+	if len(changes) == 1 {
+		return changes[0] > oneSeedFactor*share*room
+	}
+	change := estimateOf(changes, b.overlap())
+	return change.mean > share*room && change.chanceBelow(0) < significance
+}
+
 func (b *Block) stillImproving(t trend) bool {
 	endedAtBest := t.peak >= t.last-len(t.losses)/endParts
 	gain := t.losses[t.lastQuarter-1] - t.losses[t.last]
 	wholeGain := t.losses[0] - t.losses[t.last]
-	return endedAtBest && gain > gainWorthMore*b.room(t.Mean[t.last]) && gain > leastShareOfGain*wholeGain
+	if !endedAtBest || gain <= leastShareOfGain*wholeGain || gain <= jitters*t.jitter() {
+		return false
+	}
+	gains := t.bySeed(func(values []float64) float64 { return b.Loss(values[t.lastQuarter-1]) - b.Loss(values[t.last]) })
+	return b.isBeyondNoise(gains, gainWorthMore, b.room(t.Mean[t.last]))
 }
 
 // fellBack reports whether the whole last quarter was clearly worse than an earlier peak.
 func (b *Block) fellBack(t trend) bool {
+	room := b.room(t.Mean[t.peak])
 	lost := slices.Min(t.losses[t.lastQuarter:]) - t.losses[t.peak]
-	return lost > lossWorthStop*b.room(t.Mean[t.peak])
+	if lost <= lossWorthStop*room || t.losses[t.last]-t.losses[t.peak] <= jitters*t.jitter() {
+		return false
+	}
+	losses := t.bySeed(func(values []float64) float64 { return b.Loss(values[t.last]) - b.Loss(values[t.peak]) })
+	return b.isBeyondNoise(losses, lossWorthStop, room)
 }
 
 // keptFalling tells overfitting from instability, by the training loss after the peak.

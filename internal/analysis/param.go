@@ -172,18 +172,23 @@ func (b *Block) GroupBy(p *Param) []Group {
 	if p == nil {
 		return []Group{{Members: b.order()}}
 	}
+	lacking := func(g Group) bool { return p.level(g.Members[0]) == noLevel }
+	return slices.DeleteFunc(divide(b.order(), p), lacking)
+}
+
+// divide groups configs by a parameter, and keeps their order. Those that lack it are a group without a name.
+func divide(configs []int, p *Param) []Group {
 	var groups []Group
 	places := map[int]int{} // in groups, by level
-	for _, i := range b.order() {
-		level := p.level(i)
-		if level == noLevel {
-			continue
-		}
-		place, ok := places[level]
+	for _, i := range configs {
+		place, ok := places[p.level(i)]
 		if !ok {
 			place = len(groups)
-			places[level] = place
-			groups = append(groups, Group{Name: scalar.Text(p.Levels[level])})
+			places[p.level(i)] = place
+			groups = append(groups, Group{})
+			if p.Of(i) != nil {
+				groups[place].Name = scalar.Text(p.Of(i))
+			}
 		}
 		groups[place].Members = append(groups[place].Members, i)
 	}

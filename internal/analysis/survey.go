@@ -14,9 +14,11 @@ const nearby = 0.07
 // untuned are the numeric parameters that set the terms of a contest, so that a better value is not the aim.
 var untuned = []string{"epochs", "seed", "x0", "y0"}
 
-// A survey looks at one numeric parameter among the winner's peers: the configs with the same optimizer.
+// A survey looks at one numeric parameter among the peers of a winner, be it of the block or of a group in it.
+// They are the configs with the same optimizer.
 type survey struct {
 	block  *Block
+	config int // the winner
 	peers  []int
 	tried  *tried
 	winner float64
@@ -30,37 +32,40 @@ type survey struct {
 
 // rangeAdvice finds the parameters in which the winner is at an edge, or next to divergence.
 func (b *Block) rangeAdvice() []Advice {
-	peers := b.peers()
-	axes := b.winnerAxes()
+	all := make([]int, len(b.Configs))
+	for i := range all {
+		all[i] = i
+	}
 	var advice []Advice
-	for _, c := range b.columns() {
-		s := b.survey(c, peers, axes)
-		if s != nil {
-			advice = slices.Concat(advice, s.edge(Below), s.edge(Above), s.cliff(Below), s.cliff(Above))
-		}
+	for _, s := range b.surveys(Winner, all) {
+		advice = slices.Concat(advice, s.edge(Below), s.edge(Above), s.cliff(Below), s.cliff(Above))
 	}
 	return advice
 }
 
-func (b *Block) peers() []int {
-	optimizer := b.column("optimizer")
-	all := optimizer.value(Winner) == nil
-	peers := make([]int, 0, len(b.Configs))
-	for i := range b.Configs {
-		if all || optimizer.same(i, Winner) {
-			peers = append(peers, i)
+// surveys returns a survey of each number that was tuned, for the winner of some configs.
+func (b *Block) surveys(winner int, configs []int) []*survey {
+	peers := configs
+	if optimizer := b.column("optimizer"); optimizer.value(winner) != nil {
+		peers = slices.DeleteFunc(slices.Clone(configs), func(i int) bool { return !optimizer.same(i, winner) })
+	}
+	axes := b.axesOf(winner)
+	var surveys []*survey
+	for _, c := range b.columns() {
+		if s := b.survey(c, winner, peers, axes); s != nil {
+			surveys = append(surveys, s)
 		}
 	}
-	return peers
+	return surveys
 }
 
 // survey returns nil unless the parameter is a number that was tuned.
-func (b *Block) survey(c *column, peers []int, axes []space.Axis) *survey {
-	value, isNumber := c.value(Winner).(float64)
+func (b *Block) survey(c *column, winner int, peers []int, axes []space.Axis) *survey {
+	value, isNumber := c.value(winner).(float64)
 	if !isNumber || !c.varies || slices.Contains(untuned, c.name) {
 		return nil
 	}
-	s := &survey{block: b, peers: peers, tried: c.triedBy(peers), winner: value}
+	s := &survey{block: b, config: winner, peers: peers, tried: c.triedBy(peers), winner: value}
 	if len(s.tried.few) < 2 {
 		return nil
 	}
@@ -110,7 +115,7 @@ func (s *survey) isContinuous() bool {
 }
 
 func (s *survey) findLimits() param.Interval {
-	optimizer := s.block.column("optimizer").value(Winner)
+	optimizer := s.block.column("optimizer").value(s.config)
 	limits := s.block.declaration(s.tried.column.name, optimizer).Numbers
 	if slices.Contains(s.tried.words, any(fullBatch)) {
 		limits.Max = s.winner // no batch is larger

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
+	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/scalar"
 )
@@ -94,18 +96,25 @@ func (r *Reader) EachStep(ctx context.Context, run int64, names []string, visit 
 
 var errFound = errors.New("found")
 
-// FirstReaching returns the first step at which all the runs have a finite value, and their mean passes a test.
+// FirstReaching returns the first step at which the runs' mean score so far passes a test. A run that has ended keeps
+// its score, so the last mean is the one that ranks them.
 func (r *Reader) FirstReaching(
-	ctx context.Context, runs []int64, metric string, reached func(mean float64) bool,
+	ctx context.Context, runs []int64, o objective.Objective, reached func(mean float64) bool,
 ) (step int64, ok bool, err error) {
 	var cursors []*cursor
 	for _, run := range runs {
-		cursors = append(cursors, newCursor(run, metric))
+		cursors = append(cursors, newCursor(run, o.Metric))
 	}
+	scores := slices.Repeat([]float64{math.NaN()}, len(runs))
 	err = r.walk(ctx, cursors, func(at int64, values []any) error {
 		mean := 0.0
-		for _, value := range values {
-			mean += numberOf(value) / float64(len(values))
+		for i, value := range values {
+			x := numberOf(value)
+			improves := scalar.Finite(x) && o.Loss(x) < o.Loss(scores[i])
+			if value != nil && (improves || !o.AtBest) {
+				scores[i] = x
+			}
+			mean += scores[i] / float64(len(values))
 		}
 		if scalar.Finite(mean) && reached(mean) {
 			step = at

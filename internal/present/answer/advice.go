@@ -3,6 +3,7 @@ package answer
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/support/scalar"
@@ -10,7 +11,7 @@ import (
 	"github.com/sweep/sweep/internal/sweepfile"
 )
 
-// Advice words each piece of advice: what was found, and the change to make.
+// Advice words each piece of advice: what was found, and the change to make if one is likely to help.
 func Advice(advice []analysis.Advice) []string {
 	var lines []string
 	for _, piece := range advice {
@@ -35,30 +36,37 @@ func sentences(advice analysis.Advice) string {
 		return fmt.Sprintf("This leaves out %s, pruned by the %s, so the true winner may be missing. "+
 			"Put this ranking's metric, goal and at in the sweep file, and start it again.",
 			words.Count(a.Configs, "config"), a.Objective)
-	case analysis.OneSeed:
-		return oneSeed(a)
+	case analysis.NoEffect:
+		return noEffect(a)
+	case analysis.Unranked:
+		return unranked(a)
+	case analysis.OtherWinnerAtBest:
+		return otherWinnerAtBest(a)
 	}
 	panic(fmt.Sprintf("there are no words for %T", advice))
 }
 
+func sideName(side analysis.Side) string {
+	if side == analysis.Below {
+		return "lower"
+	}
+	return "upper"
+}
+
 func atEdge(a analysis.AtEdge) string {
-	edge := "upper"
-	if a.Side == analysis.Below {
-		edge = "lower"
+	finding := fmt.Sprintf("The winner's %s, %s, is at the %s edge of what was tried",
+		a.Param, Short(a.Value), sideName(a.Side))
+	if a.LevelsOff {
+		return finding + ", though results level off there."
 	}
 	change := "Widen it"
 	if a.NeedsTrials {
 		change = "Raise trials and widen it"
 	}
-	return fmt.Sprintf("The winner's %s, %s, is at the %s edge of what was tried. %s: %s = %s",
-		a.Param, Short(a.Value), edge, change, a.Param, sweepfile.AxisText(a.Wider))
+	return fmt.Sprintf("%s. %s: %s = %s", finding, change, a.Param, sweepfile.AxisText(a.Wider))
 }
 
 func nearDivergence(a analysis.NearDivergence) string {
-	away := "lower"
-	if a.Diverging < a.Value {
-		away = "higher"
-	}
 	value := Short(a.Value)
 	diverging := Short(a.Diverging)
 	// Where values lie close together, a rounded one could be another that completed.
@@ -68,8 +76,8 @@ func nearDivergence(a analysis.NearDivergence) string {
 		value = scalar.Text(a.Value)
 		diverging = scalar.Text(a.Diverging)
 	}
-	return fmt.Sprintf("The winner's %s, %s, is next to %s, which diverges. "+
-		"Leave a margin by going %s, or try more values between the two.", a.Param, value, diverging, away)
+	return fmt.Sprintf("The winner's %s, %s, is next to %s, which diverges, so other seeds or data may too.",
+		a.Param, value, diverging)
 }
 
 func mostDiverged(a analysis.MostDiverged) string {
@@ -98,17 +106,47 @@ func overfitted(a analysis.Overfitted) string {
 	if a.Sampled {
 		verb = "was better"
 	}
-	change := "Stop there, or regularize more."
+	change := "Stop there."
 	if a.BuiltIn {
-		change = fmt.Sprintf("Set epochs = %s, or try more weight_decay.", Short(a.Step))
+		change = fmt.Sprintf("Set epochs = %s.", Short(a.Step))
 	}
 	return fmt.Sprintf("The winner %s at %s %s (%s %s) and then overfitted, ending at %s. %s",
 		verb, a.StepName, Short(a.Step), a.Metric, Short(a.Peak), Short(a.Final), change)
 }
 
-func oneSeed(a analysis.OneSeed) string {
-	if a.OneSplit {
-		return "There was one seed, so one split of the rows, and the ranking may be noise. Set seeds = 5."
+func noEffect(a analysis.NoEffect) string {
+	finding := words.List(a.Params) + " made no difference to any curve, so no value is better than another."
+	if a.BuiltIn {
+		return finding
 	}
-	return "There was one seed, so the ranking may be noise. Set seeds = 5."
+	subject := "It"
+	if len(a.Params) > 1 {
+		subject = "They"
+	}
+	return finding + " " + subject + " probably never arrived: check how the program reads its parameters."
+}
+
+func unranked(a analysis.Unranked) string {
+	var reasons []string
+	add := func(configs int, reason string) {
+		if configs > 0 {
+			reasons = append(reasons, words.Number(configs)+" "+reason)
+		}
+	}
+	example := pairs(a.Example, a.Example.Names())
+	if a.PartlyDiverged > 1 {
+		example = "such as " + example
+	}
+	add(a.Diverged, "diverged")
+	add(a.PartlyDiverged, "diverged for some seeds ("+example+")")
+	add(a.Pruned, "pruned")
+	add(a.Failed, "with a failed run")
+	add(a.Unfinished, "not finished")
+	add(a.WithoutValue, "without a finite "+a.Metric)
+	return fmt.Sprintf("%s cannot be ranked: %s.", words.Count(a.Configs, "config"), strings.Join(reasons, ", "))
+}
+
+func otherWinnerAtBest(a analysis.OtherWinnerAtBest) string {
+	return fmt.Sprintf("`--at best` names another winner: %s reached %s %s at its best, and this winner %s.",
+		pairs(a.Config, a.Config.Names()), a.Metric, Short(a.Value), Short(a.Winner))
 }

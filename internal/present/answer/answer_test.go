@@ -25,7 +25,7 @@ func TestAdviceInWords(t *testing.T) {
 		`upper edge of what was tried. Raise trials and widen it: n = [16, 32, "full"]`: analysis.AtEdge{
 			Param: "n", Side: analysis.Above, Wider: longer, NeedsTrials: true,
 		},
-		"0.1235, is next to 1, which diverges. Leave a margin by going lower": analysis.NearDivergence{
+		"0.1235, is next to 1, which diverges": analysis.NearDivergence{
 			Value: 0.123456, Diverging: 1,
 		},
 		"0.4998, is next to 0.49982, which":  analysis.NearDivergence{Value: 0.4998, Diverging: 0.49982},
@@ -38,9 +38,11 @@ func TestAdviceInWords(t *testing.T) {
 		"from 0.06667 to 0.05 over the last quarter. Set epochs = 40.": analysis.StillImproving{
 			From: 1. / 15, To: 0.05, Epochs: 40,
 		},
-		"peaked at epoch 5":      analysis.Overfitted{StepName: "epoch", Step: 5},
-		"was better at step 900": analysis.Overfitted{StepName: "step", Step: 900, Sampled: true},
-		"one seed, so one split": analysis.OneSeed{OneSplit: true},
+		"peaked at epoch 5":                                     analysis.Overfitted{StepName: "epoch", Step: 5},
+		"was better at step 900":                                analysis.Overfitted{StepName: "step", Step: 900, Sampled: true},
+		"tried, though results level off there.":                analysis.AtEdge{LevelsOff: true},
+		"lr, wd made no difference to any curve":                analysis.NoEffect{Params: []string{"lr", "wd"}},
+		"3 configs cannot be ranked: 2 pruned, 1 not finished.": analysis.Unranked{Configs: 3, Pruned: 2, Unfinished: 1},
 	} {
 		if got := sentences(advice); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
@@ -72,7 +74,8 @@ func TestComparison(t *testing.T) {
 	all, err := b.Compare(t.Context(), r, "")
 	testkit.Check(t, err)
 	got := Compared(all[0])
-	const want = "[[fast 0.502 0.01 3 0% 11 0.01 to 0.1 (1.0 decades)] [slow 1 0.1 2 50% 20 only 0.1]]"
+	const want = "[[fast 0.502 0.01 lower lr 3 0% 11 0.01 to 0.1 (1.0 decades)] " +
+		"[slow 1 0.1 lower lr 2 50% 20 only 0.1]]"
 	if fmt.Sprint(got.Table.Rows) != want || !strings.Contains(got.Caveat, "fast had 3 configs and slow had 2") {
 		t.Errorf("got %+v", got)
 	}

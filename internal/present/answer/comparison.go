@@ -3,9 +3,11 @@ package answer
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/param"
 )
 
@@ -18,53 +20,97 @@ type Comparison struct {
 
 // Compared lays a comparison out.
 func Compared(c analysis.Comparison) Comparison {
-	title := fmt.Sprintf("%s: each %s at its best", c.Subject(), c.By.Name)
+	title := fmt.Sprintf("%s: each %s at its best", c.Subject(), strings.Join(ComparedNames(c), " and "))
 	if c.Epochs != nil {
 		title += ", " + scalar.Text(c.Epochs) + " epochs"
 	}
-	return Comparison{Title: title + meanOfSeeds(c.Block), Table: contenders(c), Caveat: caveat(c)}
+	return Comparison{Title: title + meanOfSeeds(c.Block), Table: contenders(c), Caveat: strings.Join(Caveats(c), " ")}
 }
 
-func caveat(c analysis.Comparison) string {
-	most, fewest, unfair := c.Imbalance()
-	if !unfair {
-		return ""
+// ComparedNames names the parameters that are compared.
+func ComparedNames(c analysis.Comparison) []string {
+	var names []string
+	for _, p := range c.By {
+		names = append(names, p.Name)
 	}
-	return fmt.Sprintf("The budgets were unequal: %s had %d configs and %s had %d, and more tries find better results "+
-		"by luck alone. `sweep plot budget` compares them at equal budgets.",
-		most.Name, most.Configs, fewest.Name, fewest.Configs)
+	return names
+}
+
+// Caveats says what makes a comparison unfair or empty.
+func Caveats(c analysis.Comparison) []string {
+	caveats := Advice(c.Findings)
+	var atEdge []string
+	for _, row := range c.Rows {
+		if len(row.Edges) > 0 {
+			atEdge = append(atEdge, fmt.Sprintf("%s (%s)", row.Name, Edges(row)))
+		}
+	}
+	if atEdge != nil {
+		caveats = append(caveats, "The best config lies at the edge of what was tried for "+words.List(atEdge)+
+			". A better one may lie beyond it, so the order is not settled.")
+	}
+	if most, fewest, unfair := c.Imbalance(); unfair {
+		caveats = append(caveats, fmt.Sprintf("The budgets were unequal: %s had %d configs and %s had %d, and more "+
+			"tries find better results by luck alone. `sweep plot budget` compares them at equal budgets.",
+			most.Name, most.Configs, fewest.Name, fewest.Configs))
+	}
+	return caveats
 }
 
 func contenders(c analysis.Comparison) Table {
-	t := Table{Columns: []string{c.By.Name}}
+	t := Table{Columns: ComparedNames(c)}
 	var entries []analysis.Entry
 	var configs []param.Values
 	for _, row := range c.Rows {
-		t.addRow(firstRun(row.Best), shortCell(scalar.FromText(row.Name)))
+		t.addRow(firstRun(row.Best), shortCells(row.Values)...)
 		entries = append(entries, row.Best)
 		configs = append(configs, param.FromJSON(row.Best.Params))
 	}
 	t.addScores(c.Metric, entries)
 	for _, name := range c.VaryingNames() {
-		if name != c.By.Name && name != "epochs" {
-			t.addColumn(name, func(row int) any { return shortCell(configs[row][name]) })
+		if !c.IsBy(name) && name != "epochs" {
+			t.addColumn(name, func(row int) any { return paramCell(entries[row], name, configs[row][name]) })
 		}
 	}
+	t.addColumn("edge", func(row int) any { return Edges(c.Rows[row]) })
 	t.addColumn("configs", func(row int) any { return c.Rows[row].Configs })
 	t.addColumn("diverged", func(row int) any { return fmt.Sprintf("%.0f%%", 100*c.Rows[row].Diverged) })
 	if !math.IsNaN(c.Target) {
 		heading := c.Problems[0].StepName() + "s to " + Short(c.Target)
-		t.addColumn(heading, func(row int) any { return stepsToTarget(c.Rows[row]) })
+		t.addColumn(heading, func(row int) any { return stepsToTarget(c, c.Rows[row]) })
 	}
 	t.addColumn("good rates", func(row int) any { return goodRates(c.Rows[row]) })
 	return t
 }
 
-func stepsToTarget(c analysis.Contender) any {
-	if math.IsNaN(c.ToTarget) {
-		return "never"
+func shortCells(values []any) []any {
+	var cells []any
+	for _, value := range values {
+		cells = append(cells, shortCell(value))
 	}
-	return c.ToTarget
+	return cells
+}
+
+// Edges is a cell that names the edges at which a contender's best config lies, as in "upper lr".
+func Edges(c analysis.Contender) any {
+	var edges []string
+	for _, edge := range c.Edges {
+		edges = append(edges, sideName(edge.Side)+" "+edge.Param)
+	}
+	if edges == nil {
+		return nil
+	}
+	return strings.Join(edges, ", ")
+}
+
+func stepsToTarget(c analysis.Comparison, contender analysis.Contender) any {
+	switch {
+	case !math.IsNaN(contender.ToTarget):
+		return contender.ToTarget
+	case c.ReachesTarget(contender.Best.Value): // a mean over folds is at no step
+		return nil
+	}
+	return "never"
 }
 
 func goodRates(c analysis.Contender) any {

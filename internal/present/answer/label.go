@@ -2,6 +2,7 @@
 package answer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/param"
 )
 
 // The significant digits that people are shown.
@@ -36,17 +38,18 @@ func Short(value any) string {
 
 // Describe writes the varying parameters of a block's i-th config as name=value.
 func Describe(b *analysis.Block, i int) string {
-	values := b.Values(i)
-	var pairs []string
-	for _, name := range b.VaryingNames() {
+	return cmp.Or(pairs(b.Values(i), b.VaryingNames()), b.Task)
+}
+
+// pairs writes those of the names that have a value as name=value.
+func pairs(values param.Values, names []string) string {
+	var texts []string
+	for _, name := range names {
 		if value := values[name]; value != nil {
-			pairs = append(pairs, name+"="+Short(value))
+			texts = append(texts, name+"="+Short(value))
 		}
 	}
-	if len(pairs) == 0 {
-		return b.Task
-	}
-	return strings.Join(pairs, " ")
+	return strings.Join(texts, " ")
 }
 
 // meanOfSeeds ends a title. It is empty for one seed.
@@ -76,11 +79,11 @@ func Curves(
 	return curves, nil
 }
 
-// Routes returns each champion's labelled curves of x and y, which have the same steps.
+// Routes returns each group's labelled curves of x and y, which have the same steps.
 func Routes(
-	ctx context.Context, r *database.Reader, b *analysis.Block, by *analysis.Param,
+	ctx context.Context, r *database.Reader, b *analysis.Block, groups []analysis.Group,
 ) (across, up []analysis.Curve, err error) {
-	for _, group := range b.Champions(by) {
+	for _, group := range groups {
 		runs, err := b.RunsOf(ctx, r, group.Members[0])
 		if err != nil {
 			return nil, nil, err
@@ -100,6 +103,9 @@ func labelled(curve analysis.Curve, b *analysis.Block, champion analysis.Group) 
 	curve.Name = champion.Name
 	if curve.Name == "" {
 		curve.Name = curve.Detail
+	}
+	if b.Configs[champion.Members[0]].Diverged > 0 {
+		curve.Name += " (diverged)"
 	}
 	return curve
 }

@@ -23,9 +23,9 @@ func (t Table) IsNumeric(column int) bool {
 	return slices.ContainsFunc(first, func(row []any) bool { return output.IsNumber(row[column]) })
 }
 
-// addRow starts a row with its first cell.
-func (t *Table) addRow(run int64, cell any) {
-	t.Rows = append(t.Rows, []any{cell})
+// addRow starts a row with its first cells.
+func (t *Table) addRow(run int64, cells ...any) {
+	t.Rows = append(t.Rows, cells)
 	t.Runs = append(t.Runs, run)
 }
 
@@ -44,20 +44,15 @@ func (t *Table) addColumn(name string, cell func(row int) any) {
 	}
 }
 
-// addScores adds the value, spread and tie of each row's entry.
+// addScores adds the value, spread and verdict of each row's entry.
 func (t *Table) addScores(metric string, entries []analysis.Entry) {
 	t.addColumn(metric, func(row int) any { return rounded(entries[row].Value, valueDigits) })
 	t.addColumn("std", func(row int) any { return rounded(entries[row].Std, stdDigits) })
 	t.addColumn("vs best", func(row int) any {
-		switch tied := entries[row].Tied; {
-		case tied == nil:
+		if entries[row].Verdict == analysis.NoVerdict {
 			return nil
-		case row == 0:
-			return "best"
-		case *tied:
-			return "tied"
 		}
-		return "worse"
+		return string(entries[row].Verdict)
 	})
 }
 
@@ -75,6 +70,14 @@ func shortCell(value any) any {
 		return scalar.FromText(Short(value))
 	}
 	return value
+}
+
+// paramCell shows a parameter of an entry. A value that makes no difference is not shown as the one to choose.
+func paramCell(e analysis.Entry, name string, value any) any {
+	if value != nil && slices.Contains(e.WithoutEffect, name) {
+		return "any"
+	}
+	return shortCell(value)
 }
 
 func firstRun(e analysis.Entry) int64 {

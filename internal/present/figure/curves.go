@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
@@ -14,30 +16,49 @@ import (
 // stepMargin is the margin of an axis that counts steps or configs.
 const stepMargin = 0.02
 
-// maxPoints is more than a figure has room for. Of a longer curve, even stretches are averaged.
+// maxPoints is more than a figure has room for. A longer curve keeps the lowest and highest point of even stretches,
+// and its ends.
 const maxPoints = 600
 
 func lineOf(c analysis.Curve) line {
 	l := line{name: c.Name, detail: c.Detail, run: c.Run, marked: len(c.Steps) == 1}
-	stride := (len(c.Steps) + maxPoints - 1) / maxPoints
+	stride := 1
+	if len(c.Steps) > maxPoints {
+		stride = 2*len(c.Steps)/maxPoints + 1
+	}
 	for from := 0; from < len(c.Steps); from += stride {
 		to := min(from+stride, len(c.Steps))
-		l.points = append(l.points, point{x: c.Steps[to-1], y: mean(c.Mean[from:to])})
-		if c.Low != nil {
-			l.low = append(l.low, slices.Min(c.Low[from:to]))
-			l.high = append(l.high, slices.Max(c.High[from:to]))
+		for _, i := range landmarks(c.Mean, from, to) {
+			l.points = append(l.points, point{x: c.Steps[i], y: c.Mean[i]})
+			if c.Low != nil {
+				low, high := bandAt(c, i, from, to)
+				l.low = append(l.low, low)
+				l.high = append(l.high, high)
+			}
 		}
 	}
 	return l
 }
 
-// mean divides before it adds, so that huge values do not overflow.
-func mean(values []float64) float64 {
-	sum := 0.0
-	for _, value := range values {
-		sum += value / float64(len(values))
+// landmarks returns, in order, the indexes of a stretch's lowest and highest value, and of any end of the curve in it.
+func landmarks(values []float64, from, to int) []int {
+	indexes := []int{from + floats.MinIdx(values[from:to]), from + floats.MaxIdx(values[from:to])}
+	if from == 0 {
+		indexes = append(indexes, 0)
 	}
-	return sum
+	if to == len(values) {
+		indexes = append(indexes, to-1)
+	}
+	slices.Sort(indexes)
+	return slices.Compact(indexes)
+}
+
+// bandAt returns the band of a whole stretch for one of its points. One run has no band.
+func bandAt(c analysis.Curve, i, from, to int) (low, high float64) {
+	if c.Low[i] == c.High[i] {
+		return c.Low[i], c.High[i]
+	}
+	return slices.Min(c.Low[from:to]), slices.Max(c.High[from:to])
 }
 
 // The axis of curves ends at the larger of these multiples: of the curves' median peak, and of the highest start

@@ -105,18 +105,18 @@ func TestTheDashboardGetsThePagesTextColour(t *testing.T) {
 	}
 }
 
-func TestALongCurveIsAveraged(t *testing.T) {
-	c := curveOf("a", slices.Repeat([]float64{1, 3}, maxPoints)...)
-	c.Low = c.Mean
-	c.High = c.Mean
-	l := lineOf(c)
-	if len(l.points) != maxPoints {
-		t.Fatalf("%d points", len(l.points))
-	}
-	for i, p := range l.points {
-		if p.x != float64(2*i+2) || p.y != 2 || l.low[i] != 1 || l.high[i] != 3 {
-			t.Fatalf("point %d is %v, from %v to %v", i, p, l.low[i], l.high[i])
+func TestALongCurveKeepsItsSpikesAndEnds(t *testing.T) {
+	values := slices.Repeat([]float64{2}, 20*maxPoints)
+	values[1234] = 9
+	values[5678] = 1
+	points := lineOf(curveOf("a", values...)).points
+	for _, want := range []point{{x: 1, y: 2}, {x: 1235, y: 9}, {x: 5679, y: 1}, {x: 20 * maxPoints, y: 2}} {
+		if !slices.Contains(points, want) {
+			t.Errorf("%v is missing", want)
 		}
+	}
+	if len(points) > maxPoints+2 {
+		t.Errorf("there are %d points", len(points))
 	}
 }
 

@@ -41,6 +41,15 @@ func KindsFor(b *analysis.Block) []string {
 // Options choose what a figure shows. An empty one is chosen by the data.
 type Options struct{ X, Y, By string }
 
+// OptionsOf lists the options that each kind heeds, by the names of their flags.
+var OptionsOf = map[string][]string{
+	"curves":      {"y", "by"},
+	"sensitivity": {"x", "by"},
+	"heatmap":     {"x", "y"},
+	"budget":      {"by"},
+	"path":        {"by"},
+}
+
 // New makes one of the Kinds.
 func New(ctx context.Context, r *database.Reader, b *analysis.Block, kind string, o Options) (*Figure, error) {
 	if b.Ranked == 0 {

@@ -13,7 +13,6 @@ import (
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/tasks"
-	"github.com/sweep/sweep/param"
 )
 
 // surfaceOf returns nil unless the task is a built-in surface.
@@ -25,14 +24,15 @@ func surfaceOf(taskName string) *tasks.Surface {
 	return task.Surface
 }
 
-// path shows the best configs' routes over the contours of a surface.
+// path shows the routes of the best configs, and of some that diverged, over the contours of a surface.
 func path(ctx context.Context, q *request) (*Figure, error) {
 	b := q.block
 	surface := surfaceOf(b.Task)
 	if surface == nil {
 		return nil, nothing("a path needs a surface, such as the task beale")
 	}
-	xs, ys, err := answer.Routes(ctx, q.reader, b, q.by)
+	groups := b.Travellers(q.by)
+	xs, ys, err := answer.Routes(ctx, q.reader, b, groups)
 	if err != nil {
 		return nil, err
 	}
@@ -42,12 +42,18 @@ func path(ctx context.Context, q *request) (*Figure, error) {
 		animates: true,
 		backdrop: func(s *scene) { s.drawSurface(surface) },
 	}
-	for i, group := range b.Champions(q.by) {
-		config := param.FromJSON(b.Configs[group.Members[0]].Params)
+	var framed []line
+	for i, group := range groups {
+		config := b.Values(group.Members[0])
 		start := point{x: config.Float("x0"), y: config.Float("y0")}
-		f.lines = append(f.lines, route(start, xs[i], ys[i]))
+		l := route(start, xs[i], ys[i])
+		f.lines = append(f.lines, l)
+		if b.Configs[group.Members[0]].Diverged > 0 {
+			l.points = l.points[:1] // the rest leaves the frame, and does not shrink the other routes
+		}
+		framed = append(framed, l)
 	}
-	f.x, f.y = routeAxes(f.lines, surface)
+	f.x, f.y = routeAxes(framed, surface)
 	assignStyles(f.lines)
 	return f, nil
 }

@@ -1,7 +1,9 @@
 package output
 
 import (
+	"bufio"
 	"encoding/csv"
+	"errors"
 	"strings"
 
 	"github.com/sweep/sweep/internal/support/words"
@@ -9,6 +11,7 @@ import (
 
 type csvWriter struct {
 	out      *csv.Writer
+	raw      *bufio.Writer // what out writes to
 	terminal bool
 	fields   []string // reused for each row
 }
@@ -29,12 +32,22 @@ func (w *csvWriter) Row(cells []any) error {
 		}
 		w.fields = append(w.fields, field)
 	}
+	if len(w.fields) == 1 && w.fields[0] == "" {
+		return w.writeEmptyField()
+	}
 	return w.out.Write(w.fields)
+}
+
+// writeEmptyField quotes a row's only field. Left bare it would be a blank line, which readers skip.
+func (w *csvWriter) writeEmptyField() error {
+	w.out.Flush()
+	_, err := w.raw.WriteString("\"\"\n")
+	return err
 }
 
 func (w *csvWriter) Close() error {
 	w.out.Flush()
-	return w.out.Error()
+	return errors.Join(w.out.Error(), w.raw.Flush())
 }
 
 // looksLikeFormula reports whether a spreadsheet would run the text.

@@ -27,7 +27,7 @@ func New(out io.Writer, format string, terminal bool) Writer {
 	case "json":
 		return &jsonWriter{out: buffered}
 	case "csv":
-		return &csvWriter{out: csv.NewWriter(buffered), terminal: terminal}
+		return &csvWriter{out: csv.NewWriter(buffered), raw: buffered, terminal: terminal}
 	default:
 		return &tableWriter{out: buffered, markdown: format == "markdown"}
 	}

@@ -74,6 +74,13 @@ func TestNoRows(t *testing.T) {
 	}
 }
 
+func TestCSVKeepsARowOfOneEmptyCell(t *testing.T) {
+	text := written(t, "csv", []string{"x"}, []any{nil}, []any{1.0}, []any{""})
+	if want := "x\n\"\"\n1\n\"\"\n"; text != want {
+		t.Errorf("got %q, want %q", text, want)
+	}
+}
+
 func TestBrief(t *testing.T) {
 	for x, want := range map[float64]string{
 		1234567:     "1234567",

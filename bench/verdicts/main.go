@@ -1,0 +1,107 @@
+// Command verdicts measures how often verdicts and advice are right, against the mean of seeds that they did not see.
+//
+//	go run ./bench/verdicts [-tuning] [-sweeps N] [-seeds N]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"slices"
+)
+
+// A problem is a task, with the keys of a sweep file that give it its data and its shape.
+type problem struct{ name, keys string }
+
+// The thresholds in package analysis were chosen on these problems.
+var tuning = []problem{
+	{name: "linear, synthetic", keys: "task = 'linear'\ndata = { builtin = 'synthetic', rows = 300 }"},
+	{name: "logistic, breast-cancer", keys: "task = 'logistic'"},
+	{
+		name: "mlp-regression, friedman",
+		keys: "task = 'mlp-regression'\nparams.hidden = 8\ndata = { builtin = 'friedman', rows = 200 }",
+	},
+}
+
+// These had no part in choosing them.
+var heldOut = []problem{
+	{
+		name: "softmax, synthetic",
+		keys: "task = 'softmax'\ndata = { builtin = 'synthetic', rows = 300, features = 12, classes = 3 }",
+	},
+	{
+		name: "logistic, synthetic",
+		keys: "task = 'logistic'\ndata = { builtin = 'synthetic', rows = 250, features = 40, noise = 0.5 }",
+	},
+	{name: "mlp, breast-cancer", keys: "task = 'mlp'\nparams.hidden = 6\ndata.builtin = 'breast-cancer'"},
+	{name: "linear, friedman", keys: "task = 'linear'\ndata = { builtin = 'friedman', rows = 400 }"},
+	{
+		name: "mlp-regression, synthetic",
+		keys: "task = 'mlp-regression'\nparams.hidden = 8\ndata = { builtin = 'synthetic', rows = 200, features = 10 }",
+	},
+}
+
+// A rate counts how often something happened.
+type rate struct{ times, of int }
+
+func (r rate) share() float64 { return float64(r.times) / float64(r.of) }
+
+// A tally holds a rate for each thing that is measured.
+type tally map[string]rate
+
+func (t tally) count(what string, happened bool) {
+	r := t[what]
+	r.of++
+	if happened {
+		r.times++
+	}
+	t[what] = r
+}
+
+func (t tally) add(other tally) {
+	for what, r := range other {
+		t[what] = rate{times: t[what].times + r.times, of: t[what].of + r.of}
+	}
+}
+
+func (t tally) print(title string) {
+	fmt.Println(title)
+	for _, what := range slices.Sorted(maps.Keys(t)) {
+		fmt.Printf("  %-44s %5.1f%%  %d of %d\n", what, 100*t[what].share(), t[what].times, t[what].of)
+	}
+}
+
+func run(problems []problem, sweeps, freshSeeds int) error {
+	folder, err := os.MkdirTemp("", "verdicts")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	total := tally{}
+	for _, p := range problems {
+		counted, err := measure(folder, p, sweeps, freshSeeds)
+		if err != nil {
+			return err
+		}
+		counted.print(p.name)
+		total.add(counted)
+	}
+	total.print("all problems")
+	return nil
+}
+
+func main() {
+	useTuning := flag.Bool("tuning", false, "use the problems on which the thresholds were chosen")
+	sweeps := flag.Int("sweeps", 300, "small sweeps for each problem")
+	freshSeeds := flag.Int("seeds", 200, "other seeds, whose mean is the truth")
+	flag.Parse()
+	problems := heldOut
+	if *useTuning {
+		problems = tuning
+	}
+	if err := run(problems, *sweeps, *freshSeeds); err != nil {
+		log.Fatal(err)
+	}
+}

@@ -1,0 +1,68 @@
+package database
+
+import (
+	"context"
+	"math"
+)
+
+// This file answers questions about some chosen configs, beyond their stored scores.
+
+// Values returns the mean scores of some of a problem's configs, by id. One that cannot be ranked has NaN.
+func (r *Reader) Values(ctx context.Context, k Ranking, configs []int64) (map[int64]float64, error) {
+	// The plus keeps SQLite from reading all the problem's configs through their index.
+	s, runs, err := r.scoreRuns(ctx, k, `c.id`+inList+` AND +c.problem_id = ?2`, []any{jsonOf(configs), k.Problem.ID})
+	if err != nil {
+		return nil, err
+	}
+	values := map[int64]float64{}
+	for _, config := range configs {
+		values[config] = math.NaN()
+		var scores []runScore
+		for _, run := range runs[config] {
+			scores = append(scores, run.runScore)
+		}
+		if scores != nil {
+			values[config] = s.sum(scores).value
+		}
+	}
+	return values, nil
+}
+
+// CountIncomplete counts the configs with a run that failed, and of the rest those with a run that has not ended.
+func (r *Reader) CountIncomplete(ctx context.Context, configs []int64) (failed, unfinished int, err error) {
+	query := `SELECT max(status = 'failed'), max(outcome IS NULL) FROM run
+		WHERE config_id` + inList + ` AND purpose = 'search' GROUP BY config_id`
+	err = r.conn.each(ctx, query, []any{jsonOf(configs)}, func(config row) error {
+		switch {
+		case config.bool(0):
+			failed++
+		case config.bool(1):
+			unfinished++
+		}
+		return nil
+	})
+	return failed, unfinished, err
+}
+
+// A Reach is how far the runs of a config got: the means of their last step, and of their score until then.
+type Reach struct{ Step, Value float64 }
+
+// Reaches returns the Reach of each of the configs that has the ranking's metric, by id.
+func (r *Reader) Reaches(ctx context.Context, k Ranking, configs []int64) (map[int64]Reach, error) {
+	score := "last"
+	switch {
+	case k.Objective.AtBest && k.Objective.Maximizes():
+		score = "max"
+	case k.Objective.AtBest:
+		score = "min"
+	}
+	query := `SELECT r.config_id, avg(s.last_step), avg(s.` + score + `)
+		FROM run r CROSS JOIN series s ON s.run_id = r.id AND s.name = ?2
+		WHERE r.config_id` + inList + ` AND r.purpose = 'search' GROUP BY r.config_id`
+	reaches := map[int64]Reach{}
+	err := r.conn.each(ctx, query, []any{jsonOf(configs), k.Objective.Metric}, func(config row) error {
+		reaches[config.int(0)] = Reach{Step: config.float(1), Value: config.float(2)}
+		return nil
+	})
+	return reaches, err
+}
