@@ -23,6 +23,10 @@ var tuning = []problem{
 		name: "mlp-regression, friedman",
 		keys: "task = 'mlp-regression'\nparams.hidden = 8\ndata = { builtin = 'friedman', rows = 200 }",
 	},
+	{
+		name: "mlp, synthetic",
+		keys: "task = 'mlp'\nparams.hidden = 12\ndata = { builtin = 'synthetic', rows = 200, features = 20, noise = 0.6 }",
+	},
 }
 
 // These had no part in choosing them.

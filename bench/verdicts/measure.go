@@ -21,6 +21,7 @@ const (
 	longerHelped      = "training for longer helped"
 	stoppingHelped    = "stopping at the peak helped"
 	wideningHelped    = "widening the range helped"
+	checkingHelped    = "checking a doubtful edge helped (no advice)"
 )
 
 const (
@@ -62,7 +63,8 @@ func (s *study) oneOf(choices ...int) int { return choices[s.rng.IntN(len(choice
 
 // rankEqualConfigs ranks configs whose results are all drawn from those of one real config.
 func (s *study) rankEqualConfigs() error {
-	text := fmt.Sprintf("seeds = %d\nparams.copy = { min = 1, max = %d, count = %[2]d }", s.oneOf(2, 3, 5, 10), equalConfigs)
+	seeds := s.oneOf(2, 3, 5, 10)
+	text := fmt.Sprintf("seeds = %d\nparams.copy = { min = 1, max = %d, count = %[2]d }", seeds, equalConfigs)
 	draw := engine.Func(func(_ context.Context, run *engine.Attempt) error {
 		run.Log(1, "val_loss", s.truth.finals[s.rng.IntN(len(s.truth.finals))])
 		return nil
@@ -147,12 +149,13 @@ func (s *study) followAdvice(keys string, b *analysis.Block, r *database.Reader)
 }
 
 func (s *study) widen(keys string, edge analysis.AtEdge, before float64) error {
-	if edge.LevelsOff {
-		return nil
+	what := wideningHelped
+	if edge.Doubtful {
+		what = checkingHelped
 	}
 	text := keys + "params.lr = " + sweepfile.AxisText(edge.Wider)
 	return withSweep(s.folder, text, &train.Runner{}, func(b *analysis.Block, _ *database.Reader) error {
-		s.tally.count(wideningHelped, s.trueValue(b, analysis.Winner) < before)
+		s.tally.count(what, s.trueValue(b, analysis.Winner) < before)
 		return nil
 	})
 }

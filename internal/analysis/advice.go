@@ -32,8 +32,8 @@ type AtEdge struct {
 	Wider space.Axis
 	// NeedsTrials is set if the search would not go on by itself in a wider space.
 	NeedsTrials bool
-	// LevelsOff is set if results hardly improved towards the edge, so that a wider axis is not advised.
-	LevelsOff bool
+	// Doubtful is set if nothing shows that better results lie beyond the edge. Wider is then only a way to check.
+	Doubtful bool
 }
 
 // NearDivergence says that a value just beside the winner's diverges.
@@ -134,7 +134,11 @@ func (b *Block) Advice(ctx context.Context, r *database.Reader) ([]Advice, error
 	if err != nil {
 		return nil, err
 	}
-	length, err := b.lengthAdvice(ctx, r)
+	t, err := b.trendOf(ctx, r, Winner)
+	if err != nil {
+		return nil, err
+	}
+	length, err := b.lengthAdvice(ctx, r, t)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +146,7 @@ func (b *Block) Advice(ctx context.Context, r *database.Reader) ([]Advice, error
 	if err != nil {
 		return nil, err
 	}
-	ofSpace := slices.Concat(b.pruningAdvice(), b.rangeAdvice(), b.divergenceAdvice())
+	ofSpace := slices.Concat(b.pruningAdvice(), b.rangeAdvice(b.hasSettled(t)), b.divergenceAdvice())
 	return slices.Concat(noEffect, ofSpace, length, atBest, unranked), nil
 }
 

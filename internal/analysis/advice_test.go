@@ -76,7 +76,13 @@ func TestAdviceAppearsOnlyWhereItApplies(t *testing.T) {
 		},
 		"edge of a plateau": {
 			file: "params.lr = [16, 32, 64]", shape: func(p param.Values, _, _ float64) float64 { return 9 + 1/p.Float("lr") },
-			want: []Advice{AtEdge{Param: "lr", Value: 64, Side: Above, Wider: longer, LevelsOff: true}},
+			want: []Advice{AtEdge{Param: "lr", Value: 64, Side: Above, Wider: longer, Doubtful: true}},
+		},
+		"edge after training has settled": {
+			file: "params.lr = [16, 32, 64]", shape: func(p param.Values, _, step float64) float64 {
+				return 1/p.Float("lr") + math.Exp(-step)
+			},
+			want: []Advice{AtEdge{Param: "lr", Value: 64, Side: Above, Wider: longer, Doubtful: true}},
 		},
 		"improving for one seed only": {
 			file: "seeds = 3\nparams.lr = 1", shape: func(_ param.Values, seed, step float64) float64 {

@@ -9,12 +9,13 @@ import (
 )
 
 // edge says if the winner is at the end of an axis on one side, and whether a wider one is worth trying.
-func (s *survey) edge(side Side) []Advice {
+// Once training has settled, a slope towards the edge ends at the next step about as often as it goes on.
+func (s *survey) edge(side Side, settled bool) []Advice {
 	if s.isListOfTwo() || !s.isAtEdge(side) {
 		return nil
 	}
 	edge := s.edgeAt(side)
-	edge.LevelsOff = s.levelsOff(side)
+	edge.Doubtful = settled || s.levelsOff(side)
 	return []Advice{edge}
 }
 

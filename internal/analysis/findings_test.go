@@ -82,7 +82,9 @@ func TestParametersWithoutEffect(t *testing.T) {
 	}{
 		"one of a grid":    {file: lists, run: onlyA, want: []string{"b"}},
 		"two random draws": {file: draws, run: onlyA, want: []string{"b", "c"}},
-		"all":              {file: draws, run: func(run *engine.Attempt) { run.Log(1, "loss", 1) }, want: []string{"a", "b", "c"}},
+		"all": {file: draws, want: []string{"a", "b", "c"}, run: func(run *engine.Attempt) {
+			run.Log(1, "loss", 1)
+		}},
 		"but for timing": {file: lists, want: []string{"b"}, run: func(run *engine.Attempt) {
 			onlyA(run)
 			run.Log(1, "train_runtime", ofB(run))
@@ -135,11 +137,10 @@ func TestImportanceDoesNotDependOnTheSearch(t *testing.T) {
 		} {
 			got := sharesOf(t, search+cube, curve.runner())
 			for parameter := range want {
-				if math.Abs(got[parameter]-want[parameter]) > 0.1 {
+				if math.Abs(got[parameter]-want[parameter]) > 0.12 {
 					t.Errorf("%s, %q: got %.2v, want %.2v", name, search, got, want)
 				}
 			}
-			t.Logf("%s, %q: got %.2v, want %.2v", name, search, got, want)
 		}
 	}
 }

@@ -28,9 +28,10 @@ const (
 	leastPoints = 3
 )
 
-// A trend is the winner's curve, seen as losses.
+// A trend is a config's curve, seen as losses.
 type trend struct {
 	Curve
+	runs        []int64
 	sampled     bool
 	losses      []float64
 	peak        int // these three are indexes of the curve
@@ -38,40 +39,35 @@ type trend struct {
 	last        int
 }
 
-func (b *Block) lengthAdvice(ctx context.Context, r *database.Reader) ([]Advice, error) {
-	e, err := b.entry(ctx, r, Winner)
-	if err != nil {
-		return nil, err
+func (b *Block) lengthAdvice(ctx context.Context, r *database.Reader, t *trend) ([]Advice, error) {
+	if t == nil {
+		return nil, nil
 	}
-	curve, sampled, err := sampleCurve(ctx, r, b.Metric, e.Runs())
-	if err != nil || len(curve.Mean) < leastPoints {
-		return nil, err
-	}
-	t := b.trendOf(curve, sampled)
 	if b.stillImproving(t) {
-		return b.longerAdvice(t, e), nil
+		return b.longerAdvice(t), nil
 	}
 	// A run that is scored by its best value loses nothing after its peak.
 	if b.AtBest || !b.fellBack(t) || b.Metric == "loss" {
 		return nil, nil
 	}
-	training, _, err := sampleCurve(ctx, r, "loss", e.Runs())
+	training, _, err := sampleCurve(ctx, r, "loss", t.runs)
 	if err != nil || !keptFalling(training, t.Steps[t.peak]) {
 		return nil, err
 	}
 	return []Advice{Overfitted{
 		Metric:   b.Metric,
-		StepName: e.Problem.StepName(),
+		StepName: b.Configs[Winner].Problem.StepName(),
 		Step:     t.Steps[t.peak],
 		Peak:     t.Mean[t.peak],
-		Final:    e.Value,
+		Final:    b.Configs[Winner].Value,
 		Sampled:  t.sampled,
 		BuiltIn:  b.builtIn,
 	}}, nil
 }
 
 // longerAdvice quotes the values that the ranking would have used before the last quarter, and that it uses now.
-func (b *Block) longerAdvice(t trend, winner Entry) []Advice {
+func (b *Block) longerAdvice(t *trend) []Advice {
+	winner := b.Configs[Winner]
 	from := b.Loss(b.lossUntil(t, t.lastQuarter-1)) // Loss undoes itself
 	if b.Loss(from)-b.Loss(winner.Value) <= gainWorthMore*b.room(winner.Value) {
 		return nil
@@ -80,22 +76,37 @@ func (b *Block) longerAdvice(t trend, winner Entry) []Advice {
 	return []Advice{StillImproving{Metric: b.Metric, From: from, To: winner.Value, Epochs: 2 * epochs}}
 }
 
-func (b *Block) trendOf(curve Curve, sampled bool) trend {
+// trendOf returns nil if the i-th config's curve is too short to have one.
+func (b *Block) trendOf(ctx context.Context, r *database.Reader, i int) (*trend, error) {
+	runs, err := b.RunsOf(ctx, r, i)
+	if err != nil {
+		return nil, err
+	}
+	curve, sampled, err := sampleCurve(ctx, r, b.Metric, runs)
+	if err != nil || len(curve.Mean) < leastPoints {
+		return nil, err
+	}
 	losses := apply(b.Loss, curve.Mean)
-	return trend{
+	return &trend{
 		Curve:       curve,
+		runs:        runs,
 		sampled:     sampled,
 		losses:      losses,
 		peak:        slices.Index(losses, slices.Min(losses)),
 		lastQuarter: lastQuarterOf(len(losses)),
 		last:        len(losses) - 1,
-	}
+	}, nil
+}
+
+// hasSettled reports whether there was training, and it had stopped gaining by its end.
+func (b *Block) hasSettled(t *trend) bool {
+	return t != nil && slices.Min(t.losses) < slices.Max(t.losses) && !b.stillImproving(t)
 }
 
 func lastQuarterOf(points int) int { return points * 3 / 4 }
 
 // bySeed measures each seed's curve.
-func (t trend) bySeed(measure func(values []float64) float64) []float64 {
+func (t *trend) bySeed(measure func(values []float64) float64) []float64 {
 	var results []float64
 	for _, values := range t.seeds {
 		results = append(results, measure(values))
@@ -104,7 +115,7 @@ func (t trend) bySeed(measure func(values []float64) float64) []float64 {
 }
 
 // jitter estimates the noise from step to step in the later half of the curve, which a smooth curve does not have.
-func (t trend) jitter() float64 {
+func (t *trend) jitter() float64 {
 	var bends []float64
 	for i := max(len(t.losses)/2, 1); i < t.last; i++ {
 		bends = append(bends, math.Abs(t.losses[i]-(t.losses[i-1]+t.losses[i+1])/2))
@@ -121,7 +132,7 @@ func (b *Block) isBeyondNoise(changes []float64, share, room float64) bool {
 	return change.mean > share*room && change.chanceBelow(0) < significance
 }
 
-func (b *Block) stillImproving(t trend) bool {
+func (b *Block) stillImproving(t *trend) bool {
 	endedAtBest := t.peak >= t.last-len(t.losses)/endParts
 	gain := t.losses[t.lastQuarter-1] - t.losses[t.last]
 	wholeGain := t.losses[0] - t.losses[t.last]
@@ -133,7 +144,7 @@ func (b *Block) stillImproving(t trend) bool {
 }
 
 // fellBack reports whether the whole last quarter was clearly worse than an earlier peak.
-func (b *Block) fellBack(t trend) bool {
+func (b *Block) fellBack(t *trend) bool {
 	room := b.room(t.Mean[t.peak])
 	lost := slices.Min(t.losses[t.lastQuarter:]) - t.losses[t.peak]
 	if lost <= lossWorthStop*room || t.losses[t.last]-t.losses[t.peak] <= jitters*t.jitter() {

@@ -56,18 +56,14 @@ func (b *Block) outcomes(ctx context.Context, r *database.Reader) ([]outcome, er
 // typicalGains returns a function for the median of what the leading configs gained after a step.
 func (b *Block) typicalGains(ctx context.Context, r *database.Reader) (func(step float64) float64, error) {
 	const leaders = 9
-	var trends []trend
+	var trends []*trend
 	for _, i := range b.top(leaders) {
-		runs, err := b.RunsOf(ctx, r, i)
+		t, err := b.trendOf(ctx, r, i)
 		if err != nil {
 			return nil, err
 		}
-		curve, sampled, err := sampleCurve(ctx, r, b.Metric, runs)
-		if err != nil {
-			return nil, err
-		}
-		if len(curve.Mean) > 0 {
-			trends = append(trends, b.trendOf(curve, sampled))
+		if t != nil {
+			trends = append(trends, t)
 		}
 	}
 	return func(step float64) float64 {
@@ -85,7 +81,7 @@ func (b *Block) typicalGains(ctx context.Context, r *database.Reader) (func(step
 }
 
 // lossUntil returns the loss that a curve would be ranked by if it ended at an index.
-func (b *Block) lossUntil(t trend, index int) float64 {
+func (b *Block) lossUntil(t *trend, index int) float64 {
 	if !b.AtBest {
 		return t.losses[index]
 	}

@@ -31,14 +31,14 @@ type survey struct {
 }
 
 // rangeAdvice finds the parameters in which the winner is at an edge, or next to divergence.
-func (b *Block) rangeAdvice() []Advice {
+func (b *Block) rangeAdvice(settled bool) []Advice {
 	all := make([]int, len(b.Configs))
 	for i := range all {
 		all[i] = i
 	}
 	var advice []Advice
 	for _, s := range b.surveys(Winner, all) {
-		advice = slices.Concat(advice, s.edge(Below), s.edge(Above), s.cliff(Below), s.cliff(Above))
+		advice = slices.Concat(advice, s.edge(Below, settled), s.edge(Above, settled), s.cliff(Below), s.cliff(Above))
 	}
 	return advice
 }

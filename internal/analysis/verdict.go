@@ -30,7 +30,9 @@ const (
 	// tieMargin is the share of the best config's room within which a difference is small.
 	tieMargin = 0.05
 	// manyTimes is the ratio of shortfalls that is plainly worse, if it holds between any two seeds.
+	// Far down a ranking luck does more, so there it grows to mostTimes.
 	manyTimes = 3
+	mostTimes = 10
 	// tiny stands for 0 where that itself would not do.
 	tiny = 1e-300
 )
@@ -71,7 +73,7 @@ func (b *Block) verdict(best, values []float64, rank int, overlap float64) Verdi
 	behind := estimateOf(difference(values, best, b.Loss), overlap)
 	level := significance / float64(rank)
 	switch {
-	case behind.chanceBelow(0) < level, b.isWorseByRatio(best, values, level, overlap):
+	case behind.chanceBelow(0) < level, b.isWorseByRatio(best, values, rank, overlap):
 		return Worse
 	case behind.chanceBelow(tieMargin*b.room(stat.Mean(best, nil))) > 1-significance:
 		return Tied
@@ -80,7 +82,8 @@ func (b *Block) verdict(best, values []float64, rank int, overlap float64) Verdi
 }
 
 // isWorseByRatio compares the logs of shortfalls. A large loss varies so much that its difference proves nothing.
-func (b *Block) isWorseByRatio(best, values []float64, level, overlap float64) bool {
+func (b *Block) isWorseByRatio(best, values []float64, rank int, overlap float64) bool {
+	level := significance / float64(rank)
 	bestLogs := apply(b.logShortfall, best)
 	logs := apply(b.logShortfall, values)
 	if floats.HasNaN(bestLogs) || floats.HasNaN(logs) {
@@ -88,7 +91,8 @@ func (b *Block) isWorseByRatio(best, values []float64, level, overlap float64) b
 	}
 	gap := slices.Min(logs) - slices.Max(bestLogs)
 	ownSpread := slices.Max(bestLogs) - slices.Min(bestLogs)
-	if gap >= math.Log(manyTimes)+ownSpread {
+	plainly := min(max(math.Sqrt(float64(rank)), manyTimes), mostTimes)
+	if gap >= math.Log(plainly)+ownSpread {
 		return true
 	}
 	// Of all ways to order the values, only one puts them wholly apart. That test assumes nothing of their spread.

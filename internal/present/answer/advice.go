@@ -54,16 +54,17 @@ func sideName(side analysis.Side) string {
 }
 
 func atEdge(a analysis.AtEdge) string {
-	finding := fmt.Sprintf("The winner's %s, %s, is at the %s edge of what was tried",
-		a.Param, Short(a.Value), sideName(a.Side))
-	if a.LevelsOff {
-		return finding + ", though results level off there."
-	}
 	change := "Widen it"
-	if a.NeedsTrials {
+	switch {
+	case a.Doubtful && a.NeedsTrials:
+		change = "Nothing shows that better lies beyond; to check, raise trials and set"
+	case a.Doubtful:
+		change = "Nothing shows that better lies beyond; to check"
+	case a.NeedsTrials:
 		change = "Raise trials and widen it"
 	}
-	return fmt.Sprintf("%s. %s: %s = %s", finding, change, a.Param, sweepfile.AxisText(a.Wider))
+	return fmt.Sprintf("The winner's %s, %s, is at the %s edge of what was tried. %s: %s = %s",
+		a.Param, Short(a.Value), sideName(a.Side), change, a.Param, sweepfile.AxisText(a.Wider))
 }
 
 func nearDivergence(a analysis.NearDivergence) string {

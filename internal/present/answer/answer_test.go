@@ -40,7 +40,7 @@ func TestAdviceInWords(t *testing.T) {
 		},
 		"peaked at epoch 5":                                     analysis.Overfitted{StepName: "epoch", Step: 5},
 		"was better at step 900":                                analysis.Overfitted{StepName: "step", Step: 900, Sampled: true},
-		"tried, though results level off there.":                analysis.AtEdge{LevelsOff: true},
+		"Nothing shows that better lies beyond":                 analysis.AtEdge{Wider: wider, Doubtful: true},
 		"lr, wd made no difference to any curve":                analysis.NoEffect{Params: []string{"lr", "wd"}},
 		"3 configs cannot be ranked: 2 pruned, 1 not finished.": analysis.Unranked{Configs: 3, Pruned: 2, Unfinished: 1},
 	} {
