@@ -4,12 +4,14 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"maps"
 	"os"
 	"slices"
+	"sync"
 )
 
 // A problem is a task, with the keys of a sweep file that give it its data and its shape.
@@ -83,13 +85,19 @@ func run(problems []problem, sweeps, freshSeeds int) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
+	tallies := make([]tally, len(problems))
+	failures := make([]error, len(problems))
+	var group sync.WaitGroup
+	for i, p := range problems {
+		group.Go(func() { tallies[i], failures[i] = measure(folder, p, sweeps, freshSeeds) })
+	}
+	group.Wait()
+	if err := errors.Join(failures...); err != nil {
+		return err
+	}
 	total := tally{}
-	for _, p := range problems {
-		counted, err := measure(folder, p, sweeps, freshSeeds)
-		if err != nil {
-			return err
-		}
-		counted.print(p.name)
+	for i, counted := range tallies {
+		counted.print(problems[i].name)
 		total.add(counted)
 	}
 	total.print("all problems")

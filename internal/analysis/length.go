@@ -16,8 +16,9 @@ const (
 	// The shares of the room that the last quarter must gain, or lose against the peak, for that to be worth saying.
 	gainWorthMore = 0.02
 	lossWorthStop = 0.05
-	// With one seed its noise is unknown, so a change must be this many times as large.
-	oneSeedFactor = 4
+	// The same, if there is only one seed.
+	gainOfOneSeed = 0.08
+	lossOfOneSeed = 0.4
 	// leastShareOfGain keeps a loss that approaches 0 from improving for ever. It is a share of all that was gained.
 	leastShareOfGain = 0.002
 	// jitters is how many times the noise from step to step a change must be.
@@ -105,13 +106,13 @@ func (b *Block) hasSettled(t *trend) bool {
 
 func lastQuarterOf(points int) int { return points * 3 / 4 }
 
-// bySeed measures each seed's curve.
-func (t *trend) bySeed(measure func(values []float64) float64) []float64 {
-	var results []float64
+// lossBetween returns, for each seed, how much worse it was at one index of the curve than at another.
+func (b *Block) lossBetween(t *trend, better, worse int) []float64 {
+	var losses []float64
 	for _, values := range t.seeds {
-		results = append(results, measure(values))
+		losses = append(losses, b.Loss(values[worse])-b.Loss(values[better]))
 	}
-	return results
+	return losses
 }
 
 // jitter estimates the noise from step to step in the later half of the curve, which a smooth curve does not have.
@@ -123,24 +124,25 @@ func (t *trend) jitter() float64 {
 	return stat.Mean(bends, nil)
 }
 
-// isBeyondNoise reports whether a change, measured for each seed, is over a share of the room and no accident.
-func (b *Block) isBeyondNoise(changes []float64, share, room float64) bool {
+// isBeyondNoise reports whether a change, measured for each seed, is surely over some amount.
+// With one seed its noise is unknown, so it must be over a larger amount.
+func (b *Block) isBeyondNoise(changes []float64, amount, amountForOne float64) bool {
 	if len(changes) == 1 {
-		return changes[0] > oneSeedFactor*share*room
+		return changes[0] > amountForOne
 	}
-	change := estimateOf(changes, b.overlap())
-	return change.mean > share*room && change.chanceBelow(0) < significance
+	return estimateOf(changes, b.overlap()).chanceBelow(amount) < significance
 }
 
 func (b *Block) stillImproving(t *trend) bool {
 	endedAtBest := t.peak >= t.last-len(t.losses)/endParts
 	gain := t.losses[t.lastQuarter-1] - t.losses[t.last]
 	wholeGain := t.losses[0] - t.losses[t.last]
-	if !endedAtBest || gain <= leastShareOfGain*wholeGain || gain <= jitters*t.jitter() {
+	room := b.room(t.Mean[t.last])
+	if !endedAtBest || gain <= max(gainWorthMore*room, leastShareOfGain*wholeGain, jitters*t.jitter()) {
 		return false
 	}
-	gains := t.bySeed(func(values []float64) float64 { return b.Loss(values[t.lastQuarter-1]) - b.Loss(values[t.last]) })
-	return b.isBeyondNoise(gains, gainWorthMore, b.room(t.Mean[t.last]))
+	gains := b.lossBetween(t, t.last, t.lastQuarter-1)
+	return b.isBeyondNoise(gains, 0, gainOfOneSeed*room)
 }
 
 // fellBack reports whether the whole last quarter was clearly worse than an earlier peak.
@@ -150,8 +152,8 @@ func (b *Block) fellBack(t *trend) bool {
 	if lost <= lossWorthStop*room || t.losses[t.last]-t.losses[t.peak] <= jitters*t.jitter() {
 		return false
 	}
-	losses := t.bySeed(func(values []float64) float64 { return b.Loss(values[t.last]) - b.Loss(values[t.peak]) })
-	return b.isBeyondNoise(losses, lossWorthStop, room)
+	losses := b.lossBetween(t, t.peak, t.last)
+	return b.isBeyondNoise(losses, lossWorthStop*room, lossOfOneSeed*room)
 }
 
 // keptFalling tells overfitting from instability, by the training loss after the peak.

@@ -3,14 +3,16 @@ package analysis
 import "math"
 
 const (
-	// gainWorthWider is the share of the room that a step beyond the edge must promise.
+	// gainWorthWider is the share of the room that the last step to the edge must have gained.
 	gainWorthWider = 0.02
+	// steadyShare is the share of the gain of the step before that it must also have kept.
+	steadyShare = 0.9
 	// continuousSteps is how many steps a continuous range is divided into.
 	continuousSteps = 5
 )
 
-// levelsOff reports whether little or nothing is to be gained beyond the edge. It takes the best results at the last
-// three steps towards the edge, and continues the parabola through them by one more.
+// levelsOff reports whether little or nothing is to be gained beyond the edge. It judges by the best results at
+// the last three steps towards it.
 func (s *survey) levelsOff(side Side) bool {
 	b := s.block
 	atEdge := b.Configs[s.config].Value
@@ -24,11 +26,7 @@ func (s *survey) levelsOff(side Side) bool {
 		share := func(value float64) float64 { return b.Loss(value) / max(b.room(atEdge), tiny) }
 		gains = difference([]float64{inside, further}, []float64{atEdge, inside}, share)
 	}
-	next := gains[0]
-	if !math.IsNaN(further) && gains[1] > next {
-		next -= gains[1] - next
-	}
-	return next < gainWorthWider
+	return gains[0] < gainWorthWider || gains[0] < steadyShare*gains[1]
 }
 
 // bestOfStep returns the best value at some steps inwards from the edge, or NaN.

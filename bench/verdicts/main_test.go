@@ -1,0 +1,26 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/sweep/sweep/internal/support/testkit"
+)
+
+func TestVerdictsAndAdviceHoldOnOtherSeeds(t *testing.T) {
+	const (
+		sweeps     = 60
+		freshSeeds = 20
+	)
+	counted, err := measure(t.TempDir(), heldOut[0], sweeps, freshSeeds)
+	testkit.Check(t, err)
+	for what, most := range map[string]float64{equalCalledWorse: 0.07, doubleCalledTied: 0} {
+		if got := counted[what]; got.of == 0 || got.share() > most {
+			t.Errorf("%s: %d of %d", what, got.times, got.of)
+		}
+	}
+	for _, what := range []string{longerHelped, wideningHelped} {
+		if got := counted[what]; got.of == 0 || got.share() < 0.9 {
+			t.Errorf("%s: %d of %d", what, got.times, got.of)
+		}
+	}
+}
