@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// A Standing sums up how one contender did in several comparisons.
-type Standing struct {
+// An Overall sums up how one contender did in several comparisons.
+type Overall struct {
 	Values      []any // of the parameters that are compared
 	Comparisons int   // that it took part in
 	// MeanRank is 1 if it always came first. Contenders with equal values share their mean rank.
@@ -15,11 +15,11 @@ type Standing struct {
 	Wins, Worse, AtEdge, Unranked int
 }
 
-// Standings sums comparisons up, the lowest mean rank first. Values of different tasks cannot be averaged; ranks can.
+// SumUp sums comparisons up, the lowest mean rank first. Values of different tasks cannot be averaged; ranks can.
 // Of several sets of seeds for one task and data set, only the first counts.
-func Standings(all []Comparison) []Standing {
-	var standings []Standing
-	places := map[string]int{} // in standings, by name
+func SumUp(all []Comparison) []Overall {
+	var overall []Overall
+	places := map[string]int{} // in overall, by name
 	counted := map[string]*Block{}
 	for _, c := range all {
 		counted[c.Subject()] = cmp.Or(counted[c.Subject()], c.Block)
@@ -31,33 +31,33 @@ func Standings(all []Comparison) []Standing {
 		})
 		for row, contender := range c.Rows {
 			if _, known := places[contender.Name]; !known {
-				places[contender.Name] = len(standings)
-				standings = append(standings, Standing{Values: contender.Values})
+				places[contender.Name] = len(overall)
+				overall = append(overall, Overall{Values: contender.Values})
 			}
 			rank := ranks[row] + float64(len(ranks)+1)/2
-			standings[places[contender.Name]].add(contender, rank, contender.Best.Value == c.Rows[0].Best.Value)
+			overall[places[contender.Name]].add(contender, rank, contender.Best.Value == c.Rows[0].Best.Value)
 		}
 	}
-	for i := range standings {
-		standings[i].MeanRank /= float64(standings[i].Comparisons)
+	for i := range overall {
+		overall[i].MeanRank /= float64(overall[i].Comparisons)
 	}
-	slices.SortStableFunc(standings, func(a, b Standing) int { return cmp.Compare(a.MeanRank, b.MeanRank) })
-	return standings
+	slices.SortStableFunc(overall, func(a, b Overall) int { return cmp.Compare(a.MeanRank, b.MeanRank) })
+	return overall
 }
 
 // add leaves the sum of the ranks in MeanRank.
-func (s *Standing) add(c Contender, rank float64, won bool) {
-	s.Comparisons++
-	s.MeanRank += rank
+func (o *Overall) add(c Contender, rank float64, won bool) {
+	o.Comparisons++
+	o.MeanRank += rank
 	switch {
 	case won:
-		s.Wins++
+		o.Wins++
 	case c.Best.Verdict == Worse:
-		s.Worse++
+		o.Worse++
 	case len(c.Best.Scores) == 0:
-		s.Unranked++
+		o.Unranked++
 	}
 	if len(c.Edges) > 0 {
-		s.AtEdge++
+		o.AtEdge++
 	}
 }
