@@ -27,7 +27,8 @@ var tuning = []problem{
 	},
 	{
 		name: "mlp, synthetic",
-		keys: "task = 'mlp'\nparams.hidden = 12\ndata = { builtin = 'synthetic', rows = 200, features = 20, noise = 0.6 }",
+		keys: "task = 'mlp'\nparams.hidden = 12\n" +
+			"data = { builtin = 'synthetic', rows = 200, features = 20, noise = 0.6 }",
 	},
 }
 

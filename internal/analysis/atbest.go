@@ -16,18 +16,19 @@ func (b *Block) atBestAdvice(ctx context.Context, r *database.Reader) ([]Advice,
 		return nil, nil
 	}
 	leaders := b.top(max(mostRescored/max(b.Seeds, 1), 2))
-	values, err := b.valuesAtBest(ctx, r, leaders)
+	values, err := b.valuesAtBest(ctx, r, append(leaders, Winner))
 	if err != nil {
 		return nil, err
 	}
 	lossOf := func(i int) float64 { return b.Loss(values[b.Configs[i].ID]) }
-	other := Winner
+	other := leaders[0]
 	for _, i := range leaders {
 		if lossOf(i) < lossOf(other) {
 			other = i
 		}
 	}
-	if other == Winner {
+	// A confirmed winner need not lead the search. That has nothing to do with best values.
+	if other == Winner || other == leaders[0] {
 		return nil, nil
 	}
 	return []Advice{OtherWinnerAtBest{

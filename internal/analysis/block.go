@@ -36,7 +36,7 @@ type Block struct {
 	// These are worked out when first needed.
 	order   func() []int // indexes of Configs, best first
 	columns func() []*column
-	ignored atomic.Pointer[[]string] // see WithoutEffect
+	ignored *atomic.Pointer[[]string] // see WithoutEffect
 }
 
 // A blockKey holds what configs must share to be ranked together.
@@ -106,6 +106,7 @@ func (b *Block) finish() {
 		b.Configs[place] = b.Configs[Winner]
 		b.Configs[Winner] = best
 	}
+	b.ignored = new(atomic.Pointer[[]string])
 	b.order = sync.OnceValue(b.sortAll)
 	b.columns = sync.OnceValue(b.readColumns)
 }

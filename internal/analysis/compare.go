@@ -85,7 +85,7 @@ func (c *Comparison) fill(ctx context.Context, r *database.Reader, groups []Grou
 			champions = append(champions, group.Members[0])
 		}
 	}
-	entries, err := c.entries(ctx, r, champions, func(place int) int { return c.rankOf(champions[place]) })
+	entries, err := c.entries(ctx, r, champions)
 	if err != nil {
 		return err
 	}

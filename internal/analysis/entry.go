@@ -93,10 +93,7 @@ func (b *Block) entry(ctx context.Context, r *database.Reader, i int) (Entry, er
 }
 
 // entries returns the configs at these indexes, each with its verdict against the first.
-// rankOf gives the rank in the block of the one at a place of the list.
-func (b *Block) entries(
-	ctx context.Context, r *database.Reader, indexes []int, rankOf func(place int) int,
-) ([]Entry, error) {
+func (b *Block) entries(ctx context.Context, r *database.Reader, indexes []int) ([]Entry, error) {
 	ignored, err := b.WithoutEffect(ctx, r)
 	if err != nil {
 		return nil, err
@@ -109,11 +106,11 @@ func (b *Block) entries(
 		}
 		entries[place].WithoutEffect = ignored
 	}
-	b.judge(entries, rankOf)
+	b.judge(entries)
 	return entries, nil
 }
 
 // Leaders returns the n best configs, best first.
 func (b *Block) Leaders(ctx context.Context, r *database.Reader, n int) ([]Entry, error) {
-	return b.entries(ctx, r, b.top(n), func(place int) int { return place + 1 })
+	return b.entries(ctx, r, b.top(n))
 }

@@ -128,7 +128,9 @@ func TestImportanceDoesNotDependOnTheSearch(t *testing.T) {
 		"slope": func(a, b float64) float64 { return math.Exp(3*a + 2*b) },
 		"wall":  func(a, b float64) float64 { return math.Abs(a-0.3) + math.Exp(3*b)/10 },
 	} {
-		var curve shape = func(p param.Values, _, step float64) float64 { return f(p.Float("a"), p.Float("b")) + 1/step }
+		var curve shape = func(p param.Values, _, step float64) float64 {
+			return f(p.Float("a"), p.Float("b")) + 1/step
+		}
 		want := sharesOf(t, "method = 'sobol'\ntrials = 512"+cube, curve.runner())
 		for _, search := range []string{
 			"method = 'bayes'\ntrials = 60",

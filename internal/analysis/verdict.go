@@ -147,18 +147,19 @@ func (e Entry) tied() *bool {
 }
 
 // judge gives each entry its verdict against the first.
-func (b *Block) judge(entries []Entry, rankOf func(place int) int) {
+func (b *Block) judge(entries []Entry) {
 	if len(entries) == 0 {
 		return
 	}
 	overlap := b.overlap()
+	rankOf := b.ranker(entries)
 	best := &entries[0]
 	if len(best.Scores) > 1 {
 		best.Verdict = IsBest
 	}
 	for place := 1; place < len(entries); place++ {
 		e := &entries[place]
-		e.Verdict = b.verdict(best.values(), e.values(), rankOf(place), overlap)
+		e.Verdict = b.verdict(best.values(), e.values(), rankOf(e.Value), overlap)
 		e.Tied = e.tied()
 		if e.Verdict == Same {
 			best.Verdict = Same
@@ -167,14 +168,25 @@ func (b *Block) judge(entries []Entry, rankOf func(place int) int) {
 	best.Tied = best.tied()
 }
 
-// rankOf counts the configs that did at least as well as the i-th, itself included.
-func (b *Block) rankOf(i int) int {
-	rank := 0
-	loss := b.Loss(b.Configs[i].Value)
-	for j := range b.Configs {
-		if b.Loss(b.Configs[j].Value) <= loss {
-			rank++
-		}
+// ranker returns a function that counts the configs that did at least as well as one of the entries, itself included.
+// It takes one pass over the configs, and does not sort them.
+func (b *Block) ranker(entries []Entry) func(value float64) int {
+	var losses []float64
+	for _, e := range entries {
+		losses = append(losses, b.Loss(e.Value))
 	}
-	return rank
+	slices.Sort(losses)
+	placeOf := func(value float64) int {
+		place, _ := slices.BinarySearch(losses, b.Loss(value))
+		return place
+	}
+	counts := make([]int, len(losses)+1)
+	for i := range b.Configs {
+		counts[placeOf(b.Configs[i].Value)]++
+	}
+	for place := range losses {
+		counts[place+1] += counts[place]
+	}
+	const runnerUp = 2 // also for the search's winner, if another config was confirmed
+	return func(value float64) int { return max(counts[placeOf(value)], runnerUp) }
 }

@@ -34,7 +34,8 @@ func Winners(ctx context.Context, r *database.Reader, q Query, n int) ([]Ranked,
 	leaders, err := b.Leaders(ctx, r, max(n, 0))
 	var winners []Ranked
 	for _, e := range leaders {
-		winners = append(winners, Ranked{Params: b.Values(e.Index), Metric: b.Metric, Value: e.Value, Runs: e.Runs()})
+		winner := Ranked{Params: b.Values(e.Index), Metric: b.Metric, Value: e.Value, Runs: e.Runs()}
+		winners = append(winners, winner)
 	}
 	return winners, err
 }

@@ -97,7 +97,8 @@ func (r *Reader) Sample(ctx context.Context, run int64, metric string, n int) (r
 }
 
 func (c *conn) pointsAt(ctx context.Context, run int64, metric string, steps []int64) (record.Series, error) {
-	return c.readPoints(ctx, run, metric, `WHERE step IN (SELECT value FROM json_each(?3)) ORDER BY step`, jsonOf(steps))
+	const clauses = `WHERE step IN (SELECT value FROM json_each(?3)) ORDER BY step`
+	return c.readPoints(ctx, run, metric, clauses, jsonOf(steps))
 }
 
 // spreadSteps returns the first step of each of about n equal stretches of a series, or all steps if they are no more.

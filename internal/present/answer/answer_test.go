@@ -38,11 +38,13 @@ func TestAdviceInWords(t *testing.T) {
 		"from 0.06667 to 0.05 over the last quarter. Set epochs = 40.": analysis.StillImproving{
 			From: 1. / 15, To: 0.05, Epochs: 40,
 		},
-		"peaked at epoch 5":                                     analysis.Overfitted{StepName: "epoch", Step: 5},
-		"was better at step 900":                                analysis.Overfitted{StepName: "step", Step: 900, Sampled: true},
-		"Nothing shows that better lies beyond":                 analysis.AtEdge{Wider: wider, Doubtful: true},
-		"lr, wd made no difference to any curve":                analysis.NoEffect{Params: []string{"lr", "wd"}},
-		"3 configs cannot be ranked: 2 pruned, 1 not finished.": analysis.Unranked{Configs: 3, Pruned: 2, Unfinished: 1},
+		"peaked at epoch 5":                      analysis.Overfitted{StepName: "epoch", Step: 5},
+		"was better at step 900":                 analysis.Overfitted{StepName: "step", Step: 900, Sampled: true},
+		"Nothing shows that better lies beyond":  analysis.AtEdge{Wider: wider, Doubtful: true},
+		"lr, wd made no difference to any curve": analysis.NoEffect{Params: []string{"lr", "wd"}},
+		"3 configs cannot be ranked: 2 pruned, 1 not finished.": analysis.Unranked{
+			Configs: 3, Pruned: 2, Unfinished: 1,
+		},
 	} {
 		if got := sentences(advice); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
