@@ -91,20 +91,19 @@ func (b *Block) withWinner(config int64) *Block {
 	return copied
 }
 
-// indexesOf finds ranked configs by their IDs, and leaves out those that the block lacks.
+// indexesOf finds configs of the block by their IDs.
 func (b *Block) indexesOf(ids []int64) []int {
-	const absent = -1
 	places := map[int64]int{}
 	for place, id := range ids {
 		places[id] = place
 	}
-	indexes := slices.Repeat([]int{absent}, len(ids))
+	indexes := make([]int, len(ids))
 	for i := range b.Configs {
-		if place, ok := places[b.Configs[i].ID]; ok && b.isRanked(i) {
+		if place, ok := places[b.Configs[i].ID]; ok {
 			indexes[place] = i
 		}
 	}
-	return slices.DeleteFunc(indexes, func(i int) bool { return i == absent })
+	return indexes
 }
 
 // IsAsSearched reports whether the block ranks all of a problem's configs by its own objective, as a race does.
@@ -140,19 +139,35 @@ func (b *Block) confirmation(ctx context.Context, r *database.Reader) (*Confirma
 		if !b.IsAsSearched(problem) {
 			continue
 		}
-		peer := slices.IndexFunc(b.Configs, func(c database.Config) bool { return c.Problem == problem })
-		standing, err := r.Race(ctx, problem.ID, b.Configs[peer].ID)
+		standing, err := r.Race(ctx, problem.ID, func(n int) []int64 { return b.leadersOf(problem, n) })
 		if err != nil {
 			return nil, err
 		}
 		if standing == nil {
 			continue
 		}
-		if c := confirmationOf(problem, standing); c != nil && len(b.indexesOf(c.order)) == len(c.order) {
-			return c, nil // else a sweep that is running has got ahead of the block
+		if c := confirmationOf(problem, standing); c != nil {
+			return c, nil
 		}
 	}
 	return nil, nil
+}
+
+// leadersOf returns the IDs of one problem's n best configs.
+func (b *Block) leadersOf(problem *database.Problem, n int) []int64 {
+	others := 0
+	for i := range b.Configs {
+		if b.Configs[i].Problem != problem {
+			others++
+		}
+	}
+	ids := []int64{}
+	for _, i := range b.top(n + others) {
+		if b.Configs[i].Problem == problem && len(ids) < n {
+			ids = append(ids, b.Configs[i].ID)
+		}
+	}
+	return ids
 }
 
 // confirmationOf returns nil for a race that has not ended.

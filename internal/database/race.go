@@ -39,24 +39,28 @@ func (r *Race) loss(trial race.Trial) (loss float64, ended bool) {
 	return run.loss, ok && run.Status != record.Pending && run.Status != record.Running
 }
 
-// Race returns the race among a problem's configs that have the same seeds as one of them, the peer.
-// It is nil if the problem has had no race, or none of those configs is ranked.
-func (r *Reader) Race(ctx context.Context, problem, peer int64) (*Race, error) {
-	return r.conn.race(ctx, problem, peer)
+// Race returns a problem's race, for a caller that has its ranking. leaders gives the IDs of the n best configs.
+// The race is nil if the problem has had none, or no config is ranked.
+func (r *Reader) Race(ctx context.Context, problem int64, leaders func(n int) []int64) (*Race, error) {
+	return r.conn.race(ctx, problem, func(size int) (string, any) { return `id` + inList, jsonOf(leaders(size)) })
 }
 
-// Race is as for a Reader.
+// Race is as for a Reader, among the configs that have the same seeds as one of them, the peer.
 func (c *Claim) Race(problem, peer int64) (*Race, error) {
+	const peers = `(problem_id, seeds) = (SELECT problem_id, seeds FROM config WHERE id = ?1)`
 	var found *Race
 	err := c.db.look(func() error {
 		var err error
-		found, err = c.db.conn.race(context.Background(), problem, peer)
+		found, err = c.db.conn.race(context.Background(), problem, func(int) (string, any) { return peers, peer })
 		return err
 	})
 	return found, err
 }
 
-func (c *conn) race(ctx context.Context, problem, peer int64) (*Race, error) {
+// candidates gives the SQL, with its one argument, for configs among which a field of some size is found.
+type candidates func(size int) (condition string, arg any)
+
+func (c *conn) race(ctx context.Context, problem int64, among candidates) (*Race, error) {
 	terms, err := c.first(`SELECT runs, first_seed, objectives FROM race JOIN problem ON id = problem_id WHERE id = ?`,
 		problem)
 	if err != nil || terms == nil {
@@ -72,17 +76,18 @@ func (c *conn) race(ctx context.Context, problem, peer int64) (*Race, error) {
 	if len(resolved) == 0 || r.Runs < race.MinRuns {
 		return nil, errMalformed
 	}
-	if err := c.readEntrants(ctx, r, problem, peer, resolved[0]); err != nil || r.Entrants == nil {
+	if err := c.readEntrants(ctx, r, among, resolved[0]); err != nil || r.Entrants == nil {
 		return nil, err
 	}
 	return r, c.readRaceRuns(ctx, r, resolved[0])
 }
 
-func (c *conn) readEntrants(ctx context.Context, r *Race, problem, peer int64, o objective.Objective) error {
-	query := `SELECT id, params, score, runs FROM config
-		WHERE problem_id = ?1 AND score IS NOT NULL AND seeds = (SELECT seeds FROM config WHERE id = ?2)
-		ORDER BY score * ?3, params LIMIT ?4`
-	args := []any{problem, peer, o.Loss(1), int64(race.FieldSize(r.Runs))}
+func (c *conn) readEntrants(ctx context.Context, r *Race, among candidates, o objective.Objective) error {
+	size := race.FieldSize(r.Runs)
+	condition, arg := among(size)
+	query := `SELECT id, params, score, runs FROM config WHERE ` + condition + ` AND score IS NOT NULL
+		ORDER BY score * ?2, params LIMIT ?3`
+	args := []any{arg, o.Loss(1), int64(size)}
 	return c.each(ctx, query, args, func(config row) error {
 		r.Entrants = append(r.Entrants, record.Config{ID: config.int(0), Params: config.text(1)})
 		r.SearchLosses = append(r.SearchLosses, o.Loss(config.float(2)))

@@ -2,6 +2,7 @@ package race
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -31,9 +32,18 @@ func gapBetween(losses, others []float64) sample {
 
 func (s sample) standardError() float64 { return s.std / math.Sqrt(s.size) }
 
+// criticalValues holds those that were worked out, by size and chance. A replay needs the same few hundreds of times.
+var criticalValues sync.Map
+
 // criticalValue is the value that Student's t exceeds with a given chance.
 func (s sample) criticalValue(chance float64) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: s.size - 1}.Quantile(1 - chance)
+	key := [2]float64{s.size, chance}
+	if known, ok := criticalValues.Load(key); ok {
+		return known.(float64)
+	}
+	value := distuv.StudentsT{Sigma: 1, Nu: s.size - 1}.Quantile(1 - chance)
+	criticalValues.Store(key, value)
+	return value
 }
 
 // lowerBound is a value that the true mean lies below with just the given chance.

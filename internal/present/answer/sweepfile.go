@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -42,6 +43,10 @@ func SweepFile(s analysis.Standings) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	program, err := toml.Marshal(spec.Table())
+	if err != nil {
+		return "", err
+	}
 	heading := "[params]"
 	if len(s.Leaders) > 1 {
 		heading = "[[configs]]"
@@ -49,14 +54,20 @@ func SweepFile(s analysis.Standings) (string, error) {
 	var text strings.Builder
 	text.WriteString(comments(s, spec))
 	text.Write(head)
+	text.Write(program)
 	for _, e := range s.Leaders {
-		if other := analysis.SpecOf(e.Problem); other == nil || !slices.Equal(other.Command, spec.Command) {
+		other := analysis.SpecOf(e.Problem)
+		if other == nil || !runAlike(other, spec) {
 			return "", errors.New("these configs ran with different commands, so no one file holds them; " +
 				"lower --top, or choose with --sweep")
 		}
-		text.WriteString(paramsTable(heading, s.Block.Values(e.Index)))
+		text.WriteString(paramsTable(heading, other.Spelled(s.Block.Values(e.Index))))
 	}
 	return text.String(), nil
+}
+
+func runAlike(a, b *sweepfile.Spec) bool {
+	return slices.Equal(a.Command, b.Command) && reflect.DeepEqual(a.Table(), b.Table())
 }
 
 func comments(s analysis.Standings, spec *sweepfile.Spec) string {
@@ -115,7 +126,7 @@ func dataTable(spec *sweepfile.Spec) map[string]any {
 func paramsTable(heading string, values param.Values) string {
 	text := "\n" + heading + "\n"
 	for _, name := range values.Names() {
-		text += sweepfile.KeyText(name) + " = " + scalar.Literal(values[name]) + "\n"
+		text += sweepfile.KeyText(name) + " = " + sweepfile.ValueText(values[name]) + "\n"
 	}
 	return text
 }
