@@ -25,6 +25,7 @@ type column struct {
 	kind        columnKind
 	required    bool // named in features or categorical, or the target: never left out
 	categorical bool // text even if it holds numbers
+	feedsModel  bool // a trained one, so its kind is given
 	whyLeftOut  string
 
 	onlyEmptyIsMissing bool // if it holds text
@@ -170,12 +171,16 @@ func (c *column) readFormattedNumber(cell string, line int) (float64, error) {
 		c.decimalMark = cmp.Or(provenMark(cell), c.fallbackMark)
 		if c.decimalMark == unknownMark {
 			return 0, fmt.Errorf(
-				`%s could have a decimal point or a decimal comma; set decimal = "." or "," under [data]`,
+				`%s could have a decimal point or a decimal comma; `+
+					`set decimal = "." or "," under [data], or to predict give --decimal`,
 				c.describeCell(cell, line))
 		}
 	}
 	// If the mark is still unknown the cell has none, and either reads it.
 	x, ok := parseNumber(cell, cmp.Or(c.decimalMark, ','))
+	if !ok && c.feedsModel {
+		return 0, fmt.Errorf("%s is not a number, as the model needs", c.describeCell(cell, line))
+	}
 	if !ok {
 		return 0, notANumber(c.describeCell(cell, line))
 	}

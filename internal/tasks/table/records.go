@@ -58,7 +58,8 @@ func (r fullReader) Read(buffer []byte) (int, error) {
 	return total, nil
 }
 
-var errEncoding = errors.New(`the text is not UTF-8; name its encoding under [data], such as encoding = "windows-1252"`)
+var errEncoding = errors.New(`the text is not UTF-8; name its encoding under [data], such as ` +
+	`encoding = "windows-1252", or to predict with --encoding`)
 
 // errWithLine returns what ended the scan early, if anything did.
 func (s *recordScanner) errWithLine() error {

@@ -134,7 +134,7 @@ func (s *Scanner) locateInputs(request Request, sample [][]string) error {
 	}
 	var absent []string
 	for _, input := range request.Inputs {
-		c := &column{Column: input, foldedName: fold(input.Name), kind: numericColumn}
+		c := &column{Column: input, foldedName: fold(input.Name), kind: numericColumn, feedsModel: true}
 		if h.positions[c.foldedName] == nil {
 			absent = append(absent, strconv.Quote(c.Name))
 			continue
