@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/support/scalar"
 )
 
 // maxBaselineSeeds bounds the splits that are drawn for a baseline. The mean of so many stands for any others.
@@ -21,17 +22,29 @@ func (d *Data) Baseline(seeds []int64) *record.Baseline {
 	if d.Classes != nil {
 		baseline.Class = d.Labels[commonest(d.countClasses(d.pool))]
 	}
+	// Rows that are drawn one by one, by class, give every seed the same counts.
+	seedsAgree := d.fixedValidation != nil || (d.Classes != nil && d.arrangement.IsFree())
+	var scores map[string]float64
 	for _, seed := range seeds[:min(len(seeds), maxBaselineSeeds)] {
-		train, validation := d.trainAndValidationRows(seed)
-		scores := map[string]float64{}
-		for prefix, rows := range map[string][]int32{"": train, "val_": validation, "test_": d.test} {
-			for name, score := range d.scoreGuess(train, rows) {
-				scores[prefix+name] = score
-			}
+		if scores == nil || !seedsAgree {
+			scores = d.scoreGuesses(seed)
 		}
 		baseline.Scores[seed] = scores
 	}
 	return baseline
+}
+
+func (d *Data) scoreGuesses(seed int64) map[string]float64 {
+	train, validation := d.trainAndValidationRows(seed)
+	scores := map[string]float64{}
+	for prefix, rows := range map[string][]int32{"": train, "val_": validation, "test_": d.test} {
+		for name, score := range d.scoreGuess(train, rows) {
+			if scalar.Finite(score) {
+				scores[prefix+name] = score
+			}
+		}
+	}
+	return scores
 }
 
 func commonest(counts []int) int { return slices.Index(counts, slices.Max(counts)) }

@@ -18,10 +18,13 @@ const (
 // findCopies returns each row's first copy, or nil unless there are more copies than chance explains.
 func findCopies(t *table.Table) []int32 {
 	features := len(t.Features)
-	if features > quickFeatures && countPairs(hashRows(t, quickFeatures)) == 0 {
+	if !mayHaveCopies(t) {
 		return nil
 	}
-	hashes := hashRows(t, features)
+	hashes := make([]uint64, t.Ends[0])
+	for row := range hashes {
+		hashes[row] = hashRow(t, row, features)
+	}
 	copies := countPairs(hashes)
 	if copies == 0 {
 		return nil
@@ -49,6 +52,21 @@ func findCopies(t *table.Table) []int32 {
 	return table.FirstRows(hashes)
 }
 
+// mayHaveCopies is a quick test. In a long table it samples by hash, which keeps a row's copies together,
+// and so overlooks only a number of copies that is too small to matter.
+func mayHaveCopies(t *table.Table) bool {
+	const sampleRows = 50_000
+	features := min(len(t.Features), quickFeatures)
+	highest := math.MaxUint64 / uint64(1+t.Ends[0]/sampleRows)
+	var sample []uint64
+	for row := range t.Ends[0] {
+		if hash := hashRow(t, row, features); hash <= highest {
+			sample = append(sample, hash)
+		}
+	}
+	return countPairs(sample) > 0
+}
+
 // mostByChance returns the pairs of copies that chance explains, from those expected of independent columns.
 // Columns that go together make many more, and then also many pairs that differ in just one column.
 func mostByChance(expected float64, hasNearCopies bool) float64 {
@@ -63,17 +81,13 @@ func mostByChance(expected float64, hasNearCopies bool) float64 {
 	return max(expected+deviations*math.Sqrt(expected), looseFactor*expected)
 }
 
-// hashRows hashes the target and the first features. A row's hash is the sum of its cells', so one can be taken out.
-func hashRows(t *table.Table, features int) []uint64 {
-	hashes := make([]uint64, t.Ends[0])
-	for row := range hashes {
-		hash := hashColumn(t, row, 0)
-		for feature, cell := range t.Row(row)[:features] {
-			hash += hashCell(1+feature, float64(cell))
-		}
-		hashes[row] = hash
+// hashRow hashes the target and the first features. It is the sum of their hashes, so one can be taken out.
+func hashRow(t *table.Table, row, features int) uint64 {
+	hash := hashColumn(t, row, 0)
+	for feature, cell := range t.Row(row)[:features] {
+		hash += hashCell(1+feature, float64(cell))
 	}
-	return hashes
+	return hash
 }
 
 // hashColumn hashes one cell. Column 0 is the target, and the features follow.
