@@ -75,8 +75,9 @@ func TestAdviceAppearsOnlyWhereItApplies(t *testing.T) {
 			want: []Advice{NoEffect{Params: []string{"unused"}}},
 		},
 		"edge of a plateau": {
-			file: "params.lr = [16, 32, 64]", shape: func(p param.Values, _, _ float64) float64 { return 9 + 1/p.Float("lr") },
-			want: []Advice{AtEdge{Param: "lr", Value: 64, Side: Above, Wider: longer, Doubtful: true}},
+			file:  "params.lr = [16, 32, 64]",
+			shape: func(p param.Values, _, _ float64) float64 { return 9 + 1/p.Float("lr") },
+			want:  []Advice{AtEdge{Param: "lr", Value: 64, Side: Above, Wider: longer, Doubtful: true}},
 		},
 		"edge after training has settled": {
 			file: "params.lr = [16, 32, 64]", shape: func(p param.Values, _, step float64) float64 {

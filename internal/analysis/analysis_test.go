@@ -54,7 +54,8 @@ func TestPairedTest(t *testing.T) {
 	b := []float64{1, 2, 3, 4, 5}
 	// The differences have mean 0.22 and variance 0.017, so t is 3.773, and 2.515 once corrected.
 	for overlap, want := range map[float64]float64{0: 0.019554, 0.25: 0.065677} {
-		if got := 2 * estimateOf(floats.SubTo(make([]float64, 5), a, b), overlap).chanceBelow(0); math.Abs(got-want) > 1e-5 {
+		got := 2 * estimateOf(floats.SubTo(make([]float64, 5), a, b), overlap).chanceBelow(0)
+		if math.Abs(got-want) > 1e-5 {
 			t.Errorf("overlap %v: p = %v, want %v", overlap, got, want)
 		}
 	}

@@ -71,7 +71,8 @@ func TestAnotherWinnerAtBestIsNamed(t *testing.T) {
 func TestParametersWithoutEffect(t *testing.T) {
 	const (
 		lists = "params = { a = [1, 2, 3], b = [true, false] }"
-		draws = "method = 'random'\ntrials = 20\nparams = { a = [1, 2], b = { min = 0, max = 1 }, c.min = 0, c.max = 1 }"
+		draws = "method = 'random'\ntrials = 20\n" +
+			"params = { a = [1, 2], b = { min = 0, max = 1 }, c.min = 0, c.max = 1 }"
 	)
 	onlyA := func(run *engine.Attempt) { run.Log(1, "val_loss", run.Params.Float("a")) }
 	ofB := func(run *engine.Attempt) float64 { return map[any]float64{true: 1}[run.Params["b"]] }
