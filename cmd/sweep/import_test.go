@@ -66,12 +66,14 @@ func (d *desk) matching(pattern string) []string {
 func TestImportKeepsEveryPointAndUID(t *testing.T) {
 	source := newDesk(t, "s.toml", "task = ['linear', 'beale']\nseeds = 2\nepochs = 3\nparams.lr = [0.001, 0.01, 1e9]")
 	source.sweep("start", "s.toml")
+	source.sweep("confirm", "s.toml", "--runs", "12")
 	d := newDesk(t)
 	d.importUnchanged(source)
 	d.expectSameAs(source)
 	for _, query := range []string{`SELECT uid FROM run UNION ALL SELECT uid FROM sweep`, `SELECT * FROM configs`} {
 		d.expect(query, fmt.Sprint(source.Rows(query)))
 	}
+	d.expectContains(d.sweep("best", "--format", "json"), source.sweep("best", "--format", "json"))
 }
 
 func TestImportLeavesFormatOneAsItIs(t *testing.T) {

@@ -64,6 +64,9 @@ func (m *merge) addProblems() error {
 			if err := m.ensureProblem(p); err != nil {
 				return err
 			}
+			if err := m.copyRace(p); err != nil {
+				return err
+			}
 			m.problems[p.twin.id] = wasHere
 		}
 	}

@@ -51,6 +51,16 @@ func (m *merge) execute(statement string) error {
 	return m.db.conn.each(m.ctx, statement, nil, func(row) error { return nil })
 }
 
+// copyRace copies the terms from which a confirmed winner follows. If both have raced, the longer race counts.
+func (m *merge) copyRace(p *listedProblem) error {
+	insert, err := m.db.conn.copyStatement("race", map[string]string{"problem_id": "?2"})
+	if err != nil {
+		return err
+	}
+	return m.db.conn.exec(insert+` FROM source.race s WHERE s.problem_id = ?1
+		ON CONFLICT DO UPDATE SET runs = max(runs, excluded.runs) WHERE first_seed = excluded.first_seed`, p.id, p.twin.id)
+}
+
 func (m *merge) copyConfigs() error {
 	changes := map[string]string{"id": "m.ours", "problem_id": "m.problem", "signature": "NULL"}
 	insert, err := m.db.conn.copyStatement("config", changes)
