@@ -143,7 +143,7 @@ func chosenStudies(c *cli.Context, path string, source *database.Source, needsOn
 		return nil, err
 	}
 	if !isOptuna {
-		return nil, usage("%s holds neither sweeps to import nor Optuna's studies", path)
+		return nil, usage("%s is an SQLite file, but not one of Optuna", path)
 	}
 	studies, err := optuna.Read(c.Context, source)
 	if err != nil {
