@@ -168,7 +168,9 @@ func chosenStudies(c *cli.Context, path string, source *database.Source, needsOn
 }
 
 func importForeign(c *cli.Context, sweeps ...database.ForeignSweep) error {
-	return importInto(c, func(db *database.DB) (database.Imported, error) { return db.ImportForeign(c.Context, sweeps) })
+	return importInto(c, func(db *database.DB) (database.Imported, error) {
+		return db.ImportForeign(c.Context, sweeps)
+	})
 }
 
 func importInto(c *cli.Context, action func(*database.DB) (database.Imported, error)) error {

@@ -187,7 +187,8 @@ func expectStudies(d *desk) {
 	d.expectContains(d.sweep("import", "study.db"), "Imported 0 runs; already here: 11")
 	d.expect(`SELECT name, metric, goal FROM sweeps`, "[[bowl value minimize] [two accuracy maximize]]")
 	d.expect(`SELECT status, steps FROM runs WHERE id <= 4`, "[[completed 4] [pruned 2] [failed 3] [diverged 5]]")
-	d.expect(`SELECT tags FROM runs WHERE id = 1`, `[[{"folds":"[1, 2]","host":"laptop","project":"demo","trial":"0"}]]`)
+	d.expect(`SELECT tags FROM runs WHERE id = 1`,
+		`[[{"folds":"[1, 2]","host":"laptop","project":"demo","trial":"0"}]]`)
 	d.expect(`SELECT count(*) FROM runs WHERE abs(final ->> 'value' - pow(params ->> 'x' - 1, 2)) < 1e-12`, "[[5]]")
 	d.expect(`SELECT count(*) FROM runs WHERE final ->> 'latency' = params ->> 'size'`, "[[3]]")
 	d.expect(`SELECT count(*) FROM runs WHERE params ->> 'kind' NOT IN ('a', 'b', 'None', 1)`, "[[0]]")
@@ -211,7 +212,8 @@ func TestImportFromRealOptuna(t *testing.T) {
 	expectStudies(d)
 	d.exits(0, d.launch("python", "-c", `import optuna
 optuna.load_study(study_name="bowl", storage="sqlite:///study.db").tell(8, 0.01)`))
-	d.expectContains(d.sweep("import", "study.db"), "Imported 1 run; already here: 11")
+	output := d.sweep("import", "study.db", "--study", "bowl", "--metric", "another_name")
+	d.expectContains(output, "Imported 1 run; already here: 8")
 	d.expect(`SELECT sweep, final ->> 'value' FROM runs WHERE id = 12`, "[[bowl 0.01]]")
 }
 

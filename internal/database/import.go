@@ -122,7 +122,7 @@ func (db *DB) newMerge(ctx context.Context) (*merge, error) {
 	m := &merge{db: db, ctx: ctx, theirs: theirs, ours: ours, problems: map[int64]bool{}}
 	for _, run := range theirs.runs {
 		if !validUID().MatchString(run.uid) {
-			return nil, input.Errorf("the source is damaged: %q is no name for the folder of its run %d", run.uid, run.id)
+			return nil, input.Errorf("the source is damaged: %q is no name for the folder of run %d", run.uid, run.id)
 		}
 		if run.isWanted() {
 			m.wanted = append(m.wanted, run)

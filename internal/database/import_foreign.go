@@ -58,7 +58,7 @@ func (db *DB) ImportForeign(ctx context.Context, sweeps []ForeignSweep) (Importe
 
 func (db *DB) fillWithForeign(private *DB, sweeps []ForeignSweep) error {
 	for _, s := range sweeps {
-		if err := db.look(func() error { return db.nameValueAsHere(s) }); err != nil {
+		if err := db.look(func() error { return db.nameAsBefore(s) }); err != nil {
 			return err
 		}
 		if err := private.change(func() error { return private.addForeign(s) }); err != nil {
@@ -68,20 +68,30 @@ func (db *DB) fillWithForeign(private *DB, sweeps []ForeignSweep) error {
 	return nil
 }
 
-// nameValueAsHere gives a search's unnamed value the name that it has got here since an earlier import.
-func (db *DB) nameValueAsHere(s ForeignSweep) error {
-	if s.Method == TrackMethod || s.Objectives[0].Metric != objective.Unnamed {
+// nameAsBefore gives a search's values the names that those of its earlier trials have here. The user may have chosen
+// those, then or since.
+func (db *DB) nameAsBefore(s ForeignSweep) error {
+	if s.Method == TrackMethod {
 		return nil
 	}
-	here, err := db.conn.first(`SELECT objectives ->> '$[0].metric' FROM sweep WHERE uid = ?`, foreignUID(s.Key))
-	if err != nil || here == nil || here.text(0) == "" {
+	var uids []string
+	for _, run := range s.Runs {
+		uids = append(uids, foreignUID(run.Key))
+	}
+	names, err := column[string](db.conn, `SELECT name FROM series WHERE run_id = (
+		SELECT min(id) FROM run WHERE outcome = 'finished' AND uid`+inList+`
+		AND id NOT IN (SELECT run_id FROM origin) -- it has not run again here
+	) ORDER BY position`, jsonOf(uids))
+	if err != nil || len(names) != len(s.Objectives) {
 		return err
+	}
+	renamed := map[string]string{}
+	for i, o := range s.Objectives {
+		renamed[o.Metric] = names[i]
 	}
 	for _, run := range s.Runs {
 		for i := range run.Series {
-			if run.Series[i].Name == objective.Unnamed {
-				run.Series[i].Name = here.text(0)
-			}
+			run.Series[i].Name = renamed[run.Series[i].Name]
 		}
 	}
 	return nil
@@ -113,7 +123,8 @@ func (db *DB) addForeignProblem(s ForeignSweep) (int64, error) {
 		return db.trackedProblem(sweep)
 	}
 	added, err := db.conn.first(`INSERT INTO problem (sweep_id, task, fingerprint, command, version, spec, objectives)
-		VALUES (?, ?, '', ?, 1, ?, ?) RETURNING id`, sweep, s.Name, noCommand, s.Spec, jsonOf(s.Objectives.Resolve(nil)))
+		VALUES (?, ?, '', ?, 1, ?, ?) RETURNING id`,
+		sweep, s.Name, noCommand, s.Spec, jsonOf(s.Objectives.Resolve(nil)))
 	if err != nil {
 		return 0, err
 	}

@@ -40,7 +40,9 @@ func (m *merge) placeRuns() ([]runCopy, error) {
 				return nil, err
 			}
 		}
-		copies[i] = runCopy{from: run, id: m.idOf(run), config: config.id, problem: config.problem.id, uid: m.uidOf(run)}
+		copies[i] = runCopy{
+			from: run, id: m.idOf(run), config: config.id, problem: config.problem.id, uid: m.uidOf(run),
+		}
 	}
 	return copies, configs.flush()
 }

@@ -18,7 +18,8 @@ func (c *conn) copyStatement(table string, changes map[string]string) (string, e
 	for i, name := range columns {
 		values[i] = cmp.Or(changes[name], "s."+name)
 	}
-	return `INSERT INTO main.` + table + ` (` + strings.Join(columns, ", ") + `) SELECT ` + strings.Join(values, ", "), nil
+	insert := `INSERT INTO main.` + table + ` (` + strings.Join(columns, ", ") + `)`
+	return insert + ` SELECT ` + strings.Join(values, ", "), nil
 }
 
 func (m *merge) copyRows() ([]runCopy, error) {
@@ -58,7 +59,8 @@ func (m *merge) copyRace(p *listedProblem) error {
 		return err
 	}
 	return m.db.conn.exec(insert+` FROM source.race s WHERE s.problem_id = ?1
-		ON CONFLICT DO UPDATE SET runs = max(runs, excluded.runs) WHERE first_seed = excluded.first_seed`, p.id, p.twin.id)
+		ON CONFLICT DO UPDATE SET runs = max(runs, excluded.runs) WHERE first_seed = excluded.first_seed`,
+		p.id, p.twin.id)
 }
 
 func (m *merge) copyConfigs() error {

@@ -30,7 +30,8 @@ func Read(folder string) (database.ForeignSweep, error) {
 		return database.ForeignSweep{}, err
 	}
 	sweep := database.ForeignSweep{
-		Key: "tensorboard " + root, Name: filepath.Base(root), Method: database.TrackMethod, Objectives: objective.Default(),
+		Key: "tensorboard " + root, Name: filepath.Base(root),
+		Method: database.TrackMethod, Objectives: objective.Default(),
 	}
 	found, err := findRuns(os.DirFS(root))
 	if err != nil {

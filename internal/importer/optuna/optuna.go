@@ -91,7 +91,10 @@ func Read(ctx context.Context, source *database.Source) ([]*Study, error) {
 		add   func(row) error
 	}{
 		{query: `SELECT study_id, study_name FROM studies ORDER BY study_id`, add: r.addStudy},
-		{query: `SELECT study_id, direction FROM study_directions` + ofStudies + ` ORDER BY objective`, add: r.addGoal},
+		{
+			query: `SELECT study_id, direction FROM study_directions` + ofStudies + ` ORDER BY objective`,
+			add:   r.addGoal,
+		},
 		{
 			query: `SELECT study_id, value_json FROM study_system_attributes` + ofStudies +
 				` WHERE key = 'study:metric_names'`,
@@ -99,7 +102,8 @@ func Read(ctx context.Context, source *database.Source) ([]*Study, error) {
 		},
 		{query: `SELECT study_id, key, value_json FROM study_user_attributes` + ofStudies, add: r.addStudyAttribute},
 		{
-			query: `SELECT trial_id, study_id, number, state, CAST(datetime_start AS TEXT), CAST(datetime_complete AS TEXT)
+			query: `SELECT trial_id, study_id, number, state,
+				CAST(datetime_start AS TEXT), CAST(datetime_complete AS TEXT)
 				FROM trials` + ofStudies + ` ORDER BY trial_id`,
 			add: r.addTrial,
 		},

@@ -68,9 +68,7 @@ func (t *translator) writeCommand(parameters []*parameter) {
 			command = append(command, t.expand(given, word, parameters))
 		}
 	}
-	if len(command) > 1 && command[0] == "env" && !strings.Contains(command[1], "=") && !strings.HasPrefix(command[1], "-") {
-		command = command[1:] // env has nothing to do
-	}
+	command = withoutIdleEnv(command)
 	if slices.Contains(macros, jsonFileMacro) {
 		writeFile := []string{"sh", "-c", `printf %s "$1" > "$2" && shift 2 && exec "$@"`, "sh"}
 		command = slices.Concat(writeFile, []string{object(parameters, "json"), jsonFile}, command)
@@ -79,6 +77,17 @@ func (t *translator) writeCommand(parameters []*parameter) {
 	if style != sweepfile.JoinedFlags {
 		t.write(given, "args = "+scalar.Literal(string(style)))
 	}
+}
+
+// withoutIdleEnv drops env from the start of a command, unless it is given a variable or a flag.
+func withoutIdleEnv(command []string) []string {
+	if len(command) < 2 || command[0] != "env" || strings.Contains(command[1], "=") {
+		return command
+	}
+	if strings.HasPrefix(command[1], "-") {
+		return command
+	}
+	return command[1:]
 }
 
 func commandWords(command *node) []string {
@@ -143,7 +152,7 @@ func (m argsMacro) words(parameters []*parameter) []string {
 		switch {
 		case m.switches && slices.ContainsFunc(p.listed, (*node).isTruth):
 			if slices.ContainsFunc(p.listed, func(value *node) bool { return value.isNull() || value.isList() }) {
-				p.failf("${args_no_boolean_flags} is not supported for %s, which mixes true or false with null or lists", p.name)
+				p.failf("${args_no_boolean_flags} cannot pass %s, which mixes truth values with null or lists", p.name)
 			}
 			all = append(all, "{--"+p.name+"}")
 		case m.separate:

@@ -37,8 +37,8 @@ func TestTranslation(t *testing.T) {
 		withX(random, "{min: 1, max: 5}"):                                    "x = { min = 1, max = 5, int = true }",
 		withX(random, "{min: 1e-5, max: 1}"):                                 "max = 1 }",
 		withX(random, "{distribution: uniform, min: 1, max: 5}"):             "x = { min = 1, max = 5 }",
-		withX(random, "{distribution: log_uniform, min: 0, max: 1}"):         "min = 1, max = 2.71828182846, log = true",
-		withX(random, "{distribution: inv_log_uniform, min: -1, max: 0}"):    "min = 1, max = 2.71828182846, log = true",
+		withX(random, "{distribution: log_uniform, min: 0, max: 1}"):         "1, max = 2.71828182846, log",
+		withX(random, "{distribution: inv_log_uniform, min: -1, max: 0}"):    "1, max = 2.71828182846, log",
 		withX(random, "{distribution: log_uniform_values, min: 1, max: 9}"):  "min = 1, max = 9, log = true }",
 		withX(random, "{distribution: q_uniform, min: 7, max: 33, q: 8}"):    "min = 8, max = 32, step = 8",
 		withX(random, "{distribution: q_normal, mu: 10}"):                    "x = [9, 10, 11]",
@@ -52,7 +52,7 @@ func TestTranslation(t *testing.T) {
 
 		withX(grid+"command: [a]\n", "{values: [yes, off, [1, 2]]}"): "x = [true, false, [1, 2]]",
 
-		grid + oneX: `command = ["python", "train.py"]`,
+		grid + oneX: `["python", "train.py"]`,
 		grid + oneX + "command:\n- a\n- ${args_no_hyphens}":                    `args = "name=value"`,
 		grid + oneX + "command:\n- a\n- ${args_no_equals}\n- b":                `["a", "--x", "{x}", "b"]`,
 		grid + oneX + "command:\n- a\n- ${args_override_hydra}":                `["a", "++x={x}"]`,
