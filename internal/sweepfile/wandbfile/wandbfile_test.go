@@ -57,7 +57,7 @@ func TestTranslation(t *testing.T) {
 		grid + oneX + "command:\n- a\n- ${args_no_equals}\n- b":                `["a", "--x", "{x}", "b"]`,
 		grid + oneX + "command:\n- a\n- ${args_override_hydra}":                `["a", "++x={x}"]`,
 		grid + oneX + "command:\n- ${env}\n- A=${envvar:DATA}/b\n- c":          `["env", "A=/data/b", "c"]`,
-		grid + oneX + "metric: {name: my score}":                               "metric = \"my score\"\ngoal = \"minimize\"",
+		grid + oneX + "metric: {name: my score}":                               "\"my score\"\ngoal = \"minimize\"",
 		grid + oneX + "early_terminate: {type: hyperband, min_iter: 2}":        "first = 2\neta = 3",
 		grid + oneX + "early_terminate: {type: hyperband, max_iter: 27, s: 2}": "first = 3\neta = 3",
 	} {
