@@ -29,7 +29,8 @@ func Winners(ctx context.Context, r *database.Reader, q Query, n int) ([]Ranked,
 	}
 	b := blocks[0]
 	if last := blocks[len(blocks)-1]; last.Subject() != b.Subject() {
-		return nil, fmt.Errorf("there is a winner for %s and another for %s; name one task", b.Subject(), last.Subject())
+		return nil, fmt.Errorf("there is a winner for %s and another for %s; name one task",
+			b.Subject(), last.Subject())
 	}
 	leaders, err := b.Leaders(ctx, r, max(n, 0))
 	var winners []Ranked
