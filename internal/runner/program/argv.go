@@ -89,7 +89,7 @@ func (in *Invocation) isParameter(name string) bool {
 	return in.given[name] != nil || slices.ContainsFunc(in.spec.AllEntries(), isNamed)
 }
 
-// optionalFlag returns what a word such as {--depth} becomes: nothing for false or no value, and just the flag for true.
+// optionalFlag returns what a word such as {--depth} becomes: nothing for false or no value, and the flag for true.
 func (in *Invocation) optionalFlag(flag, name string) []string {
 	in.placed[name] = true
 	switch value := in.values[name]; value {

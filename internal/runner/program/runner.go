@@ -35,7 +35,7 @@ type Runner struct {
 	Home Home
 	// Grace is how long a program has to end after the context has. The default is half a second.
 	Grace time.Duration
-	// WatchFolder has the user told when runs write the same file. It needs all of the sweep's runs to be this runner's.
+	// WatchFolder has the user told when runs write the same file. This runner must then make all the runs.
 	WatchFolder bool
 	// Expected is the code that the sweep's other runs have. If it is nil, that is the code of this runner's first.
 	Expected *record.Code

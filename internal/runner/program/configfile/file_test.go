@@ -35,7 +35,10 @@ func TestSetChangesOnlyThatValue(t *testing.T) {
 	value := scalar.ListOf(1e-5, scalar.Decimal(1), 2.0)
 	const inYAML = "[1.0e-05, 1.0, 2]"
 	tests := []struct{ ending, text, name, want string }{
-		{ending: ".yaml", text: "z: 1e-3\na: !x no\nb:\n", name: "b.c", want: "z: 1e-3\na: !x no\nb:\n  c: " + inYAML + "\n"},
+		{
+			ending: ".yaml", text: "z: 1e-3\na: !x no\nb:\n", name: "b.c",
+			want: "z: 1e-3\na: !x no\nb:\n  c: " + inYAML + "\n",
+		},
 		{ending: ".yaml", text: "", name: "a", want: "a: " + inYAML + "\n"},
 		{ending: ".yaml", text: "a.b: 1\n", name: "a.b", want: "a.b: " + inYAML + "\n"},
 		{ending: ".yaml", text: "a: [1, {b: 2}]\n", name: "a.1.b", want: "a: [1, {b: " + inYAML + "}]\n"},
@@ -45,7 +48,10 @@ func TestSetChangesOnlyThatValue(t *testing.T) {
 			ending: ".yaml", text: "a: &x {c: {d: 1, e: 2}}\nb: {<<: *x}\n", name: "b.c.d",
 			want: "a: &x {c: {d: 1, e: 2}}\nb: {<<: *x, c: {d: " + inYAML + ", e: 2}}\n",
 		},
-		{ending: ".json", text: `{"z": 1.0, "a": [{"b": 0}]}`, name: "a.0.b", want: `{"z": 1.0, "a": [{"b": [1e-05,1.0,2]}]}`},
+		{
+			ending: ".json", text: `{"z": 1.0, "a": [{"b": 0}]}`, name: "a.0.b",
+			want: `{"z": 1.0, "a": [{"b": [1e-05,1.0,2]}]}`,
+		},
 		{ending: ".json", text: `{"a.b": 1}`, name: "a.b", want: `{"a.b": [1e-05,1.0,2]}`},
 		{ending: ".toml", text: "z = 1.0\n", name: "a.b", want: "z = 1.0\n\n[a]\nb = [0.00001, 1.0, 2]\n"},
 	}
