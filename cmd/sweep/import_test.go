@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	formatOne     = "../../internal/database/testdata/format-1.db"
+	formatOne     = "../../internal/database/testdata/format-1-small.db"
 	capturedStudy = "testdata/optuna/study.db"
 
 	savingSweep = `command = ["sh", "-c", "echo {x} > $SWEEP_RUN_DIR/model.txt; echo val_loss={x}"]
