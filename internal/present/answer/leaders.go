@@ -37,8 +37,12 @@ func StandingsTitle(s analysis.Standings) string {
 }
 
 // verdictWords are those of the column "vs best".
-var verdictWords = map[race.Verdict]string{
-	race.Won: "best", race.AsGood: "tied", race.Unclear: "unclear", race.Worse: "worse", race.Failed: "failed",
+var verdictWords = map[race.Verdict]analysis.Verdict{
+	race.Won:     analysis.IsBest,
+	race.AsGood:  analysis.Tied,
+	race.Unclear: analysis.TooFewSeeds,
+	race.Worse:   analysis.Worse,
+	race.Failed:  "failed",
 }
 
 // Standings lays out the Leaders. After a race they have its verdicts, and the winner its confirmed value.
@@ -54,7 +58,7 @@ func Standings(s analysis.Standings) Table {
 	column := slices.Index(t.Columns, verdictColumn)
 	for row, e := range s.Leaders {
 		if verdict, raced := s.Verdict(e.ID); raced {
-			t.Rows[row][column] = verdictWords[verdict]
+			t.Rows[row][column] = string(verdictWords[verdict])
 		}
 	}
 	if e := s.Estimate(); e != nil {
@@ -90,7 +94,7 @@ func Leaders(b *analysis.Block, leaders []analysis.Entry) Table {
 		t.addColumn("version", func(row int) any { return leaders[row].Problem.Version })
 	}
 	for _, name := range shownParams(b) {
-		t.addColumn(name, func(row int) any { return shortCell(configs[row][name]) })
+		t.addColumn(name, func(row int) any { return paramCell(leaders[row], name, configs[row][name]) })
 	}
 	t.addScores(b.Metric, leaders)
 	for _, name := range namesIn(finals) {
