@@ -31,6 +31,7 @@ func predictCommand() *cli.Command {
 		Flags: []cli.Flag{
 			choice("format", "how to print", "csv", output.Formats...),
 			&cli.StringFlag{Name: "encoding", Usage: "the `ENCODING` of the file, if not that of the training file"},
+			&cli.StringSliceFlag{Name: "missing", Usage: "a further `SPELLING` of a missing cell; may be repeated"},
 			choice("decimal", "the decimal mark, where the file does not prove it", "", ".", ","),
 			dbFlag(),
 		},
@@ -62,6 +63,10 @@ func predict(c *cli.Context) error {
 	request := predictor.Request()
 	request.Encoding = cmp.Or(c.String("encoding"), request.Encoding)
 	request.Decimal = c.String("decimal")
+	request.Missing = slices.Concat(request.Missing, c.StringSlice("missing"))
+	if model.Reading == nil && !c.IsSet("missing") {
+		advise("This model does not say how its file was read. If [data] listed codes under missing, give --missing.")
+	}
 	rows, err := interruptible(c, func() (*table.Scanner, error) { return table.NewScanner(file, name, request) })
 	if err != nil {
 		return usage("%s: %w", name, err)

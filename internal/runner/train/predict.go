@@ -109,6 +109,7 @@ func (p *Predictor) Request() table.Request {
 		},
 		Identifiers:  reading.Identifiers,
 		FileColumns:  reading.Columns,
+		MayBeWider:   p.model.Reading == nil,
 		UsualDecimal: reading.Decimal,
 	}
 	for _, c := range p.columns {

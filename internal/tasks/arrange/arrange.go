@@ -40,7 +40,7 @@ func Find(t *table.Table, options table.Options) Arrangement {
 	for _, id := range ids {
 		named := options.Group != ""
 		isPanel := series != nil && spansTheSeries(id.Firsts, series.Values)
-		if isPanel && !named && (options.Time != "" || !decidesTarget(id.Firsts, targets)) {
+		if isPanel && !named && (options.Time != "" || !isAboutIDs(id.Firsts, targets)) {
 			a.explain("each %s runs through the series, so it is on both sides; group = %[1]q keeps it on one", id.Name)
 			continue
 		}
@@ -51,7 +51,9 @@ func Find(t *table.Table, options table.Options) Arrangement {
 		a.explain("rows with the same %s stay together, since %s (%s)",
 			id.Name, whyGrouped(named), words.Count(countGroups(id.Firsts), "group"))
 		if isPanel && options.Time == "" {
-			series = nil // the groups all end at about the same time, so none are the latest
+			a.explain("not by %s, since each %s runs through the series; time = %q holds out the latest rows instead",
+				series.Name, id.Name, series.Column)
+			series = nil
 		}
 	}
 	if !options.NoGroup && series == nil { // in a series, the same values at another time are a new row

@@ -55,8 +55,13 @@ func countGroups(firsts []int32) int {
 	return count
 }
 
-// decidesTarget reports whether every row has the target of the first in its group.
-func decidesTarget(firsts []int32, targets []float64) bool {
+// isAboutIDs tells a study of many patients, which should carry over to new ones, from a forecast for a few shops.
+// It has more groups than rows for each, or one target for each group.
+func isAboutIDs(firsts []int32, targets []float64) bool {
+	groups := countGroups(firsts)
+	if groups*groups > len(firsts) {
+		return true
+	}
 	for row, first := range firsts {
 		if targets[row] != targets[first] {
 			return false

@@ -17,7 +17,8 @@ type ID struct {
 
 // A Time is a column of the main file that may put its rows in order.
 type Time struct {
-	Name   string
+	Column string
+	Name   string    // also says what refines the column
 	Values []float64 // by row; NaN where there is none
 }
 
@@ -109,7 +110,7 @@ func (r *reader) finishKeys() error {
 		}
 		values := k.chooseReading()
 		if values != nil {
-			r.table.Times = append(r.table.Times, r.withMonths(Time{Name: k.Name, Values: values}))
+			r.table.Times = append(r.table.Times, r.withMonths(Time{Column: k.Name, Name: k.Name, Values: values}))
 		} else if k.named {
 			return fmt.Errorf("the dates in %q could have the day or the month first; "+
 				"write them as 2024-01-31, or sort the rows by them", k.Name)
@@ -130,7 +131,8 @@ func (r *reader) withMonths(years Time) Time {
 	for row := range years.Values {
 		years.Values[row] += (r.valueAt(row, feature) - 1) / monthsPerYear
 	}
-	return Time{Name: years.Name + " and " + r.features[feature].Name, Values: years.Values}
+	years.Name += " and " + r.features[feature].Name
+	return years
 }
 
 func (r *reader) finishID(k *key) {

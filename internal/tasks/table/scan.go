@@ -19,8 +19,9 @@ type Request struct {
 	Inputs []Column
 	// Identifiers names columns to pass on if the file has them. So is any column that is named like an id.
 	Identifiers []string
-	// FileColumns is the width of the training file, if that had no header and this is known.
+	// FileColumns is the width of the training file, if that had no header. With MayBeWider it is the least width.
 	FileColumns int
+	MayBeWider  bool
 	// UsualDecimal is the mark for a file that proves none.
 	UsualDecimal string
 }
@@ -116,7 +117,7 @@ func numberAsInTraining(found layout, request Request) (layout, error) {
 	width := len(found.names)
 	target, _ := strconv.Atoi(request.Target)
 	switch {
-	case width == request.FileColumns:
+	case width == request.FileColumns, width > request.FileColumns && request.MayBeWider:
 		return found, nil
 	case width == request.FileColumns-1 && target > 0:
 		found.names = slices.Delete(numberedNames(request.FileColumns), target-1, target)
