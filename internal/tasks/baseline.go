@@ -77,7 +77,7 @@ func (d *Data) scoreGuess(train, rows []int32) map[string]float64 {
 	scores := map[string]float64{"loss": loss, "accuracy": float64(counts[commonest(trainCounts)]) / total}
 	if d.ranking.recorded {
 		scores["auc"] = 0.5
-		scores["average_precision"] = float64(counts[d.positive]) / total
+		scores["average_precision"] = float64(counts[d.ranking.positive]) / total
 	}
 	return scores
 }

@@ -32,7 +32,7 @@ type Data struct {
 	validationShare float64 // of the pool
 	validationCount int     // of seed 0; other seeds differ only if rows are grouped
 
-	ranking
+	ranking ranking
 }
 
 // Load reads the source and checks that it suits the task.

@@ -154,7 +154,7 @@ func (n *network) rankPositives(ctx context.Context, rows []int32) error {
 	return nil
 }
 
-func (n *network) isNegative(row int32) bool { return n.split.classOf(row) != n.split.positive }
+func (n *network) isNegative(row int32) bool { return n.split.classOf(row) != n.split.ranking.positive }
 
 // rankNegatives takes the outputs of the last forward pass.
 func (n *network) rankNegatives(chunk []int32) {
@@ -175,7 +175,7 @@ func (n *network) logOdds(row, lane int) float32 {
 	if n.outputs.Cols == 2 {
 		ofSecondClass = n.outputs.Data[n.outputs.ColStep+index] - ofSecondClass
 	}
-	if n.split.positive == 0 {
+	if n.split.ranking.positive == 0 {
 		return -ofSecondClass
 	}
 	return ofSecondClass

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -66,32 +65,6 @@ func (c *predictorColumn) add(index int, input Input) {
 	}
 	c.categories[*input.Category] = index
 	c.Categories = append(c.Categories, *input.Category)
-}
-
-func (m *Model) check() error {
-	if m.Format > modelFormat {
-		return fmt.Errorf("the model has format %d, which needs a newer sweep", m.Format)
-	}
-	if m.Target == nil || len(m.Inputs) == 0 || len(m.Layers) == 0 {
-		return errors.New("it is not a saved model, which has inputs, layers and a target")
-	}
-	width := len(m.Inputs)
-	for i, layer := range m.Layers {
-		isUneven := slices.ContainsFunc(layer.Weights, func(row []float32) bool { return len(row) != len(layer.Bias) })
-		if len(layer.Weights) != width || isUneven {
-			return fmt.Errorf("the weights of layer %d do not fit its inputs and its bias", i+1)
-		}
-		if layer.Activation != "" && layer.Activation != relu {
-			return fmt.Errorf("layer %d has the unknown activation %q", i+1, layer.Activation)
-		}
-		width = len(layer.Bias)
-	}
-	classes := len(m.Target.Classes)
-	fits := width == max(classes, 1) || (width == 1 && classes == 2)
-	if !fits || len(m.Target.Names()) != classes {
-		return errors.New("the last layer does not fit the target")
-	}
-	return nil
 }
 
 // Request says what the model needs of a table.
