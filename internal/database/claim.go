@@ -23,6 +23,11 @@ type Claim struct {
 // a program's sweep of the same name, whose file is gone, is this one.
 func (db *DB) Claim(spec *sweepfile.Spec, moved bool) (*Claim, error) {
 	c := &Claim{db: db, spec: spec}
+	if spec.Command != nil {
+		if err := db.makeRoot(); err != nil {
+			return c, err
+		}
+	}
 	err := db.change(func() error {
 		if err := db.own(); err != nil {
 			return err

@@ -151,7 +151,7 @@ func (db *DB) addConfigs(problem int64, configs []*record.Config) error {
 	if err != nil {
 		return err
 	}
-	rows := db.bulk(`INSERT INTO config (id, problem_id, params) VALUES ROWS`, 3)
+	rows := db.bulk(`INSERT OR FAIL INTO config (id, problem_id, params) VALUES ROWS`, 3)
 	for _, config := range configs {
 		if config.ID != 0 {
 			continue
@@ -170,7 +170,7 @@ func (db *DB) addRuns(configs []*record.Config, purpose string) error {
 	if err != nil {
 		return err
 	}
-	rows := db.bulk(`INSERT INTO run (id, uid, config_id, seed, purpose) VALUES ROWS`, 5)
+	rows := db.bulk(`INSERT OR FAIL INTO run (id, uid, config_id, seed, purpose) VALUES ROWS`, 5)
 	for _, config := range configs {
 		for _, run := range config.Runs {
 			if run.ID != 0 {

@@ -56,6 +56,9 @@ func (db *DB) trackedProblem(sweep int64) (int64, error) {
 
 // TrackRun adds a running run to a sweep from Track. The origin may be nil.
 func (db *DB) TrackRun(sweep int64, params param.Values, origin *record.Origin) (*record.Run, error) {
+	if err := db.makeRoot(); err != nil {
+		return nil, err
+	}
 	run := &record.Run{Status: record.Running}
 	err := db.change(func() error {
 		if err := db.own(); err != nil {

@@ -87,7 +87,9 @@ func (c *child) signal(signal syscall.Signal) {
 		return
 	}
 	target := c.pid
-	if c.hasGroup {
+	// These two kill whatever does not handle them, such as the program's data loaders.
+	isForProgramAlone := signal == syscall.SIGUSR1 || signal == syscall.SIGUSR2
+	if c.hasGroup && !isForProgramAlone {
 		target = -c.pid
 	}
 	_ = syscall.Kill(target, signal) // it may just have ended
