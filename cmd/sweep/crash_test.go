@@ -149,16 +149,20 @@ func TestManyProcessesShareANewDatabase(t *testing.T) {
 func TestAReadOnlyCopyCanBeRead(t *testing.T) {
 	d := newDesk(t, "s.toml", "task = 'beale'")
 	d.sweep("start", "s.toml")
+	d.expectContains(d.sweepReadOnly("best"), "adam")
+}
+
+// sweepReadOnly runs the binary as a user who can write neither the database nor its folder.
+func (d *desk) sweepReadOnly(args ...string) string {
 	for path, mode := range map[string]os.FileMode{filepath.Dir(d.folder): 0o755, d.folder: 0o555, d.Path: 0o444} {
-		testkit.Check(t, os.Chmod(path, mode))
+		testkit.Check(d, os.Chmod(path, mode))
 	}
-	defer func() { testkit.Check(t, os.Chmod(d.folder, 0o755)) }()
-	argv := []string{"sweep", "best"}
+	defer func() { testkit.Check(d, os.Chmod(d.folder, 0o755)) }()
+	argv := append([]string{"sweep"}, args...)
 	if os.Getuid() == 0 { // who may write anywhere
 		argv = append([]string{"setpriv", "--reuid=65534", "--clear-groups", "--regid=65534"}, argv...)
 	}
-	output := d.exits(0, d.launch(argv...))
-	d.expectContains(output, "adam")
+	return d.exits(0, d.launch(argv...))
 }
 
 // family starts a child, and a grandchild in a session of its own. All ignore SIGTERM.

@@ -79,5 +79,5 @@ func Explain(path string, err error) error {
 	return err
 }
 
-// roomNeeded bounds, in MB, the log of a transaction that changes every page.
-func roomNeeded(path string) int64 { return 2 + fileSize(path)/1e6 }
+// roomNeeded bounds, in MB, the log of a transaction that changes every page. Some may be only in the log so far.
+func roomNeeded(path string) int64 { return 2 + (fileSize(path)+fileSize(path+"-wal"))/1e6 }

@@ -31,9 +31,12 @@ func (r Role) Of(title string, params param.Values) string {
 		return match[1]
 	}
 	for _, name := range params.Names() {
-		if r.key.MatchString(name) {
+		if r.IsKey(name) {
 			return scalar.Text(params[name])
 		}
 	}
 	return ""
 }
+
+// IsKey reports whether a parameter or metric of that name holds the number.
+func (r Role) IsKey(name string) bool { return r.key.MatchString(name) }

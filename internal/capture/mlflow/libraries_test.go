@@ -125,3 +125,11 @@ func TestTheRealClientGetsMLflowsOwnAnswers(t *testing.T) {
 	needPython(t, "sklearn", "pandas")
 	underBoth(t, func(c *client) { c.equal(string(c.python("scenarios.py")), "all pass\n") })
 }
+
+func TestAScriptsOwnTrackingURIIsNamed(t *testing.T) {
+	needPython(t)
+	c := attachedAnew(t)
+	c.python("own_uri.py")
+	c.stop()
+	c.equal(c.announced, []string{ownServer})
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	shared "github.com/sweep/sweep/internal/capture/curves"
 	"github.com/sweep/sweep/internal/objective"
 )
 
@@ -37,7 +38,7 @@ func (h *history) column(name string) *column {
 	}
 	if h.columns[name] == nil {
 		h.columns[name] = &column{}
-		if h.foldKey == "" && foldRole.key.MatchString(name) {
+		if h.foldKey == "" && shared.Fold.IsKey(name) {
 			h.foldKey = name
 		}
 	}

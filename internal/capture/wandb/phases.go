@@ -2,44 +2,17 @@ package wandb
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
+	shared "github.com/sweep/sweep/internal/capture/curves"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/scalar"
 )
 
 // This file decides what it means that several wandb runs of a program log one metric.
 
-// A role is a number by which a run says which of several it is: in its name, or else in its config.
-type role struct {
-	key   *regexp.Regexp
-	title *regexp.Regexp
-}
-
-var (
-	foldRole = role{
-		key:   regexp.MustCompile(`(?i)(^|[./]|(cv|val|test|current)_)fold(_?(idx|index|id|no|num|number))?$`),
-		title: regexp.MustCompile(`(?i)(?:^|[^a-z])k?fold[-_ =#:]*(\d+)`),
-	}
-	rankRole = role{
-		key:   regexp.MustCompile(`(?i)^(global_|local_)?rank$`),
-		title: regexp.MustCompile(`(?i)(?:^|[^a-z])rank[-_ =#:]*(\d+)`),
-	}
-)
-
-// of returns the run's number in this role, or "".
-func (r role) of(run *clientRun) string {
-	if match := r.title.FindStringSubmatch(run.title); match != nil {
-		return match[1]
-	}
-	for _, name := range run.params.Names() {
-		if r.key.MatchString(name) {
-			return scalar.Text(run.params[name])
-		}
-	}
-	return ""
-}
+func (r *clientRun) fold() string { return shared.Fold.Of(r.title, r.params) }
+func (r *clientRun) rank() string { return shared.Rank.Of(r.title, r.params) }
 
 // judge says whether the curve runs through folds, and whether it can be trusted.
 func (c *curve) judge(doubt string) record.Provenance {
@@ -63,7 +36,7 @@ func (c *curve) judge(doubt string) record.Provenance {
 			"log it from one, or put fold or rank in their configs", c.name)
 	case len(folds) > 1 && unnamed == 0:
 		provenance.Folds = folds
-	case len(folds) > 1 && foldRole.of(c.phases[len(c.phases)-1].run) != "":
+	case len(folds) > 1 && c.phases[len(c.phases)-1].run.fold() != "":
 		// A last run that is no fold holds the result. A last fold does not.
 		provenance.Doubt = fmt.Sprintf("of the wandb runs that logged %s, only some are folds", c.name)
 	}
@@ -74,7 +47,7 @@ func (c *curve) judge(doubt string) record.Provenance {
 func (c *curve) folds() (firstSteps []int64, unnamed int) {
 	previous := ""
 	for _, p := range c.phases {
-		fold := foldRole.of(p.run)
+		fold := p.run.fold()
 		if fold == "" {
 			unnamed++
 		} else if fold != previous {
@@ -114,15 +87,15 @@ func (c *curve) orderPhases() {
 	c.stale = true
 	c.interleaved = false
 	folds, _ := c.folds()
-	leaders := slices.DeleteFunc(slices.Clone(c.phases), func(p *phase) bool { return rankRole.of(p.run) != "0" })
-	allRanked := !slices.ContainsFunc(c.phases, func(p *phase) bool { return rankRole.of(p.run) == "" })
+	leaders := slices.DeleteFunc(slices.Clone(c.phases), func(p *phase) bool { return p.run.rank() != "0" })
+	allRanked := !slices.ContainsFunc(c.phases, func(p *phase) bool { return p.run.rank() == "" })
 	if allRanked && len(leaders) > 0 {
 		c.phases = leaders
 	}
 	if len(folds) > 1 {
 		slices.SortStableFunc(c.phases, func(a, b *phase) int {
-			x := scalar.FromText(foldRole.of(a.run))
-			y := scalar.FromText(foldRole.of(b.run))
+			x := scalar.FromText(a.run.fold())
+			y := scalar.FromText(b.run.fold())
 			return scalar.Compare(x, y)
 		})
 	}

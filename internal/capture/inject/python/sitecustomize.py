@@ -10,11 +10,13 @@ try:
     if sys.version_info[:2] >= (3, 8):  # noqa: UP036
         import _sweep_copies
         import _sweep_lightning
+        import _sweep_mlflow
         import _sweep_tensorboard
         import _sweep_wandb
 
         _sweep_tensorboard.install()
         _sweep_lightning.install()
+        _sweep_mlflow.install()
         _sweep_wandb.install()
         _sweep_copies.install()
 except Exception:
