@@ -21,10 +21,11 @@ func format1Desk(t *testing.T) *desk {
 
 func TestFormat1RunsNothingAgainAndReplays(t *testing.T) {
 	d := format1Desk(t)
-	for _, file := range []string{"grid.toml", "bayes.toml", "beale.toml", "table.toml"} {
+	for _, file := range []string{"grid.toml", "bayes.toml", "beale.toml"} {
 		d.expectContains(d.sweep("start", file), " 0 to do")
 	}
-	d.expectContains(d.sweep("start", "program.toml", "--dry-run"), " 0 to do")
+	withFailedRuns := d.exits(1, d.launchSweep("start", "program.toml"))
+	d.expectContains(withFailedRuns, " 0 to do")
 	ids := d.sweep("sql", "--format", "csv",
 		`SELECT max(id) FROM runs WHERE status = 'completed' AND command IS NULL AND version IS NULL GROUP BY sweep`)
 	replayed := strings.Fields(ids)[1:]

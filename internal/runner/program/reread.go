@@ -36,7 +36,8 @@ func (r *Runner) Reread(claim *database.Claim, files database.Files) (unreadable
 			}
 			return run.Series, !run.PatternChanged, nil
 		}
-		return mergeWithExact(readLog(log, readingOf(r.spec)), run.Series), true, nil
+		reading := readingOf(r.spec)
+		return mergeWithExact(readLog(log, reading), run.Series, reading.Metric), true, nil
 	})
 	return unreadable, err
 }
@@ -57,9 +58,9 @@ func readLog(log []byte, options printed.Options) []record.Series {
 }
 
 // mergeWithExact lets the stored series of other sources take precedence again.
-func mergeWithExact(read, stored []record.Series) []record.Series {
+func mergeWithExact(read, stored []record.Series, metric string) []record.Series {
 	var merged collectingSink
-	merger := capture.NewMerger(&merged)
+	merger := capture.NewMerger(&merged, metric)
 	for _, series := range stored {
 		if !isPrinted(series) && series.Source != "" {
 			merger.Report(series)
