@@ -86,7 +86,7 @@ func TestRereadingLeavesAnExactSourceInFront(t *testing.T) {
 	exact.Source = record.MLflow
 	read := readLog([]byte("epoch=1 loss=0.1 f1=0.5\n"), printed.Options{})
 	got := map[string][]float64{}
-	for _, series := range mergeWithExact(read, []record.Series{exact}) {
+	for _, series := range mergeWithExact(read, []record.Series{exact}, "") {
 		got[series.Name] = series.Values
 	}
 	if fmt.Sprint(got) != "map[f1:[0.5] loss:[0.123]]" {
