@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -77,7 +78,12 @@ func start(c *cli.Context) error {
 	if c.Bool("dry-run") {
 		return dryRun(c, s.sweep)
 	}
-	return s.carryOut(s.sweep.Start)
+	return s.carryOut(func(ctx context.Context, db *database.DB, options engine.Options) error {
+		if err := db.AdoptImported(spec); err != nil {
+			return err
+		}
+		return s.sweep.Start(ctx, db, options)
+	})
 }
 
 func newStarter(c *cli.Context, spec *sweepfile.Spec) (*starter, error) {

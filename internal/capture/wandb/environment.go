@@ -81,7 +81,8 @@ type clientFiles struct {
 
 func (f clientFiles) write(run capture.Run) error {
 	if len(run.Params) > 0 {
-		if err := os.WriteFile(f.params, paramsFile(run.Params), 0o600); err != nil {
+		flat := strings.Split(loopback.Getenv(run.Env, flatVariable), ",")
+		if err := os.WriteFile(f.params, paramsFile(run.Params, flat), 0o600); err != nil {
 			return err
 		}
 	}
@@ -99,10 +100,13 @@ func (f clientFiles) remove() {
 	_ = os.Remove(f.netrc)
 }
 
+// flatVariable lists, with commas, the dotted names that are one key of wandb.config.
+const flatVariable = "SWEEP_WANDB_FLAT"
+
 // paramsFile writes parameters as the YAML that W&B's sweep agent hands to a run.
-func paramsFile(params param.Values) []byte {
+func paramsFile(params param.Values, flat []string) []byte {
 	text := []byte("wandb_version: 1\n")
-	nested := nest(params)
+	nested := nest(params, flat)
 	for _, name := range slices.Sorted(maps.Keys(nested)) {
 		text = fmt.Appendf(text, "%s: {value: %s}\n", toYAML(name), toYAML(nested[name]))
 	}
@@ -110,11 +114,14 @@ func paramsFile(params param.Values) []byte {
 }
 
 // nest turns dotted names into objects. Where a part of a name is a parameter itself, the rest keeps its dots.
-func nest(params param.Values) object {
+func nest(params param.Values, flat []string) object {
 	root := object{}
 	for _, name := range params.Names() { // a name comes before those that extend it
 		parent := root
 		parts := strings.Split(name, ".")
+		if slices.Contains(flat, name) {
+			parts = []string{name}
+		}
 		for len(parts) > 1 {
 			if _, ok := parent[parts[0]]; !ok {
 				parent[parts[0]] = object{}
@@ -132,6 +139,9 @@ func nest(params param.Values) object {
 }
 
 func toYAML(value any) string {
+	if value == scalar.Null {
+		return scalar.Null
+	}
 	switch value := value.(type) {
 	case string:
 		return strconv.QuoteToASCII(value) // YAML has all of Go's escapes

@@ -106,7 +106,8 @@ func (in *Invocation) optionalFlag(flag, name string) []string {
 // place fills in the placeholders, and notes their names as passed.
 func (in *Invocation) place(text string) string {
 	for _, match := range placeholder().FindAllString(text, -1) {
-		in.placed[match[1:len(match)-1]] = true
+		name, _ := in.readPlaceholder(match)
+		in.placed[name] = true
 	}
 	return in.fill(text)
 }
@@ -114,8 +115,9 @@ func (in *Invocation) place(text string) string {
 // fill leaves braces around anything but a known name as they are.
 func (in *Invocation) fill(text string) string {
 	return placeholder().ReplaceAllStringFunc(text, func(match string) string {
-		if value := in.values[match[1:len(match)-1]]; value != nil {
-			return scalar.Text(value)
+		name, spell := in.readPlaceholder(match)
+		if value := in.values[name]; value != nil {
+			return spell(value)
 		}
 		return match
 	})

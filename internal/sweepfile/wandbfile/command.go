@@ -175,7 +175,6 @@ func (p *parameter) placeholder(spelling string) string {
 	case p.isPlain() && (spelling == "python" || !slices.ContainsFunc(p.listed, isText)):
 		return "{" + p.name + "}"
 	}
-	p.failf("%s has a value that cannot be passed as W&B's agent spells it", p.name)
 	return "{" + p.name + ":" + spelling + "}"
 }
 

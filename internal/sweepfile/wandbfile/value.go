@@ -72,7 +72,6 @@ func (n *node) literal(parameter string) string {
 		}
 		return listLiteral(n.children, parameter)
 	case n.isNull():
-		n.failf("%s has the value null, which is not supported", parameter)
 		return scalar.Literal(scalar.Null)
 	case n.isTruth():
 		value, _ := n.truth()

@@ -101,6 +101,7 @@ func (t *translator) translate(trials int) {
 	name := cmp.Or(strings.TrimSpace(root.get("name").text()), strings.TrimSuffix(file, filepath.Ext(file)))
 	t.write(root.get("name"), "name = "+scalar.Literal(name))
 	t.writeCommand(parameters)
+	t.writeFlatNames(parameters)
 	t.writeMetric(root.get("metric"))
 	t.writeSearch(trials, leaves(parameters))
 	t.write(root.get("parameters"), "", "[params]")
@@ -108,6 +109,19 @@ func (t *translator) translate(trials int) {
 		t.write(p.node, sweepfile.KeyText(p.name)+" = "+p.axis)
 	}
 	t.writePrune(root.get("early_terminate"))
+}
+
+// writeFlatNames keeps a name that is written with dots as one key of wandb.config, as W&B does.
+func (t *translator) writeFlatNames(parameters []*parameter) {
+	var flat []string
+	for _, p := range parameters {
+		if p.nested == nil && strings.Contains(p.name, ".") {
+			flat = append(flat, p.name)
+		}
+	}
+	if flat != nil {
+		t.write(t.root.get("parameters"), "env.SWEEP_WANDB_FLAT = "+scalar.Literal(strings.Join(flat, ",")))
+	}
 }
 
 func (t *translator) writeSearch(trials int, parameters []*parameter) {
