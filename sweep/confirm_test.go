@@ -32,4 +32,7 @@ func TestConfirmSeesThroughALuckySeed(t *testing.T) {
 	if c := confirmed[0]; c.Params.Float("x") != 0.75 || c.Value != 0.75 || c.Seeds != 3 || c.AsGood != nil {
 		t.Errorf("got %+v", c)
 	}
+	if best, err := s.Best(t.Context()); err != nil || best.Params.Float("x") != 0.75 {
+		t.Errorf("Best gave %+v, %v", best, err)
+	}
 }

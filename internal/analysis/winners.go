@@ -32,10 +32,10 @@ func Winners(ctx context.Context, r *database.Reader, q Query, n int) ([]Ranked,
 		return nil, fmt.Errorf("there is a winner for %s and another for %s; name one task",
 			b.Subject(), last.Subject())
 	}
-	leaders, err := b.Leaders(ctx, r, max(n, 0))
+	standings, err := b.Standings(ctx, r, max(n, 0))
 	var winners []Ranked
-	for _, e := range leaders {
-		winner := Ranked{Params: b.Values(e.Index), Metric: b.Metric, Value: e.Value, Runs: e.Runs()}
+	for _, e := range standings.Leaders {
+		winner := Ranked{Params: standings.Block.Values(e.Index), Metric: b.Metric, Value: e.Value, Runs: e.Runs()}
 		winners = append(winners, winner)
 	}
 	return winners, err

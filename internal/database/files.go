@@ -73,7 +73,7 @@ func (f Files) remove(uids []string) error {
 			parents[parent] = exists(parent)
 		}
 		if parents[parent] {
-			errs = append(errs, os.RemoveAll(folder), os.RemoveAll(f.Log(uid)))
+			errs = append(errs, os.RemoveAll(folder), os.RemoveAll(f.Log(uid)), os.RemoveAll(f.Aside(uid)))
 		}
 	}
 	for parent := range parents {

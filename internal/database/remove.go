@@ -111,7 +111,21 @@ func (db *DB) deleteRuns(runs []int64) ([]string, error) {
 			return nil, err
 		}
 	}
-	return uids, db.refresh(configs)
+	// Without runs of the search, a config has no value for the runs of a race to confirm.
+	var orphans []int64
+	for _, ids := range configs {
+		found, err := column[int64](db.conn, `SELECT id FROM run r WHERE config_id`+inList+`
+			AND NOT EXISTS (SELECT 1 FROM run WHERE config_id = r.config_id AND purpose = 'search')`, jsonOf(ids))
+		if err != nil {
+			return nil, err
+		}
+		orphans = append(orphans, found...)
+	}
+	if err := db.refresh(configs); err != nil || orphans == nil {
+		return uids, err
+	}
+	more, err := db.deleteRuns(orphans)
+	return append(uids, more...), err
 }
 
 func (db *DB) deleteEmptyConfigs(ids []int64) error {

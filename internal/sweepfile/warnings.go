@@ -11,7 +11,7 @@ import (
 )
 
 // oftenMisplaced are keys that people add at the end of a file, where they land in its last table.
-var oftenMisplaced = []string{"task", "seeds", "method", "trials", "metric", "goal", "timeout"}
+var oftenMisplaced = []string{"task", "seeds", "method", "trials", "metric", "goal", "timeout", "confirm"}
 
 var flagPlaceholder = words.Pattern(`^(?:[-+\w.]+=)?\{([\w.]+)\}$`)
 
@@ -19,7 +19,7 @@ var flagPlaceholder = words.Pattern(`^(?:[-+\w.]+=)?\{([\w.]+)\}$`)
 func (s *Spec) Warnings() []string {
 	var warnings []string
 	names := []string{"seed"}
-	for _, entry := range s.Entries {
+	for _, entry := range s.AllEntries() {
 		names = append(names, entry.Name)
 		if slip := s.slipIn(entry); slip != nil {
 			warnings = append(warnings, s.Blame(slip, entry.key...).Error())

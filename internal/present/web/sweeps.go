@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"html/template"
 	"slices"
 
@@ -85,13 +86,10 @@ func (p *sweepPage) fill(v *visit) error {
 		target := v.with("block", blockName(b), "x", "", "y", "", "by", "")
 		p.Tabs = append(p.Tabs, tab{Name: blockName(b), Link: target, Current: b == p.Block})
 	}
-	advice, err := p.Block.Advice(v.ctx, v.reader)
-	if err != nil {
-		return err
-	}
-	p.Advice = answer.Advice(advice)
 	if p.Block.Ranked == 0 {
-		return p.Block.WhyUnranked()
+		advice, err := p.Block.Advice(v.ctx, v.reader)
+		p.Advice = answer.Advice(advice)
+		return cmp.Or(err, p.Block.WhyUnranked())
 	}
 	if err := p.fillLeaders(v); err != nil {
 		return err
@@ -101,17 +99,22 @@ func (p *sweepPage) fill(v *visit) error {
 }
 
 func (p *sweepPage) fillLeaders(v *visit) error {
-	leaders, err := p.Block.Leaders(v.ctx, v.reader, leadersShown)
+	standings, err := p.Block.Standings(v.ctx, v.reader, leadersShown)
 	if err != nil {
 		return err
 	}
-	winner := leaders[0]
+	p.Block = standings.Block
+	winner := standings.Leaders[0]
 	p.Winner = answer.Describe(p.Block, winner.Index)
 	p.Value = answer.Short(winner.Value)
-	p.LeadersTitle = answer.Title(p.Block)
-	p.Leaders = new(answer.Leaders(p.Block, leaders))
+	if estimate := standings.Estimate(); estimate != nil {
+		p.Value = answer.Short(estimate.Mean)
+	}
+	p.LeadersTitle = answer.StandingsTitle(standings)
+	p.Leaders = new(answer.Standings(standings))
 	p.Metrics = distinct(append(winner.Finals().Names(), p.Block.Metric))
-	return nil
+	p.Advice, err = answer.Notes(v.ctx, v.reader, standings)
+	return err
 }
 
 func (p *sweepPage) fillParts(v *visit) {

@@ -108,7 +108,7 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 			return nil, err
 		}
 		task.rules = r.Rules
-		for _, branch := range problem.Space.Branches {
+		for _, branch := range slices.Concat(problem.Space.Branches, problem.Listed) {
 			if err := task.checkModelSize(largestConfig(branch)); err != nil {
 				return nil, spec.Blame(err, "params", "hidden")
 			}
