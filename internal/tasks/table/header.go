@@ -45,9 +45,7 @@ func findLayout(head []byte, noHeader bool, wanted []string) (layout, error) {
 			return layout{}, err
 		}
 		if separator == '\t' && mostHaveSpacedNumbers(rows) {
-			spacedRows, _ := firstRows(head, ' ')
-			spacedSearch := layoutSearch{noHeader: noHeader, wanted: wanted}
-			if found, ok := spacedSearch.try(spacedRows, ' '); ok {
+			if found, ok := search.tryAnyBlanks(head); ok {
 				return found, nil
 			}
 		}
@@ -59,6 +57,14 @@ func findLayout(head []byte, noHeader bool, wanted []string) (layout, error) {
 		}
 	}
 	return search.bestNearMiss()
+}
+
+// tryAnyBlanks takes tabs for spaces. The header must then name every cell: one more would be half of a tab's cell.
+func (s *layoutSearch) tryAnyBlanks(head []byte) (layout, bool) {
+	rows, _ := firstRows(head, ' ') // the rows that it could read are enough to judge by
+	aside := layoutSearch{noHeader: s.noHeader, wanted: s.wanted}
+	found, ok := aside.try(rows, ' ')
+	return found, ok && found.names[0] != ""
 }
 
 func firstRows(head []byte, separator byte) ([]headRow, error) {

@@ -113,7 +113,7 @@ func (s *codeSummary) addDigits(cell string) {
 
 // isCommon tells a way of writing codes from a few bad cells.
 func (s codeSummary) isCommon(cells int) bool {
-	const fewCells = 2
+	const fewCells = 3
 	return cells > fewCells && 10*cells >= s.present && s.mostHaveDigits()
 }
 

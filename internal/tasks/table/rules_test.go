@@ -164,6 +164,10 @@ func TestATabAmongSpacesIsOneMoreSpace(t *testing.T) {
 	if got := dump(mustRead(t, Options{}, "y   cylinders\tname\n"+rows)); got != want {
 		t.Error(got)
 	}
+	got := dump(mustRead(t, Options{}, "a\tplace\ty\n1.5\t4.5 7.5\t0\n2.5\t4.5 7.5\t1\n"))
+	if got != "1.5 <4.5 7.5> 0; 2.5 <4.5 7.5> 1" {
+		t.Error(got)
+	}
 }
 
 func TestWrittenDatesGiveTheirTime(t *testing.T) {
