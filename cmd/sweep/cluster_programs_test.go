@@ -124,3 +124,16 @@ func aDoubtStopsTheSweep(t *testing.T, c *cluster) {
 	c.until("the jobs are cancelled", c.isQueueEmpty)
 	d.expect(`SELECT status FROM runs`, "[[completed] [pending] [pending]]")
 }
+
+// The first seed waits for the edit, so the second seed's job sees only the edited script.
+func anEditBetweenJobsStopsTheSweep(t *testing.T, c *cluster) {
+	const script = `echo loss=2; while [ ! -e edited ]; do sleep 0.1; done; echo loss=1`
+	d := c.newDesk(t, "s.toml", "command = ['sh', 'train.sh']\nseeds = 2", "train.sh", script)
+	started := d.launchSweep(append(startOnSlurm, "--workers", "1")...)
+	d.untilSQL(`SELECT count(*) = 1 FROM history`)
+	d.write("new.sh", "echo loss=5")
+	testkit.Check(t, os.Rename(d.folder+"/new.sh", d.folder+"/train.sh"))
+	d.write("edited", "")
+	d.expectContains(d.exits(1, started), "the code has changed while the sweep ran")
+	d.expect(curves, "[[completed 2.0 1.0]]")
+}

@@ -30,6 +30,7 @@ var clusterScenarios = []struct {
 	{name: "CancelledProgramsSave", run: cancelledProgramsSave},
 	{name: "WarningsReachTheProgram", run: warningsReachTheProgram},
 	{name: "RequeuedProgramsResume", run: requeuedProgramsResume},
+	{name: "AnEditBetweenJobsStopsTheSweep", run: anEditBetweenJobsStopsTheSweep},
 	{name: "ExactSources", run: exactSources},
 	{name: "ADoubtStopsTheSweep", run: aDoubtStopsTheSweep},
 	{name: "Refusals", run: refusals},

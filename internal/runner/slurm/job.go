@@ -49,6 +49,7 @@ func carryOut(ctx context.Context, t task, o *order, events *eventWriter) error 
 	if spec.Command != nil {
 		programs := newNodeRunner(t, nodeHome{Files: database.Files{Root: o.RunsRoot}, eventWriter: events})
 		defer programs.Close()
+		programs.Expected = o.Code
 		runner = programs
 		workers = 1
 	}

@@ -3,6 +3,7 @@ package slurm
 import (
 	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/runner/program"
 )
 
 // An order tells a task what to run.
@@ -11,8 +12,9 @@ type order struct {
 	SpecText string
 	Rule     string // of pruning
 
-	Task        string // the problem's task, such as logistic
-	Fingerprint string // of the problem's data
+	Task        string       // the problem's task, such as logistic
+	Fingerprint string       // of the problem's data
+	Code        *record.Code // of a program's other runs
 
 	Configs  []*record.Config
 	Cohort   bool   // the task is to prune the configs among themselves
@@ -27,6 +29,7 @@ func (r *Runner) orderFor(job engine.Job) *order {
 		Rule:        r.spec.Pruning(),
 		Task:        problem.Task,
 		Fingerprint: problem.Fingerprint,
+		Code:        r.expectedCode(),
 		Configs:     job.Cohort,
 		Cohort:      job.Cohort != nil,
 		RunsRoot:    r.runsRoot,
@@ -35,6 +38,13 @@ func (r *Runner) orderFor(job engine.Job) *order {
 		o.Configs = configsOf(job.Attempts)
 	}
 	return o
+}
+
+func (r *Runner) expectedCode() *record.Code {
+	if programs, ok := r.Local.(*program.Runner); ok {
+		return programs.Expected
+	}
+	return nil
 }
 
 // configsOf returns copies of the attempts' configs that hold only the attempts' runs.
