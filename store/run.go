@@ -35,7 +35,8 @@ func (db *DB) Track(sweep string, params param.Values) (*Run, error) {
 	}
 	for _, name := range params.Names() {
 		if !scalar.IsValid(params[name]) {
-			return nil, fmt.Errorf("the parameter %s is %v, and not a finite number, a string or a bool", name, params[name])
+			return nil, fmt.Errorf("the parameter %s is %v, and not a finite number, a string or a bool",
+				name, params[name])
 		}
 	}
 	id, err := inner.Track(sweep, nil)

@@ -21,7 +21,8 @@ func (db *DB) resolveObjectives(s *scorer) (changed bool, err error) {
 	changed = !slices.Equal(resolved, s.resolved)
 	s.resolved = resolved
 	reported := jsonOf(append([]string{}, s.reported...))
-	return changed, db.conn.exec(`UPDATE problem SET reported = ?, objectives = ?, revision = revision + 1 WHERE id = ?`,
+	return changed, db.conn.exec(`UPDATE problem SET reported = ?, objectives = ?, revision = revision + 1
+		WHERE id = ?`,
 		reported, jsonOf(resolved), s.problem)
 }
 

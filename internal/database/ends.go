@@ -41,7 +41,8 @@ func (db *DB) writeEndsOf(problem int64, runs []endedRun) error {
 		return err
 	}
 	// A run whose process died has no time of its end. One that ends again, after a late report, keeps its first.
-	rows := db.bulk(`UPDATE OR FAIL run SET owner_id = NULL, outcome = column2, outcome_error = column3, pruned_by = column4,
+	rows := db.bulk(`UPDATE OR FAIL run SET owner_id = NULL, outcome = column2,
+		outcome_error = column3, pruned_by = column4,
 		ended_at = coalesce(column5, ended_at), seconds = coalesce(column6, seconds),
 		status = column7, score = column8, error = column9, doubt = column10,
 		steps = column11, loss = column12, val_loss = column13, best_val_loss = column14, best_step = column15,

@@ -125,6 +125,7 @@ func (r *Reader) condition(ctx context.Context, f Filter) (sql string, args []an
 		// The plus keeps SQLite from going by config, after which it would have to sort the runs.
 		ofProblems = `+config_id IN (SELECT id FROM config WHERE problem_id` + inList + `)`
 	}
-	sql = ofProblems + ` AND (?2 = '' OR optimizer = ?2 COLLATE NOCASE) AND (?3 = '' OR status = ?3) AND (` + where + `)`
+	sql = ofProblems + ` AND (?2 = '' OR optimizer = ?2 COLLATE NOCASE)
+		AND (?3 = '' OR status = ?3) AND (` + where + `)`
 	return sql, []any{jsonOf(ids), f.Optimizer, f.Status}, nil
 }

@@ -82,7 +82,8 @@ func TestAnotherMetricGivesOtherStatuses(t *testing.T) {
 	if got := ranked(lab, "", objective.Objective{Metric: "b", Goal: objective.Minimize}); got != "seeds 0-0: 1 2 3" {
 		t.Errorf("asking for b: %s", got)
 	}
-	lab.Start("metric = 'b'\n"+rest, f, 1).Expect(statuses, fmt.Sprint([][]any{{"completed,completed,completed", before[1]}}))
+	lab.Start("metric = 'b'\n"+rest, f, 1)
+	lab.Expect(statuses, fmt.Sprint([][]any{{"completed,completed,completed", before[1]}}))
 	lab.Start("metric = 'a'\n"+rest, f, 1).Expect(statuses, fmt.Sprint([][]any{before}))
 }
 

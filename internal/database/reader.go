@@ -139,7 +139,8 @@ func (c *conn) hideDeadOwners() error {
 		return err
 	}
 	ids := strings.Trim(jsonOf(dead), "[]")
-	script := `PRAGMA temp_store = MEMORY; CREATE TEMP VIEW owner AS SELECT * FROM main.owner WHERE id NOT IN (` + ids + `)`
+	script := `PRAGMA temp_store = MEMORY;
+		CREATE TEMP VIEW owner AS SELECT * FROM main.owner WHERE id NOT IN (` + ids + `)`
 	for _, view := range views {
 		statement, err := oneStatement(view) // the file could be anyone's
 		if err != nil {

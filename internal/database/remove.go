@@ -74,7 +74,8 @@ func (db *DB) idleSweeps(runs []int64, sweepName string) ([]int64, error) {
 func (db *DB) tidySweeps(sweeps []int64) error {
 	list := jsonOf(sweeps)
 	for _, statement := range []string{
-		`DELETE FROM problem WHERE sweep_id` + inList + ` AND NOT EXISTS (SELECT 1 FROM config WHERE problem_id = problem.id)`,
+		`DELETE FROM problem WHERE sweep_id` + inList + `
+			AND NOT EXISTS (SELECT 1 FROM config WHERE problem_id = problem.id)`,
 		`DELETE FROM sweep WHERE id` + inList + ` AND NOT EXISTS (SELECT 1 FROM problem WHERE sweep_id = sweep.id)`,
 	} {
 		if err := db.conn.exec(statement, list); err != nil {

@@ -44,7 +44,8 @@ func (c *conn) scorerOf(problem int64) (*scorer, error) {
 func (s *scorer) resolve() objective.List {
 	names := s.reported
 	if s.builtIn && s.asked[0].Metric == "" {
-		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, "test_") })
+		isOfTestRows := func(name string) bool { return strings.HasPrefix(name, "test_") }
+		names = slices.DeleteFunc(slices.Clone(names), isOfTestRows)
 	}
 	return s.asked.Resolve(names)
 }

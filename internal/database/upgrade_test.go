@@ -43,8 +43,9 @@ var publicRows = []string{
 	`SELECT json_group_array(json_array(name, method, metric, goal, status, spec, path, created_at))
 		FROM (SELECT * FROM sweeps ORDER BY name)`,
 	`SELECT json_group_array(json_array(id, sweep, task, data, version, config_id, optimizer, lr, batch_size, epochs,
-		params, coalesce(params ->> 'seed', seed), status, steps, loss, val_loss, best_val_loss, best_step, final, seconds,
-		started_at, error, command, host, git_commit, git_dirty, code, (SELECT group_concat(key || value ORDER BY key) FROM json_each(tags))
+		params, coalesce(params ->> 'seed', seed), status, steps, loss, val_loss, best_val_loss, best_step,
+		final, seconds, started_at, error, command, host, git_commit, git_dirty, code,
+		(SELECT group_concat(key || value ORDER BY key) FROM json_each(tags))
 		)) FROM (SELECT * FROM runs ORDER BY id)`,
 	`SELECT json_group_array(json_array(id, sweep, task, data, version, json_remove(params, '$.seed'), runs, diverged,
 		round(loss, 12), round(val_loss, 12))) FROM (SELECT * FROM configs ORDER BY id)`,
@@ -84,7 +85,8 @@ func TestAnUpgradeKeepsIdsThatWereUsedAndMendsWhatWasDerived(t *testing.T) {
 
 func TestAnUpgradeWaitsForAnOlderProcessButReadingDoesNot(t *testing.T) {
 	lab := copyAlone(t, fixtures[0])
-	alter(t, lab.Path, `INSERT INTO owner VALUES (77, 'alive'); UPDATE run SET status = 'running', owner_id = 77 WHERE id = 91`)
+	alter(t, lab.Path, `INSERT INTO owner VALUES (77, 'alive');
+		UPDATE run SET status = 'running', owner_id = 77 WHERE id = 91`)
 	lock := flock.New(lab.Path + "-lock-alive")
 	testkit.Check(t, lock.Lock())
 	defer lock.Close()

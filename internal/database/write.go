@@ -41,7 +41,8 @@ func (db *DB) write(unsorted []record.Event) error {
 	b := &batch{
 		db:     db,
 		points: db.newPointWriter(),
-		starts: db.bulk(`UPDATE OR FAIL run SET status = 'running', owner_id = column2, started_at = column3, `+forgetEnd+`
+		starts: db.bulk(`UPDATE OR FAIL run SET status = 'running', owner_id = column2,
+			started_at = column3, `+forgetEnd+`
 			FROM (VALUES ROWS) WHERE id = column1`, 3),
 		ends: map[int64]*record.End{},
 	}
