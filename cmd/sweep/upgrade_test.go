@@ -27,15 +27,26 @@ func TestFormat1RunsNothingAgainAndReplays(t *testing.T) {
 	withFailedRuns := d.exits(1, d.launchSweep("start", "program.toml"))
 	d.expectContains(withFailedRuns, " 0 to do")
 	ids := d.sweep("sql", "--format", "csv",
-		`SELECT max(id) FROM runs WHERE status = 'completed' AND command IS NULL AND version IS NULL GROUP BY sweep`)
+		`SELECT max(id) FROM runs WHERE status = 'completed' AND command IS NULL AND version IS NULL
+			AND sweep != 'table' GROUP BY sweep`)
 	replayed := strings.Fields(ids)[1:]
-	if len(replayed) != 4 {
-		t.Fatal("want a run of each built-in sweep, got", replayed)
+	if len(replayed) != 3 {
+		t.Fatal("want a run of each sweep on built-in data, got", replayed)
 	}
 	for _, id := range replayed {
 		d.expectContains(d.sweep("replay", id), "match")
 	}
 	d.expectContains(d.sweep("show", "91", "--log"), d.read("sweep.db-runs/76351713/91.log"))
+}
+
+// The table has a column of categories, whose inputs format 1 standardized.
+func TestRunsOnATableThatIsPreparedDifferentlyStayApart(t *testing.T) {
+	d := format1Desk(t)
+	d.expectContains(d.exits(1, d.launchSweep("replay", "89")), "table.csv is now prepared differently")
+	d.expectContains(d.sweep("start", "table.toml"), " 2 to do")
+	ranked := d.sweep("best", "--sweep", "table")
+	d.expectContains(ranked, "linear on table.csv:")
+	d.expectContains(ranked, "linear on table.csv#2:")
 }
 
 func TestAnUpgradeThatIsKilledLeavesOneFormatOrTheOther(t *testing.T) {
