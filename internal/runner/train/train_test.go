@@ -55,7 +55,8 @@ func replayOnlyConfig(t *testing.T, path, text string, epochs int) map[string][]
 	s, err := engine.New(spec, &runner)
 	testkit.Check(t, err)
 	problem := s.Problems[0]
-	for config := range s.Configs(problem) {
+	for config, err := range s.Configs(problem) {
+		testkit.Check(t, err)
 		curves, _, err := runner.Replay(t.Context(), problem, param.FromJSON(config.Params), 0, epochs)
 		testkit.Check(t, err)
 		return curves
