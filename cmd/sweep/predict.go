@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -181,11 +182,11 @@ func likeliest(labels []any, probabilities []float64) any {
 	return labels[slices.Index(probabilities, highest)]
 }
 
-// textCell keeps a cell's spelling. As a number, -1 is not taken for a spreadsheet's formula.
+// textCell keeps a cell's spelling, even that of a signed number, which CSV would otherwise guard as a formula.
 func textCell(text string) any {
-	number, err := strconv.ParseInt(text, 10, 64)
-	if err == nil && strconv.FormatInt(number, 10) == text {
-		return number
+	_, err := strconv.ParseFloat(text, 64)
+	if err == nil && strings.Trim(text, "+-.0123456789") == "" {
+		return output.Numeral(text)
 	}
 	return text
 }

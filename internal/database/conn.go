@@ -169,6 +169,6 @@ func nullIfEmpty(text string) any {
 const inList = ` IN (SELECT value FROM json_each(?1))`
 
 func jsonOf(value any) string {
-	text, _ := json.Marshal(value) // only strings, integers and what is made of them come here
+	text, _ := json.Marshal(value) // only strings, finite numbers and what is made of them come here
 	return string(text)
 }

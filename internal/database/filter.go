@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/lists"
 	"github.com/sweep/sweep/internal/support/words"
 )
@@ -31,6 +32,8 @@ type Problem struct {
 	// Reported names the series of its runs that have ended.
 	Reported   []string
 	Path, Spec string // of the sweep file; empty for tracked runs
+	// Baseline is nil without data, and for a problem that has not been started since the upgrade from format 1.
+	Baseline *record.Baseline
 }
 
 // StepName says what the problem's steps are.
@@ -45,7 +48,7 @@ func (p *Problem) StepName() string {
 func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 	var problems []*Problem
 	query := `SELECT p.id, s.id, p.revision, s.name, s.method, p.task, p.data, p.fingerprint, p.version, s.path, p.spec,
-			p.objectives -> 0, p.reported
+			p.objectives -> 0, p.reported, p.baseline
 		FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE ?1 = 'null' OR p.id` + inList + ` ORDER BY p.id`
 	err := r.conn.each(ctx, query, []any{jsonOf(f.Problems)}, func(found row) error {
 		p := &Problem{
@@ -55,7 +58,7 @@ func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 			Path: r.conn.resolvePath(found.text(9)), Spec: found.text(10),
 		}
 		problems = append(problems, p)
-		return cmp.Or(found.decode(11, &p.Objective), found.decode(12, &p.Reported))
+		return cmp.Or(found.decode(11, &p.Objective), found.decode(12, &p.Reported), found.decode(13, &p.Baseline))
 	})
 	if err != nil {
 		return nil, err

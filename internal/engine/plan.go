@@ -31,6 +31,11 @@ func (s *Sweep) planAll(ctx context.Context, claim *database.Claim, retryFailed 
 			return nil, err
 		}
 		problem.ID = id
+		if problem.Baseline != nil {
+			if err := claim.SetBaseline(id, problem.Baseline()); err != nil {
+				return nil, err
+			}
+		}
 		p := &plan{
 			problem:   problem,
 			proposer:  s.newProposer(problem),

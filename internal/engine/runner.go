@@ -45,6 +45,8 @@ type Problem struct {
 
 	// Metrics names what every epoch records, where that is known beforehand.
 	Metrics []string
+	// Baseline works out what always guessing scores. It is nil without data.
+	Baseline func() *record.Baseline
 	// StateBytes gives the memory of a paused run. It is nil if runs cannot pause.
 	StateBytes func(param.Values) int
 	// Repeatable is set if runs are cheap, and their results must not depend on the number of workers.

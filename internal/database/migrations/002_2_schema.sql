@@ -42,6 +42,7 @@ CREATE TABLE problem (
     version     INTEGER CHECK ((version IS NULL) = (command IS NULL)),
     spec        TEXT, -- the latest sweep file that described it
     reading     TEXT, -- the pattern and metric with which its runs' output was read; NULL if as spec says
+    baseline    TEXT, -- JSON: what always guessing scores on a built-in task's data
     -- Derived:
     revision    INTEGER NOT NULL DEFAULT 0, -- rises whenever its rankings may have changed
     reported    TEXT NOT NULL DEFAULT '[]', -- the names of the series of the runs that have ended

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/record"
 )
 
-// Checks words what a guess would score, and a test score that is far from the validation score.
+// checks words what a guess would score, and a test score that is far from the validation score.
 // A problem without a baseline has none.
-func Checks(b *analysis.Block, baseline *record.Baseline, winner analysis.Entry) []string {
+func checks(b *analysis.Block, winner analysis.Entry) []string {
+	baseline := winner.Problem.Baseline
 	if baseline == nil {
 		return nil
 	}

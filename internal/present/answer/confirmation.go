@@ -30,6 +30,7 @@ func Notes(ctx context.Context, r *database.Reader, s analysis.Standings) ([]str
 	if s.Confirmation != nil {
 		notes = raceNotes(s)
 	}
+	notes = append(notes, checks(s.Block, s.Leaders[0])...)
 	notes = append(notes, Advice(advice)...)
 	return append(notes, files...), nil
 }

@@ -12,12 +12,17 @@ import (
 // JSON is a cell that holds JSON text, which the JSON format nests.
 type JSON string
 
+// A Numeral is a number as someone spelled it, such as +1 or 007. It keeps that spelling, and is no formula in CSV.
+type Numeral string
+
 // Text writes a cell in full. NaN is empty, like NULL.
 func Text(cell any) string {
 	switch cell := cell.(type) {
 	case nil:
 		return ""
 	case JSON:
+		return string(cell)
+	case Numeral:
 		return string(cell)
 	case []byte:
 		return "x'" + hex.EncodeToString(cell) + "'"
@@ -54,7 +59,7 @@ func Brief(cell any) string {
 // IsNumber reports whether a cell is aligned to the right.
 func IsNumber(cell any) bool {
 	switch cell.(type) {
-	case int, int64, float64:
+	case int, int64, float64, Numeral:
 		return true
 	default:
 		return false

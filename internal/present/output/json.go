@@ -64,7 +64,7 @@ func jsonValue(cell any) string {
 	switch value := cell.(type) {
 	case nil:
 		return "null"
-	case string, []byte:
+	case string, []byte, Numeral:
 		return quote(Text(cell))
 	case float64:
 		if !scalar.Finite(value) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
@@ -117,6 +118,7 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 		if task.data != nil {
 			problem.Data = task.data.Name
 			problem.Fingerprint = task.data.Fingerprint
+			problem.Baseline = func() *record.Baseline { return task.data.Baseline(problem.Seeds) }
 		}
 		problem.Metrics = task.epochMetrics
 		problem.StateBytes = task.checkpointBytes
