@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/sweep/sweep/internal/present/output"
 	"github.com/sweep/sweep/internal/runner/program"
 	"github.com/sweep/sweep/internal/runner/slurm"
+	"github.com/sweep/sweep/internal/support/secret"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/param"
@@ -19,7 +21,7 @@ import (
 
 // dryRun prints the configs, a program's commands, or the batch script.
 func dryRun(c *cli.Context, s *engine.Sweep) error {
-	plan := &planPrinter{c: c, sweep: s}
+	plan := &planPrinter{c: c, sweep: s, secrets: s.Spec.Secrets()}
 	var err error
 	switch {
 	case c.String("on") == "slurm":
@@ -45,6 +47,7 @@ func dryRun(c *cli.Context, s *engine.Sweep) error {
 type planPrinter struct {
 	c       *cli.Context
 	sweep   *engine.Sweep
+	secrets *secret.Masker
 	configs int
 	runs    int
 }
@@ -73,14 +76,26 @@ const anyRunFolder = "RUN_DIR"
 func (p *planPrinter) eachCommand(visit func(params string, seed int64, in *program.Invocation) error) error {
 	return p.eachConfig(func(problem *engine.Problem, params string) error {
 		values := param.FromJSON(params)
-		spelled := p.sweep.Spec.Spelled(values).JSON()
+		spelled := maskedParams(p.sweep.Spec.Spelled(values)).JSON()
 		for _, seed := range problem.Seeds {
-			if err := visit(spelled, seed, program.Invoke(p.sweep.Spec, values, seed, anyRunFolder)); err != nil {
+			in := program.Invoke(p.sweep.Spec, values, seed, anyRunFolder)
+			p.mask(in)
+			if err := visit(spelled, seed, in); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+func maskedParams(params param.Values) param.Values { return new(secret.Masker).Params(params) }
+
+func (p *planPrinter) mask(in *program.Invocation) {
+	in.Argv = p.secrets.Command(in.Argv)
+	for i, variable := range in.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		in.Env[i] = name + "=" + p.secrets.Named(name, value)
+	}
 }
 
 func (p *planPrinter) printBatchScript() error {
@@ -89,7 +104,7 @@ func (p *planPrinter) printBatchScript() error {
 		return err
 	}
 	script := slurm.Script(p.sweep.Spec, folder, "SPOOL/binary", "SPOOL/BATCH")
-	if _, err := fmt.Print(words.Lines(script)); err != nil {
+	if _, err := fmt.Print(words.Lines(p.secrets.Text(script))); err != nil {
 		return err
 	}
 	return p.eachConfig(func(*engine.Problem, string) error { return nil }) // only to count them

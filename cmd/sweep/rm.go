@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/runner/slurm"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -50,8 +51,12 @@ func remove(c *cli.Context) error {
 		return errors.New("nothing was deleted; a script passes --yes")
 	}
 	return writing(c, func(db *database.DB) error {
-		removed, err := db.Remove(m.sweep, func() ([]int64, error) { return m.stillMatching(c.Context, db.Path()) })
+		sweeps, err := db.SweepNames()
 		if err != nil {
+			return err
+		}
+		removed, err := db.Remove(m.sweep, func() ([]int64, error) { return m.stillMatching(c.Context, db.Path()) })
+		if err := errors.Join(err, removeSpools(db, sweeps)); err != nil {
 			return err
 		}
 		say("Deleted %s.", m.describe(removed))
@@ -60,6 +65,21 @@ func remove(c *cli.Context) error {
 		}
 		return nil
 	})
+}
+
+// removeSpools deletes the Slurm spools of those sweeps that are gone. Each holds its file's text and parameters.
+func removeSpools(db *database.DB, sweeps []string) error {
+	left, err := db.SweepNames()
+	if err != nil {
+		return err
+	}
+	var errs []error
+	for _, name := range sweeps {
+		if !slices.Contains(left, name) {
+			errs = append(errs, db.RemoveShared(slurm.SpoolName(name)))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func (m removal) describe(runs int) string {

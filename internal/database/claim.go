@@ -17,18 +17,25 @@ type Claim struct {
 	db    *DB
 	spec  *sweepfile.Spec
 	sweep int64
+	// text is the file as it is stored.
+	text   string
+	params secretParams
 }
 
 // Claim makes this process the one that runs the sweep, and stores the file's settings. moved is the user's word that
 // a program's sweep of the same name, whose file is gone, is this one.
 func (db *DB) Claim(spec *sweepfile.Spec, moved bool) (*Claim, error) {
-	c := &Claim{db: db, spec: spec}
+	if err := spec.CheckUnmasked(); err != nil {
+		return nil, err
+	}
+	c := &Claim{db: db, spec: spec, text: sweepfile.MaskedText(spec.Text), params: secretParamsOf(spec)}
 	if spec.Command != nil {
 		if err := db.makeRoot(); err != nil {
 			return c, err
 		}
 	}
 	err := db.change(func() error {
+		db.secrets.Learn(spec.Secrets())
 		if err := db.own(); err != nil {
 			return err
 		}
@@ -41,7 +48,7 @@ func (db *DB) Claim(spec *sweepfile.Spec, moved bool) (*Claim, error) {
 		}
 		c.sweep = id
 		err = db.conn.exec(`UPDATE sweep SET method = ?, path = ?, folder_id = ?, spec = ?, owner_id = ? WHERE id = ?`,
-			spec.Method, db.conn.storedPath(spec.Path), folderID(filepath.Dir(spec.Path)), spec.Text, db.owner.id, id)
+			spec.Method, db.conn.storedPath(spec.Path), folderID(filepath.Dir(spec.Path)), c.text, db.owner.id, id)
 		if err != nil {
 			return err
 		}

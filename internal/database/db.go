@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/sweep/sweep/internal/support/secret"
 )
 
 // A DB is a database that is open for writing. It is a record.Recorder, and safe for concurrent use.
@@ -32,6 +34,7 @@ type DB struct {
 	stretches   map[stretchShape]driver.Stmt
 	stretchArgs []driver.NamedValue // kept for its memory
 	active      map[int64]*activeRun
+	secrets     *secret.Masker
 	log         writeAheadLog
 }
 
@@ -40,6 +43,7 @@ const tokenLength = 10
 func newDB(c *conn) *DB {
 	return &DB{
 		Files:     filesOf(c.path),
+		secrets:   environmentSecrets(),
 		token:     strings.ToLower(rand.Text()[:tokenLength]),
 		waiting:   context.Background(),
 		conn:      c,

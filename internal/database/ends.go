@@ -48,7 +48,9 @@ func (db *DB) writeEndsOf(problem int64, runs []endedRun) error {
 		steps = column11, loss = column12, val_loss = column13, best_val_loss = column14, best_step = column15,
 		final = column16 FROM (VALUES ROWS) WHERE id = column1`, 16)
 	for _, run := range runs {
-		if err := rows.add(endRow(run, s.score(run.end, run.summary))...); err != nil {
+		score := s.score(run.end, run.summary)
+		score.Doubt = db.secrets.Text(score.Doubt)
+		if err := rows.add(endRow(run, score)...); err != nil {
 			return err
 		}
 	}

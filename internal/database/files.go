@@ -59,6 +59,28 @@ func (db *DB) SharedFolder() (string, error) {
 	return folder, err
 }
 
+// RemoveShared deletes something from the shared folder, and the folders that this leaves empty.
+func (db *DB) RemoveShared(name string) error {
+	if !exists(db.Root) {
+		return nil
+	}
+	shared, err := db.SharedFolder()
+	if err != nil {
+		return err
+	}
+	err = os.RemoveAll(filepath.Join(shared, name))
+	removeIfEmpty(shared)
+	removeIfEmpty(db.Root)
+	return err
+}
+
+// removeIfEmpty leaves a link to a folder alone.
+func removeIfEmpty(folder string) {
+	if info, err := os.Lstat(folder); err == nil && info.IsDir() {
+		_ = os.Remove(folder) // it fails unless the folder is empty
+	}
+}
+
 // remove deletes the runs' folders and output, and the folders that this leaves empty.
 func (f Files) remove(uids []string) error {
 	if !exists(f.Root) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/param"
 )
 
@@ -111,6 +112,7 @@ func (db *DB) addForeign(s ForeignSweep) error {
 }
 
 func (db *DB) addForeignProblem(s ForeignSweep) (int64, error) {
+	s.Spec = sweepfile.MaskedText(s.Spec)
 	sweep, err := db.ensureSweep(s.Name, s.Method, s.Objectives)
 	if err != nil {
 		return 0, err
@@ -136,7 +138,7 @@ func (db *DB) addForeignRuns(problem int64, runs []ForeignRun, tracked bool) err
 	for i, run := range runs {
 		configs[i] = &record.Config{Params: run.Params.JSON(), Runs: []*record.Run{{}}}
 	}
-	if err := db.add(problem, configs); err != nil {
+	if err := db.add(problem, configs, maskedParams); err != nil {
 		return err
 	}
 	events := make([]record.Event, len(runs))

@@ -74,9 +74,7 @@ func (s *stage) clear() error {
 		}
 	}
 	err := os.RemoveAll(s.folder)
-	if info, missing := os.Lstat(s.db.Root); missing == nil && info.IsDir() {
-		_ = os.Remove(s.db.Root) // only if it is empty
-	}
+	removeIfEmpty(s.db.Root)
 	return err
 }
 

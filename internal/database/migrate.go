@@ -62,6 +62,9 @@ func (db *DB) migrate() error {
 	if err := db.conn.script(stamp); err != nil || from == 0 {
 		return err
 	}
+	if err := db.maskStored(); err != nil {
+		return err
+	}
 	return db.deriveAll()
 }
 

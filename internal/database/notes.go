@@ -15,7 +15,8 @@ func (b *batch) writeNotes(run *activeRun, event *record.Event) error {
 		}
 	}
 	for name, value := range event.Tags {
-		if err := b.db.conn.exec(`REPLACE INTO tag VALUES (?, ?, ?)`, run.id, name, value); err != nil {
+		masked := b.db.secrets.Named(name, value)
+		if err := b.db.conn.exec(`REPLACE INTO tag VALUES (?, ?, ?)`, run.id, name, masked); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/support/secret"
 )
 
 // This file holds what a start needs to bring the database in line with its sweep file.
@@ -34,17 +35,17 @@ func (c *Claim) Problem(key ProblemKey) (id int64, reported []string, err error)
 		if err := found.decode(1, &reported); err != nil {
 			return err
 		}
-		return c.db.conn.exec(`UPDATE problem SET spec = ?, revision = revision + 1 WHERE id = ?`, c.spec.Text, id)
+		return c.db.conn.exec(`UPDATE problem SET spec = ?, revision = revision + 1 WHERE id = ?`, c.text, id)
 	})
 	return id, reported, err
 }
 
-// commandOf is NULL for a built-in task.
+// commandOf is NULL for a built-in task. Commands that differ only in a secret are the same to it.
 func commandOf(command []string) any {
 	if command == nil {
 		return nil
 	}
-	return jsonOf(command)
+	return jsonOf(secret.Command(command))
 }
 
 func (c *Claim) addProblem(key ProblemKey) (int64, error) {
@@ -58,7 +59,7 @@ func (c *Claim) addProblem(key ProblemKey) (int64, error) {
 			iif(?5 IS NULL, NULL,
 				(SELECT coalesce(max(version), 0) + 1 FROM problem WHERE sweep_id = ?1 AND task = ?2)))
 		RETURNING id`,
-		c.sweep, key.Task, nullIfEmpty(data), key.Fingerprint, commandOf(c.spec.Command), c.spec.Text,
+		c.sweep, key.Task, nullIfEmpty(data), key.Fingerprint, commandOf(c.spec.Command), c.text,
 		jsonOf(c.spec.Objectives.Resolve(nil)), c.spec.Reading())
 	if err != nil {
 		return 0, err
@@ -96,7 +97,7 @@ func (c *Claim) configs(problem int64, condition string) ([]*record.Config, erro
 		return c.db.conn.each(context.Background(), query, []any{problem}, func(found row) error {
 			run, r := readRun(found)
 			if len(configs) == 0 || configs[len(configs)-1].ID != r.int(0) {
-				configs = append(configs, &record.Config{ID: r.int(0), Params: r.text(1)})
+				configs = append(configs, &record.Config{ID: r.int(0), Params: c.params.unmask(r.text(1))})
 			}
 			config := configs[len(configs)-1]
 			config.Runs = append(config.Runs, run)
@@ -123,21 +124,21 @@ func (c *Claim) Add(problem int64, configs []*record.Config) error {
 	if !slices.ContainsFunc(configs, hasNewRun) {
 		return nil
 	}
-	return c.db.change(func() error { return c.db.add(problem, configs) })
+	return c.db.change(func() error { return c.db.add(problem, configs, c.params.mask) })
 }
 
 func hasNewRun(config *record.Config) bool {
 	return slices.ContainsFunc(config.Runs, func(run *record.Run) bool { return run.ID == 0 })
 }
 
-func (db *DB) add(problem int64, configs []*record.Config) error {
+func (db *DB) add(problem int64, configs []*record.Config, mask func(params string) string) error {
 	var grown []int64
 	for _, config := range configs {
 		if config.ID != 0 && hasNewRun(config) {
 			grown = append(grown, config.ID)
 		}
 	}
-	if err := db.addConfigs(problem, configs); err != nil {
+	if err := db.addConfigs(problem, configs, mask); err != nil {
 		return err
 	}
 	if err := db.addRuns(configs, "search"); err != nil || grown == nil {
@@ -146,7 +147,7 @@ func (db *DB) add(problem int64, configs []*record.Config) error {
 	return db.refresh(map[int64][]int64{problem: grown})
 }
 
-func (db *DB) addConfigs(problem int64, configs []*record.Config) error {
+func (db *DB) addConfigs(problem int64, configs []*record.Config, mask func(params string) string) error {
 	last, err := db.conn.lastID("config")
 	if err != nil {
 		return err
@@ -158,7 +159,7 @@ func (db *DB) addConfigs(problem int64, configs []*record.Config) error {
 		}
 		last++
 		config.ID = last
-		if err := rows.add(config.ID, problem, config.Params); err != nil {
+		if err := rows.add(config.ID, problem, mask(config.Params)); err != nil {
 			return err
 		}
 	}

@@ -54,6 +54,11 @@ func (c *Claim) Race(problem, peer int64) (*Race, error) {
 		found, err = c.db.conn.race(context.Background(), problem, func(int) (string, any) { return peers, peer })
 		return err
 	})
+	if found != nil {
+		for i, entrant := range found.Entrants {
+			found.Entrants[i].Params = c.params.unmask(entrant.Params)
+		}
+	}
 	return found, err
 }
 

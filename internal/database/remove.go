@@ -35,6 +35,17 @@ func (db *DB) Remove(sweepName string, choose func() ([]int64, error)) (removed 
 	return len(uids), nil
 }
 
+// SweepNames returns the names of all sweeps.
+func (db *DB) SweepNames() ([]string, error) {
+	var names []string
+	err := db.look(func() error {
+		var err error
+		names, err = column[string](db.conn, `SELECT name FROM sweep`)
+		return err
+	})
+	return names, err
+}
+
 func (db *DB) removeRuns(runs []int64, sweepName string) (uids []string, err error) {
 	if err := db.releaseDead(); err != nil {
 		return nil, err

@@ -72,7 +72,7 @@ func (db *DB) configFor(run *activeRun, present, seed int64, signature any) (int
 		return found.int(0), nil
 	}
 	config := &record.Config{Params: "{}"}
-	err = db.addConfigs(run.problem, []*record.Config{config})
+	err = db.addConfigs(run.problem, []*record.Config{config}, maskedParams)
 	return config.ID, err
 }
 

@@ -146,6 +146,8 @@ func (db *DB) writeStats(run, position int64, s record.Stats) error {
 	if s.Folds != nil {
 		folds = jsonOf(s.Folds)
 	}
+	s.Line = db.secrets.Text(s.Line)
+	s.Doubt = db.secrets.Text(s.Doubt)
 	return db.seriesRows().add(
 		run, s.Name, position, nullIfEmpty(string(s.Source)), nullIfEmpty(s.Line), nullIfEmpty(s.Doubt), folds,
 		int64(s.Points), s.Last.Step, s.Last.Value, s.Min.Step, s.Min.Value, s.Max.Step, s.Max.Value,

@@ -30,7 +30,7 @@ func (db *DB) setTag(runs, name, value string) error {
 		return db.conn.exec(`DELETE FROM tag WHERE run_id`+inList+` AND name = ?2`, runs, name)
 	}
 	return db.conn.exec(`REPLACE INTO tag (run_id, name, value) SELECT id, ?2, ?3 FROM run WHERE id`+inList,
-		runs, name, value)
+		runs, name, db.secrets.Named(name, value))
 }
 
 // WithTags narrows a Filter's Where to the runs that have all the tags, each given as NAME or NAME=VALUE.

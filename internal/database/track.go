@@ -68,7 +68,8 @@ func (db *DB) TrackRun(sweep int64, params param.Values, origin *record.Origin) 
 		if err != nil {
 			return err
 		}
-		if err := db.add(problem, []*record.Config{{Params: "{}", Runs: []*record.Run{run}}}); err != nil {
+		configs := []*record.Config{{Params: "{}", Runs: []*record.Run{run}}}
+		if err := db.add(problem, configs, maskedParams); err != nil {
 			return err
 		}
 		return db.write([]record.Event{{Run: run.ID, Started: time.Now(), Origin: origin, Logged: params}})

@@ -23,7 +23,7 @@ func versionArgs(spec *sweepfile.Spec, more ...any) []any {
 
 // A Version is the state of a program's latest version.
 type Version struct {
-	// Spec is the text of the latest sweep file that described it.
+	// Spec is the text of the latest sweep file that described it. Its secrets are masked, unless it is today's.
 	Spec string
 	// Over is set if it has runs, and all of them have ended.
 	Over bool
@@ -56,6 +56,9 @@ func (db *DB) Version(spec *sweepfile.Spec, hash string) (Version, error) {
 			return err
 		}
 		version = Version{Over: found.bool(0), Spec: found.text(1)}
+		if version.Spec == sweepfile.MaskedText(spec.Text) {
+			version.Spec = spec.Text
+		}
 		version.Runs, err = db.earlierRuns(spec, hash)
 		return err
 	})

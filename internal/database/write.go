@@ -38,6 +38,9 @@ func (db *DB) write(unsorted []record.Event) error {
 		return nil
 	}
 	events := byRun(unsorted)
+	for _, event := range events {
+		db.maskEvent(event)
+	}
 	b := &batch{
 		db:     db,
 		points: db.newPointWriter(),

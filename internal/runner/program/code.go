@@ -15,6 +15,7 @@ import (
 
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/lists"
+	"github.com/sweep/sweep/internal/support/secret"
 	"github.com/sweep/sweep/internal/sweepfile"
 )
 
@@ -65,6 +66,9 @@ const (
 func newSpecWatcher(folder string, spec *sweepfile.Spec) *CodeWatcher {
 	w := NewCodeWatcher(folder, spec.Command)
 	table := spec.Table()
+	if len(spec.Env) > 0 {
+		table["env"] = maskedEnv(spec.Env)
+	}
 	for key, name := range map[string]string{"args": argsSetting, "config": configSetting, "env": envSetting} {
 		if table[key] != nil {
 			w.settings[name] = hashOf(table[key])
@@ -77,6 +81,15 @@ func newSpecWatcher(folder string, spec *sweepfile.Spec) *CodeWatcher {
 		}
 	}
 	return w
+}
+
+// maskedEnv keeps a new token from counting as new code.
+func maskedEnv(env map[string]string) map[string]string {
+	masked := map[string]string{}
+	for name, value := range env {
+		masked[name] = secret.Named(name, value)
+	}
+	return masked
 }
 
 func hashOf(value any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, value))) }

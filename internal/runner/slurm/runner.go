@@ -5,7 +5,6 @@ package slurm
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -111,7 +110,7 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 func (r *Runner) Open(runsRoot, sharedFolder string, syncRecord func() error) {
 	r.runsRoot = runsRoot
 	r.sync = syncRecord
-	r.spool = spool(filepath.Join(sharedFolder, fmt.Sprintf("slurm-%.6x", sha256.Sum256([]byte(r.spec.Name)))))
+	r.spool = spool(filepath.Join(sharedFolder, SpoolName(r.spec.Name)))
 	// The spool is read at the first job, when the sweep has been claimed and no other process changes it.
 	r.earlier = sync.OnceValue(func() earlierTasks {
 		return findEarlierTasks(r.spool, r.spec.Pruning())

@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
 	"os"
@@ -38,6 +39,9 @@ const filePoll = 200 * time.Millisecond
 
 // A spool is the folder of one sweep's batches.
 type spool string
+
+// SpoolName returns the name of a sweep's spool within the database's shared folder.
+func SpoolName(sweep string) string { return fmt.Sprintf("slurm-%.6x", sha256.Sum256([]byte(sweep))) }
 
 // create makes the spool, or closes one that exists to others.
 func (s spool) create() error {

@@ -71,8 +71,9 @@ const (
 // MetMask reports whether any secret that it has met was masked already.
 func (m *Masker) MetMask() bool { return m.metMask }
 
-// Learn takes over the secrets that another has met.
+// Learn takes over what another has met.
 func (m *Masker) Learn(other *Masker) {
+	m.metMask = m.metMask || other.metMask
 	for _, secret := range other.known {
 		m.remember(secret)
 	}
