@@ -17,7 +17,9 @@ const Mask = "***"
 
 var maskPattern = words.Pattern(`^\*\*\*([0-9a-f]{8})?$`)
 
-func isMask(text string) bool { return strings.HasPrefix(text, Mask) && maskPattern().MatchString(text) }
+func isMask(text string) bool {
+	return strings.HasPrefix(text, Mask) && maskPattern().MatchString(text)
+}
 
 func plainMask(string) string { return Mask }
 

@@ -87,7 +87,8 @@ func TestNoSecretIsLeft(t *testing.T) {
 
 func TestAnyTextCanBeMasked(t *testing.T) {
 	pieces := rapid.SliceOf(rapid.SampledFrom([]string{
-		"token", "password", "=", ":", " ", `"`, `\`, "'", "--", "://", "@", "?", "sig", "hf_", random, Mask, "İ", "\xff",
+		"token", "password", "=", ":", " ", `"`, `\`, "'", "--", "://", "@", "?", "sig",
+		"hf_", random, Mask, "İ", "\xff",
 	}))
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(pieces.Draw(t, "pieces"), "")
