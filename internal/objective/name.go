@@ -73,10 +73,11 @@ func isNumber(word string) bool {
 
 // splits maps the words that say which part of the data a metric is about to their short forms.
 var splits = map[string]string{
-	"train": "train", "training": "train", "learn": "train", "trn": "train",
+	"train": "train", "training": "train", "learn": "train", "trn": "train", "tr": "train",
 	"val": "val", "valid": "val", "validation": "val", "validating": "val", "validate": "val",
+	"va": "val", "vld": "val",
 	"eval": "eval", "evaluation": "eval", "evaluating": "eval", "dev": "dev",
-	"test": "test", "testing": "test",
+	"test": "test", "testing": "test", "tst": "test",
 	"cv": "cv", "oof": "oof", "oob": "oob", "holdout": "holdout", "heldout": "holdout",
 }
 
@@ -116,7 +117,7 @@ func Alias(name string) string {
 // Quantity is equal for names that say the same in another order or form, such as val_acc and "Accuracy/validation".
 func Quantity(name string) string {
 	var named []string
-	for _, word := range Words(name) {
+	for _, word := range wordsApart(name) {
 		if split := splits[word]; split != "" && !slices.Contains(named, split) {
 			named = append(named, split)
 		}
@@ -144,9 +145,30 @@ type parsedName struct {
 
 var shortForms = map[string]string{"accuracy": "acc", "error": "err", "perplexity": "ppl", "average": "avg"}
 
+// wordsApart is Words, which also parts a split from a measure that it is run together with, as in valloss and vloss.
+func wordsApart(name string) []string {
+	var words []string
+	for _, word := range Words(name) {
+		words = append(words, partWord(word)...)
+	}
+	return words
+}
+
+func partWord(word string) []string {
+	if word == "vloss" { // as PyTorch's tutorial has it
+		return []string{"val", "loss"}
+	}
+	for _, measure := range []string{"loss", "acc", "accuracy", "err", "error"} {
+		if split, found := strings.CutSuffix(word, measure); found && splits[split] != "" {
+			return []string{split, measure}
+		}
+	}
+	return []string{word}
+}
+
 func parseName(name string) parsedName {
 	parsed := parsedName{text: name}
-	for _, word := range Words(name) {
+	for _, word := range wordsApart(name) {
 		split := splits[word]
 		switch {
 		case split == "eval" || split == "dev":

@@ -3,17 +3,14 @@ package printed
 import (
 	"math"
 	"strings"
-
-	"github.com/sweep/sweep/internal/objective"
 )
 
 // scanCounter reads the number behind a word such as "epoch", and reports whether there was one.
 func (s *scanner) scanCounter(w *word) bool {
-	if w.lower == "cv" || w.lower == "split" { // "[CV 2/5]"
-		if counted, _ := progressAt(skipSpaces(s.rest)); counted.total > 0 {
-			w = s.vocabulary.lookUp("fold")
-		}
+	if s.countsFolds(w) {
+		w = s.vocabulary.lookUp("fold")
 	}
+	s.noteRepeat(w)
 	if w.role == plainWord {
 		return s.scanJoinedCounter(w)
 	}
@@ -55,31 +52,6 @@ func (s *scanner) qualifiesCounter() bool {
 	}
 	s.endPhrase()
 	return !s.line.mentionsBest || len(s.line.pairs) == 0
-}
-
-// skipSplit passes over the "(val)" of "Epoch(val) [3]" or "0.5 (val)", which then is the line's split.
-func (s *scanner) skipSplit(text string) string {
-	split := splitBehind(text)
-	if split == "" {
-		return text
-	}
-	s.line.split = split
-	_, rest, _ := strings.Cut(text, ")")
-	return rest
-}
-
-// splitBehind returns the split that a text starts with in parentheses, or "".
-func splitBehind(text string) string {
-	const longest = 12
-	text, open := strings.CutPrefix(strings.TrimPrefix(text, " "), "(")
-	if !open {
-		return ""
-	}
-	inside, _, closed := strings.Cut(text[:min(len(text), longest)], ")")
-	if !closed {
-		return ""
-	}
-	return objective.SplitOfWord(inside)
 }
 
 // scanJoinedCounter reads a counter that is one token with its word, as in "[rank1]" and "fold_2".
@@ -135,6 +107,8 @@ func (s *scanner) scanBracket() {
 		s.line.setProgress(counted)
 	case digitsAt(s.rest) < length || !s.opening:
 		return
+	case strings.HasPrefix(after, `] "`): // how R prints any text
+		return
 	case strings.HasPrefix(after, "]"):
 		s.index = counted
 	case strings.HasPrefix(after, ","):
@@ -158,6 +132,8 @@ func (s *scanner) scanNumber() {
 	after := s.rest[length:]
 	n := len(s.phrase)
 	switch {
+	case s.scanOrdinalFold():
+		return
 	case counted.total > 0 && counted.done <= counted.total && !strings.HasPrefix(after, "/"):
 		if !s.line.progress.has && len(s.line.pairs) == 0 {
 			s.line.setProgress(counted)
@@ -174,7 +150,7 @@ func (s *scanner) scanNumber() {
 	case whole && n > 0 && s.phrase[n-1].role == fillerWord: // "on the 10000 test images"
 		s.rest = after
 		return
-	case length > 0 && !whole && s.subject != nil && splitBehind(after) != "":
+	case length > 0 && !whole && s.subject != nil && endsInSplit(after):
 		s.rest = after
 		s.endPhrase()
 		s.addPair(s.subject, counted.done)

@@ -47,9 +47,11 @@ type curve struct {
 	// held is set while the step's value is not reported, and listed while the reader knows of that.
 	held, listed bool
 
-	bar    barState
-	rivals rivals
-	folds  folds
+	bar     barState
+	rivals  rivals
+	folds   folds
+	repeats repeats
+	gaps    gaps
 }
 
 // An otherCopy is the last report that was left out because a copy of the program with a lower rank reports too.
@@ -172,6 +174,8 @@ func (c *curve) endStep(next *report) {
 func (c *curve) accept(r *report, value float64) {
 	l := r.line
 	c.reports++
+	c.gaps.close()
+	c.noteRepeat(r)
 	c.several = c.several || c.reports > 1 && (r.partial() || !c.last.partial)
 	c.bar.note(c, r)
 	summary := c.reports > 1 && c.last.partial && !r.partial()
@@ -224,6 +228,8 @@ func (c *curve) finish() {
 	}
 	c.release()
 	c.checkFolds()
+	c.checkRepeats()
+	c.checkGaps()
 	c.checkLastReport()
 	c.settleLastRival()
 }

@@ -20,8 +20,12 @@ type line struct {
 	text   string
 	redraw bool
 	pairs  []pair
+	// gaps holds the measures that the line names without a number.
+	gaps []string
 
 	epoch, step, fold, rank count
+	// repeat is the number of a seed, run or trial.
+	repeat count
 	// progress is the position within a pass over the data, as in "[32/256]" or "batch 7".
 	progress progress
 	// split is the part of the data that the line last named, such as "val".

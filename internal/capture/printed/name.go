@@ -8,9 +8,13 @@ import (
 
 // addPair names a value by the phrase that ends in a word.
 func (s *scanner) addPair(last *word, value float64) {
-	if splitBehind(s.rest) != "" {
-		s.rest = s.skipSplit(s.rest)
+	if split, rest := splitAfterValue(s.rest); split != "" {
+		s.line.split = split
+		s.rest = rest
 		s.subject = last
+	}
+	if n := len(s.phrase); n > 0 && last.role == splitWord && s.phrase[n-1].measure {
+		s.subject = s.phrase[n-1]
 	}
 	name := s.nameOf(last)
 	s.phrase = s.phrase[:0]

@@ -32,10 +32,23 @@ func skipSpaces(text string) string {
 	return text
 }
 
+// minusSign is what typeset text has in place of a hyphen.
+const minusSign = "−"
+
+// exponentLetters are C's, Fortran's and Julia's.
+const exponentLetters = "eEdDf"
+
 // numberAt reads a number that ends where a word would, and returns its length, or 0.
 // Dates, times, versions, parts of file names and 12ms are no numbers.
 func numberAt(text string) (value float64, length int) {
 	const longest = 400
+	if unsigned, found := strings.CutPrefix(text, minusSign); found && isDigit(byteAt(unsigned, 0)) {
+		value, length = numberAt(unsigned)
+		if length == 0 {
+			return 0, 0
+		}
+		return -value, len(minusSign) + length
+	}
 	for length < min(len(text), longest) && continuesNumber(text, length) {
 		length++
 	}
@@ -59,7 +72,7 @@ func numberAt(text string) (value float64, length int) {
 func continuesNumber(text string, i int) bool {
 	c := text[i]
 	if c == '-' || c == '+' {
-		return i == 0 || text[i-1]|0x20 == 'e'
+		return i == 0 || strings.IndexByte(exponentLetters, text[i-1]) >= 0
 	}
 	return isDigit(c) || c == '.' || isLetter(c)
 }
@@ -93,8 +106,33 @@ func parseNumber(text string) (float64, bool) {
 	if byteAt(unsigned, 1)|0x20 == 'x' || strings.IndexByte(text, '_') >= 0 {
 		return 0, false
 	}
+	// Only with a point, since 12d3 is more likely a hash.
+	if letter := strings.IndexAny(text, "dDf"); letter > 0 && strings.Contains(text[:letter], ".") {
+		text = text[:letter] + "e" + text[letter+1:]
+	}
 	value, err := strconv.ParseFloat(text, 64)
 	return value, err == nil || math.IsInf(value, 0) // too large is infinite
+}
+
+// decimalCommaAt reads a number such as 0,41 and returns its length, or 0. It passes over a list such as 1,2,3,
+// and over what may be thousands, as in 1,234.
+func decimalCommaAt(text string) (value float64, length int) {
+	_, comma := numberAt(text)
+	whole := strings.TrimPrefix(text[:comma], "-")
+	if whole == "" || digitsAt(whole) < len(whole) || byteAt(text, comma) != ',' {
+		return 0, 0
+	}
+	decimals := text[comma+1:]
+	_, length = numberAt(decimals)
+	isList := byteAt(decimals, length) == ',' && isDigit(byteAt(decimals, length+1))
+	if length == 0 || !isDigit(decimals[0]) || isList {
+		return 0, 0
+	}
+	value, ok := parseNumber(text[:comma] + "." + strings.TrimRight(decimals[:length], "."))
+	if !ok {
+		return 0, 0
+	}
+	return value, comma + 1 + length
 }
 
 // wrappers are how Python prints a number that is still in a tensor, a NumPy type or a string.

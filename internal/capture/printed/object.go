@@ -5,8 +5,11 @@ import (
 	"strings"
 )
 
-// splitKeys are the keys under which an object says which data its numbers are about.
-var splitKeys = []string{"split", "mode", "phase", "stage", "set", "subset", "dataset", "type", "event", "prefix"}
+// splitKeys are the keys under which an object says which data or model its numbers are about.
+var splitKeys = []string{
+	"split", "mode", "phase", "stage", "set", "subset", "dataset", "data", "loader", "type", "event", "prefix",
+	"model", "task", "metric",
+}
 
 func startsObject(text string) bool {
 	c := byteAt(skipSpaces(text[1:]), 0)
@@ -26,6 +29,9 @@ func (s *scanner) scanObject() {
 		s.line.pairs = s.line.pairs[:first]
 		for _, member := range members {
 			s.addNamed(s.inSplit(s.vocabulary.lookUp(member.name)), member.value)
+		}
+		for i, name := range s.line.gaps {
+			s.line.gaps[i] = s.inSplit(s.vocabulary.lookUp(name)).text
 		}
 	}
 	for i := first; i < len(s.line.pairs); i++ {
@@ -68,6 +74,9 @@ func (s *scanner) scanMember(prefix, key string) {
 	s.buffer = append(append(s.buffer[:0], prefix...), key...)
 	name := s.vocabulary.lookUpBytes(s.buffer)
 	value, length := wrappedNumberAt(s.rest)
+	if name.namesRepeat() && length > 0 {
+		s.line.repeat.keep(value)
+	}
 	quoted := quotedLength(s.rest)
 	isCounter := name.role >= epochWord && name.role <= foldWord || name.lower == "rank" && name.role == rankWord
 	if quoted > 0 && isCounter { // "3/10"
@@ -84,6 +93,8 @@ func (s *scanner) scanMember(prefix, key string) {
 		s.count(name, progress{done: value, has: true})
 	case length > 0:
 		s.addNamed(name, value)
+	case name.measure && isMissing(s.rest):
+		s.line.gaps = append(s.line.gaps, name.text)
 	}
 }
 

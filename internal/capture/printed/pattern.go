@@ -12,7 +12,7 @@ func (s *scanner) scanPattern(text string, options Options) {
 	nameGroup := pattern.SubexpIndex("name")
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 		for group, name := range pattern.SubexpNames() {
-			value, length := numberAt(strings.TrimSpace(match[group]))
+			value, length := matchedNumber(strings.TrimSpace(match[group]))
 			if group == 0 || group == nameGroup || length == 0 {
 				continue
 			}
@@ -31,4 +31,12 @@ func (s *scanner) scanPattern(text string, options Options) {
 			}
 		}
 	}
+}
+
+func matchedNumber(text string) (value float64, length int) {
+	value, length = decimalCommaAt(text)
+	if length > 0 {
+		return value, length
+	}
+	return numberAt(text)
 }

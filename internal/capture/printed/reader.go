@@ -45,14 +45,16 @@ type Reader struct {
 	curves []*curve
 	// byName finds a curve by a spelling of its name, and byKey by the name's words.
 	byName, byKey map[string]*curve
+	// earlyGaps holds the keys of names that were reported without a number before they had one.
+	earlyGaps map[string]bool
 	// changed holds the curves that have something to report, and waiting those that may hold a value back.
 	changed, waiting []*curve
 
 	// endedBars counts the progress bars that have ended with a new line.
 	endedBars int
-	// blockSplit is the split that indented lines are about.
-	blockSplit string
-	lone       loneNumber
+	block     block
+	section   section
+	lone      loneNumber
 }
 
 // A loneNumber is the last number that stood alone on a line.
@@ -64,11 +66,12 @@ type loneNumber struct {
 // NewReader returns a reader that passes its points to report, one call at a time.
 func NewReader(options Options, report func(...record.Series)) *Reader {
 	return &Reader{
-		options: options,
-		report:  report,
-		scanner: scanner{vocabulary: newVocabulary(options.Metric), pathSplits: map[string]string{}},
-		byName:  map[string]*curve{},
-		byKey:   map[string]*curve{},
+		options:   options,
+		report:    report,
+		scanner:   scanner{vocabulary: newVocabulary(options.Metric), pathSplits: map[string]string{}},
+		byName:    map[string]*curve{},
+		byKey:     map[string]*curve{},
+		earlyGaps: map[string]bool{},
 	}
 }
 
@@ -112,6 +115,7 @@ func (r *Reader) readLine(raw rawLine) {
 		s.line.drawn = true
 	}
 	r.place(&s.line)
+	r.placeGaps(&s.line)
 }
 
 func (r *Reader) scanText(raw rawLine) {
@@ -120,14 +124,10 @@ func (r *Reader) scanText(raw rawLine) {
 	if raw.bar != nil {
 		text = raw.bar.label
 	}
-	// A line such as "Validation:" names the split of the indented lines below it.
-	if !strings.HasPrefix(text, " ") && !strings.HasPrefix(text, "\t") {
-		r.blockSplit = ""
-	}
-	s.line.split = r.blockSplit
+	s.line.split = r.block.splitOf(text)
 	s.scan(text)
-	if len(s.line.pairs) == 0 && raw.bar == nil && strings.HasSuffix(s.line.text, ":") {
-		r.blockSplit = s.line.split
+	if raw.bar == nil {
+		r.block.note(&s.line, text)
 	}
 	isRow := len(s.line.pairs) == 0 && r.tables.read(s, text)
 	if !isRow && !s.line.numbered() && s.index.has {
@@ -135,6 +135,8 @@ func (r *Reader) scanText(raw rawLine) {
 	}
 	if raw.bar != nil {
 		s.scan(raw.bar.postfix)
+	} else {
+		r.applySection(&s.line)
 	}
 	if len(s.line.pairs) == 0 && !raw.redraw {
 		r.noteLoneNumber(s.line.text)
@@ -142,6 +144,7 @@ func (r *Reader) scanText(raw rawLine) {
 }
 
 func (r *Reader) noteLoneNumber(text string) {
+	text = strings.TrimPrefix(text, "[1] ") // from R
 	value, length := wrappedNumberAt(text)
 	if length == 0 || strings.Trim(text[length:], "%)]") != "" {
 		return
@@ -189,6 +192,7 @@ func (r *Reader) curve(name string) *curve {
 			return nil
 		}
 		c = &curve{reader: r, name: r.spell(w.text), heldOut: objective.HeldOut(w.split)}
+		c.gaps.usual = r.earlyGaps[key]
 		r.curves = append(r.curves, c)
 		r.byKey[key] = c
 	}

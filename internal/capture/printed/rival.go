@@ -173,7 +173,11 @@ func (c *curve) rivalry(other string) string {
 func rivalry(problem string, lines ...string) string {
 	quoted := make([]string, len(lines))
 	for i, text := range lines {
-		quoted[i] = strconv.Quote(tidy(text))
+		quoted[i] = quote(text)
 	}
 	return problem + ": " + strings.Join(quoted, " and ") + "; set `pattern` to match the value that counts"
+}
+
+func quote(line string) string {
+	return strconv.Quote(tidy(line))
 }

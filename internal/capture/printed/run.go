@@ -25,6 +25,8 @@ type run struct {
 	// fold is the current one, and folds the number so far.
 	fold  count
 	folds int
+	// repeat is the seed, run or trial that was named last.
+	repeat count
 	// copies is set once the output has shown that several copies of the program run at once.
 	copies bool
 	// evaluations counts the passes over held-out data that were seen to finish.
@@ -89,6 +91,9 @@ func (r *run) note(l *line) {
 	}
 	if objective.HeldOut(l.split) && l.progress.finished() {
 		r.evaluations++
+	}
+	if l.repeat.has && !l.mentionsBest {
+		r.repeat = l.repeat
 	}
 	if l.fold.has && l.fold != r.fold && !l.mentionsBest {
 		r.epochs.restarts = r.fold.has

@@ -81,7 +81,8 @@ func asideLength(text string, start int) int {
 	after := skipSpaces(text[open+length:])
 	separated := strings.HasPrefix(after, ":") || strings.HasPrefix(after, "=")
 	isCount := digitsAt(inside) > 0 && !strings.Contains(inside, ".")
-	if !separated || isCount || strings.ContainsAny(inside, " =") {
+	spaced := splitBehind(text[start:]) != "" && isDigit(byteAt(after, 0))
+	if !separated && !spaced || isCount || strings.ContainsAny(inside, " =") {
 		return 0
 	}
 	return open + length - start

@@ -12,11 +12,16 @@ func (s *scanner) scanValue(w *word) bool {
 	tight := separator == ':' && !strings.HasPrefix(rest, " ")
 	rest = skipSpaces(rest)
 	value, length := wrappedNumberAt(rest)
+	measure := w.measure || s.phraseHasMeasure()
 	if length == 0 {
+		s.noteGap(w, rest, separator)
 		return false
 	}
+	if decimal, decimalLength := decimalCommaAt(rest); measure && decimalLength > 0 {
+		value = decimal
+		length = decimalLength
+	}
 	after := rest[length:]
-	measure := w.measure || s.phraseHasMeasure()
 	whole := digitsAt(rest) == length
 	mayBeShare := measure && whole
 	switch {
@@ -109,6 +114,9 @@ func (s *scanner) standsForValue(w *word, value float64, whole bool, after strin
 	}
 	if w.role != plainWord && w.role != splitWord {
 		return false
+	}
+	if w.role == splitWord && !whole && (s.subject != nil || s.phraseHasMeasure()) { // "loss train 0.8 valid 0.6"
+		return true
 	}
 	return w.measure || s.line.numbered() && !whole
 }

@@ -1,0 +1,82 @@
+package printed
+
+import (
+	"regexp"
+	"testing"
+)
+
+func TestNumbersOfOtherLanguagesAndLocales(t *testing.T) {
+	check(t, []sample{
+		{output: "epoch=1 loss=0,61\nepoch=2 loss=1,2345e-2, acc: 91,5%", want: "acc[2:91.5] loss[1:0.61 2:0.012345]"},
+		{output: "loss=1,234 acc=1,2,3 error=1,mae=2", want: "acc[1:1] error[1:1] loss[1:1234] mae[1:2]"},
+		{output: "reward: −200.5", want: "reward[1:-200.5]"},
+		{output: "a=0.6D-02 b=4.0f-5 c=0.9f0 commit=12d3 d=1.5d e=2.5fps", want: "a[1:0.006] b[1:4e-05] c[1:0.9]"},
+		{output: "[1] \"loss: 0.5\"\n[1] \"loss: 0.4\"", want: "loss[1:0.5 2:0.4]"},
+		{output: "[1] 0.98", want: "value[1:0.98]"},
+	})
+	got := read("error 0,41", Options{Pattern: regexp.MustCompile(`error (\S+)`)}, 100).String()
+	if got != "val_loss[1:0.41]" {
+		t.Errorf("a pattern gives %s", got)
+	}
+}
+
+func TestASplitThatDoesNotStandAheadOfTheName(t *testing.T) {
+	const both = "train_loss[1:0.8] val_loss[1:0.4]"
+	check(t, []sample{
+		{output: "LOSS train 0.8 valid 0.4", want: both},
+		{output: "Epoch 1: loss 0.8 on train, 0.4 on validation", want: both},
+		{output: "loss: 0.8 on the training set\nloss: 0.4 on the validation set.", want: both},
+		{output: "loss (train) 0.8, loss (val) 0.4", want: "loss (train)[1:0.8] loss (val)[1:0.4]"},
+		{output: "loss 0.8 on training step 1", want: "loss[1:0.8]"},
+		{
+			output: "{\n  \"val\": {\n    \"loss\": 0.4\n  },\n  \"loss\": 0.8\n}",
+			want:   "loss[1:0.8] val_loss[1:0.4]",
+		},
+		{
+			output: "=== Validation ===\nLoss: 0.4\nAcc: 0.9\n\n=== Test ===\n\nLoss: 0.7",
+			want:   "test_loss[1:0.7] val_acc[1:0.9] val_loss[1:0.4]",
+		},
+		{
+			output: "Loss: 0.9\nValidating...\nLoss: 0.6\nLoss: 0.8\nValidating...\nLoss: 0.4",
+			want:   "loss[1:0.9 2:0.8] val_loss[1:0.6 2:0.4]",
+		},
+		{output: "Validating...\nloss=0.8 val_loss=0.4", want: "loss[1:0.8] val_loss[1:0.4]"},
+		{output: "Validating...\nepoch=1 loss=0.8", want: "loss[1:0.8]"},
+	})
+	got := read("Validation\nacc: 0.4\nTest\nacc: 0.7", Options{Metric: "acc"}, 100).String()
+	if got != "acc[1:0.4 2:0.7]?" {
+		t.Errorf("the sweep's metric in two sections gives %s", got)
+	}
+}
+
+func TestAnEarlierValueDoesNotPassForAMissingOne(t *testing.T) {
+	check(t, []sample{
+		{output: `{"epoch":1,"loss":0.5}` + "\n" + `{"epoch":2,"loss":null}`, want: "loss[1:0.5]?"},
+		{output: "epoch 1 val loss 0.5\nepoch 2 val loss NA", want: "val_loss[1:0.5]?"},
+		{output: "step=1 reward=900\nstep=2 reward=1.2k", want: "reward[1:900]?"},
+		// These programs evaluate only now and then.
+		{output: "epoch=1 acc=None\nepoch=2 acc=0.5\nepoch=3 acc=None", want: "acc[2:0.5]"},
+		{output: "epoch=1 acc=0.4\nepoch=2 acc=None\nepoch=3 acc=0.5\nepoch=4 acc=None", want: "acc[1:0.4 3:0.5]"},
+		{output: "epoch=1 loss=0.5 acc=None\nepoch=1 loss=None acc=0.9", want: "acc[1:0.9] loss[1:0.5]"},
+	})
+}
+
+func TestTheLastOfSeveralTrainingsDoesNotPassForAll(t *testing.T) {
+	const training = "epoch 1 loss 0.5\nepoch 2 loss 0.3\n"
+	check(t, []sample{
+		{output: "Seed 0\n" + training + "Seed 1\n" + training, want: "loss[1:0.5 2:0.3 3:0.5 4:0.3]?"},
+		{output: "Run 1, acc: 0.3\nRun 2, acc: 0.7\nMean acc: 0.5", want: "acc[1:0.3 2:0.7]? mean_acc[1:0.5]"},
+		{output: "Seed 0\nSeed 1\n" + training + training, want: "loss[1:0.5 2:0.3 3:0.5 4:0.3]"},
+		{output: "episode 1 seed 7 reward 0.5\nepisode 2 seed 3 reward 0.6", want: "reward[1:0.5 2:0.6]"},
+		{
+			output: `{"epoch":1,"model":"raw","loss":0.5}` + "\n" + `{"epoch":1,"model":"ema","loss":0.8}`,
+			want:   "loss[1:0.5]?",
+		},
+	})
+	folded := []string{"Split 1: loss: 0.3\nSplit 2: loss: 0.7", "1st fold\nloss=0.3\n2-th fold\nloss=0.7"}
+	for _, output := range folded {
+		if series := read(output, Options{}, 100)["loss"]; len(series.Folds) != 2 || series.Doubt != "" {
+			t.Errorf("%q gives %+v", output, series)
+		}
+	}
+}
