@@ -3,11 +3,11 @@ package database
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"strings"
 
 	"github.com/sweep/sweep/internal/record"
-	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/secret"
 	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/param"
@@ -73,33 +73,26 @@ func translate(params string, table map[namedValue]any) string {
 	if len(table) == 0 {
 		return params
 	}
-	return mapParams(params, func(name string, value any) any {
+	values := param.FromJSON(params)
+	for name, value := range values {
 		if other, ok := table[namedValue{name: name, value: value}]; ok {
-			return other
+			values[name] = other
 		}
-		return value
-	})
+	}
+	return values.JSON()
 }
 
 // maskedParams masks parameters that come from no sweep file at hand.
-func maskedParams(params string) string { return mapParams(params, secret.Param) }
-
-func mapParams(params string, change func(name string, value any) any) string {
-	changed := param.Values{}
-	for name, literal := range scalar.Fields(params) {
-		value := scalar.FromLiteral(literal)
-		if other := change(name, value); other != value {
-			changed[name] = other
-		}
+func maskedParams(params string) string {
+	values := param.FromJSON(params)
+	masked := param.Values{}
+	for name, value := range values {
+		masked[secret.Text(name)] = secret.Param(name, value)
 	}
-	if len(changed) == 0 {
+	if maps.Equal(values, masked) {
 		return params
 	}
-	all := param.FromJSON(params)
-	for name, value := range changed {
-		all[name] = value
-	}
-	return all.JSON()
+	return masked.JSON()
 }
 
 // maskStored masks what a release that knew nothing of secrets has written.

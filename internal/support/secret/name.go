@@ -67,7 +67,7 @@ func suspicionOfWords(before, last string) suspicion {
 	switch {
 	case last == "token" && !slices.Contains(tokenKinds, before):
 		return likely
-	case last == "pass" && before == "":
+	case (last == "pass" || last == "pw") && before == "":
 		return likely
 	case slices.Contains([]string{"auth", "credential", "credentials", "cookie"}, last):
 		return likely

@@ -165,14 +165,14 @@ func (m *Masker) list(name string, list scalar.List) scalar.List {
 	return scalar.ListOf(items...)
 }
 
-// Params returns a masked copy of parameters.
+// Params returns a masked copy of parameters. A URL with a query reads as name=value, so a name may hold a secret too.
 func (m *Masker) Params(params map[string]any) map[string]any {
 	masked := make(map[string]any, len(params))
 	for name, value := range params { // first to remember them all, so that the order does not matter
 		m.Param(name, value)
 	}
 	for name, value := range params {
-		masked[name] = m.Param(name, value)
+		masked[Text(name)] = m.Param(name, value)
 	}
 	return masked
 }
