@@ -15,7 +15,7 @@ type span struct{ start, end int }
 
 // inText returns the places of the secrets, in order.
 func inText(text string) []span {
-	if !hasHint(text, textHints) {
+	if text == "" || !hasHint(text, textHints) {
 		return nil
 	}
 	return merged(slices.Concat(afterNames(text), inURLs(text), byShape(text)))
