@@ -77,10 +77,14 @@ func (b *Block) longerAdvice(t *trend) []Advice {
 	return []Advice{StillImproving{Metric: b.Metric, From: from, To: winner.Value, Epochs: 2 * epochs}}
 }
 
-// trendOf returns nil if the i-th config's curve is too short to have one.
+// trendOf returns nil if the i-th config's curve is too short to have one, or joins the trainings of several folds.
 func (b *Block) trendOf(ctx context.Context, r *database.Reader, i int) (*trend, error) {
 	runs, err := b.RunsOf(ctx, r, i)
 	if err != nil {
+		return nil, err
+	}
+	folded, err := r.HasFolds(runs, b.Metric)
+	if err != nil || folded {
 		return nil, err
 	}
 	curve, sampled, err := sampleCurve(ctx, r, b.Metric, runs)

@@ -77,6 +77,9 @@ func Provenance(stats record.Stats) string {
 	}
 	if len(stats.Folds) > 1 {
 		text = fmt.Sprintf("the mean of %d folds %s", len(stats.Folds), text)
+		if stats.Source == record.Output && stats.Line != "" {
+			text += ", which ends with"
+		}
 	}
 	if stats.Line != "" {
 		text += ": " + words.Line(stats.Line)
