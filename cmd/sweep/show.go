@@ -53,9 +53,15 @@ func show(c *cli.Context, r *database.Reader) error {
 	if err != nil {
 		return err
 	}
-	switch {
-	case c.Bool("log"):
+	if c.Bool("log") {
 		return printLog(r.Log(run.UID))
+	}
+	if c.String("format") != "table" {
+		if err := checkHistoryFits(c, r, run); err != nil {
+			return err
+		}
+	}
+	switch {
 	case c.String("format") == "csv":
 		return printHistory(c, r, run)
 	case c.String("format") == "json":
@@ -88,6 +94,25 @@ func printCurve(c *cli.Context, r *database.Reader, run *database.Run) error {
 	}
 	fmt.Println()
 	return printFigure(f)
+}
+
+// checkHistoryFits refuses a large history that would be nearly all empty cells, as when each step has its own name.
+func checkHistoryFits(c *cli.Context, r *database.Reader, run *database.Run) error {
+	const (
+		largeTable       = 10_000_000
+		mostCellsToPoint = 1000
+	)
+	names, err := r.MetricNames(c.Context, run.ID)
+	if err != nil || len(names) <= mostCellsToPoint {
+		return err
+	}
+	points, steps, err := r.CountPoints(run.ID)
+	if err != nil || steps*int64(len(names)) <= max(largeTable, mostCellsToPoint*points) {
+		return err
+	}
+	return fmt.Errorf("with %s at %s, this history would be nearly all empty cells; for a row for each point, run "+
+		"`sweep sql --format %s 'SELECT step, name, value FROM metrics WHERE run_id = %d'`",
+		words.Count(len(names), "metric"), words.Count(int(steps), "step"), c.String("format"), run.ID)
 }
 
 // printHistory streams a run's series side by side, a row for each step.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/program"
@@ -42,7 +43,7 @@ func firstReading(spec *sweepfile.Spec) func(engine.Ending) {
 			o := spec.Objectives[0].Resolve(ending.Summary.Names())
 			stats, _ := ending.Summary.Find(o.Metric)
 			say("Ranking by the %s. Run %d scored %s, %s",
-				o, ending.Run.ID, answer.Short(o.Score(stats)), answer.Provenance(stats))
+				o, ending.Run.ID, answer.Short(o.Score(stats)), scoreProvenance(o, stats))
 			if spec.Prune != nil && stats.Points <= spec.Prune.First {
 				advise(fmt.Sprintf("Pruning can never act: it first compares after %s of %s, "+
 					"and that run made %d in all.",
@@ -50,6 +51,15 @@ func firstReading(spec *sweepfile.Spec) func(engine.Ending) {
 			}
 		})
 	}
+}
+
+// scoreProvenance says where a score came from. Only the last printed line is kept, which need not be the best.
+func scoreProvenance(o objective.Objective, stats record.Stats) string {
+	best := o.Best(stats)
+	if !o.AtBest || stats.Source != record.Output || best == stats.Last || len(stats.Folds) > 1 {
+		return answer.Provenance(stats)
+	}
+	return fmt.Sprintf("at step %d of its output, which ends with: %s", best.Step, words.Line(stats.Line))
 }
 
 func firstFailures(ctx context.Context, r *database.Reader, problem int64) ([]engine.Failure, error) {
