@@ -79,6 +79,7 @@ var splits = map[string]string{
 	"eval": "eval", "evaluation": "eval", "evaluating": "eval", "dev": "dev",
 	"test": "test", "testing": "test", "tst": "test",
 	"cv": "cv", "oof": "oof", "oob": "oob", "holdout": "holdout", "heldout": "holdout",
+	"held-out": "holdout", "hold-out": "holdout",
 }
 
 // SplitOfWord returns the part of the data that a lower-case word names, such as "val" for "validation", or "".

@@ -175,7 +175,7 @@ func (c *curve) accept(r *report, value float64) {
 	l := r.line
 	c.reports++
 	c.gaps.close()
-	c.noteRepeat(r)
+	c.noteRepeat()
 	c.several = c.several || c.reports > 1 && (r.partial() || !c.last.partial)
 	c.bar.note(c, r)
 	summary := c.reports > 1 && c.last.partial && !r.partial()

@@ -27,6 +27,7 @@ func TestASplitThatDoesNotStandAheadOfTheName(t *testing.T) {
 		{output: "Epoch 1: loss 0.8 on train, 0.4 on validation", want: both},
 		{output: "loss: 0.8 on the training set\nloss: 0.4 on the validation set.", want: both},
 		{output: "loss (train) 0.8, loss (val) 0.4", want: "loss (train)[1:0.8] loss (val)[1:0.4]"},
+		{output: "loss: 0.8\nheld-out loss: 0.4", want: "holdout_loss[1:0.4] loss[1:0.8]"},
 		{output: "loss 0.8 on training step 1", want: "loss[1:0.8]"},
 		{
 			output: "{\n  \"val\": {\n    \"loss\": 0.4\n  },\n  \"loss\": 0.8\n}",
@@ -66,6 +67,13 @@ func TestTheLastOfSeveralTrainingsDoesNotPassForAll(t *testing.T) {
 	check(t, []sample{
 		{output: "Seed 0\n" + training + "Seed 1\n" + training, want: "loss[1:0.5 2:0.3 3:0.5 4:0.3]?"},
 		{output: "Run 1, acc: 0.3\nRun 2, acc: 0.7\nMean acc: 0.5", want: "acc[1:0.3 2:0.7]? mean_acc[1:0.5]"},
+		{output: "Model: svm\nacc: 0.9\nModel: knn\nacc: 0.7", want: "acc[1:0.9 2:0.7]?"},
+		{output: "Scoring on cifar\nacc: 0.9\nScoring on svhn\nacc: 0.7", want: "acc[1:0.9 2:0.7]?"},
+		{output: "Class 0\nF1: 0.9\nClass 1\nF1: 0.7", want: "F1[1:0.9 2:0.7]?"},
+		{output: "Round 1 client 0 loss 0.9\nRound 1 client 1 loss 0.8", want: "loss[1:0.8]?"},
+		{output: "Round 1 client 4\nacc: 0.7", want: "acc[1:0.7]"},
+		{output: "Loading data\nloss: 0.9\nSaving 1.pt\nloss: 0.7\nSaving 2.pt", want: "loss[1:0.9 2:0.7]"},
+		{output: "Pass 1\nloss: 0.9\nPass 2\nloss: 0.7", want: "loss[1:0.9 2:0.7]"},
 		{output: "Seed 0\nSeed 1\n" + training + training, want: "loss[1:0.5 2:0.3 3:0.5 4:0.3]"},
 		{output: "episode 1 seed 7 reward 0.5\nepisode 2 seed 3 reward 0.6", want: "reward[1:0.5 2:0.6]"},
 		{
@@ -79,4 +87,14 @@ func TestTheLastOfSeveralTrainingsDoesNotPassForAll(t *testing.T) {
 			t.Errorf("%q gives %+v", output, series)
 		}
 	}
+}
+
+func TestTheFirstOfSeveralFiguresIsInDoubt(t *testing.T) {
+	check(t, []sample{
+		{output: "val_loss, val_acc: 0.4, 0.8", want: "val_acc[1:0.4]?"},
+		{output: "Test loss and accuracy: 0.4 0.8", want: "test_loss_accuracy[1:0.4]?"},
+		{output: "loss = 1.0 + 0.5 = 1.5", want: "loss[1:1]?"},
+		{output: "loss = 4.0 x 10^-3", want: "loss[1:4]?"},
+		{output: "loss: 0.4 +/- 0.1, acc: 0.9 +0.02, error: 0.2, 1.5 s", want: "acc[1:0.9] error[1:0.2] loss[1:0.4]"},
+	})
 }

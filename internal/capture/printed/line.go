@@ -34,6 +34,7 @@ type line struct {
 	passSplit string
 	// prose counts the words that are neither a name nor a counter.
 	prose int
+	title title
 	// drawn is set if the line shows a bar, even if it is printed only once.
 	drawn bool
 	// mayBeHeader is set if the line has a word that the header row of a table needs.
@@ -54,7 +55,7 @@ type pair struct {
 	recalled bool
 	// setting is set if the name is that of a setting, which is a metric only in a report of the training loop.
 	setting bool
-	// ambiguous is set if a figure in parentheses may be the one that counts.
+	// ambiguous is set if a second figure may be the one that counts.
 	ambiguous bool
 }
 

@@ -41,7 +41,7 @@ func (s *scanner) scanOrdinalFold() bool {
 
 func (w *word) namesRepeat() bool {
 	switch w.lower {
-	case "seed", "run", "trial", "repeat", "repetition", "replicate":
+	case "seed", "run", "trial", "repeat", "repetition", "replicate", "task", "class", "client":
 		return true
 	}
 	return false
@@ -64,23 +64,49 @@ type repeats struct {
 	current count
 	at      position
 	several bool
+	// title is the one above the last value. titles counts the values while each has a title of its own, of one kind.
+	title  title
+	titles int
+	mixed  bool
 }
 
-func (c *curve) noteRepeat(r *report) {
+// A title is the last line of prose, as a hash of its first word and one of all its words.
+type title struct {
+	opening, whole uint64
+}
+
+func (t *title) add(w *word) {
+	if t.opening == 0 {
+		t.opening = w.hash
+	}
+	t.whole = mix(t.whole, w.hash)
+}
+
+// noteTitle finds results that are listed under "Model: svm" and "Model: knn", and that no count makes a curve of.
+func (p *repeats) noteTitle(t title, at position) {
+	isNext := p.titles == 0 || t.opening == p.title.opening && t.whole != p.title.whole
+	p.mixed = p.mixed || !isNext || at.clock != nil || t.opening == 0
+	p.title = t
+	p.titles++
+}
+
+func (c *curve) noteRepeat() {
 	p := &c.repeats
 	repeat := c.reader.run.repeat
 	// While the count goes on, it is one training, as where each episode has a seed of its own.
-	goesOn := r.at.clock != nil && r.at.phase == p.at.phase && r.at.count > p.at.count
+	at := c.reader.run.latest
+	goesOn := at.clock != nil && (at.clock != p.at.clock || at.phase == p.at.phase && at.count > p.at.count)
 	inFolds := c.folds.current.has && len(c.folds.firstSteps) > 1
 	if p.current.has && repeat != p.current && !goesOn && !inFolds && !c.reader.run.copies {
 		p.several = true
 	}
 	p.current = repeat
-	p.at = r.at
+	p.at = at
+	p.noteTitle(c.reader.run.title, at)
 }
 
 func (c *curve) checkRepeats() {
-	if c.repeats.several {
-		c.setDoubt(rivalry(c.name+" is reported for several seeds, runs or trials in turn", c.last.text))
+	if p := c.repeats; p.several || p.titles > 1 && !p.mixed {
+		c.setDoubt(rivalry(c.name+" is reported for several seeds, models or data sets in turn", c.last.text))
 	}
 }

@@ -27,6 +27,7 @@ type run struct {
 	folds int
 	// repeat is the seed, run or trial that was named last.
 	repeat count
+	title  title
 	// copies is set once the output has shown that several copies of the program run at once.
 	copies bool
 	// evaluations counts the passes over held-out data that were seen to finish.
@@ -91,6 +92,9 @@ func (r *run) note(l *line) {
 	}
 	if objective.HeldOut(l.split) && l.progress.finished() {
 		r.evaluations++
+	}
+	if remark && !l.redraw && l.prose > 0 {
+		r.title = l.title
 	}
 	if l.repeat.has && !l.mentionsBest {
 		r.repeat = l.repeat

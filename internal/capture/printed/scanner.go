@@ -28,7 +28,9 @@ type scanner struct {
 	calls int
 	// subject is the measure that numbers with only a split are about, as in "loss: train=0.5 val=0.6".
 	subject *word
-	// ambiguous is set while a value is added that has a second figure in parentheses.
+	// awaiting is set once a measure has been named without a value, until the next value.
+	awaiting bool
+	// ambiguous is set while a value is added that has a second figure beside it.
 	ambiguous bool
 	buffer    []byte
 }
@@ -42,6 +44,7 @@ func (s *scanner) reset(raw rawLine) {
 	s.index = progress{}
 	s.calls = 0
 	s.subject = nil
+	s.awaiting = false
 }
 
 // scan adds what a text says to the line.
@@ -120,6 +123,7 @@ func (s *scanner) scanWord() {
 	if w.measure && strings.HasPrefix(s.rest, ":") {
 		s.subject = w
 	}
+	s.awaiting = s.awaiting || w.measure
 	s.addToPhrase(w)
 	s.scanLabel()
 }
@@ -141,6 +145,7 @@ func (s *scanner) endPrefix() {
 	s.shape = 0
 	s.opening = true
 	s.line.prose = 0
+	s.line.title = title{}
 	s.line.split = ""
 }
 
@@ -166,6 +171,7 @@ func (s *scanner) endPhrase() {
 			continue
 		}
 		s.line.prose++
+		s.line.title.add(w)
 		s.addToShape(w)
 	}
 	s.line.endsTraining = s.line.endsTraining || training && finished

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // scanValue reads the number behind a word, and reports whether there was one.
@@ -37,6 +39,9 @@ func (s *scanner) scanValue(w *word) bool {
 		return false
 	}
 	value, s.rest = s.refine(value, after)
+	isListed := s.awaiting && w.measure && startsWithDecimal(strings.TrimLeft(after, "%, "))
+	s.ambiguous = s.ambiguous || isListed || startsWithOperation(after)
+	s.awaiting = false
 	// Such as "Total params: 161", "using: 0" and "Test: 10000".
 	inProse := len(s.phrase) > 0 || w.role == fillerWord || w.role == splitWord
 	isBanner := whole && separator == ':' && inProse && !s.line.numbered()
@@ -49,6 +54,23 @@ func (s *scanner) scanValue(w *word) bool {
 	s.ambiguous = false
 	return true
 }
+
+// startsWithDecimal finds the second value of "loss, acc: 0.4, 0.8".
+func startsWithDecimal(text string) bool {
+	_, length := numberAt(text)
+	return length > digitsAt(text) && isDigit(text[0])
+}
+
+// startsWithOperation finds a value that is only the first term of "1.0 + 0.5 = 1.5" or "4.0 x 10^-3".
+// A sum without a result is how LightGBM prints a spread.
+func startsWithOperation(text string) bool {
+	const longest = 100
+	text = skipSpaces(text[:min(len(text), longest)])
+	mayBeOne := strings.IndexByte("+*x", byteAt(text, 0)) >= 0 || strings.HasPrefix(text, "×")
+	return mayBeOne && operation().MatchString(text)
+}
+
+var operation = words.Pattern(`^(?:[+*][ \d.+*e-]+= *-?\d|[x×*] ?10(?:\^|\*\*|⁻))`)
 
 // scanTwoValues reads "train/val loss: 0.4/0.5", where the slash of one word says what the two values are.
 func (s *scanner) scanTwoValues(last *word, first float64, after string) bool {
