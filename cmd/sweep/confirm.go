@@ -100,5 +100,17 @@ func onlySpec(c *cli.Context, r *database.Reader) (*sweepfile.Spec, error) {
 	if err == nil && spec.Name != latest.Sweep {
 		return nil, usage("name the file of the sweep %s", latest.Sweep)
 	}
+	if err == nil && spec.CheckUnmasked() != nil {
+		return withSecrets(spec)
+	}
 	return spec, err
+}
+
+// withSecrets reads a stored sweep file from its place, since only that has its secrets.
+func withSecrets(stored *sweepfile.Spec) (*sweepfile.Spec, error) {
+	spec, err := sweepfile.Load(stored.Path)
+	if err != nil || sweepfile.MaskedText(spec.Text) != stored.Text {
+		return nil, usage("name the file of the sweep %s, since its secrets are not stored", stored.Name)
+	}
+	return spec, nil
 }

@@ -183,7 +183,7 @@ func (s *starter) options(db *database.DB) engine.Options {
 // explainStop tells of a sweep that did not get to its end.
 func (s *starter) explainStop(files database.Files, err error) error {
 	if failures, ok := errors.AsType[engine.AllFailed](err); ok {
-		showFailures(files, failures)
+		showFailures(files, failures, s.sweep.Spec.Secrets())
 		return fmt.Errorf("%w, so the rest were not started; once it is fixed, start again with --retry-failed", err)
 	}
 	if p := s.sweep.Progress(); s.c.Err() != nil {
@@ -207,7 +207,7 @@ func (s *starter) conclude(c *cli.Context, r *database.Reader) error {
 		if err != nil {
 			return err
 		}
-		showFailures(r.Files, failures)
+		showFailures(r.Files, failures, s.sweep.Spec.Secrets())
 	}
 	err := printBest(c, r, leadersOf(s.sweep))
 	if errors.Is(err, analysis.ErrNoAnswer) && s.search != nil {

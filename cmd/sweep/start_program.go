@@ -13,6 +13,7 @@ import (
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/program"
+	"github.com/sweep/sweep/internal/support/secret"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
 )
@@ -80,14 +81,14 @@ func firstFailures(ctx context.Context, r *database.Reader, problem int64) ([]en
 }
 
 // showFailures prints the reasons, and the end of each run's output where that differs from the one before.
-func showFailures(files database.Files, failures []engine.Failure) {
+func showFailures(files database.Files, failures []engine.Failure, secrets *secret.Masker) {
 	const lines = 15
 	shown := ""
 	for _, failure := range failures {
-		say("Run %d failed: %s", failure.Run, failure.Reason)
+		say("Run %d failed: %s", failure.Run, secrets.Text(failure.Reason))
 		log, _ := os.ReadFile(files.Log(failure.UID)) // it may have printed nothing
 		if tail := program.LastLines(string(log), lines); tail != shown && tail != "" {
-			say("  | %s", strings.ReplaceAll(tail, "\n", "\n  | "))
+			say("  | %s", strings.ReplaceAll(secrets.Text(tail), "\n", "\n  | "))
 			shown = tail
 		}
 	}

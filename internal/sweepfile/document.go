@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/sweep/sweep/internal/support/input"
+	"github.com/sweep/sweep/internal/support/secret"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -61,7 +62,7 @@ func (d *document) syntaxError(err error, source []byte) error {
 	}
 	number, _ := syntax.Position()
 	lines := strings.Split(string(source), "\n")
-	line := strings.TrimSpace(lines[min(number, len(lines))-1])
+	line := secret.Text(strings.TrimSpace(lines[min(number, len(lines))-1]))
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	return input.Errorf("%s:%d: not valid TOML (%s): %s", d.path, number, cause, words.Shorten(line, 80))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/lists"
 	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/secret"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -121,7 +122,8 @@ func parseCommand(root *table) []string {
 	// A space may also be part of a program's path.
 	fields := strings.Fields(command[0])
 	if len(fields) > 1 && !strings.ContainsAny(fields[0], `/\`) {
-		root.failf("command", `command runs without a shell, so list its words: ["%s"]`, strings.Join(fields, `", "`))
+		listed := strings.Join(secret.Command(fields), `", "`)
+		root.failf("command", `command runs without a shell, so list its words: ["%s"]`, listed)
 	}
 	return command
 }

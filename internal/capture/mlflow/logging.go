@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"github.com/sweep/sweep/internal/support/secret"
 )
 
 // A batch is what one request logs.
@@ -11,6 +13,11 @@ type batch struct {
 	keys         []string // of the metrics, in the order of their first points
 	points       map[string][]wirePoint
 	params, tags map[string]string
+}
+
+// isSameParam allows for an earlier value that was read back from the database, where a secret is masked.
+func isSameParam(earlier string, p pair) bool {
+	return earlier == p.Value || earlier == secret.Param(p.Key, fromPython(p.Value))
 }
 
 // check returns what a request logs to the run, or refuses all of it.
@@ -24,7 +31,7 @@ func (r *run) check(q *request) (batch, error) {
 	}
 	for _, p := range q.Params {
 		for _, known := range []map[string]string{r.params, b.params} {
-			if earlier, ok := known[p.Key]; ok && earlier != p.Value {
+			if earlier, ok := known[p.Key]; ok && !isSameParam(earlier, p) {
 				return batch{}, invalid("Changing param values is not allowed: %q was logged as %q, and now as %q",
 					p.Key, earlier, p.Value)
 			}
