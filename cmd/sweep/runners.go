@@ -2,7 +2,9 @@ package main
 
 import (
 	"errors"
+	"os/signal"
 	"runtime"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -43,6 +45,8 @@ func chooseRunners(c *cli.Context, spec *sweepfile.Spec) (*runners, error) {
 		r.cluster = &slurm.Runner{Local: r.outermost, Say: sayLine}
 		r.outermost = r.cluster
 		r.workers = slurm.DefaultJobs
+		// A lost connection must not cancel the jobs, as an orderly end would. The next start takes them over.
+		signal.Reset(syscall.SIGHUP)
 	}
 	if c.IsSet("workers") {
 		r.workers = c.Int("workers")
