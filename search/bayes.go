@@ -15,6 +15,7 @@ type bayes struct {
 	seed      int64
 	encoding  *encoding
 	optimizer *gp.Optimizer
+	front     *gp.FrontOptimizer // takes the optimizer's place once TellAll is called
 
 	initial      Search
 	initialDraws int
@@ -45,10 +46,14 @@ func (b *bayes) Expect(config param.Values) {
 }
 
 func (b *bayes) Tell(config param.Values, loss float64) {
+	b.markTold(config)
+	b.optimizer.Observe(b.encoding.locate(config), loss)
+}
+
+func (b *bayes) markTold(config param.Values) {
 	b.seen.add(config)
 	b.told++
 	b.pending = slices.DeleteFunc(b.pending, func(other param.Values) bool { return maps.Equal(other, config) })
-	b.optimizer.Observe(b.encoding.locate(config), loss)
 }
 
 func (b *bayes) Ask() param.Values {
@@ -83,7 +88,7 @@ func (b *bayes) propose() param.Values {
 		pending[i] = b.encoding.locate(config)
 	}
 	rng := rand.New(rand.NewPCG(uint64(b.seed), uint64(asked)))
-	for _, point := range b.optimizer.Propose(pending, rng) {
+	for _, point := range b.candidates(pending, rng) {
 		config := b.encoding.decode(b.encoding.space.Branches[point.Region], point.X)
 		if b.seen.add(config) {
 			return config

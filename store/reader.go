@@ -37,9 +37,12 @@ type Config struct {
 	// Value is the mean of the metric over the config's runs, one for each seed.
 	Value float64
 	Runs  []int64
+	// Scores has that mean for each metric and limit of a sweep with several metrics, or with limits.
+	Scores map[string]float64
 }
 
 // Best returns the n best configs of a sweep, as `sweep best` ranks them. The task may be "" if the sweep has one.
+// With several metrics they are those on the Pareto front, or n that are evenly spread along it.
 // If no config can be ranked, the error says why.
 func (r *Reader) Best(ctx context.Context, sweep, task string, n int) ([]Config, error) {
 	if r == nil || r.reader == nil {

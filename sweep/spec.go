@@ -35,6 +35,10 @@ type Spec struct {
 
 	// Goal is "minimize" or "maximize", and At is "final" or "best".
 	Metric, Goal, At string
+	// Metrics and Goals take the place of Metric and Goal in a sweep with two or three.
+	Metrics, Goals []string
+	// Require holds limits such as "latency_ms <= 2". A config that breaks one is never the winner.
+	Require []string
 	// Data holds the keys of the [data] table, such as "file" and "target".
 	Data map[string]any
 
@@ -79,19 +83,13 @@ func specOf(file *sweepfile.Spec) *Spec {
 		Method:     file.Method,
 		Trials:     file.Trials,
 		SearchSeed: file.SearchSeed,
-		Metric:     file.Objectives[0].Metric,
 		Data:       file.DataTable(),
 		file:       file,
 
 		Confirm:     file.Confirm,
 		ConfirmRuns: file.ConfirmRuns,
 	}
-	if file.Has("goal") {
-		spec.Goal = string(file.Objectives[0].Goal)
-	}
-	if file.Objectives[0].AtBest {
-		spec.At = "best"
-	}
+	spec.takeObjectives(file)
 	if file.Prune != nil {
 		spec.Prune = new(Prune(*file.Prune))
 	}

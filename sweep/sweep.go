@@ -82,25 +82,38 @@ func (s *Sweep) carryOut(ctx context.Context, db *store.DB, options Options, wor
 }
 
 // Best returns the best config after Start. For more of them, or one of several tasks, see store.Reader.Best.
+// A sweep with several metrics has no one best config, but a Front.
 func (s *Sweep) Best(ctx context.Context) (store.Config, error) {
+	if s != nil && s.sweep != nil && s.hasFront() {
+		return store.Config{}, errors.New("a sweep with several metrics has no one best config; call Front")
+	}
+	winners, err := s.winners(ctx, 1)
+	if err != nil {
+		return store.Config{}, err
+	}
+	return winners[0], nil
+}
+
+func (s *Sweep) winners(ctx context.Context, n int) ([]store.Config, error) {
 	if s == nil || s.sweep == nil {
-		return store.Config{}, errNotMade
+		return nil, errNotMade
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.path == "" {
-		return store.Config{}, errors.New("the sweep has not been started")
+		return nil, errors.New("the sweep has not been started")
 	}
 	r, err := database.Read(ctx, s.path)
 	if err != nil {
-		return store.Config{}, err
+		return nil, err
 	}
 	defer r.Close()
-	winners, err := analysis.Winners(ctx, r, s.query(), 1)
-	if err != nil {
-		return store.Config{}, err
+	winners, err := analysis.Winners(ctx, r, s.query(), n)
+	var configs []store.Config
+	for _, winner := range winners {
+		configs = append(configs, store.Config(winner))
 	}
-	return store.Config(winners[0]), nil
+	return configs, err
 }
 
 // query selects the problems of the last Start.

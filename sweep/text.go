@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -20,9 +21,10 @@ type settings struct {
 	Method     string         `toml:"method,omitempty"`
 	Trials     int            `toml:"trials,omitempty"`
 	SearchSeed int64          `toml:"search_seed,omitempty"`
-	Metric     string         `toml:"metric,omitempty"`
-	Goal       string         `toml:"goal,omitempty"`
+	Metric     any            `toml:"metric,omitempty"`
+	Goal       any            `toml:"goal,omitempty"`
 	At         string         `toml:"at,omitempty"`
+	Require    []string       `toml:"require,omitempty"`
 	Confirm    any            `toml:"confirm,omitempty"`
 	Data       map[string]any `toml:"data,omitempty"`
 	Prune      *pruneTable    `toml:"prune"`
@@ -35,10 +37,14 @@ type pruneTable struct {
 
 // text writes the spec as a sweep file.
 func (s *Spec) text() (string, error) {
+	if s.Metric != "" && len(s.Metrics) > 0 || s.Goal != "" && len(s.Goals) > 0 {
+		return "", errors.New("set Metric and Goal, or else Metrics and Goals")
+	}
 	head, err := toml.Marshal(settings{
 		Name: cmp.Or(s.Name, "sweep"), Tasks: s.Tasks, Seeds: s.Seeds,
 		Method: s.Method, Trials: s.Trials, SearchSeed: s.SearchSeed,
-		Metric: s.Metric, Goal: s.Goal, At: s.At, Confirm: s.confirmValue(),
+		Metric: oneOrSeveral(s.Metric, s.Metrics), Goal: oneOrSeveral(s.Goal, s.Goals),
+		At: s.At, Require: s.Require, Confirm: s.confirmValue(),
 		Data: s.Data, Prune: (*pruneTable)(s.Prune),
 	})
 	if err != nil {

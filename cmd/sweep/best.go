@@ -1,9 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,7 +15,22 @@ import (
 	"github.com/sweep/sweep/internal/support/scalar"
 )
 
-const defaultTop = 5
+const (
+	defaultTop = 5
+	// mostOfFront is how many configs of a front are listed, unless --top says otherwise.
+	mostOfFront = 1000
+)
+
+// topOf returns how many of a block's configs to list. Without --top, that is the given number or else the front.
+func topOf(c *cli.Context, b *analysis.Block, otherwise int) int {
+	switch {
+	case c.IsSet("top"):
+		return c.Int("top")
+	case b.HasFront():
+		return mostOfFront
+	}
+	return otherwise
+}
 
 func bestCommand() *cli.Command {
 	top := &cli.IntFlag{Name: "top", Usage: "show `N` configs of each block", Value: defaultTop}
@@ -65,8 +80,7 @@ func printBest(c *cli.Context, r *database.Reader, query analysis.Query) error {
 }
 
 func standingsAndNotes(c *cli.Context, r *database.Reader, b *analysis.Block) (analysis.Standings, []string, error) {
-	top := cmp.Or(c.Int("top"), defaultTop) // start has no such flag
-	standings, err := b.Standings(c.Context, r, top)
+	standings, err := b.Standings(c.Context, r, topOf(c, b, defaultTop))
 	if err != nil {
 		return standings, nil, err
 	}
@@ -100,23 +114,33 @@ var bestColumns = []string{
 func printLeaderRows(c *cli.Context, r *database.Reader, blocks []*analysis.Block) error {
 	var rows [][]any
 	var notes []string
+	columns := bestColumns
+	if slices.ContainsFunc(blocks, (*analysis.Block).WeighsSeveral) {
+		columns = append(slices.Clone(columns), "scores")
+	}
 	for _, b := range blocks {
 		standings, advice, err := standingsAndNotes(c, r, b)
 		if err != nil {
 			return err
 		}
 		for i, e := range standings.Leaders {
-			rows = append(rows, []any{
-				i + 1, b.Task, orEmpty(e.Problem.Data), e.Problem.Sweep, orEmpty(e.Problem.Version),
+			rank := i + 1
+			if b.HasFront() {
+				rank = 1
+			}
+			row := []any{
+				rank, b.Task, orEmpty(e.Problem.Data), e.Problem.Sweep, orEmpty(e.Problem.Version),
 				output.JSON(e.Params), b.Metric, e.Value, e.Std, leaderTiedCell(standings, e),
 				output.JSON(e.Finals().JSON()), runsCell(e), confirmedCell(standings, e),
-			})
+				scoresCell(b, e),
+			}
+			rows = append(rows, row[:len(columns)])
 		}
 		for _, line := range advice {
 			notes = append(notes, b.Subject()+": "+line)
 		}
 	}
-	err := printRows(c, bestColumns, rows)
+	err := printRows(c, columns, rows)
 	advise(notes...)
 	return err
 }
@@ -170,6 +194,15 @@ func finiteOrNil(x float64) any {
 	return x
 }
 
+// scoresCell is empty for a block with one metric and no limits.
+func scoresCell(b *analysis.Block, e analysis.Entry) any {
+	if !b.WeighsSeveral() {
+		return nil
+	}
+	scores, _ := json.Marshal(b.ScoresByName(e.Index)) // finite numbers cannot fail
+	return output.JSON(scores)
+}
+
 func runsCell(e analysis.Entry) output.JSON {
 	ids, _ := json.Marshal(e.Runs()) // numbers cannot fail
 	return output.JSON(ids)
@@ -183,11 +216,7 @@ func printWinner(c *cli.Context, r *database.Reader, blocks []*analysis.Block) e
 		return usage("there is a winner for %s and another for %s; choose with --task, --data or --sweep",
 			first.Subject(), last.Subject())
 	}
-	top := 1
-	if c.IsSet("top") {
-		top = c.Int("top")
-	}
-	standings, err := first.Standings(c.Context, r, top)
+	standings, err := first.Standings(c.Context, r, topOf(c, first, 1))
 	if err != nil {
 		return err
 	}
@@ -197,6 +226,26 @@ func printWinner(c *cli.Context, r *database.Reader, blocks []*analysis.Block) e
 	}
 	_, err = fmt.Print(text)
 	return err
+}
+
+// passing returns the blocks that pass a check, and says why the others are left out. It is an error if none does.
+func passing(blocks []*analysis.Block, check func(*analysis.Block) error) ([]*analysis.Block, error) {
+	var passed []*analysis.Block
+	var reasons []error
+	for _, b := range blocks {
+		if err := check(b); err != nil {
+			reasons = append(reasons, err)
+		} else {
+			passed = append(passed, b)
+		}
+	}
+	if passed == nil {
+		return nil, reasons[0]
+	}
+	for _, reason := range reasons {
+		advise("Left out: " + reason.Error())
+	}
+	return passed, nil
 }
 
 // rankedBlocks returns the blocks that the flags select and that have a winner. There is at least one.

@@ -74,6 +74,10 @@ func comparisons(c *cli.Context, r *database.Reader) ([]analysis.Comparison, err
 	if err != nil {
 		return nil, err
 	}
+	blocks, err = passing(blocks, func(b *analysis.Block) error { return b.CheckOneMetric("compare") })
+	if err != nil {
+		return nil, err
+	}
 	var all []analysis.Comparison
 	var lacking error
 	for _, b := range blocks {

@@ -26,6 +26,7 @@ func plotCommand() *cli.Command {
 			"sweep plot sensitivity --task logistic -o rates.pdf",
 			"sweep plot heatmap --x lr --y weight_decay -o heat.png",
 			"sweep plot path --task beale -o beale.gif",
+			"sweep plot progress --x seconds",
 		),
 		Flags: scoring(
 			&cli.StringFlag{
@@ -33,8 +34,8 @@ func plotCommand() *cli.Command {
 				Aliases: []string{"o"},
 				Usage:   "write this `FILE`: .svg, .png, .pdf, or for a path also .gif",
 			},
-			&cli.StringFlag{Name: "x", Usage: "the `PARAMETER` along the x axis"},
-			&cli.StringFlag{Name: "y", Usage: "a heatmap's other parameter, or the metric of the curves, by `NAME`"},
+			&cli.StringFlag{Name: "x", Usage: "the `PARAMETER` along the x axis, or the cost or metric there"},
+			&cli.StringFlag{Name: "y", Usage: "a heatmap's other parameter, or the metric along the y axis, by `NAME`"},
 			byFlag(),
 		),
 		Before: arguments(1, 1),
@@ -77,6 +78,10 @@ func checkPlot(c *cli.Context) error {
 
 func plot(c *cli.Context, r *database.Reader) error {
 	blocks, err := rankedBlocks(c, r)
+	if err != nil {
+		return err
+	}
+	blocks, err = passing(blocks, func(b *analysis.Block) error { return figure.Check(b, plotKind(c)) })
 	if err != nil {
 		return err
 	}

@@ -141,6 +141,9 @@ func bestSoFar(ctx context.Context, db string, s *engine.Sweep) string {
 	if latest == nil {
 		return ""
 	}
+	if latest.HasFront() {
+		return fmt.Sprintf("on the front of %s so far: %s", latest.Task, words.Count(len(latest.Front()), "config"))
+	}
 	value := answer.Short(latest.Configs[analysis.Winner].Value)
 	config := answer.Describe(latest, analysis.Winner)
 	return fmt.Sprintf("best so far on %s: %s %s with %s", latest.Task, latest.Metric, value, config)

@@ -45,6 +45,9 @@ func firstReading(spec *sweepfile.Spec) func(engine.Ending) {
 			stats, _ := ending.Summary.Find(o.Metric)
 			say("Ranking by the %s. Run %d scored %s, %s",
 				o, ending.Run.ID, answer.Short(o.Score(stats)), scoreProvenance(o, stats))
+			for _, other := range spec.Objectives[1:].Resolve(ending.Summary.Names()) {
+				sayOtherReading(other, ending)
+			}
 			if spec.Prune != nil && stats.Points <= spec.Prune.First {
 				advise(fmt.Sprintf("Pruning can never act: it first compares after %s of %s, "+
 					"and that run made %d in all.",
@@ -61,6 +64,15 @@ func scoreProvenance(o objective.Objective, stats record.Stats) string {
 		return answer.Provenance(stats)
 	}
 	return fmt.Sprintf("at step %d of its output, which ends with: %s", best.Step, words.Line(stats.Line))
+}
+
+func sayOtherReading(o objective.Objective, ending engine.Ending) {
+	aim := "Also by the " + o.String()
+	if o.IsLimit() {
+		aim = "Requiring " + o.Condition()
+	}
+	stats, _ := ending.Summary.Find(o.Metric)
+	say("%s. Run %d scored %s, %s", aim, ending.Run.ID, answer.Short(o.Score(stats)), scoreProvenance(o, stats))
 }
 
 func firstFailures(ctx context.Context, r *database.Reader, problem int64) ([]engine.Failure, error) {

@@ -90,6 +90,7 @@ type Unranked struct {
 	Diverged       int // for all seeds
 	PartlyDiverged int
 	Example        param.Values // one of those that partly diverged
+	Breaking       int          // a limit
 	Pruned         int
 	Failed         int
 	Unfinished     int
@@ -125,6 +126,10 @@ func (OtherWinnerAtBest) isAdvice() {}
 func (b *Block) Advice(ctx context.Context, r *database.Reader) ([]Advice, error) {
 	if b.Ranked == 0 {
 		return b.divergenceAdvice(), nil
+	}
+	if b.HasFront() { // the rest is about one winner
+		unranked, err := b.unrankedAdvice(ctx, r)
+		return slices.Concat(b.divergenceAdvice(), unranked), err
 	}
 	noEffect, err := b.effectAdvice(ctx, r)
 	if err != nil {
@@ -184,7 +189,7 @@ func (b *Block) divergenceAdvice() []Advice {
 	var all, ranked []int
 	for i := range b.Configs {
 		all = append(all, i)
-		if b.isRanked(i) {
+		if b.isRanked(i) || b.BreaksLimit(i) {
 			ranked = append(ranked, i)
 		}
 	}

@@ -5,6 +5,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -21,8 +22,10 @@ type Block struct {
 	Task string
 	Data string
 	objective.Objective
-	Seeds    int
-	Problems []*database.Problem
+	// Objectives holds that one, any others, and the limits. A config that breaks a limit has no value.
+	Objectives objective.List
+	Seeds      int
+	Problems   []*database.Problem
 
 	// Configs starts with the winner, if any config is ranked. The rest are in no order, since most answers need none.
 	Configs []database.Config
@@ -32,6 +35,7 @@ type Block struct {
 
 	filter  database.Filter
 	builtIn bool
+	scores  map[int64][]float64 // by ID; see ScoresOf
 
 	// These are worked out when first needed.
 	order   func() []int // indexes of Configs, best first
@@ -42,7 +46,7 @@ type Block struct {
 // A blockKey holds what configs must share to be ranked together.
 type blockKey struct {
 	task, fingerprint, seeds string
-	objective                objective.Objective
+	objectives               string
 }
 
 // Blocks returns the blocks that the query selects: by task and data, most seeds first.
@@ -54,24 +58,34 @@ func Blocks(ctx context.Context, r *database.Reader, q Query) ([]*Block, error) 
 	var blocks []*Block
 	byKey := map[blockKey]*Block{}
 	for _, problem := range problems {
-		o, err := q.objectiveFor(problem)
+		objectives, err := q.objectivesFor(problem)
 		if err != nil {
 			return nil, err
 		}
-		groups, err := r.Groups(ctx, ranking(problem, q.Filter, o))
+		groups, err := r.Groups(ctx, ranking(problem, q.Filter, objectives[0]))
 		if err != nil {
 			return nil, err
 		}
+		key := blockKey{task: problem.Task, fingerprint: problem.Fingerprint}
+		key.objectives = fmt.Sprintf("%#v", objectives)
 		for _, group := range groups {
-			key := blockKey{task: problem.Task, fingerprint: problem.Fingerprint, seeds: group.Seeds, objective: o}
+			key.seeds = group.Seeds
 			if byKey[key] == nil {
-				byKey[key] = &Block{Task: problem.Task, Data: problem.Data, Objective: o, filter: q.Filter}
+				byKey[key] = &Block{
+					Task: problem.Task, Data: problem.Data, filter: q.Filter,
+					Objective: objectives[0], Objectives: objectives,
+				}
 				blocks = append(blocks, byKey[key])
 			}
 			byKey[key].include(problem, group)
 		}
 	}
 	for _, b := range blocks {
+		if b.WeighsSeveral() {
+			if err := b.weigh(ctx, r); err != nil {
+				return nil, err
+			}
+		}
 		b.finish()
 	}
 	slices.SortStableFunc(blocks, func(a, b *Block) int {

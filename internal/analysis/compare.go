@@ -44,6 +44,9 @@ func (c Contender) Decades() float64 { return math.Log10(c.HighestGoodRate / c.L
 // Compare compares by the parameters in a list with commas, or by the optimizer.
 // Configs with different epochs are kept apart.
 func (b *Block) Compare(ctx context.Context, r *database.Reader, list string) ([]Comparison, error) {
+	if err := b.CheckOneMetric("a comparison"); err != nil {
+		return nil, err
+	}
 	by, err := b.comparedParams(list)
 	if err != nil {
 		return nil, err

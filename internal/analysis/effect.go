@@ -27,6 +27,9 @@ var ofMachine = regexp.MustCompile(`(?i)time|elapsed|duration|speed|throughput|m
 
 // WithoutEffect names the parameters that vary, but make no difference to any curve.
 func (b *Block) WithoutEffect(ctx context.Context, r *database.Reader) ([]string, error) {
+	if b.WeighsSeveral() { // twins may differ in just the time or memory that is weighed
+		return nil, nil
+	}
 	if known := b.ignored.Load(); known != nil {
 		return *known, nil
 	}

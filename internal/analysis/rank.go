@@ -70,8 +70,10 @@ var ErrNoAnswer = errors.New("nothing to rank")
 // WhyUnranked returns the error for a block without a ranked config.
 func (b *Block) WhyUnranked() error {
 	noneDiverged := func(c database.Config) bool { return c.Diverged == 0 }
-	reason := "no config has a " + b.Metric + " from completed runs of all its seeds"
+	reason := "no config has a " + b.neededMetrics() + " from completed runs of all its seeds"
 	switch {
+	case len(b.scores) > 0:
+		reason = b.whyNoneMeetsLimits()
 	case b.Diverged == b.Runs:
 		reason = "every run diverged; try lower learning rates"
 	case !slices.ContainsFunc(b.Configs, noneDiverged):

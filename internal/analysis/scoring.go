@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/objective"
@@ -26,9 +27,30 @@ const (
 	Best  At = "best"
 )
 
-// objectiveFor lays the query over a problem's own objective.
-func (q Query) objectiveFor(problem *database.Problem) (objective.Objective, error) {
-	o := problem.Objective
+// objectivesFor lays the query over a problem's own objectives. The limits hold whatever it ranks by.
+func (q Query) objectivesFor(problem *database.Problem) (objective.List, error) {
+	own := problem.Objectives.Optimized()
+	switch {
+	case q.Metric != "":
+		metrics := own.Metrics()
+		chosen := objective.Choose(q.Metric, problem.Reported).Name
+		place := max(slices.Index(metrics, q.Metric), slices.Index(metrics, chosen), 0)
+		own = own[place : place+1]
+	case q.Goal != "" && len(own) > 1:
+		return nil, input.Errorf("the sweep %s has several metrics, so a goal needs --metric", problem.Sweep)
+	}
+	var list objective.List
+	for _, o := range own {
+		o, err := q.layOver(o, problem)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, o)
+	}
+	return append(list, problem.Objectives.Limits()...), nil
+}
+
+func (q Query) layOver(o objective.Objective, problem *database.Problem) (objective.Objective, error) {
 	if q.Goal != "" && q.Goal != objective.Minimize && q.Goal != objective.Maximize {
 		return o, input.Errorf("the goal is minimize or maximize, not %q", q.Goal)
 	}
@@ -50,8 +72,9 @@ func (q Query) objectiveFor(problem *database.Problem) (objective.Objective, err
 // Maximizes reports whether more of a metric is better: as the first problem that ranks by it says, or else its name.
 func Maximizes(metric string, problems ...*database.Problem) bool {
 	for _, problem := range problems {
-		if problem.Objective.Metric == metric {
-			return problem.Objective.Maximizes()
+		optimized := problem.Objectives.Optimized()
+		if place := slices.Index(optimized.Metrics(), metric); place >= 0 {
+			return optimized[place].Maximizes()
 		}
 	}
 	return objective.GoalOf(metric) == objective.Maximize

@@ -16,6 +16,8 @@ type Standings struct {
 	Leaders []Entry
 	// Confirmation is nil unless a race has ended among the block's leaders as they are now.
 	Confirmation *Confirmation
+	// FrontSize counts the configs on the front, if the block has one. The leaders are then some or all of those.
+	FrontSize int
 }
 
 // A Confirmation is the result of a race.
@@ -58,6 +60,9 @@ func (s Standings) Judged(verdict race.Verdict) []int {
 
 // Standings returns the n best configs of a block that has a ranked one.
 func (b *Block) Standings(ctx context.Context, r *database.Reader, n int) (Standings, error) {
+	if b.HasFront() {
+		return b.frontStandings(ctx, r, n)
+	}
 	confirmation, err := b.confirmation(ctx, r)
 	if err != nil {
 		return Standings{}, err
@@ -80,7 +85,7 @@ func (b *Block) Standings(ctx context.Context, r *database.Reader, n int) (Stand
 // withWinner returns a copy of the block that has another config in the winner's place.
 func (b *Block) withWinner(config int64) *Block {
 	copied := &Block{
-		Task: b.Task, Data: b.Data, Objective: b.Objective, Problems: b.Problems,
+		Task: b.Task, Data: b.Data, Objective: b.Objective, Objectives: b.Objectives, Problems: b.Problems,
 		Configs: slices.Clone(b.Configs), Counts: b.Counts, filter: b.filter,
 	}
 	copied.finish()
@@ -136,7 +141,7 @@ func (b *Block) LeadingProblems() []*database.Problem {
 
 func (b *Block) confirmation(ctx context.Context, r *database.Reader) (*Confirmation, error) {
 	for _, problem := range b.LeadingProblems() {
-		if !b.IsAsSearched(problem) {
+		if !b.IsAsSearched(problem) || b.WeighsSeveral() { // a race from before the limits took no heed of them
 			continue
 		}
 		standing, err := r.Race(ctx, problem.ID, func(n int) []int64 { return b.leadersOf(problem, n) })

@@ -12,11 +12,13 @@ func (b *Block) unrankedAdvice(ctx context.Context, r *database.Reader) ([]Advic
 	if b.Ranked == b.Total {
 		return nil, nil
 	}
-	advice := Unranked{Configs: b.Total - b.Ranked, Metric: b.Metric}
+	advice := Unranked{Configs: b.Total - b.Ranked, Metric: b.neededMetrics()}
 	var others []int64
 	for i, config := range b.Configs {
 		switch {
 		case b.isRanked(i):
+		case b.BreaksLimit(i):
+			advice.Breaking++
 		case config.Diverged == config.Runs:
 			advice.Diverged++
 		case config.Diverged > 0:

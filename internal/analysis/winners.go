@@ -14,6 +14,7 @@ type Ranked struct {
 	Metric string
 	Value  float64
 	Runs   []int64
+	Scores map[string]float64
 }
 
 // Winners returns the n best configs, where a query selects one task and data set. Of several sets of seeds it takes
@@ -36,6 +37,7 @@ func Winners(ctx context.Context, r *database.Reader, q Query, n int) ([]Ranked,
 	var winners []Ranked
 	for _, e := range standings.Leaders {
 		winner := Ranked{Params: standings.Block.Values(e.Index), Metric: b.Metric, Value: e.Value, Runs: e.Runs()}
+		winner.Scores = b.ScoresByName(e.Index)
 		winners = append(winners, winner)
 	}
 	return winners, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/record"
@@ -48,6 +49,11 @@ func checkContinues(spec *sweepfile.Spec, imported objective.List) error {
 		return refuse("metric", "set metric = "+scalar.Literal(study.Metric))
 	case asked.Goal != study.Goal:
 		return refuse("goal", "set goal = "+scalar.Literal(string(study.Goal)))
+	}
+	for _, o := range spec.Objectives[1:] {
+		if !slices.Contains(imported.Metrics(), o.Metric) {
+			return refuse("metric", "leave out "+scalar.Literal(o.Metric)+", which its trials lack")
+		}
 	}
 	return nil
 }

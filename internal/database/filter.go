@@ -29,6 +29,8 @@ type Problem struct {
 	Version                 int // 0 unless it is a sweep of a program
 	// Objective is the one that orders its configs, resolved.
 	Objective objective.Objective
+	// Objectives holds that one, any others, and the limits.
+	Objectives objective.List
 	// Reported names the series of its runs that have ended.
 	Reported   []string
 	Path, Spec string // of the sweep file; empty for tracked runs
@@ -48,7 +50,7 @@ func (p *Problem) StepName() string {
 func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 	var problems []*Problem
 	query := `SELECT p.id, s.id, p.revision, s.name, s.method, p.task, p.data, p.fingerprint, p.version, s.path, p.spec,
-			p.objectives -> 0, p.reported, p.baseline
+			p.objectives, p.reported, p.baseline
 		FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE ?1 = 'null' OR p.id` + inList + ` ORDER BY p.id`
 	err := r.conn.each(ctx, query, []any{jsonOf(f.Problems)}, func(found row) error {
 		p := &Problem{
@@ -58,7 +60,11 @@ func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 			Path: r.conn.resolvePath(found.text(9)), Spec: found.text(10),
 		}
 		problems = append(problems, p)
-		return cmp.Or(found.decode(11, &p.Objective), found.decode(12, &p.Reported), found.decode(13, &p.Baseline))
+		if err := found.decode(11, &p.Objectives); err != nil || len(p.Objectives) == 0 {
+			return cmp.Or(err, errMalformed)
+		}
+		p.Objective = p.Objectives[0]
+		return cmp.Or(found.decode(12, &p.Reported), found.decode(13, &p.Baseline))
 	})
 	if err != nil {
 		return nil, err

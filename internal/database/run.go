@@ -84,7 +84,8 @@ func (s Sweep) Done() int { return s.Runs - s.Counts[record.Pending] - s.Counts[
 // Sweeps returns all sweeps, oldest first, or just the named one.
 func (r *Reader) Sweeps(ctx context.Context, name string) ([]Sweep, error) {
 	var sweeps []Sweep
-	query := `SELECT name, method, objectives ->> '$[0].metric',
+	query := `SELECT name, method,
+			(SELECT group_concat(value ->> 'metric') FROM json_each(objectives) WHERE value -> 'limit' IS NULL),
 			(SELECT group_concat(DISTINCT task) FROM problem WHERE sweep_id = sweep_progress.id), created_at, status,
 			runs, pending, running, completed, diverged, pruned, failed
 		FROM sweep_progress WHERE ?1 IN ('', name) ORDER BY id`

@@ -44,6 +44,9 @@ func (s *Sweep) Confirm(ctx context.Context, db *database.DB, options Options) e
 
 // CheckRace reports a sweep that cannot be confirmed with so many runs. 0 stands for the file's number, or the default.
 func (s *Sweep) CheckRace(runs int) error {
+	if err := s.Spec.Objectives.CheckSingle("confirm"); err != nil {
+		return s.Spec.Blame(err, "metric")
+	}
 	if err := s.Spec.CheckSeeded(); err != nil {
 		return err
 	}

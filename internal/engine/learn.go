@@ -52,6 +52,9 @@ func (d *driver) tell(learner search.Learner, config *record.Config) error {
 	if !d.problem.holds(config) {
 		return nil
 	}
+	if multi, ok := learner.(search.MultiLearner); ok && len(d.pool.objectives) > 1 {
+		return d.tellAll(multi, config)
+	}
 	mean := 0.0
 	for _, run := range config.Runs {
 		loss, err := d.pool.claim.Loss(run)

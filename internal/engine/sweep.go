@@ -33,6 +33,9 @@ func New(spec *sweepfile.Spec, runner Runner, others ...search.Method) (*Sweep, 
 		return nil, err
 	}
 	s := &Sweep{Spec: spec, Problems: problems, runner: runner, method: method}
+	if err := s.checkLearner(); err != nil {
+		return nil, err
+	}
 	if s.confirms() {
 		if err := s.CheckRace(0); err != nil {
 			return nil, spec.Blame(err, "confirm")

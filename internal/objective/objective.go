@@ -26,9 +26,11 @@ type Objective struct {
 	Goal   Goal   `json:"goal,omitempty"`
 	// AtBest scores a run by its best value, and not by its last.
 	AtBest bool `json:"at_best,omitempty"`
+	// Limit is set for an entry of `require`.
+	Limit Limit `json:"limit,omitzero"`
 }
 
-// A List holds a sweep's objectives. The first one orders the ranking, and steers search and pruning.
+// A List holds a sweep's objectives, and after them its limits. The score that is stored is that of the first.
 type List []Objective
 
 // Default is the list of a user who asks for nothing.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/race"
 	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/lists"
@@ -14,7 +13,7 @@ import (
 )
 
 var commonKeys = []string{
-	"name", "task", "method", "trials", "search_seed", "seeds", "epochs", "metric", "goal", "at",
+	"name", "task", "method", "trials", "search_seed", "seeds", "epochs", "metric", "goal", "at", "require",
 	"params", "when", "data", "prune", "command", "slurm", "confirm", "configs",
 }
 
@@ -55,15 +54,6 @@ func Parse(path, text string) (*Spec, error) {
 		return nil, root.document.err
 	}
 	return s, nil
-}
-
-func parseObjectives(root *table) objective.List {
-	metric := strings.TrimSpace(root.text("metric"))
-	goal := root.word("goal", string(objective.Minimize), string(objective.Maximize))
-	o, err := objective.New(metric, objective.Goal(goal))
-	root.fail("metric", err)
-	o.AtBest = root.word("at", "final", "best") == "best"
-	return objective.List{o}
 }
 
 func (s *Spec) parseConfirm(root *table) {

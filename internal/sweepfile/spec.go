@@ -120,7 +120,7 @@ func (s *Spec) Resolve(path string) string {
 	return filepath.Join(filepath.Dir(s.Path), path)
 }
 
-// ReadingSeparator stands between the pattern and the metric in a Reading.
+// ReadingSeparator stands between the pattern and the metrics in a Reading.
 const ReadingSeparator = "\x1f"
 
 // Reading names all in the file that decides how a program's output is read.
@@ -129,7 +129,7 @@ func (s *Spec) Reading() string {
 	if s.Pattern != nil {
 		pattern = s.Pattern.String()
 	}
-	return pattern + ReadingSeparator + s.Objectives[0].Metric
+	return pattern + ReadingSeparator + strings.Join(s.Objectives.Metrics(), ReadingSeparator)
 }
 
 // Pruning names all in the file that decides which runs are pruned. It is "" if none is.

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -28,8 +29,12 @@ const (
 // Options holds the keys of the sweep file that bear on reading. Both may be empty.
 type Options struct {
 	Metric  string
+	Others  []string // further metrics that the sweep needs
 	Pattern *regexp.Regexp
 }
+
+// Metrics returns Metric and the Others.
+func (o Options) Metrics() []string { return append([]string{o.Metric}, o.Others...) }
 
 // A Reader turns the output of one start of a program into series.
 type Reader struct {
@@ -68,7 +73,7 @@ func NewReader(options Options, report func(...record.Series)) *Reader {
 	return &Reader{
 		options:   options,
 		report:    report,
-		scanner:   scanner{vocabulary: newVocabulary(options.Metric), pathSplits: map[string]string{}},
+		scanner:   scanner{vocabulary: newVocabulary(options.Metrics()), pathSplits: map[string]string{}},
 		byName:    map[string]*curve{},
 		byKey:     map[string]*curve{},
 		earlyGaps: map[string]bool{},
@@ -187,7 +192,7 @@ func (r *Reader) curve(name string) *curve {
 	c := r.byKey[key]
 	if c == nil {
 		isLoss := name == "loss" || name == "val_loss" || objective.Alias(name) != ""
-		ranks := isLoss || key == r.scanner.vocabulary.metricKey
+		ranks := isLoss || slices.Contains(r.scanner.vocabulary.metricKeys, key)
 		if full && (!ranks || len(r.curves) >= 2*maxMetrics) {
 			return nil
 		}
@@ -204,7 +209,7 @@ func (r *Reader) curve(name string) *curve {
 
 // spell lets "Loss" be loss.
 func (r *Reader) spell(name string) string {
-	for _, known := range []string{r.options.Metric, "loss", "val_loss"} {
+	for _, known := range append(r.options.Metrics(), "loss", "val_loss") {
 		if strings.EqualFold(name, known) {
 			return known
 		}

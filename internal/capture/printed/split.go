@@ -115,7 +115,7 @@ func (r *Reader) applySection(l *line) {
 	for i, p := range l.pairs {
 		r.section.names[p.name] = true
 		// Under another name, the sweep's metric would come to mean the training figure alone.
-		if objective.Key(p.name) == s.vocabulary.metricKey {
+		if slices.Contains(s.vocabulary.metricKeys, objective.Key(p.name)) {
 			l.pairs[i].shape = mix(p.shape, s.vocabulary.lookUp(l.split).hash)
 		} else {
 			l.pairs[i].name = s.inSplit(s.vocabulary.lookUp(p.name)).text

@@ -83,14 +83,19 @@ func (w *word) headsColumn() bool {
 
 // A vocabulary remembers words, since a program prints the same ones again and again.
 type vocabulary struct {
-	metricKey, metricEnd string
-	words                map[string]*word
+	metricKeys, metricEnds []string
+	words                  map[string]*word
 }
 
-func newVocabulary(metric string) *vocabulary {
-	v := &vocabulary{metricKey: objective.Key(metric), words: map[string]*word{}}
-	if parts := objective.Words(metric); len(parts) > 0 {
-		v.metricEnd = parts[len(parts)-1]
+func newVocabulary(metrics []string) *vocabulary {
+	v := &vocabulary{words: map[string]*word{}}
+	for _, metric := range metrics {
+		if metric != "" {
+			v.metricKeys = append(v.metricKeys, objective.Key(metric))
+		}
+		if parts := objective.Words(metric); len(parts) > 0 {
+			v.metricEnds = append(v.metricEnds, parts[len(parts)-1])
+		}
 	}
 	return v
 }
@@ -129,11 +134,11 @@ func (v *vocabulary) describe(text string) *word {
 	if len(parts) > 0 {
 		last = parts[len(parts)-1]
 	}
-	isMetric := v.metricKey != "" && objective.Key(text) == v.metricKey
+	isMetric := len(v.metricKeys) > 0 && slices.Contains(v.metricKeys, objective.Key(text))
 	if isMetric && w.role != splitWord && !w.countsSteps() {
 		w.role = plainWord
 	}
-	w.measure = isMetric || objective.GoalOf(text) != "" || w.role == plainWord && last != "" && last == v.metricEnd
+	w.measure = isMetric || objective.GoalOf(text) != "" || w.role == plainWord && slices.Contains(v.metricEnds, last)
 	w.setting = !w.measure && slices.Contains(settingWords, last)
 	// Digits are left out, so that lines which differ only in their numbers have one shape.
 	hash := fnv.New64a()

@@ -63,6 +63,10 @@ func (a *acquisition) propose() []Point {
 		}
 		candidates = outside
 	}
+	return pointsOf(candidates)
+}
+
+func pointsOf(candidates []candidate) []Point {
 	points := make([]Point, len(candidates))
 	for i, c := range candidates {
 		points[i] = c.Point
@@ -188,8 +192,18 @@ func (a *acquisition) perturb(p Point) Point {
 }
 
 // ascend follows the gradient of the log expected improvement to a local maximum.
-// It works on angles θ with x = (1 + sin θ)/2, which keeps x in the cube without constraints.
 func (a *acquisition) ascend(from Point, best float64) Point {
+	return a.climb(from, func(gradient, x []float64) float64 {
+		mean, variance := a.posterior.predict(x)
+		value, byMean, byVariance := logExpectedImprovement(best, mean, variance)
+		a.posterior.gradient(gradient, x, byMean, byVariance)
+		return value
+	})
+}
+
+// climb finds a local maximum of f within a point's region.
+// It works on angles θ with x = (1 + sin θ)/2, which keeps x in the cube without constraints.
+func (a *acquisition) climb(from Point, f differentiable) Point {
 	const offTheEdge = 0.999 // on the cube's edge the gradient by θ is zero
 	region := a.regions[from.Region]
 	if len(region.Free) == 0 {
@@ -208,9 +222,7 @@ func (a *acquisition) ascend(from Point, best float64) Point {
 	byX := make([]float64, len(x))
 	negated := func(gradient, angles []float64) float64 {
 		moveTo(angles)
-		mean, variance := a.posterior.predict(x)
-		value, byMean, byVariance := logExpectedImprovement(best, mean, variance)
-		a.posterior.gradient(byX, x, byMean, byVariance)
+		value := f(byX, x)
 		for i, d := range region.Free {
 			gradient[i] = -byX[d] * math.Cos(angles[i]) / 2
 		}

@@ -138,6 +138,7 @@ func unranked(a analysis.Unranked) string {
 	if a.PartlyDiverged > 1 {
 		example = "such as " + example
 	}
+	add(a.Breaking, "beyond a limit")
 	add(a.Diverged, "diverged")
 	add(a.PartlyDiverged, "diverged for some seeds ("+example+")")
 	add(a.Pruned, "pruned")

@@ -24,7 +24,8 @@ func Compared(c analysis.Comparison) Comparison {
 	if c.Epochs != nil {
 		title += ", " + scalar.Text(c.Epochs) + " epochs"
 	}
-	return Comparison{Title: title + meanOfSeeds(c.Block), Table: contenders(c), Caveat: strings.Join(Caveats(c), " ")}
+	title += WithLimits(c.Block) + meanOfSeeds(c.Block)
+	return Comparison{Title: title, Table: contenders(c), Caveat: strings.Join(Caveats(c), " ")}
 }
 
 // ComparedNames names the parameters that are compared.

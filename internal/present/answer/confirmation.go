@@ -22,6 +22,9 @@ func Notes(ctx context.Context, r *database.Reader, s analysis.Standings) ([]str
 	if err != nil {
 		return nil, err
 	}
+	if s.Block.HasFront() {
+		return append(frontNotes(s), Advice(advice)...), nil
+	}
 	files, err := winnersFiles(ctx, r, s.Leaders[0])
 	if err != nil {
 		return nil, err
@@ -45,6 +48,8 @@ func optimism(b *analysis.Block) []string {
 	text := "The winner's value is optimistic, since the same runs chose it"
 	command := "`" + words.Shell("sweep", "confirm", fromHere(problem.Path)) + "`"
 	switch {
+	case b.WeighsSeveral():
+		text += ", and so is its margin to the limits."
 	case !b.IsAsSearched(problem) || b.Seeds < len(spec.Seeds):
 		text += "; a confirmation holds only for the ranking that the sweep file asks for."
 	case b.IsOfFunction():

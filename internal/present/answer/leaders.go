@@ -16,16 +16,8 @@ import (
 
 // Title says what a block ranks, and by what.
 func Title(b *analysis.Block) string {
-	direction := "lowest"
-	if b.Maximizes() {
-		direction = "highest"
-	}
-	when := "final"
-	if b.AtBest {
-		when = "ever"
-	}
 	configs := words.Count(b.Total, "config")
-	return fmt.Sprintf("%s: %s %s %s%s (%s)", b.Subject(), direction, when, b.Metric, meanOfSeeds(b), configs)
+	return fmt.Sprintf("%s: %s%s (%s)", b.Subject(), aims(b), meanOfSeeds(b), configs)
 }
 
 // StandingsTitle is the Title of the standings' block. It says if a race has decided their order.
@@ -96,10 +88,17 @@ func Leaders(b *analysis.Block, leaders []analysis.Entry) Table {
 	for _, name := range shownParams(b) {
 		t.addColumn(name, func(row int) any { return paramCell(leaders[row], name, configs[row][name]) })
 	}
-	t.addScores(b.Metric, leaders)
+	weighed := weighedMetrics(b)
+	if b.HasFront() {
+		t.dropRanks()
+		t.addWeighed(b, leaders, weighed)
+	} else {
+		t.addScores(b.Metric, leaders)
+		t.addWeighed(b, leaders, weighed[1:])
+	}
 	for _, name := range namesIn(finals) {
 		// Beside a run's best value, its last ones would mislead.
-		if name != b.Metric && !b.AtBest && isHeadline(name) {
+		if !slices.Contains(weighed, name) && !b.AtBest && isHeadline(name) {
 			t.addColumn(name, func(row int) any { return shortCell(finals[row][name]) })
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/sweepfile"
@@ -25,9 +24,10 @@ type settings struct {
 	Pattern string          `toml:"pattern,omitempty"`
 	Capture []record.Source `toml:"capture,omitempty"`
 	Seeds   []int64         `toml:"seeds,omitempty"`
-	Metric  string          `toml:"metric"`
-	Goal    objective.Goal  `toml:"goal"`
+	Metric  any             `toml:"metric"`
+	Goal    any             `toml:"goal"`
 	At      string          `toml:"at,omitempty"`
+	Require []string        `toml:"require,omitempty"`
 
 	Data map[string]any `toml:"data,omitempty"`
 }
@@ -80,7 +80,10 @@ func comments(s analysis.Standings, spec *sweepfile.Spec) string {
 		value = fmt.Sprintf("%s on %d fresh seeds (95%% interval %s)", Short(e.Mean), e.Seeds, interval(*e))
 	}
 	text := fmt.Sprintf("# The best config of the sweep %s: %s %s.\n", name, metric, value)
-	if len(s.Leaders) > 1 {
+	if s.Block.HasFront() {
+		text = fmt.Sprintf("# %d of the %d configs on the Pareto front of the sweep %s.\n",
+			len(s.Leaders), s.FrontSize, name)
+	} else if len(s.Leaders) > 1 {
 		text += "# The next best follow it, in order.\n"
 	}
 	if spec.Command != nil {
@@ -92,6 +95,11 @@ func comments(s analysis.Standings, spec *sweepfile.Spec) string {
 
 func settingsOf(b *analysis.Block, e analysis.Entry, spec *sweepfile.Spec) settings {
 	s := settings{Task: b.Task, Command: spec.Command, Capture: spec.Capture, Metric: b.Metric, Goal: b.Goal}
+	if b.HasFront() {
+		s.Metric = b.Objectives.Optimized().Metrics()
+		s.Goal = b.Objectives.Optimized().Goals()
+	}
+	s.Require = b.Objectives.Conditions()
 	if b.AtBest {
 		s.At = string(analysis.Best)
 	}

@@ -32,6 +32,7 @@ type line struct {
 	diverged  []point   // only their x counts
 
 	marked bool // every point has a mark
+	loose  bool // no stroke joins the points
 	endDot bool // the last point has a dot
 }
 

@@ -132,7 +132,9 @@ func (s *scene) drawLegend() {
 		if l.name == "" {
 			continue
 		}
-		s.StrokeLine2(l.style.stroke(), left, y, left+sampleWidth, y)
+		if !l.loose {
+			s.StrokeLine2(l.style.stroke(), left, y, left+sampleWidth, y)
+		}
 		if l.marked {
 			s.DrawGlyphNoClip(l.style.glyph(), vg.Point{X: left + sampleWidth/2, Y: y})
 		}

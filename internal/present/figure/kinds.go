@@ -10,7 +10,7 @@ import (
 )
 
 // Kinds lists the figures.
-var Kinds = []string{"curves", "sensitivity", "heatmap", "budget", "importance", "path"}
+var Kinds = []string{"curves", "sensitivity", "heatmap", "budget", "importance", "path", "progress", "pareto"}
 
 var builders = map[string]func(context.Context, *request) (*Figure, error){
 	"curves":      curves,
@@ -19,6 +19,8 @@ var builders = map[string]func(context.Context, *request) (*Figure, error){
 	"budget":      budget,
 	"importance":  importance,
 	"path":        path,
+	"progress":    progress,
+	"pareto":      paretoFront,
 }
 
 // KindsFor lists the figures that suit a block.
@@ -34,8 +36,23 @@ func KindsFor(b *analysis.Block) []string {
 		"budget":      tuned && b.Total > 1,
 		"importance":  tuned && varying > 1,
 		"path":        surfaceOf(b.Task) != nil,
+		"progress":    tuned && b.Total > 1,
+		"pareto":      true,
 	}
-	return slices.DeleteFunc(slices.Clone(Kinds), func(kind string) bool { return !suits[kind] })
+	unsuitable := func(kind string) bool { return !suits[kind] || Check(b, kind) != nil }
+	return slices.DeleteFunc(slices.Clone(Kinds), unsuitable)
+}
+
+// Check refuses a kind of figure that does not go with the number of the block's metrics.
+func Check(b *analysis.Block, kind string) error {
+	switch {
+	case kind != "pareto":
+		return b.CheckOneMetric("the plot " + kind)
+	case !hasTwoMetrics(b):
+		return nothing("a Pareto front needs several metrics or require in the sweep file, and %s has only %s",
+			b.Subject(), b.Metric)
+	}
+	return nil
 }
 
 // Options choose what a figure shows. An empty one is chosen by the data.
@@ -48,12 +65,17 @@ var OptionsOf = map[string][]string{
 	"heatmap":     {"x", "y"},
 	"budget":      {"by"},
 	"path":        {"by"},
+	"progress":    {"x"},
+	"pareto":      {"x", "y"},
 }
 
 // New makes one of the Kinds.
 func New(ctx context.Context, r *database.Reader, b *analysis.Block, kind string, o Options) (*Figure, error) {
 	if b.Ranked == 0 {
 		return nil, b.WhyUnranked()
+	}
+	if err := Check(b, kind); err != nil {
+		return nil, err
 	}
 	by, err := b.Grouping(o.By)
 	if err != nil {
@@ -72,7 +94,7 @@ type request struct {
 }
 
 func (q *request) title(what string) string {
-	return q.block.Subject() + ": " + what
+	return q.block.Subject() + ": " + what + answer.WithLimits(q.block)
 }
 
 // param returns the named parameter. Without a name it chooses among those that vary and are not taken:

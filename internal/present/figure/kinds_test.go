@@ -29,7 +29,8 @@ params = { optimizer = ["sgd", "adam"], lr = [0.001, 0.01, 10] }`
 
 func TestEveryKindOfARealSweep(t *testing.T) {
 	r, b := sweptBlock(t, bealeGrid)
-	if kinds := KindsFor(b); !slices.Equal(kinds, Kinds) {
+	ofOneMetric := slices.DeleteFunc(slices.Clone(Kinds), func(kind string) bool { return kind == "pareto" })
+	if kinds := KindsFor(b); !slices.Equal(kinds, ofOneMetric) {
 		t.Errorf("only %v suit", kinds)
 	}
 	wantTexts := map[string][]string{
@@ -39,8 +40,9 @@ func TestEveryKindOfARealSweep(t *testing.T) {
 		"budget":      {"configs tried", "adam", "sgd"},
 		"importance":  {"lr", "optimizer", restName},
 		"path":        {"x", "y", "adam", "sgd"},
+		"progress":    {"beale: the best result so far", "epochs spent"},
 	}
-	for _, kind := range Kinds {
+	for _, kind := range ofOneMetric {
 		f, err := New(t.Context(), r, b, kind, Options{})
 		testkit.Check(t, err)
 		texts := textsIn(t, f.HTML(link))
@@ -48,6 +50,21 @@ func TestEveryKindOfARealSweep(t *testing.T) {
 			if !slices.Contains(texts, want) {
 				t.Errorf("%s lacks %q", kind, want)
 			}
+		}
+	}
+}
+
+func TestSeveralMetricsSuitOnlyTheParetoFront(t *testing.T) {
+	r, b := sweptBlock(t, "metric = ['loss', 'x']\ngoal = ['minimize', 'minimize']\n"+bealeGrid)
+	if kinds := KindsFor(b); !slices.Equal(kinds, []string{"pareto"}) {
+		t.Errorf("%v suit", kinds)
+	}
+	f, err := New(t.Context(), r, b, "pareto", Options{})
+	testkit.Check(t, err)
+	texts := textsIn(t, f.HTML(link))
+	for _, want := range []string{"beale: the Pareto front of loss and x", "loss", "x", "front", link(1)} {
+		if !slices.Contains(texts, want) {
+			t.Errorf("the figure lacks %q", want)
 		}
 	}
 }

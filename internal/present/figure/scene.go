@@ -64,7 +64,9 @@ func (s *scene) drawLines(n int) {
 	stripRow := s.Max.Y + stripRowHeight
 	for _, l := range slices.Backward(s.figure.lines) {
 		l.points = l.points[:min(n, len(l.points))]
-		s.drawStrokes(l)
+		if !l.loose {
+			s.drawStrokes(l)
+		}
 		s.drawMarks(l)
 		if len(l.diverged) > 0 {
 			s.drawDiverged(l, stripRow)

@@ -10,7 +10,7 @@ import (
 )
 
 // TextKinds lists the figures that Text can draw.
-var TextKinds = []string{"curves", "sensitivity", "budget"}
+var TextKinds = []string{"curves", "sensitivity", "budget", "progress", "pareto"}
 
 // Each line has its own symbol, so that the picture reads without colour.
 var symbols = []rune("*o+#@%=~^&$:")
@@ -94,7 +94,7 @@ func (c *textCanvas) drawLine(l line, symbol string) {
 	if l.marked {
 		between = c.paint(l, "·")
 	}
-	for i := 1; i < len(l.points); i++ {
+	for i := 1; i < len(l.points) && !l.loose; i++ {
 		c.drawSegment(l.points[i-1], l.points[i], between)
 	}
 	for _, p := range l.points {

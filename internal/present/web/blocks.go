@@ -59,7 +59,9 @@ func (v *visit) revisions(filter database.Filter) (string, error) {
 	problems, err := v.reader.Problems(v.ctx, filter)
 	text := v.reader.Root // differs between databases
 	for _, problem := range problems {
-		text += fmt.Sprint(*problem)
+		shown := *problem
+		shown.Baseline = nil // its address differs at each reading
+		text += fmt.Sprint(shown)
 	}
 	return text, err
 }

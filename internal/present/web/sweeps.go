@@ -40,6 +40,7 @@ type sweepPage struct {
 	LeadersTitle string
 	Leaders      *answer.Table
 	Metrics      []string
+	HasSeveral   bool // metrics in the sweep file
 	ParamMenus   []paramMenu
 	Compare      string   // the address of a part
 	Figures      []string // the addresses of parts
@@ -63,7 +64,10 @@ var paramMenus = []paramMenu{
 	{Name: "y", Label: "Heatmap's y axis"},
 }
 
-const leadersShown = 10
+const (
+	leadersShown = 10
+	frontShown   = 50
+)
 
 func (p *sweepPage) fill(v *visit) error {
 	p.Title = v.get("name")
@@ -99,7 +103,11 @@ func (p *sweepPage) fill(v *visit) error {
 }
 
 func (p *sweepPage) fillLeaders(v *visit) error {
-	standings, err := p.Block.Standings(v.ctx, v.reader, leadersShown)
+	shown := leadersShown
+	if p.Block.HasFront() {
+		shown = frontShown
+	}
+	standings, err := p.Block.Standings(v.ctx, v.reader, shown)
 	if err != nil {
 		return err
 	}
@@ -113,6 +121,7 @@ func (p *sweepPage) fillLeaders(v *visit) error {
 	p.LeadersTitle = answer.StandingsTitle(standings)
 	p.Leaders = new(answer.Standings(standings))
 	p.Metrics = distinct(append(winner.Finals().Names(), p.Block.Metric))
+	p.HasSeveral = len(winner.Problem.Objectives.Optimized()) > 1
 	p.Advice, err = answer.Notes(v.ctx, v.reader, standings)
 	return err
 }
@@ -126,14 +135,18 @@ func (p *sweepPage) fillParts(v *visit) {
 	}
 	p.ParamMenus = paramMenus
 	for _, kind := range figure.KindsFor(p.Block) {
+		x := v.get("x")
+		if kind == "progress" || kind == "pareto" { // their axes are no parameters
+			x = ""
+		}
 		y := ""
 		if kind == "heatmap" { // to the curves, y would name a metric
 			y = v.get("y")
 		}
-		p.Figures = append(p.Figures, part("/part/figure", "kind", kind, "x", v.get("x"), "y", y))
+		p.Figures = append(p.Figures, part("/part/figure", "kind", kind, "x", x, "y", y))
 	}
 	by, _ := p.Block.Grouping(v.get("by")) // the figures report an unknown name
-	if by != nil && len(by.Levels) > 1 {
+	if by != nil && len(by.Levels) > 1 && !p.Block.HasFront() {
 		p.Compare = part("/part/compare")
 	}
 }

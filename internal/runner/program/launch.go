@@ -47,7 +47,7 @@ const defaultGrace = 500 * time.Millisecond
 
 // execute returns why the program failed, if it did, apart from any error of our own.
 func (l *launch) execute(ctx context.Context) (failure, err error) {
-	merger := capture.NewMerger(l.sink, l.reading.Metric)
+	merger := capture.NewMerger(l.sink, l.reading.Metrics()...)
 	detach, err := l.prepare(merger)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,8 @@ import (
 )
 
 func readingOf(spec *sweepfile.Spec) printed.Options {
-	return printed.Options{Metric: spec.Objectives[0].Metric, Pattern: spec.Pattern}
+	metrics := spec.Objectives.Metrics()
+	return printed.Options{Metric: metrics[0], Others: metrics[1:], Pattern: spec.Pattern}
 }
 
 // Reread gives the runs that have ended the series which the file's present pattern and metric find in their output.
@@ -37,7 +38,7 @@ func (r *Runner) Reread(claim *database.Claim, files database.Files) (unreadable
 			return run.Series, !run.PatternChanged, nil
 		}
 		reading := readingOf(r.spec)
-		return mergeWithExact(readLog(log, reading), run.Series, reading.Metric), true, nil
+		return mergeWithExact(readLog(log, reading), run.Series, reading.Metrics()...), true, nil
 	})
 	return unreadable, err
 }
@@ -58,9 +59,9 @@ func readLog(log []byte, options printed.Options) []record.Series {
 }
 
 // mergeWithExact lets the stored series of other sources take precedence again.
-func mergeWithExact(read, stored []record.Series, metric string) []record.Series {
+func mergeWithExact(read, stored []record.Series, metrics ...string) []record.Series {
 	var merged collectingSink
-	merger := capture.NewMerger(&merged, metric)
+	merger := capture.NewMerger(&merged, metrics...)
 	for _, series := range stored {
 		if !isPrinted(series) && series.Source != "" {
 			merger.Report(series)

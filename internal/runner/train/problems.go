@@ -207,20 +207,30 @@ func checkBuiltin(spec *sweepfile.Spec, task *tasks.Task, source *tasks.Source) 
 	return nil
 }
 
-// checkMetric checks that the task records the spec's metric, and records it early enough for pruning.
+// checkMetric checks that the task records the spec's metrics, and records them early enough for pruning.
 func checkMetric(spec *sweepfile.Spec, task *loadedTask) error {
-	metric := spec.Objectives[0].Metric
+	for _, o := range spec.Objectives {
+		key := "metric"
+		if o.IsLimit() {
+			key = "require"
+		}
+		if err := checkRecorded(spec, task, o.Metric); err != nil {
+			return spec.Blame(err, key)
+		}
+	}
+	return nil
+}
+
+func checkRecorded(spec *sweepfile.Spec, task *loadedTask, metric string) error {
 	if metric == "" {
 		return nil
 	}
 	recorded := slices.Concat(task.epochMetrics, task.testMetrics)
 	if !slices.Contains(recorded, metric) {
-		err := fmt.Errorf("%s: %w", task.Name, words.Unknown("metric", metric, recorded))
-		return spec.Blame(err, "metric")
+		return fmt.Errorf("%s: %w", task.Name, words.Unknown("metric", metric, recorded))
 	}
 	if spec.Prune != nil && !slices.Contains(task.epochMetrics, metric) {
-		err := fmt.Errorf("pruning needs a metric of every epoch, and %s comes only at the end", metric)
-		return spec.Blame(err, "metric")
+		return fmt.Errorf("pruning needs a metric of every epoch, and %s comes only at the end", metric)
 	}
 	return nil
 }
