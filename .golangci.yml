@@ -172,6 +172,7 @@ linters:
             - github.com/sweep/sweep/internal/support/
             - github.com/sweep/sweep/internal/database
             - github.com/sweep/sweep/internal/engine
+            - github.com/sweep/sweep/internal/maths/
             - github.com/sweep/sweep/internal/objective
             - github.com/sweep/sweep/internal/race
             - github.com/sweep/sweep/internal/record

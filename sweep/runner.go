@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"errors"
 	"maps"
 
 	"github.com/sweep/sweep/internal/engine"
@@ -14,7 +13,7 @@ import (
 
 // A Runner carries out a sweep's runs. It is a Func, or Builtin.
 type Runner interface {
-	engineRunner() (engine.Runner, error)
+	engineRunner() engine.Runner // nil for a nil Func
 }
 
 // Func trains one run, and logs its metrics to the attempt. Its context ends when the run is pruned or the sweep is
@@ -39,13 +38,13 @@ func (a *Attempt) Log(step int, name string, value float64) {
 	}
 }
 
-func (f Func) engineRunner() (engine.Runner, error) {
+func (f Func) engineRunner() engine.Runner {
 	if f == nil {
-		return nil, errors.New("the Func is nil")
+		return nil
 	}
 	return engine.Func(func(ctx context.Context, a *engine.Attempt) error {
 		return f(ctx, &Attempt{ID: a.ID, Seed: a.Seed, Params: maps.Clone(a.Params), attempt: a})
-	}), nil
+	})
 }
 
 // Builtin trains the built-in tasks that the spec names.
@@ -54,4 +53,4 @@ type Builtin struct {
 	Rules []optim.Rule
 }
 
-func (b Builtin) engineRunner() (engine.Runner, error) { return &train.Runner{Rules: b.Rules}, nil }
+func (b Builtin) engineRunner() engine.Runner { return &train.Runner{Rules: b.Rules} }

@@ -36,9 +36,9 @@ func New(spec *Spec, runner Runner, others ...search.Method) (*Sweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	inner, err := runner.engineRunner()
-	if err != nil {
-		return nil, err
+	inner := runner.engineRunner()
+	if inner == nil {
+		return nil, errors.New("the Func is nil")
 	}
 	made, err := engine.New(file, inner, others...)
 	if err != nil {

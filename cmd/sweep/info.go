@@ -44,7 +44,7 @@ func (t *topic) add(name, details, help string) {
 }
 
 func info(c *cli.Context) error {
-	views, err := viewTopic(c)
+	views, err := viewTopic()
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func methodTopic() topic {
 	return t
 }
 
-func viewTopic(c *cli.Context) (topic, error) {
+func viewTopic() (topic, error) {
 	t := topic{kind: "view", title: "SQL views", detailsTitle: "columns"}
 	views, err := database.Views()
 	for _, view := range views {
