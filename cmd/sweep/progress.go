@@ -180,7 +180,7 @@ func tally(p engine.Progress) string {
 // roughly writes a short time with two digits, and a long one in whole seconds.
 func roughly(d time.Duration) string {
 	if d < 10*time.Second {
-		return fmt.Sprintf("%.2gs", d.Seconds())
+		return fmt.Sprintf("%.2gs", d.Round(time.Millisecond).Seconds()) // less would be written as 6.6e-05
 	}
 	return d.Round(time.Second).String()
 }

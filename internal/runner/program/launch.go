@@ -64,6 +64,9 @@ func (l *launch) execute(ctx context.Context) (failure, err error) {
 	// The exact sources go first, so that nothing is judged by a last printed value which one of them replaces.
 	detachErr := detach()
 	reader.Close()
+	if exit == nil {
+		l.tellOfHiddenCrash(log)
+	}
 	failure, err = l.explain(exit, log)
 	return failure, errors.Join(err, detachErr)
 }

@@ -39,15 +39,15 @@ const (
 type runLog struct {
 	path string
 
-	mutex        sync.Mutex
-	file         *os.File // made at the first output
-	written      int      // bytes of output, also those that were left out
-	tail         []byte
-	partial      [2][]byte // of each stream, the line that has not ended
-	recentErrors []byte
-	err          error
-	headBytes    int64       // the length of the file without the tail
-	flushing     *time.Timer // while the tail has changed since it was written
+	mutex     sync.Mutex
+	file      *os.File // made at the first output
+	written   int      // bytes of output, also those that were left out
+	tail      []byte
+	partial   [2][]byte // of each stream, the line that has not ended
+	recent    [2][]byte // of each stream, the last bytes
+	err       error
+	headBytes int64       // the length of the file without the tail
+	flushing  *time.Timer // while the tail has changed since it was written
 }
 
 // newLog goes on after the output of the run's earlier starts.
@@ -74,9 +74,7 @@ func (s logStream) Write(text []byte) (int, error) {
 	l := s.log
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if s.stream == standardError {
-		l.recentErrors = keepEnd(l.recentErrors, text, recentBytes)
-	}
+	l.recent[s.stream] = keepEnd(l.recent[s.stream], text, recentBytes)
 	pending := append(l.partial[s.stream], text...)
 	ended := bytes.LastIndexAny(pending, "\r\n") + 1
 	if len(pending)-ended > bufferBytes {
@@ -168,7 +166,7 @@ func (l *runLog) writeAfterHead(text []byte) bool {
 
 // lastError returns the last line of standard error, which usually holds the reason for a failure.
 func (l *runLog) lastError() string {
-	return words.Shorten(LastLines(string(l.recentErrors), 1), 200)
+	return words.Shorten(LastLines(string(l.recent[standardError]), 1), 200)
 }
 
 // LastLines returns the end of some output, made safe to show.
