@@ -1,6 +1,6 @@
 """Accuracy against training time on LCBench: the hypervolume of the Pareto front, beside Optuna.
 
-fronts.py LCBENCH_FOLDER [SEEDS]
+bench/run fronts LCBENCH_FOLDER [SEEDS]
 
 The folder holds YAHPO Gym's model.onnx and encoding.json for LCBench; give its absolute path. Needs onnxruntime and curl.
 Each metric is scaled to 0 at the median of 20,000 random configs and 1 at their best, time both as it is and by its log.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/database"
-	"github.com/sweep/sweep/internal/maths/pareto"
 	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/lists"
+	"github.com/sweep/sweep/internal/support/pareto"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 )

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/sweep/sweep/internal/maths/pareto"
 	"github.com/sweep/sweep/internal/support/lists"
+	"github.com/sweep/sweep/internal/support/pareto"
 )
 
 // A FrontOptimizer proposes points that are likely to meet some limits, and to extend the Pareto front of one, two or

@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/sweep/sweep/internal/maths/pareto"
 	"github.com/sweep/sweep/internal/support/lists"
+	"github.com/sweep/sweep/internal/support/pareto"
 )
 
 const (
