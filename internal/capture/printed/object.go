@@ -21,6 +21,7 @@ func startsObject(text string) bool {
 func (s *scanner) scanObject() {
 	s.endPhrase()
 	first := len(s.line.pairs)
+	firstGap := len(s.line.gaps)
 	outerSplit := s.line.split
 	s.scanMembers("")
 	// A key that names the split may come after the numbers.
@@ -30,8 +31,8 @@ func (s *scanner) scanObject() {
 		for _, member := range members {
 			s.addNamed(s.inSplit(s.vocabulary.lookUp(member.name)), member.value)
 		}
-		for i, name := range s.line.gaps {
-			s.line.gaps[i] = s.inSplit(s.vocabulary.lookUp(name)).text
+		for i := firstGap; i < len(s.line.gaps); i++ {
+			s.line.gaps[i] = s.inSplit(s.vocabulary.lookUp(s.line.gaps[i])).text
 		}
 	}
 	for i := first; i < len(s.line.pairs); i++ {

@@ -107,6 +107,7 @@ func (c *curve) noteRepeat() {
 
 func (c *curve) checkRepeats() {
 	if p := c.repeats; p.several || p.titles > 1 && !p.mixed {
-		c.setDoubt(rivalry(c.name+" is reported for several seeds, models or data sets in turn", c.last.text))
+		c.setDoubt(c.name + " is reported for several seeds, models or data sets in turn, last in " +
+			quote(c.last.text) + "; print the value that counts under another name, and set `metric` to that")
 	}
 }
