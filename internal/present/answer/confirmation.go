@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sweep/sweep/internal/analysis"
@@ -127,6 +128,8 @@ func winnersFiles(ctx context.Context, r *database.Reader, winner analysis.Entry
 		if err != nil {
 			return nil, err
 		}
+		isHidden := func(path string) bool { return strings.HasPrefix(path, ".") }
+		paths = slices.DeleteFunc(paths, isHidden)
 		if len(paths) > 0 {
 			const format = "The winner's files (run %d) are in %s: %s."
 			return []string{fmt.Sprintf(format, run, fromHere(folder), nameSome(paths, ", "))}, nil
