@@ -59,7 +59,7 @@ func (b *bayes) markTold(config param.Values) {
 func (b *bayes) Ask() param.Values {
 	config := b.propose()
 	if config == nil {
-		config = b.draw()
+		config = drawNew(b.initial, b.seen)
 	}
 	if config != nil {
 		b.Expect(config)
@@ -67,11 +67,11 @@ func (b *bayes) Ask() param.Values {
 	return config
 }
 
-// draw returns the next Sobol draw that is new, or nil.
-func (b *bayes) draw() param.Values {
+// drawNew returns the next draw that has not been seen, or nil.
+func drawNew(draws Search, seen configSet) param.Values {
 	for {
-		config := b.initial.Ask()
-		if config == nil || b.seen.add(config) {
+		config := draws.Ask()
+		if config == nil || seen.add(config) {
 			return config
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
@@ -28,6 +29,9 @@ type Spec struct {
 	Trials     int
 	SearchSeed int64
 	Prune      *Prune
+	// AutoPrune is prune = true: the search decides when to stop a run. Prune must then be nil.
+	AutoPrune bool
+	Budget    Budget
 
 	// Confirm makes Start end with the race of Sweep.Confirm. So does ConfirmRuns, which caps the race's runs.
 	Confirm     bool
@@ -56,6 +60,12 @@ type When struct {
 // and so on. Each time the best 1/Eta go on. Both are 3 if not set.
 type Prune struct{ First, Eta int }
 
+// A Budget is the most that the search may spend over all starts of the sweep. A field that is 0 sets no limit.
+type Budget struct {
+	Steps int64 // reports of the metric
+	Time  time.Duration
+}
+
 // Load reads a sweep file.
 func Load(path string) (*Spec, error) {
 	file, err := sweepfile.Load(path)
@@ -83,6 +93,8 @@ func specOf(file *sweepfile.Spec) *Spec {
 		Method:     file.Method,
 		Trials:     file.Trials,
 		SearchSeed: file.SearchSeed,
+		AutoPrune:  file.AutoPrune,
+		Budget:     Budget(file.Budget),
 		Data:       file.DataTable(),
 		file:       file,
 

@@ -27,7 +27,8 @@ type settings struct {
 	Require    []string       `toml:"require,omitempty"`
 	Confirm    any            `toml:"confirm,omitempty"`
 	Data       map[string]any `toml:"data,omitempty"`
-	Prune      *pruneTable    `toml:"prune"`
+	Prune      any            `toml:"prune,omitempty"`
+	Budget     map[string]any `toml:"budget,omitempty"`
 }
 
 type pruneTable struct {
@@ -40,12 +41,15 @@ func (s *Spec) text() (string, error) {
 	if s.Metric != "" && len(s.Metrics) > 0 || s.Goal != "" && len(s.Goals) > 0 {
 		return "", errors.New("set Metric and Goal, or else Metrics and Goals")
 	}
+	if s.AutoPrune && s.Prune != nil {
+		return "", errors.New("a spec takes AutoPrune or Prune, not both")
+	}
 	head, err := toml.Marshal(settings{
 		Name: cmp.Or(s.Name, "sweep"), Tasks: s.Tasks, Seeds: s.Seeds,
 		Method: s.Method, Trials: s.Trials, SearchSeed: s.SearchSeed,
 		Metric: oneOrSeveral(s.Metric, s.Metrics), Goal: oneOrSeveral(s.Goal, s.Goals),
 		At: s.At, Require: s.Require, Confirm: s.confirmValue(),
-		Data: s.Data, Prune: (*pruneTable)(s.Prune),
+		Data: s.Data, Prune: s.pruneValue(), Budget: s.Budget.table(),
 	})
 	if err != nil {
 		return "", err
@@ -71,6 +75,28 @@ func (s *Spec) text() (string, error) {
 		}
 	}
 	return text.String(), nil
+}
+
+// pruneValue is nil if the key is left out.
+func (s *Spec) pruneValue() any {
+	switch {
+	case s.Prune != nil:
+		return (*pruneTable)(s.Prune)
+	case s.AutoPrune:
+		return true
+	}
+	return nil
+}
+
+func (b Budget) table() map[string]any {
+	table := map[string]any{}
+	if b.Steps != 0 {
+		table["steps"] = b.Steps
+	}
+	if b.Time != 0 {
+		table["time"] = b.Time.String()
+	}
+	return table
 }
 
 // confirmValue is nil if the key is left out.

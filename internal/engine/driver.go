@@ -21,6 +21,9 @@ func isUnfinished(config *record.Config) bool { return !config.Finished() }
 
 // run returns once the last run has been handed to a worker.
 func (d *driver) run() error {
+	if d.meter != nil {
+		return d.runStepwise()
+	}
 	if learner := d.proposer.learner(); learner != nil {
 		return d.learn(learner)
 	}
@@ -41,6 +44,9 @@ func (d *driver) run() error {
 
 // startCohort gets a cohort's runs under way, and returns the jobs to wait for.
 func (d *driver) startCohort(cohort []*record.Config) *sync.WaitGroup {
+	if d.meter != nil {
+		d.meter.configs.Store(int64(len(d.configs)))
+	}
 	jobs := &sync.WaitGroup{}
 	switch {
 	case d.scheduler.Pause(0) == 0:

@@ -49,8 +49,8 @@ func (d *driver) ask(n int) ([]*record.Config, error) {
 
 // tell reads the scores back from the database, so that the search hears the same before and after a restart.
 func (d *driver) tell(learner search.Learner, config *record.Config) error {
-	if !d.problem.holds(config) {
-		return nil
+	if err := d.takeIn(config); err != nil || !d.problem.holds(config) {
+		return err
 	}
 	if multi, ok := learner.(search.MultiLearner); ok && len(d.pool.objectives) > 1 {
 		return d.tellAll(multi, config)
@@ -107,7 +107,7 @@ func (d *driver) learnAsWorkersFree(learner search.Learner) error {
 	room := (d.pool.workers() + seeds - 1) / seeds
 	done := make(chan *record.Config, room)
 	for inFlight := 0; ; inFlight-- {
-		for ; inFlight < room && d.pool.ctx.Err() == nil; inFlight++ {
+		for ; inFlight < room && d.pool.ctx.Err() == nil && d.mayStart(inFlight); inFlight++ {
 			config, err := d.nextConfig(learner, &unfinished)
 			if err != nil {
 				return err

@@ -7,6 +7,7 @@ import (
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/scheduler"
+	"github.com/sweep/sweep/search"
 )
 
 // A plan is what the file asks of one problem.
@@ -15,9 +16,18 @@ type plan struct {
 	proposer  *proposer
 	scheduler scheduler.Scheduler
 	// configs holds those that the file describes, each with just the runs of the file's seeds.
-	// A search that learns describes whatever it has tried within the space, and adds more later.
+	// An open plan describes whatever it has tried within the space, and adds more later.
 	configs []*record.Config
+	// undescribed holds the runs that have ended and that the file no longer describes.
+	undescribed []*record.Run
+	expected    int // how many configs progress counts on
+
+	meter  *meter        // nil unless the sweep is stepwise
+	pruner search.Pruner // nil without prune = true
 }
+
+// isOpen reports whether configs are added as the sweep goes.
+func (p *plan) isOpen() bool { return p.meter != nil || p.proposer.learner() != nil }
 
 // planAll brings the database in line with the file.
 func (s *Sweep) planAll(ctx context.Context, claim *database.Claim, retryFailed bool) ([]*plan, error) {
@@ -41,7 +51,16 @@ func (s *Sweep) planAll(ctx context.Context, claim *database.Claim, retryFailed 
 			proposer:  s.newProposer(problem),
 			scheduler: s.newScheduler(s.Spec.Prune, problem, reported),
 		}
+		if s.isStepwise() {
+			p.meter = newMeter(s.Spec.Budget, len(s.Problems))
+		}
+		if s.Spec.AutoPrune {
+			p.usePruner(s.schedulerProblem(problem, reported))
+		}
 		if err := p.store(ctx, claim, retryFailed); err != nil {
+			return nil, err
+		}
+		if err := p.recallSpending(claim); err != nil {
 			return nil, err
 		}
 		if err := claim.Doubt(id); err != nil {
@@ -86,13 +105,20 @@ func (p *plan) store(ctx context.Context, claim *database.Claim, retryFailed boo
 	if err := claim.Reset(again); err != nil {
 		return err
 	}
-	hasEnded := func(run *record.Run) bool { return run.Status != record.Pending }
-	return claim.Drop(slices.DeleteFunc(unwanted, hasEnded))
+	var pending []*record.Run
+	for _, run := range unwanted {
+		if run.Status == record.Pending {
+			pending = append(pending, run)
+		} else {
+			p.undescribed = append(p.undescribed, run)
+		}
+	}
+	return claim.Drop(pending)
 }
 
 // describe fills in the plan's configs, stored or new, and returns the stored ones that the file does not describe.
 func (p *plan) describe(ctx context.Context, stored []*record.Config) (others []*record.Config, err error) {
-	if p.proposer.learner() != nil {
+	if p.isOpen() {
 		return p.describeTried(stored), nil
 	}
 	unmatched := make(map[string]*record.Config, len(stored))
@@ -125,13 +151,13 @@ func (p *plan) describeTried(stored []*record.Config) (others []*record.Config) 
 		listedAt[config.Params] = place
 		p.configs = append(p.configs, config)
 	}
+	isInSpace := p.proposer.spaceTest()
 	for _, config := range stored {
 		if place, isListed := listedAt[config.Params]; isListed {
 			p.configs[place] = config
 			continue
 		}
-		inSpace := p.problem.holds(config)
-		if inSpace && (len(p.configs) < p.problem.MaxConfigs || config.Finished()) {
+		if isInSpace(config) && (len(p.configs) < p.problem.MaxConfigs || config.Finished()) {
 			p.configs = append(p.configs, config)
 			p.proposer.seen[config.Params] = true
 		} else {
@@ -185,11 +211,11 @@ func reopen(config *record.Config, rule string, retryFailed bool) []*record.Run 
 func countRuns(plans []*plan) Progress {
 	var count Progress
 	for _, p := range plans {
-		configs := len(p.configs)
-		if p.proposer.learner() != nil {
-			configs = max(configs, p.problem.MaxConfigs)
+		p.expected = len(p.configs)
+		if p.isOpen() {
+			p.expected = p.estimateConfigs()
 		}
-		count.Total += configs * len(p.problem.Seeds)
+		count.Total += p.expected * len(p.problem.Seeds)
 		for _, config := range p.configs {
 			for _, run := range config.Runs {
 				count.add(run.Status)

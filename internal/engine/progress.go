@@ -8,7 +8,7 @@ import (
 
 // Progress counts the runs that the sweep file describes.
 type Progress struct {
-	Total   int // 0 until the runs are planned
+	Total   int // 0 until the runs are planned; under a budget, an estimate that is corrected as runs end
 	Earlier int // finished before this start
 	// Completed, Diverged, Pruned and Failed include the earlier runs.
 	Completed, Diverged, Pruned, Failed int
@@ -48,6 +48,12 @@ func (c *progressCounter) reset(planned Progress) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.now = planned
+}
+
+func (c *progressCounter) expectMore(runs int) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.now.Total += runs
 }
 
 func (c *progressCounter) worked(runs float64) {

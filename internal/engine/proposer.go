@@ -35,8 +35,8 @@ func findMethod(spec *sweepfile.Spec, others []search.Method) (method, error) {
 	switch {
 	case i < 0:
 		return method{}, spec.Blame(words.Unknown("method", spec.Method, names), "method")
-	case spec.Method != sweepfile.Grid && spec.Trials == 0:
-		err := fmt.Errorf("the method %s needs trials, the number of configs to draw", spec.Method)
+	case spec.Method != sweepfile.Grid && spec.Trials == 0 && !spec.Budget.IsSet():
+		err := fmt.Errorf("the method %s needs trials, the number of configs to draw, or a budget", spec.Method)
 		return method{}, spec.Blame(err, "method")
 	case spec.Method == sweepfile.Grid && spec.Trials > 0:
 		err := errors.New(`a grid runs every combination, so trials does not apply; ` +
@@ -58,7 +58,7 @@ type proposer struct {
 func (s *Sweep) newProposer(problem *Problem) *proposer {
 	return &proposer{
 		method:  s.method,
-		search:  s.method.New(problem.Space, s.Spec.SearchSeed),
+		search:  s.newSearch(problem),
 		problem: problem,
 		seen:    map[string]bool{},
 	}
@@ -113,6 +113,20 @@ func (p *proposer) all(yield func(*record.Config, error) bool) {
 	}
 }
 
+// spaceTest returns a test of whether the method could propose a config. For a grid, lying between its points is not
+// enough.
+func (p *proposer) spaceTest() func(*record.Config) bool {
+	if p.method.Name != sweepfile.Grid {
+		return p.problem.holds
+	}
+	isPoint := map[string]bool{}
+	grid := p.method.New(p.problem.Space, 0)
+	for config := grid.Ask(); config != nil; config = grid.Ask() {
+		isPoint[config.JSON()] = true
+	}
+	return func(config *record.Config) bool { return isPoint[config.Params] }
+}
+
 // learner returns nil unless the search's proposals depend on results.
 func (p *proposer) learner() search.Learner {
 	learner, _ := p.search.(search.Learner)
@@ -123,6 +137,13 @@ func (p *proposer) learner() search.Learner {
 func (s *Sweep) Learns() bool { return s.newProposer(s.Problems[0]).learner() != nil }
 
 // Configs yields the configs that the file describes. For a search that learns, they only show what it might try.
+// Where only the budget ends the search, it yields the first few.
 func (s *Sweep) Configs(problem *Problem) iter.Seq2[*record.Config, error] {
+	const sampleSize = 20
+	if s.Spec.IsOpenEnded() {
+		sample := *problem
+		sample.MaxConfigs = min(problem.MaxConfigs, len(problem.Listed)+sampleSize)
+		problem = &sample
+	}
 	return s.newProposer(problem).all
 }

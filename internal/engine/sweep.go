@@ -36,6 +36,9 @@ func New(spec *sweepfile.Spec, runner Runner, others ...search.Method) (*Sweep, 
 	if err := s.checkLearner(); err != nil {
 		return nil, err
 	}
+	if err := s.checkPruner(); err != nil {
+		return nil, err
+	}
 	if s.confirms() {
 		if err := s.CheckRace(0); err != nil {
 			return nil, spec.Blame(err, "confirm")
@@ -148,9 +151,13 @@ func (s *Sweep) Execute(
 }
 
 func (s *Sweep) newScheduler(prune *sweepfile.Prune, problem *Problem, reported []string) scheduler.Scheduler {
-	return scheduler.New(prune, scheduler.Problem{
+	return scheduler.New(prune, s.schedulerProblem(problem, reported))
+}
+
+func (s *Sweep) schedulerProblem(problem *Problem, reported []string) scheduler.Problem {
+	return scheduler.Problem{
 		Objective:  s.Spec.Objectives[0],
 		Reported:   slices.Concat(problem.Metrics, reported),
 		StateBytes: problem.StateBytes,
-	})
+	}
 }

@@ -8,11 +8,11 @@ import (
 	"github.com/sweep/sweep/internal/record"
 )
 
-// asynchronous is successive halving as reports come, for runs that cannot pause. At each rung a config is compared
-// with those that got there before it. The first of its seeds to get there decides for all.
+// asynchronous prunes as reports come, for runs that cannot pause. At each rung a config is judged by those that got
+// there before it. The first of its seeds to get there decides for all.
 type asynchronous struct {
 	oneRound
-	rule halving
+	rule rule
 
 	mutex     sync.Mutex
 	objective objective.Objective
@@ -21,8 +21,8 @@ type asynchronous struct {
 	reported []string
 
 	runs   []*followedRun // in the order of their first points; those that have ended go once it is resolved
-	ladder *ladder
-	source record.Source // of the values on the ladder
+	judge  judge
+	source record.Source // of the values that the judge has
 	// The metric is judged as soon as it arrives only if it is known to come once a step:
 	// some step of it has been seen to end, and none has been reported twice.
 	stepEnded, stepRepeated bool
@@ -35,12 +35,12 @@ type followedRun struct {
 	ended  bool
 }
 
-func newAsynchronous(rule halving, problem Problem) *asynchronous {
+func newAsynchronous(rule rule, problem Problem) *asynchronous {
 	s := &asynchronous{
 		rule:      rule,
 		objective: problem.Objective,
 		reported:  slices.Clone(problem.Reported),
-		ladder:    newLadder(rule),
+		judge:     rule.newJudge(),
 	}
 	if objective.Choose(s.objective.Metric, s.reported).Final {
 		s.resolve()
@@ -74,7 +74,7 @@ func (s *asynchronous) enterAll(f *followedRun) {
 		}
 	}
 	if f.ended {
-		s.ladder.end(f.config, f.run.Status, length)
+		s.judge.end(f.config, f.run.Status, length)
 	}
 }
 
@@ -97,7 +97,7 @@ func (s *asynchronous) Recall(configs []*record.Config, history History) error {
 			if err != nil {
 				return err
 			}
-			c := s.rule.newCurve(series.Name)
+			c := newCurve(s.rule, series.Name)
 			c.addAll(series)
 			s.enterAll(&followedRun{config: config, run: run, curves: map[string]*curve{series.Name: c}, ended: true})
 		}
@@ -152,7 +152,7 @@ func (s *asynchronous) noteNames(f *followedRun, all []record.Series) {
 func (s *asynchronous) advance(f *followedRun, series record.Series) (step int64, pruned bool) {
 	c := f.curves[series.Name]
 	if c == nil || series.Replaces {
-		c = s.rule.newCurve(series.Name)
+		c = newCurve(s.rule, series.Name)
 		f.curves[series.Name] = c
 	}
 	c.Describe(series)
@@ -192,9 +192,9 @@ func (s *asynchronous) enter(config *record.Config, rung int, stats record.Stats
 	}
 	if stats.Source.Outranks(s.source) {
 		s.source = stats.Source
-		s.ladder = newLadder(s.rule)
+		s.judge = s.rule.newJudge()
 	}
-	return s.ladder.enter(config, rung, s.objective.Loss(s.objective.Score(stats)))
+	return s.judge.enter(config, rung, s.objective.Loss(s.objective.Score(stats)))
 }
 
 func upTo(all []record.Series, step int64) []record.Series {

@@ -7,7 +7,7 @@ import (
 	"github.com/sweep/sweep/internal/record"
 )
 
-// A ladder holds the loss of every config at each rung that it has reached.
+// A ladder is the judge of halving. It holds the loss of every config at each rung that it has reached.
 type ladder struct {
 	rule    halving
 	rungs   [][]float64 // each sorted
@@ -26,16 +26,15 @@ func newLadder(rule halving) *ladder {
 	return &ladder{rule: rule, entries: map[*record.Config]*entry{}, lengths: map[int]bool{}}
 }
 
-func (l *ladder) entryOf(config *record.Config) *entry {
-	if l.entries[config] == nil {
-		l.entries[config] = &entry{}
+func entryOf(entries map[*record.Config]*entry, config *record.Config) *entry {
+	if entries[config] == nil {
+		entries[config] = &entry{}
 	}
-	return l.entries[config]
+	return entries[config]
 }
 
-// enter adds a config's loss at a rung, unless another of its seeds got there first. It reports whether it goes on.
 func (l *ladder) enter(config *record.Config, rung int, loss float64) bool {
-	e := l.entryOf(config)
+	e := entryOf(l.entries, config)
 	if rung != len(e.losses) || e.completed {
 		return true
 	}
@@ -54,9 +53,8 @@ func (l *ladder) enter(config *record.Config, rung int, loss float64) bool {
 	return passes || isLastReport
 }
 
-// end tells of one run's end, after its rungs have been entered.
 func (l *ladder) end(config *record.Config, status record.Status, length int) {
-	e := l.entryOf(config)
+	e := entryOf(l.entries, config)
 	switch status {
 	case record.Completed:
 		e.completed = true

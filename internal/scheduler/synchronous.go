@@ -12,17 +12,17 @@ import (
 	"github.com/sweep/sweep/param"
 )
 
-// synchronous is successive halving in rounds, for runs that can pause. All of a cohort's runs train up to a rung,
-// and then the configs are compared by their mean over seeds. So the verdicts do not depend on the workers.
+// synchronous prunes in rounds, for runs that can pause. All of a cohort's runs train up to a rung,
+// and then the configs are judged by their mean over seeds. So the verdicts do not depend on the workers.
 type synchronous struct {
-	rule       halving
+	rule       rule
 	objective  objective.Objective
 	stateBytes func(param.Values) int
 
 	curves sync.Map // by *record.Run, while it is under way
 }
 
-func newSynchronous(rule halving, problem Problem) *synchronous {
+func newSynchronous(rule rule, problem Problem) *synchronous {
 	return &synchronous{
 		rule:       rule,
 		objective:  problem.Objective.Resolve(problem.Reported),
@@ -58,7 +58,7 @@ func (s *synchronous) cohortSize(configs []*record.Config) int {
 		size := i + 1
 		bytes += s.stateBytes(param.FromJSON(config.Params)) * len(config.Runs)
 		isFull := bytes >= cohortBytes || size*len(config.Runs) >= cohortRuns
-		if isFull && size >= s.rule.Eta {
+		if isFull && size >= s.rule.fewestRivals() {
 			return size
 		}
 	}
@@ -75,20 +75,12 @@ func (s *synchronous) Recall(configs []*record.Config, history History) error {
 			if err != nil {
 				return err
 			}
-			c := s.rule.newCurve(series.Name)
+			c := newCurve(s.rule, series.Name)
 			c.addAll(series)
-			run.Rungs = s.losses(c)
+			run.Rungs = c.losses(s.objective)
 		}
 	}
 	return nil
-}
-
-func (s *synchronous) losses(c *curve) []float64 {
-	losses := make([]float64, len(c.atRungs))
-	for i, stats := range c.atRungs {
-		losses[i] = s.objective.Loss(s.objective.Score(stats))
-	}
-	return losses
 }
 
 func (s *synchronous) Observe(_ *record.Config, run *record.Run, all []record.Series) ([]record.Series, bool) {
@@ -99,11 +91,11 @@ func (s *synchronous) Observe(_ *record.Config, run *record.Run, all []record.Se
 		known, _ := s.curves.Load(run)
 		c, _ := known.(*curve)
 		if c == nil || series.Steps[0] <= c.LastStep() { // its first points, or those of a new start
-			c = s.rule.newCurve(series.Name)
+			c = newCurve(s.rule, series.Name)
 			s.curves.Store(run, c)
 		}
 		c.addAll(series)
-		run.Rungs = s.losses(c)
+		run.Rungs = c.losses(s.objective)
 	}
 	return all, false
 }
@@ -125,16 +117,13 @@ func (s *synchronous) Losers(contenders []*record.Config, round int) (losers, su
 	slices.SortFunc(ranked, func(a, b *record.Config) int {
 		return cmp.Or(cmp.Compare(losses[a], losses[b]), cmp.Compare(a.Params, b.Params))
 	})
-	kept := s.rule.survivors(len(ranked))
-	for kept > 0 && math.IsInf(losses[ranked[kept-1]], 1) {
-		kept--
-	}
-	for _, config := range ranked[kept:] {
+	behind, survivors := s.rule.divide(ranked, round)
+	for _, config := range behind {
 		if !config.Has(record.Completed) { // a config's seeds share one fate
 			losers = append(losers, config)
 		}
 	}
-	return losers, ranked[:kept]
+	return losers, survivors
 }
 
 // meanLoss returns the mean over seeds at a rung, and whether the config got there.

@@ -14,7 +14,7 @@ import (
 
 var commonKeys = []string{
 	"name", "task", "method", "trials", "search_seed", "seeds", "epochs", "metric", "goal", "at", "require",
-	"params", "when", "data", "prune", "command", "slurm", "confirm", "configs",
+	"params", "when", "data", "prune", "command", "slurm", "confirm", "configs", "budget",
 }
 
 // Parse reads the text of a sweep file. The path gives the default name, and the folder that other paths start from.
@@ -37,10 +37,11 @@ func Parse(path, text string) (*Spec, error) {
 		Method:     cmp.Or(strings.ToLower(strings.TrimSpace(root.text("method"))), Grid),
 		Trials:     int(root.number("trials", param.Integers(1, MaxRuns), 0)),
 		SearchSeed: int64(root.number("search_seed", validSeeds, 0)),
-		Prune:      parsePrune(root),
+		Budget:     parseBudget(root),
 		Seeds:      parseSeeds(root),
 		root:       root,
 	}
+	s.parsePrune(root)
 	s.parseProgram(root)
 	s.Entries = parseEntries(root)
 	if root.has("configs") {
@@ -69,18 +70,6 @@ func (s *Spec) parseConfirm(root *table) {
 	}
 	if s.Confirm && root.document.err == nil {
 		root.document.err = s.CheckSeeded()
-	}
-}
-
-func parsePrune(root *table) *Prune {
-	if !root.has("prune") {
-		return nil
-	}
-	prune := root.table("prune")
-	prune.allow("first", "eta")
-	return &Prune{
-		First: int(prune.number("first", param.Integers(1, 1e9), 3)),
-		Eta:   int(prune.number("eta", param.Integers(2, 100), 3)),
 	}
 }
 

@@ -92,7 +92,7 @@ func (s *Spec) parseProgram(root *table) {
 	}
 	s.Command = parseCommand(root)
 	s.GPUs = parseGPUs(root)
-	s.Timeout = parseTimeout(root)
+	s.Timeout = parseDuration(root, "timeout")
 	s.Pattern = parsePattern(root)
 	s.Capture = parseCapture(root)
 	s.Env = parseEnv(root.table("env"))
@@ -164,19 +164,19 @@ func parseGPUs(root *table) []string {
 	return gpus
 }
 
-func parseTimeout(root *table) time.Duration {
-	if !root.has("timeout") {
+func parseDuration(t *table, key string) time.Duration {
+	if !t.has(key) {
 		return 0
 	}
-	text := strings.ReplaceAll(root.text("timeout"), " ", "")
+	text := strings.ReplaceAll(t.text(key), " ", "")
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
 	}
-	timeout, err := time.ParseDuration(text)
-	if err != nil || timeout <= 0 {
-		root.failf("timeout", `timeout must be a number of seconds, or a time such as "90m" or "2h"`)
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration <= 0 {
+		t.failf(key, `%s must be a number of seconds, or a time such as "90m" or "2h"`, key)
 	}
-	return timeout
+	return duration
 }
 
 func parsePattern(root *table) *regexp.Regexp {

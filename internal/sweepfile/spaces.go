@@ -53,10 +53,13 @@ func (s *Spec) Spaces(tasks ...Task) ([]TaskSpace, error) {
 		if err != nil {
 			return nil, err
 		}
-		configs := float64(len(listed)) + s.searchedConfigs(built)
 		seeds := s.Seeds
 		if task.Seedless {
 			seeds = []int64{0}
+		}
+		configs := float64(len(listed)) + s.searchedConfigs(built)
+		if s.IsOpenEnded() {
+			configs = min(configs, float64(MaxRuns/len(tasks)/len(seeds)))
 		}
 		runs += configs * float64(len(seeds))
 		spaces = append(spaces, TaskSpace{

@@ -39,6 +39,8 @@ type Spec struct {
 	Seeds      []int64
 	Objectives objective.List
 	Prune      *Prune
+	AutoPrune  bool // prune = true; Prune is then nil
+	Budget     Budget
 	Data       Data
 	// Entries holds the parameters: those of [params], and then those of each [when] table.
 	Entries []*Entry
@@ -134,6 +136,9 @@ func (s *Spec) Reading() string {
 
 // Pruning names all in the file that decides which runs are pruned. It is "" if none is.
 func (s *Spec) Pruning() string {
+	if s.AutoPrune {
+		return fmt.Sprint(true, s.Objectives)
+	}
 	if s.Prune == nil {
 		return ""
 	}

@@ -59,7 +59,10 @@ func kernelFromLogs(unordered []bool, logs []float64) *kernel {
 
 // fitKernel returns the kernel that is most probable given the observations: the maximum a posteriori estimate.
 func fitKernel(unordered []bool, xs [][]float64, ys []float64) *kernel {
-	priors := priorsFor(unordered)
+	return fitKernelUnder(priorsFor(unordered), unordered, xs, ys)
+}
+
+func fitKernelUnder(priors []prior, unordered []bool, xs [][]float64, ys []float64) *kernel {
 	start := make([]float64, len(priors))
 	for i, prior := range priors {
 		start[i] = prior.mean

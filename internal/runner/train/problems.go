@@ -229,7 +229,7 @@ func checkRecorded(spec *sweepfile.Spec, task *loadedTask, metric string) error 
 	if !slices.Contains(recorded, metric) {
 		return fmt.Errorf("%s: %w", task.Name, words.Unknown("metric", metric, recorded))
 	}
-	if spec.Prune != nil && !slices.Contains(task.epochMetrics, metric) {
+	if spec.Prunes() && !slices.Contains(task.epochMetrics, metric) {
 		return fmt.Errorf("pruning needs a metric of every epoch, and %s comes only at the end", metric)
 	}
 	return nil

@@ -1,0 +1,191 @@
+package gp
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// These bound the cost of a proposal. They count samples, of which a curve gives up to six.
+const (
+	maxSamples       = 240
+	maxFittedSamples = 100
+)
+
+// A Forecaster predicts the results of trainings from their first steps, with one Gaussian process over the point and
+// the logarithm of the step. What it says depends only on the curves that it has observed, and their order.
+type Forecaster struct {
+	unordered []bool // with the time last
+	regions   []Region
+	observed  int
+	history   history
+	dueToFit  history // as it was when a fit was last due
+
+	kernel *kernel     // nil until it is needed
+	model  *curveModel // nil until it is needed
+}
+
+// A curveModel is the Gaussian process given all the curves so far.
+type curveModel struct {
+	scale     curveScale
+	posterior *posterior
+	curves    []Curve
+	results   int
+	best      float64 // the lowest result, on the model's scale
+}
+
+// NewForecaster returns a forecaster for a cube whose unordered dimensions hold labels.
+func NewForecaster(unordered []bool, regions []Region) *Forecaster {
+	f := &Forecaster{unordered: append(slices.Clip(unordered), false)}
+	for _, region := range regions {
+		f.regions = append(f.regions, Region{
+			Chance: region.Chance,
+			Free:   region.Free,
+			Draw:   func(rng *rand.Rand) []float64 { return atTime(region.Draw(rng), 1) },
+			Snap:   func(x []float64) []float64 { return atTime(region.Snap(x[:len(unordered)]), 1) },
+		})
+	}
+	return f
+}
+
+// Observe adds a training that has ended or was stopped. It must have a step.
+func (f *Forecaster) Observe(c Curve) {
+	f.observed++
+	f.history.add(c)
+	if lastFitAt(f.observed) == f.observed {
+		f.dueToFit = f.history
+		f.kernel = nil
+	}
+	f.model = nil
+}
+
+// Length is the number of steps of the longest training with a result, or 0 if there is none.
+func (f *Forecaster) Length() int { return f.history.length }
+
+// Observed is the number of curves.
+func (f *Forecaster) Observed() int { return f.observed }
+
+// TooEarly reports whether a step is known to come too early in a training to say anything of its result.
+func (f *Forecaster) TooEarly(step int) bool {
+	return f.history.length > 0 && timeOf(step, f.history.length) < 0
+}
+
+// currentModel returns nil while all the losses are alike.
+func (f *Forecaster) currentModel() *curveModel {
+	if f.model != nil {
+		return f.model
+	}
+	set := newCurveSet(f.history, maxSamples)
+	if set == nil {
+		return nil
+	}
+	f.refit()
+	f.model = &curveModel{
+		scale: set.scale, posterior: newPosterior(f.kernel, set.xs, set.ys), curves: set.curves, best: math.Inf(1),
+	}
+	for _, c := range set.curves {
+		if c.hasResult() {
+			f.model.results++
+			f.model.best = min(f.model.best, set.scale.apply(curveSample{time: 1, loss: c.lastLoss()}))
+		}
+	}
+	return f.model
+}
+
+func (f *Forecaster) refit() {
+	if f.kernel != nil {
+		return
+	}
+	set := newCurveSet(f.dueToFit, maxFittedSamples)
+	if set == nil { // the priors alone decide
+		set = &curveSet{}
+	}
+	f.kernel = fitKernelUnder(curvePriors(f.unordered), f.unordered, set.xs, set.ys)
+}
+
+// curvePriors are narrower than those of the Optimizer and expect smoother results, since they serve fewer runs.
+func curvePriors(unordered []bool) []prior {
+	dimensions := len(unordered) - 1
+	weight := prior{mean: math.Log(6 / float64(dimensions)), stdDev: 1}
+	timeWeight := prior{mean: -0.5, stdDev: 0.7}
+	variance := prior{mean: 0, stdDev: 1}
+	noise := prior{mean: -6, stdDev: 2}
+	var priors []prior
+	for _, isUnordered := range unordered[:dimensions] {
+		if isUnordered {
+			priors = append(priors, labelWeightPrior)
+		} else {
+			priors = append(priors, weight)
+		}
+	}
+	return append(priors, timeWeight, variance, noise)
+}
+
+// Propose returns candidates, highest expected improvement of the result first, or none if there is too little to
+// learn from. Pending points are still in training.
+func (f *Forecaster) Propose(pending []Point, rng *rand.Rand) []Point {
+	model := f.currentModel()
+	if model == nil {
+		return nil
+	}
+	a := &acquisition{posterior: model.posterior.clone(), regions: f.regions, rng: rng}
+	for _, c := range model.curves {
+		end := Point{Region: c.Region, X: atTime(c.X, 1)}
+		mean, _ := a.posterior.predict(end.X)
+		a.points = append(a.points, end)
+		a.ys = append(a.ys, mean)
+	}
+	for _, p := range pending[max(0, len(pending)-maxPending):] {
+		a.addPending(Point{Region: p.Region, X: atTime(p.X, 1)})
+	}
+	points := a.propose()
+	for i, p := range points {
+		points[i].X = p.X[:len(p.X)-1]
+	}
+	return points
+}
+
+// An Outlook is the forecast for a training that is under way.
+type Outlook struct {
+	// Share is how much of the longest training so far it has done.
+	Share float64
+	// Lead is by how many standard deviations its result is expected to beat the best so far. It is mostly negative.
+	Lead float64
+	// Gain is its expected improvement, as a multiple of that before its first step.
+	Gain float64
+	// Results is the number of whole curves that the forecast rests on.
+	Results int
+}
+
+// Forecast reports false if there is too little to go by.
+func (f *Forecaster) Forecast(c Curve) (Outlook, bool) {
+	if f.history.length == 0 || f.TooEarly(c.lastStep()) {
+		return Outlook{}, false
+	}
+	model := f.currentModel()
+	if model == nil {
+		return Outlook{}, false
+	}
+	p := model.posterior.clone()
+	end := atTime(c.X, 1)
+	mean, variance := p.predict(end)
+	before, _, _ := logExpectedImprovement(model.best, mean, variance)
+	for _, s := range c.samples(f.history.length) {
+		p.observe(atTime(c.X, s.time), model.scale.apply(s))
+	}
+	mean, variance = p.predict(end)
+	after, _, _ := logExpectedImprovement(model.best, mean, variance)
+	return Outlook{
+		Share:   float64(c.lastStep()) / float64(f.history.length),
+		Lead:    (model.best - mean) / math.Sqrt(variance+f.kernel.noise),
+		Results: model.results,
+		Gain:    math.Exp(after - before),
+	}, true
+}
+
+// clone returns a posterior that may observe more without changing this one.
+func (p *posterior) clone() *posterior {
+	return &posterior{
+		kernel: p.kernel, xs: slices.Clip(p.xs), cholesky: slices.Clip(p.cholesky), solvedY: slices.Clip(p.solvedY),
+	}
+}

@@ -1,0 +1,142 @@
+package search
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sweep/sweep/internal/maths/gp"
+	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/space"
+)
+
+// curveBayes is bayes for prune = true. It opens by scouting: a round of probes and as many proposals train for a few
+// steps each. The next run trains to its end, which shows how long a run is. From then on it proposes where the
+// forecast result has the highest expected improvement, and stops a run once that has fallen.
+type curveBayes struct {
+	*pruner
+	seed int64
+
+	// probes holds two rounds: the centre of the space, and then Sobol draws. It never changes.
+	probes []param.Values
+	round  int // the probes in a round
+	draws  Search
+
+	seen    configSet
+	told    int
+	pending []param.Values
+}
+
+const (
+	// A round has a probe for each dimension and two more, within these bounds.
+	minProbes = 5
+	maxProbes = 20
+	// scoutSteps is how long a run of the opening trains.
+	scoutSteps = 4
+	// Once the length is known, no run stops before earlyShare of it. A probe stops then, unless it has probeLead.
+	earlyShare = 0.07
+	probeLead  = 1
+	// A proposal that is not expected to win stops once its expected improvement for each step that is left is below
+	// minGain times what it was at the start.
+	minGain = 0.6
+	// In a space with no more configs than smallSpace, one that is stopped has no near neighbour to take its place.
+	smallSpace = 1000
+)
+
+// NewCurveBayes starts the search that the method bayes stands for in a sweep with prune = true.
+// It is a Resumer and a Pruner, and learns only from curves.
+func NewCurveBayes(s *space.Space, seed int64) Search {
+	b := &curveBayes{pruner: newPruner(s), seed: seed, draws: newSobol(s, seed), seen: configSet{}}
+	first := b.encoding.space.Branches[0]
+	b.probes = []param.Values{first.FromUnit(slices.Repeat([]float64{0.5}, len(first.Axes)))}
+	b.round = min(max(len(b.encoding.dimensions)+2, 2*len(s.ByOptimizer()), minProbes), maxProbes)
+	for range 2*b.round - 1 {
+		if probe := b.draws.Ask(); probe != nil {
+			b.probes = append(b.probes, probe)
+		}
+	}
+	return b
+}
+
+func equalTo(config param.Values) func(param.Values) bool {
+	return func(other param.Values) bool { return maps.Equal(other, config) }
+}
+
+func (b *curveBayes) Expect(config param.Values) {
+	b.seen.add(config)
+	b.pending = append(b.pending, config)
+}
+
+func (b *curveBayes) Tell(config param.Values, _ float64) {
+	b.seen.add(config)
+	b.told++
+	b.pending = slices.DeleteFunc(b.pending, equalTo(config))
+}
+
+func (b *curveBayes) Ask() param.Values {
+	config := b.choose()
+	if config != nil {
+		b.Expect(config)
+	}
+	return config
+}
+
+func (b *curveBayes) choose() param.Values {
+	for _, config := range b.dueProbes() {
+		if b.seen.add(config) {
+			return config
+		}
+	}
+	for _, point := range b.candidates() {
+		config := b.encoding.decode(b.encoding.space.Branches[point.Region], point.X)
+		if b.seen.add(config) {
+			return config
+		}
+	}
+	return drawNew(b.draws, b.seen)
+}
+
+func (b *curveBayes) candidates() []gp.Point {
+	pending := make([]gp.Point, len(b.pending))
+	for i, config := range b.pending {
+		pending[i] = b.encoding.locate(config)
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	asked := b.told + len(b.pending)
+	return b.forecaster.Propose(pending, rand.New(rand.NewPCG(uint64(b.seed), uint64(asked))))
+}
+
+func (b *curveBayes) GoesOn(config param.Values, curve Curve) bool {
+	if b.encoding.space.Size() <= smallSpace {
+		return b.pruner.GoesOn(config, curve)
+	}
+	if b.isScouting() {
+		return curve.Steps[len(curve.Steps)-1] != scoutSteps
+	}
+	outlook, ok := b.forecast(config, curve)
+	switch {
+	case !ok || outlook.Share < earlyShare:
+		return true
+	case slices.ContainsFunc(b.probes, equalTo(config)):
+		return outlook.Lead > probeLead
+	}
+	return outlook.Lead > 0 || outlook.Gain/(1-outlook.Share) >= minGain
+}
+
+// isScouting reports whether the search is in its opening, in which no run trains to its end.
+func (b *curveBayes) isScouting() bool {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.forecaster.Length() == 0 && b.forecaster.Observed() < 2*b.round
+}
+
+// dueProbes leaves out the second round, unless runs have turned out so long that scouting told nothing.
+func (b *curveBayes) dueProbes() []param.Values {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.forecaster.TooEarly(scoutSteps) {
+		return b.probes
+	}
+	return b.probes[:min(b.round, len(b.probes))]
+}
