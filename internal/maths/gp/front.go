@@ -106,7 +106,7 @@ func (o *FrontOptimizer) trainingSet(n int) *frontSet {
 	for r := range finite[0] {
 		warp := excessWarp(column(finite, r))
 		if r < o.losses {
-			warp = lossWarp(column(finite, r))
+			warp = outputWarp(column(finite, r), false)
 		}
 		warped := make([]float64, len(chosen))
 		for place, i := range chosen {
@@ -177,10 +177,6 @@ func column(rows [][]float64, i int) []float64 {
 		values[r] = row[i]
 	}
 	return values
-}
-
-func lossWarp(losses []float64) func(float64) float64 {
-	return outputWarp(losses, false)
 }
 
 // excessWarp returns a monotone map that keeps 0, and is close to linear near it and logarithmic far from it.
