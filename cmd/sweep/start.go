@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -107,7 +108,13 @@ func (s *starter) carryOut(work engine.Work) error {
 		if err := s.run(db, work); err != nil {
 			return err
 		}
-		return reading(s.conclude)(s.c)
+		// Closing waits for the disk, and the answer need not.
+		return reading(func(c *cli.Context, r *database.Reader) error {
+			closed := make(chan error, 1)
+			go func() { closed <- db.Close() }()
+			err := s.conclude(c, r)
+			return cmp.Or(<-closed, err)
+		})(s.c)
 	})
 }
 

@@ -220,5 +220,7 @@ func (db *DB) closeConn() error {
 	db.mutex.Lock()
 	defer db.mutex.Unlock()
 	db.closed = true
+	// SQLite would leave this to the last connection. An error loses nothing, since the log stays.
+	_, _ = db.checkpoint()
 	return errors.Join(db.closeStatements(), db.conn.Close())
 }
