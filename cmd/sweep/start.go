@@ -166,7 +166,11 @@ func (s *starter) options(db *database.DB) engine.Options {
 		Moved:       s.c.Bool("keep"),
 		Announce:    func(text string) { advise(text) },
 		Planned: func(p engine.Progress) {
-			say("%s: %s, %s to do", name, words.Count(p.Total, "run"), words.Number(p.Total-p.Earlier))
+			if s.sweep.Spec.Budget.IsSet() && p.Total > p.Earlier {
+				say("%s: %s so far, and the budget decides how many more", name, words.Count(p.Earlier, "run"))
+			} else {
+				say("%s: %s, %s to do", name, words.Count(p.Total, "run"), words.Number(p.Total-p.Earlier))
+			}
 			s.search = beginStage(s.c, s.sweep, name)
 		},
 		Searched: func() {
@@ -206,7 +210,7 @@ func (s *starter) explainStop(files database.Files, err error) error {
 // conclude shows the best configs, and fails if any run did.
 func (s *starter) conclude(c *cli.Context, r *database.Reader) error {
 	p := s.search.result()
-	if s.search != nil && s.sweep.Learns() && p.Earlier == p.Total {
+	if s.search != nil && s.sweep.Learns() && !s.sweep.Spec.Budget.IsSet() && p.Earlier == p.Total {
 		say("All trials are used; raise trials to search on.")
 	}
 	if p.Failed > 0 && p.Failed == p.Total {

@@ -122,6 +122,9 @@ func isSameFile(a, b string) bool {
 // Record queues an event, and reports the failure of an earlier one.
 func (c *Claim) Record(event record.Event) error { return c.db.Record(event) }
 
+// Flush waits until the events so far are written.
+func (c *Claim) Flush() error { return c.db.queue.flush() }
+
 // Series returns one metric of a run.
 func (c *Claim) Series(run *record.Run, metric string) (record.Series, error) {
 	var series record.Series

@@ -84,6 +84,10 @@ func (s *Sweep) Start(ctx context.Context, db *database.DB, options Options) err
 		if err := s.search(ctx, claim, plans, options); err != nil {
 			return err
 		}
+		// No run is announced as done before it is stored.
+		if err := claim.Flush(); err != nil {
+			return err
+		}
 		if options.Searched != nil {
 			options.Searched()
 		}
