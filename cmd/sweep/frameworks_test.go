@@ -56,7 +56,7 @@ func TestRecipesStoreTheLibrarysOwnValues(t *testing.T) {
 			d := pythonDesk(t, r.module)
 			file := r.module + ".toml"
 			output := d.sweep("start", file, "--workers", fmt.Sprint(r.workers))
-			if !regexp.MustCompile(`Ranking by .* ` + r.metric + `\..* from (its )?` + r.source).MatchString(output) {
+			if !regexp.MustCompile(`Ranking by .* ` + r.metric + `\..* (from|of) (its )?` + r.source).MatchString(output) {
 				t.Errorf("%s is not said to come from %s:\n%s", r.metric, r.source, output)
 			}
 			stored := d.storedCurves(r.metric)
