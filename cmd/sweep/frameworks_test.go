@@ -56,7 +56,8 @@ func TestRecipesStoreTheLibrarysOwnValues(t *testing.T) {
 			d := pythonDesk(t, r.module)
 			file := r.module + ".toml"
 			output := d.sweep("start", file, "--workers", fmt.Sprint(r.workers))
-			if !regexp.MustCompile(`Ranking by .* ` + r.metric + `\..* (from|of) (its )?` + r.source).MatchString(output) {
+			reading := regexp.MustCompile(`Ranking by .* ` + r.metric + `\..* (from|of) (its )?` + r.source)
+			if !reading.MatchString(output) {
 				t.Errorf("%s is not said to come from %s:\n%s", r.metric, r.source, output)
 			}
 			stored := d.storedCurves(r.metric)
