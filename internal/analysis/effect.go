@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ const (
 	// Twins are compared in this many seeds, and their metric at about this many steps.
 	twinSeeds  = 3
 	twinPoints = 50
+	// mostPrunedCompared is how many pruned configs may have their curves read.
+	mostPrunedCompared = 64
 )
 
 // ofMachine matches the names of series that differ between any two runs, whatever they compute.
@@ -49,6 +52,9 @@ func (b *Block) findWithoutEffect(ctx context.Context, r *database.Reader) ([]st
 	// Random draws never differ in just one parameter, so the suspects are also judged together.
 	if len(suspects) == 0 || b.matter(suspects) {
 		return nil, nil
+	}
+	if differ, err := b.prunedDiffer(ctx, r, suspects); differ || err != nil {
+		return nil, err
 	}
 	var names []string
 	for _, c := range suspects {
@@ -134,26 +140,79 @@ func (b *Block) wasTestedAmong(c *column, free []*column) bool {
 
 // anyPair tests each config that is ranked or diverged with the first one that agrees in all but the free parameters.
 func (b *Block) anyPair(free []*column, test func(i, j int) bool) bool {
-	fixed := slices.DeleteFunc(slices.Clone(b.columns()), func(c *column) bool {
-		return !c.varies || slices.Contains(free, c)
-	})
+	keyOf := b.keyBesides(free)
 	firsts := map[string]int{}
-	var key []byte
 	for i := range b.Configs {
 		if !b.isRanked(i) && b.Configs[i].Diverged == 0 {
 			continue
 		}
-		key = key[:0]
-		for _, c := range fixed {
-			key = append(key, c.literals[c.codes[i]]...)
-			key = append(key, ',')
-		}
-		first, seen := firsts[string(key)]
+		key := keyOf(i)
+		first, seen := firsts[key]
 		if !seen {
-			firsts[string(key)] = i
+			firsts[key] = i
 		} else if test(first, i) {
 			return true
 		}
 	}
 	return false
+}
+
+// keyBesides returns a function that gives configs the same key if they agree in all but the free parameters.
+func (b *Block) keyBesides(free []*column) func(config int) string {
+	fixed := slices.DeleteFunc(slices.Clone(b.columns()), func(c *column) bool {
+		return !c.varies || slices.Contains(free, c)
+	})
+	return func(config int) string {
+		var key strings.Builder
+		for _, c := range fixed {
+			key.WriteString(c.literals[c.codes[config]])
+			key.WriteByte(',')
+		}
+		return key.String()
+	}
+}
+
+// prunedDiffer reports whether a pruned config had left the curve of a ranked one that differs only in the free
+// parameters. A search that has closed in on the best value may complete nothing but twins.
+func (b *Block) prunedDiffer(ctx context.Context, r *database.Reader, free []*column) (bool, error) {
+	keyOf := b.keyBesides(free)
+	ranked := map[string]int{}
+	for i := range b.Configs {
+		if b.isRanked(i) {
+			ranked[keyOf(i)] = i
+		}
+	}
+	compared := 0
+	for i := 0; i < len(b.Configs) && compared < mostPrunedCompared; i++ {
+		if b.Configs[i].Pruned == 0 {
+			continue
+		}
+		other, found := ranked[keyOf(i)]
+		if !found {
+			continue
+		}
+		compared++
+		if differ, err := b.beginDifferently(ctx, r, i, other); differ || err != nil {
+			return differ, err
+		}
+	}
+	return false, nil
+}
+
+// beginDifferently compares the first points that two configs both have, in their first seed.
+func (b *Block) beginDifferently(ctx context.Context, r *database.Reader, i, j int) (bool, error) {
+	var curves [][]float64
+	for _, config := range []int{i, j} {
+		runs, err := b.RunsOf(ctx, r, config)
+		if err != nil || len(runs) == 0 {
+			return false, err
+		}
+		start, err := r.Page(ctx, runs[0], b.Metric, math.MinInt64, twinPoints)
+		if err != nil {
+			return false, err
+		}
+		curves = append(curves, start.Values)
+	}
+	shared := min(len(curves[0]), len(curves[1]))
+	return !slices.Equal(curves[0][:shared], curves[1][:shared]), nil
 }

@@ -70,8 +70,9 @@ func TestAnotherWinnerAtBestIsNamed(t *testing.T) {
 
 func TestParametersWithoutEffect(t *testing.T) {
 	const (
-		lists = "params = { a = [1, 2, 3], b = [true, false] }"
-		draws = "method = 'random'\ntrials = 20\n" +
+		lists  = "params = { a = [1, 2, 3], b = [true, false] }"
+		pruned = "params.a = [1, 2, 3, 4]\nprune = { first = 2, eta = 2 }"
+		draws  = "method = 'random'\ntrials = 20\n" +
 			"params = { a = [1, 2], b = { min = 0, max = 1 }, c.min = 0, c.max = 1 }"
 	)
 	onlyA := func(run *engine.Attempt) { run.Log(1, "val_loss", run.Params.Float("a")) }
@@ -97,6 +98,16 @@ func TestParametersWithoutEffect(t *testing.T) {
 		"only on the way": {file: lists, run: func(run *engine.Attempt) {
 			run.Log(0, "val_loss", 5+ofB(run))
 			onlyA(run)
+		}},
+		"only among the pruned": {file: pruned, run: func(run *engine.Attempt) {
+			for step := range 4 {
+				run.Log(step, "val_loss", max(run.Params.Float("a"), 2))
+			}
+		}},
+		"not among the pruned either": {file: pruned, want: []string{"a"}, run: func(run *engine.Attempt) {
+			for step := range 4 {
+				run.Log(step, "val_loss", 2)
+			}
 		}},
 		"only away from the winner": {file: lists, run: func(run *engine.Attempt) {
 			run.Log(1, "val_loss", run.Params.Float("a")+(run.Params.Float("a")-1)*ofB(run)/10)
