@@ -91,7 +91,7 @@ func followsANewDatabase(b *browser) {
 	b.untilJS(`document.body.innerText.includes("60 of 60")`)
 	b.click("tbody a")
 	b.untilJS(
-		`document.querySelectorAll("figure svg").length == 5`,
+		`document.querySelectorAll("figure svg").length == 6`,
 		`document.body.innerText.includes("each optimizer at its best")`,
 	)
 }
