@@ -8,13 +8,14 @@ import (
 
 	"github.com/sweep/sweep/internal/capture/curves"
 	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 // ReadFolder returns the scalars of all event files in and below a folder as the series of one run, sorted by name.
 // The path may also be that of one event file. The series that a damaged file feeds have a Doubt, and a file that
 // cannot be read at all is an error.
 func ReadFolder(path string) ([]record.Series, error) {
-	root, err := realPath(path)
+	root, err := paths.Real(path)
 	if err != nil {
 		return nil, err
 	}
@@ -55,13 +56,4 @@ func unreadable(file *eventFile, err error) string {
 func isRegular(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
-}
-
-// realPath spells a path as the hook and /proc do.
-func realPath(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/sweep/sweep/internal/capture"
 	"github.com/sweep/sweep/internal/capture/curves"
 	"github.com/sweep/sweep/internal/capture/inject"
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 // An entry is a line of the journal: what one of the run's processes does with an event file.
@@ -170,8 +171,8 @@ func (f *follower) searchOwnFolder() {
 	began := time.Now()
 	f.ownFolder.root = f.run.Folder
 	for _, found := range f.ownFolder.search(context.Background()) {
-		path, pathErr := realPath(found)
-		folder, folderErr := realPath(f.run.Folder)
+		path, pathErr := paths.Real(found)
+		folder, folderErr := paths.Real(f.run.Folder)
 		if pathErr != nil || folderErr != nil || f.files[path] != nil {
 			continue
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 const (
@@ -57,7 +59,7 @@ func startSearcher(folder string, c *census) *searcher {
 		writers:   map[string]writer{},
 		followers: map[string]*follower{},
 	}
-	s.folder.root, _ = realPath(folder) // if it is missing, no run will start there
+	s.folder.root, _ = paths.Real(folder) // if it is missing, no run will start there
 	s.done.Go(func() { s.keepSearching(ctx) })
 	return s
 }

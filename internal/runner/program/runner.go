@@ -18,6 +18,7 @@ import (
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/process"
 	"github.com/sweep/sweep/internal/support/input"
+	"github.com/sweep/sweep/internal/support/paths"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
 )
@@ -186,7 +187,7 @@ func (r *Runner) launchFor(attempt *engine.Attempt, worker int) (*launch, *Invoc
 
 // executeWithFiles gives a run its config, and sees to what it writes into the shared folder.
 func (r *Runner) executeWithFiles(ctx context.Context, l *launch, in *Invocation) (failure, err error) {
-	shared, err := realPath(r.folder())
+	shared, err := paths.Real(r.folder())
 	if err != nil {
 		return nil, err
 	}
@@ -208,15 +209,6 @@ func (r *Runner) executeWithFiles(ctx context.Context, l *launch, in *Invocation
 		l.announce("A run wrote none of its outputs (" + words.List(r.spec.Outputs) + ").")
 	}
 	return failure, errors.Join(err, collectErr)
-}
-
-// realPath spells a folder as the database spells its own, so that the two can be compared.
-func realPath(folder string) (string, error) {
-	absolute, err := filepath.Abs(folder)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
 }
 
 // waitingSignals is how many signals are held for a program that is about to start.
