@@ -15,7 +15,7 @@ import (
 // The path may also be that of one event file. The series that a damaged file feeds have a Doubt, and a file that
 // cannot be read at all is an error.
 func ReadFolder(path string) ([]record.Series, error) {
-	root, err := paths.Real(path)
+	root, err := paths.Real(path) // as the hook and /proc spell it
 	if err != nil {
 		return nil, err
 	}

@@ -187,7 +187,7 @@ func (r *Runner) launchFor(attempt *engine.Attempt, worker int) (*launch, *Invoc
 
 // executeWithFiles gives a run its config, and sees to what it writes into the shared folder.
 func (r *Runner) executeWithFiles(ctx context.Context, l *launch, in *Invocation) (failure, err error) {
-	shared, err := paths.Real(r.folder())
+	shared, err := paths.Real(r.folder()) // as the database spells its own, so that the two can be compared
 	if err != nil {
 		return nil, err
 	}
