@@ -5,6 +5,7 @@
 package optim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -19,7 +20,13 @@ const (
 )
 
 // Length says how long training lasts. Only schedules other than constant need it.
-type Length struct{ Epochs, StepsPerEpoch int }
+type Length struct {
+	Epochs, StepsPerEpoch int
+	// Steps, unless it is 0, is the number of updates in all, for a training that ends within its last epoch.
+	Steps int
+}
+
+func (l Length) steps() int { return cmp.Or(l.Steps, l.Epochs*l.StepsPerEpoch) }
 
 // An Optimizer updates weights step by step, and keeps the state that its rule needs.
 // Make one with New or NewLanes.
@@ -31,6 +38,7 @@ type Optimizer struct {
 	update     Update
 	state      [][]float32
 	beforeStep []func(t int) // bring the coefficients up to date for update t
+	descent    Coefficient   // minus the scheduled rate
 	decay      Coefficient   // nil if no weight decay is added to the gradient
 }
 
@@ -105,7 +113,7 @@ func checkConfig(config param.Values, rule Rule, length Length) error {
 			return err
 		}
 	}
-	if config["schedule"] != "constant" && (length.Epochs < 1 || length.StepsPerEpoch < 1) {
+	if config["schedule"] != "constant" && (length.steps() < 1 || length.StepsPerEpoch < 1) {
 		return errors.New("a schedule needs the length of training")
 	}
 	return nil
@@ -130,6 +138,7 @@ func build(rule Rule, configs []param.Values, size int, length Length) (*Optimiz
 	o := &Optimizer{size: size, chunkSize: max(chunkFloats/lanes, minChunkRows) * lanes}
 	b := &Builder{optimizer: o, rule: rule, configs: configs, lanes: lanes}
 	b.descent = b.scheduledDescent(length)
+	o.descent = b.descent
 	if !rule.OwnDecay && b.anyNonZero("weight_decay") {
 		o.decay = b.Param("weight_decay")
 	}
@@ -171,6 +180,9 @@ func (o *Optimizer) Skip(n int) {
 		}
 	}
 }
+
+// Rate returns the learning rate that the last step had in a lane, after warm-up and the schedule.
+func (o *Optimizer) Rate(lane int) float32 { return -o.descent[lane] }
 
 // State returns the rule's arrays, each laid out like the weights.
 func (o *Optimizer) State() [][]float32 { return o.state }

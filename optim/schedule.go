@@ -77,7 +77,7 @@ func (l Length) schedule(config param.Values) sequence {
 
 // progress returns the part of training that is done before step t.
 func (l Length) progress(t int) float64 {
-	return min(1, float64(t-1)/float64(l.Epochs*l.StepsPerEpoch))
+	return min(1, float64(t-1)/float64(l.steps()))
 }
 
 func stepDecay(decay float64, stepsPerDrop int) sequence {

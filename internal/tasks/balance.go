@@ -17,9 +17,9 @@ var ClassWeight = param.Def{
 // OptionalParams returns the parameters that the task takes beside its Params.
 func (t *Task) OptionalParams() []param.Def {
 	if t.Surface != nil || t.target == numericTarget {
-		return nil
+		return []param.Def{Updates}
 	}
-	return []param.Def{ClassWeight}
+	return []param.Def{Updates, ClassWeight}
 }
 
 // balancedWeights returns rows / (classes · rows of the class) for each class that the training rows have.

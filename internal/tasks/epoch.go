@@ -6,32 +6,27 @@ import (
 	"slices"
 )
 
-func (n *network) batchSize() int {
-	if n.shape.Batch == 0 {
-		return len(n.split.train)
-	}
-	return min(n.shape.Batch, len(n.split.train))
-}
-
-func (n *network) StepsPerEpoch() int {
-	return (len(n.split.train) + n.batchSize() - 1) / n.batchSize()
-}
+func (n *network) StepsPerEpoch() int { return n.shape.stepsPerEpoch(len(n.split.train)) }
 
 func (n *network) Train(ctx context.Context, epoch int, step func(weights, gradient []float32)) ([][]float64, error) {
-	batchSize := n.batchSize()
+	batchSize := n.shape.batchSize(len(n.split.train))
 	n.rowOrder = append(n.rowOrder[:0], n.split.train...)
 	if n.shape.Shuffle && batchSize < len(n.rowOrder) {
 		shuffle(n.rowOrder, n.split.Seed, orderStream+uint64(epoch))
 	}
+	updatesLeft := n.shape.Updates - (epoch-1)*n.StepsPerEpoch()
+	if 0 < updatesLeft && updatesLeft < n.StepsPerEpoch() {
+		n.rowOrder = n.rowOrder[:updatesLeft*batchSize]
+	}
 
-	means := n.startMeans(min(batchSize, chunkRows), n.trainingLoss, nil)
+	n.trainingMeans = n.startMeans(min(batchSize, chunkRows), n.trainingLoss, nil)
 	for batch := range slices.Chunk(n.rowOrder, batchSize) {
-		if err := n.computeGradient(ctx, batch, &means); err != nil {
+		if err := n.computeGradient(ctx, batch, &n.trainingMeans); err != nil {
 			return nil, err
 		}
 		step(n.weights, n.gradient)
 	}
-	means.finish()
+	n.trainingMeans.finish()
 
 	if len(n.split.validation) == 0 {
 		return n.metrics[:1], nil
@@ -40,6 +35,13 @@ func (n *network) Train(ctx context.Context, epoch int, step func(weights, gradi
 		return nil, err
 	}
 	return n.metrics, nil
+}
+
+func (n *network) TakeLoss() float64 {
+	n.trainingMeans.finish()
+	loss := n.trainingLoss[0]
+	n.trainingMeans = n.startMeans(n.trainingMeans.chunkSize, n.trainingLoss, nil)
+	return loss
 }
 
 // computeGradient sets n.gradient to the mean gradient of a batch, and adds the batch's losses to means.

@@ -37,7 +37,7 @@ func smallModel(t *testing.T, task *Task, runs int) Model {
 	if task.Surface == nil {
 		split = loadSynthetic(t, task, param.Values{"rows": 100, "features": 3, "condition": 5}).Split(0)
 	}
-	return task.New(split, slices.Repeat([]param.Values{config}, runs))
+	return task.New(split, 0, slices.Repeat([]param.Values{config}, runs))
 }
 
 // lossAndGradient evaluates the first run of a model from smallModel at some weights.
@@ -85,7 +85,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 // Zero weights lose ln 2 on every row, which is the most that the running sums must defer.
 func TestUntrainedLogisticLossOverManyBatches(t *testing.T) {
 	split := loadSynthetic(t, logistic, param.Values{"rows": 50_000, "features": 2}).Split(0)
-	model := logistic.New(split, []param.Values{{"batch_size": 1.0}})
+	model := logistic.New(split, 0, []param.Values{{"batch_size": 1.0}})
 	metrics := trainEpoch(t, model, 1, noStep)
 	for i, name := range []string{"loss", "val_loss"} {
 		if got := metrics[i][0]; !(math.Abs(got-math.Ln2) < 1e-6) {
@@ -114,7 +114,7 @@ func leastSquares(t *testing.T, split *Split) *mat.VecDense {
 
 func TestLinearRegressionReachesLeastSquares(t *testing.T) {
 	split := loadSynthetic(t, linear, nil).Split(0)
-	model := linear.New(split, []param.Values{{"batch_size": "full"}})
+	model := linear.New(split, 0, []param.Values{{"batch_size": "full"}})
 	optimizer, err := optim.New(param.Values{"optimizer": "nag", "lr": 0.04}, len(model.Weights()), optim.Length{})
 	if err != nil {
 		t.Fatal(err)
@@ -154,7 +154,7 @@ func TestARunFromNearAMinimumDivergesOnlyByLeavingIt(t *testing.T) {
 			return minimum[0] + shift.Draw(t, "dx"), minimum[1] + shift.Draw(t, "dy")
 		}
 		x0, y0 := drawNear(1e-3)
-		model := task.New(nil, []param.Values{{"x0": x0, "y0": y0}})
+		model := task.New(nil, 0, []param.Values{{"x0": x0, "y0": y0}})
 
 		if near := task.Surface.loss(drawNear(0.1)); model.Diverged(0, near) {
 			t.Errorf("a last loss of %v is diverged", near)
@@ -168,7 +168,7 @@ func TestARunFromNearAMinimumDivergesOnlyByLeavingIt(t *testing.T) {
 func TestARunFromTheDefaultStartDivergesAt100TimesItsLoss(t *testing.T) {
 	for _, task := range surfaces() {
 		start := task.Surface.start
-		model := task.New(nil, []param.Values{{"x0": start[0], "y0": start[1]}})
+		model := task.New(nil, 0, []param.Values{{"x0": start[0], "y0": start[1]}})
 		loss := task.Surface.loss(start[0], start[1])
 		if model.Diverged(0, 99*loss) || !model.Diverged(0, 101*loss) {
 			t.Errorf("%s does not diverge at 100 times %v", task.Name, loss)
@@ -185,7 +185,7 @@ func TestAModelThatStartsAtNoLossDivergesOnlyAtAHighOne(t *testing.T) {
 	source.Options.Target = "y"
 	configs := map[*Task]param.Values{linear: {}, mlpRegression: {"hidden": 64.0, "layers": 3.0}}
 	for task, config := range configs {
-		model := task.New(load(t, task, source).Split(0), []param.Values{config})
+		model := task.New(load(t, task, source).Split(0), 0, []param.Values{config})
 		if start := trainEpoch(t, model, 1, noStep)[0][0]; start > 0.005 {
 			t.Fatalf("%s starts at %v, want about 0", task.Name, start)
 		}

@@ -24,8 +24,9 @@ type network struct {
 	rowLabels   []float32    // one for each row, before they are copied to every lane
 	lossBuffers
 
-	loss     lossFunction
-	laneSums vec.Matrix // where a running sum's rows are added up
+	loss          lossFunction
+	trainingMeans runningMeans // of the current epoch
+	laneSums      vec.Matrix   // where a running sum's rows are added up
 
 	// These are the results of an epoch, by lane.
 	trainingLoss     []float64

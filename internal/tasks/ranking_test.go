@@ -63,7 +63,7 @@ func TestBalancedClassesLeaveTheBiasWithoutAGradient(t *testing.T) {
 	for _, task := range []*Task{logistic, softmax} {
 		for weight, want := range map[string]float64{"balanced": 0, "none": 0.4} {
 			config := param.Values{"batch_size": "full", "class_weight": weight}
-			model := task.New(loadRare(t, task).Split(0), []param.Values{config, config})
+			model := task.New(loadRare(t, task).Split(0), 0, []param.Values{config, config})
 			trainEpoch(t, model, 1, func(_, gradient []float32) {
 				got := math.Abs(float64(model.Layout().Extract(gradient, 1)[0]))
 				if math.Abs(got-want) > 1e-6 {

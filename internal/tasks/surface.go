@@ -44,7 +44,7 @@ type surfaceModel struct {
 	metrics  [][]float64 // loss, x and y, each by lane
 }
 
-func newSurfaceModel(surface *Surface, configs []param.Values) *surfaceModel {
+func newSurfaceModel(surface *Surface, _ int64, configs []param.Values) *surfaceModel {
 	lanes := vec.Lanes(len(configs))
 	m := &surfaceModel{
 		surface:  surface,
@@ -67,6 +67,8 @@ func (m *surfaceModel) Layout() Layout     { return m.layout }
 func (m *surfaceModel) StepsPerEpoch() int { return 1 }
 
 func (m *surfaceModel) Test(context.Context) ([][]float64, error) { return nil, nil }
+
+func (m *surfaceModel) TakeLoss() float64 { return m.surface.loss(m.position(0)) }
 
 func (m *surfaceModel) position(lane int) (x, y float64) {
 	return float64(m.weights[lane]), float64(m.weights[m.lanes+lane])

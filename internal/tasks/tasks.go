@@ -45,11 +45,22 @@ func Find(name string) *Task {
 	return nil
 }
 
+// MaxEpochs limits the length of a run's record.
+const MaxEpochs = 1_000_000
+
 var epochsParam = param.Def{
 	Name:    "epochs",
 	Help:    "passes over the training rows, or updates on a surface",
 	Default: 20.0,
-	Numbers: param.Integers(1, 1e6),
+	Numbers: param.Integers(1, MaxEpochs),
+}
+
+// Updates takes the place of epochs in a sweep that names it.
+var Updates = param.Def{
+	Name:    "updates",
+	Help:    "updates in all, in place of epochs",
+	Default: 1000.0,
+	Numbers: param.Integers(1, 1e9),
 }
 
 // batchParams are the parameters of every task on data.
@@ -74,6 +85,9 @@ type Model interface {
 	StepsPerEpoch() int
 	// Train makes one epoch's updates by calling step, and returns the task's Metrics. Epochs count from 1.
 	Train(ctx context.Context, epoch int, step func(weights, gradient []float32)) ([][]float64, error)
+	// TakeLoss may be called by step. It returns the first lane's loss on that step's batch, before the update.
+	// The loss that Train returns then leaves the batch out.
+	TakeLoss() float64
 	// Test returns the task's TestMetrics.
 	Test(ctx context.Context) ([][]float64, error)
 	// Diverged reports whether a run's last loss, though finite, is both over divergenceFactor times its starting
@@ -84,9 +98,9 @@ type Model interface {
 const divergenceFactor = 100
 
 // New returns a model for configs that agree in Shape. A surface needs no split.
-func (t *Task) New(split *Split, configs []param.Values) Model {
+func (t *Task) New(split *Split, seed int64, configs []param.Values) Model {
 	if t.Surface != nil {
-		return newSurfaceModel(t.Surface, configs)
+		return newSurfaceModel(t.Surface, seed, configs)
 	}
 	lanes := 1
 	if len(configs) > 1 {
@@ -102,6 +116,7 @@ func (t *Task) New(split *Split, configs []param.Values) Model {
 // A Shape holds the parameters that runs must share to train in one Model.
 type Shape struct {
 	Batch    int // 0 for a full batch
+	Updates  int // 0 if every epoch is whole
 	Hidden   int
 	Layers   int
 	Shuffle  bool
@@ -112,12 +127,38 @@ type Shape struct {
 func ShapeOf(config param.Values) Shape {
 	return Shape{
 		Batch:    config.Int("batch_size"),
+		Updates:  config.Int(Updates.Name),
 		Hidden:   config.Int("hidden"),
 		Layers:   config.Int("layers"),
 		Shuffle:  config.Bool("shuffle"),
 		Balanced: config.String(ClassWeight.Name) == "balanced",
 	}
 }
+
+// Epochs returns how many epochs a config trains for, the last of which may be cut short by its updates.
+func Epochs(config param.Values, stepsPerEpoch int) int {
+	if updates := config.Int(Updates.Name); updates > 0 {
+		return (updates + stepsPerEpoch - 1) / stepsPerEpoch
+	}
+	return config.Int(epochsParam.Name)
+}
+
+// StepsPerEpoch returns the updates in an epoch. Splits by group may have somewhat more or fewer.
+func (t *Task) StepsPerEpoch(data *Data, shape Shape) int {
+	if t.Surface != nil {
+		return 1
+	}
+	return shape.stepsPerEpoch(len(data.Table.Targets) - len(data.test) - data.validationCount)
+}
+
+func (s Shape) batchSize(rows int) int {
+	if s.Batch == 0 {
+		return rows
+	}
+	return min(s.Batch, rows)
+}
+
+func (s Shape) stepsPerEpoch(rows int) int { return (rows + s.batchSize(rows) - 1) / s.batchSize(rows) }
 
 // Sizes returns the most inputs that a split of the data can have, and then the number of each layer's units.
 func (t *Task) Sizes(data *Data, shape Shape) []int {

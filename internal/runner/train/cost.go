@@ -44,7 +44,8 @@ func estimateGroup(task *loadedTask, key groupKey, runs int) estimate {
 	}
 	batchRows := cmp.Or(key.shape.Batch, fullBatchRows)
 	updateFactor := 1 + updateCostInRows/float64(batchRows)
-	return estimate{packs: packs, cost: int(float64(cost*key.epochs) * updateFactor)}
+	epochs := float64(key.epochs) + float64(key.shape.Updates)/float64(task.StepsPerEpoch(task.data, key.shape))
+	return estimate{packs: packs, cost: int(float64(cost) * epochs * updateFactor)}
 }
 
 // rowCosts are what one row costs a model of some shape.

@@ -22,12 +22,17 @@ type pack struct {
 
 // newPack takes configs that have the same groupKey.
 func newPack(task *loadedTask, splits *splitCache, seed int64, configs []param.Values) *pack {
-	p := &pack{task: task, seed: seed, configs: configs, epochs: configs[0].Int("epochs")}
+	p := &pack{task: task, seed: seed, configs: configs}
 	if task.data != nil {
 		p.split = splits.get(task.data, seed)
 	}
-	p.model = task.New(p.split, configs)
-	length := optim.Length{Epochs: p.epochs, StepsPerEpoch: p.model.StepsPerEpoch()}
+	p.model = task.New(p.split, seed, configs)
+	p.epochs = tasks.Epochs(configs[0], p.model.StepsPerEpoch())
+	length := optim.Length{
+		Epochs:        p.epochs,
+		StepsPerEpoch: p.model.StepsPerEpoch(),
+		Steps:         configs[0].Int(tasks.Updates.Name),
+	}
 	p.optimizer = optim.NewLanes(configs, len(p.model.Weights()), length, p.task.rules...)
 	return p
 }

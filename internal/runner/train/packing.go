@@ -14,7 +14,7 @@ type groupKey struct {
 	seed      int64
 	shape     tasks.Shape
 	optimizer string
-	epochs    int
+	epochs    int // 0 if the shape counts updates
 }
 
 func newGroupKey(config param.Values, seed int64) groupKey {

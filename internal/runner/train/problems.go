@@ -40,6 +40,10 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 			return nil, err
 		}
 		params := slices.Concat(optimizerParams, task.Params, namedBy(spec, task.OptionalParams()))
+		params, err := withLength(spec, params)
+		if err != nil {
+			return nil, err
+		}
 		declared = append(declared, sweepfile.Task{Name: task.Name, Params: params, Seedless: isSurface})
 	}
 	if spec.Has("data") && !takesData {
@@ -50,11 +54,12 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 
 // namedBy returns the parameters to which the spec gives values.
 func namedBy(spec *sweepfile.Spec, defs []param.Def) []param.Def {
-	entries := slices.Concat(spec.Entries, slices.Concat(spec.Listed...))
-	return slices.DeleteFunc(defs, func(def param.Def) bool {
-		isIt := func(entry *sweepfile.Entry) bool { return strings.EqualFold(entry.Name, def.Name) }
-		return !slices.ContainsFunc(entries, isIt)
-	})
+	return slices.DeleteFunc(slices.Clone(defs), func(def param.Def) bool { return !names(spec, def.Name) })
+}
+
+func names(spec *sweepfile.Spec, name string) bool {
+	isIt := func(entry *sweepfile.Entry) bool { return strings.EqualFold(entry.Name, name) }
+	return slices.ContainsFunc(spec.AllEntries(), isIt)
 }
 
 // checkNoClash refuses a rule's parameter that has the name of one of the task's.
@@ -113,6 +118,9 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 			if err := task.checkModelSize(largestConfig(branch)); err != nil {
 				return nil, spec.Blame(err, "params", "hidden")
 			}
+		}
+		if err := checkUpdates(spec, task, problem); err != nil {
+			return nil, err
 		}
 
 		if task.data != nil {

@@ -49,6 +49,14 @@ func (r *fixedPacks) Pack(attempts []*engine.Attempt, _ int) [][]*engine.Attempt
 // replayOnlyConfig trains the one config of a sweep file, and returns each metric's values.
 func replayOnlyConfig(t *testing.T, path, text string, epochs int) map[string][]float64 {
 	t.Helper()
+	runner, problem, config := loadOnlyConfig(t, path, text)
+	curves, _, err := runner.Replay(t.Context(), problem, config, 0, epochs)
+	testkit.Check(t, err)
+	return curves
+}
+
+func loadOnlyConfig(t *testing.T, path, text string) (*train.Runner, *engine.Problem, param.Values) {
+	t.Helper()
 	spec, err := sweepfile.Parse(path, text)
 	testkit.Check(t, err)
 	var runner train.Runner
@@ -57,12 +65,10 @@ func replayOnlyConfig(t *testing.T, path, text string, epochs int) map[string][]
 	problem := s.Problems[0]
 	for config, err := range s.Configs(problem) {
 		testkit.Check(t, err)
-		curves, _, err := runner.Replay(t.Context(), problem, param.FromJSON(config.Params), 0, epochs)
-		testkit.Check(t, err)
-		return curves
+		return &runner, problem, param.FromJSON(config.Params)
 	}
 	t.Fatal("the sweep has no config")
-	return nil
+	return nil, nil, nil
 }
 
 func expectSame(t *testing.T, what string, want, got [][]any) {

@@ -1,0 +1,62 @@
+package train
+
+import (
+	"context"
+	"math"
+
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/maths/vec"
+	"github.com/sweep/sweep/param"
+)
+
+// An Update is one step of a run's optimizer.
+type Update struct {
+	Update, Epoch int     // both count from 1
+	Rate          float64 // after warm-up and the schedule
+	Loss          float64 // of the batch, before the update
+	GradNorm      float64 // of the batch's mean gradient, before clipping and weight decay
+}
+
+// ReplayUpdates trains one run for a number of epochs, and passes each update to observe, whose error ends it.
+func (r *Runner) ReplayUpdates(
+	ctx context.Context, problem *engine.Problem, config param.Values, seed int64, epochs int,
+	observe func(Update) error,
+) error {
+	var err error
+	vec.WithoutDenormals(func() {
+		p := newPack(r.loaded[problem], &r.splits, seed, []param.Values{config})
+		err = p.replayUpdates(ctx, min(epochs, p.epochs), observe)
+	})
+	return err
+}
+
+func (p *pack) replayUpdates(ctx context.Context, until int, observe func(Update) error) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var update Update
+	step := func(weights, gradient []float32) {
+		update.Update++
+		update.Loss = p.model.TakeLoss()
+		update.GradNorm = norm(p.model.Layout().Extract(gradient, 0))
+		p.optimizer.Step(weights, gradient)
+		update.Rate = float64(p.optimizer.Rate(0))
+		if err := observe(update); err != nil {
+			stop(err)
+		}
+	}
+	for update.Epoch < until {
+		update.Epoch++
+		if _, err := p.model.Train(ctx, update.Epoch, step); err != nil {
+			break // it fails only when its context ends
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func norm(numbers []float32) float64 {
+	sum := 0.0
+	for _, x := range numbers {
+		sum += float64(x) * float64(x)
+	}
+	return math.Sqrt(sum)
+}
