@@ -16,7 +16,10 @@ var ClassWeight = param.Def{
 
 // OptionalParams returns the parameters that the task takes beside its Params.
 func (t *Task) OptionalParams() []param.Def {
-	if t.Surface != nil || t.target == numericTarget {
+	if t.Surface != nil {
+		return []param.Def{Updates, Noise}
+	}
+	if t.target == numericTarget {
 		return []param.Def{Updates}
 	}
 	return []param.Def{Updates, ClassWeight}

@@ -1,8 +1,9 @@
 package tasks
 
 var beale = surfaceTask("beale", "(1.5−x+xy)² + (2.25−x+xy²)² + (2.625−x+xy³)²", Surface{
-	start:  [2]float64{0.7, 1.4},
-	Minima: [][2]float64{{3, 0.5}},
+	start:   [2]float64{0.7, 1.4},
+	Minima:  [][2]float64{{3, 0.5}},
+	Saddles: [][2]float64{{0, 1}},
 	At: func(x, y float64) (f, dx, dy float64) {
 		a := 1.5 - x + x*y
 		b := 2.25 - x + x*y*y

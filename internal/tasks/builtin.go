@@ -45,6 +45,12 @@ var Builtins = []Builtin{
 		build:    synthetic,
 	},
 	{
+		Name:     "sparse",
+		Help:     "categories of which most are rare, as inputs of 0 or 1, with a linear or class target",
+		Settings: sparseSettings,
+		build:    sparse,
+	},
+	{
 		Name:     "friedman",
 		Help:     "Friedman's first regression problem",
 		Settings: friedmanSettings,
@@ -58,16 +64,23 @@ func fromEmbeddedFile(name, target string) tableBuilder {
 	}
 }
 
-// generate makes a table by calling drawRow, which fills a row's features and returns its target.
-func generate(settings param.Values, drawRow func(rng *rand.Rand, x []float32) float64) (*table.Table, error) {
-	rows := settings.Int("rows")
+// numberedFeatures returns the numeric columns x1, x2 and so on.
+func numberedFeatures(settings param.Values) []table.Column {
 	features := make([]table.Column, settings.Int("features"))
+	for i := range features {
+		features[i].Name = fmt.Sprint("x", i+1)
+	}
+	return features
+}
+
+// A rowDrawer fills a row's features and returns its target.
+type rowDrawer func(rng *rand.Rand, x []float32) float64
+
+func generate(features []table.Column, settings param.Values, drawRow rowDrawer) (*table.Table, error) {
+	rows := settings.Int("rows")
 	if rows*len(features) > table.MaxCells {
 		return nil, fmt.Errorf("rows times features is more than the limit of %s cells in memory",
 			words.Number(table.MaxCells))
-	}
-	for i := range features {
-		features[i].Name = fmt.Sprint("x", i+1)
 	}
 	generated := table.New(features, table.Column{Name: "y"})
 	rng := newRandom(0, dataStream)
@@ -92,7 +105,7 @@ var friedmanSettings = []param.Def{
 // friedman draws uniform features, with the target 10·sin(π·x1·x2) + 20·(x3 − 0.5)² + 10·x4 + 5·x5 + noise.
 func friedman(_ *Task, settings param.Values) (*table.Table, error) {
 	noise := settings.Float("noise")
-	return generate(settings, func(rng *rand.Rand, x []float32) float64 {
+	return generate(numberedFeatures(settings), settings, func(rng *rand.Rand, x []float32) float64 {
 		for i := range x {
 			x[i] = rng.Float32()
 		}

@@ -2,15 +2,19 @@ package tasks
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/param"
 )
 
-// A Surface is a function of two weights, with its exact gradient. Its value at each of its minima is 0.
+// A Surface is a function of two weights, with its exact gradient.
 type Surface struct {
-	At     func(x, y float64) (f, dx, dy float64)
+	At func(x, y float64) (f, dx, dy float64)
+	// Minima are the lowest points, at which the function is 0.
 	Minima [][2]float64
+	// ShallowMinima and Saddles are the other points without a gradient that a picture marks.
+	ShallowMinima, Saddles [][2]float64
 
 	start [2]float64 // the defaults of x0 and y0
 }
@@ -19,6 +23,17 @@ func (s *Surface) loss(x, y float64) float64 {
 	f, _, _ := s.At(x, y)
 	return f
 }
+
+// Noise is a parameter of surfaces. Only a sweep that names it has it in its configs, and has seeds.
+var Noise = param.Def{
+	Name:    "noise",
+	Help:    "standard deviation of the Gaussian noise on each part of a surface's gradient",
+	Default: 0.0,
+	Numbers: param.Interval{Max: 1e6},
+}
+
+// noiseStream, plus the epoch, lies above every stream for the order of rows.
+const noiseStream = 1 << 32
 
 func surfaceTask(name, formula string, surface Surface) *Task {
 	return &Task{
@@ -37,6 +52,8 @@ func surfaceTask(name, formula string, surface Surface) *Task {
 type surfaceModel struct {
 	surface  *Surface
 	configs  []param.Values
+	seed     int64
+	noise    []float64 // by lane
 	lanes    int
 	layout   Layout
 	weights  []float32
@@ -44,11 +61,13 @@ type surfaceModel struct {
 	metrics  [][]float64 // loss, x and y, each by lane
 }
 
-func newSurfaceModel(surface *Surface, _ int64, configs []param.Values) *surfaceModel {
+func newSurfaceModel(surface *Surface, seed int64, configs []param.Values) *surfaceModel {
 	lanes := vec.Lanes(len(configs))
 	m := &surfaceModel{
 		surface:  surface,
 		configs:  configs,
+		seed:     seed,
+		noise:    make([]float64, len(configs)),
 		lanes:    lanes,
 		layout:   Layout{vec.Shape(2, 1, lanes)},
 		weights:  vec.New(2 * lanes),
@@ -58,6 +77,7 @@ func newSurfaceModel(surface *Surface, _ int64, configs []param.Values) *surface
 	for lane, config := range configs {
 		m.weights[lane] = float32(config.Float("x0"))
 		m.weights[lanes+lane] = float32(config.Float("y0"))
+		m.noise[lane] = config.Float(Noise.Name)
 	}
 	return m
 }
@@ -74,11 +94,16 @@ func (m *surfaceModel) position(lane int) (x, y float64) {
 	return float64(m.weights[lane]), float64(m.weights[m.lanes+lane])
 }
 
-func (m *surfaceModel) Train(ctx context.Context, _ int, step func(weights, gradient []float32)) ([][]float64, error) {
+func (m *surfaceModel) Train(
+	ctx context.Context, epoch int, step func(weights, gradient []float32),
+) ([][]float64, error) {
 	for lane := range m.configs {
 		_, dx, dy := m.surface.At(m.position(lane))
 		m.gradient[lane] = float32(dx)
 		m.gradient[m.lanes+lane] = float32(dy)
+	}
+	if slices.Max(m.noise) > 0 {
+		m.addNoise(epoch)
 	}
 	step(m.weights, m.gradient)
 	for lane := range m.configs {
@@ -89,6 +114,19 @@ func (m *surfaceModel) Train(ctx context.Context, _ int, step func(weights, grad
 		m.metrics[2][lane] = y
 	}
 	return m.metrics, ctx.Err()
+}
+
+// addNoise draws from the seed and the epoch alone, so a run gets the same noise in any lane, and after a pause.
+func (m *surfaceModel) addNoise(epoch int) {
+	rng := newRandom(m.seed, noiseStream+uint64(epoch))
+	alongX := rng.NormFloat64()
+	alongY := rng.NormFloat64()
+	for lane, noise := range m.noise {
+		if noise > 0 { // adding 0 would change a gradient of −0
+			m.gradient[lane] += float32(noise * alongX)
+			m.gradient[m.lanes+lane] += float32(noise * alongY)
+		}
+	}
 }
 
 // Diverged takes the loss at the default start as the surface's scale: it is what no training at all achieves.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sweep/sweep/internal/tasks/table"
 	"github.com/sweep/sweep/param"
 )
@@ -11,19 +13,28 @@ import (
 var syntheticSettings = []param.Def{
 	rowsSetting,
 	{Name: "features", Help: "columns", Default: 20.0, Numbers: param.Integers(1, table.MaxColumns)},
-	{
-		Name:    "classes",
-		Help:    "for softmax and mlp; logistic has 2",
-		Default: 3.0,
-		Numbers: param.Integers(2, table.MaxCategories),
-	},
+	classesSetting,
 	{
 		Name:    "condition",
 		Help:    "of the features' covariance",
 		Default: 100.0,
 		Numbers: param.Interval{Min: 1, Max: 1e9},
 	},
-	{Name: "noise", Help: "as a share of the signal's spread", Default: 0.3, Numbers: param.Interval{Max: 1e6}},
+	signalNoiseSetting,
+}
+
+var classesSetting = param.Def{
+	Name:    "classes",
+	Help:    "for softmax and mlp; logistic has 2",
+	Default: 3.0,
+	Numbers: param.Integers(2, table.MaxCategories),
+}
+
+var signalNoiseSetting = param.Def{
+	Name:    "noise",
+	Help:    "as a share of the signal's spread",
+	Default: 0.3,
+	Numbers: param.Interval{Max: 1e6},
 }
 
 // synthetic draws each row's features as a first-order autoregressive series, so each is correlated with the one
@@ -39,14 +50,25 @@ func synthetic(task *Task, settings param.Values) (*table.Table, error) {
 		trueWeights[i] = drawUnitVarianceWeights(weightRNG, features, correlation)
 	}
 
-	return generate(settings, func(rng *rand.Rand, x []float32) float64 {
+	scores := make([]float64, len(trueWeights))
+	return generate(numberedFeatures(settings), settings, func(rng *rand.Rand, x []float32) float64 {
 		drawAutoregressive(rng, x, correlation)
-		score, class := highestScore(rng, x, trueWeights, noise)
-		if task.target == numericTarget {
-			return score
+		for class, weights := range trueWeights {
+			scores[class] = noise * rng.NormFloat64()
+			for i, weight := range weights {
+				scores[class] += weight * float64(x[i])
+			}
 		}
-		return float64(class)
+		return targetOf(task, scores)
 	})
+}
+
+// targetOf returns a regression's one score, or the class with the highest.
+func targetOf(task *Task, scores []float64) float64 {
+	if task.target == numericTarget {
+		return scores[0]
+	}
+	return float64(floats.MaxIdx(scores))
 }
 
 // scoreCount returns the number of linear scores: one for each class, or one for a regression.
@@ -69,22 +91,6 @@ func drawAutoregressive(rng *rand.Rand, x []float32, correlation float64) {
 		x[i] = float32(value)
 		value = correlation*value + innovation*rng.NormFloat64()
 	}
-}
-
-// highestScore scores x with each class's weights, adds noise, and returns the highest score with its class.
-func highestScore(rng *rand.Rand, x []float32, trueWeights [][]float64, noise float64) (best float64, bestClass int) {
-	best = math.Inf(-1)
-	for class, weights := range trueWeights {
-		score := noise * rng.NormFloat64()
-		for i, weight := range weights {
-			score += weight * float64(x[i])
-		}
-		if score > best {
-			best = score
-			bestClass = class
-		}
-	}
-	return best, bestClass
 }
 
 // drawUnitVarianceWeights draws weights whose score has variance 1 on features from drawAutoregressive.

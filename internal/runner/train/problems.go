@@ -44,7 +44,8 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 		if err != nil {
 			return nil, err
 		}
-		declared = append(declared, sweepfile.Task{Name: task.Name, Params: params, Seedless: isSurface})
+		seedless := isSurface && !names(spec, tasks.Noise.Name)
+		declared = append(declared, sweepfile.Task{Name: task.Name, Params: params, Seedless: seedless})
 	}
 	if spec.Has("data") && !takesData {
 		return nil, spec.Blame(errors.New("a surface takes no data"), "data")
