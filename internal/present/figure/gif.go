@@ -8,6 +8,7 @@ import (
 	"image/gif"
 	"io"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -70,7 +71,9 @@ func (f *Figure) gifPalette() color.Palette {
 	const shades = 16
 	colours := []color.NRGBA{ink}
 	for _, l := range f.lines {
-		colours = append(colours, l.style.colour())
+		if !slices.Contains(colours, l.style.colour()) {
+			colours = append(colours, l.style.colour())
+		}
 	}
 	all := color.Palette{color.Transparent, color.White}
 	for _, c := range colours {

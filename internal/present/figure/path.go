@@ -31,39 +31,64 @@ func path(ctx context.Context, q *request) (*Figure, error) {
 	if surface == nil {
 		return nil, nothing("a path needs a surface, such as the task beale")
 	}
-	groups := b.Travellers(q.by)
-	xs, ys, err := answer.Routes(ctx, q.reader, b, groups)
-	if err != nil {
-		return nil, err
-	}
-	f := &Figure{
-		Title:    b.Task + ": each route from the start (○) towards a minimum (+)",
-		noGrid:   true,
-		animates: true,
-		backdrop: func(s *scene) { s.drawSurface(surface) },
-	}
+	f := &Figure{noGrid: true, animates: true, backdrop: func(s *scene) { s.drawSurface(surface) }}
 	var framed []line
-	for i, group := range groups {
-		config := b.Values(group.Members[0])
-		start := point{x: config.Float("x0"), y: config.Float("y0")}
-		l := route(start, xs[i], ys[i])
-		f.lines = append(f.lines, l)
-		if b.Configs[group.Members[0]].Diverged > 0 {
-			l.points = l.points[:1] // the rest leaves the frame, and does not shrink the other routes
+	var otherSeeds [][]line // of each of the figure's lines
+	for _, group := range b.Travellers(q.by) {
+		seeds, err := routeLines(ctx, q, group)
+		if err != nil {
+			return nil, err
 		}
-		framed = append(framed, l)
+		if len(seeds) == 0 {
+			continue
+		}
+		f.lines = append(f.lines, seeds[0])
+		otherSeeds = append(otherSeeds, seeds[1:])
+		if b.Configs[group.Members[0]].Diverged > 0 {
+			// All but the start leaves the frame, and does not shrink the other routes.
+			seeds = []line{{points: seeds[0].points[:1]}}
+		}
+		framed = append(framed, seeds...)
+	}
+	if len(f.lines) == 0 {
+		return nil, b.WhyUnranked()
 	}
 	f.x, f.y = routeAxes(framed, surface)
 	assignStyles(f.lines)
+	f.Title = b.Task + ": " + f.explainMarks(surface)
+	for i, seeds := range otherSeeds {
+		for _, l := range seeds {
+			f.lines = append(f.lines, endOnly(l, f.lines[i].style))
+		}
+	}
+	if len(f.lines) > len(otherSeeds) {
+		f.Title += ". One seed's route, and each seed's end (●)"
+	}
 	return f, nil
 }
 
-func route(start point, x, y analysis.Curve) line {
-	l := line{name: x.Name, detail: x.Detail, run: x.Run, endDot: true, points: []point{start}}
-	for step := range min(len(x.Mean), len(y.Mean)) {
-		l.points = append(l.points, point{x: x.Mean[step], y: y.Mean[step]})
+// routeLines returns a line for each seed of a group's champion.
+func routeLines(ctx context.Context, q *request, group analysis.Group) ([]line, error) {
+	routes, err := answer.RoutesOf(ctx, q.reader, q.block, group)
+	if err != nil {
+		return nil, err
 	}
-	return l
+	config := q.block.Values(group.Members[0])
+	start := point{x: config.Float("x0"), y: config.Float("y0")}
+	var lines []line
+	for _, route := range routes {
+		l := line{name: route.X.Name, detail: route.X.Detail, run: route.X.Run, endDot: true, points: []point{start}}
+		for step := range min(len(route.X.Mean), len(route.Y.Mean)) {
+			l.points = append(l.points, point{x: route.X.Mean[step], y: route.Y.Mean[step]})
+		}
+		lines = append(lines, l)
+	}
+	return lines, nil
+}
+
+// endOnly shows just the dot at a route's end, which moves in an animation. Many noisy routes would be a tangle.
+func endOnly(l line, style lineStyle) line {
+	return line{points: l.points, style: style, loose: true, endDot: true}
 }
 
 const routeMargin = 0.12
@@ -88,20 +113,43 @@ func routeAxes(routes []line, surface *tasks.Surface) (x, y axis) {
 	return x, y
 }
 
-// drawSurface draws the contours, the minima and the routes' starts.
+// explainMarks names the kinds of marks that lie in the frame.
+func (f *Figure) explainMarks(surface *tasks.Surface) string {
+	inFrame := func(place [2]float64) bool {
+		return f.x.low <= place[0] && place[0] <= f.x.high && f.y.low <= place[1] && place[1] <= f.y.high
+	}
+	text := "start (○), minimum (+)"
+	if slices.ContainsFunc(surface.ShallowMinima, inFrame) {
+		text += ", shallow minimum (□)"
+	}
+	if slices.ContainsFunc(surface.Saddles, inFrame) {
+		text += ", saddle (×)"
+	}
+	return text
+}
+
+// markRadius lets a mark show around the dots of the routes that end on it.
+const markRadius = 7
+
+// drawSurface draws the contours, the points without a gradient, and the routes' starts.
 func (s *scene) drawSurface(surface *tasks.Surface) {
 	grid := heights{surface: surface, x: s.figure.x, y: s.figure.y}
 	contours := plotter.NewContour(grid, grid.contourLevels(), nil)
 	contours.LineStyles = []draw.LineStyle{{Color: color.NRGBA{R: 150, G: 150, B: 150, A: 130}, Width: 0.5}}
 	contours.Plot(s.Canvas, s.axes)
 
-	plus := draw.GlyphStyle{Color: ink, Radius: 6, Shape: draw.PlusGlyph{}}
-	for _, minimum := range surface.Minima {
-		s.DrawGlyph(plus, s.at(minimum[0], minimum[1]))
-	}
+	s.drawPlaces(surface.Minima, draw.PlusGlyph{})
+	s.drawPlaces(surface.ShallowMinima, draw.SquareGlyph{})
+	s.drawPlaces(surface.Saddles, draw.CrossGlyph{})
 	ring := draw.GlyphStyle{Color: ink, Radius: 4, Shape: draw.RingGlyph{}}
 	for _, l := range s.figure.lines {
 		s.DrawGlyph(ring, s.at(l.points[0].x, l.points[0].y))
+	}
+}
+
+func (s *scene) drawPlaces(places [][2]float64, shape draw.GlyphDrawer) {
+	for _, place := range places {
+		s.DrawGlyph(draw.GlyphStyle{Color: ink, Radius: markRadius, Shape: shape}, s.at(place[0], place[1]))
 	}
 }
 
