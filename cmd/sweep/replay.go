@@ -19,16 +19,25 @@ import (
 
 func replayCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "replay",
-		Usage:       "train one run of a built-in task again, and check it against the record",
-		ArgsUsage:   "RUN",
-		Description: examples("sweep replay 17", "sweep replay 17 --save model.json"),
+		Name:      "replay",
+		Usage:     "train one run of a built-in task again, and check it against the record",
+		ArgsUsage: "RUN",
+		Description: examples(
+			"sweep replay 17",
+			"sweep replay 17 --save model.json",
+			"sweep replay 17 --updates --format csv",
+		),
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "save", Usage: "write the weights and the preprocessing to this JSON `FILE`"},
+			&cli.BoolFlag{Name: "updates", Usage: "print the rate, the loss and the gradient's norm of each update"},
+			formatFlag(),
 			dbFlag(),
 		},
 		Before: arguments(1, 1),
 		Action: func(c *cli.Context) error {
+			if c.IsSet("format") && !c.Bool("updates") {
+				return usage("--format needs --updates, whose rows it prints")
+			}
 			path := c.String("save")
 			if !maySaveModelTo(path) {
 				return usage("%s exists and holds no saved model, so it was left as it is; name another file", path)
@@ -50,12 +59,14 @@ func replay(c *cli.Context, r *database.Reader) error {
 	if err != nil {
 		return err
 	}
-	closeness := "to the bit"
-	if replayed.difference > 0 {
-		closeness = fmt.Sprintf("to a relative %.1g", replayed.difference)
+	if c.Bool("updates") {
+		say("%s", replayed.verdict())
+		if err := printUpdates(c, replayed); err != nil {
+			return err
+		}
+	} else {
+		fmt.Println(replayed.verdict())
 	}
-	fmt.Printf("Run %d matches its record %s, over %s.\n",
-		run.ID, closeness, words.Count(replayed.last.Epochs, "epoch"))
 
 	if !c.IsSet("save") {
 		return nil
@@ -77,13 +88,41 @@ type replayedRun struct {
 	difference float64      // the largest from the record, relative
 }
 
+func (r *replayedRun) verdict() string {
+	closeness := "to the bit"
+	if r.difference > 0 {
+		closeness = fmt.Sprintf("to a relative %.1g", r.difference)
+	}
+	return fmt.Sprintf("Run %d matches its record %s, over %s.",
+		r.run.ID, closeness, words.Count(r.last.Epochs, "epoch"))
+}
+
 func replayRun(c *cli.Context, r *database.Reader, run *database.Run) (*replayedRun, error) {
-	if run.Status == record.Pending || run.Status == record.Running {
-		return nil, fmt.Errorf("run %d is %s, so there is no record to check", run.ID, run.Status)
+	return new(replayer).replay(c, r, run)
+}
+
+// A replayer keeps the data of its last run for the next.
+type replayer struct {
+	runner    *train.Runner
+	problem   *engine.Problem
+	problemID int64
+}
+
+func (p *replayer) load(run *database.Run) error {
+	if p.problem != nil && p.problemID == run.Problem.ID {
+		return nil
 	}
 	runner := &train.Runner{}
 	problem, err := reloadProblem(runner, run)
-	if err != nil {
+	*p = replayer{runner: runner, problem: problem, problemID: run.Problem.ID}
+	return err
+}
+
+func (p *replayer) replay(c *cli.Context, r *database.Reader, run *database.Run) (*replayedRun, error) {
+	if run.Status == record.Pending || run.Status == record.Running {
+		return nil, fmt.Errorf("run %d is %s, so there is no record to check", run.ID, run.Status)
+	}
+	if err := p.load(run); err != nil {
 		return nil, err
 	}
 	recorded, err := r.AllSeries(c.Context, run.ID)
@@ -91,7 +130,7 @@ func replayRun(c *cli.Context, r *database.Reader, run *database.Run) (*replayed
 		return nil, err
 	}
 	epochs := int(run.Get("steps").(int64))
-	curves, model, err := runner.Replay(c.Context, problem, run.Config, run.Seed, epochs)
+	curves, model, err := p.runner.Replay(c.Context, p.problem, run.Config, run.Seed, epochs)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +139,7 @@ func replayRun(c *cli.Context, r *database.Reader, run *database.Run) (*replayed
 		return nil, fmt.Errorf("run %d differs from its record: %w", run.ID, err)
 	}
 	return &replayedRun{
-		run: run, runner: runner, problem: problem, recorded: recorded, last: model, difference: difference,
+		run: run, runner: p.runner, problem: p.problem, recorded: recorded, last: model, difference: difference,
 	}, nil
 }
 
