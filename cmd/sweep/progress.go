@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mattn/go-colorable"
 	"github.com/mattn/go-runewidth"
 	"github.com/urfave/cli/v2"
 
@@ -94,7 +95,8 @@ const (
 
 // redrawProgress keeps two lines of a terminal up to date: a bar, and the best config so far.
 func redrawProgress(ctx context.Context, db string, s *engine.Sweep) {
-	defer fmt.Fprint(os.Stderr, clearBelow)
+	terminal := colorable.NewColorableStderr() // which moves the cursor of a Windows console too
+	defer fmt.Fprint(terminal, clearBelow)
 	began := time.Now()
 	nextLook := began
 	best := ""
@@ -105,7 +107,7 @@ func redrawProgress(ctx context.Context, db string, s *engine.Sweep) {
 			nextLook = time.Now().Add(leastRest + restFactor*time.Since(now))
 		}
 		status := progressBar(p) + " " + progressText(p, time.Since(began))
-		fmt.Fprint(os.Stderr, clearLine, oneLine(status), "\n", clearLine, oneLine(best), lineUp)
+		fmt.Fprint(terminal, clearLine, oneLine(status), "\n", clearLine, oneLine(best), lineUp)
 	}
 }
 

@@ -83,16 +83,9 @@ func (c *child) expire() {
 func (c *child) signal(signal syscall.Signal) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if !c.running {
-		return
+	if c.running {
+		signalProgram(c.pid, c.hasGroup, signal)
 	}
-	target := c.pid
-	// These two kill whatever does not handle them, such as the program's data loaders.
-	isForProgramAlone := signal == syscall.SIGUSR1 || signal == syscall.SIGUSR2
-	if c.hasGroup && !isForProgramAlone {
-		target = -c.pid
-	}
-	_ = syscall.Kill(target, signal) // it may just have ended
 }
 
 // wait returns once the program has ended, and what it left behind is gone.

@@ -8,15 +8,16 @@ import (
 	"testing"
 )
 
-// family prints the ids of a child, of a grandchild in a session of its own, and of itself. All ignore SIGTERM.
-const family = `trap '' TERM
+// familyScript prints the ids of a child, of a grandchild in a session of its own, and of itself.
+// All ignore SIGTERM.
+const familyScript = `trap '' TERM
 sleep 999 & echo $!
 (setsid sleep 999 & echo $!)
 echo $$
 read line`
 
-func startFamily(t *testing.T, k *Keeper) (*running, []int) {
-	p := start(t, k, shell(family))
+func startFamilyScript(t *testing.T, k *Keeper) (*running, []int) {
+	p := start(t, k, shell(familyScript))
 	return p, []int{p.readNumber(), p.readNumber(), p.readNumber()}
 }
 
@@ -34,12 +35,12 @@ func TestNothingOutlivesAProgram(t *testing.T) {
 		k := newKeeper(t)
 		k.Foreground = foreground
 
-		p, pids := startFamily(t, k)
+		p, pids := startFamilyScript(t, k)
 		p.writeLine("end")
 		p.expect("", Exit{})
 		expectGone(t, pids)
 
-		p, pids = startFamily(t, k)
+		p, pids = startFamilyScript(t, k)
 		p.stop <- Stop{}
 		p.expect("", killed)
 		expectGone(t, pids)
@@ -51,7 +52,7 @@ func TestNothingOutlivesTheKeeper(t *testing.T) {
 	k := newKeeper(t)
 	start(t, k, shell("true")).expect("", Exit{})
 	socket := k.socket
-	p, pids := startFamily(t, k)
+	p, pids := startFamilyScript(t, k)
 	check(t, socket.Close())
 	if _, err := p.finish(); err == nil {
 		t.Error("Run succeeded")

@@ -41,6 +41,21 @@ func newKeeper(t *testing.T) *Keeper {
 	return k
 }
 
+// A keeper is the Keeper of Linux, or that of macOS.
+type keeper interface {
+	Run(c Command, stop <-chan Stop) error
+}
+
+// forEachKeeper runs a test of what both do alike.
+func forEachKeeper(t *testing.T, foreground bool, test func(t *testing.T, k keeper)) {
+	t.Run("native", func(t *testing.T) {
+		k := newKeeper(t)
+		k.Foreground = foreground
+		test(t, k)
+	})
+	t.Run("direct", func(t *testing.T) { test(t, &directKeeper{Foreground: foreground}) })
+}
+
 func shell(script string, args ...string) Command {
 	return Command{Argv: append([]string{"sh", "-c", script}, args...)}
 }
@@ -54,7 +69,7 @@ type running struct {
 	done   chan error
 }
 
-func start(t *testing.T, k *Keeper, c Command) *running {
+func start(t *testing.T, k keeper, c Command) *running {
 	stdin, input, err := os.Pipe()
 	check(t, err)
 	output, stdout, err := os.Pipe()
@@ -120,83 +135,92 @@ var (
 )
 
 func TestAProgramGetsItsArgumentsFolderEnvironmentAndStreams(t *testing.T) {
-	t.Setenv("INHERITED", "a")
-	t.Setenv("REPLACED", "old")
-	folder, err := filepath.EvalSymlinks(t.TempDir())
-	check(t, err)
-	const argument = `$(odd) "é" '`
-	c := shell(`read line; echo "$0|$(pwd -P)|$INHERITED|$REPLACED|$line"; echo error >&2`, argument)
-	c.Dir = folder
-	c.Env = []string{"REPLACED=new"}
+	forEachKeeper(t, false, func(t *testing.T, k keeper) {
+		t.Setenv("INHERITED", "a")
+		t.Setenv("REPLACED", "old")
+		folder, err := filepath.EvalSymlinks(t.TempDir())
+		check(t, err)
+		const argument = `$(odd) "é" '`
+		c := shell(`read line; echo "$0|$(pwd -P)|$INHERITED|$REPLACED|$line"; echo error >&2`, argument)
+		c.Dir = folder
+		c.Env = []string{"REPLACED=new"}
 
-	p := start(t, newKeeper(t), c)
-	p.writeLine("input")
-	p.expect(argument+"|"+folder+"|a|new|input\nerror\n", Exit{})
+		p := start(t, k, c)
+		p.writeLine("input")
+		p.expect(argument+"|"+folder+"|a|new|input\nerror\n", Exit{})
+	})
 }
 
 func TestACommandLargerThanASocketsBuffer(t *testing.T) {
-	word := strings.Repeat("a", 100_000)
-	c := shell(`printf %s "$@"`, "sh", word, word, word, word)
-	start(t, newKeeper(t), c).expect(strings.Repeat(word, 4), Exit{})
+	forEachKeeper(t, false, func(t *testing.T, k keeper) {
+		word := strings.Repeat("a", 100_000)
+		c := shell(`printf %s "$@"`, "sh", word, word, word, word)
+		start(t, k, c).expect(strings.Repeat(word, 4), Exit{})
+	})
 }
 
 func TestOneKeeperReportsEachEnd(t *testing.T) {
-	k := newKeeper(t)
-	start(t, k, shell("exit 3")).expect("", Exit{Code: 3})
-	start(t, k, shell("kill -KILL $$")).expect("", killed)
-	for _, c := range []Command{{Argv: []string{"./no such program"}}, {Argv: []string{"sh"}, Dir: "no such folder"}} {
-		_, err := start(t, k, c).finish()
-		if !errors.Is(err, ErrStart) || !strings.HasPrefix(err.Error(), "cannot start "+c.Argv[0]+": ") {
-			t.Errorf("%v gave %v", c.Argv, err)
+	forEachKeeper(t, false, func(t *testing.T, k keeper) {
+		start(t, k, shell("exit 3")).expect("", Exit{Code: 3})
+		start(t, k, shell("kill -KILL $$")).expect("", killed)
+		missing := []Command{{Argv: []string{"./no such program"}}, {Argv: []string{"sh"}, Dir: "no such folder"}}
+		for _, c := range missing {
+			_, err := start(t, k, c).finish()
+			if !errors.Is(err, ErrStart) || !strings.HasPrefix(err.Error(), "cannot start "+c.Argv[0]+": ") {
+				t.Errorf("%v gave %v", c.Argv, err)
+			}
 		}
-	}
-	start(t, k, shell("true")).expect("", Exit{})
+		start(t, k, shell("true")).expect("", Exit{})
+	})
 }
 
 func TestStop(t *testing.T) {
-	// A shell may put off a trap while it blocks, so this one keeps busy.
-	const idle = "echo ready; while :; do :; done"
-	for _, test := range []struct {
-		script string
-		stop   Stop
-		output string
-		exit   Exit
-	}{
-		{script: idle, stop: Stop{Grace: time.Hour}, exit: terminated},
-		{script: "trap 'echo saved; exit 0' TERM; " + idle, stop: Stop{Grace: time.Hour}, output: "saved\n"},
-		{script: "trap '' TERM; " + idle, stop: Stop{Grace: time.Millisecond}, exit: killed},
-		{script: "trap 'echo told' TERM; " + idle, stop: Stop{Silent: true, Grace: time.Millisecond}, exit: killed},
-	} {
-		p := start(t, newKeeper(t), shell(test.script))
-		p.readLine()
-		p.stop <- test.stop
-		p.expect(test.output, test.exit)
-	}
+	forEachKeeper(t, false, func(t *testing.T, k keeper) {
+		// A shell may put off a trap while it blocks, so this one keeps busy.
+		const idle = "echo ready; while :; do :; done"
+		for _, test := range []struct {
+			script string
+			stop   Stop
+			output string
+			exit   Exit
+		}{
+			{script: idle, stop: Stop{Grace: time.Hour}, exit: terminated},
+			{script: "trap 'echo saved; exit 0' TERM; " + idle, stop: Stop{Grace: time.Hour}, output: "saved\n"},
+			{script: "trap '' TERM; " + idle, stop: Stop{Grace: time.Millisecond}, exit: killed},
+			{script: "trap 'echo told' TERM; " + idle, stop: Stop{Silent: true, Grace: time.Millisecond}, exit: killed},
+		} {
+			p := start(t, k, shell(test.script))
+			p.readLine()
+			p.stop <- test.stop
+			p.expect(test.output, test.exit)
+		}
+	})
 }
 
 func TestAnEarlierStopSparesTheNextProgram(t *testing.T) {
-	const grace = 100 * time.Millisecond
-	k := newKeeper(t)
-	first := start(t, k, shell("echo ready; read line"))
-	first.readLine()
-	first.stop <- Stop{Grace: grace}
-	if _, err := first.finish(); err == nil {
-		t.Error("the first program was not stopped")
-	}
-	start(t, k, shell("sleep 0.3; echo alive")).expect("alive\n", Exit{})
+	forEachKeeper(t, false, func(t *testing.T, k keeper) {
+		const grace = 100 * time.Millisecond
+		first := start(t, k, shell("echo ready; read line"))
+		first.readLine()
+		first.stop <- Stop{Grace: grace}
+		if _, err := first.finish(); err == nil {
+			t.Error("the first program was not stopped")
+		}
+		start(t, k, shell("sleep 0.3; echo alive")).expect("alive\n", Exit{})
+	})
 }
 
 func TestOnlyAForegroundProgramSharesOurGroup(t *testing.T) {
 	for _, foreground := range []bool{false, true} {
-		k := newKeeper(t)
-		k.Foreground = foreground
-		p := start(t, k, shell("echo $$; read line"))
-		group, err := syscall.Getpgid(p.readNumber())
-		check(t, err)
-		if shared := group == syscall.Getpgrp(); shared != foreground {
-			t.Errorf("in the foreground: %v; shares our group: %v", foreground, shared)
-		}
-		p.stop <- Stop{Grace: time.Hour}
-		p.expect("", terminated)
+		forEachKeeper(t, foreground, func(t *testing.T, k keeper) {
+			p := start(t, k, shell("echo $$; read line"))
+			group, err := syscall.Getpgid(p.readNumber())
+			check(t, err)
+			if shared := group == syscall.Getpgrp(); shared != foreground {
+				t.Errorf("in the foreground: %v; shares our group: %v", foreground, shared)
+			}
+			p.stop <- Stop{Grace: time.Hour}
+			p.expect("", terminated)
+		})
 	}
 }

@@ -1,0 +1,9 @@
+package process
+
+import (
+	"io"
+	"os"
+)
+
+// withoutWaiting is never needed here, since these pipes have no deadlines.
+func withoutWaiting(pipe *os.File) io.Reader { return pipe }
