@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,13 +19,14 @@ func plotCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "plot",
 		Usage:     "draw a figure to a file, or in the terminal",
-		ArgsUsage: strings.Join(figure.Kinds, "|"),
+		ArgsUsage: strings.Join(plotKinds, "|"),
 		Description: examples(
 			"sweep plot curves --task logistic",
 			"sweep plot sensitivity --task logistic -o rates.pdf",
 			"sweep plot heatmap --x lr --y weight_decay -o heat.png",
 			"sweep plot path --task beale -o beale.gif",
 			"sweep plot progress --x seconds",
+			"sweep plot updates 17 18 --y grad_norm",
 		),
 		Flags: scoring(
 			&cli.StringFlag{
@@ -38,10 +38,13 @@ func plotCommand() *cli.Command {
 			&cli.StringFlag{Name: "y", Usage: "a heatmap's other parameter, or the metric along the y axis, by `NAME`"},
 			byFlag(),
 		),
-		Before: arguments(1, 1),
+		Before: plotArguments,
 		Action: func(c *cli.Context) error {
 			if err := checkPlot(c); err != nil {
 				return err
+			}
+			if c.NArg() > 1 {
+				return reading(plotNamedRuns)(c)
 			}
 			return reading(plot)(c)
 		},
@@ -60,8 +63,8 @@ func checkPlot(c *cli.Context) error {
 	format := plotFormat(c)
 	formatFits := slices.Contains(figure.Formats, format) && (format != "gif" || kind == "path")
 	switch {
-	case !slices.Contains(figure.Kinds, kind):
-		return usage("%w", words.Unknown("plot", kind, figure.Kinds))
+	case !slices.Contains(plotKinds, kind):
+		return usage("%w", words.Unknown("plot", kind, plotKinds))
 	case c.IsSet("output") && !formatFits:
 		return usage("the file must end in .svg, .png or .pdf, or for a path also in .gif")
 	case !c.IsSet("output") && !slices.Contains(figure.TextKinds, kind):
@@ -114,14 +117,13 @@ func plotToFile(c *cli.Context, r *database.Reader, blocks []*analysis.Block) er
 	if err != nil {
 		return err
 	}
-	var picture bytes.Buffer // so that a failure leaves an older file as it is
-	if err := f.Write(&picture, plotFormat(c)); err != nil {
-		return err
-	}
-	return os.WriteFile(c.String("output"), picture.Bytes(), 0o666)
+	return writeFigure(c, f)
 }
 
 func figureOf(c *cli.Context, r *database.Reader, b *analysis.Block) (*figure.Figure, error) {
+	if plotKind(c) == figure.UpdatesKind {
+		return updatesOfBlock(c, r, b)
+	}
 	options := figure.Options{X: c.String("x"), Y: c.String("y"), By: c.String("by")}
 	return figure.New(c.Context, r, b, plotKind(c), options)
 }

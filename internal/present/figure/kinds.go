@@ -67,6 +67,7 @@ var OptionsOf = map[string][]string{
 	"path":        {"by"},
 	"progress":    {"x"},
 	"pareto":      {"x", "y"},
+	UpdatesKind:   {"x", "y", "by"},
 }
 
 // New makes one of the Kinds.

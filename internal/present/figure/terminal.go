@@ -10,7 +10,7 @@ import (
 )
 
 // TextKinds lists the figures that Text can draw.
-var TextKinds = []string{"curves", "sensitivity", "budget", "progress", "pareto"}
+var TextKinds = []string{"curves", "sensitivity", "budget", "progress", "pareto", UpdatesKind}
 
 // Each line has its own symbol, so that the picture reads without colour.
 var symbols = []rune("*o+#@%=~^&$:")
