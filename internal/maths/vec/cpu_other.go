@@ -1,10 +1,10 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package vec
 
-func widest() Set { return Portable }
+func availableSets() []Set { return []Set{Portable} }
 
-// WithoutDenormals calls f. These processors compute with denormal numbers at full speed.
+// WithoutDenormals calls f, with denormal numbers as they are.
 func WithoutDenormals(f func()) { f() }
 
 func (p *panel) multiply(add bool) { p.multiplyPortable(add) }

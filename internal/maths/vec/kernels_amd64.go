@@ -75,22 +75,22 @@ func softmaxSlopeAVX512(z *float32, y *float32, inverse *float32, class float32,
 func shared1AVX512(panel *[]float32, add bool)
 
 //go:noescape
-func laneWise1AVX512(panel *[]float32, add bool)
-
-//go:noescape
 func shared2AVX512(panel *[]float32, add bool)
-
-//go:noescape
-func laneWise2AVX512(panel *[]float32, add bool)
 
 //go:noescape
 func shared3AVX512(panel *[]float32, add bool)
 
 //go:noescape
-func laneWise3AVX512(panel *[]float32, add bool)
+func shared4AVX512(panel *[]float32, add bool)
 
 //go:noescape
-func shared4AVX512(panel *[]float32, add bool)
+func laneWise1AVX512(panel *[]float32, add bool)
+
+//go:noescape
+func laneWise2AVX512(panel *[]float32, add bool)
+
+//go:noescape
+func laneWise3AVX512(panel *[]float32, add bool)
 
 //go:noescape
 func laneWise4AVX512(panel *[]float32, add bool)
@@ -168,13 +168,7 @@ func softmaxSlopeAVX2(z *float32, y *float32, inverse *float32, class float32, s
 func shared1AVX2(panel *[]float32, add bool)
 
 //go:noescape
-func laneWise1AVX2(panel *[]float32, add bool)
-
-//go:noescape
 func shared2AVX2(panel *[]float32, add bool)
-
-//go:noescape
-func laneWise2AVX2(panel *[]float32, add bool)
 
 //go:noescape
 func shared3AVX2(panel *[]float32, add bool)
@@ -189,15 +183,21 @@ func shared5AVX2(panel *[]float32, add bool)
 func shared6AVX2(panel *[]float32, add bool)
 
 //go:noescape
-func transposeAVX2(dst *float32, src *float32, dstStep int, srcStep int, columns int)
+func laneWise1AVX2(panel *[]float32, add bool)
 
 //go:noescape
-func gatherAVX2(dst *float32, src *float32, rows *int32, n int, step int)
+func laneWise2AVX2(panel *[]float32, add bool)
 
 //go:noescape
-func spreadAVX2(dst *float32, src *float32, n int, lanes int)
+func transposeStrip(dst *float32, src *float32, dstStep int, srcStep int, columns int)
 
 //go:noescape
-func prefetch(floats *float32, n int)
+func gatherLines(dst *float32, src *float32, rows *int32, n int, step int)
 
-func swapMXCSR(value uint32) (old uint32)
+//go:noescape
+func spreadFloats(dst *float32, src *float32, n int, lanes int)
+
+//go:noescape
+func prefetchLines(floats *float32, n int)
+
+func swapFloatControl(value uint32) (old uint32)

@@ -5,174 +5,178 @@
 // func mulAVX512(dst *float32, x *float32, y *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·mulAVX512(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ y+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x10, SI
-	MOVQ $0x00000010, DI
-	XORQ R8, R8
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ    (AX)(DI*1), R9
-	LEAQ    (R9)(DI*1), R10
-	LEAQ    (R10)(DI*1), R11
-	CMPQ    R11, SI
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
 	JG      severalDone
-	VMOVUPS (DX)(AX*4), Z0
-	VMOVUPS (DX)(R9*4), Z1
-	VMOVUPS (DX)(R10*4), Z2
-	VMOVUPS (DX)(R11*4), Z3
-	VMOVUPS (BX)(AX*4), Z4
-	VMOVUPS (BX)(R9*4), Z5
-	VMOVUPS (BX)(R10*4), Z6
-	VMOVUPS (BX)(R11*4), Z7
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (CX)(R9*1), Z1
+	VMOVUPS (CX)(R10*1), Z2
+	VMOVUPS (CX)(R11*1), Z3
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS (DX)(R9*1), Z5
+	VMOVUPS (DX)(R10*1), Z6
+	VMOVUPS (DX)(R11*1), Z7
 	VMULPS  Z4, Z0, Z0
 	VMULPS  Z5, Z1, Z1
 	VMULPS  Z6, Z2, Z2
 	VMULPS  Z7, Z3, Z3
-	VMOVUPS Z0, (CX)(AX*4)
-	VMOVUPS Z1, (CX)(R9*4)
-	VMOVUPS Z2, (CX)(R10*4)
-	VMOVUPS Z3, (CX)(R11*4)
-	LEAQ    (R11)(DI*1), AX
+	VMOVUPS Z0, (AX)(R8*1)
+	VMOVUPS Z1, (AX)(R9*1)
+	VMOVUPS Z2, (AX)(R10*1)
+	VMOVUPS Z3, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
 	JMP     several
 
 severalDone:
 one:
-	CMPQ    AX, SI
+	CMPQ    R8, BX
 	JG      oneDone
-	VMOVUPS (DX)(AX*4), Z0
-	VMOVUPS (BX)(AX*4), Z1
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (DX)(R8*1), Z1
 	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, (CX)(AX*4)
-	LEAQ    (AX)(DI*1), AX
+	VMOVUPS Z0, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
 	JMP     one
 
 oneDone:
-	MOVQ      AX, R9
-	SUBQ      SI, R9
-	CMPQ      R9, $0x10
+	MOVQ      R8, R9
+	SUBQ      BX, R9
+	CMPQ      R9, $0x00000040
 	JGE       next
-	LEAQ      tailAVX512<>+0(SB), R10
-	VMOVUPS   (R10)(R9*4), Z0
+	LEAQ      tail16<>+0(SB), R10
+	VMOVUPS   (R10)(R9*1), Z0
 	VPTESTMD  Z0, Z0, K1
-	VMOVUPS.Z (DX)(AX*4), K1, Z0
-	VMOVUPS.Z (BX)(AX*4), K1, Z1
+	VMOVUPS.Z (CX)(R8*1), K1, Z0
+	VMOVUPS.Z (DX)(R8*1), K1, Z1
 	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (CX)(AX*4)
+	VMOVUPS   Z0, K1, (AX)(R8*1)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
 
-DATA tailAVX512<>+0(SB)/4, $0xffffffff
-DATA tailAVX512<>+4(SB)/4, $0xffffffff
-DATA tailAVX512<>+8(SB)/4, $0xffffffff
-DATA tailAVX512<>+12(SB)/4, $0xffffffff
-DATA tailAVX512<>+16(SB)/4, $0xffffffff
-DATA tailAVX512<>+20(SB)/4, $0xffffffff
-DATA tailAVX512<>+24(SB)/4, $0xffffffff
-DATA tailAVX512<>+28(SB)/4, $0xffffffff
-DATA tailAVX512<>+32(SB)/4, $0xffffffff
-DATA tailAVX512<>+36(SB)/4, $0xffffffff
-DATA tailAVX512<>+40(SB)/4, $0xffffffff
-DATA tailAVX512<>+44(SB)/4, $0xffffffff
-DATA tailAVX512<>+48(SB)/4, $0xffffffff
-DATA tailAVX512<>+52(SB)/4, $0xffffffff
-DATA tailAVX512<>+56(SB)/4, $0xffffffff
-DATA tailAVX512<>+60(SB)/4, $0xffffffff
-DATA tailAVX512<>+64(SB)/4, $0x00000000
-DATA tailAVX512<>+68(SB)/4, $0x00000000
-DATA tailAVX512<>+72(SB)/4, $0x00000000
-DATA tailAVX512<>+76(SB)/4, $0x00000000
-DATA tailAVX512<>+80(SB)/4, $0x00000000
-DATA tailAVX512<>+84(SB)/4, $0x00000000
-DATA tailAVX512<>+88(SB)/4, $0x00000000
-DATA tailAVX512<>+92(SB)/4, $0x00000000
-DATA tailAVX512<>+96(SB)/4, $0x00000000
-DATA tailAVX512<>+100(SB)/4, $0x00000000
-DATA tailAVX512<>+104(SB)/4, $0x00000000
-DATA tailAVX512<>+108(SB)/4, $0x00000000
-DATA tailAVX512<>+112(SB)/4, $0x00000000
-DATA tailAVX512<>+116(SB)/4, $0x00000000
-DATA tailAVX512<>+120(SB)/4, $0x00000000
-DATA tailAVX512<>+124(SB)/4, $0x00000000
-GLOBL tailAVX512<>(SB), RODATA|NOPTR, $128
+DATA tail16<>+0(SB)/4, $0xffffffff
+DATA tail16<>+4(SB)/4, $0xffffffff
+DATA tail16<>+8(SB)/4, $0xffffffff
+DATA tail16<>+12(SB)/4, $0xffffffff
+DATA tail16<>+16(SB)/4, $0xffffffff
+DATA tail16<>+20(SB)/4, $0xffffffff
+DATA tail16<>+24(SB)/4, $0xffffffff
+DATA tail16<>+28(SB)/4, $0xffffffff
+DATA tail16<>+32(SB)/4, $0xffffffff
+DATA tail16<>+36(SB)/4, $0xffffffff
+DATA tail16<>+40(SB)/4, $0xffffffff
+DATA tail16<>+44(SB)/4, $0xffffffff
+DATA tail16<>+48(SB)/4, $0xffffffff
+DATA tail16<>+52(SB)/4, $0xffffffff
+DATA tail16<>+56(SB)/4, $0xffffffff
+DATA tail16<>+60(SB)/4, $0xffffffff
+DATA tail16<>+64(SB)/4, $0x00000000
+DATA tail16<>+68(SB)/4, $0x00000000
+DATA tail16<>+72(SB)/4, $0x00000000
+DATA tail16<>+76(SB)/4, $0x00000000
+DATA tail16<>+80(SB)/4, $0x00000000
+DATA tail16<>+84(SB)/4, $0x00000000
+DATA tail16<>+88(SB)/4, $0x00000000
+DATA tail16<>+92(SB)/4, $0x00000000
+DATA tail16<>+96(SB)/4, $0x00000000
+DATA tail16<>+100(SB)/4, $0x00000000
+DATA tail16<>+104(SB)/4, $0x00000000
+DATA tail16<>+108(SB)/4, $0x00000000
+DATA tail16<>+112(SB)/4, $0x00000000
+DATA tail16<>+116(SB)/4, $0x00000000
+DATA tail16<>+120(SB)/4, $0x00000000
+DATA tail16<>+124(SB)/4, $0x00000000
+GLOBL tail16<>(SB), RODATA|NOPTR, $128
 
 // func maxAVX512(dst *float32, x *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·maxAVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ n+16(FP), BX
-	MOVQ period+24(FP), SI
-	SUBQ $0x10, BX
-	MOVQ $0x00000010, SI
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ DI, AX
+	MOVQ SI, DI
 
 several:
-	LEAQ    (AX)(SI*1), R8
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	CMPQ    R10, BX
+	LEAQ    (DI)(BX*1), R8
+	LEAQ    (R8)(BX*1), R9
+	LEAQ    (R9)(BX*1), R10
+	CMPQ    R10, DX
 	JG      severalDone
-	VMOVUPS (CX)(AX*4), Z0
-	VMOVUPS (CX)(R8*4), Z1
-	VMOVUPS (CX)(R9*4), Z2
-	VMOVUPS (CX)(R10*4), Z3
-	VMOVUPS (DX)(AX*4), Z4
-	VMOVUPS (DX)(R8*4), Z5
-	VMOVUPS (DX)(R9*4), Z6
-	VMOVUPS (DX)(R10*4), Z7
+	VMOVUPS (AX)(DI*1), Z0
+	VMOVUPS (AX)(R8*1), Z1
+	VMOVUPS (AX)(R9*1), Z2
+	VMOVUPS (AX)(R10*1), Z3
+	VMOVUPS (CX)(DI*1), Z4
+	VMOVUPS (CX)(R8*1), Z5
+	VMOVUPS (CX)(R9*1), Z6
+	VMOVUPS (CX)(R10*1), Z7
 	VMAXPS  Z4, Z0, Z0
 	VMAXPS  Z5, Z1, Z1
 	VMAXPS  Z6, Z2, Z2
 	VMAXPS  Z7, Z3, Z3
-	VMOVUPS Z0, (CX)(AX*4)
-	VMOVUPS Z1, (CX)(R8*4)
-	VMOVUPS Z2, (CX)(R9*4)
-	VMOVUPS Z3, (CX)(R10*4)
-	LEAQ    (R10)(SI*1), AX
+	VMOVUPS Z0, (AX)(DI*1)
+	VMOVUPS Z1, (AX)(R8*1)
+	VMOVUPS Z2, (AX)(R9*1)
+	VMOVUPS Z3, (AX)(R10*1)
+	LEAQ    (R10)(BX*1), DI
 	JMP     several
 
 severalDone:
 one:
-	CMPQ    AX, BX
+	CMPQ    DI, DX
 	JG      oneDone
-	VMOVUPS (CX)(AX*4), Z0
-	VMOVUPS (DX)(AX*4), Z1
+	VMOVUPS (AX)(DI*1), Z0
+	VMOVUPS (CX)(DI*1), Z1
 	VMAXPS  Z1, Z0, Z0
-	VMOVUPS Z0, (CX)(AX*4)
-	LEAQ    (AX)(SI*1), AX
+	VMOVUPS Z0, (AX)(DI*1)
+	LEAQ    (DI)(BX*1), DI
 	JMP     one
 
 oneDone:
-	MOVQ      AX, R8
-	SUBQ      BX, R8
-	CMPQ      R8, $0x10
+	MOVQ      DI, R8
+	SUBQ      DX, R8
+	CMPQ      R8, $0x00000040
 	JGE       next
-	LEAQ      tailAVX512<>+0(SB), R9
-	VMOVUPS   (R9)(R8*4), Z0
+	LEAQ      tail16<>+0(SB), R9
+	VMOVUPS   (R9)(R8*1), Z0
 	VPTESTMD  Z0, Z0, K1
-	VMOVUPS.Z (CX)(AX*4), K1, Z0
-	VMOVUPS.Z (DX)(AX*4), K1, Z1
+	VMOVUPS.Z (AX)(DI*1), K1, Z0
+	VMOVUPS.Z (CX)(DI*1), K1, Z1
 	VMAXPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (CX)(AX*4)
+	VMOVUPS   Z0, K1, (AX)(DI*1)
 
 next:
-	ADDQ $0x10, DI
-	CMPQ DI, SI
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -180,26 +184,28 @@ next:
 // func signAVX512(x *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·signAVX512(SB), NOSPLIT, $0-24
-	MOVQ x+0(FP), CX
-	MOVQ n+8(FP), DX
-	MOVQ period+16(FP), BX
-	SUBQ $0x10, DX
-	MOVQ $0x00000010, BX
-	XORQ SI, SI
+	MOVQ x+0(FP), AX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ period+16(FP), DX
+	SHLQ $0x02, DX
+	SUBQ $0x00000040, CX
+	MOVQ $0x00000040, DX
+	MOVQ $0x00000000, BX
 
 lanes:
-	MOVQ SI, AX
+	MOVQ BX, SI
 
 several:
-	LEAQ         (AX)(BX*1), DI
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	CMPQ         R9, DX
+	LEAQ         (SI)(DX*1), DI
+	LEAQ         (DI)(DX*1), R8
+	LEAQ         (R8)(DX*1), R9
+	CMPQ         R9, CX
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (CX)(DI*4), Z1
-	VMOVUPS      (CX)(R8*4), Z2
-	VMOVUPS      (CX)(R9*4), Z3
+	VMOVUPS      (AX)(SI*1), Z0
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (AX)(R9*1), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VBROADCASTSS f3f800000<>+0(SB), Z5
 	VCMPPS       $0x11, Z0, Z4, K1
@@ -220,18 +226,18 @@ several:
 	VBLENDMPS    Z5, Z8, K1, Z12
 	VCMPPS       $0x11, Z4, Z3, K1
 	VBLENDMPS    Z5, Z9, K1, Z13
-	VMOVUPS      Z10, (CX)(AX*4)
-	VMOVUPS      Z11, (CX)(DI*4)
-	VMOVUPS      Z12, (CX)(R8*4)
-	VMOVUPS      Z13, (CX)(R9*4)
-	LEAQ         (R9)(BX*1), AX
+	VMOVUPS      Z10, (AX)(SI*1)
+	VMOVUPS      Z11, (AX)(DI*1)
+	VMOVUPS      Z12, (AX)(R8*1)
+	VMOVUPS      Z13, (AX)(R9*1)
+	LEAQ         (R9)(DX*1), SI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, DX
+	CMPQ         SI, CX
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (AX)(SI*1), Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VCMPPS       $0x11, Z0, Z1, K1
@@ -240,19 +246,19 @@ one:
 	VBROADCASTSS fbf800000<>+0(SB), Z2
 	VCMPPS       $0x11, Z1, Z0, K1
 	VBLENDMPS    Z2, Z14, K1, Z15
-	VMOVUPS      Z15, (CX)(AX*4)
-	LEAQ         (AX)(BX*1), AX
+	VMOVUPS      Z15, (AX)(SI*1)
+	LEAQ         (SI)(DX*1), SI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, DI
-	SUBQ         DX, DI
-	CMPQ         DI, $0x10
+	MOVQ         SI, DI
+	SUBQ         CX, DI
+	CMPQ         DI, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R8
-	VMOVUPS      (R8)(DI*4), Z0
+	LEAQ         tail16<>+0(SB), R8
+	VMOVUPS      (R8)(DI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VMOVUPS.Z    (AX)(SI*1), K1, Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VCMPPS       $0x11, Z0, Z1, K2
@@ -261,11 +267,11 @@ oneDone:
 	VBROADCASTSS fbf800000<>+0(SB), Z2
 	VCMPPS       $0x11, Z1, Z0, K2
 	VBLENDMPS    Z2, Z16, K2, Z17
-	VMOVUPS      Z17, K1, (CX)(AX*4)
+	VMOVUPS      Z17, K1, (AX)(SI*1)
 
 next:
-	ADDQ $0x10, SI
-	CMPQ SI, BX
+	ADDQ $0x00000040, BX
+	CMPQ BX, DX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -282,70 +288,72 @@ GLOBL fbf800000<>(SB), RODATA|NOPTR, $4
 // func addScaledAVX512(dst *float32, a *float32, x *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·addScaledAVX512(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), CX
-	MOVQ x+16(FP), DX
-	MOVQ n+24(FP), BX
-	MOVQ period+32(FP), SI
-	SUBQ $0x10, BX
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+16(FP), CX
+	MOVQ n+24(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+32(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ    DI, AX
+	MOVQ    SI, DI
 	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(AX*4), Z0
+	VMOVUPS (R8)(DI*1), Z0
 
 several:
-	LEAQ        (AX)(SI*1), R8
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	CMPQ        R10, BX
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        (R8)(BX*1), R9
+	LEAQ        (R9)(BX*1), R10
+	CMPQ        R10, DX
 	JG          severalDone
-	VMOVUPS     (DX)(AX*4), Z1
-	VMOVUPS     (DX)(R8*4), Z2
-	VMOVUPS     (DX)(R9*4), Z3
-	VMOVUPS     (DX)(R10*4), Z4
-	VMOVUPS     (CX)(AX*4), Z5
-	VMOVUPS     (CX)(R8*4), Z6
-	VMOVUPS     (CX)(R9*4), Z7
-	VMOVUPS     (CX)(R10*4), Z8
+	VMOVUPS     (CX)(DI*1), Z1
+	VMOVUPS     (CX)(R8*1), Z2
+	VMOVUPS     (CX)(R9*1), Z3
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (AX)(DI*1), Z5
+	VMOVUPS     (AX)(R8*1), Z6
+	VMOVUPS     (AX)(R9*1), Z7
+	VMOVUPS     (AX)(R10*1), Z8
 	VFMADD213PS Z5, Z0, Z1
 	VFMADD213PS Z6, Z0, Z2
 	VFMADD213PS Z7, Z0, Z3
 	VFMADD213PS Z8, Z0, Z4
-	VMOVUPS     Z1, (CX)(AX*4)
-	VMOVUPS     Z2, (CX)(R8*4)
-	VMOVUPS     Z3, (CX)(R9*4)
-	VMOVUPS     Z4, (CX)(R10*4)
-	LEAQ        (R10)(SI*1), AX
+	VMOVUPS     Z1, (AX)(DI*1)
+	VMOVUPS     Z2, (AX)(R8*1)
+	VMOVUPS     Z3, (AX)(R9*1)
+	VMOVUPS     Z4, (AX)(R10*1)
+	LEAQ        (R10)(BX*1), DI
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, BX
+	CMPQ        DI, DX
 	JG          oneDone
-	VMOVUPS     (DX)(AX*4), Z1
-	VMOVUPS     (CX)(AX*4), Z2
+	VMOVUPS     (CX)(DI*1), Z1
+	VMOVUPS     (AX)(DI*1), Z2
 	VFMADD213PS Z2, Z0, Z1
-	VMOVUPS     Z1, (CX)(AX*4)
-	LEAQ        (AX)(SI*1), AX
+	VMOVUPS     Z1, (AX)(DI*1)
+	LEAQ        (DI)(BX*1), DI
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $0x10
+	MOVQ        DI, R8
+	SUBQ        DX, R8
+	CMPQ        R8, $0x00000040
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R9
-	VMOVUPS     (R9)(R8*4), Z1
+	LEAQ        tail16<>+0(SB), R9
+	VMOVUPS     (R9)(R8*1), Z1
 	VPTESTMD    Z1, Z1, K1
-	VMOVUPS.Z   (DX)(AX*4), K1, Z1
-	VMOVUPS.Z   (CX)(AX*4), K1, Z2
+	VMOVUPS.Z   (CX)(DI*1), K1, Z1
+	VMOVUPS.Z   (AX)(DI*1), K1, Z2
 	VFMADD213PS Z2, Z0, Z1
-	VMOVUPS     Z1, K1, (CX)(AX*4)
+	VMOVUPS     Z1, K1, (AX)(DI*1)
 
 next:
-	ADDQ $0x10, DI
-	CMPQ DI, SI
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -353,32 +361,34 @@ next:
 // func decayAVX512(grad *float32, decay *float32, w *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·decayAVX512(SB), NOSPLIT, $0-40
-	MOVQ grad+0(FP), CX
-	MOVQ w+16(FP), DX
-	MOVQ n+24(FP), BX
-	MOVQ period+32(FP), SI
-	SUBQ $0x10, BX
-	XORQ DI, DI
+	MOVQ grad+0(FP), AX
+	MOVQ w+16(FP), CX
+	MOVQ n+24(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+32(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ    DI, AX
+	MOVQ    SI, DI
 	MOVQ    decay+8(FP), R8
-	VMOVUPS (R8)(AX*4), Z0
+	VMOVUPS (R8)(DI*1), Z0
 
 several:
-	LEAQ         (AX)(SI*1), R8
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Z1
-	VMOVUPS      (CX)(R8*4), Z2
-	VMOVUPS      (CX)(R9*4), Z3
-	VMOVUPS      (CX)(R10*4), Z4
-	VMOVUPS      (DX)(AX*4), Z5
-	VMOVUPS      (DX)(R8*4), Z6
-	VMOVUPS      (DX)(R9*4), Z7
-	VMOVUPS      (DX)(R10*4), Z8
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (AX)(R9*1), Z3
+	VMOVUPS      (AX)(R10*1), Z4
+	VMOVUPS      (CX)(DI*1), Z5
+	VMOVUPS      (CX)(R8*1), Z6
+	VMOVUPS      (CX)(R9*1), Z7
+	VMOVUPS      (CX)(R10*1), Z8
 	VFMADD213PS  Z1, Z0, Z5
 	VFMADD213PS  Z2, Z0, Z6
 	VFMADD213PS  Z3, Z0, Z7
@@ -392,46 +402,46 @@ several:
 	VBLENDMPS    Z3, Z7, K1, Z12
 	VCMPPS       $0x00, Z9, Z0, K1
 	VBLENDMPS    Z4, Z8, K1, Z13
-	VMOVUPS      Z10, (CX)(AX*4)
-	VMOVUPS      Z11, (CX)(R8*4)
-	VMOVUPS      Z12, (CX)(R9*4)
-	VMOVUPS      Z13, (CX)(R10*4)
-	LEAQ         (R10)(SI*1), AX
+	VMOVUPS      Z10, (AX)(DI*1)
+	VMOVUPS      Z11, (AX)(R8*1)
+	VMOVUPS      Z12, (AX)(R9*1)
+	VMOVUPS      Z13, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, BX
+	CMPQ         DI, DX
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Z1
-	VMOVUPS      (DX)(AX*4), Z2
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (CX)(DI*1), Z2
 	VFMADD213PS  Z1, Z0, Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x00, Z3, Z0, K1
 	VBLENDMPS    Z1, Z2, K1, Z14
-	VMOVUPS      Z14, (CX)(AX*4)
-	LEAQ         (AX)(SI*1), AX
+	VMOVUPS      Z14, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $0x10
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R9
-	VMOVUPS      (R9)(R8*4), Z1
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z1
 	VPTESTMD     Z1, Z1, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z1
-	VMOVUPS.Z    (DX)(AX*4), K1, Z2
+	VMOVUPS.Z    (AX)(DI*1), K1, Z1
+	VMOVUPS.Z    (CX)(DI*1), K1, Z2
 	VFMADD213PS  Z1, Z0, Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x00, Z3, Z0, K2
 	VBLENDMPS    Z1, Z2, K2, Z15
-	VMOVUPS      Z15, K1, (CX)(AX*4)
+	VMOVUPS      Z15, K1, (AX)(DI*1)
 
 next:
-	ADDQ $0x10, DI
-	CMPQ DI, SI
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -439,35 +449,37 @@ next:
 // func mixAVX512(dst *float32, a *float32, x *float32, b *float32, y *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·mixAVX512(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), CX
-	MOVQ x+16(FP), DX
-	MOVQ y+32(FP), BX
-	MOVQ n+40(FP), SI
-	MOVQ period+48(FP), DI
-	SUBQ $0x10, SI
-	XORQ R8, R8
+	MOVQ dst+0(FP), AX
+	MOVQ x+16(FP), CX
+	MOVQ y+32(FP), DX
+	MOVQ n+40(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+48(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ    R8, AX
+	MOVQ    DI, R8
 	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(AX*4), Z0
+	VMOVUPS (R9)(R8*1), Z0
 	MOVQ    b+24(FP), R9
-	VMOVUPS (R9)(AX*4), Z1
+	VMOVUPS (R9)(R8*1), Z1
 
 several:
-	LEAQ        (AX)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	CMPQ        R11, SI
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
 	JG          severalDone
-	VMOVUPS     (DX)(AX*4), Z2
-	VMOVUPS     (DX)(R9*4), Z3
-	VMOVUPS     (DX)(R10*4), Z4
-	VMOVUPS     (DX)(R11*4), Z5
-	VMOVUPS     (BX)(AX*4), Z6
-	VMOVUPS     (BX)(R9*4), Z7
-	VMOVUPS     (BX)(R10*4), Z8
-	VMOVUPS     (BX)(R11*4), Z9
+	VMOVUPS     (CX)(R8*1), Z2
+	VMOVUPS     (CX)(R9*1), Z3
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	VMOVUPS     (DX)(R8*1), Z6
+	VMOVUPS     (DX)(R9*1), Z7
+	VMOVUPS     (DX)(R10*1), Z8
+	VMOVUPS     (DX)(R11*1), Z9
 	VMULPS      Z2, Z0, Z2
 	VMULPS      Z3, Z0, Z3
 	VMULPS      Z4, Z0, Z4
@@ -476,42 +488,42 @@ several:
 	VFMADD213PS Z3, Z1, Z7
 	VFMADD213PS Z4, Z1, Z8
 	VFMADD213PS Z5, Z1, Z9
-	VMOVUPS     Z6, (CX)(AX*4)
-	VMOVUPS     Z7, (CX)(R9*4)
-	VMOVUPS     Z8, (CX)(R10*4)
-	VMOVUPS     Z9, (CX)(R11*4)
-	LEAQ        (R11)(DI*1), AX
+	VMOVUPS     Z6, (AX)(R8*1)
+	VMOVUPS     Z7, (AX)(R9*1)
+	VMOVUPS     Z8, (AX)(R10*1)
+	VMOVUPS     Z9, (AX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, SI
+	CMPQ        R8, BX
 	JG          oneDone
-	VMOVUPS     (DX)(AX*4), Z2
-	VMOVUPS     (BX)(AX*4), Z3
+	VMOVUPS     (CX)(R8*1), Z2
+	VMOVUPS     (DX)(R8*1), Z3
 	VMULPS      Z2, Z0, Z2
 	VFMADD213PS Z2, Z1, Z3
-	VMOVUPS     Z3, (CX)(AX*4)
-	LEAQ        (AX)(DI*1), AX
+	VMOVUPS     Z3, (AX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $0x10
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000040
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R10
-	VMOVUPS     (R10)(R9*4), Z2
+	LEAQ        tail16<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Z2
 	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (DX)(AX*4), K1, Z2
-	VMOVUPS.Z   (BX)(AX*4), K1, Z3
+	VMOVUPS.Z   (CX)(R8*1), K1, Z2
+	VMOVUPS.Z   (DX)(R8*1), K1, Z3
 	VMULPS      Z2, Z0, Z0
 	VFMADD213PS Z0, Z1, Z3
-	VMOVUPS     Z3, K1, (CX)(AX*4)
+	VMOVUPS     Z3, K1, (AX)(R8*1)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -519,34 +531,36 @@ next:
 // func mixSquareAVX512(dst *float32, a *float32, b *float32, x *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·mixSquareAVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), CX
-	MOVQ x+24(FP), DX
-	MOVQ n+32(FP), BX
-	MOVQ period+40(FP), SI
-	SUBQ $0x10, BX
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+24(FP), CX
+	MOVQ n+32(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+40(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ    DI, AX
+	MOVQ    SI, DI
 	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(AX*4), Z0
+	VMOVUPS (R8)(DI*1), Z0
 	MOVQ    b+16(FP), R8
-	VMOVUPS (R8)(AX*4), Z1
+	VMOVUPS (R8)(DI*1), Z1
 
 several:
-	LEAQ        (AX)(SI*1), R8
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	CMPQ        R10, BX
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        (R8)(BX*1), R9
+	LEAQ        (R9)(BX*1), R10
+	CMPQ        R10, DX
 	JG          severalDone
-	VMOVUPS     (CX)(AX*4), Z2
-	VMOVUPS     (CX)(R8*4), Z3
-	VMOVUPS     (CX)(R9*4), Z4
-	VMOVUPS     (CX)(R10*4), Z5
-	VMOVUPS     (DX)(AX*4), Z6
-	VMOVUPS     (DX)(R8*4), Z7
-	VMOVUPS     (DX)(R9*4), Z8
-	VMOVUPS     (DX)(R10*4), Z9
+	VMOVUPS     (AX)(DI*1), Z2
+	VMOVUPS     (AX)(R8*1), Z3
+	VMOVUPS     (AX)(R9*1), Z4
+	VMOVUPS     (AX)(R10*1), Z5
+	VMOVUPS     (CX)(DI*1), Z6
+	VMOVUPS     (CX)(R8*1), Z7
+	VMOVUPS     (CX)(R9*1), Z8
+	VMOVUPS     (CX)(R10*1), Z9
 	VMULPS      Z6, Z1, Z10
 	VMULPS      Z7, Z1, Z11
 	VMULPS      Z8, Z1, Z12
@@ -559,44 +573,44 @@ several:
 	VFMADD213PS Z3, Z7, Z11
 	VFMADD213PS Z4, Z8, Z12
 	VFMADD213PS Z5, Z9, Z13
-	VMOVUPS     Z10, (CX)(AX*4)
-	VMOVUPS     Z11, (CX)(R8*4)
-	VMOVUPS     Z12, (CX)(R9*4)
-	VMOVUPS     Z13, (CX)(R10*4)
-	LEAQ        (R10)(SI*1), AX
+	VMOVUPS     Z10, (AX)(DI*1)
+	VMOVUPS     Z11, (AX)(R8*1)
+	VMOVUPS     Z12, (AX)(R9*1)
+	VMOVUPS     Z13, (AX)(R10*1)
+	LEAQ        (R10)(BX*1), DI
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, BX
+	CMPQ        DI, DX
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Z2
-	VMOVUPS     (DX)(AX*4), Z3
+	VMOVUPS     (AX)(DI*1), Z2
+	VMOVUPS     (CX)(DI*1), Z3
 	VMULPS      Z3, Z1, Z4
 	VMULPS      Z2, Z0, Z2
 	VFMADD213PS Z2, Z3, Z4
-	VMOVUPS     Z4, (CX)(AX*4)
-	LEAQ        (AX)(SI*1), AX
+	VMOVUPS     Z4, (AX)(DI*1)
+	LEAQ        (DI)(BX*1), DI
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $0x10
+	MOVQ        DI, R8
+	SUBQ        DX, R8
+	CMPQ        R8, $0x00000040
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R9
-	VMOVUPS     (R9)(R8*4), Z2
+	LEAQ        tail16<>+0(SB), R9
+	VMOVUPS     (R9)(R8*1), Z2
 	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (CX)(AX*4), K1, Z2
-	VMOVUPS.Z   (DX)(AX*4), K1, Z3
+	VMOVUPS.Z   (AX)(DI*1), K1, Z2
+	VMOVUPS.Z   (CX)(DI*1), K1, Z3
 	VMULPS      Z3, Z1, Z1
 	VMULPS      Z2, Z0, Z0
 	VFMADD213PS Z0, Z3, Z1
-	VMOVUPS     Z1, K1, (CX)(AX*4)
+	VMOVUPS     Z1, K1, (AX)(DI*1)
 
 next:
-	ADDQ $0x10, DI
-	CMPQ DI, SI
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -604,43 +618,45 @@ next:
 // func addOverRootAVX512(dst *float32, a *float32, x *float32, b *float32, y *float32, inside *float32, outside *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·addOverRootAVX512(SB), NOSPLIT, $0-72
-	MOVQ dst+0(FP), CX
-	MOVQ x+16(FP), DX
-	MOVQ y+32(FP), BX
-	MOVQ n+56(FP), SI
-	MOVQ period+64(FP), DI
-	SUBQ $0x10, SI
-	XORQ R8, R8
+	MOVQ dst+0(FP), AX
+	MOVQ x+16(FP), CX
+	MOVQ y+32(FP), DX
+	MOVQ n+56(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+64(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ    R8, AX
+	MOVQ    DI, R8
 	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(AX*4), Z0
+	VMOVUPS (R9)(R8*1), Z0
 	MOVQ    b+24(FP), R9
-	VMOVUPS (R9)(AX*4), Z1
+	VMOVUPS (R9)(R8*1), Z1
 	MOVQ    inside+40(FP), R9
-	VMOVUPS (R9)(AX*4), Z2
+	VMOVUPS (R9)(R8*1), Z2
 	MOVQ    outside+48(FP), R9
-	VMOVUPS (R9)(AX*4), Z3
+	VMOVUPS (R9)(R8*1), Z3
 
 several:
-	LEAQ        (AX)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	CMPQ        R11, SI
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
 	JG          severalDone
-	VMOVUPS     (CX)(AX*4), Z4
-	VMOVUPS     (CX)(R9*4), Z5
-	VMOVUPS     (CX)(R10*4), Z6
-	VMOVUPS     (CX)(R11*4), Z7
-	VMOVUPS     (DX)(AX*4), Z8
-	VMOVUPS     (DX)(R9*4), Z9
-	VMOVUPS     (DX)(R10*4), Z10
-	VMOVUPS     (DX)(R11*4), Z11
-	VMOVUPS     (BX)(AX*4), Z12
-	VMOVUPS     (BX)(R9*4), Z13
-	VMOVUPS     (BX)(R10*4), Z14
-	VMOVUPS     (BX)(R11*4), Z15
+	VMOVUPS     (AX)(R8*1), Z4
+	VMOVUPS     (AX)(R9*1), Z5
+	VMOVUPS     (AX)(R10*1), Z6
+	VMOVUPS     (AX)(R11*1), Z7
+	VMOVUPS     (CX)(R8*1), Z8
+	VMOVUPS     (CX)(R9*1), Z9
+	VMOVUPS     (CX)(R10*1), Z10
+	VMOVUPS     (CX)(R11*1), Z11
+	VMOVUPS     (DX)(R8*1), Z12
+	VMOVUPS     (DX)(R9*1), Z13
+	VMOVUPS     (DX)(R10*1), Z14
+	VMOVUPS     (DX)(R11*1), Z15
 	VFMADD213PS Z2, Z1, Z12
 	VFMADD213PS Z2, Z1, Z13
 	VFMADD213PS Z2, Z1, Z14
@@ -661,50 +677,50 @@ several:
 	VFMADD213PS Z5, Z0, Z9
 	VFMADD213PS Z6, Z0, Z10
 	VFMADD213PS Z7, Z0, Z11
-	VMOVUPS     Z8, (CX)(AX*4)
-	VMOVUPS     Z9, (CX)(R9*4)
-	VMOVUPS     Z10, (CX)(R10*4)
-	VMOVUPS     Z11, (CX)(R11*4)
-	LEAQ        (R11)(DI*1), AX
+	VMOVUPS     Z8, (AX)(R8*1)
+	VMOVUPS     Z9, (AX)(R9*1)
+	VMOVUPS     Z10, (AX)(R10*1)
+	VMOVUPS     Z11, (AX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, SI
+	CMPQ        R8, BX
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Z4
-	VMOVUPS     (DX)(AX*4), Z5
-	VMOVUPS     (BX)(AX*4), Z6
+	VMOVUPS     (AX)(R8*1), Z4
+	VMOVUPS     (CX)(R8*1), Z5
+	VMOVUPS     (DX)(R8*1), Z6
 	VFMADD213PS Z2, Z1, Z6
 	VSQRTPS     Z6, Z6
 	VADDPS      Z3, Z6, Z6
 	VDIVPS      Z6, Z5, Z5
 	VFMADD213PS Z4, Z0, Z5
-	VMOVUPS     Z5, (CX)(AX*4)
-	LEAQ        (AX)(DI*1), AX
+	VMOVUPS     Z5, (AX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $0x10
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000040
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R10
-	VMOVUPS     (R10)(R9*4), Z4
+	LEAQ        tail16<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Z4
 	VPTESTMD    Z4, Z4, K1
-	VMOVUPS.Z   (CX)(AX*4), K1, Z4
-	VMOVUPS.Z   (DX)(AX*4), K1, Z5
-	VMOVUPS.Z   (BX)(AX*4), K1, Z6
+	VMOVUPS.Z   (AX)(R8*1), K1, Z4
+	VMOVUPS.Z   (CX)(R8*1), K1, Z5
+	VMOVUPS.Z   (DX)(R8*1), K1, Z6
 	VFMADD213PS Z2, Z1, Z6
 	VSQRTPS     Z6, Z1
 	VADDPS      Z3, Z1, Z1
 	VDIVPS      Z1, Z5, Z1
 	VFMADD213PS Z4, Z0, Z1
-	VMOVUPS     Z1, K1, (CX)(AX*4)
+	VMOVUPS     Z1, K1, (AX)(R8*1)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -712,34 +728,36 @@ next:
 // func decayAddScaledAVX512(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·decayAddScaledAVX512(SB), NOSPLIT, $0-48
-	MOVQ w+0(FP), CX
-	MOVQ grad+16(FP), DX
-	MOVQ n+32(FP), BX
-	MOVQ period+40(FP), SI
-	SUBQ $0x10, BX
-	XORQ DI, DI
+	MOVQ w+0(FP), AX
+	MOVQ grad+16(FP), CX
+	MOVQ n+32(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+40(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ    DI, AX
+	MOVQ    SI, DI
 	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(AX*4), Z0
+	VMOVUPS (R8)(DI*1), Z0
 	MOVQ    decay+24(FP), R8
-	VMOVUPS (R8)(AX*4), Z1
+	VMOVUPS (R8)(DI*1), Z1
 
 several:
-	LEAQ        (AX)(SI*1), R8
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	CMPQ        R10, BX
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        (R8)(BX*1), R9
+	LEAQ        (R9)(BX*1), R10
+	CMPQ        R10, DX
 	JG          severalDone
-	VMOVUPS     (CX)(AX*4), Z2
-	VMOVUPS     (CX)(R8*4), Z3
-	VMOVUPS     (CX)(R9*4), Z4
-	VMOVUPS     (CX)(R10*4), Z5
-	VMOVUPS     (DX)(AX*4), Z6
-	VMOVUPS     (DX)(R8*4), Z7
-	VMOVUPS     (DX)(R9*4), Z8
-	VMOVUPS     (DX)(R10*4), Z9
+	VMOVUPS     (AX)(DI*1), Z2
+	VMOVUPS     (AX)(R8*1), Z3
+	VMOVUPS     (AX)(R9*1), Z4
+	VMOVUPS     (AX)(R10*1), Z5
+	VMOVUPS     (CX)(DI*1), Z6
+	VMOVUPS     (CX)(R8*1), Z7
+	VMOVUPS     (CX)(R9*1), Z8
+	VMOVUPS     (CX)(R10*1), Z9
 	VFMADD231PS Z2, Z1, Z6
 	VFMADD231PS Z3, Z1, Z7
 	VFMADD231PS Z4, Z1, Z8
@@ -748,42 +766,42 @@ several:
 	VFMADD213PS Z3, Z0, Z7
 	VFMADD213PS Z4, Z0, Z8
 	VFMADD213PS Z5, Z0, Z9
-	VMOVUPS     Z6, (CX)(AX*4)
-	VMOVUPS     Z7, (CX)(R8*4)
-	VMOVUPS     Z8, (CX)(R9*4)
-	VMOVUPS     Z9, (CX)(R10*4)
-	LEAQ        (R10)(SI*1), AX
+	VMOVUPS     Z6, (AX)(DI*1)
+	VMOVUPS     Z7, (AX)(R8*1)
+	VMOVUPS     Z8, (AX)(R9*1)
+	VMOVUPS     Z9, (AX)(R10*1)
+	LEAQ        (R10)(BX*1), DI
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, BX
+	CMPQ        DI, DX
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Z2
-	VMOVUPS     (DX)(AX*4), Z3
+	VMOVUPS     (AX)(DI*1), Z2
+	VMOVUPS     (CX)(DI*1), Z3
 	VFMADD231PS Z2, Z1, Z3
 	VFMADD213PS Z2, Z0, Z3
-	VMOVUPS     Z3, (CX)(AX*4)
-	LEAQ        (AX)(SI*1), AX
+	VMOVUPS     Z3, (AX)(DI*1)
+	LEAQ        (DI)(BX*1), DI
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $0x10
+	MOVQ        DI, R8
+	SUBQ        DX, R8
+	CMPQ        R8, $0x00000040
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R9
-	VMOVUPS     (R9)(R8*4), Z2
+	LEAQ        tail16<>+0(SB), R9
+	VMOVUPS     (R9)(R8*1), Z2
 	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (CX)(AX*4), K1, Z2
-	VMOVUPS.Z   (DX)(AX*4), K1, Z3
+	VMOVUPS.Z   (AX)(DI*1), K1, Z2
+	VMOVUPS.Z   (CX)(DI*1), K1, Z3
 	VFMADD231PS Z2, Z1, Z3
 	VFMADD213PS Z2, Z0, Z3
-	VMOVUPS     Z3, K1, (CX)(AX*4)
+	VMOVUPS     Z3, K1, (AX)(DI*1)
 
 next:
-	ADDQ $0x10, DI
-	CMPQ DI, SI
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -791,58 +809,60 @@ next:
 // func decayMixAddOverRootAVX512(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·decayMixAddOverRootAVX512(SB), NOSPLIT, $0-120
-	MOVQ w+0(FP), CX
-	MOVQ grad+8(FP), DX
-	MOVQ m+16(FP), BX
-	MOVQ s+24(FP), SI
-	MOVQ n+104(FP), DI
-	MOVQ period+112(FP), R8
-	SUBQ $0x10, DI
-	XORQ R9, R9
+	MOVQ w+0(FP), AX
+	MOVQ grad+8(FP), CX
+	MOVQ m+16(FP), DX
+	MOVQ s+24(FP), BX
+	MOVQ n+104(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+112(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000000, R8
 
 lanes:
-	MOVQ    R9, AX
+	MOVQ    R8, R9
 	MOVQ    decay+32(FP), R10
-	VMOVUPS (R10)(AX*4), Z0
+	VMOVUPS (R10)(R9*1), Z0
 	MOVQ    old1+40(FP), R10
-	VMOVUPS (R10)(AX*4), Z1
+	VMOVUPS (R10)(R9*1), Z1
 	MOVQ    fresh1+48(FP), R10
-	VMOVUPS (R10)(AX*4), Z2
+	VMOVUPS (R10)(R9*1), Z2
 	MOVQ    old2+56(FP), R10
-	VMOVUPS (R10)(AX*4), Z3
+	VMOVUPS (R10)(R9*1), Z3
 	MOVQ    fresh2+64(FP), R10
-	VMOVUPS (R10)(AX*4), Z4
+	VMOVUPS (R10)(R9*1), Z4
 	MOVQ    a+72(FP), R10
-	VMOVUPS (R10)(AX*4), Z5
+	VMOVUPS (R10)(R9*1), Z5
 	MOVQ    b+80(FP), R10
-	VMOVUPS (R10)(AX*4), Z6
+	VMOVUPS (R10)(R9*1), Z6
 	MOVQ    inside+88(FP), R10
-	VMOVUPS (R10)(AX*4), Z7
+	VMOVUPS (R10)(R9*1), Z7
 	MOVQ    outside+96(FP), R10
-	VMOVUPS (R10)(AX*4), Z8
+	VMOVUPS (R10)(R9*1), Z8
 
 several:
-	LEAQ        (AX)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
-	LEAQ        (R11)(R8*1), R12
-	CMPQ        R12, DI
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	CMPQ        R12, SI
 	JG          severalDone
-	VMOVUPS     (CX)(AX*4), Z9
-	VMOVUPS     (CX)(R10*4), Z10
-	VMOVUPS     (CX)(R11*4), Z11
-	VMOVUPS     (CX)(R12*4), Z12
-	VMOVUPS     (DX)(AX*4), Z13
-	VMOVUPS     (DX)(R10*4), Z14
-	VMOVUPS     (DX)(R11*4), Z15
-	VMOVUPS     (DX)(R12*4), Z16
+	VMOVUPS     (AX)(R9*1), Z9
+	VMOVUPS     (AX)(R10*1), Z10
+	VMOVUPS     (AX)(R11*1), Z11
+	VMOVUPS     (AX)(R12*1), Z12
+	VMOVUPS     (CX)(R9*1), Z13
+	VMOVUPS     (CX)(R10*1), Z14
+	VMOVUPS     (CX)(R11*1), Z15
+	VMOVUPS     (CX)(R12*1), Z16
 	VFMADD231PS Z9, Z0, Z13
 	VFMADD231PS Z10, Z0, Z14
 	VFMADD231PS Z11, Z0, Z15
 	VFMADD231PS Z12, Z0, Z16
-	VMOVUPS     (BX)(AX*4), Z17
-	VMOVUPS     (BX)(R10*4), Z18
-	VMOVUPS     (BX)(R11*4), Z19
-	VMOVUPS     (BX)(R12*4), Z20
+	VMOVUPS     (DX)(R9*1), Z17
+	VMOVUPS     (DX)(R10*1), Z18
+	VMOVUPS     (DX)(R11*1), Z19
+	VMOVUPS     (DX)(R12*1), Z20
 	VMULPS      Z17, Z1, Z17
 	VMULPS      Z18, Z1, Z18
 	VMULPS      Z19, Z1, Z19
@@ -851,14 +871,14 @@ several:
 	VFMADD231PS Z14, Z2, Z18
 	VFMADD231PS Z15, Z2, Z19
 	VFMADD231PS Z16, Z2, Z20
-	VMOVUPS     Z17, (BX)(AX*4)
-	VMOVUPS     Z18, (BX)(R10*4)
-	VMOVUPS     Z19, (BX)(R11*4)
-	VMOVUPS     Z20, (BX)(R12*4)
-	VMOVUPS     (SI)(AX*4), Z21
-	VMOVUPS     (SI)(R10*4), Z22
-	VMOVUPS     (SI)(R11*4), Z23
-	VMOVUPS     (SI)(R12*4), Z24
+	VMOVUPS     Z17, (DX)(R9*1)
+	VMOVUPS     Z18, (DX)(R10*1)
+	VMOVUPS     Z19, (DX)(R11*1)
+	VMOVUPS     Z20, (DX)(R12*1)
+	VMOVUPS     (BX)(R9*1), Z21
+	VMOVUPS     (BX)(R10*1), Z22
+	VMOVUPS     (BX)(R11*1), Z23
+	VMOVUPS     (BX)(R12*1), Z24
 	VMULPS      Z13, Z4, Z25
 	VMULPS      Z14, Z4, Z26
 	VMULPS      Z15, Z4, Z27
@@ -871,10 +891,10 @@ several:
 	VFMADD213PS Z22, Z14, Z26
 	VFMADD213PS Z23, Z15, Z27
 	VFMADD213PS Z24, Z16, Z28
-	VMOVUPS     Z25, (SI)(AX*4)
-	VMOVUPS     Z26, (SI)(R10*4)
-	VMOVUPS     Z27, (SI)(R11*4)
-	VMOVUPS     Z28, (SI)(R12*4)
+	VMOVUPS     Z25, (BX)(R9*1)
+	VMOVUPS     Z26, (BX)(R10*1)
+	VMOVUPS     Z27, (BX)(R11*1)
+	VMOVUPS     Z28, (BX)(R12*1)
 	VFMADD213PS Z7, Z6, Z25
 	VFMADD213PS Z7, Z6, Z26
 	VFMADD213PS Z7, Z6, Z27
@@ -895,68 +915,68 @@ several:
 	VFMADD213PS Z10, Z5, Z14
 	VFMADD213PS Z11, Z5, Z15
 	VFMADD213PS Z12, Z5, Z16
-	VMOVUPS     Z13, (CX)(AX*4)
-	VMOVUPS     Z14, (CX)(R10*4)
-	VMOVUPS     Z15, (CX)(R11*4)
-	VMOVUPS     Z16, (CX)(R12*4)
-	LEAQ        (R12)(R8*1), AX
+	VMOVUPS     Z13, (AX)(R9*1)
+	VMOVUPS     Z14, (AX)(R10*1)
+	VMOVUPS     Z15, (AX)(R11*1)
+	VMOVUPS     Z16, (AX)(R12*1)
+	LEAQ        (R12)(DI*1), R9
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, DI
+	CMPQ        R9, SI
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Z9
-	VMOVUPS     (DX)(AX*4), Z10
+	VMOVUPS     (AX)(R9*1), Z9
+	VMOVUPS     (CX)(R9*1), Z10
 	VFMADD231PS Z9, Z0, Z10
-	VMOVUPS     (BX)(AX*4), Z11
+	VMOVUPS     (DX)(R9*1), Z11
 	VMULPS      Z11, Z1, Z11
 	VFMADD231PS Z10, Z2, Z11
-	VMOVUPS     Z11, (BX)(AX*4)
-	VMOVUPS     (SI)(AX*4), Z12
+	VMOVUPS     Z11, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z12
 	VMULPS      Z10, Z4, Z13
 	VMULPS      Z12, Z3, Z12
 	VFMADD213PS Z12, Z10, Z13
-	VMOVUPS     Z13, (SI)(AX*4)
+	VMOVUPS     Z13, (BX)(R9*1)
 	VFMADD213PS Z7, Z6, Z13
 	VSQRTPS     Z13, Z10
 	VADDPS      Z8, Z10, Z10
 	VDIVPS      Z10, Z11, Z10
 	VFMADD213PS Z9, Z5, Z10
-	VMOVUPS     Z10, (CX)(AX*4)
-	LEAQ        (AX)(R8*1), AX
+	VMOVUPS     Z10, (AX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $0x10
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000040
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R11
-	VMOVUPS     (R11)(R10*4), Z9
+	LEAQ        tail16<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Z9
 	VPTESTMD    Z9, Z9, K1
-	VMOVUPS.Z   (CX)(AX*4), K1, Z9
-	VMOVUPS.Z   (DX)(AX*4), K1, Z10
+	VMOVUPS.Z   (AX)(R9*1), K1, Z9
+	VMOVUPS.Z   (CX)(R9*1), K1, Z10
 	VFMADD231PS Z9, Z0, Z10
-	VMOVUPS.Z   (BX)(AX*4), K1, Z0
+	VMOVUPS.Z   (DX)(R9*1), K1, Z0
 	VMULPS      Z0, Z1, Z0
 	VFMADD231PS Z10, Z2, Z0
-	VMOVUPS     Z0, K1, (BX)(AX*4)
-	VMOVUPS.Z   (SI)(AX*4), K1, Z1
+	VMOVUPS     Z0, K1, (DX)(R9*1)
+	VMOVUPS.Z   (BX)(R9*1), K1, Z1
 	VMULPS      Z10, Z4, Z2
 	VMULPS      Z1, Z3, Z1
 	VFMADD213PS Z1, Z10, Z2
-	VMOVUPS     Z2, K1, (SI)(AX*4)
+	VMOVUPS     Z2, K1, (BX)(R9*1)
 	VFMADD213PS Z7, Z6, Z2
 	VSQRTPS     Z2, Z1
 	VADDPS      Z8, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
 	VFMADD213PS Z9, Z5, Z0
-	VMOVUPS     Z0, K1, (CX)(AX*4)
+	VMOVUPS     Z0, K1, (AX)(R9*1)
 
 next:
-	ADDQ $0x10, R9
-	CMPQ R9, R8
+	ADDQ $0x00000040, R8
+	CMPQ R8, DI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -964,41 +984,43 @@ next:
 // func mulRootRatioAVX512(dst *float32, x *float32, y *float32, eps *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·mulRootRatioAVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ y+16(FP), BX
-	MOVQ n+32(FP), SI
-	MOVQ period+40(FP), DI
-	SUBQ $0x10, SI
-	XORQ R8, R8
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+40(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ    R8, AX
+	MOVQ    DI, R8
 	MOVQ    eps+24(FP), R9
-	VMOVUPS (R9)(AX*4), Z0
+	VMOVUPS (R9)(R8*1), Z0
 
 several:
-	LEAQ    (AX)(DI*1), R9
-	LEAQ    (R9)(DI*1), R10
-	LEAQ    (R10)(DI*1), R11
-	CMPQ    R11, SI
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
 	JG      severalDone
-	VMOVUPS (CX)(AX*4), Z1
-	VMOVUPS (CX)(R9*4), Z2
-	VMOVUPS (CX)(R10*4), Z3
-	VMOVUPS (CX)(R11*4), Z4
-	VMOVUPS (DX)(AX*4), Z5
-	VMOVUPS (DX)(R9*4), Z6
-	VMOVUPS (DX)(R10*4), Z7
-	VMOVUPS (DX)(R11*4), Z8
+	VMOVUPS (AX)(R8*1), Z1
+	VMOVUPS (AX)(R9*1), Z2
+	VMOVUPS (AX)(R10*1), Z3
+	VMOVUPS (AX)(R11*1), Z4
+	VMOVUPS (CX)(R8*1), Z5
+	VMOVUPS (CX)(R9*1), Z6
+	VMOVUPS (CX)(R10*1), Z7
+	VMOVUPS (CX)(R11*1), Z8
 	VADDPS  Z0, Z5, Z5
 	VADDPS  Z0, Z6, Z6
 	VADDPS  Z0, Z7, Z7
 	VADDPS  Z0, Z8, Z8
-	VMOVUPS (BX)(AX*4), Z9
-	VMOVUPS (BX)(R9*4), Z10
-	VMOVUPS (BX)(R10*4), Z11
-	VMOVUPS (BX)(R11*4), Z12
+	VMOVUPS (DX)(R8*1), Z9
+	VMOVUPS (DX)(R9*1), Z10
+	VMOVUPS (DX)(R10*1), Z11
+	VMOVUPS (DX)(R11*1), Z12
 	VADDPS  Z0, Z9, Z9
 	VADDPS  Z0, Z10, Z10
 	VADDPS  Z0, Z11, Z11
@@ -1015,50 +1037,50 @@ several:
 	VMULPS  Z6, Z2, Z2
 	VMULPS  Z7, Z3, Z3
 	VMULPS  Z8, Z4, Z4
-	VMOVUPS Z1, (CX)(AX*4)
-	VMOVUPS Z2, (CX)(R9*4)
-	VMOVUPS Z3, (CX)(R10*4)
-	VMOVUPS Z4, (CX)(R11*4)
-	LEAQ    (R11)(DI*1), AX
+	VMOVUPS Z1, (AX)(R8*1)
+	VMOVUPS Z2, (AX)(R9*1)
+	VMOVUPS Z3, (AX)(R10*1)
+	VMOVUPS Z4, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
 	JMP     several
 
 severalDone:
 one:
-	CMPQ    AX, SI
+	CMPQ    R8, BX
 	JG      oneDone
-	VMOVUPS (CX)(AX*4), Z1
-	VMOVUPS (DX)(AX*4), Z2
+	VMOVUPS (AX)(R8*1), Z1
+	VMOVUPS (CX)(R8*1), Z2
 	VADDPS  Z0, Z2, Z2
-	VMOVUPS (BX)(AX*4), Z3
+	VMOVUPS (DX)(R8*1), Z3
 	VADDPS  Z0, Z3, Z3
 	VDIVPS  Z3, Z2, Z2
 	VSQRTPS Z2, Z2
 	VMULPS  Z2, Z1, Z1
-	VMOVUPS Z1, (CX)(AX*4)
-	LEAQ    (AX)(DI*1), AX
+	VMOVUPS Z1, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
 	JMP     one
 
 oneDone:
-	MOVQ      AX, R9
-	SUBQ      SI, R9
-	CMPQ      R9, $0x10
+	MOVQ      R8, R9
+	SUBQ      BX, R9
+	CMPQ      R9, $0x00000040
 	JGE       next
-	LEAQ      tailAVX512<>+0(SB), R10
-	VMOVUPS   (R10)(R9*4), Z1
+	LEAQ      tail16<>+0(SB), R10
+	VMOVUPS   (R10)(R9*1), Z1
 	VPTESTMD  Z1, Z1, K1
-	VMOVUPS.Z (CX)(AX*4), K1, Z1
-	VMOVUPS.Z (DX)(AX*4), K1, Z2
+	VMOVUPS.Z (AX)(R8*1), K1, Z1
+	VMOVUPS.Z (CX)(R8*1), K1, Z2
 	VADDPS    Z0, Z2, Z2
-	VMOVUPS.Z (BX)(AX*4), K1, Z3
+	VMOVUPS.Z (DX)(R8*1), K1, Z3
 	VADDPS    Z0, Z3, Z0
 	VDIVPS    Z0, Z2, Z0
 	VSQRTPS   Z0, Z0
 	VMULPS    Z0, Z1, Z0
-	VMOVUPS   Z0, K1, (CX)(AX*4)
+	VMOVUPS   Z0, K1, (AX)(R8*1)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1066,40 +1088,42 @@ next:
 // func standardizeAVX512(x *float32, mean *float32, scale *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·standardizeAVX512(SB), NOSPLIT, $0-40
-	MOVQ x+0(FP), CX
-	MOVQ mean+8(FP), DX
-	MOVQ scale+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x10, SI
-	MOVQ $0x00000010, DI
-	XORQ R8, R8
+	MOVQ x+0(FP), AX
+	MOVQ mean+8(FP), CX
+	MOVQ scale+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ         (AX)(DI*1), R9
-	LEAQ         (R9)(DI*1), R10
-	LEAQ         (R10)(DI*1), R11
-	CMPQ         R11, SI
+	LEAQ         (R8)(SI*1), R9
+	LEAQ         (R9)(SI*1), R10
+	LEAQ         (R10)(SI*1), R11
+	CMPQ         R11, BX
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (CX)(R9*4), Z1
-	VMOVUPS      (CX)(R10*4), Z2
-	VMOVUPS      (CX)(R11*4), Z3
-	VMOVUPS      (DX)(AX*4), Z4
-	VMOVUPS      (DX)(R9*4), Z5
-	VMOVUPS      (DX)(R10*4), Z6
-	VMOVUPS      (DX)(R11*4), Z7
+	VMOVUPS      (AX)(R8*1), Z0
+	VMOVUPS      (AX)(R9*1), Z1
+	VMOVUPS      (AX)(R10*1), Z2
+	VMOVUPS      (AX)(R11*1), Z3
+	VMOVUPS      (CX)(R8*1), Z4
+	VMOVUPS      (CX)(R9*1), Z5
+	VMOVUPS      (CX)(R10*1), Z6
+	VMOVUPS      (CX)(R11*1), Z7
 	VSUBPS       Z4, Z0, Z4
 	VSUBPS       Z5, Z1, Z5
 	VSUBPS       Z6, Z2, Z6
 	VSUBPS       Z7, Z3, Z7
-	VMOVUPS      (BX)(AX*4), Z14
-	VMOVUPS      (BX)(R9*4), Z15
-	VMOVUPS      (BX)(R10*4), Z16
-	VMOVUPS      (BX)(R11*4), Z17
+	VMOVUPS      (DX)(R8*1), Z14
+	VMOVUPS      (DX)(R9*1), Z15
+	VMOVUPS      (DX)(R10*1), Z16
+	VMOVUPS      (DX)(R11*1), Z17
 	VMULPS       Z14, Z4, Z4
 	VMULPS       Z15, Z5, Z5
 	VMULPS       Z16, Z6, Z6
@@ -1113,50 +1137,50 @@ several:
 	VBLENDMPS    Z6, Z14, K1, Z10
 	VCMPPS       $0x00, Z3, Z3, K1
 	VBLENDMPS    Z7, Z14, K1, Z11
-	VMOVUPS      Z8, (CX)(AX*4)
-	VMOVUPS      Z9, (CX)(R9*4)
-	VMOVUPS      Z10, (CX)(R10*4)
-	VMOVUPS      Z11, (CX)(R11*4)
-	LEAQ         (R11)(DI*1), AX
+	VMOVUPS      Z8, (AX)(R8*1)
+	VMOVUPS      Z9, (AX)(R9*1)
+	VMOVUPS      Z10, (AX)(R10*1)
+	VMOVUPS      Z11, (AX)(R11*1)
+	LEAQ         (R11)(SI*1), R8
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, SI
+	CMPQ         R8, BX
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (DX)(AX*4), Z1
+	VMOVUPS      (AX)(R8*1), Z0
+	VMOVUPS      (CX)(R8*1), Z1
 	VSUBPS       Z1, Z0, Z1
-	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      (DX)(R8*1), Z2
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VCMPPS       $0x00, Z0, Z0, K1
 	VBLENDMPS    Z1, Z2, K1, Z12
-	VMOVUPS      Z12, (CX)(AX*4)
-	LEAQ         (AX)(DI*1), AX
+	VMOVUPS      Z12, (AX)(R8*1)
+	LEAQ         (R8)(SI*1), R8
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R9
-	SUBQ         SI, R9
-	CMPQ         R9, $0x10
+	MOVQ         R8, R9
+	SUBQ         BX, R9
+	CMPQ         R9, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R10
-	VMOVUPS      (R10)(R9*4), Z0
+	LEAQ         tail16<>+0(SB), R10
+	VMOVUPS      (R10)(R9*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z0
-	VMOVUPS.Z    (DX)(AX*4), K1, Z1
+	VMOVUPS.Z    (AX)(R8*1), K1, Z0
+	VMOVUPS.Z    (CX)(R8*1), K1, Z1
 	VSUBPS       Z1, Z0, Z1
-	VMOVUPS.Z    (BX)(AX*4), K1, Z2
+	VMOVUPS.Z    (DX)(R8*1), K1, Z2
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VCMPPS       $0x00, Z0, Z0, K2
 	VBLENDMPS    Z1, Z2, K2, Z13
-	VMOVUPS      Z13, K1, (CX)(AX*4)
+	VMOVUPS      Z13, K1, (AX)(R8*1)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1164,65 +1188,67 @@ next:
 // func rectifyAVX512(x *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·rectifyAVX512(SB), NOSPLIT, $0-24
-	MOVQ x+0(FP), CX
-	MOVQ n+8(FP), DX
-	MOVQ period+16(FP), BX
-	SUBQ $0x10, DX
-	MOVQ $0x00000010, BX
-	XORQ SI, SI
+	MOVQ x+0(FP), AX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ period+16(FP), DX
+	SHLQ $0x02, DX
+	SUBQ $0x00000040, CX
+	MOVQ $0x00000040, DX
+	MOVQ $0x00000000, BX
 
 lanes:
-	MOVQ SI, AX
+	MOVQ BX, SI
 
 several:
-	LEAQ         (AX)(BX*1), DI
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	CMPQ         R9, DX
+	LEAQ         (SI)(DX*1), DI
+	LEAQ         (DI)(DX*1), R8
+	LEAQ         (R8)(DX*1), R9
+	CMPQ         R9, CX
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (CX)(DI*4), Z1
-	VMOVUPS      (CX)(R8*4), Z2
-	VMOVUPS      (CX)(R9*4), Z3
+	VMOVUPS      (AX)(SI*1), Z0
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (AX)(R9*1), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VMAXPS       Z0, Z4, Z0
 	VMAXPS       Z1, Z4, Z1
 	VMAXPS       Z2, Z4, Z2
 	VMAXPS       Z3, Z4, Z3
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, (CX)(DI*4)
-	VMOVUPS      Z2, (CX)(R8*4)
-	VMOVUPS      Z3, (CX)(R9*4)
-	LEAQ         (R9)(BX*1), AX
+	VMOVUPS      Z0, (AX)(SI*1)
+	VMOVUPS      Z1, (AX)(DI*1)
+	VMOVUPS      Z2, (AX)(R8*1)
+	VMOVUPS      Z3, (AX)(R9*1)
+	LEAQ         (R9)(DX*1), SI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, DX
+	CMPQ         SI, CX
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (AX)(SI*1), Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (CX)(AX*4)
-	LEAQ         (AX)(BX*1), AX
+	VMOVUPS      Z0, (AX)(SI*1)
+	LEAQ         (SI)(DX*1), SI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, DI
-	SUBQ         DX, DI
-	CMPQ         DI, $0x10
+	MOVQ         SI, DI
+	SUBQ         CX, DI
+	CMPQ         DI, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R8
-	VMOVUPS      (R8)(DI*4), Z0
+	LEAQ         tail16<>+0(SB), R8
+	VMOVUPS      (R8)(DI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VMOVUPS.Z    (AX)(SI*1), K1, Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, K1, (CX)(AX*4)
+	VMOVUPS      Z0, K1, (AX)(SI*1)
 
 next:
-	ADDQ $0x10, SI
-	CMPQ SI, BX
+	ADDQ $0x00000040, BX
+	CMPQ BX, DX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1230,31 +1256,33 @@ next:
 // func keepActiveAVX512(dst *float32, x *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·keepActiveAVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ n+16(FP), BX
-	MOVQ period+24(FP), SI
-	SUBQ $0x10, BX
-	MOVQ $0x00000010, SI
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ DI, AX
+	MOVQ SI, DI
 
 several:
-	LEAQ         (AX)(SI*1), R8
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
 	JG           severalDone
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      (DX)(R8*4), Z1
-	VMOVUPS      (DX)(R9*4), Z2
-	VMOVUPS      (DX)(R10*4), Z3
-	VMOVUPS      (CX)(AX*4), Z4
-	VMOVUPS      (CX)(R8*4), Z5
-	VMOVUPS      (CX)(R9*4), Z6
-	VMOVUPS      (CX)(R10*4), Z7
+	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(R8*1), Z1
+	VMOVUPS      (CX)(R9*1), Z2
+	VMOVUPS      (CX)(R10*1), Z3
+	VMOVUPS      (AX)(DI*1), Z4
+	VMOVUPS      (AX)(R8*1), Z5
+	VMOVUPS      (AX)(R9*1), Z6
+	VMOVUPS      (AX)(R10*1), Z7
 	VBROADCASTSS f00000000<>+0(SB), Z8
 	VBROADCASTSS f00000000<>+0(SB), Z8
 	VCMPPS       $0x11, Z0, Z8, K1
@@ -1265,46 +1293,46 @@ several:
 	VBLENDMPS    Z6, Z8, K1, Z11
 	VCMPPS       $0x11, Z3, Z8, K1
 	VBLENDMPS    Z7, Z8, K1, Z12
-	VMOVUPS      Z9, (CX)(AX*4)
-	VMOVUPS      Z10, (CX)(R8*4)
-	VMOVUPS      Z11, (CX)(R9*4)
-	VMOVUPS      Z12, (CX)(R10*4)
-	LEAQ         (R10)(SI*1), AX
+	VMOVUPS      Z9, (AX)(DI*1)
+	VMOVUPS      Z10, (AX)(R8*1)
+	VMOVUPS      Z11, (AX)(R9*1)
+	VMOVUPS      Z12, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, BX
+	CMPQ         DI, DX
 	JG           oneDone
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      (CX)(AX*4), Z1
+	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (AX)(DI*1), Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VCMPPS       $0x11, Z0, Z2, K1
 	VBLENDMPS    Z1, Z2, K1, Z13
-	VMOVUPS      Z13, (CX)(AX*4)
-	LEAQ         (AX)(SI*1), AX
+	VMOVUPS      Z13, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $0x10
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R9
-	VMOVUPS      (R9)(R8*4), Z0
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (DX)(AX*4), K1, Z0
-	VMOVUPS.Z    (CX)(AX*4), K1, Z1
+	VMOVUPS.Z    (CX)(DI*1), K1, Z0
+	VMOVUPS.Z    (AX)(DI*1), K1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VCMPPS       $0x11, Z0, Z2, K2
 	VBLENDMPS    Z1, Z2, K2, Z14
-	VMOVUPS      Z14, K1, (CX)(AX*4)
+	VMOVUPS      Z14, K1, (AX)(DI*1)
 
 next:
-	ADDQ $0x10, DI
-	CMPQ DI, SI
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1312,49 +1340,51 @@ next:
 // func squaredErrorAVX512(z *float32, y *float32, loss *float32, scale float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·squaredErrorAVX512(SB), NOSPLIT, $0-48
-	MOVQ         z+0(FP), CX
-	MOVQ         y+8(FP), DX
-	MOVQ         loss+16(FP), BX
+	MOVQ         z+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         loss+16(FP), DX
 	VBROADCASTSS scale+24(FP), Z0
-	MOVQ         n+32(FP), SI
-	MOVQ         period+40(FP), DI
-	SUBQ         $0x10, SI
-	MOVQ         $0x00000010, DI
-	XORQ         R8, R8
+	MOVQ         n+32(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         period+40(FP), SI
+	SHLQ         $0x02, SI
+	SUBQ         $0x00000040, BX
+	MOVQ         $0x00000040, SI
+	MOVQ         $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ        (AX)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	CMPQ        R11, SI
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
 	JG          severalDone
-	VMOVUPS     (CX)(AX*4), Z1
-	VMOVUPS     (CX)(R9*4), Z2
-	VMOVUPS     (CX)(R10*4), Z3
-	VMOVUPS     (CX)(R11*4), Z4
-	VMOVUPS     (DX)(AX*4), Z5
-	VMOVUPS     (DX)(R9*4), Z6
-	VMOVUPS     (DX)(R10*4), Z7
-	VMOVUPS     (DX)(R11*4), Z8
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     (AX)(R10*1), Z3
+	VMOVUPS     (AX)(R11*1), Z4
+	VMOVUPS     (CX)(R8*1), Z5
+	VMOVUPS     (CX)(R9*1), Z6
+	VMOVUPS     (CX)(R10*1), Z7
+	VMOVUPS     (CX)(R11*1), Z8
 	VSUBPS      Z5, Z1, Z1
 	VSUBPS      Z6, Z2, Z2
 	VSUBPS      Z7, Z3, Z3
 	VSUBPS      Z8, Z4, Z4
-	VMOVUPS     (BX)(AX*4), Z5
-	VMOVUPS     (BX)(R9*4), Z6
-	VMOVUPS     (BX)(R10*4), Z7
-	VMOVUPS     (BX)(R11*4), Z8
+	VMOVUPS     (DX)(R8*1), Z5
+	VMOVUPS     (DX)(R9*1), Z6
+	VMOVUPS     (DX)(R10*1), Z7
+	VMOVUPS     (DX)(R11*1), Z8
 	VFMADD231PS Z1, Z1, Z5
 	VFMADD231PS Z2, Z2, Z6
 	VFMADD231PS Z3, Z3, Z7
 	VFMADD231PS Z4, Z4, Z8
-	VMOVUPS     Z5, (BX)(AX*4)
-	VMOVUPS     Z6, (BX)(R9*4)
-	VMOVUPS     Z7, (BX)(R10*4)
-	VMOVUPS     Z8, (BX)(R11*4)
+	VMOVUPS     Z5, (DX)(R8*1)
+	VMOVUPS     Z6, (DX)(R9*1)
+	VMOVUPS     Z7, (DX)(R10*1)
+	VMOVUPS     Z8, (DX)(R11*1)
 	VADDPS      Z1, Z1, Z1
 	VADDPS      Z2, Z2, Z2
 	VADDPS      Z3, Z3, Z3
@@ -1363,50 +1393,50 @@ several:
 	VMULPS      Z0, Z2, Z2
 	VMULPS      Z0, Z3, Z3
 	VMULPS      Z0, Z4, Z4
-	VMOVUPS     Z1, (CX)(AX*4)
-	VMOVUPS     Z2, (CX)(R9*4)
-	VMOVUPS     Z3, (CX)(R10*4)
-	VMOVUPS     Z4, (CX)(R11*4)
-	LEAQ        (R11)(DI*1), AX
+	VMOVUPS     Z1, (AX)(R8*1)
+	VMOVUPS     Z2, (AX)(R9*1)
+	VMOVUPS     Z3, (AX)(R10*1)
+	VMOVUPS     Z4, (AX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, SI
+	CMPQ        R8, BX
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Z1
-	VMOVUPS     (DX)(AX*4), Z2
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (CX)(R8*1), Z2
 	VSUBPS      Z2, Z1, Z1
-	VMOVUPS     (BX)(AX*4), Z2
+	VMOVUPS     (DX)(R8*1), Z2
 	VFMADD231PS Z1, Z1, Z2
-	VMOVUPS     Z2, (BX)(AX*4)
+	VMOVUPS     Z2, (DX)(R8*1)
 	VADDPS      Z1, Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, (CX)(AX*4)
-	LEAQ        (AX)(DI*1), AX
+	VMOVUPS     Z1, (AX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $0x10
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000040
 	JGE         next
-	LEAQ        tailAVX512<>+0(SB), R10
-	VMOVUPS     (R10)(R9*4), Z1
+	LEAQ        tail16<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Z1
 	VPTESTMD    Z1, Z1, K1
-	VMOVUPS.Z   (CX)(AX*4), K1, Z1
-	VMOVUPS.Z   (DX)(AX*4), K1, Z2
+	VMOVUPS.Z   (AX)(R8*1), K1, Z1
+	VMOVUPS.Z   (CX)(R8*1), K1, Z2
 	VSUBPS      Z2, Z1, Z1
-	VMOVUPS.Z   (BX)(AX*4), K1, Z2
+	VMOVUPS.Z   (DX)(R8*1), K1, Z2
 	VFMADD231PS Z1, Z1, Z2
-	VMOVUPS     Z2, K1, (BX)(AX*4)
+	VMOVUPS     Z2, K1, (DX)(R8*1)
 	VADDPS      Z1, Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, K1, (CX)(AX*4)
+	VMOVUPS     Z1, K1, (AX)(R8*1)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1414,27 +1444,29 @@ next:
 // func logitOddsAVX512(odds *float32, z *float32, n int, period int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·logitOddsAVX512(SB), NOSPLIT, $0-32
-	MOVQ odds+0(FP), CX
-	MOVQ z+8(FP), DX
-	MOVQ n+16(FP), BX
-	MOVQ period+24(FP), SI
-	SUBQ $0x10, BX
-	MOVQ $0x00000010, SI
-	XORQ DI, DI
+	MOVQ odds+0(FP), AX
+	MOVQ z+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ DI, AX
+	MOVQ SI, DI
 
 several:
-	LEAQ         (AX)(SI*1), R8
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
 	JG           severalDone
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      (DX)(R8*4), Z1
-	VMOVUPS      (DX)(R9*4), Z2
-	VMOVUPS      (DX)(R10*4), Z3
+	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(R8*1), Z1
+	VMOVUPS      (CX)(R9*1), Z2
+	VMOVUPS      (CX)(R10*1), Z3
 	VBROADCASTSS f80000000<>+0(SB), Z4
 	VORPS        Z4, Z0, Z0
 	VORPS        Z4, Z1, Z1
@@ -1508,18 +1540,18 @@ several:
 	VMULPS       Z4, Z3, Z2
 	VMULPS       Z6, Z12, Z3
 	VMULPS       Z5, Z1, Z1
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z2, (CX)(R8*4)
-	VMOVUPS      Z3, (CX)(R9*4)
-	VMOVUPS      Z1, (CX)(R10*4)
-	LEAQ         (R10)(SI*1), AX
+	VMOVUPS      Z0, (AX)(DI*1)
+	VMOVUPS      Z2, (AX)(R8*1)
+	VMOVUPS      Z3, (AX)(R9*1)
+	VMOVUPS      Z1, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, BX
+	CMPQ         DI, DX
 	JG           oneDone
-	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      (CX)(DI*1), Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VORPS        Z1, Z0, Z0
 	VBROADCASTSS fc2ae0000<>+0(SB), Z1
@@ -1548,19 +1580,19 @@ one:
 	VFMADD213PS  Z0, Z1, Z3
 	VPSLLD       $0x17, Z2, Z0
 	VMULPS       Z0, Z3, Z0
-	VMOVUPS      Z0, (CX)(AX*4)
-	LEAQ         (AX)(SI*1), AX
+	VMOVUPS      Z0, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $0x10
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R9
-	VMOVUPS      (R9)(R8*4), Z0
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (DX)(AX*4), K1, Z0
+	VMOVUPS.Z    (CX)(DI*1), K1, Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VORPS        Z1, Z0, Z0
 	VBROADCASTSS fc2ae0000<>+0(SB), Z1
@@ -1589,11 +1621,11 @@ oneDone:
 	VFMADD213PS  Z0, Z1, Z3
 	VPSLLD       $0x17, Z2, Z0
 	VMULPS       Z0, Z3, Z0
-	VMOVUPS      Z0, K1, (CX)(AX*4)
+	VMOVUPS      Z0, K1, (AX)(DI*1)
 
 next:
-	ADDQ $0x10, DI
-	CMPQ DI, SI
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1634,35 +1666,37 @@ GLOBL f3f7ffffb<>(SB), RODATA|NOPTR, $4
 // func logitSlopeAVX512(z *float32, odds *float32, y *float32, loss *float32, excess *float32, scale float32, n int, period int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·logitSlopeAVX512(SB), NOSPLIT, $0-64
-	MOVQ         z+0(FP), CX
-	MOVQ         odds+8(FP), DX
-	MOVQ         y+16(FP), BX
-	MOVQ         loss+24(FP), SI
-	MOVQ         excess+32(FP), DI
+	MOVQ         z+0(FP), AX
+	MOVQ         odds+8(FP), CX
+	MOVQ         y+16(FP), DX
+	MOVQ         loss+24(FP), BX
+	MOVQ         excess+32(FP), SI
 	VBROADCASTSS scale+40(FP), Z0
-	MOVQ         n+48(FP), R8
-	MOVQ         period+56(FP), R9
-	SUBQ         $0x10, R8
-	MOVQ         $0x00000010, R9
-	XORQ         R10, R10
+	MOVQ         n+48(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         period+56(FP), R8
+	SHLQ         $0x02, R8
+	SUBQ         $0x00000040, DI
+	MOVQ         $0x00000040, R8
+	MOVQ         $0x00000000, R9
 
 lanes:
-	MOVQ R10, AX
+	MOVQ R9, R10
 
 several:
-	LEAQ         (AX)(R9*1), R11
-	LEAQ         (R11)(R9*1), R12
-	LEAQ         (R12)(R9*1), R13
-	CMPQ         R13, R8
+	LEAQ         (R10)(R8*1), R11
+	LEAQ         (R11)(R8*1), R12
+	LEAQ         (R12)(R8*1), R13
+	CMPQ         R13, DI
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Z1
-	VMOVUPS      (CX)(R11*4), Z2
-	VMOVUPS      (CX)(R12*4), Z3
-	VMOVUPS      (CX)(R13*4), Z4
-	VMOVUPS      (BX)(AX*4), Z5
-	VMOVUPS      (BX)(R11*4), Z6
-	VMOVUPS      (BX)(R12*4), Z7
-	VMOVUPS      (BX)(R13*4), Z8
+	VMOVUPS      (AX)(R10*1), Z1
+	VMOVUPS      (AX)(R11*1), Z2
+	VMOVUPS      (AX)(R12*1), Z3
+	VMOVUPS      (AX)(R13*1), Z4
+	VMOVUPS      (DX)(R10*1), Z5
+	VMOVUPS      (DX)(R11*1), Z6
+	VMOVUPS      (DX)(R12*1), Z7
+	VMOVUPS      (DX)(R13*1), Z8
 	VPSLLD       $0x08, Z5, Z5
 	VPSLLD       $0x08, Z6, Z6
 	VPSLLD       $0x08, Z7, Z7
@@ -1676,39 +1710,39 @@ several:
 	VMAXPS       Z2, Z15, Z17
 	VMAXPS       Z3, Z15, Z18
 	VMAXPS       Z4, Z15, Z15
-	VMOVUPS      (SI)(AX*4), Z19
-	VMOVUPS      (SI)(R11*4), Z20
-	VMOVUPS      (SI)(R12*4), Z21
-	VMOVUPS      (SI)(R13*4), Z22
+	VMOVUPS      (BX)(R10*1), Z19
+	VMOVUPS      (BX)(R11*1), Z20
+	VMOVUPS      (BX)(R12*1), Z21
+	VMOVUPS      (BX)(R13*1), Z22
 	VADDPS       Z16, Z19, Z16
 	VADDPS       Z17, Z20, Z17
 	VADDPS       Z18, Z21, Z18
 	VADDPS       Z15, Z22, Z15
-	VMOVUPS      Z16, (SI)(AX*4)
-	VMOVUPS      Z17, (SI)(R11*4)
-	VMOVUPS      Z18, (SI)(R12*4)
-	VMOVUPS      Z15, (SI)(R13*4)
-	VMOVUPS      (DX)(AX*4), Z15
-	VMOVUPS      (DX)(R11*4), Z16
-	VMOVUPS      (DX)(R12*4), Z17
-	VMOVUPS      (DX)(R13*4), Z18
+	VMOVUPS      Z16, (BX)(R10*1)
+	VMOVUPS      Z17, (BX)(R11*1)
+	VMOVUPS      Z18, (BX)(R12*1)
+	VMOVUPS      Z15, (BX)(R13*1)
+	VMOVUPS      (CX)(R10*1), Z15
+	VMOVUPS      (CX)(R11*1), Z16
+	VMOVUPS      (CX)(R12*1), Z17
+	VMOVUPS      (CX)(R13*1), Z18
 	VBROADCASTSS f3f800000<>+0(SB), Z19
 	VADDPS       Z19, Z15, Z20
 	VADDPS       Z19, Z16, Z21
 	VADDPS       Z19, Z17, Z22
 	VADDPS       Z19, Z18, Z19
-	VMOVUPS      (DI)(AX*4), Z23
-	VMOVUPS      (DI)(R11*4), Z24
-	VMOVUPS      (DI)(R12*4), Z25
-	VMOVUPS      (DI)(R13*4), Z26
+	VMOVUPS      (SI)(R10*1), Z23
+	VMOVUPS      (SI)(R11*1), Z24
+	VMOVUPS      (SI)(R12*1), Z25
+	VMOVUPS      (SI)(R13*1), Z26
 	VFMADD213PS  Z15, Z20, Z23
 	VFMADD213PS  Z16, Z21, Z24
 	VFMADD213PS  Z17, Z22, Z25
 	VFMADD213PS  Z18, Z19, Z26
-	VMOVUPS      Z23, (DI)(AX*4)
-	VMOVUPS      Z24, (DI)(R11*4)
-	VMOVUPS      Z25, (DI)(R12*4)
-	VMOVUPS      Z26, (DI)(R13*4)
+	VMOVUPS      Z23, (SI)(R10*1)
+	VMOVUPS      Z24, (SI)(R11*1)
+	VMOVUPS      Z25, (SI)(R12*1)
+	VMOVUPS      Z26, (SI)(R13*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z23
 	VPMOVD2M     Z1, K1
 	VBLENDMPS    Z15, Z23, K1, Z9
@@ -1730,76 +1764,76 @@ several:
 	VMULPS       Z6, Z2, Z2
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z8, Z4, Z4
-	VMOVUPS      Z1, (CX)(AX*4)
-	VMOVUPS      Z2, (CX)(R11*4)
-	VMOVUPS      Z3, (CX)(R12*4)
-	VMOVUPS      Z4, (CX)(R13*4)
-	LEAQ         (R13)(R9*1), AX
+	VMOVUPS      Z1, (AX)(R10*1)
+	VMOVUPS      Z2, (AX)(R11*1)
+	VMOVUPS      Z3, (AX)(R12*1)
+	VMOVUPS      Z4, (AX)(R13*1)
+	LEAQ         (R13)(R8*1), R10
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, R8
+	CMPQ         R10, DI
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Z1
-	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      (AX)(R10*1), Z1
+	VMOVUPS      (DX)(R10*1), Z2
 	VPSLLD       $0x08, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VMAXPS       Z1, Z3, Z3
-	VMOVUPS      (SI)(AX*4), Z4
+	VMOVUPS      (BX)(R10*1), Z4
 	VADDPS       Z3, Z4, Z3
-	VMOVUPS      Z3, (SI)(AX*4)
-	VMOVUPS      (DX)(AX*4), Z3
+	VMOVUPS      Z3, (BX)(R10*1)
+	VMOVUPS      (CX)(R10*1), Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VADDPS       Z4, Z3, Z4
-	VMOVUPS      (DI)(AX*4), Z5
+	VMOVUPS      (SI)(R10*1), Z5
 	VFMADD213PS  Z3, Z4, Z5
-	VMOVUPS      Z5, (DI)(AX*4)
+	VMOVUPS      Z5, (SI)(R10*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z5
 	VPMOVD2M     Z1, K1
 	VBLENDMPS    Z3, Z5, K1, Z13
 	VDIVPS       Z4, Z13, Z1
 	VXORPS       Z2, Z0, Z2
 	VMULPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (CX)(AX*4)
-	LEAQ         (AX)(R9*1), AX
+	VMOVUPS      Z1, (AX)(R10*1)
+	LEAQ         (R10)(R8*1), R10
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R11
-	SUBQ         R8, R11
-	CMPQ         R11, $0x10
+	MOVQ         R10, R11
+	SUBQ         DI, R11
+	CMPQ         R11, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R12
-	VMOVUPS      (R12)(R11*4), Z1
+	LEAQ         tail16<>+0(SB), R12
+	VMOVUPS      (R12)(R11*1), Z1
 	VPTESTMD     Z1, Z1, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z1
-	VMOVUPS.Z    (BX)(AX*4), K1, Z2
+	VMOVUPS.Z    (AX)(R10*1), K1, Z1
+	VMOVUPS.Z    (DX)(R10*1), K1, Z2
 	VPSLLD       $0x08, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VMAXPS       Z1, Z3, Z3
-	VMOVUPS.Z    (SI)(AX*4), K1, Z4
+	VMOVUPS.Z    (BX)(R10*1), K1, Z4
 	VADDPS       Z3, Z4, Z3
-	VMOVUPS      Z3, K1, (SI)(AX*4)
-	VMOVUPS.Z    (DX)(AX*4), K1, Z3
+	VMOVUPS      Z3, K1, (BX)(R10*1)
+	VMOVUPS.Z    (CX)(R10*1), K1, Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VADDPS       Z4, Z3, Z4
-	VMOVUPS.Z    (DI)(AX*4), K1, Z5
+	VMOVUPS.Z    (SI)(R10*1), K1, Z5
 	VFMADD213PS  Z3, Z4, Z5
-	VMOVUPS      Z5, K1, (DI)(AX*4)
+	VMOVUPS      Z5, K1, (SI)(R10*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z5
 	VPMOVD2M     Z1, K2
 	VBLENDMPS    Z3, Z5, K2, Z14
 	VDIVPS       Z4, Z14, Z1
 	VXORPS       Z2, Z0, Z2
 	VMULPS       Z2, Z1, Z1
-	VMOVUPS      Z1, K1, (CX)(AX*4)
+	VMOVUPS      Z1, K1, (AX)(R10*1)
 
 next:
-	ADDQ $0x10, R10
-	CMPQ R10, R9
+	ADDQ $0x00000040, R9
+	CMPQ R9, R8
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1807,35 +1841,37 @@ next:
 // func logitScoreAVX512(z *float32, odds *float32, y *float32, loss *float32, excess *float32, hits *float32, n int, period int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·logitScoreAVX512(SB), NOSPLIT, $0-64
-	MOVQ z+0(FP), CX
-	MOVQ odds+8(FP), DX
-	MOVQ y+16(FP), BX
-	MOVQ loss+24(FP), SI
-	MOVQ excess+32(FP), DI
-	MOVQ hits+40(FP), R8
-	MOVQ n+48(FP), R9
-	MOVQ period+56(FP), R10
-	SUBQ $0x10, R9
-	MOVQ $0x00000010, R10
-	XORQ R11, R11
+	MOVQ z+0(FP), AX
+	MOVQ odds+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ loss+24(FP), BX
+	MOVQ excess+32(FP), SI
+	MOVQ hits+40(FP), DI
+	MOVQ n+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ period+56(FP), R9
+	SHLQ $0x02, R9
+	SUBQ $0x00000040, R8
+	MOVQ $0x00000040, R9
+	MOVQ $0x00000000, R10
 
 lanes:
-	MOVQ R11, AX
+	MOVQ R10, R11
 
 several:
-	LEAQ         (AX)(R10*1), R12
-	LEAQ         (R12)(R10*1), R13
-	LEAQ         (R13)(R10*1), R14
-	CMPQ         R14, R9
+	LEAQ         (R11)(R9*1), R12
+	LEAQ         (R12)(R9*1), R13
+	LEAQ         (R13)(R9*1), R14
+	CMPQ         R14, R8
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (CX)(R12*4), Z1
-	VMOVUPS      (CX)(R13*4), Z2
-	VMOVUPS      (CX)(R14*4), Z3
-	VMOVUPS      (BX)(AX*4), Z4
-	VMOVUPS      (BX)(R12*4), Z5
-	VMOVUPS      (BX)(R13*4), Z6
-	VMOVUPS      (BX)(R14*4), Z7
+	VMOVUPS      (AX)(R11*1), Z0
+	VMOVUPS      (AX)(R12*1), Z1
+	VMOVUPS      (AX)(R13*1), Z2
+	VMOVUPS      (AX)(R14*1), Z3
+	VMOVUPS      (DX)(R11*1), Z4
+	VMOVUPS      (DX)(R12*1), Z5
+	VMOVUPS      (DX)(R13*1), Z6
+	VMOVUPS      (DX)(R14*1), Z7
 	VBROADCASTSS f3f800000<>+0(SB), Z8
 	VSUBPS       Z4, Z8, Z9
 	VSUBPS       Z5, Z8, Z10
@@ -1850,18 +1886,18 @@ several:
 	VBLENDMPS    Z6, Z11, K1, Z14
 	VCMPPS       $0x11, Z3, Z18, K1
 	VBLENDMPS    Z7, Z8, K1, Z15
-	VMOVUPS      (R8)(AX*4), Z8
-	VMOVUPS      (R8)(R12*4), Z9
-	VMOVUPS      (R8)(R13*4), Z10
-	VMOVUPS      (R8)(R14*4), Z11
+	VMOVUPS      (DI)(R11*1), Z8
+	VMOVUPS      (DI)(R12*1), Z9
+	VMOVUPS      (DI)(R13*1), Z10
+	VMOVUPS      (DI)(R14*1), Z11
 	VADDPS       Z12, Z8, Z8
 	VADDPS       Z13, Z9, Z9
 	VADDPS       Z14, Z10, Z10
 	VADDPS       Z15, Z11, Z11
-	VMOVUPS      Z8, (R8)(AX*4)
-	VMOVUPS      Z9, (R8)(R12*4)
-	VMOVUPS      Z10, (R8)(R13*4)
-	VMOVUPS      Z11, (R8)(R14*4)
+	VMOVUPS      Z8, (DI)(R11*1)
+	VMOVUPS      Z9, (DI)(R12*1)
+	VMOVUPS      Z10, (DI)(R13*1)
+	VMOVUPS      Z11, (DI)(R14*1)
 	VPSLLD       $0x08, Z4, Z4
 	VPSLLD       $0x08, Z5, Z5
 	VPSLLD       $0x08, Z6, Z6
@@ -1875,107 +1911,107 @@ several:
 	VMAXPS       Z1, Z4, Z1
 	VMAXPS       Z2, Z4, Z2
 	VMAXPS       Z3, Z4, Z3
-	VMOVUPS      (SI)(AX*4), Z4
-	VMOVUPS      (SI)(R12*4), Z5
-	VMOVUPS      (SI)(R13*4), Z6
-	VMOVUPS      (SI)(R14*4), Z7
+	VMOVUPS      (BX)(R11*1), Z4
+	VMOVUPS      (BX)(R12*1), Z5
+	VMOVUPS      (BX)(R13*1), Z6
+	VMOVUPS      (BX)(R14*1), Z7
 	VADDPS       Z0, Z4, Z0
 	VADDPS       Z1, Z5, Z1
 	VADDPS       Z2, Z6, Z2
 	VADDPS       Z3, Z7, Z3
-	VMOVUPS      Z0, (SI)(AX*4)
-	VMOVUPS      Z1, (SI)(R12*4)
-	VMOVUPS      Z2, (SI)(R13*4)
-	VMOVUPS      Z3, (SI)(R14*4)
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      (DX)(R12*4), Z1
-	VMOVUPS      (DX)(R13*4), Z2
-	VMOVUPS      (DX)(R14*4), Z3
+	VMOVUPS      Z0, (BX)(R11*1)
+	VMOVUPS      Z1, (BX)(R12*1)
+	VMOVUPS      Z2, (BX)(R13*1)
+	VMOVUPS      Z3, (BX)(R14*1)
+	VMOVUPS      (CX)(R11*1), Z0
+	VMOVUPS      (CX)(R12*1), Z1
+	VMOVUPS      (CX)(R13*1), Z2
+	VMOVUPS      (CX)(R14*1), Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VADDPS       Z4, Z0, Z5
 	VADDPS       Z4, Z1, Z6
 	VADDPS       Z4, Z2, Z7
 	VADDPS       Z4, Z3, Z4
-	VMOVUPS      (DI)(AX*4), Z8
-	VMOVUPS      (DI)(R12*4), Z9
-	VMOVUPS      (DI)(R13*4), Z10
-	VMOVUPS      (DI)(R14*4), Z11
+	VMOVUPS      (SI)(R11*1), Z8
+	VMOVUPS      (SI)(R12*1), Z9
+	VMOVUPS      (SI)(R13*1), Z10
+	VMOVUPS      (SI)(R14*1), Z11
 	VFMADD213PS  Z0, Z5, Z8
 	VFMADD213PS  Z1, Z6, Z9
 	VFMADD213PS  Z2, Z7, Z10
 	VFMADD213PS  Z3, Z4, Z11
-	VMOVUPS      Z8, (DI)(AX*4)
-	VMOVUPS      Z9, (DI)(R12*4)
-	VMOVUPS      Z10, (DI)(R13*4)
-	VMOVUPS      Z11, (DI)(R14*4)
-	LEAQ         (R14)(R10*1), AX
+	VMOVUPS      Z8, (SI)(R11*1)
+	VMOVUPS      Z9, (SI)(R12*1)
+	VMOVUPS      Z10, (SI)(R13*1)
+	VMOVUPS      Z11, (SI)(R14*1)
+	LEAQ         (R14)(R9*1), R11
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, R9
+	CMPQ         R11, R8
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (BX)(AX*4), Z1
+	VMOVUPS      (AX)(R11*1), Z0
+	VMOVUPS      (DX)(R11*1), Z1
 	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VSUBPS       Z1, Z2, Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x11, Z0, Z3, K1
 	VBLENDMPS    Z1, Z2, K1, Z16
-	VMOVUPS      (R8)(AX*4), Z2
+	VMOVUPS      (DI)(R11*1), Z2
 	VADDPS       Z16, Z2, Z2
-	VMOVUPS      Z2, (R8)(AX*4)
+	VMOVUPS      Z2, (DI)(R11*1)
 	VPSLLD       $0x08, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      (SI)(AX*4), Z1
+	VMOVUPS      (BX)(R11*1), Z1
 	VADDPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (SI)(AX*4)
-	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      Z0, (BX)(R11*1)
+	VMOVUPS      (CX)(R11*1), Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z1
-	VMOVUPS      (DI)(AX*4), Z2
+	VMOVUPS      (SI)(R11*1), Z2
 	VFMADD213PS  Z0, Z1, Z2
-	VMOVUPS      Z2, (DI)(AX*4)
-	LEAQ         (AX)(R10*1), AX
+	VMOVUPS      Z2, (SI)(R11*1)
+	LEAQ         (R11)(R9*1), R11
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R12
-	SUBQ         R9, R12
-	CMPQ         R12, $0x10
+	MOVQ         R11, R12
+	SUBQ         R8, R12
+	CMPQ         R12, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R13
-	VMOVUPS      (R13)(R12*4), Z0
+	LEAQ         tail16<>+0(SB), R13
+	VMOVUPS      (R13)(R12*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z0
-	VMOVUPS.Z    (BX)(AX*4), K1, Z1
+	VMOVUPS.Z    (AX)(R11*1), K1, Z0
+	VMOVUPS.Z    (DX)(R11*1), K1, Z1
 	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VSUBPS       Z1, Z2, Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x11, Z0, Z3, K2
 	VBLENDMPS    Z1, Z2, K2, Z17
-	VMOVUPS.Z    (R8)(AX*4), K1, Z2
+	VMOVUPS.Z    (DI)(R11*1), K1, Z2
 	VADDPS       Z17, Z2, Z2
-	VMOVUPS      Z2, K1, (R8)(AX*4)
+	VMOVUPS      Z2, K1, (DI)(R11*1)
 	VPSLLD       $0x08, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS.Z    (SI)(AX*4), K1, Z1
+	VMOVUPS.Z    (BX)(R11*1), K1, Z1
 	VADDPS       Z0, Z1, Z0
-	VMOVUPS      Z0, K1, (SI)(AX*4)
-	VMOVUPS.Z    (DX)(AX*4), K1, Z0
+	VMOVUPS      Z0, K1, (BX)(R11*1)
+	VMOVUPS.Z    (CX)(R11*1), K1, Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z1
-	VMOVUPS.Z    (DI)(AX*4), K1, Z2
+	VMOVUPS.Z    (SI)(R11*1), K1, Z2
 	VFMADD213PS  Z0, Z1, Z2
-	VMOVUPS      Z2, K1, (DI)(AX*4)
+	VMOVUPS      Z2, K1, (SI)(R11*1)
 
 next:
-	ADDQ $0x10, R11
-	CMPQ R11, R10
+	ADDQ $0x00000040, R10
+	CMPQ R10, R9
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1983,27 +2019,29 @@ next:
 // func addLog1pAVX512(dst *float32, x *float32, n int, period int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·addLog1pAVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ n+16(FP), BX
-	MOVQ period+24(FP), SI
-	SUBQ $0x10, BX
-	MOVQ $0x00000010, SI
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ DI, AX
+	MOVQ SI, DI
 
 several:
-	LEAQ         (AX)(SI*1), R8
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
 	JG           severalDone
-	VMOVUPS      (DX)(AX*4), Z0
-	VMOVUPS      (DX)(R8*4), Z1
-	VMOVUPS      (DX)(R9*4), Z2
-	VMOVUPS      (DX)(R10*4), Z3
+	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(R8*1), Z1
+	VMOVUPS      (CX)(R9*1), Z2
+	VMOVUPS      (CX)(R10*1), Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VADDPS       Z4, Z0, Z5
 	VADDPS       Z4, Z1, Z6
@@ -2101,31 +2139,31 @@ several:
 	VFMADD213PS  Z2, Z4, Z15
 	VFMADD213PS  Z3, Z4, Z16
 	VFMADD213PS  Z1, Z4, Z17
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (CX)(R8*4), Z1
-	VMOVUPS      (CX)(R9*4), Z2
-	VMOVUPS      (CX)(R10*4), Z3
+	VMOVUPS      (AX)(DI*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (AX)(R9*1), Z2
+	VMOVUPS      (AX)(R10*1), Z3
 	VADDPS       Z14, Z0, Z0
 	VADDPS       Z15, Z1, Z1
 	VADDPS       Z16, Z2, Z2
 	VADDPS       Z17, Z3, Z3
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, (CX)(R8*4)
-	VMOVUPS      Z2, (CX)(R9*4)
-	VMOVUPS      Z3, (CX)(R10*4)
+	VMOVUPS      Z0, (AX)(DI*1)
+	VMOVUPS      Z1, (AX)(R8*1)
+	VMOVUPS      Z2, (AX)(R9*1)
+	VMOVUPS      Z3, (AX)(R10*1)
 	VBROADCASTSS f00000000<>+0(SB), Z0
-	VMOVUPS      Z0, (DX)(AX*4)
-	VMOVUPS      Z0, (DX)(R8*4)
-	VMOVUPS      Z0, (DX)(R9*4)
-	VMOVUPS      Z0, (DX)(R10*4)
-	LEAQ         (R10)(SI*1), AX
+	VMOVUPS      Z0, (CX)(DI*1)
+	VMOVUPS      Z0, (CX)(R8*1)
+	VMOVUPS      Z0, (CX)(R9*1)
+	VMOVUPS      Z0, (CX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, BX
+	CMPQ         DI, DX
 	JG           oneDone
-	VMOVUPS      (DX)(AX*4), Z0
+	VMOVUPS      (CX)(DI*1), Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z1
 	VPSRLD       $0x17, Z1, Z2
@@ -2163,23 +2201,23 @@ one:
 	VMULPS       Z1, Z12, Z0
 	VBROADCASTSS f3f317218<>+0(SB), Z1
 	VFMADD213PS  Z0, Z1, Z2
-	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (AX)(DI*1), Z0
 	VADDPS       Z2, Z0, Z0
-	VMOVUPS      Z0, (CX)(AX*4)
+	VMOVUPS      Z0, (AX)(DI*1)
 	VBROADCASTSS f00000000<>+0(SB), Z0
-	VMOVUPS      Z0, (DX)(AX*4)
-	LEAQ         (AX)(SI*1), AX
+	VMOVUPS      Z0, (CX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $0x10
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R9
-	VMOVUPS      (R9)(R8*4), Z0
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (DX)(AX*4), K1, Z0
+	VMOVUPS.Z    (CX)(DI*1), K1, Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z1
 	VPSRLD       $0x17, Z1, Z2
@@ -2217,15 +2255,15 @@ oneDone:
 	VMULPS       Z1, Z13, Z0
 	VBROADCASTSS f3f317218<>+0(SB), Z1
 	VFMADD213PS  Z0, Z1, Z2
-	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VMOVUPS.Z    (AX)(DI*1), K1, Z0
 	VADDPS       Z2, Z0, Z0
-	VMOVUPS      Z0, K1, (CX)(AX*4)
+	VMOVUPS      Z0, K1, (AX)(DI*1)
 	VBROADCASTSS f00000000<>+0(SB), Z0
-	VMOVUPS      Z0, K1, (DX)(AX*4)
+	VMOVUPS      Z0, K1, (CX)(DI*1)
 
 next:
-	ADDQ $0x10, DI
-	CMPQ DI, SI
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -2269,37 +2307,39 @@ GLOBL f3f317218<>(SB), RODATA|NOPTR, $4
 // func softmaxTopAVX512(z *float32, top *float32, guess *float32, class float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·softmaxTopAVX512(SB), NOSPLIT, $0-48
-	MOVQ         z+0(FP), CX
-	MOVQ         top+8(FP), DX
-	MOVQ         guess+16(FP), BX
+	MOVQ         z+0(FP), AX
+	MOVQ         top+8(FP), CX
+	MOVQ         guess+16(FP), DX
 	VBROADCASTSS class+24(FP), Z0
-	MOVQ         n+32(FP), SI
-	MOVQ         period+40(FP), DI
-	SUBQ         $0x10, SI
-	MOVQ         $0x00000010, DI
-	XORQ         R8, R8
+	MOVQ         n+32(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         period+40(FP), SI
+	SHLQ         $0x02, SI
+	SUBQ         $0x00000040, BX
+	MOVQ         $0x00000040, SI
+	MOVQ         $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ      (AX)(DI*1), R9
-	LEAQ      (R9)(DI*1), R10
-	LEAQ      (R10)(DI*1), R11
-	CMPQ      R11, SI
+	LEAQ      (R8)(SI*1), R9
+	LEAQ      (R9)(SI*1), R10
+	LEAQ      (R10)(SI*1), R11
+	CMPQ      R11, BX
 	JG        severalDone
-	VMOVUPS   (CX)(AX*4), Z1
-	VMOVUPS   (CX)(R9*4), Z2
-	VMOVUPS   (CX)(R10*4), Z3
-	VMOVUPS   (CX)(R11*4), Z4
-	VMOVUPS   (DX)(AX*4), Z5
-	VMOVUPS   (DX)(R9*4), Z6
-	VMOVUPS   (DX)(R10*4), Z7
-	VMOVUPS   (DX)(R11*4), Z8
-	VMOVUPS   (BX)(AX*4), Z9
-	VMOVUPS   (BX)(R9*4), Z10
-	VMOVUPS   (BX)(R10*4), Z11
-	VMOVUPS   (BX)(R11*4), Z12
+	VMOVUPS   (AX)(R8*1), Z1
+	VMOVUPS   (AX)(R9*1), Z2
+	VMOVUPS   (AX)(R10*1), Z3
+	VMOVUPS   (AX)(R11*1), Z4
+	VMOVUPS   (CX)(R8*1), Z5
+	VMOVUPS   (CX)(R9*1), Z6
+	VMOVUPS   (CX)(R10*1), Z7
+	VMOVUPS   (CX)(R11*1), Z8
+	VMOVUPS   (DX)(R8*1), Z9
+	VMOVUPS   (DX)(R9*1), Z10
+	VMOVUPS   (DX)(R10*1), Z11
+	VMOVUPS   (DX)(R11*1), Z12
 	VCMPPS    $0x11, Z1, Z5, K1
 	VBLENDMPS Z0, Z9, K1, Z13
 	VCMPPS    $0x11, Z2, Z6, K1
@@ -2308,56 +2348,56 @@ several:
 	VBLENDMPS Z0, Z11, K1, Z15
 	VCMPPS    $0x11, Z4, Z8, K1
 	VBLENDMPS Z0, Z12, K1, Z16
-	VMOVUPS   Z13, (BX)(AX*4)
-	VMOVUPS   Z14, (BX)(R9*4)
-	VMOVUPS   Z15, (BX)(R10*4)
-	VMOVUPS   Z16, (BX)(R11*4)
+	VMOVUPS   Z13, (DX)(R8*1)
+	VMOVUPS   Z14, (DX)(R9*1)
+	VMOVUPS   Z15, (DX)(R10*1)
+	VMOVUPS   Z16, (DX)(R11*1)
 	VMAXPS    Z1, Z5, Z1
 	VMAXPS    Z2, Z6, Z2
 	VMAXPS    Z3, Z7, Z3
 	VMAXPS    Z4, Z8, Z4
-	VMOVUPS   Z1, (DX)(AX*4)
-	VMOVUPS   Z2, (DX)(R9*4)
-	VMOVUPS   Z3, (DX)(R10*4)
-	VMOVUPS   Z4, (DX)(R11*4)
-	LEAQ      (R11)(DI*1), AX
+	VMOVUPS   Z1, (CX)(R8*1)
+	VMOVUPS   Z2, (CX)(R9*1)
+	VMOVUPS   Z3, (CX)(R10*1)
+	VMOVUPS   Z4, (CX)(R11*1)
+	LEAQ      (R11)(SI*1), R8
 	JMP       several
 
 severalDone:
 one:
-	CMPQ      AX, SI
+	CMPQ      R8, BX
 	JG        oneDone
-	VMOVUPS   (CX)(AX*4), Z1
-	VMOVUPS   (DX)(AX*4), Z2
-	VMOVUPS   (BX)(AX*4), Z3
+	VMOVUPS   (AX)(R8*1), Z1
+	VMOVUPS   (CX)(R8*1), Z2
+	VMOVUPS   (DX)(R8*1), Z3
 	VCMPPS    $0x11, Z1, Z2, K1
 	VBLENDMPS Z0, Z3, K1, Z17
-	VMOVUPS   Z17, (BX)(AX*4)
+	VMOVUPS   Z17, (DX)(R8*1)
 	VMAXPS    Z1, Z2, Z1
-	VMOVUPS   Z1, (DX)(AX*4)
-	LEAQ      (AX)(DI*1), AX
+	VMOVUPS   Z1, (CX)(R8*1)
+	LEAQ      (R8)(SI*1), R8
 	JMP       one
 
 oneDone:
-	MOVQ      AX, R9
-	SUBQ      SI, R9
-	CMPQ      R9, $0x10
+	MOVQ      R8, R9
+	SUBQ      BX, R9
+	CMPQ      R9, $0x00000040
 	JGE       next
-	LEAQ      tailAVX512<>+0(SB), R10
-	VMOVUPS   (R10)(R9*4), Z1
+	LEAQ      tail16<>+0(SB), R10
+	VMOVUPS   (R10)(R9*1), Z1
 	VPTESTMD  Z1, Z1, K1
-	VMOVUPS.Z (CX)(AX*4), K1, Z1
-	VMOVUPS.Z (DX)(AX*4), K1, Z2
-	VMOVUPS.Z (BX)(AX*4), K1, Z3
+	VMOVUPS.Z (AX)(R8*1), K1, Z1
+	VMOVUPS.Z (CX)(R8*1), K1, Z2
+	VMOVUPS.Z (DX)(R8*1), K1, Z3
 	VCMPPS    $0x11, Z1, Z2, K2
 	VBLENDMPS Z0, Z3, K2, Z18
-	VMOVUPS   Z18, K1, (BX)(AX*4)
+	VMOVUPS   Z18, K1, (DX)(R8*1)
 	VMAXPS    Z1, Z2, Z1
-	VMOVUPS   Z1, K1, (DX)(AX*4)
+	VMOVUPS   Z1, K1, (CX)(R8*1)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -2365,47 +2405,49 @@ next:
 // func softmaxExpAVX512(z *float32, y *float32, top *float32, total *float32, loss *float32, class float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·softmaxExpAVX512(SB), NOSPLIT, $0-64
-	MOVQ         z+0(FP), CX
-	MOVQ         y+8(FP), DX
-	MOVQ         top+16(FP), BX
-	MOVQ         total+24(FP), SI
-	MOVQ         loss+32(FP), DI
+	MOVQ         z+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         top+16(FP), DX
+	MOVQ         total+24(FP), BX
+	MOVQ         loss+32(FP), SI
 	VBROADCASTSS class+40(FP), Z0
-	MOVQ         n+48(FP), R8
-	MOVQ         period+56(FP), R9
-	SUBQ         $0x10, R8
-	MOVQ         $0x00000010, R9
-	XORQ         R10, R10
+	MOVQ         n+48(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         period+56(FP), R8
+	SHLQ         $0x02, R8
+	SUBQ         $0x00000040, DI
+	MOVQ         $0x00000040, R8
+	MOVQ         $0x00000000, R9
 
 lanes:
-	MOVQ R10, AX
+	MOVQ R9, R10
 
 several:
-	LEAQ         (AX)(R9*1), R11
-	LEAQ         (R11)(R9*1), R12
-	LEAQ         (R12)(R9*1), R13
-	CMPQ         R13, R8
+	LEAQ         (R10)(R8*1), R11
+	LEAQ         (R11)(R8*1), R12
+	LEAQ         (R12)(R8*1), R13
+	CMPQ         R13, DI
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Z1
-	VMOVUPS      (CX)(R11*4), Z2
-	VMOVUPS      (CX)(R12*4), Z3
-	VMOVUPS      (CX)(R13*4), Z4
-	VMOVUPS      (BX)(AX*4), Z5
-	VMOVUPS      (BX)(R11*4), Z6
-	VMOVUPS      (BX)(R12*4), Z7
-	VMOVUPS      (BX)(R13*4), Z8
+	VMOVUPS      (AX)(R10*1), Z1
+	VMOVUPS      (AX)(R11*1), Z2
+	VMOVUPS      (AX)(R12*1), Z3
+	VMOVUPS      (AX)(R13*1), Z4
+	VMOVUPS      (DX)(R10*1), Z5
+	VMOVUPS      (DX)(R11*1), Z6
+	VMOVUPS      (DX)(R12*1), Z7
+	VMOVUPS      (DX)(R13*1), Z8
 	VSUBPS       Z5, Z1, Z1
 	VSUBPS       Z6, Z2, Z2
 	VSUBPS       Z7, Z3, Z3
 	VSUBPS       Z8, Z4, Z4
-	VMOVUPS      (DI)(AX*4), Z5
-	VMOVUPS      (DI)(R11*4), Z6
-	VMOVUPS      (DI)(R12*4), Z7
-	VMOVUPS      (DI)(R13*4), Z8
-	VMOVUPS      (DX)(AX*4), Z15
-	VMOVUPS      (DX)(R11*4), Z16
-	VMOVUPS      (DX)(R12*4), Z17
-	VMOVUPS      (DX)(R13*4), Z18
+	VMOVUPS      (SI)(R10*1), Z5
+	VMOVUPS      (SI)(R11*1), Z6
+	VMOVUPS      (SI)(R12*1), Z7
+	VMOVUPS      (SI)(R13*1), Z8
+	VMOVUPS      (CX)(R10*1), Z15
+	VMOVUPS      (CX)(R11*1), Z16
+	VMOVUPS      (CX)(R12*1), Z17
+	VMOVUPS      (CX)(R13*1), Z18
 	VSUBPS       Z1, Z5, Z19
 	VSUBPS       Z2, Z6, Z20
 	VSUBPS       Z3, Z7, Z21
@@ -2418,10 +2460,10 @@ several:
 	VBLENDMPS    Z21, Z7, K1, Z11
 	VCMPPS       $0x00, Z0, Z18, K1
 	VBLENDMPS    Z22, Z8, K1, Z12
-	VMOVUPS      Z9, (DI)(AX*4)
-	VMOVUPS      Z10, (DI)(R11*4)
-	VMOVUPS      Z11, (DI)(R12*4)
-	VMOVUPS      Z12, (DI)(R13*4)
+	VMOVUPS      Z9, (SI)(R10*1)
+	VMOVUPS      Z10, (SI)(R11*1)
+	VMOVUPS      Z11, (SI)(R12*1)
+	VMOVUPS      Z12, (SI)(R13*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Z5
 	VMAXPS       Z1, Z5, Z1
 	VMAXPS       Z2, Z5, Z2
@@ -2490,38 +2532,38 @@ several:
 	VMULPS       Z5, Z4, Z3
 	VMULPS       Z7, Z19, Z4
 	VMULPS       Z6, Z2, Z2
-	VMOVUPS      Z1, (CX)(AX*4)
-	VMOVUPS      Z3, (CX)(R11*4)
-	VMOVUPS      Z4, (CX)(R12*4)
-	VMOVUPS      Z2, (CX)(R13*4)
-	VMOVUPS      (SI)(AX*4), Z5
-	VMOVUPS      (SI)(R11*4), Z6
-	VMOVUPS      (SI)(R12*4), Z7
-	VMOVUPS      (SI)(R13*4), Z8
+	VMOVUPS      Z1, (AX)(R10*1)
+	VMOVUPS      Z3, (AX)(R11*1)
+	VMOVUPS      Z4, (AX)(R12*1)
+	VMOVUPS      Z2, (AX)(R13*1)
+	VMOVUPS      (BX)(R10*1), Z5
+	VMOVUPS      (BX)(R11*1), Z6
+	VMOVUPS      (BX)(R12*1), Z7
+	VMOVUPS      (BX)(R13*1), Z8
 	VADDPS       Z1, Z5, Z1
 	VADDPS       Z3, Z6, Z3
 	VADDPS       Z4, Z7, Z4
 	VADDPS       Z2, Z8, Z2
-	VMOVUPS      Z1, (SI)(AX*4)
-	VMOVUPS      Z3, (SI)(R11*4)
-	VMOVUPS      Z4, (SI)(R12*4)
-	VMOVUPS      Z2, (SI)(R13*4)
-	LEAQ         (R13)(R9*1), AX
+	VMOVUPS      Z1, (BX)(R10*1)
+	VMOVUPS      Z3, (BX)(R11*1)
+	VMOVUPS      Z4, (BX)(R12*1)
+	VMOVUPS      Z2, (BX)(R13*1)
+	LEAQ         (R13)(R8*1), R10
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, R8
+	CMPQ         R10, DI
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Z1
-	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      (AX)(R10*1), Z1
+	VMOVUPS      (DX)(R10*1), Z2
 	VSUBPS       Z2, Z1, Z1
-	VMOVUPS      (DI)(AX*4), Z2
-	VMOVUPS      (DX)(AX*4), Z3
+	VMOVUPS      (SI)(R10*1), Z2
+	VMOVUPS      (CX)(R10*1), Z3
 	VSUBPS       Z1, Z2, Z4
 	VCMPPS       $0x00, Z0, Z3, K1
 	VBLENDMPS    Z4, Z2, K1, Z13
-	VMOVUPS      Z13, (DI)(AX*4)
+	VMOVUPS      Z13, (SI)(R10*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Z2
 	VMAXPS       Z1, Z2, Z1
 	VBROADCASTSS f3fb8aa3b<>+0(SB), Z2
@@ -2548,30 +2590,30 @@ one:
 	VFMADD213PS  Z1, Z2, Z4
 	VPSLLD       $0x17, Z3, Z1
 	VMULPS       Z1, Z4, Z1
-	VMOVUPS      Z1, (CX)(AX*4)
-	VMOVUPS      (SI)(AX*4), Z2
+	VMOVUPS      Z1, (AX)(R10*1)
+	VMOVUPS      (BX)(R10*1), Z2
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (SI)(AX*4)
-	LEAQ         (AX)(R9*1), AX
+	VMOVUPS      Z1, (BX)(R10*1)
+	LEAQ         (R10)(R8*1), R10
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R11
-	SUBQ         R8, R11
-	CMPQ         R11, $0x10
+	MOVQ         R10, R11
+	SUBQ         DI, R11
+	CMPQ         R11, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R12
-	VMOVUPS      (R12)(R11*4), Z1
+	LEAQ         tail16<>+0(SB), R12
+	VMOVUPS      (R12)(R11*1), Z1
 	VPTESTMD     Z1, Z1, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z1
-	VMOVUPS.Z    (BX)(AX*4), K1, Z2
+	VMOVUPS.Z    (AX)(R10*1), K1, Z1
+	VMOVUPS.Z    (DX)(R10*1), K1, Z2
 	VSUBPS       Z2, Z1, Z1
-	VMOVUPS.Z    (DI)(AX*4), K1, Z2
-	VMOVUPS.Z    (DX)(AX*4), K1, Z3
+	VMOVUPS.Z    (SI)(R10*1), K1, Z2
+	VMOVUPS.Z    (CX)(R10*1), K1, Z3
 	VSUBPS       Z1, Z2, Z4
 	VCMPPS       $0x00, Z0, Z3, K2
 	VBLENDMPS    Z4, Z2, K2, Z14
-	VMOVUPS      Z14, K1, (DI)(AX*4)
+	VMOVUPS      Z14, K1, (SI)(R10*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Z2
 	VMAXPS       Z1, Z2, Z1
 	VBROADCASTSS f3fb8aa3b<>+0(SB), Z2
@@ -2598,14 +2640,14 @@ oneDone:
 	VFMADD213PS  Z1, Z2, Z4
 	VPSLLD       $0x17, Z3, Z1
 	VMULPS       Z1, Z4, Z1
-	VMOVUPS      Z1, K1, (CX)(AX*4)
-	VMOVUPS.Z    (SI)(AX*4), K1, Z2
+	VMOVUPS      Z1, K1, (AX)(R10*1)
+	VMOVUPS.Z    (BX)(R10*1), K1, Z2
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, K1, (SI)(AX*4)
+	VMOVUPS      Z1, K1, (BX)(R10*1)
 
 next:
-	ADDQ $0x10, R10
-	CMPQ R10, R9
+	ADDQ $0x00000040, R9
+	CMPQ R9, R8
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -2613,30 +2655,32 @@ next:
 // func softmaxLogAVX512(total *float32, y *float32, guess *float32, loss *float32, hits *float32, n int, period int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·softmaxLogAVX512(SB), NOSPLIT, $0-56
-	MOVQ total+0(FP), CX
-	MOVQ y+8(FP), DX
-	MOVQ guess+16(FP), BX
-	MOVQ loss+24(FP), SI
-	MOVQ hits+32(FP), DI
-	MOVQ n+40(FP), R8
-	MOVQ period+48(FP), R9
-	SUBQ $0x10, R8
-	MOVQ $0x00000010, R9
-	XORQ R10, R10
+	MOVQ total+0(FP), AX
+	MOVQ y+8(FP), CX
+	MOVQ guess+16(FP), DX
+	MOVQ loss+24(FP), BX
+	MOVQ hits+32(FP), SI
+	MOVQ n+40(FP), DI
+	SHLQ $0x02, DI
+	MOVQ period+48(FP), R8
+	SHLQ $0x02, R8
+	SUBQ $0x00000040, DI
+	MOVQ $0x00000040, R8
+	MOVQ $0x00000000, R9
 
 lanes:
-	MOVQ R10, AX
+	MOVQ R9, R10
 
 several:
-	LEAQ         (AX)(R9*1), R11
-	LEAQ         (R11)(R9*1), R12
-	LEAQ         (R12)(R9*1), R13
-	CMPQ         R13, R8
+	LEAQ         (R10)(R8*1), R11
+	LEAQ         (R11)(R8*1), R12
+	LEAQ         (R12)(R8*1), R13
+	CMPQ         R13, DI
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Z0
-	VMOVUPS      (CX)(R11*4), Z1
-	VMOVUPS      (CX)(R12*4), Z2
-	VMOVUPS      (CX)(R13*4), Z3
+	VMOVUPS      (AX)(R10*1), Z0
+	VMOVUPS      (AX)(R11*1), Z1
+	VMOVUPS      (AX)(R12*1), Z2
+	VMOVUPS      (AX)(R13*1), Z3
 	VPSRLD       $0x17, Z0, Z4
 	VPSRLD       $0x17, Z1, Z5
 	VPSRLD       $0x17, Z2, Z6
@@ -2725,26 +2769,26 @@ several:
 	VFMADD231PS  Z8, Z1, Z5
 	VFMADD231PS  Z8, Z2, Z6
 	VFMADD231PS  Z8, Z3, Z7
-	VMOVUPS      (SI)(AX*4), Z8
-	VMOVUPS      (SI)(R11*4), Z15
-	VMOVUPS      (SI)(R12*4), Z16
-	VMOVUPS      (SI)(R13*4), Z17
+	VMOVUPS      (BX)(R10*1), Z8
+	VMOVUPS      (BX)(R11*1), Z15
+	VMOVUPS      (BX)(R12*1), Z16
+	VMOVUPS      (BX)(R13*1), Z17
 	VADDPS       Z4, Z8, Z4
 	VADDPS       Z5, Z15, Z5
 	VADDPS       Z6, Z16, Z6
 	VADDPS       Z7, Z17, Z7
-	VMOVUPS      Z4, (SI)(AX*4)
-	VMOVUPS      Z5, (SI)(R11*4)
-	VMOVUPS      Z6, (SI)(R12*4)
-	VMOVUPS      Z7, (SI)(R13*4)
-	VMOVUPS      (DX)(AX*4), Z4
-	VMOVUPS      (DX)(R11*4), Z5
-	VMOVUPS      (DX)(R12*4), Z6
-	VMOVUPS      (DX)(R13*4), Z7
-	VMOVUPS      (BX)(AX*4), Z8
-	VMOVUPS      (BX)(R11*4), Z15
-	VMOVUPS      (BX)(R12*4), Z16
-	VMOVUPS      (BX)(R13*4), Z17
+	VMOVUPS      Z4, (BX)(R10*1)
+	VMOVUPS      Z5, (BX)(R11*1)
+	VMOVUPS      Z6, (BX)(R12*1)
+	VMOVUPS      Z7, (BX)(R13*1)
+	VMOVUPS      (CX)(R10*1), Z4
+	VMOVUPS      (CX)(R11*1), Z5
+	VMOVUPS      (CX)(R12*1), Z6
+	VMOVUPS      (CX)(R13*1), Z7
+	VMOVUPS      (DX)(R10*1), Z8
+	VMOVUPS      (DX)(R11*1), Z15
+	VMOVUPS      (DX)(R12*1), Z16
+	VMOVUPS      (DX)(R13*1), Z17
 	VBROADCASTSS f3f800000<>+0(SB), Z18
 	VBROADCASTSS f00000000<>+0(SB), Z19
 	VCMPPS       $0x00, Z8, Z4, K1
@@ -2755,35 +2799,35 @@ several:
 	VBLENDMPS    Z18, Z19, K1, Z11
 	VCMPPS       $0x00, Z17, Z7, K1
 	VBLENDMPS    Z18, Z19, K1, Z12
-	VMOVUPS      (DI)(AX*4), Z4
-	VMOVUPS      (DI)(R11*4), Z5
-	VMOVUPS      (DI)(R12*4), Z6
-	VMOVUPS      (DI)(R13*4), Z7
+	VMOVUPS      (SI)(R10*1), Z4
+	VMOVUPS      (SI)(R11*1), Z5
+	VMOVUPS      (SI)(R12*1), Z6
+	VMOVUPS      (SI)(R13*1), Z7
 	VADDPS       Z9, Z4, Z4
 	VADDPS       Z10, Z5, Z5
 	VADDPS       Z11, Z6, Z6
 	VADDPS       Z12, Z7, Z7
-	VMOVUPS      Z4, (DI)(AX*4)
-	VMOVUPS      Z5, (DI)(R11*4)
-	VMOVUPS      Z6, (DI)(R12*4)
-	VMOVUPS      Z7, (DI)(R13*4)
+	VMOVUPS      Z4, (SI)(R10*1)
+	VMOVUPS      Z5, (SI)(R11*1)
+	VMOVUPS      Z6, (SI)(R12*1)
+	VMOVUPS      Z7, (SI)(R13*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VDIVPS       Z0, Z4, Z0
 	VDIVPS       Z1, Z4, Z1
 	VDIVPS       Z2, Z4, Z2
 	VDIVPS       Z3, Z4, Z3
-	VMOVUPS      Z0, (CX)(AX*4)
-	VMOVUPS      Z1, (CX)(R11*4)
-	VMOVUPS      Z2, (CX)(R12*4)
-	VMOVUPS      Z3, (CX)(R13*4)
-	LEAQ         (R13)(R9*1), AX
+	VMOVUPS      Z0, (AX)(R10*1)
+	VMOVUPS      Z1, (AX)(R11*1)
+	VMOVUPS      Z2, (AX)(R12*1)
+	VMOVUPS      Z3, (AX)(R13*1)
+	LEAQ         (R13)(R8*1), R10
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, R8
+	CMPQ         R10, DI
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Z0
+	VMOVUPS      (AX)(R10*1), Z0
 	VPSRLD       $0x17, Z0, Z1
 	VBROADCASTSS f4b000000<>+0(SB), Z2
 	VORPS        Z2, Z1, Z1
@@ -2818,33 +2862,33 @@ one:
 	VFMADD213PS  Z2, Z3, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS      (SI)(AX*4), Z2
+	VMOVUPS      (BX)(R10*1), Z2
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (SI)(AX*4)
-	VMOVUPS      (DX)(AX*4), Z1
-	VMOVUPS      (BX)(AX*4), Z2
+	VMOVUPS      Z1, (BX)(R10*1)
+	VMOVUPS      (CX)(R10*1), Z1
+	VMOVUPS      (DX)(R10*1), Z2
 	VBROADCASTSS f3f800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z2, Z1, K1
 	VBLENDMPS    Z3, Z4, K1, Z13
-	VMOVUPS      (DI)(AX*4), Z1
+	VMOVUPS      (SI)(R10*1), Z1
 	VADDPS       Z13, Z1, Z1
-	VMOVUPS      Z1, (DI)(AX*4)
+	VMOVUPS      Z1, (SI)(R10*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VDIVPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (CX)(AX*4)
-	LEAQ         (AX)(R9*1), AX
+	VMOVUPS      Z0, (AX)(R10*1)
+	LEAQ         (R10)(R8*1), R10
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R11
-	SUBQ         R8, R11
-	CMPQ         R11, $0x10
+	MOVQ         R10, R11
+	SUBQ         DI, R11
+	CMPQ         R11, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R12
-	VMOVUPS      (R12)(R11*4), Z0
+	LEAQ         tail16<>+0(SB), R12
+	VMOVUPS      (R12)(R11*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VMOVUPS.Z    (AX)(R10*1), K1, Z0
 	VPSRLD       $0x17, Z0, Z1
 	VBROADCASTSS f4b000000<>+0(SB), Z2
 	VORPS        Z2, Z1, Z1
@@ -2879,25 +2923,25 @@ oneDone:
 	VFMADD213PS  Z2, Z3, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS.Z    (SI)(AX*4), K1, Z2
+	VMOVUPS.Z    (BX)(R10*1), K1, Z2
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, K1, (SI)(AX*4)
-	VMOVUPS.Z    (DX)(AX*4), K1, Z1
-	VMOVUPS.Z    (BX)(AX*4), K1, Z2
+	VMOVUPS      Z1, K1, (BX)(R10*1)
+	VMOVUPS.Z    (CX)(R10*1), K1, Z1
+	VMOVUPS.Z    (DX)(R10*1), K1, Z2
 	VBROADCASTSS f3f800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z2, Z1, K2
 	VBLENDMPS    Z3, Z4, K2, Z14
-	VMOVUPS.Z    (DI)(AX*4), K1, Z1
+	VMOVUPS.Z    (SI)(R10*1), K1, Z1
 	VADDPS       Z14, Z1, Z1
-	VMOVUPS      Z1, K1, (DI)(AX*4)
+	VMOVUPS      Z1, K1, (SI)(R10*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VDIVPS       Z0, Z1, Z0
-	VMOVUPS      Z0, K1, (CX)(AX*4)
+	VMOVUPS      Z0, K1, (AX)(R10*1)
 
 next:
-	ADDQ $0x10, R10
-	CMPQ R10, R9
+	ADDQ $0x00000040, R9
+	CMPQ R9, R8
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -2905,30 +2949,32 @@ next:
 // func softmaxSlopeAVX512(z *float32, y *float32, inverse *float32, class float32, scale float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·softmaxSlopeAVX512(SB), NOSPLIT, $0-48
-	MOVQ         z+0(FP), CX
-	MOVQ         y+8(FP), DX
-	MOVQ         inverse+16(FP), BX
+	MOVQ         z+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         inverse+16(FP), DX
 	VBROADCASTSS class+24(FP), Z0
 	VBROADCASTSS scale+28(FP), Z1
-	MOVQ         n+32(FP), SI
-	MOVQ         period+40(FP), DI
-	SUBQ         $0x10, SI
-	MOVQ         $0x00000010, DI
-	XORQ         R8, R8
+	MOVQ         n+32(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         period+40(FP), SI
+	SHLQ         $0x02, SI
+	SUBQ         $0x00000040, BX
+	MOVQ         $0x00000040, SI
+	MOVQ         $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ         (AX)(DI*1), R9
-	LEAQ         (R9)(DI*1), R10
-	LEAQ         (R10)(DI*1), R11
-	CMPQ         R11, SI
+	LEAQ         (R8)(SI*1), R9
+	LEAQ         (R9)(SI*1), R10
+	LEAQ         (R10)(SI*1), R11
+	CMPQ         R11, BX
 	JG           severalDone
-	VMOVUPS      (DX)(AX*4), Z2
-	VMOVUPS      (DX)(R9*4), Z3
-	VMOVUPS      (DX)(R10*4), Z4
-	VMOVUPS      (DX)(R11*4), Z5
+	VMOVUPS      (CX)(R8*1), Z2
+	VMOVUPS      (CX)(R9*1), Z3
+	VMOVUPS      (CX)(R10*1), Z4
+	VMOVUPS      (CX)(R11*1), Z5
 	VBROADCASTSS fbf800000<>+0(SB), Z6
 	VBROADCASTSS f00000000<>+0(SB), Z7
 	VCMPPS       $0x00, Z0, Z2, K1
@@ -2939,14 +2985,14 @@ several:
 	VBLENDMPS    Z6, Z7, K1, Z10
 	VCMPPS       $0x00, Z0, Z5, K1
 	VBLENDMPS    Z6, Z7, K1, Z11
-	VMOVUPS      (CX)(AX*4), Z2
-	VMOVUPS      (CX)(R9*4), Z3
-	VMOVUPS      (CX)(R10*4), Z4
-	VMOVUPS      (CX)(R11*4), Z5
-	VMOVUPS      (BX)(AX*4), Z6
-	VMOVUPS      (BX)(R9*4), Z7
-	VMOVUPS      (BX)(R10*4), Z14
-	VMOVUPS      (BX)(R11*4), Z15
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (AX)(R9*1), Z3
+	VMOVUPS      (AX)(R10*1), Z4
+	VMOVUPS      (AX)(R11*1), Z5
+	VMOVUPS      (DX)(R8*1), Z6
+	VMOVUPS      (DX)(R9*1), Z7
+	VMOVUPS      (DX)(R10*1), Z14
+	VMOVUPS      (DX)(R11*1), Z15
 	VFMADD213PS  Z8, Z6, Z2
 	VFMADD213PS  Z9, Z7, Z3
 	VFMADD213PS  Z10, Z14, Z4
@@ -2955,52 +3001,52 @@ several:
 	VMULPS       Z1, Z3, Z3
 	VMULPS       Z1, Z4, Z4
 	VMULPS       Z1, Z5, Z5
-	VMOVUPS      Z2, (CX)(AX*4)
-	VMOVUPS      Z3, (CX)(R9*4)
-	VMOVUPS      Z4, (CX)(R10*4)
-	VMOVUPS      Z5, (CX)(R11*4)
-	LEAQ         (R11)(DI*1), AX
+	VMOVUPS      Z2, (AX)(R8*1)
+	VMOVUPS      Z3, (AX)(R9*1)
+	VMOVUPS      Z4, (AX)(R10*1)
+	VMOVUPS      Z5, (AX)(R11*1)
+	LEAQ         (R11)(SI*1), R8
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, SI
+	CMPQ         R8, BX
 	JG           oneDone
-	VMOVUPS      (DX)(AX*4), Z2
+	VMOVUPS      (CX)(R8*1), Z2
 	VBROADCASTSS fbf800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z0, Z2, K1
 	VBLENDMPS    Z3, Z4, K1, Z12
-	VMOVUPS      (CX)(AX*4), Z2
-	VMOVUPS      (BX)(AX*4), Z3
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (DX)(R8*1), Z3
 	VFMADD213PS  Z12, Z3, Z2
 	VMULPS       Z1, Z2, Z2
-	VMOVUPS      Z2, (CX)(AX*4)
-	LEAQ         (AX)(DI*1), AX
+	VMOVUPS      Z2, (AX)(R8*1)
+	LEAQ         (R8)(SI*1), R8
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R9
-	SUBQ         SI, R9
-	CMPQ         R9, $0x10
+	MOVQ         R8, R9
+	SUBQ         BX, R9
+	CMPQ         R9, $0x00000040
 	JGE          next
-	LEAQ         tailAVX512<>+0(SB), R10
-	VMOVUPS      (R10)(R9*4), Z2
+	LEAQ         tail16<>+0(SB), R10
+	VMOVUPS      (R10)(R9*1), Z2
 	VPTESTMD     Z2, Z2, K1
-	VMOVUPS.Z    (DX)(AX*4), K1, Z2
+	VMOVUPS.Z    (CX)(R8*1), K1, Z2
 	VBROADCASTSS fbf800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z0, Z2, K2
 	VBLENDMPS    Z3, Z4, K2, Z13
-	VMOVUPS.Z    (CX)(AX*4), K1, Z2
-	VMOVUPS.Z    (BX)(AX*4), K1, Z3
+	VMOVUPS.Z    (AX)(R8*1), K1, Z2
+	VMOVUPS.Z    (DX)(R8*1), K1, Z3
 	VFMADD213PS  Z13, Z3, Z2
 	VMULPS       Z1, Z2, Z2
-	VMOVUPS      Z2, K1, (CX)(AX*4)
+	VMOVUPS      Z2, K1, (AX)(R8*1)
 
 next:
-	ADDQ $0x10, R8
-	CMPQ R8, DI
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -3009,28 +3055,28 @@ next:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shared1AVX512(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), CX
-	SHLQ $0x02, BX
+	MOVQ 96(AX), CX
 	SHLQ $0x02, CX
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 rows:
-	CMPQ    SI, $0x07
+	CMPQ    SI, $0x00000007
 	JE      tile4
-	CMPQ    SI, $0x08
+	CMPQ    SI, $0x00000008
 	JE      tile4
-	CMPQ    SI, $0x06
+	CMPQ    SI, $0x00000006
 	JL      below6
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -3038,11 +3084,14 @@ rows:
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start6
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Z0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Z1
@@ -3057,66 +3106,74 @@ rows:
 	ADDQ    R8, DI
 
 start6:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum6:
-	VMOVUPS      (R8), Z6
-	VBROADCASTSS (DI), Z7
+	VMOVUPS      (R10), Z6
+	VBROADCASTSS (R8), Z7
 	VFMADD231PS  Z6, Z7, Z0
-	VBROADCASTSS (DI)(BX*1), Z7
+	VBROADCASTSS (R8)(CX*1), Z7
 	VFMADD231PS  Z6, Z7, Z1
-	VBROADCASTSS (DI)(BX*2), Z7
+	VBROADCASTSS (R8)(CX*2), Z7
 	VFMADD231PS  Z6, Z7, Z2
-	VBROADCASTSS (R10), Z7
+	VBROADCASTSS (R9), Z7
 	VFMADD231PS  Z6, Z7, Z3
-	VBROADCASTSS (R10)(BX*1), Z7
+	VBROADCASTSS (R9)(CX*1), Z7
 	VFMADD231PS  Z6, Z7, Z4
-	VBROADCASTSS (R10)(BX*2), Z7
+	VBROADCASTSS (R9)(CX*2), Z7
 	VFMADD231PS  Z6, Z7, Z5
-	ADDQ         R11, DI
-	ADDQ         R11, R10
-	ADDQ         R12, R8
-	DECQ         R9
+	ADDQ         R11, R8
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, DI
 	JG           sum6
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Z0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Z0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z1, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z2, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z3, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z4, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z5, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	IMUL3Q       $0x00000018, DI, DI
 	ADDQ         DI, DX
-	VMOVUPS      Z1, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z2, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z3, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z4, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z5, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x00000018, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x06, SI
+	SUBQ         $0x00000006, SI
 	JG           rows
 	JMP          next
 
 below6:
-	CMPQ    SI, $0x05
+	CMPQ    SI, $0x00000005
 	JL      below5
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start5
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Z0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Z1
@@ -3129,51 +3186,56 @@ below6:
 	ADDQ    R8, DI
 
 start5:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum5:
-	VMOVUPS      (R8), Z5
-	VBROADCASTSS (DI), Z6
+	VMOVUPS      (R10), Z5
+	VBROADCASTSS (R8), Z6
 	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS (DI)(BX*1), Z6
+	VBROADCASTSS (R8)(CX*1), Z6
 	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (DI)(BX*2), Z6
+	VBROADCASTSS (R8)(CX*2), Z6
 	VFMADD231PS  Z5, Z6, Z2
-	VBROADCASTSS (R10), Z6
+	VBROADCASTSS (R9), Z6
 	VFMADD231PS  Z5, Z6, Z3
-	VBROADCASTSS (R10)(BX*1), Z6
+	VBROADCASTSS (R9)(CX*1), Z6
 	VFMADD231PS  Z5, Z6, Z4
-	ADDQ         R11, DI
-	ADDQ         R11, R10
-	ADDQ         R12, R8
-	DECQ         R9
+	ADDQ         R11, R8
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, DI
 	JG           sum5
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Z0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Z0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z1, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z2, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z3, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z4, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	IMUL3Q       $0x00000014, DI, DI
 	ADDQ         DI, DX
-	VMOVUPS      Z1, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z2, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z3, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z4, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x00000014, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x05, SI
+	SUBQ         $0x00000005, SI
 	JG           rows
 	JMP          next
 
 below5:
-	CMPQ SI, $0x04
+	CMPQ SI, $0x00000004
 	JL   below4
 
 tile4:
@@ -3181,11 +3243,14 @@ tile4:
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start4
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Z0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Z1
@@ -3196,56 +3261,64 @@ tile4:
 	ADDQ    R8, DI
 
 start4:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum4:
-	VMOVUPS      (R8), Z4
-	VBROADCASTSS (DI), Z5
+	VMOVUPS      (R10), Z4
+	VBROADCASTSS (R8), Z5
 	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS (DI)(BX*1), Z5
+	VBROADCASTSS (R8)(CX*1), Z5
 	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (DI)(BX*2), Z5
+	VBROADCASTSS (R8)(CX*2), Z5
 	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (R10), Z5
+	VBROADCASTSS (R9), Z5
 	VFMADD231PS  Z4, Z5, Z3
-	ADDQ         R11, DI
-	ADDQ         R11, R10
-	ADDQ         R12, R8
-	DECQ         R9
+	ADDQ         R11, R8
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, DI
 	JG           sum4
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Z0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Z0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z1, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z2, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z3, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x04, DI
 	ADDQ         DI, DX
-	VMOVUPS      Z1, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z2, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z3, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x00000010, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x04, SI
+	SUBQ         $0x00000004, SI
 	JG           rows
 	JMP          next
 
 below4:
-	CMPQ    SI, $0x03
+	CMPQ    SI, $0x00000003
 	JL      below3
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start3
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Z0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Z1
@@ -3254,492 +3327,146 @@ below4:
 	ADDQ    R8, DI
 
 start3:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
 
 sum3:
-	VMOVUPS      (R8), Z3
-	VBROADCASTSS (DI), Z4
+	VMOVUPS      (R9), Z3
+	VBROADCASTSS (R8), Z4
 	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS (DI)(BX*1), Z4
+	VBROADCASTSS (R8)(CX*1), Z4
 	VFMADD231PS  Z3, Z4, Z1
-	VBROADCASTSS (DI)(BX*2), Z4
+	VBROADCASTSS (R8)(CX*2), Z4
 	VFMADD231PS  Z3, Z4, Z2
-	ADDQ         R10, DI
-	ADDQ         R11, R8
-	DECQ         R9
+	ADDQ         R10, R8
+	ADDQ         R11, R9
+	SUBQ         $0x00000001, DI
 	JG           sum3
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Z0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Z0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z1, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z2, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	IMUL3Q       $0x0000000c, DI, DI
 	ADDQ         DI, DX
-	VMOVUPS      Z1, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Z2, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x0000000c, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x03, SI
+	SUBQ         $0x00000003, SI
 	JG           rows
 	JMP          next
 
 below3:
-	CMPQ    SI, $0x02
+	CMPQ    SI, $0x00000002
 	JL      below2
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start2
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Z0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Z1
 	ADDQ    R8, DI
 
 start2:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
 
 sum2:
-	VMOVUPS      (R8), Z2
-	VBROADCASTSS (DI), Z3
+	VMOVUPS      (R9), Z2
+	VBROADCASTSS (R8), Z3
 	VFMADD231PS  Z2, Z3, Z0
-	VBROADCASTSS (DI)(BX*1), Z3
+	VBROADCASTSS (R8)(CX*1), Z3
 	VFMADD231PS  Z2, Z3, Z1
-	ADDQ         R10, DI
-	ADDQ         R11, R8
-	DECQ         R9
+	ADDQ         R10, R8
+	ADDQ         R11, R9
+	SUBQ         $0x00000001, DI
 	JG           sum2
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Z0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Z0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Z1, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x03, DI
 	ADDQ         DI, DX
-	VMOVUPS      Z1, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x00000008, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x02, SI
+	SUBQ         $0x00000002, SI
 	JG           rows
 	JMP          next
 
 below2:
 	VXORPS  Z0, Z0, Z0
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start1
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Z0
 	ADDQ    R8, DI
 
 start1:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
 
 sum1:
-	VMOVUPS      (R8), Z1
-	VBROADCASTSS (DI), Z2
+	VMOVUPS      (R9), Z1
+	VBROADCASTSS (R8), Z2
 	VFMADD231PS  Z1, Z2, Z0
-	ADDQ         R10, DI
-	ADDQ         R11, R8
-	DECQ         R9
+	ADDQ         R10, R8
+	ADDQ         R11, R9
+	SUBQ         $0x00000001, DI
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Z0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Z0, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
 	ADDQ         DI, DX
-	IMUL3Q       $0x00000004, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x01, SI
+	SUBQ         $0x00000001, SI
 	JG           rows
 
 next:
-	IMUL3Q $0x00000004, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000004, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
-	VZEROUPPER
-	RET
-
-// func laneWise1AVX512(panel *[]float32, add bool)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·laneWise1AVX512(SB), NOSPLIT, $24-9
-	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), CX
-	SHLQ $0x02, BX
-	SHLQ $0x02, CX
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
-
-group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
-	MOVQ 72(AX), SI
-
-rows:
-	CMPQ    SI, $0x07
-	JE      tile4
-	CMPQ    SI, $0x08
-	JE      tile4
-	CMPQ    SI, $0x06
-	JL      below6
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	CMPB    add+8(FP), $0x00
-	JE      start6
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Z0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z1
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z2
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z3
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z4
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z5
-	ADDQ    R8, DI
-
-start6:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum6:
-	VMOVUPS     (R8), Z6
-	VMOVUPS     (DI), Z7
-	VFMADD231PS Z6, Z7, Z0
-	VMOVUPS     (DI)(BX*1), Z7
-	VFMADD231PS Z6, Z7, Z1
-	VMOVUPS     (DI)(BX*2), Z7
-	VFMADD231PS Z6, Z7, Z2
-	VMOVUPS     (R10), Z7
-	VFMADD231PS Z6, Z7, Z3
-	VMOVUPS     (R10)(BX*1), Z7
-	VFMADD231PS Z6, Z7, Z4
-	VMOVUPS     (R10)(BX*2), Z7
-	VFMADD231PS Z6, Z7, Z5
-	ADDQ        R11, DI
-	ADDQ        R11, R10
-	ADDQ        R12, R8
-	DECQ        R9
-	JG          sum6
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Z0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z1, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z2, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z3, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z4, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z5, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000018, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x06, SI
-	JG          rows
-	JMP         next
-
-below6:
-	CMPQ    SI, $0x05
-	JL      below5
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	CMPB    add+8(FP), $0x00
-	JE      start5
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Z0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z1
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z2
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z3
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z4
-	ADDQ    R8, DI
-
-start5:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum5:
-	VMOVUPS     (R8), Z5
-	VMOVUPS     (DI), Z6
-	VFMADD231PS Z5, Z6, Z0
-	VMOVUPS     (DI)(BX*1), Z6
-	VFMADD231PS Z5, Z6, Z1
-	VMOVUPS     (DI)(BX*2), Z6
-	VFMADD231PS Z5, Z6, Z2
-	VMOVUPS     (R10), Z6
-	VFMADD231PS Z5, Z6, Z3
-	VMOVUPS     (R10)(BX*1), Z6
-	VFMADD231PS Z5, Z6, Z4
-	ADDQ        R11, DI
-	ADDQ        R11, R10
-	ADDQ        R12, R8
-	DECQ        R9
-	JG          sum5
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Z0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z1, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z2, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z3, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z4, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000014, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x05, SI
-	JG          rows
-	JMP         next
-
-below5:
-	CMPQ SI, $0x04
-	JL   below4
-
-tile4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	CMPB    add+8(FP), $0x00
-	JE      start4
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Z0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z1
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z2
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z3
-	ADDQ    R8, DI
-
-start4:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum4:
-	VMOVUPS     (R8), Z4
-	VMOVUPS     (DI), Z5
-	VFMADD231PS Z4, Z5, Z0
-	VMOVUPS     (DI)(BX*1), Z5
-	VFMADD231PS Z4, Z5, Z1
-	VMOVUPS     (DI)(BX*2), Z5
-	VFMADD231PS Z4, Z5, Z2
-	VMOVUPS     (R10), Z5
-	VFMADD231PS Z4, Z5, Z3
-	ADDQ        R11, DI
-	ADDQ        R11, R10
-	ADDQ        R12, R8
-	DECQ        R9
-	JG          sum4
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Z0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z1, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z2, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z3, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000010, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x04, SI
-	JG          rows
-	JMP         next
-
-below4:
-	CMPQ    SI, $0x03
-	JL      below3
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	CMPB    add+8(FP), $0x00
-	JE      start3
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Z0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z1
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z2
-	ADDQ    R8, DI
-
-start3:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
-
-sum3:
-	VMOVUPS     (R8), Z3
-	VMOVUPS     (DI), Z4
-	VFMADD231PS Z3, Z4, Z0
-	VMOVUPS     (DI)(BX*1), Z4
-	VFMADD231PS Z3, Z4, Z1
-	VMOVUPS     (DI)(BX*2), Z4
-	VFMADD231PS Z3, Z4, Z2
-	ADDQ        R10, DI
-	ADDQ        R11, R8
-	DECQ        R9
-	JG          sum3
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Z0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z1, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z2, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x0000000c, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x03, SI
-	JG          rows
-	JMP         next
-
-below3:
-	CMPQ    SI, $0x02
-	JL      below2
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPB    add+8(FP), $0x00
-	JE      start2
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Z0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Z1
-	ADDQ    R8, DI
-
-start2:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
-
-sum2:
-	VMOVUPS     (R8), Z2
-	VMOVUPS     (DI), Z3
-	VFMADD231PS Z2, Z3, Z0
-	VMOVUPS     (DI)(BX*1), Z3
-	VFMADD231PS Z2, Z3, Z1
-	ADDQ        R10, DI
-	ADDQ        R11, R8
-	DECQ        R9
-	JG          sum2
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Z0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Z1, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000008, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x02, SI
-	JG          rows
-	JMP         next
-
-below2:
-	VXORPS  Z0, Z0, Z0
-	CMPB    add+8(FP), $0x00
-	JE      start1
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Z0
-	ADDQ    R8, DI
-
-start1:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
-
-sum1:
-	VMOVUPS     (R8), Z1
-	VMOVUPS     (DI), Z2
-	VFMADD231PS Z1, Z2, Z0
-	ADDQ        R10, DI
-	ADDQ        R11, R8
-	DECQ        R9
-	JG          sum1
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Z0, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000004, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x01, SI
-	JG          rows
-
-next:
-	IMUL3Q $0x00000004, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000004, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	ADDQ DX, (SP)
+	MOVQ 136(AX), DX
+	SHLQ $0x02, DX
+	ADDQ DX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
 	VZEROUPPER
 	RET
 
@@ -3747,28 +3474,28 @@ next:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shared2AVX512(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 48(AX), BX
+	MOVQ BX, 8(SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), BX
+	MOVQ 8(SP), SI
 	MOVQ 72(AX), DI
 
 rows:
-	CMPQ    DI, $0x07
+	CMPQ    DI, $0x00000007
 	JE      tile4
-	CMPQ    DI, $0x08
+	CMPQ    DI, $0x00000008
 	JE      tile4
-	CMPQ    DI, $0x06
+	CMPQ    DI, $0x00000006
 	JL      below6
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -3782,11 +3509,14 @@ rows:
 	VXORPS  Z9, Z9, Z9
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start6
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	ADDQ    R9, R8
@@ -3807,68 +3537,73 @@ rows:
 	ADDQ    R9, R8
 
 start6:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum6:
-	VMOVUPS      (R9), Z12
-	VMOVUPS      (R9)(SI*1), Z13
-	VBROADCASTSS (R8), Z14
+	VMOVUPS      (R11), Z12
+	VMOVUPS      (R11)(DX*1), Z13
+	VBROADCASTSS (R9), Z14
 	VFMADD231PS  Z12, Z14, Z0
 	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS (R8)(BX*1), Z14
+	VBROADCASTSS (R9)(CX*1), Z14
 	VFMADD231PS  Z12, Z14, Z2
 	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS (R8)(BX*2), Z14
+	VBROADCASTSS (R9)(CX*2), Z14
 	VFMADD231PS  Z12, Z14, Z4
 	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS (R11), Z14
+	VBROADCASTSS (R10), Z14
 	VFMADD231PS  Z12, Z14, Z6
 	VFMADD231PS  Z13, Z14, Z7
-	VBROADCASTSS (R11)(BX*1), Z14
+	VBROADCASTSS (R10)(CX*1), Z14
 	VFMADD231PS  Z12, Z14, Z8
 	VFMADD231PS  Z13, Z14, Z9
-	VBROADCASTSS (R11)(BX*2), Z14
+	VBROADCASTSS (R10)(CX*2), Z14
 	VFMADD231PS  Z12, Z14, Z10
 	VFMADD231PS  Z13, Z14, Z11
-	ADDQ         R12, R8
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	DECQ         R10
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, R8
 	JG           sum6
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z10, (DX)
-	VMOVUPS      Z11, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000018, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x06, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z2, (SI)
+	VMOVUPS      Z3, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z10, (SI)
+	VMOVUPS      Z11, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x00000018, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000006, DI
 	JG           rows
 	JMP          next
 
 below6:
-	CMPQ    DI, $0x05
+	CMPQ    DI, $0x00000005
 	JL      below5
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -3880,11 +3615,14 @@ below6:
 	VXORPS  Z7, Z7, Z7
 	VXORPS  Z8, Z8, Z8
 	VXORPS  Z9, Z9, Z9
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start5
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	ADDQ    R9, R8
@@ -3902,62 +3640,67 @@ below6:
 	ADDQ    R9, R8
 
 start5:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum5:
-	VMOVUPS      (R9), Z10
-	VMOVUPS      (R9)(SI*1), Z11
-	VBROADCASTSS (R8), Z12
+	VMOVUPS      (R11), Z10
+	VMOVUPS      (R11)(DX*1), Z11
+	VBROADCASTSS (R9), Z12
 	VFMADD231PS  Z10, Z12, Z0
 	VFMADD231PS  Z11, Z12, Z1
-	VBROADCASTSS (R8)(BX*1), Z12
+	VBROADCASTSS (R9)(CX*1), Z12
 	VFMADD231PS  Z10, Z12, Z2
 	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R8)(BX*2), Z12
+	VBROADCASTSS (R9)(CX*2), Z12
 	VFMADD231PS  Z10, Z12, Z4
 	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R11), Z12
+	VBROADCASTSS (R10), Z12
 	VFMADD231PS  Z10, Z12, Z6
 	VFMADD231PS  Z11, Z12, Z7
-	VBROADCASTSS (R11)(BX*1), Z12
+	VBROADCASTSS (R10)(CX*1), Z12
 	VFMADD231PS  Z10, Z12, Z8
 	VFMADD231PS  Z11, Z12, Z9
-	ADDQ         R12, R8
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	DECQ         R10
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, R8
 	JG           sum5
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000014, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x05, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z2, (SI)
+	VMOVUPS      Z3, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x00000014, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000005, DI
 	JG           rows
 	JMP          next
 
 below5:
-	CMPQ DI, $0x04
+	CMPQ DI, $0x00000004
 	JL   below4
 
 tile4:
@@ -3969,11 +3712,14 @@ tile4:
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start4
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	ADDQ    R9, R8
@@ -3988,56 +3734,61 @@ tile4:
 	ADDQ    R9, R8
 
 start4:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum4:
-	VMOVUPS      (R9), Z8
-	VMOVUPS      (R9)(SI*1), Z9
-	VBROADCASTSS (R8), Z10
+	VMOVUPS      (R11), Z8
+	VMOVUPS      (R11)(DX*1), Z9
+	VBROADCASTSS (R9), Z10
 	VFMADD231PS  Z8, Z10, Z0
 	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R8)(BX*1), Z10
+	VBROADCASTSS (R9)(CX*1), Z10
 	VFMADD231PS  Z8, Z10, Z2
 	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS (R8)(BX*2), Z10
+	VBROADCASTSS (R9)(CX*2), Z10
 	VFMADD231PS  Z8, Z10, Z4
 	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS (R11), Z10
+	VBROADCASTSS (R10), Z10
 	VFMADD231PS  Z8, Z10, Z6
 	VFMADD231PS  Z9, Z10, Z7
-	ADDQ         R12, R8
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	DECQ         R10
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, R8
 	JG           sum4
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000010, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x04, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z2, (SI)
+	VMOVUPS      Z3, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x04, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000004, DI
 	JG           rows
 	JMP          next
 
 below4:
-	CMPQ    DI, $0x03
+	CMPQ    DI, $0x00000003
 	JL      below3
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -4045,11 +3796,14 @@ below4:
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start3
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	ADDQ    R9, R8
@@ -4061,57 +3815,65 @@ below4:
 	ADDQ    R9, R8
 
 start3:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum3:
-	VMOVUPS      (R9), Z6
-	VMOVUPS      (R9)(SI*1), Z7
-	VBROADCASTSS (R8), Z8
+	VMOVUPS      (R10), Z6
+	VMOVUPS      (R10)(DX*1), Z7
+	VBROADCASTSS (R9), Z8
 	VFMADD231PS  Z6, Z8, Z0
 	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (R8)(BX*1), Z8
+	VBROADCASTSS (R9)(CX*1), Z8
 	VFMADD231PS  Z6, Z8, Z2
 	VFMADD231PS  Z7, Z8, Z3
-	VBROADCASTSS (R8)(BX*2), Z8
+	VBROADCASTSS (R9)(CX*2), Z8
 	VFMADD231PS  Z6, Z8, Z4
 	VFMADD231PS  Z7, Z8, Z5
-	ADDQ         R11, R8
-	ADDQ         R12, R9
-	DECQ         R10
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, R8
 	JG           sum3
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x0000000c, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x03, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z2, (SI)
+	VMOVUPS      Z3, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x0000000c, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000003, DI
 	JG           rows
 	JMP          next
 
 below3:
-	CMPQ    DI, $0x02
+	CMPQ    DI, $0x00000002
 	JL      below2
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start2
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	ADDQ    R9, R8
@@ -4120,544 +3882,100 @@ below3:
 	ADDQ    R9, R8
 
 start2:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum2:
-	VMOVUPS      (R9), Z4
-	VMOVUPS      (R9)(SI*1), Z5
-	VBROADCASTSS (R8), Z6
+	VMOVUPS      (R10), Z4
+	VMOVUPS      (R10)(DX*1), Z5
+	VBROADCASTSS (R9), Z6
 	VFMADD231PS  Z4, Z6, Z0
 	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R8)(BX*1), Z6
+	VBROADCASTSS (R9)(CX*1), Z6
 	VFMADD231PS  Z4, Z6, Z2
 	VFMADD231PS  Z5, Z6, Z3
-	ADDQ         R11, R8
-	ADDQ         R12, R9
-	DECQ         R10
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, R8
 	JG           sum2
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000008, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x02, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Z2, (SI)
+	VMOVUPS      Z3, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x03, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000002, DI
 	JG           rows
 	JMP          next
 
 below2:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start1
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	ADDQ    R9, R8
 
 start1:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum1:
-	VMOVUPS      (R9), Z2
-	VMOVUPS      (R9)(SI*1), Z3
-	VBROADCASTSS (R8), Z4
+	VMOVUPS      (R10), Z2
+	VMOVUPS      (R10)(DX*1), Z3
+	VBROADCASTSS (R9), Z4
 	VFMADD231PS  Z2, Z4, Z0
 	VFMADD231PS  Z3, Z4, Z1
-	ADDQ         R11, R8
-	ADDQ         R12, R9
-	DECQ         R10
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, R8
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000004, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x01, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
 	JG           rows
 
 next:
-	IMUL3Q $0x00000008, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000008, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
-	VZEROUPPER
-	RET
-
-// func laneWise2AVX512(panel *[]float32, add bool)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·laneWise2AVX512(SB), NOSPLIT, $24-9
-	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
-
-group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
-	MOVQ 72(AX), DI
-
-rows:
-	CMPQ    DI, $0x07
-	JE      tile4
-	CMPQ    DI, $0x08
-	JE      tile4
-	CMPQ    DI, $0x06
-	JL      below6
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	CMPB    add+8(FP), $0x00
-	JE      start6
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z2
-	VMOVUPS (R8)(R10*1), Z3
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z4
-	VMOVUPS (R8)(R10*1), Z5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z6
-	VMOVUPS (R8)(R10*1), Z7
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z8
-	VMOVUPS (R8)(R10*1), Z9
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z10
-	VMOVUPS (R8)(R10*1), Z11
-	ADDQ    R9, R8
-
-start6:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
-
-sum6:
-	VMOVUPS     (R9), Z12
-	VMOVUPS     (R9)(SI*1), Z13
-	VMOVUPS     (R8), Z14
-	VFMADD231PS Z12, Z14, Z0
-	VFMADD231PS Z13, Z14, Z1
-	VMOVUPS     (R8)(BX*1), Z14
-	VFMADD231PS Z12, Z14, Z2
-	VFMADD231PS Z13, Z14, Z3
-	VMOVUPS     (R8)(BX*2), Z14
-	VFMADD231PS Z12, Z14, Z4
-	VFMADD231PS Z13, Z14, Z5
-	VMOVUPS     (R11), Z14
-	VFMADD231PS Z12, Z14, Z6
-	VFMADD231PS Z13, Z14, Z7
-	VMOVUPS     (R11)(BX*1), Z14
-	VFMADD231PS Z12, Z14, Z8
-	VFMADD231PS Z13, Z14, Z9
-	VMOVUPS     (R11)(BX*2), Z14
-	VFMADD231PS Z12, Z14, Z10
-	VFMADD231PS Z13, Z14, Z11
-	ADDQ        R12, R8
-	ADDQ        R12, R11
-	ADDQ        R13, R9
-	DECQ        R10
-	JG          sum6
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z2, (DX)
-	VMOVUPS     Z3, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z6, (DX)
-	VMOVUPS     Z7, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z10, (DX)
-	VMOVUPS     Z11, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000018, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x06, DI
-	JG          rows
-	JMP         next
-
-below6:
-	CMPQ    DI, $0x05
-	JL      below5
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	CMPB    add+8(FP), $0x00
-	JE      start5
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z2
-	VMOVUPS (R8)(R10*1), Z3
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z4
-	VMOVUPS (R8)(R10*1), Z5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z6
-	VMOVUPS (R8)(R10*1), Z7
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z8
-	VMOVUPS (R8)(R10*1), Z9
-	ADDQ    R9, R8
-
-start5:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
-
-sum5:
-	VMOVUPS     (R9), Z10
-	VMOVUPS     (R9)(SI*1), Z11
-	VMOVUPS     (R8), Z12
-	VFMADD231PS Z10, Z12, Z0
-	VFMADD231PS Z11, Z12, Z1
-	VMOVUPS     (R8)(BX*1), Z12
-	VFMADD231PS Z10, Z12, Z2
-	VFMADD231PS Z11, Z12, Z3
-	VMOVUPS     (R8)(BX*2), Z12
-	VFMADD231PS Z10, Z12, Z4
-	VFMADD231PS Z11, Z12, Z5
-	VMOVUPS     (R11), Z12
-	VFMADD231PS Z10, Z12, Z6
-	VFMADD231PS Z11, Z12, Z7
-	VMOVUPS     (R11)(BX*1), Z12
-	VFMADD231PS Z10, Z12, Z8
-	VFMADD231PS Z11, Z12, Z9
-	ADDQ        R12, R8
-	ADDQ        R12, R11
-	ADDQ        R13, R9
-	DECQ        R10
-	JG          sum5
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z2, (DX)
-	VMOVUPS     Z3, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z6, (DX)
-	VMOVUPS     Z7, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000014, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x05, DI
-	JG          rows
-	JMP         next
-
-below5:
-	CMPQ DI, $0x04
-	JL   below4
-
-tile4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	CMPB    add+8(FP), $0x00
-	JE      start4
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z2
-	VMOVUPS (R8)(R10*1), Z3
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z4
-	VMOVUPS (R8)(R10*1), Z5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z6
-	VMOVUPS (R8)(R10*1), Z7
-	ADDQ    R9, R8
-
-start4:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
-
-sum4:
-	VMOVUPS     (R9), Z8
-	VMOVUPS     (R9)(SI*1), Z9
-	VMOVUPS     (R8), Z10
-	VFMADD231PS Z8, Z10, Z0
-	VFMADD231PS Z9, Z10, Z1
-	VMOVUPS     (R8)(BX*1), Z10
-	VFMADD231PS Z8, Z10, Z2
-	VFMADD231PS Z9, Z10, Z3
-	VMOVUPS     (R8)(BX*2), Z10
-	VFMADD231PS Z8, Z10, Z4
-	VFMADD231PS Z9, Z10, Z5
-	VMOVUPS     (R11), Z10
-	VFMADD231PS Z8, Z10, Z6
-	VFMADD231PS Z9, Z10, Z7
-	ADDQ        R12, R8
-	ADDQ        R12, R11
-	ADDQ        R13, R9
-	DECQ        R10
-	JG          sum4
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z2, (DX)
-	VMOVUPS     Z3, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z6, (DX)
-	VMOVUPS     Z7, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000010, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x04, DI
-	JG          rows
-	JMP         next
-
-below4:
-	CMPQ    DI, $0x03
-	JL      below3
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	CMPB    add+8(FP), $0x00
-	JE      start3
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z2
-	VMOVUPS (R8)(R10*1), Z3
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z4
-	VMOVUPS (R8)(R10*1), Z5
-	ADDQ    R9, R8
-
-start3:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum3:
-	VMOVUPS     (R9), Z6
-	VMOVUPS     (R9)(SI*1), Z7
-	VMOVUPS     (R8), Z8
-	VFMADD231PS Z6, Z8, Z0
-	VFMADD231PS Z7, Z8, Z1
-	VMOVUPS     (R8)(BX*1), Z8
-	VFMADD231PS Z6, Z8, Z2
-	VFMADD231PS Z7, Z8, Z3
-	VMOVUPS     (R8)(BX*2), Z8
-	VFMADD231PS Z6, Z8, Z4
-	VFMADD231PS Z7, Z8, Z5
-	ADDQ        R11, R8
-	ADDQ        R12, R9
-	DECQ        R10
-	JG          sum3
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z2, (DX)
-	VMOVUPS     Z3, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x0000000c, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x03, DI
-	JG          rows
-	JMP         next
-
-below3:
-	CMPQ    DI, $0x02
-	JL      below2
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	CMPB    add+8(FP), $0x00
-	JE      start2
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z2
-	VMOVUPS (R8)(R10*1), Z3
-	ADDQ    R9, R8
-
-start2:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum2:
-	VMOVUPS     (R9), Z4
-	VMOVUPS     (R9)(SI*1), Z5
-	VMOVUPS     (R8), Z6
-	VFMADD231PS Z4, Z6, Z0
-	VFMADD231PS Z5, Z6, Z1
-	VMOVUPS     (R8)(BX*1), Z6
-	VFMADD231PS Z4, Z6, Z2
-	VFMADD231PS Z5, Z6, Z3
-	ADDQ        R11, R8
-	ADDQ        R12, R9
-	DECQ        R10
-	JG          sum2
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Z2, (DX)
-	VMOVUPS     Z3, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000008, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x02, DI
-	JG          rows
-	JMP         next
-
-below2:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPB    add+8(FP), $0x00
-	JE      start1
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	ADDQ    R9, R8
-
-start1:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum1:
-	VMOVUPS     (R9), Z2
-	VMOVUPS     (R9)(SI*1), Z3
-	VMOVUPS     (R8), Z4
-	VFMADD231PS Z2, Z4, Z0
-	VFMADD231PS Z3, Z4, Z1
-	ADDQ        R11, R8
-	ADDQ        R12, R9
-	DECQ        R10
-	JG          sum1
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000004, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x01, DI
-	JG          rows
-
-next:
-	IMUL3Q $0x00000008, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000008, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
+	MOVQ 112(AX), BX
+	SHLQ $0x03, BX
+	ADDQ BX, (SP)
+	MOVQ 136(AX), BX
+	SHLQ $0x03, BX
+	ADDQ BX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
 	VZEROUPPER
 	RET
 
@@ -4665,28 +3983,28 @@ next:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shared3AVX512(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 48(AX), BX
+	MOVQ BX, 8(SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), BX
+	MOVQ 8(SP), SI
 	MOVQ 72(AX), DI
 
 rows:
-	CMPQ    DI, $0x07
+	CMPQ    DI, $0x00000007
 	JE      tile4
-	CMPQ    DI, $0x08
+	CMPQ    DI, $0x00000008
 	JE      tile4
-	CMPQ    DI, $0x06
+	CMPQ    DI, $0x00000006
 	JL      below6
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -4706,11 +4024,14 @@ rows:
 	VXORPS  Z15, Z15, Z15
 	VXORPS  Z16, Z16, Z16
 	VXORPS  Z17, Z17, Z17
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start6
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	VMOVUPS (R8)(R10*2), Z2
@@ -4737,81 +4058,86 @@ rows:
 	ADDQ    R9, R8
 
 start6:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum6:
-	VMOVUPS      (R9), Z18
-	VMOVUPS      (R9)(SI*1), Z19
-	VMOVUPS      (R9)(SI*2), Z20
-	VBROADCASTSS (R8), Z21
+	VMOVUPS      (R11), Z18
+	VMOVUPS      (R11)(DX*1), Z19
+	VMOVUPS      (R11)(DX*2), Z20
+	VBROADCASTSS (R9), Z21
 	VFMADD231PS  Z18, Z21, Z0
 	VFMADD231PS  Z19, Z21, Z1
 	VFMADD231PS  Z20, Z21, Z2
-	VBROADCASTSS (R8)(BX*1), Z21
+	VBROADCASTSS (R9)(CX*1), Z21
 	VFMADD231PS  Z18, Z21, Z3
 	VFMADD231PS  Z19, Z21, Z4
 	VFMADD231PS  Z20, Z21, Z5
-	VBROADCASTSS (R8)(BX*2), Z21
+	VBROADCASTSS (R9)(CX*2), Z21
 	VFMADD231PS  Z18, Z21, Z6
 	VFMADD231PS  Z19, Z21, Z7
 	VFMADD231PS  Z20, Z21, Z8
-	VBROADCASTSS (R11), Z21
+	VBROADCASTSS (R10), Z21
 	VFMADD231PS  Z18, Z21, Z9
 	VFMADD231PS  Z19, Z21, Z10
 	VFMADD231PS  Z20, Z21, Z11
-	VBROADCASTSS (R11)(BX*1), Z21
+	VBROADCASTSS (R10)(CX*1), Z21
 	VFMADD231PS  Z18, Z21, Z12
 	VFMADD231PS  Z19, Z21, Z13
 	VFMADD231PS  Z20, Z21, Z14
-	VBROADCASTSS (R11)(BX*2), Z21
+	VBROADCASTSS (R10)(CX*2), Z21
 	VFMADD231PS  Z18, Z21, Z15
 	VFMADD231PS  Z19, Z21, Z16
 	VFMADD231PS  Z20, Z21, Z17
-	ADDQ         R12, R8
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	DECQ         R10
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, R8
 	JG           sum6
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, (DX)(R9*1)
-	VMOVUPS      Z5, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(R9*1)
-	VMOVUPS      Z8, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, (DX)(R9*1)
-	VMOVUPS      Z11, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, (DX)(R9*1)
-	VMOVUPS      Z14, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z15, (DX)
-	VMOVUPS      Z16, (DX)(R9*1)
-	VMOVUPS      Z17, (DX)(R9*2)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000018, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x06, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z3, (SI)
+	VMOVUPS      Z4, (SI)(R9*1)
+	VMOVUPS      Z5, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, (SI)(R9*1)
+	VMOVUPS      Z8, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z9, (SI)
+	VMOVUPS      Z10, (SI)(R9*1)
+	VMOVUPS      Z11, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, (SI)(R9*1)
+	VMOVUPS      Z14, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z15, (SI)
+	VMOVUPS      Z16, (SI)(R9*1)
+	VMOVUPS      Z17, (SI)(R9*2)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x00000018, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000006, DI
 	JG           rows
 	JMP          next
 
 below6:
-	CMPQ    DI, $0x05
+	CMPQ    DI, $0x00000005
 	JL      below5
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -4828,11 +4154,14 @@ below6:
 	VXORPS  Z12, Z12, Z12
 	VXORPS  Z13, Z13, Z13
 	VXORPS  Z14, Z14, Z14
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start5
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	VMOVUPS (R8)(R10*2), Z2
@@ -4855,73 +4184,78 @@ below6:
 	ADDQ    R9, R8
 
 start5:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum5:
-	VMOVUPS      (R9), Z15
-	VMOVUPS      (R9)(SI*1), Z16
-	VMOVUPS      (R9)(SI*2), Z17
-	VBROADCASTSS (R8), Z18
+	VMOVUPS      (R11), Z15
+	VMOVUPS      (R11)(DX*1), Z16
+	VMOVUPS      (R11)(DX*2), Z17
+	VBROADCASTSS (R9), Z18
 	VFMADD231PS  Z15, Z18, Z0
 	VFMADD231PS  Z16, Z18, Z1
 	VFMADD231PS  Z17, Z18, Z2
-	VBROADCASTSS (R8)(BX*1), Z18
+	VBROADCASTSS (R9)(CX*1), Z18
 	VFMADD231PS  Z15, Z18, Z3
 	VFMADD231PS  Z16, Z18, Z4
 	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS (R8)(BX*2), Z18
+	VBROADCASTSS (R9)(CX*2), Z18
 	VFMADD231PS  Z15, Z18, Z6
 	VFMADD231PS  Z16, Z18, Z7
 	VFMADD231PS  Z17, Z18, Z8
-	VBROADCASTSS (R11), Z18
+	VBROADCASTSS (R10), Z18
 	VFMADD231PS  Z15, Z18, Z9
 	VFMADD231PS  Z16, Z18, Z10
 	VFMADD231PS  Z17, Z18, Z11
-	VBROADCASTSS (R11)(BX*1), Z18
+	VBROADCASTSS (R10)(CX*1), Z18
 	VFMADD231PS  Z15, Z18, Z12
 	VFMADD231PS  Z16, Z18, Z13
 	VFMADD231PS  Z17, Z18, Z14
-	ADDQ         R12, R8
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	DECQ         R10
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, R8
 	JG           sum5
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, (DX)(R9*1)
-	VMOVUPS      Z5, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(R9*1)
-	VMOVUPS      Z8, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, (DX)(R9*1)
-	VMOVUPS      Z11, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, (DX)(R9*1)
-	VMOVUPS      Z14, (DX)(R9*2)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000014, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x05, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z3, (SI)
+	VMOVUPS      Z4, (SI)(R9*1)
+	VMOVUPS      Z5, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, (SI)(R9*1)
+	VMOVUPS      Z8, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z9, (SI)
+	VMOVUPS      Z10, (SI)(R9*1)
+	VMOVUPS      Z11, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, (SI)(R9*1)
+	VMOVUPS      Z14, (SI)(R9*2)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x00000014, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000005, DI
 	JG           rows
 	JMP          next
 
 below5:
-	CMPQ DI, $0x04
+	CMPQ DI, $0x00000004
 	JL   below4
 
 tile4:
@@ -4937,11 +4271,14 @@ tile4:
 	VXORPS  Z9, Z9, Z9
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start4
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	VMOVUPS (R8)(R10*2), Z2
@@ -4960,65 +4297,70 @@ tile4:
 	ADDQ    R9, R8
 
 start4:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum4:
-	VMOVUPS      (R9), Z12
-	VMOVUPS      (R9)(SI*1), Z13
-	VMOVUPS      (R9)(SI*2), Z14
-	VBROADCASTSS (R8), Z15
+	VMOVUPS      (R11), Z12
+	VMOVUPS      (R11)(DX*1), Z13
+	VMOVUPS      (R11)(DX*2), Z14
+	VBROADCASTSS (R9), Z15
 	VFMADD231PS  Z12, Z15, Z0
 	VFMADD231PS  Z13, Z15, Z1
 	VFMADD231PS  Z14, Z15, Z2
-	VBROADCASTSS (R8)(BX*1), Z15
+	VBROADCASTSS (R9)(CX*1), Z15
 	VFMADD231PS  Z12, Z15, Z3
 	VFMADD231PS  Z13, Z15, Z4
 	VFMADD231PS  Z14, Z15, Z5
-	VBROADCASTSS (R8)(BX*2), Z15
+	VBROADCASTSS (R9)(CX*2), Z15
 	VFMADD231PS  Z12, Z15, Z6
 	VFMADD231PS  Z13, Z15, Z7
 	VFMADD231PS  Z14, Z15, Z8
-	VBROADCASTSS (R11), Z15
+	VBROADCASTSS (R10), Z15
 	VFMADD231PS  Z12, Z15, Z9
 	VFMADD231PS  Z13, Z15, Z10
 	VFMADD231PS  Z14, Z15, Z11
-	ADDQ         R12, R8
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	DECQ         R10
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, R8
 	JG           sum4
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, (DX)(R9*1)
-	VMOVUPS      Z5, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(R9*1)
-	VMOVUPS      Z8, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, (DX)(R9*1)
-	VMOVUPS      Z11, (DX)(R9*2)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000010, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x04, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z3, (SI)
+	VMOVUPS      Z4, (SI)(R9*1)
+	VMOVUPS      Z5, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, (SI)(R9*1)
+	VMOVUPS      Z8, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z9, (SI)
+	VMOVUPS      Z10, (SI)(R9*1)
+	VMOVUPS      Z11, (SI)(R9*2)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x04, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000004, DI
 	JG           rows
 	JMP          next
 
 below4:
-	CMPQ    DI, $0x03
+	CMPQ    DI, $0x00000003
 	JL      below3
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -5029,11 +4371,14 @@ below4:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	VXORPS  Z8, Z8, Z8
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start3
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	VMOVUPS (R8)(R10*2), Z2
@@ -5048,54 +4393,59 @@ below4:
 	ADDQ    R9, R8
 
 start3:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum3:
-	VMOVUPS      (R9), Z9
-	VMOVUPS      (R9)(SI*1), Z10
-	VMOVUPS      (R9)(SI*2), Z11
-	VBROADCASTSS (R8), Z12
+	VMOVUPS      (R10), Z9
+	VMOVUPS      (R10)(DX*1), Z10
+	VMOVUPS      (R10)(DX*2), Z11
+	VBROADCASTSS (R9), Z12
 	VFMADD231PS  Z9, Z12, Z0
 	VFMADD231PS  Z10, Z12, Z1
 	VFMADD231PS  Z11, Z12, Z2
-	VBROADCASTSS (R8)(BX*1), Z12
+	VBROADCASTSS (R9)(CX*1), Z12
 	VFMADD231PS  Z9, Z12, Z3
 	VFMADD231PS  Z10, Z12, Z4
 	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R8)(BX*2), Z12
+	VBROADCASTSS (R9)(CX*2), Z12
 	VFMADD231PS  Z9, Z12, Z6
 	VFMADD231PS  Z10, Z12, Z7
 	VFMADD231PS  Z11, Z12, Z8
-	ADDQ         R11, R8
-	ADDQ         R12, R9
-	DECQ         R10
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, R8
 	JG           sum3
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, (DX)(R9*1)
-	VMOVUPS      Z5, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(R9*1)
-	VMOVUPS      Z8, (DX)(R9*2)
-	ADDQ         R8, DX
-	IMUL3Q       $0x0000000c, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x03, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z3, (SI)
+	VMOVUPS      Z4, (SI)(R9*1)
+	VMOVUPS      Z5, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z6, (SI)
+	VMOVUPS      Z7, (SI)(R9*1)
+	VMOVUPS      Z8, (SI)(R9*2)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x0000000c, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000003, DI
 	JG           rows
 	JMP          next
 
 below3:
-	CMPQ    DI, $0x02
+	CMPQ    DI, $0x00000002
 	JL      below2
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -5103,11 +4453,14 @@ below3:
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
 	VXORPS  Z5, Z5, Z5
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start2
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	VMOVUPS (R8)(R10*2), Z2
@@ -5118,41 +4471,46 @@ below3:
 	ADDQ    R9, R8
 
 start2:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum2:
-	VMOVUPS      (R9), Z6
-	VMOVUPS      (R9)(SI*1), Z7
-	VMOVUPS      (R9)(SI*2), Z8
-	VBROADCASTSS (R8), Z9
+	VMOVUPS      (R10), Z6
+	VMOVUPS      (R10)(DX*1), Z7
+	VMOVUPS      (R10)(DX*2), Z8
+	VBROADCASTSS (R9), Z9
 	VFMADD231PS  Z6, Z9, Z0
 	VFMADD231PS  Z7, Z9, Z1
 	VFMADD231PS  Z8, Z9, Z2
-	VBROADCASTSS (R8)(BX*1), Z9
+	VBROADCASTSS (R9)(CX*1), Z9
 	VFMADD231PS  Z6, Z9, Z3
 	VFMADD231PS  Z7, Z9, Z4
 	VFMADD231PS  Z8, Z9, Z5
-	ADDQ         R11, R8
-	ADDQ         R12, R9
-	DECQ         R10
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, R8
 	JG           sum2
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
-	ADDQ         R8, DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, (DX)(R9*1)
-	VMOVUPS      Z5, (DX)(R9*2)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000008, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x02, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
+	ADDQ         R8, SI
+	VMOVUPS      Z3, (SI)
+	VMOVUPS      Z4, (SI)(R9*1)
+	VMOVUPS      Z5, (SI)(R9*2)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x03, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000002, DI
 	JG           rows
 	JMP          next
 
@@ -5160,601 +4518,62 @@ below2:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start1
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Z0
 	VMOVUPS (R8)(R10*1), Z1
 	VMOVUPS (R8)(R10*2), Z2
 	ADDQ    R9, R8
 
 start1:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum1:
-	VMOVUPS      (R9), Z3
-	VMOVUPS      (R9)(SI*1), Z4
-	VMOVUPS      (R9)(SI*2), Z5
-	VBROADCASTSS (R8), Z6
+	VMOVUPS      (R10), Z3
+	VMOVUPS      (R10)(DX*1), Z4
+	VMOVUPS      (R10)(DX*2), Z5
+	VBROADCASTSS (R9), Z6
 	VFMADD231PS  Z3, Z6, Z0
 	VFMADD231PS  Z4, Z6, Z1
 	VFMADD231PS  Z5, Z6, Z2
-	ADDQ         R11, R8
-	ADDQ         R12, R9
-	DECQ         R10
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, R8
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000004, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x01, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
 	JG           rows
 
 next:
-	IMUL3Q $0x0000000c, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x0000000c, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
-	VZEROUPPER
-	RET
-
-// func laneWise3AVX512(panel *[]float32, add bool)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·laneWise3AVX512(SB), NOSPLIT, $24-9
-	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
-
-group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
-	MOVQ 72(AX), DI
-
-rows:
-	CMPQ    DI, $0x07
-	JE      tile4
-	CMPQ    DI, $0x08
-	JE      tile4
-	CMPQ    DI, $0x06
-	JL      below6
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	VXORPS  Z16, Z16, Z16
-	VXORPS  Z17, Z17, Z17
-	CMPB    add+8(FP), $0x00
-	JE      start6
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	VMOVUPS (R8)(R10*2), Z2
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z3
-	VMOVUPS (R8)(R10*1), Z4
-	VMOVUPS (R8)(R10*2), Z5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z6
-	VMOVUPS (R8)(R10*1), Z7
-	VMOVUPS (R8)(R10*2), Z8
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z9
-	VMOVUPS (R8)(R10*1), Z10
-	VMOVUPS (R8)(R10*2), Z11
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z12
-	VMOVUPS (R8)(R10*1), Z13
-	VMOVUPS (R8)(R10*2), Z14
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z15
-	VMOVUPS (R8)(R10*1), Z16
-	VMOVUPS (R8)(R10*2), Z17
-	ADDQ    R9, R8
-
-start6:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
-
-sum6:
-	VMOVUPS     (R9), Z18
-	VMOVUPS     (R9)(SI*1), Z19
-	VMOVUPS     (R9)(SI*2), Z20
-	VMOVUPS     (R8), Z21
-	VFMADD231PS Z18, Z21, Z0
-	VFMADD231PS Z19, Z21, Z1
-	VFMADD231PS Z20, Z21, Z2
-	VMOVUPS     (R8)(BX*1), Z21
-	VFMADD231PS Z18, Z21, Z3
-	VFMADD231PS Z19, Z21, Z4
-	VFMADD231PS Z20, Z21, Z5
-	VMOVUPS     (R8)(BX*2), Z21
-	VFMADD231PS Z18, Z21, Z6
-	VFMADD231PS Z19, Z21, Z7
-	VFMADD231PS Z20, Z21, Z8
-	VMOVUPS     (R11), Z21
-	VFMADD231PS Z18, Z21, Z9
-	VFMADD231PS Z19, Z21, Z10
-	VFMADD231PS Z20, Z21, Z11
-	VMOVUPS     (R11)(BX*1), Z21
-	VFMADD231PS Z18, Z21, Z12
-	VFMADD231PS Z19, Z21, Z13
-	VFMADD231PS Z20, Z21, Z14
-	VMOVUPS     (R11)(BX*2), Z21
-	VFMADD231PS Z18, Z21, Z15
-	VFMADD231PS Z19, Z21, Z16
-	VFMADD231PS Z20, Z21, Z17
-	ADDQ        R12, R8
-	ADDQ        R12, R11
-	ADDQ        R13, R9
-	DECQ        R10
-	JG          sum6
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z3, (DX)
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     Z5, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z6, (DX)
-	VMOVUPS     Z7, (DX)(R9*1)
-	VMOVUPS     Z8, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     Z10, (DX)(R9*1)
-	VMOVUPS     Z11, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z12, (DX)
-	VMOVUPS     Z13, (DX)(R9*1)
-	VMOVUPS     Z14, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z15, (DX)
-	VMOVUPS     Z16, (DX)(R9*1)
-	VMOVUPS     Z17, (DX)(R9*2)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000018, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x06, DI
-	JG          rows
-	JMP         next
-
-below6:
-	CMPQ    DI, $0x05
-	JL      below5
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	CMPB    add+8(FP), $0x00
-	JE      start5
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	VMOVUPS (R8)(R10*2), Z2
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z3
-	VMOVUPS (R8)(R10*1), Z4
-	VMOVUPS (R8)(R10*2), Z5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z6
-	VMOVUPS (R8)(R10*1), Z7
-	VMOVUPS (R8)(R10*2), Z8
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z9
-	VMOVUPS (R8)(R10*1), Z10
-	VMOVUPS (R8)(R10*2), Z11
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z12
-	VMOVUPS (R8)(R10*1), Z13
-	VMOVUPS (R8)(R10*2), Z14
-	ADDQ    R9, R8
-
-start5:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
-
-sum5:
-	VMOVUPS     (R9), Z15
-	VMOVUPS     (R9)(SI*1), Z16
-	VMOVUPS     (R9)(SI*2), Z17
-	VMOVUPS     (R8), Z18
-	VFMADD231PS Z15, Z18, Z0
-	VFMADD231PS Z16, Z18, Z1
-	VFMADD231PS Z17, Z18, Z2
-	VMOVUPS     (R8)(BX*1), Z18
-	VFMADD231PS Z15, Z18, Z3
-	VFMADD231PS Z16, Z18, Z4
-	VFMADD231PS Z17, Z18, Z5
-	VMOVUPS     (R8)(BX*2), Z18
-	VFMADD231PS Z15, Z18, Z6
-	VFMADD231PS Z16, Z18, Z7
-	VFMADD231PS Z17, Z18, Z8
-	VMOVUPS     (R11), Z18
-	VFMADD231PS Z15, Z18, Z9
-	VFMADD231PS Z16, Z18, Z10
-	VFMADD231PS Z17, Z18, Z11
-	VMOVUPS     (R11)(BX*1), Z18
-	VFMADD231PS Z15, Z18, Z12
-	VFMADD231PS Z16, Z18, Z13
-	VFMADD231PS Z17, Z18, Z14
-	ADDQ        R12, R8
-	ADDQ        R12, R11
-	ADDQ        R13, R9
-	DECQ        R10
-	JG          sum5
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z3, (DX)
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     Z5, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z6, (DX)
-	VMOVUPS     Z7, (DX)(R9*1)
-	VMOVUPS     Z8, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     Z10, (DX)(R9*1)
-	VMOVUPS     Z11, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z12, (DX)
-	VMOVUPS     Z13, (DX)(R9*1)
-	VMOVUPS     Z14, (DX)(R9*2)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000014, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x05, DI
-	JG          rows
-	JMP         next
-
-below5:
-	CMPQ DI, $0x04
-	JL   below4
-
-tile4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	CMPB    add+8(FP), $0x00
-	JE      start4
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	VMOVUPS (R8)(R10*2), Z2
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z3
-	VMOVUPS (R8)(R10*1), Z4
-	VMOVUPS (R8)(R10*2), Z5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z6
-	VMOVUPS (R8)(R10*1), Z7
-	VMOVUPS (R8)(R10*2), Z8
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z9
-	VMOVUPS (R8)(R10*1), Z10
-	VMOVUPS (R8)(R10*2), Z11
-	ADDQ    R9, R8
-
-start4:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
-
-sum4:
-	VMOVUPS     (R9), Z12
-	VMOVUPS     (R9)(SI*1), Z13
-	VMOVUPS     (R9)(SI*2), Z14
-	VMOVUPS     (R8), Z15
-	VFMADD231PS Z12, Z15, Z0
-	VFMADD231PS Z13, Z15, Z1
-	VFMADD231PS Z14, Z15, Z2
-	VMOVUPS     (R8)(BX*1), Z15
-	VFMADD231PS Z12, Z15, Z3
-	VFMADD231PS Z13, Z15, Z4
-	VFMADD231PS Z14, Z15, Z5
-	VMOVUPS     (R8)(BX*2), Z15
-	VFMADD231PS Z12, Z15, Z6
-	VFMADD231PS Z13, Z15, Z7
-	VFMADD231PS Z14, Z15, Z8
-	VMOVUPS     (R11), Z15
-	VFMADD231PS Z12, Z15, Z9
-	VFMADD231PS Z13, Z15, Z10
-	VFMADD231PS Z14, Z15, Z11
-	ADDQ        R12, R8
-	ADDQ        R12, R11
-	ADDQ        R13, R9
-	DECQ        R10
-	JG          sum4
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z3, (DX)
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     Z5, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z6, (DX)
-	VMOVUPS     Z7, (DX)(R9*1)
-	VMOVUPS     Z8, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z9, (DX)
-	VMOVUPS     Z10, (DX)(R9*1)
-	VMOVUPS     Z11, (DX)(R9*2)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000010, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x04, DI
-	JG          rows
-	JMP         next
-
-below4:
-	CMPQ    DI, $0x03
-	JL      below3
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	CMPB    add+8(FP), $0x00
-	JE      start3
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	VMOVUPS (R8)(R10*2), Z2
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z3
-	VMOVUPS (R8)(R10*1), Z4
-	VMOVUPS (R8)(R10*2), Z5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z6
-	VMOVUPS (R8)(R10*1), Z7
-	VMOVUPS (R8)(R10*2), Z8
-	ADDQ    R9, R8
-
-start3:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum3:
-	VMOVUPS     (R9), Z9
-	VMOVUPS     (R9)(SI*1), Z10
-	VMOVUPS     (R9)(SI*2), Z11
-	VMOVUPS     (R8), Z12
-	VFMADD231PS Z9, Z12, Z0
-	VFMADD231PS Z10, Z12, Z1
-	VFMADD231PS Z11, Z12, Z2
-	VMOVUPS     (R8)(BX*1), Z12
-	VFMADD231PS Z9, Z12, Z3
-	VFMADD231PS Z10, Z12, Z4
-	VFMADD231PS Z11, Z12, Z5
-	VMOVUPS     (R8)(BX*2), Z12
-	VFMADD231PS Z9, Z12, Z6
-	VFMADD231PS Z10, Z12, Z7
-	VFMADD231PS Z11, Z12, Z8
-	ADDQ        R11, R8
-	ADDQ        R12, R9
-	DECQ        R10
-	JG          sum3
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z3, (DX)
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     Z5, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z6, (DX)
-	VMOVUPS     Z7, (DX)(R9*1)
-	VMOVUPS     Z8, (DX)(R9*2)
-	ADDQ        R8, DX
-	IMUL3Q      $0x0000000c, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x03, DI
-	JG          rows
-	JMP         next
-
-below3:
-	CMPQ    DI, $0x02
-	JL      below2
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	CMPB    add+8(FP), $0x00
-	JE      start2
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	VMOVUPS (R8)(R10*2), Z2
-	ADDQ    R9, R8
-	VMOVUPS (R8), Z3
-	VMOVUPS (R8)(R10*1), Z4
-	VMOVUPS (R8)(R10*2), Z5
-	ADDQ    R9, R8
-
-start2:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum2:
-	VMOVUPS     (R9), Z6
-	VMOVUPS     (R9)(SI*1), Z7
-	VMOVUPS     (R9)(SI*2), Z8
-	VMOVUPS     (R8), Z9
-	VFMADD231PS Z6, Z9, Z0
-	VFMADD231PS Z7, Z9, Z1
-	VFMADD231PS Z8, Z9, Z2
-	VMOVUPS     (R8)(BX*1), Z9
-	VFMADD231PS Z6, Z9, Z3
-	VFMADD231PS Z7, Z9, Z4
-	VFMADD231PS Z8, Z9, Z5
-	ADDQ        R11, R8
-	ADDQ        R12, R9
-	DECQ        R10
-	JG          sum2
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
-	ADDQ        R8, DX
-	VMOVUPS     Z3, (DX)
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     Z5, (DX)(R9*2)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000008, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x02, DI
-	JG          rows
-	JMP         next
-
-below2:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	CMPB    add+8(FP), $0x00
-	JE      start1
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Z0
-	VMOVUPS (R8)(R10*1), Z1
-	VMOVUPS (R8)(R10*2), Z2
-	ADDQ    R9, R8
-
-start1:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum1:
-	VMOVUPS     (R9), Z3
-	VMOVUPS     (R9)(SI*1), Z4
-	VMOVUPS     (R9)(SI*2), Z5
-	VMOVUPS     (R8), Z6
-	VFMADD231PS Z3, Z6, Z0
-	VFMADD231PS Z4, Z6, Z1
-	VFMADD231PS Z5, Z6, Z2
-	ADDQ        R11, R8
-	ADDQ        R12, R9
-	DECQ        R10
-	JG          sum1
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000004, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x01, DI
-	JG          rows
-
-next:
-	IMUL3Q $0x0000000c, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x0000000c, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
+	MOVQ   112(AX), BX
+	IMUL3Q $0x0000000c, BX, BX
+	ADDQ   BX, (SP)
+	MOVQ   136(AX), BX
+	IMUL3Q $0x0000000c, BX, BX
+	ADDQ   BX, 8(SP)
+	SUBQ   $0x00000001, 16(SP)
 	JG     group
 	VZEROUPPER
 	RET
@@ -5763,28 +4582,28 @@ next:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shared4AVX512(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 48(AX), BX
+	MOVQ BX, 8(SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), BX
+	MOVQ 8(SP), SI
 	MOVQ 72(AX), DI
 
 rows:
-	CMPQ    DI, $0x07
+	CMPQ    DI, $0x00000007
 	JE      tile4
-	CMPQ    DI, $0x08
+	CMPQ    DI, $0x00000008
 	JE      tile4
-	CMPQ    DI, $0x06
+	CMPQ    DI, $0x00000006
 	JL      below6
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -5810,11 +4629,14 @@ rows:
 	VXORPS  Z21, Z21, Z21
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start6
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -5855,105 +4677,110 @@ rows:
 	ADDQ    R9, R11
 
 start6:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	LEAQ   (R9)(SI*2), R12
-	ADDQ   SI, R12
-	IMUL3Q $0x00000004, 104(AX), R13
-	IMUL3Q $0x00000004, 120(AX), R14
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	LEAQ (R11)(DX*2), R12
+	ADDQ DX, R12
+	MOVQ 104(AX), R13
+	SHLQ $0x02, R13
+	MOVQ 120(AX), R14
+	SHLQ $0x02, R14
 
 sum6:
-	VMOVUPS      (R9), Z24
-	VMOVUPS      (R9)(SI*1), Z25
-	VMOVUPS      (R9)(SI*2), Z26
+	VMOVUPS      (R11), Z24
+	VMOVUPS      (R11)(DX*1), Z25
+	VMOVUPS      (R11)(DX*2), Z26
 	VMOVUPS      (R12), Z27
-	VBROADCASTSS (R8), Z28
+	VBROADCASTSS (R9), Z28
 	VFMADD231PS  Z24, Z28, Z0
 	VFMADD231PS  Z25, Z28, Z1
 	VFMADD231PS  Z26, Z28, Z2
 	VFMADD231PS  Z27, Z28, Z3
-	VBROADCASTSS (R8)(BX*1), Z28
+	VBROADCASTSS (R9)(CX*1), Z28
 	VFMADD231PS  Z24, Z28, Z4
 	VFMADD231PS  Z25, Z28, Z5
 	VFMADD231PS  Z26, Z28, Z6
 	VFMADD231PS  Z27, Z28, Z7
-	VBROADCASTSS (R8)(BX*2), Z28
+	VBROADCASTSS (R9)(CX*2), Z28
 	VFMADD231PS  Z24, Z28, Z8
 	VFMADD231PS  Z25, Z28, Z9
 	VFMADD231PS  Z26, Z28, Z10
 	VFMADD231PS  Z27, Z28, Z11
-	VBROADCASTSS (R11), Z28
+	VBROADCASTSS (R10), Z28
 	VFMADD231PS  Z24, Z28, Z12
 	VFMADD231PS  Z25, Z28, Z13
 	VFMADD231PS  Z26, Z28, Z14
 	VFMADD231PS  Z27, Z28, Z15
-	VBROADCASTSS (R11)(BX*1), Z28
+	VBROADCASTSS (R10)(CX*1), Z28
 	VFMADD231PS  Z24, Z28, Z16
 	VFMADD231PS  Z25, Z28, Z17
 	VFMADD231PS  Z26, Z28, Z18
 	VFMADD231PS  Z27, Z28, Z19
-	VBROADCASTSS (R11)(BX*2), Z28
+	VBROADCASTSS (R10)(CX*2), Z28
 	VFMADD231PS  Z24, Z28, Z20
 	VFMADD231PS  Z25, Z28, Z21
 	VFMADD231PS  Z26, Z28, Z22
 	VFMADD231PS  Z27, Z28, Z23
-	ADDQ         R13, R8
-	ADDQ         R13, R11
-	ADDQ         R14, R9
+	ADDQ         R13, R9
+	ADDQ         R13, R10
+	ADDQ         R14, R11
 	ADDQ         R14, R12
-	DECQ         R10
+	SUBQ         $0x00000001, R8
 	JG           sum6
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	LEAQ         (DX)(R9*2), R10
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
 	ADDQ         R9, R10
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
 	VMOVUPS      Z3, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(R9*1)
-	VMOVUPS      Z6, (DX)(R9*2)
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, (SI)(R9*1)
+	VMOVUPS      Z6, (SI)(R9*2)
 	VMOVUPS      Z7, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, (DX)(R9*1)
-	VMOVUPS      Z10, (DX)(R9*2)
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, (SI)(R9*1)
+	VMOVUPS      Z10, (SI)(R9*2)
 	VMOVUPS      Z11, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, (DX)(R9*1)
-	VMOVUPS      Z14, (DX)(R9*2)
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, (SI)(R9*1)
+	VMOVUPS      Z14, (SI)(R9*2)
 	VMOVUPS      Z15, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z16, (DX)
-	VMOVUPS      Z17, (DX)(R9*1)
-	VMOVUPS      Z18, (DX)(R9*2)
+	VMOVUPS      Z16, (SI)
+	VMOVUPS      Z17, (SI)(R9*1)
+	VMOVUPS      Z18, (SI)(R9*2)
 	VMOVUPS      Z19, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z20, (DX)
-	VMOVUPS      Z21, (DX)(R9*1)
-	VMOVUPS      Z22, (DX)(R9*2)
+	VMOVUPS      Z20, (SI)
+	VMOVUPS      Z21, (SI)(R9*1)
+	VMOVUPS      Z22, (SI)(R9*2)
 	VMOVUPS      Z23, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	IMUL3Q       $0x00000018, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x06, DI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x00000018, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000006, DI
 	JG           rows
 	JMP          next
 
 below6:
-	CMPQ    DI, $0x05
+	CMPQ    DI, $0x00000005
 	JL      below5
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -5975,11 +4802,14 @@ below6:
 	VXORPS  Z17, Z17, Z17
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start5
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -6014,94 +4844,99 @@ below6:
 	ADDQ    R9, R11
 
 start5:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	LEAQ   (R9)(SI*2), R12
-	ADDQ   SI, R12
-	IMUL3Q $0x00000004, 104(AX), R13
-	IMUL3Q $0x00000004, 120(AX), R14
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	LEAQ (R11)(DX*2), R12
+	ADDQ DX, R12
+	MOVQ 104(AX), R13
+	SHLQ $0x02, R13
+	MOVQ 120(AX), R14
+	SHLQ $0x02, R14
 
 sum5:
-	VMOVUPS      (R9), Z20
-	VMOVUPS      (R9)(SI*1), Z21
-	VMOVUPS      (R9)(SI*2), Z22
+	VMOVUPS      (R11), Z20
+	VMOVUPS      (R11)(DX*1), Z21
+	VMOVUPS      (R11)(DX*2), Z22
 	VMOVUPS      (R12), Z23
-	VBROADCASTSS (R8), Z24
+	VBROADCASTSS (R9), Z24
 	VFMADD231PS  Z20, Z24, Z0
 	VFMADD231PS  Z21, Z24, Z1
 	VFMADD231PS  Z22, Z24, Z2
 	VFMADD231PS  Z23, Z24, Z3
-	VBROADCASTSS (R8)(BX*1), Z24
+	VBROADCASTSS (R9)(CX*1), Z24
 	VFMADD231PS  Z20, Z24, Z4
 	VFMADD231PS  Z21, Z24, Z5
 	VFMADD231PS  Z22, Z24, Z6
 	VFMADD231PS  Z23, Z24, Z7
-	VBROADCASTSS (R8)(BX*2), Z24
+	VBROADCASTSS (R9)(CX*2), Z24
 	VFMADD231PS  Z20, Z24, Z8
 	VFMADD231PS  Z21, Z24, Z9
 	VFMADD231PS  Z22, Z24, Z10
 	VFMADD231PS  Z23, Z24, Z11
-	VBROADCASTSS (R11), Z24
+	VBROADCASTSS (R10), Z24
 	VFMADD231PS  Z20, Z24, Z12
 	VFMADD231PS  Z21, Z24, Z13
 	VFMADD231PS  Z22, Z24, Z14
 	VFMADD231PS  Z23, Z24, Z15
-	VBROADCASTSS (R11)(BX*1), Z24
+	VBROADCASTSS (R10)(CX*1), Z24
 	VFMADD231PS  Z20, Z24, Z16
 	VFMADD231PS  Z21, Z24, Z17
 	VFMADD231PS  Z22, Z24, Z18
 	VFMADD231PS  Z23, Z24, Z19
-	ADDQ         R13, R8
-	ADDQ         R13, R11
-	ADDQ         R14, R9
+	ADDQ         R13, R9
+	ADDQ         R13, R10
+	ADDQ         R14, R11
 	ADDQ         R14, R12
-	DECQ         R10
+	SUBQ         $0x00000001, R8
 	JG           sum5
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	LEAQ         (DX)(R9*2), R10
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
 	ADDQ         R9, R10
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
 	VMOVUPS      Z3, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(R9*1)
-	VMOVUPS      Z6, (DX)(R9*2)
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, (SI)(R9*1)
+	VMOVUPS      Z6, (SI)(R9*2)
 	VMOVUPS      Z7, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, (DX)(R9*1)
-	VMOVUPS      Z10, (DX)(R9*2)
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, (SI)(R9*1)
+	VMOVUPS      Z10, (SI)(R9*2)
 	VMOVUPS      Z11, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, (DX)(R9*1)
-	VMOVUPS      Z14, (DX)(R9*2)
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, (SI)(R9*1)
+	VMOVUPS      Z14, (SI)(R9*2)
 	VMOVUPS      Z15, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z16, (DX)
-	VMOVUPS      Z17, (DX)(R9*1)
-	VMOVUPS      Z18, (DX)(R9*2)
+	VMOVUPS      Z16, (SI)
+	VMOVUPS      Z17, (SI)(R9*1)
+	VMOVUPS      Z18, (SI)(R9*2)
 	VMOVUPS      Z19, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	IMUL3Q       $0x00000014, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x05, DI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x00000014, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000005, DI
 	JG           rows
 	JMP          next
 
 below5:
-	CMPQ DI, $0x04
+	CMPQ DI, $0x00000004
 	JL   below4
 
 tile4:
@@ -6121,11 +4956,14 @@ tile4:
 	VXORPS  Z13, Z13, Z13
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start4
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -6154,83 +4992,88 @@ tile4:
 	ADDQ    R9, R11
 
 start4:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	LEAQ   (R9)(SI*2), R12
-	ADDQ   SI, R12
-	IMUL3Q $0x00000004, 104(AX), R13
-	IMUL3Q $0x00000004, 120(AX), R14
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	LEAQ (R11)(DX*2), R12
+	ADDQ DX, R12
+	MOVQ 104(AX), R13
+	SHLQ $0x02, R13
+	MOVQ 120(AX), R14
+	SHLQ $0x02, R14
 
 sum4:
-	VMOVUPS      (R9), Z16
-	VMOVUPS      (R9)(SI*1), Z17
-	VMOVUPS      (R9)(SI*2), Z18
+	VMOVUPS      (R11), Z16
+	VMOVUPS      (R11)(DX*1), Z17
+	VMOVUPS      (R11)(DX*2), Z18
 	VMOVUPS      (R12), Z19
-	VBROADCASTSS (R8), Z20
+	VBROADCASTSS (R9), Z20
 	VFMADD231PS  Z16, Z20, Z0
 	VFMADD231PS  Z17, Z20, Z1
 	VFMADD231PS  Z18, Z20, Z2
 	VFMADD231PS  Z19, Z20, Z3
-	VBROADCASTSS (R8)(BX*1), Z20
+	VBROADCASTSS (R9)(CX*1), Z20
 	VFMADD231PS  Z16, Z20, Z4
 	VFMADD231PS  Z17, Z20, Z5
 	VFMADD231PS  Z18, Z20, Z6
 	VFMADD231PS  Z19, Z20, Z7
-	VBROADCASTSS (R8)(BX*2), Z20
+	VBROADCASTSS (R9)(CX*2), Z20
 	VFMADD231PS  Z16, Z20, Z8
 	VFMADD231PS  Z17, Z20, Z9
 	VFMADD231PS  Z18, Z20, Z10
 	VFMADD231PS  Z19, Z20, Z11
-	VBROADCASTSS (R11), Z20
+	VBROADCASTSS (R10), Z20
 	VFMADD231PS  Z16, Z20, Z12
 	VFMADD231PS  Z17, Z20, Z13
 	VFMADD231PS  Z18, Z20, Z14
 	VFMADD231PS  Z19, Z20, Z15
-	ADDQ         R13, R8
-	ADDQ         R13, R11
-	ADDQ         R14, R9
+	ADDQ         R13, R9
+	ADDQ         R13, R10
+	ADDQ         R14, R11
 	ADDQ         R14, R12
-	DECQ         R10
+	SUBQ         $0x00000001, R8
 	JG           sum4
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	LEAQ         (DX)(R9*2), R10
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
 	ADDQ         R9, R10
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
 	VMOVUPS      Z3, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(R9*1)
-	VMOVUPS      Z6, (DX)(R9*2)
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, (SI)(R9*1)
+	VMOVUPS      Z6, (SI)(R9*2)
 	VMOVUPS      Z7, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, (DX)(R9*1)
-	VMOVUPS      Z10, (DX)(R9*2)
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, (SI)(R9*1)
+	VMOVUPS      Z10, (SI)(R9*2)
 	VMOVUPS      Z11, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, (DX)(R9*1)
-	VMOVUPS      Z14, (DX)(R9*2)
+	VMOVUPS      Z12, (SI)
+	VMOVUPS      Z13, (SI)(R9*1)
+	VMOVUPS      Z14, (SI)(R9*2)
 	VMOVUPS      Z15, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	IMUL3Q       $0x00000010, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x04, DI
+	MOVQ         96(AX), R8
+	SHLQ         $0x04, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000004, DI
 	JG           rows
 	JMP          next
 
 below4:
-	CMPQ    DI, $0x03
+	CMPQ    DI, $0x00000003
 	JL      below3
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -6244,11 +5087,14 @@ below4:
 	VXORPS  Z9, Z9, Z9
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start3
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -6271,69 +5117,74 @@ below4:
 	ADDQ    R9, R11
 
 start3:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R9)(SI*2), R11
-	ADDQ   SI, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	LEAQ (R10)(DX*2), R11
+	ADDQ DX, R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum3:
-	VMOVUPS      (R9), Z12
-	VMOVUPS      (R9)(SI*1), Z13
-	VMOVUPS      (R9)(SI*2), Z14
+	VMOVUPS      (R10), Z12
+	VMOVUPS      (R10)(DX*1), Z13
+	VMOVUPS      (R10)(DX*2), Z14
 	VMOVUPS      (R11), Z15
-	VBROADCASTSS (R8), Z16
+	VBROADCASTSS (R9), Z16
 	VFMADD231PS  Z12, Z16, Z0
 	VFMADD231PS  Z13, Z16, Z1
 	VFMADD231PS  Z14, Z16, Z2
 	VFMADD231PS  Z15, Z16, Z3
-	VBROADCASTSS (R8)(BX*1), Z16
+	VBROADCASTSS (R9)(CX*1), Z16
 	VFMADD231PS  Z12, Z16, Z4
 	VFMADD231PS  Z13, Z16, Z5
 	VFMADD231PS  Z14, Z16, Z6
 	VFMADD231PS  Z15, Z16, Z7
-	VBROADCASTSS (R8)(BX*2), Z16
+	VBROADCASTSS (R9)(CX*2), Z16
 	VFMADD231PS  Z12, Z16, Z8
 	VFMADD231PS  Z13, Z16, Z9
 	VFMADD231PS  Z14, Z16, Z10
 	VFMADD231PS  Z15, Z16, Z11
-	ADDQ         R12, R8
-	ADDQ         R13, R9
+	ADDQ         R12, R9
+	ADDQ         R13, R10
 	ADDQ         R13, R11
-	DECQ         R10
+	SUBQ         $0x00000001, R8
 	JG           sum3
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	LEAQ         (DX)(R9*2), R10
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
 	ADDQ         R9, R10
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
 	VMOVUPS      Z3, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(R9*1)
-	VMOVUPS      Z6, (DX)(R9*2)
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, (SI)(R9*1)
+	VMOVUPS      Z6, (SI)(R9*2)
 	VMOVUPS      Z7, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, (DX)(R9*1)
-	VMOVUPS      Z10, (DX)(R9*2)
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, (SI)(R9*1)
+	VMOVUPS      Z10, (SI)(R9*2)
 	VMOVUPS      Z11, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	IMUL3Q       $0x0000000c, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x03, DI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x0000000c, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000003, DI
 	JG           rows
 	JMP          next
 
 below3:
-	CMPQ    DI, $0x02
+	CMPQ    DI, $0x00000002
 	JL      below2
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -6343,11 +5194,14 @@ below3:
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start2
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -6364,53 +5218,58 @@ below3:
 	ADDQ    R9, R11
 
 start2:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R9)(SI*2), R11
-	ADDQ   SI, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	LEAQ (R10)(DX*2), R11
+	ADDQ DX, R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum2:
-	VMOVUPS      (R9), Z8
-	VMOVUPS      (R9)(SI*1), Z9
-	VMOVUPS      (R9)(SI*2), Z10
+	VMOVUPS      (R10), Z8
+	VMOVUPS      (R10)(DX*1), Z9
+	VMOVUPS      (R10)(DX*2), Z10
 	VMOVUPS      (R11), Z11
-	VBROADCASTSS (R8), Z12
+	VBROADCASTSS (R9), Z12
 	VFMADD231PS  Z8, Z12, Z0
 	VFMADD231PS  Z9, Z12, Z1
 	VFMADD231PS  Z10, Z12, Z2
 	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R8)(BX*1), Z12
+	VBROADCASTSS (R9)(CX*1), Z12
 	VFMADD231PS  Z8, Z12, Z4
 	VFMADD231PS  Z9, Z12, Z5
 	VFMADD231PS  Z10, Z12, Z6
 	VFMADD231PS  Z11, Z12, Z7
-	ADDQ         R12, R8
-	ADDQ         R13, R9
+	ADDQ         R12, R9
+	ADDQ         R13, R10
 	ADDQ         R13, R11
-	DECQ         R10
+	SUBQ         $0x00000001, R8
 	JG           sum2
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	LEAQ         (DX)(R9*2), R10
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
 	ADDQ         R9, R10
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
 	VMOVUPS      Z3, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(R9*1)
-	VMOVUPS      Z6, (DX)(R9*2)
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, (SI)(R9*1)
+	VMOVUPS      Z6, (SI)(R9*2)
 	VMOVUPS      Z7, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	IMUL3Q       $0x00000008, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x02, DI
+	MOVQ         96(AX), R8
+	SHLQ         $0x03, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000002, DI
 	JG           rows
 	JMP          next
 
@@ -6419,11 +5278,14 @@ below2:
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start1
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -6434,50 +5296,1584 @@ below2:
 	ADDQ    R9, R11
 
 start1:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R9)(SI*2), R11
-	ADDQ   SI, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	LEAQ (R10)(DX*2), R11
+	ADDQ DX, R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum1:
-	VMOVUPS      (R9), Z4
-	VMOVUPS      (R9)(SI*1), Z5
-	VMOVUPS      (R9)(SI*2), Z6
+	VMOVUPS      (R10), Z4
+	VMOVUPS      (R10)(DX*1), Z5
+	VMOVUPS      (R10)(DX*2), Z6
 	VMOVUPS      (R11), Z7
-	VBROADCASTSS (R8), Z8
+	VBROADCASTSS (R9), Z8
 	VFMADD231PS  Z4, Z8, Z0
 	VFMADD231PS  Z5, Z8, Z1
 	VFMADD231PS  Z6, Z8, Z2
 	VFMADD231PS  Z7, Z8, Z3
-	ADDQ         R12, R8
-	ADDQ         R13, R9
+	ADDQ         R12, R9
+	ADDQ         R13, R10
 	ADDQ         R13, R11
-	DECQ         R10
+	SUBQ         $0x00000001, R8
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	LEAQ         (DX)(R9*2), R10
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
 	ADDQ         R9, R10
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(R9*1)
-	VMOVUPS      Z2, (DX)(R9*2)
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
 	VMOVUPS      Z3, (R10)
-	ADDQ         R8, DX
+	ADDQ         R8, SI
 	ADDQ         R8, R10
-	IMUL3Q       $0x00000004, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x01, DI
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
 	JG           rows
 
 next:
-	IMUL3Q $0x00000010, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000010, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
+	MOVQ 112(AX), BX
+	SHLQ $0x04, BX
+	ADDQ BX, (SP)
+	MOVQ 136(AX), BX
+	SHLQ $0x04, BX
+	ADDQ BX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
+	VZEROUPPER
+	RET
+
+// func laneWise1AVX512(panel *[]float32, add bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneWise1AVX512(SB), NOSPLIT, $24-9
+	MOVQ panel+0(FP), AX
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+rows:
+	CMPQ    SI, $0x00000007
+	JE      tile4
+	CMPQ    SI, $0x00000008
+	JE      tile4
+	CMPQ    SI, $0x00000006
+	JL      below6
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start6
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Z0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z1
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z2
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z3
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z4
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z5
+	ADDQ    R8, DI
+
+start6:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum6:
+	VMOVUPS     (R10), Z6
+	VMOVUPS     (R8), Z7
+	VFMADD231PS Z6, Z7, Z0
+	VMOVUPS     (R8)(CX*1), Z7
+	VFMADD231PS Z6, Z7, Z1
+	VMOVUPS     (R8)(CX*2), Z7
+	VFMADD231PS Z6, Z7, Z2
+	VMOVUPS     (R9), Z7
+	VFMADD231PS Z6, Z7, Z3
+	VMOVUPS     (R9)(CX*1), Z7
+	VFMADD231PS Z6, Z7, Z4
+	VMOVUPS     (R9)(CX*2), Z7
+	VFMADD231PS Z6, Z7, Z5
+	ADDQ        R11, R8
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, DI
+	JG          sum6
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Z0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z1, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z2, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z3, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z4, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z5, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	IMUL3Q      $0x00000018, DI, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000006, SI
+	JG          rows
+	JMP         next
+
+below6:
+	CMPQ    SI, $0x00000005
+	JL      below5
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start5
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Z0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z1
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z2
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z3
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z4
+	ADDQ    R8, DI
+
+start5:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum5:
+	VMOVUPS     (R10), Z5
+	VMOVUPS     (R8), Z6
+	VFMADD231PS Z5, Z6, Z0
+	VMOVUPS     (R8)(CX*1), Z6
+	VFMADD231PS Z5, Z6, Z1
+	VMOVUPS     (R8)(CX*2), Z6
+	VFMADD231PS Z5, Z6, Z2
+	VMOVUPS     (R9), Z6
+	VFMADD231PS Z5, Z6, Z3
+	VMOVUPS     (R9)(CX*1), Z6
+	VFMADD231PS Z5, Z6, Z4
+	ADDQ        R11, R8
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, DI
+	JG          sum5
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Z0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z1, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z2, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z3, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z4, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	IMUL3Q      $0x00000014, DI, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000005, SI
+	JG          rows
+	JMP         next
+
+below5:
+	CMPQ SI, $0x00000004
+	JL   below4
+
+tile4:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start4
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Z0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z1
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z2
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z3
+	ADDQ    R8, DI
+
+start4:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum4:
+	VMOVUPS     (R10), Z4
+	VMOVUPS     (R8), Z5
+	VFMADD231PS Z4, Z5, Z0
+	VMOVUPS     (R8)(CX*1), Z5
+	VFMADD231PS Z4, Z5, Z1
+	VMOVUPS     (R8)(CX*2), Z5
+	VFMADD231PS Z4, Z5, Z2
+	VMOVUPS     (R9), Z5
+	VFMADD231PS Z4, Z5, Z3
+	ADDQ        R11, R8
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, DI
+	JG          sum4
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Z0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z1, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z2, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z3, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	SHLQ        $0x04, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000004, SI
+	JG          rows
+	JMP         next
+
+below4:
+	CMPQ    SI, $0x00000003
+	JL      below3
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start3
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Z0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z1
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z2
+	ADDQ    R8, DI
+
+start3:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
+
+sum3:
+	VMOVUPS     (R9), Z3
+	VMOVUPS     (R8), Z4
+	VFMADD231PS Z3, Z4, Z0
+	VMOVUPS     (R8)(CX*1), Z4
+	VFMADD231PS Z3, Z4, Z1
+	VMOVUPS     (R8)(CX*2), Z4
+	VFMADD231PS Z3, Z4, Z2
+	ADDQ        R10, R8
+	ADDQ        R11, R9
+	SUBQ        $0x00000001, DI
+	JG          sum3
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Z0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z1, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z2, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	IMUL3Q      $0x0000000c, DI, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000003, SI
+	JG          rows
+	JMP         next
+
+below3:
+	CMPQ    SI, $0x00000002
+	JL      below2
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start2
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Z0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Z1
+	ADDQ    R8, DI
+
+start2:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
+
+sum2:
+	VMOVUPS     (R9), Z2
+	VMOVUPS     (R8), Z3
+	VFMADD231PS Z2, Z3, Z0
+	VMOVUPS     (R8)(CX*1), Z3
+	VFMADD231PS Z2, Z3, Z1
+	ADDQ        R10, R8
+	ADDQ        R11, R9
+	SUBQ        $0x00000001, DI
+	JG          sum2
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Z0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Z1, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	SHLQ        $0x03, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000002, SI
+	JG          rows
+	JMP         next
+
+below2:
+	VXORPS  Z0, Z0, Z0
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start1
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Z0
+	ADDQ    R8, DI
+
+start1:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
+
+sum1:
+	VMOVUPS     (R9), Z1
+	VMOVUPS     (R8), Z2
+	VFMADD231PS Z1, Z2, Z0
+	ADDQ        R10, R8
+	ADDQ        R11, R9
+	SUBQ        $0x00000001, DI
+	JG          sum1
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Z0, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	SHLQ        $0x02, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000001, SI
+	JG          rows
+
+next:
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	ADDQ DX, (SP)
+	MOVQ 136(AX), DX
+	SHLQ $0x02, DX
+	ADDQ DX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
+	VZEROUPPER
+	RET
+
+// func laneWise2AVX512(panel *[]float32, add bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneWise2AVX512(SB), NOSPLIT, $24-9
+	MOVQ panel+0(FP), AX
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 48(AX), BX
+	MOVQ BX, 8(SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 16(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ 8(SP), SI
+	MOVQ 72(AX), DI
+
+rows:
+	CMPQ    DI, $0x00000007
+	JE      tile4
+	CMPQ    DI, $0x00000008
+	JE      tile4
+	CMPQ    DI, $0x00000006
+	JL      below6
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start6
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z2
+	VMOVUPS (R8)(R10*1), Z3
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z4
+	VMOVUPS (R8)(R10*1), Z5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z6
+	VMOVUPS (R8)(R10*1), Z7
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z8
+	VMOVUPS (R8)(R10*1), Z9
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z10
+	VMOVUPS (R8)(R10*1), Z11
+	ADDQ    R9, R8
+
+start6:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum6:
+	VMOVUPS     (R11), Z12
+	VMOVUPS     (R11)(DX*1), Z13
+	VMOVUPS     (R9), Z14
+	VFMADD231PS Z12, Z14, Z0
+	VFMADD231PS Z13, Z14, Z1
+	VMOVUPS     (R9)(CX*1), Z14
+	VFMADD231PS Z12, Z14, Z2
+	VFMADD231PS Z13, Z14, Z3
+	VMOVUPS     (R9)(CX*2), Z14
+	VFMADD231PS Z12, Z14, Z4
+	VFMADD231PS Z13, Z14, Z5
+	VMOVUPS     (R10), Z14
+	VFMADD231PS Z12, Z14, Z6
+	VFMADD231PS Z13, Z14, Z7
+	VMOVUPS     (R10)(CX*1), Z14
+	VFMADD231PS Z12, Z14, Z8
+	VFMADD231PS Z13, Z14, Z9
+	VMOVUPS     (R10)(CX*2), Z14
+	VFMADD231PS Z12, Z14, Z10
+	VFMADD231PS Z13, Z14, Z11
+	ADDQ        R12, R9
+	ADDQ        R12, R10
+	ADDQ        R13, R11
+	SUBQ        $0x00000001, R8
+	JG          sum6
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z2, (SI)
+	VMOVUPS     Z3, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z6, (SI)
+	VMOVUPS     Z7, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z8, (SI)
+	VMOVUPS     Z9, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z10, (SI)
+	VMOVUPS     Z11, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x00000018, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000006, DI
+	JG          rows
+	JMP         next
+
+below6:
+	CMPQ    DI, $0x00000005
+	JL      below5
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start5
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z2
+	VMOVUPS (R8)(R10*1), Z3
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z4
+	VMOVUPS (R8)(R10*1), Z5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z6
+	VMOVUPS (R8)(R10*1), Z7
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z8
+	VMOVUPS (R8)(R10*1), Z9
+	ADDQ    R9, R8
+
+start5:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum5:
+	VMOVUPS     (R11), Z10
+	VMOVUPS     (R11)(DX*1), Z11
+	VMOVUPS     (R9), Z12
+	VFMADD231PS Z10, Z12, Z0
+	VFMADD231PS Z11, Z12, Z1
+	VMOVUPS     (R9)(CX*1), Z12
+	VFMADD231PS Z10, Z12, Z2
+	VFMADD231PS Z11, Z12, Z3
+	VMOVUPS     (R9)(CX*2), Z12
+	VFMADD231PS Z10, Z12, Z4
+	VFMADD231PS Z11, Z12, Z5
+	VMOVUPS     (R10), Z12
+	VFMADD231PS Z10, Z12, Z6
+	VFMADD231PS Z11, Z12, Z7
+	VMOVUPS     (R10)(CX*1), Z12
+	VFMADD231PS Z10, Z12, Z8
+	VFMADD231PS Z11, Z12, Z9
+	ADDQ        R12, R9
+	ADDQ        R12, R10
+	ADDQ        R13, R11
+	SUBQ        $0x00000001, R8
+	JG          sum5
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z2, (SI)
+	VMOVUPS     Z3, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z6, (SI)
+	VMOVUPS     Z7, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z8, (SI)
+	VMOVUPS     Z9, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x00000014, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000005, DI
+	JG          rows
+	JMP         next
+
+below5:
+	CMPQ DI, $0x00000004
+	JL   below4
+
+tile4:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start4
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z2
+	VMOVUPS (R8)(R10*1), Z3
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z4
+	VMOVUPS (R8)(R10*1), Z5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z6
+	VMOVUPS (R8)(R10*1), Z7
+	ADDQ    R9, R8
+
+start4:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum4:
+	VMOVUPS     (R11), Z8
+	VMOVUPS     (R11)(DX*1), Z9
+	VMOVUPS     (R9), Z10
+	VFMADD231PS Z8, Z10, Z0
+	VFMADD231PS Z9, Z10, Z1
+	VMOVUPS     (R9)(CX*1), Z10
+	VFMADD231PS Z8, Z10, Z2
+	VFMADD231PS Z9, Z10, Z3
+	VMOVUPS     (R9)(CX*2), Z10
+	VFMADD231PS Z8, Z10, Z4
+	VFMADD231PS Z9, Z10, Z5
+	VMOVUPS     (R10), Z10
+	VFMADD231PS Z8, Z10, Z6
+	VFMADD231PS Z9, Z10, Z7
+	ADDQ        R12, R9
+	ADDQ        R12, R10
+	ADDQ        R13, R11
+	SUBQ        $0x00000001, R8
+	JG          sum4
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z2, (SI)
+	VMOVUPS     Z3, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z6, (SI)
+	VMOVUPS     Z7, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	SHLQ        $0x04, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000004, DI
+	JG          rows
+	JMP         next
+
+below4:
+	CMPQ    DI, $0x00000003
+	JL      below3
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start3
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z2
+	VMOVUPS (R8)(R10*1), Z3
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z4
+	VMOVUPS (R8)(R10*1), Z5
+	ADDQ    R9, R8
+
+start3:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum3:
+	VMOVUPS     (R10), Z6
+	VMOVUPS     (R10)(DX*1), Z7
+	VMOVUPS     (R9), Z8
+	VFMADD231PS Z6, Z8, Z0
+	VFMADD231PS Z7, Z8, Z1
+	VMOVUPS     (R9)(CX*1), Z8
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
+	VMOVUPS     (R9)(CX*2), Z8
+	VFMADD231PS Z6, Z8, Z4
+	VFMADD231PS Z7, Z8, Z5
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, R8
+	JG          sum3
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z2, (SI)
+	VMOVUPS     Z3, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x0000000c, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000003, DI
+	JG          rows
+	JMP         next
+
+below3:
+	CMPQ    DI, $0x00000002
+	JL      below2
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start2
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z2
+	VMOVUPS (R8)(R10*1), Z3
+	ADDQ    R9, R8
+
+start2:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum2:
+	VMOVUPS     (R10), Z4
+	VMOVUPS     (R10)(DX*1), Z5
+	VMOVUPS     (R9), Z6
+	VFMADD231PS Z4, Z6, Z0
+	VFMADD231PS Z5, Z6, Z1
+	VMOVUPS     (R9)(CX*1), Z6
+	VFMADD231PS Z4, Z6, Z2
+	VFMADD231PS Z5, Z6, Z3
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, R8
+	JG          sum2
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Z2, (SI)
+	VMOVUPS     Z3, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	SHLQ        $0x03, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000002, DI
+	JG          rows
+	JMP         next
+
+below2:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start1
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	ADDQ    R9, R8
+
+start1:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum1:
+	VMOVUPS     (R10), Z2
+	VMOVUPS     (R10)(DX*1), Z3
+	VMOVUPS     (R9), Z4
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, R8
+	JG          sum1
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	SHLQ        $0x02, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000001, DI
+	JG          rows
+
+next:
+	MOVQ 112(AX), BX
+	SHLQ $0x03, BX
+	ADDQ BX, (SP)
+	MOVQ 136(AX), BX
+	SHLQ $0x03, BX
+	ADDQ BX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
+	VZEROUPPER
+	RET
+
+// func laneWise3AVX512(panel *[]float32, add bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·laneWise3AVX512(SB), NOSPLIT, $24-9
+	MOVQ panel+0(FP), AX
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 48(AX), BX
+	MOVQ BX, 8(SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 16(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ 8(SP), SI
+	MOVQ 72(AX), DI
+
+rows:
+	CMPQ    DI, $0x00000007
+	JE      tile4
+	CMPQ    DI, $0x00000008
+	JE      tile4
+	CMPQ    DI, $0x00000006
+	JL      below6
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	VXORPS  Z16, Z16, Z16
+	VXORPS  Z17, Z17, Z17
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start6
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS (R8)(R10*2), Z2
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z3
+	VMOVUPS (R8)(R10*1), Z4
+	VMOVUPS (R8)(R10*2), Z5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z6
+	VMOVUPS (R8)(R10*1), Z7
+	VMOVUPS (R8)(R10*2), Z8
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z9
+	VMOVUPS (R8)(R10*1), Z10
+	VMOVUPS (R8)(R10*2), Z11
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z12
+	VMOVUPS (R8)(R10*1), Z13
+	VMOVUPS (R8)(R10*2), Z14
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z15
+	VMOVUPS (R8)(R10*1), Z16
+	VMOVUPS (R8)(R10*2), Z17
+	ADDQ    R9, R8
+
+start6:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum6:
+	VMOVUPS     (R11), Z18
+	VMOVUPS     (R11)(DX*1), Z19
+	VMOVUPS     (R11)(DX*2), Z20
+	VMOVUPS     (R9), Z21
+	VFMADD231PS Z18, Z21, Z0
+	VFMADD231PS Z19, Z21, Z1
+	VFMADD231PS Z20, Z21, Z2
+	VMOVUPS     (R9)(CX*1), Z21
+	VFMADD231PS Z18, Z21, Z3
+	VFMADD231PS Z19, Z21, Z4
+	VFMADD231PS Z20, Z21, Z5
+	VMOVUPS     (R9)(CX*2), Z21
+	VFMADD231PS Z18, Z21, Z6
+	VFMADD231PS Z19, Z21, Z7
+	VFMADD231PS Z20, Z21, Z8
+	VMOVUPS     (R10), Z21
+	VFMADD231PS Z18, Z21, Z9
+	VFMADD231PS Z19, Z21, Z10
+	VFMADD231PS Z20, Z21, Z11
+	VMOVUPS     (R10)(CX*1), Z21
+	VFMADD231PS Z18, Z21, Z12
+	VFMADD231PS Z19, Z21, Z13
+	VFMADD231PS Z20, Z21, Z14
+	VMOVUPS     (R10)(CX*2), Z21
+	VFMADD231PS Z18, Z21, Z15
+	VFMADD231PS Z19, Z21, Z16
+	VFMADD231PS Z20, Z21, Z17
+	ADDQ        R12, R9
+	ADDQ        R12, R10
+	ADDQ        R13, R11
+	SUBQ        $0x00000001, R8
+	JG          sum6
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z3, (SI)
+	VMOVUPS     Z4, (SI)(R9*1)
+	VMOVUPS     Z5, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z6, (SI)
+	VMOVUPS     Z7, (SI)(R9*1)
+	VMOVUPS     Z8, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z9, (SI)
+	VMOVUPS     Z10, (SI)(R9*1)
+	VMOVUPS     Z11, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z12, (SI)
+	VMOVUPS     Z13, (SI)(R9*1)
+	VMOVUPS     Z14, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z15, (SI)
+	VMOVUPS     Z16, (SI)(R9*1)
+	VMOVUPS     Z17, (SI)(R9*2)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x00000018, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000006, DI
+	JG          rows
+	JMP         next
+
+below6:
+	CMPQ    DI, $0x00000005
+	JL      below5
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start5
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS (R8)(R10*2), Z2
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z3
+	VMOVUPS (R8)(R10*1), Z4
+	VMOVUPS (R8)(R10*2), Z5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z6
+	VMOVUPS (R8)(R10*1), Z7
+	VMOVUPS (R8)(R10*2), Z8
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z9
+	VMOVUPS (R8)(R10*1), Z10
+	VMOVUPS (R8)(R10*2), Z11
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z12
+	VMOVUPS (R8)(R10*1), Z13
+	VMOVUPS (R8)(R10*2), Z14
+	ADDQ    R9, R8
+
+start5:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum5:
+	VMOVUPS     (R11), Z15
+	VMOVUPS     (R11)(DX*1), Z16
+	VMOVUPS     (R11)(DX*2), Z17
+	VMOVUPS     (R9), Z18
+	VFMADD231PS Z15, Z18, Z0
+	VFMADD231PS Z16, Z18, Z1
+	VFMADD231PS Z17, Z18, Z2
+	VMOVUPS     (R9)(CX*1), Z18
+	VFMADD231PS Z15, Z18, Z3
+	VFMADD231PS Z16, Z18, Z4
+	VFMADD231PS Z17, Z18, Z5
+	VMOVUPS     (R9)(CX*2), Z18
+	VFMADD231PS Z15, Z18, Z6
+	VFMADD231PS Z16, Z18, Z7
+	VFMADD231PS Z17, Z18, Z8
+	VMOVUPS     (R10), Z18
+	VFMADD231PS Z15, Z18, Z9
+	VFMADD231PS Z16, Z18, Z10
+	VFMADD231PS Z17, Z18, Z11
+	VMOVUPS     (R10)(CX*1), Z18
+	VFMADD231PS Z15, Z18, Z12
+	VFMADD231PS Z16, Z18, Z13
+	VFMADD231PS Z17, Z18, Z14
+	ADDQ        R12, R9
+	ADDQ        R12, R10
+	ADDQ        R13, R11
+	SUBQ        $0x00000001, R8
+	JG          sum5
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z3, (SI)
+	VMOVUPS     Z4, (SI)(R9*1)
+	VMOVUPS     Z5, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z6, (SI)
+	VMOVUPS     Z7, (SI)(R9*1)
+	VMOVUPS     Z8, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z9, (SI)
+	VMOVUPS     Z10, (SI)(R9*1)
+	VMOVUPS     Z11, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z12, (SI)
+	VMOVUPS     Z13, (SI)(R9*1)
+	VMOVUPS     Z14, (SI)(R9*2)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x00000014, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000005, DI
+	JG          rows
+	JMP         next
+
+below5:
+	CMPQ DI, $0x00000004
+	JL   below4
+
+tile4:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start4
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS (R8)(R10*2), Z2
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z3
+	VMOVUPS (R8)(R10*1), Z4
+	VMOVUPS (R8)(R10*2), Z5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z6
+	VMOVUPS (R8)(R10*1), Z7
+	VMOVUPS (R8)(R10*2), Z8
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z9
+	VMOVUPS (R8)(R10*1), Z10
+	VMOVUPS (R8)(R10*2), Z11
+	ADDQ    R9, R8
+
+start4:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum4:
+	VMOVUPS     (R11), Z12
+	VMOVUPS     (R11)(DX*1), Z13
+	VMOVUPS     (R11)(DX*2), Z14
+	VMOVUPS     (R9), Z15
+	VFMADD231PS Z12, Z15, Z0
+	VFMADD231PS Z13, Z15, Z1
+	VFMADD231PS Z14, Z15, Z2
+	VMOVUPS     (R9)(CX*1), Z15
+	VFMADD231PS Z12, Z15, Z3
+	VFMADD231PS Z13, Z15, Z4
+	VFMADD231PS Z14, Z15, Z5
+	VMOVUPS     (R9)(CX*2), Z15
+	VFMADD231PS Z12, Z15, Z6
+	VFMADD231PS Z13, Z15, Z7
+	VFMADD231PS Z14, Z15, Z8
+	VMOVUPS     (R10), Z15
+	VFMADD231PS Z12, Z15, Z9
+	VFMADD231PS Z13, Z15, Z10
+	VFMADD231PS Z14, Z15, Z11
+	ADDQ        R12, R9
+	ADDQ        R12, R10
+	ADDQ        R13, R11
+	SUBQ        $0x00000001, R8
+	JG          sum4
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z3, (SI)
+	VMOVUPS     Z4, (SI)(R9*1)
+	VMOVUPS     Z5, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z6, (SI)
+	VMOVUPS     Z7, (SI)(R9*1)
+	VMOVUPS     Z8, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z9, (SI)
+	VMOVUPS     Z10, (SI)(R9*1)
+	VMOVUPS     Z11, (SI)(R9*2)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	SHLQ        $0x04, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000004, DI
+	JG          rows
+	JMP         next
+
+below4:
+	CMPQ    DI, $0x00000003
+	JL      below3
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start3
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS (R8)(R10*2), Z2
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z3
+	VMOVUPS (R8)(R10*1), Z4
+	VMOVUPS (R8)(R10*2), Z5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z6
+	VMOVUPS (R8)(R10*1), Z7
+	VMOVUPS (R8)(R10*2), Z8
+	ADDQ    R9, R8
+
+start3:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum3:
+	VMOVUPS     (R10), Z9
+	VMOVUPS     (R10)(DX*1), Z10
+	VMOVUPS     (R10)(DX*2), Z11
+	VMOVUPS     (R9), Z12
+	VFMADD231PS Z9, Z12, Z0
+	VFMADD231PS Z10, Z12, Z1
+	VFMADD231PS Z11, Z12, Z2
+	VMOVUPS     (R9)(CX*1), Z12
+	VFMADD231PS Z9, Z12, Z3
+	VFMADD231PS Z10, Z12, Z4
+	VFMADD231PS Z11, Z12, Z5
+	VMOVUPS     (R9)(CX*2), Z12
+	VFMADD231PS Z9, Z12, Z6
+	VFMADD231PS Z10, Z12, Z7
+	VFMADD231PS Z11, Z12, Z8
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, R8
+	JG          sum3
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z3, (SI)
+	VMOVUPS     Z4, (SI)(R9*1)
+	VMOVUPS     Z5, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z6, (SI)
+	VMOVUPS     Z7, (SI)(R9*1)
+	VMOVUPS     Z8, (SI)(R9*2)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x0000000c, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000003, DI
+	JG          rows
+	JMP         next
+
+below3:
+	CMPQ    DI, $0x00000002
+	JL      below2
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start2
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS (R8)(R10*2), Z2
+	ADDQ    R9, R8
+	VMOVUPS (R8), Z3
+	VMOVUPS (R8)(R10*1), Z4
+	VMOVUPS (R8)(R10*2), Z5
+	ADDQ    R9, R8
+
+start2:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum2:
+	VMOVUPS     (R10), Z6
+	VMOVUPS     (R10)(DX*1), Z7
+	VMOVUPS     (R10)(DX*2), Z8
+	VMOVUPS     (R9), Z9
+	VFMADD231PS Z6, Z9, Z0
+	VFMADD231PS Z7, Z9, Z1
+	VFMADD231PS Z8, Z9, Z2
+	VMOVUPS     (R9)(CX*1), Z9
+	VFMADD231PS Z6, Z9, Z3
+	VFMADD231PS Z7, Z9, Z4
+	VFMADD231PS Z8, Z9, Z5
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, R8
+	JG          sum2
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
+	ADDQ        R8, SI
+	VMOVUPS     Z3, (SI)
+	VMOVUPS     Z4, (SI)(R9*1)
+	VMOVUPS     Z5, (SI)(R9*2)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	SHLQ        $0x03, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000002, DI
+	JG          rows
+	JMP         next
+
+below2:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start1
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Z0
+	VMOVUPS (R8)(R10*1), Z1
+	VMOVUPS (R8)(R10*2), Z2
+	ADDQ    R9, R8
+
+start1:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum1:
+	VMOVUPS     (R10), Z3
+	VMOVUPS     (R10)(DX*1), Z4
+	VMOVUPS     (R10)(DX*2), Z5
+	VMOVUPS     (R9), Z6
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, R8
+	JG          sum1
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	SHLQ        $0x02, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000001, DI
+	JG          rows
+
+next:
+	MOVQ   112(AX), BX
+	IMUL3Q $0x0000000c, BX, BX
+	ADDQ   BX, (SP)
+	MOVQ   136(AX), BX
+	IMUL3Q $0x0000000c, BX, BX
+	ADDQ   BX, 8(SP)
+	SUBQ   $0x00000001, 16(SP)
 	JG     group
 	VZEROUPPER
 	RET
@@ -6486,28 +6882,28 @@ next:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·laneWise4AVX512(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 48(AX), BX
+	MOVQ BX, 8(SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), BX
+	MOVQ 8(SP), SI
 	MOVQ 72(AX), DI
 
 rows:
-	CMPQ    DI, $0x07
+	CMPQ    DI, $0x00000007
 	JE      tile4
-	CMPQ    DI, $0x08
+	CMPQ    DI, $0x00000008
 	JE      tile4
-	CMPQ    DI, $0x06
+	CMPQ    DI, $0x00000006
 	JL      below6
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -6533,11 +6929,14 @@ rows:
 	VXORPS  Z21, Z21, Z21
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start6
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -6578,105 +6977,110 @@ rows:
 	ADDQ    R9, R11
 
 start6:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	LEAQ   (R9)(SI*2), R12
-	ADDQ   SI, R12
-	IMUL3Q $0x00000004, 104(AX), R13
-	IMUL3Q $0x00000004, 120(AX), R14
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	LEAQ (R11)(DX*2), R12
+	ADDQ DX, R12
+	MOVQ 104(AX), R13
+	SHLQ $0x02, R13
+	MOVQ 120(AX), R14
+	SHLQ $0x02, R14
 
 sum6:
-	VMOVUPS     (R9), Z24
-	VMOVUPS     (R9)(SI*1), Z25
-	VMOVUPS     (R9)(SI*2), Z26
+	VMOVUPS     (R11), Z24
+	VMOVUPS     (R11)(DX*1), Z25
+	VMOVUPS     (R11)(DX*2), Z26
 	VMOVUPS     (R12), Z27
-	VMOVUPS     (R8), Z28
+	VMOVUPS     (R9), Z28
 	VFMADD231PS Z24, Z28, Z0
 	VFMADD231PS Z25, Z28, Z1
 	VFMADD231PS Z26, Z28, Z2
 	VFMADD231PS Z27, Z28, Z3
-	VMOVUPS     (R8)(BX*1), Z28
+	VMOVUPS     (R9)(CX*1), Z28
 	VFMADD231PS Z24, Z28, Z4
 	VFMADD231PS Z25, Z28, Z5
 	VFMADD231PS Z26, Z28, Z6
 	VFMADD231PS Z27, Z28, Z7
-	VMOVUPS     (R8)(BX*2), Z28
+	VMOVUPS     (R9)(CX*2), Z28
 	VFMADD231PS Z24, Z28, Z8
 	VFMADD231PS Z25, Z28, Z9
 	VFMADD231PS Z26, Z28, Z10
 	VFMADD231PS Z27, Z28, Z11
-	VMOVUPS     (R11), Z28
+	VMOVUPS     (R10), Z28
 	VFMADD231PS Z24, Z28, Z12
 	VFMADD231PS Z25, Z28, Z13
 	VFMADD231PS Z26, Z28, Z14
 	VFMADD231PS Z27, Z28, Z15
-	VMOVUPS     (R11)(BX*1), Z28
+	VMOVUPS     (R10)(CX*1), Z28
 	VFMADD231PS Z24, Z28, Z16
 	VFMADD231PS Z25, Z28, Z17
 	VFMADD231PS Z26, Z28, Z18
 	VFMADD231PS Z27, Z28, Z19
-	VMOVUPS     (R11)(BX*2), Z28
+	VMOVUPS     (R10)(CX*2), Z28
 	VFMADD231PS Z24, Z28, Z20
 	VFMADD231PS Z25, Z28, Z21
 	VFMADD231PS Z26, Z28, Z22
 	VFMADD231PS Z27, Z28, Z23
-	ADDQ        R13, R8
-	ADDQ        R13, R11
-	ADDQ        R14, R9
+	ADDQ        R13, R9
+	ADDQ        R13, R10
+	ADDQ        R14, R11
 	ADDQ        R14, R12
-	DECQ        R10
+	SUBQ        $0x00000001, R8
 	JG          sum6
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	LEAQ        (DX)(R9*2), R10
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	LEAQ        (SI)(R9*2), R10
 	ADDQ        R9, R10
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
 	VMOVUPS     Z3, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, (DX)(R9*1)
-	VMOVUPS     Z6, (DX)(R9*2)
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, (SI)(R9*1)
+	VMOVUPS     Z6, (SI)(R9*2)
 	VMOVUPS     Z7, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, (DX)(R9*1)
-	VMOVUPS     Z10, (DX)(R9*2)
+	VMOVUPS     Z8, (SI)
+	VMOVUPS     Z9, (SI)(R9*1)
+	VMOVUPS     Z10, (SI)(R9*2)
 	VMOVUPS     Z11, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z12, (DX)
-	VMOVUPS     Z13, (DX)(R9*1)
-	VMOVUPS     Z14, (DX)(R9*2)
+	VMOVUPS     Z12, (SI)
+	VMOVUPS     Z13, (SI)(R9*1)
+	VMOVUPS     Z14, (SI)(R9*2)
 	VMOVUPS     Z15, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z16, (DX)
-	VMOVUPS     Z17, (DX)(R9*1)
-	VMOVUPS     Z18, (DX)(R9*2)
+	VMOVUPS     Z16, (SI)
+	VMOVUPS     Z17, (SI)(R9*1)
+	VMOVUPS     Z18, (SI)(R9*2)
 	VMOVUPS     Z19, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z20, (DX)
-	VMOVUPS     Z21, (DX)(R9*1)
-	VMOVUPS     Z22, (DX)(R9*2)
+	VMOVUPS     Z20, (SI)
+	VMOVUPS     Z21, (SI)(R9*1)
+	VMOVUPS     Z22, (SI)(R9*2)
 	VMOVUPS     Z23, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	IMUL3Q      $0x00000018, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x06, DI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x00000018, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000006, DI
 	JG          rows
 	JMP         next
 
 below6:
-	CMPQ    DI, $0x05
+	CMPQ    DI, $0x00000005
 	JL      below5
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -6698,11 +7102,14 @@ below6:
 	VXORPS  Z17, Z17, Z17
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start5
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -6737,94 +7144,99 @@ below6:
 	ADDQ    R9, R11
 
 start5:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	LEAQ   (R9)(SI*2), R12
-	ADDQ   SI, R12
-	IMUL3Q $0x00000004, 104(AX), R13
-	IMUL3Q $0x00000004, 120(AX), R14
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	LEAQ (R11)(DX*2), R12
+	ADDQ DX, R12
+	MOVQ 104(AX), R13
+	SHLQ $0x02, R13
+	MOVQ 120(AX), R14
+	SHLQ $0x02, R14
 
 sum5:
-	VMOVUPS     (R9), Z20
-	VMOVUPS     (R9)(SI*1), Z21
-	VMOVUPS     (R9)(SI*2), Z22
+	VMOVUPS     (R11), Z20
+	VMOVUPS     (R11)(DX*1), Z21
+	VMOVUPS     (R11)(DX*2), Z22
 	VMOVUPS     (R12), Z23
-	VMOVUPS     (R8), Z24
+	VMOVUPS     (R9), Z24
 	VFMADD231PS Z20, Z24, Z0
 	VFMADD231PS Z21, Z24, Z1
 	VFMADD231PS Z22, Z24, Z2
 	VFMADD231PS Z23, Z24, Z3
-	VMOVUPS     (R8)(BX*1), Z24
+	VMOVUPS     (R9)(CX*1), Z24
 	VFMADD231PS Z20, Z24, Z4
 	VFMADD231PS Z21, Z24, Z5
 	VFMADD231PS Z22, Z24, Z6
 	VFMADD231PS Z23, Z24, Z7
-	VMOVUPS     (R8)(BX*2), Z24
+	VMOVUPS     (R9)(CX*2), Z24
 	VFMADD231PS Z20, Z24, Z8
 	VFMADD231PS Z21, Z24, Z9
 	VFMADD231PS Z22, Z24, Z10
 	VFMADD231PS Z23, Z24, Z11
-	VMOVUPS     (R11), Z24
+	VMOVUPS     (R10), Z24
 	VFMADD231PS Z20, Z24, Z12
 	VFMADD231PS Z21, Z24, Z13
 	VFMADD231PS Z22, Z24, Z14
 	VFMADD231PS Z23, Z24, Z15
-	VMOVUPS     (R11)(BX*1), Z24
+	VMOVUPS     (R10)(CX*1), Z24
 	VFMADD231PS Z20, Z24, Z16
 	VFMADD231PS Z21, Z24, Z17
 	VFMADD231PS Z22, Z24, Z18
 	VFMADD231PS Z23, Z24, Z19
-	ADDQ        R13, R8
-	ADDQ        R13, R11
-	ADDQ        R14, R9
+	ADDQ        R13, R9
+	ADDQ        R13, R10
+	ADDQ        R14, R11
 	ADDQ        R14, R12
-	DECQ        R10
+	SUBQ        $0x00000001, R8
 	JG          sum5
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	LEAQ        (DX)(R9*2), R10
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	LEAQ        (SI)(R9*2), R10
 	ADDQ        R9, R10
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
 	VMOVUPS     Z3, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, (DX)(R9*1)
-	VMOVUPS     Z6, (DX)(R9*2)
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, (SI)(R9*1)
+	VMOVUPS     Z6, (SI)(R9*2)
 	VMOVUPS     Z7, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, (DX)(R9*1)
-	VMOVUPS     Z10, (DX)(R9*2)
+	VMOVUPS     Z8, (SI)
+	VMOVUPS     Z9, (SI)(R9*1)
+	VMOVUPS     Z10, (SI)(R9*2)
 	VMOVUPS     Z11, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z12, (DX)
-	VMOVUPS     Z13, (DX)(R9*1)
-	VMOVUPS     Z14, (DX)(R9*2)
+	VMOVUPS     Z12, (SI)
+	VMOVUPS     Z13, (SI)(R9*1)
+	VMOVUPS     Z14, (SI)(R9*2)
 	VMOVUPS     Z15, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z16, (DX)
-	VMOVUPS     Z17, (DX)(R9*1)
-	VMOVUPS     Z18, (DX)(R9*2)
+	VMOVUPS     Z16, (SI)
+	VMOVUPS     Z17, (SI)(R9*1)
+	VMOVUPS     Z18, (SI)(R9*2)
 	VMOVUPS     Z19, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	IMUL3Q      $0x00000014, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x05, DI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x00000014, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000005, DI
 	JG          rows
 	JMP         next
 
 below5:
-	CMPQ DI, $0x04
+	CMPQ DI, $0x00000004
 	JL   below4
 
 tile4:
@@ -6844,11 +7256,14 @@ tile4:
 	VXORPS  Z13, Z13, Z13
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start4
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -6877,83 +7292,88 @@ tile4:
 	ADDQ    R9, R11
 
 start4:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	LEAQ   (R9)(SI*2), R12
-	ADDQ   SI, R12
-	IMUL3Q $0x00000004, 104(AX), R13
-	IMUL3Q $0x00000004, 120(AX), R14
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	LEAQ (R11)(DX*2), R12
+	ADDQ DX, R12
+	MOVQ 104(AX), R13
+	SHLQ $0x02, R13
+	MOVQ 120(AX), R14
+	SHLQ $0x02, R14
 
 sum4:
-	VMOVUPS     (R9), Z16
-	VMOVUPS     (R9)(SI*1), Z17
-	VMOVUPS     (R9)(SI*2), Z18
+	VMOVUPS     (R11), Z16
+	VMOVUPS     (R11)(DX*1), Z17
+	VMOVUPS     (R11)(DX*2), Z18
 	VMOVUPS     (R12), Z19
-	VMOVUPS     (R8), Z20
+	VMOVUPS     (R9), Z20
 	VFMADD231PS Z16, Z20, Z0
 	VFMADD231PS Z17, Z20, Z1
 	VFMADD231PS Z18, Z20, Z2
 	VFMADD231PS Z19, Z20, Z3
-	VMOVUPS     (R8)(BX*1), Z20
+	VMOVUPS     (R9)(CX*1), Z20
 	VFMADD231PS Z16, Z20, Z4
 	VFMADD231PS Z17, Z20, Z5
 	VFMADD231PS Z18, Z20, Z6
 	VFMADD231PS Z19, Z20, Z7
-	VMOVUPS     (R8)(BX*2), Z20
+	VMOVUPS     (R9)(CX*2), Z20
 	VFMADD231PS Z16, Z20, Z8
 	VFMADD231PS Z17, Z20, Z9
 	VFMADD231PS Z18, Z20, Z10
 	VFMADD231PS Z19, Z20, Z11
-	VMOVUPS     (R11), Z20
+	VMOVUPS     (R10), Z20
 	VFMADD231PS Z16, Z20, Z12
 	VFMADD231PS Z17, Z20, Z13
 	VFMADD231PS Z18, Z20, Z14
 	VFMADD231PS Z19, Z20, Z15
-	ADDQ        R13, R8
-	ADDQ        R13, R11
-	ADDQ        R14, R9
+	ADDQ        R13, R9
+	ADDQ        R13, R10
+	ADDQ        R14, R11
 	ADDQ        R14, R12
-	DECQ        R10
+	SUBQ        $0x00000001, R8
 	JG          sum4
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	LEAQ        (DX)(R9*2), R10
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	LEAQ        (SI)(R9*2), R10
 	ADDQ        R9, R10
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
 	VMOVUPS     Z3, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, (DX)(R9*1)
-	VMOVUPS     Z6, (DX)(R9*2)
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, (SI)(R9*1)
+	VMOVUPS     Z6, (SI)(R9*2)
 	VMOVUPS     Z7, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, (DX)(R9*1)
-	VMOVUPS     Z10, (DX)(R9*2)
+	VMOVUPS     Z8, (SI)
+	VMOVUPS     Z9, (SI)(R9*1)
+	VMOVUPS     Z10, (SI)(R9*2)
 	VMOVUPS     Z11, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z12, (DX)
-	VMOVUPS     Z13, (DX)(R9*1)
-	VMOVUPS     Z14, (DX)(R9*2)
+	VMOVUPS     Z12, (SI)
+	VMOVUPS     Z13, (SI)(R9*1)
+	VMOVUPS     Z14, (SI)(R9*2)
 	VMOVUPS     Z15, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	IMUL3Q      $0x00000010, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x04, DI
+	MOVQ        96(AX), R8
+	SHLQ        $0x04, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000004, DI
 	JG          rows
 	JMP         next
 
 below4:
-	CMPQ    DI, $0x03
+	CMPQ    DI, $0x00000003
 	JL      below3
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -6967,11 +7387,14 @@ below4:
 	VXORPS  Z9, Z9, Z9
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start3
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -6994,69 +7417,74 @@ below4:
 	ADDQ    R9, R11
 
 start3:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R9)(SI*2), R11
-	ADDQ   SI, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	LEAQ (R10)(DX*2), R11
+	ADDQ DX, R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum3:
-	VMOVUPS     (R9), Z12
-	VMOVUPS     (R9)(SI*1), Z13
-	VMOVUPS     (R9)(SI*2), Z14
+	VMOVUPS     (R10), Z12
+	VMOVUPS     (R10)(DX*1), Z13
+	VMOVUPS     (R10)(DX*2), Z14
 	VMOVUPS     (R11), Z15
-	VMOVUPS     (R8), Z16
+	VMOVUPS     (R9), Z16
 	VFMADD231PS Z12, Z16, Z0
 	VFMADD231PS Z13, Z16, Z1
 	VFMADD231PS Z14, Z16, Z2
 	VFMADD231PS Z15, Z16, Z3
-	VMOVUPS     (R8)(BX*1), Z16
+	VMOVUPS     (R9)(CX*1), Z16
 	VFMADD231PS Z12, Z16, Z4
 	VFMADD231PS Z13, Z16, Z5
 	VFMADD231PS Z14, Z16, Z6
 	VFMADD231PS Z15, Z16, Z7
-	VMOVUPS     (R8)(BX*2), Z16
+	VMOVUPS     (R9)(CX*2), Z16
 	VFMADD231PS Z12, Z16, Z8
 	VFMADD231PS Z13, Z16, Z9
 	VFMADD231PS Z14, Z16, Z10
 	VFMADD231PS Z15, Z16, Z11
-	ADDQ        R12, R8
-	ADDQ        R13, R9
+	ADDQ        R12, R9
+	ADDQ        R13, R10
 	ADDQ        R13, R11
-	DECQ        R10
+	SUBQ        $0x00000001, R8
 	JG          sum3
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	LEAQ        (DX)(R9*2), R10
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	LEAQ        (SI)(R9*2), R10
 	ADDQ        R9, R10
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
 	VMOVUPS     Z3, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, (DX)(R9*1)
-	VMOVUPS     Z6, (DX)(R9*2)
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, (SI)(R9*1)
+	VMOVUPS     Z6, (SI)(R9*2)
 	VMOVUPS     Z7, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z8, (DX)
-	VMOVUPS     Z9, (DX)(R9*1)
-	VMOVUPS     Z10, (DX)(R9*2)
+	VMOVUPS     Z8, (SI)
+	VMOVUPS     Z9, (SI)(R9*1)
+	VMOVUPS     Z10, (SI)(R9*2)
 	VMOVUPS     Z11, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	IMUL3Q      $0x0000000c, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x03, DI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x0000000c, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000003, DI
 	JG          rows
 	JMP         next
 
 below3:
-	CMPQ    DI, $0x02
+	CMPQ    DI, $0x00000002
 	JL      below2
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -7066,11 +7494,14 @@ below3:
 	VXORPS  Z5, Z5, Z5
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start2
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -7087,53 +7518,58 @@ below3:
 	ADDQ    R9, R11
 
 start2:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R9)(SI*2), R11
-	ADDQ   SI, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	LEAQ (R10)(DX*2), R11
+	ADDQ DX, R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum2:
-	VMOVUPS     (R9), Z8
-	VMOVUPS     (R9)(SI*1), Z9
-	VMOVUPS     (R9)(SI*2), Z10
+	VMOVUPS     (R10), Z8
+	VMOVUPS     (R10)(DX*1), Z9
+	VMOVUPS     (R10)(DX*2), Z10
 	VMOVUPS     (R11), Z11
-	VMOVUPS     (R8), Z12
+	VMOVUPS     (R9), Z12
 	VFMADD231PS Z8, Z12, Z0
 	VFMADD231PS Z9, Z12, Z1
 	VFMADD231PS Z10, Z12, Z2
 	VFMADD231PS Z11, Z12, Z3
-	VMOVUPS     (R8)(BX*1), Z12
+	VMOVUPS     (R9)(CX*1), Z12
 	VFMADD231PS Z8, Z12, Z4
 	VFMADD231PS Z9, Z12, Z5
 	VFMADD231PS Z10, Z12, Z6
 	VFMADD231PS Z11, Z12, Z7
-	ADDQ        R12, R8
-	ADDQ        R13, R9
+	ADDQ        R12, R9
+	ADDQ        R13, R10
 	ADDQ        R13, R11
-	DECQ        R10
+	SUBQ        $0x00000001, R8
 	JG          sum2
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	LEAQ        (DX)(R9*2), R10
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	LEAQ        (SI)(R9*2), R10
 	ADDQ        R9, R10
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
 	VMOVUPS     Z3, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	VMOVUPS     Z4, (DX)
-	VMOVUPS     Z5, (DX)(R9*1)
-	VMOVUPS     Z6, (DX)(R9*2)
+	VMOVUPS     Z4, (SI)
+	VMOVUPS     Z5, (SI)(R9*1)
+	VMOVUPS     Z6, (SI)(R9*2)
 	VMOVUPS     Z7, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	IMUL3Q      $0x00000008, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x02, DI
+	MOVQ        96(AX), R8
+	SHLQ        $0x03, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000002, DI
 	JG          rows
 	JMP         next
 
@@ -7142,11 +7578,14 @@ below2:
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start1
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	LEAQ    (R8)(R10*2), R11
 	ADDQ    R10, R11
 	VMOVUPS (R8), Z0
@@ -7157,207 +7596,218 @@ below2:
 	ADDQ    R9, R11
 
 start1:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R9)(SI*2), R11
-	ADDQ   SI, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	LEAQ (R10)(DX*2), R11
+	ADDQ DX, R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum1:
-	VMOVUPS     (R9), Z4
-	VMOVUPS     (R9)(SI*1), Z5
-	VMOVUPS     (R9)(SI*2), Z6
+	VMOVUPS     (R10), Z4
+	VMOVUPS     (R10)(DX*1), Z5
+	VMOVUPS     (R10)(DX*2), Z6
 	VMOVUPS     (R11), Z7
-	VMOVUPS     (R8), Z8
+	VMOVUPS     (R9), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
-	ADDQ        R12, R8
-	ADDQ        R13, R9
+	ADDQ        R12, R9
+	ADDQ        R13, R10
 	ADDQ        R13, R11
-	DECQ        R10
+	SUBQ        $0x00000001, R8
 	JG          sum1
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	LEAQ        (DX)(R9*2), R10
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	LEAQ        (SI)(R9*2), R10
 	ADDQ        R9, R10
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R9*2)
+	VMOVUPS     Z0, (SI)
+	VMOVUPS     Z1, (SI)(R9*1)
+	VMOVUPS     Z2, (SI)(R9*2)
 	VMOVUPS     Z3, (R10)
-	ADDQ        R8, DX
+	ADDQ        R8, SI
 	ADDQ        R8, R10
-	IMUL3Q      $0x00000004, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x01, DI
+	MOVQ        96(AX), R8
+	SHLQ        $0x02, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000001, DI
 	JG          rows
 
 next:
-	IMUL3Q $0x00000010, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000010, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
+	MOVQ 112(AX), BX
+	SHLQ $0x04, BX
+	ADDQ BX, (SP)
+	MOVQ 136(AX), BX
+	SHLQ $0x04, BX
+	ADDQ BX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
 	VZEROUPPER
 	RET
 
 // func mulAVX2(dst *float32, x *float32, y *float32, n int, period int)
 // Requires: AVX
 TEXT ·mulAVX2(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ y+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x08, SI
-	MOVQ $0x00000008, DI
-	XORQ R8, R8
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ    (AX)(DI*1), R9
-	LEAQ    (R9)(DI*1), R10
-	LEAQ    (R10)(DI*1), R11
-	CMPQ    R11, SI
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
 	JG      severalDone
-	VMOVUPS (DX)(AX*4), Y0
-	VMOVUPS (DX)(R9*4), Y1
-	VMOVUPS (DX)(R10*4), Y2
-	VMOVUPS (DX)(R11*4), Y3
-	VMOVUPS (BX)(AX*4), Y4
-	VMOVUPS (BX)(R9*4), Y5
-	VMOVUPS (BX)(R10*4), Y6
-	VMOVUPS (BX)(R11*4), Y7
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (CX)(R9*1), Y1
+	VMOVUPS (CX)(R10*1), Y2
+	VMOVUPS (CX)(R11*1), Y3
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS (DX)(R9*1), Y5
+	VMOVUPS (DX)(R10*1), Y6
+	VMOVUPS (DX)(R11*1), Y7
 	VMULPS  Y4, Y0, Y0
 	VMULPS  Y5, Y1, Y1
 	VMULPS  Y6, Y2, Y2
 	VMULPS  Y7, Y3, Y3
-	VMOVUPS Y0, (CX)(AX*4)
-	VMOVUPS Y1, (CX)(R9*4)
-	VMOVUPS Y2, (CX)(R10*4)
-	VMOVUPS Y3, (CX)(R11*4)
-	LEAQ    (R11)(DI*1), AX
+	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS Y1, (AX)(R9*1)
+	VMOVUPS Y2, (AX)(R10*1)
+	VMOVUPS Y3, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
 	JMP     several
 
 severalDone:
 one:
-	CMPQ    AX, SI
+	CMPQ    R8, BX
 	JG      oneDone
-	VMOVUPS (DX)(AX*4), Y0
-	VMOVUPS (BX)(AX*4), Y1
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (DX)(R8*1), Y1
 	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, (CX)(AX*4)
-	LEAQ    (AX)(DI*1), AX
+	VMOVUPS Y0, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
 	JMP     one
 
 oneDone:
-	MOVQ       AX, R9
-	SUBQ       SI, R9
-	CMPQ       R9, $0x08
+	MOVQ       R8, R9
+	SUBQ       BX, R9
+	CMPQ       R9, $0x00000020
 	JGE        next
-	LEAQ       tailAVX2<>+0(SB), R10
-	VMOVUPS    (R10)(R9*4), Y0
-	VMASKMOVPS (DX)(AX*4), Y0, Y1
-	VMASKMOVPS (BX)(AX*4), Y0, Y2
+	LEAQ       tail8<>+0(SB), R10
+	VMOVUPS    (R10)(R9*1), Y0
+	VMASKMOVPS (CX)(R8*1), Y0, Y1
+	VMASKMOVPS (DX)(R8*1), Y0, Y2
 	VMULPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS Y1, Y0, (AX)(R8*1)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
 
-DATA tailAVX2<>+0(SB)/4, $0xffffffff
-DATA tailAVX2<>+4(SB)/4, $0xffffffff
-DATA tailAVX2<>+8(SB)/4, $0xffffffff
-DATA tailAVX2<>+12(SB)/4, $0xffffffff
-DATA tailAVX2<>+16(SB)/4, $0xffffffff
-DATA tailAVX2<>+20(SB)/4, $0xffffffff
-DATA tailAVX2<>+24(SB)/4, $0xffffffff
-DATA tailAVX2<>+28(SB)/4, $0xffffffff
-DATA tailAVX2<>+32(SB)/4, $0x00000000
-DATA tailAVX2<>+36(SB)/4, $0x00000000
-DATA tailAVX2<>+40(SB)/4, $0x00000000
-DATA tailAVX2<>+44(SB)/4, $0x00000000
-DATA tailAVX2<>+48(SB)/4, $0x00000000
-DATA tailAVX2<>+52(SB)/4, $0x00000000
-DATA tailAVX2<>+56(SB)/4, $0x00000000
-DATA tailAVX2<>+60(SB)/4, $0x00000000
-GLOBL tailAVX2<>(SB), RODATA|NOPTR, $64
+DATA tail8<>+0(SB)/4, $0xffffffff
+DATA tail8<>+4(SB)/4, $0xffffffff
+DATA tail8<>+8(SB)/4, $0xffffffff
+DATA tail8<>+12(SB)/4, $0xffffffff
+DATA tail8<>+16(SB)/4, $0xffffffff
+DATA tail8<>+20(SB)/4, $0xffffffff
+DATA tail8<>+24(SB)/4, $0xffffffff
+DATA tail8<>+28(SB)/4, $0xffffffff
+DATA tail8<>+32(SB)/4, $0x00000000
+DATA tail8<>+36(SB)/4, $0x00000000
+DATA tail8<>+40(SB)/4, $0x00000000
+DATA tail8<>+44(SB)/4, $0x00000000
+DATA tail8<>+48(SB)/4, $0x00000000
+DATA tail8<>+52(SB)/4, $0x00000000
+DATA tail8<>+56(SB)/4, $0x00000000
+DATA tail8<>+60(SB)/4, $0x00000000
+GLOBL tail8<>(SB), RODATA|NOPTR, $64
 
 // func maxAVX2(dst *float32, x *float32, n int, period int)
 // Requires: AVX
 TEXT ·maxAVX2(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ n+16(FP), BX
-	MOVQ period+24(FP), SI
-	SUBQ $0x08, BX
-	MOVQ $0x00000008, SI
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ DI, AX
+	MOVQ SI, DI
 
 several:
-	LEAQ    (AX)(SI*1), R8
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	CMPQ    R10, BX
+	LEAQ    (DI)(BX*1), R8
+	LEAQ    (R8)(BX*1), R9
+	LEAQ    (R9)(BX*1), R10
+	CMPQ    R10, DX
 	JG      severalDone
-	VMOVUPS (CX)(AX*4), Y0
-	VMOVUPS (CX)(R8*4), Y1
-	VMOVUPS (CX)(R9*4), Y2
-	VMOVUPS (CX)(R10*4), Y3
-	VMOVUPS (DX)(AX*4), Y4
-	VMOVUPS (DX)(R8*4), Y5
-	VMOVUPS (DX)(R9*4), Y6
-	VMOVUPS (DX)(R10*4), Y7
+	VMOVUPS (AX)(DI*1), Y0
+	VMOVUPS (AX)(R8*1), Y1
+	VMOVUPS (AX)(R9*1), Y2
+	VMOVUPS (AX)(R10*1), Y3
+	VMOVUPS (CX)(DI*1), Y4
+	VMOVUPS (CX)(R8*1), Y5
+	VMOVUPS (CX)(R9*1), Y6
+	VMOVUPS (CX)(R10*1), Y7
 	VMAXPS  Y4, Y0, Y0
 	VMAXPS  Y5, Y1, Y1
 	VMAXPS  Y6, Y2, Y2
 	VMAXPS  Y7, Y3, Y3
-	VMOVUPS Y0, (CX)(AX*4)
-	VMOVUPS Y1, (CX)(R8*4)
-	VMOVUPS Y2, (CX)(R9*4)
-	VMOVUPS Y3, (CX)(R10*4)
-	LEAQ    (R10)(SI*1), AX
+	VMOVUPS Y0, (AX)(DI*1)
+	VMOVUPS Y1, (AX)(R8*1)
+	VMOVUPS Y2, (AX)(R9*1)
+	VMOVUPS Y3, (AX)(R10*1)
+	LEAQ    (R10)(BX*1), DI
 	JMP     several
 
 severalDone:
 one:
-	CMPQ    AX, BX
+	CMPQ    DI, DX
 	JG      oneDone
-	VMOVUPS (CX)(AX*4), Y0
-	VMOVUPS (DX)(AX*4), Y1
+	VMOVUPS (AX)(DI*1), Y0
+	VMOVUPS (CX)(DI*1), Y1
 	VMAXPS  Y1, Y0, Y0
-	VMOVUPS Y0, (CX)(AX*4)
-	LEAQ    (AX)(SI*1), AX
+	VMOVUPS Y0, (AX)(DI*1)
+	LEAQ    (DI)(BX*1), DI
 	JMP     one
 
 oneDone:
-	MOVQ       AX, R8
-	SUBQ       BX, R8
-	CMPQ       R8, $0x08
+	MOVQ       DI, R8
+	SUBQ       DX, R8
+	CMPQ       R8, $0x00000020
 	JGE        next
-	LEAQ       tailAVX2<>+0(SB), R9
-	VMOVUPS    (R9)(R8*4), Y0
-	VMASKMOVPS (CX)(AX*4), Y0, Y1
-	VMASKMOVPS (DX)(AX*4), Y0, Y2
+	LEAQ       tail8<>+0(SB), R9
+	VMOVUPS    (R9)(R8*1), Y0
+	VMASKMOVPS (AX)(DI*1), Y0, Y1
+	VMASKMOVPS (CX)(DI*1), Y0, Y2
 	VMAXPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS Y1, Y0, (AX)(DI*1)
 
 next:
-	ADDQ $0x08, DI
-	CMPQ DI, SI
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -7365,26 +7815,28 @@ next:
 // func signAVX2(x *float32, n int, period int)
 // Requires: AVX
 TEXT ·signAVX2(SB), NOSPLIT, $0-24
-	MOVQ x+0(FP), CX
-	MOVQ n+8(FP), DX
-	MOVQ period+16(FP), BX
-	SUBQ $0x08, DX
-	MOVQ $0x00000008, BX
-	XORQ SI, SI
+	MOVQ x+0(FP), AX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ period+16(FP), DX
+	SHLQ $0x02, DX
+	SUBQ $0x00000020, CX
+	MOVQ $0x00000020, DX
+	MOVQ $0x00000000, BX
 
 lanes:
-	MOVQ SI, AX
+	MOVQ BX, SI
 
 several:
-	LEAQ         (AX)(BX*1), DI
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	CMPQ         R9, DX
+	LEAQ         (SI)(DX*1), DI
+	LEAQ         (DI)(DX*1), R8
+	LEAQ         (R8)(DX*1), R9
+	CMPQ         R9, CX
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (CX)(DI*4), Y1
-	VMOVUPS      (CX)(R8*4), Y2
-	VMOVUPS      (CX)(R9*4), Y3
+	VMOVUPS      (AX)(SI*1), Y0
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (AX)(R8*1), Y2
+	VMOVUPS      (AX)(R9*1), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VBROADCASTSS f3f800000<>+0(SB), Y5
 	VCMPPS       $0x11, Y0, Y4, Y6
@@ -7405,18 +7857,18 @@ several:
 	VBLENDVPS    Y2, Y9, Y8, Y2
 	VCMPPS       $0x11, Y5, Y3, Y3
 	VBLENDVPS    Y3, Y9, Y4, Y3
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, (CX)(DI*4)
-	VMOVUPS      Y2, (CX)(R8*4)
-	VMOVUPS      Y3, (CX)(R9*4)
-	LEAQ         (R9)(BX*1), AX
+	VMOVUPS      Y0, (AX)(SI*1)
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
+	LEAQ         (R9)(DX*1), SI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, DX
+	CMPQ         SI, CX
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (AX)(SI*1), Y0
 	VBROADCASTSS f00000000<>+0(SB), Y1
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VCMPPS       $0x11, Y0, Y1, Y1
@@ -7425,18 +7877,18 @@ one:
 	VBROADCASTSS fbf800000<>+0(SB), Y3
 	VCMPPS       $0x11, Y2, Y0, Y0
 	VBLENDVPS    Y0, Y3, Y1, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	LEAQ         (AX)(BX*1), AX
+	VMOVUPS      Y0, (AX)(SI*1)
+	LEAQ         (SI)(DX*1), SI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, DI
-	SUBQ         DX, DI
-	CMPQ         DI, $0x08
+	MOVQ         SI, DI
+	SUBQ         CX, DI
+	CMPQ         DI, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R8
-	VMOVUPS      (R8)(DI*4), Y0
-	VMASKMOVPS   (CX)(AX*4), Y0, Y1
+	LEAQ         tail8<>+0(SB), R8
+	VMOVUPS      (R8)(DI*1), Y0
+	VMASKMOVPS   (AX)(SI*1), Y0, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VBROADCASTSS f3f800000<>+0(SB), Y3
 	VCMPPS       $0x11, Y1, Y2, Y2
@@ -7445,11 +7897,11 @@ oneDone:
 	VBROADCASTSS fbf800000<>+0(SB), Y4
 	VCMPPS       $0x11, Y3, Y1, Y1
 	VBLENDVPS    Y1, Y4, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS   Y1, Y0, (AX)(SI*1)
 
 next:
-	ADDQ $0x08, SI
-	CMPQ SI, BX
+	ADDQ $0x00000020, BX
+	CMPQ BX, DX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -7457,69 +7909,71 @@ next:
 // func addScaledAVX2(dst *float32, a *float32, x *float32, n int, period int)
 // Requires: AVX, FMA3
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), CX
-	MOVQ x+16(FP), DX
-	MOVQ n+24(FP), BX
-	MOVQ period+32(FP), SI
-	SUBQ $0x08, BX
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+16(FP), CX
+	MOVQ n+24(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+32(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ    DI, AX
+	MOVQ    SI, DI
 	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(AX*4), Y0
+	VMOVUPS (R8)(DI*1), Y0
 
 several:
-	LEAQ        (AX)(SI*1), R8
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	CMPQ        R10, BX
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        (R8)(BX*1), R9
+	LEAQ        (R9)(BX*1), R10
+	CMPQ        R10, DX
 	JG          severalDone
-	VMOVUPS     (DX)(AX*4), Y1
-	VMOVUPS     (DX)(R8*4), Y2
-	VMOVUPS     (DX)(R9*4), Y3
-	VMOVUPS     (DX)(R10*4), Y4
-	VMOVUPS     (CX)(AX*4), Y5
-	VMOVUPS     (CX)(R8*4), Y6
-	VMOVUPS     (CX)(R9*4), Y7
-	VMOVUPS     (CX)(R10*4), Y8
+	VMOVUPS     (CX)(DI*1), Y1
+	VMOVUPS     (CX)(R8*1), Y2
+	VMOVUPS     (CX)(R9*1), Y3
+	VMOVUPS     (CX)(R10*1), Y4
+	VMOVUPS     (AX)(DI*1), Y5
+	VMOVUPS     (AX)(R8*1), Y6
+	VMOVUPS     (AX)(R9*1), Y7
+	VMOVUPS     (AX)(R10*1), Y8
 	VFMADD213PS Y5, Y0, Y1
 	VFMADD213PS Y6, Y0, Y2
 	VFMADD213PS Y7, Y0, Y3
 	VFMADD213PS Y8, Y0, Y4
-	VMOVUPS     Y1, (CX)(AX*4)
-	VMOVUPS     Y2, (CX)(R8*4)
-	VMOVUPS     Y3, (CX)(R9*4)
-	VMOVUPS     Y4, (CX)(R10*4)
-	LEAQ        (R10)(SI*1), AX
+	VMOVUPS     Y1, (AX)(DI*1)
+	VMOVUPS     Y2, (AX)(R8*1)
+	VMOVUPS     Y3, (AX)(R9*1)
+	VMOVUPS     Y4, (AX)(R10*1)
+	LEAQ        (R10)(BX*1), DI
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, BX
+	CMPQ        DI, DX
 	JG          oneDone
-	VMOVUPS     (DX)(AX*4), Y1
-	VMOVUPS     (CX)(AX*4), Y2
+	VMOVUPS     (CX)(DI*1), Y1
+	VMOVUPS     (AX)(DI*1), Y2
 	VFMADD213PS Y2, Y0, Y1
-	VMOVUPS     Y1, (CX)(AX*4)
-	LEAQ        (AX)(SI*1), AX
+	VMOVUPS     Y1, (AX)(DI*1)
+	LEAQ        (DI)(BX*1), DI
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $0x08
+	MOVQ        DI, R8
+	SUBQ        DX, R8
+	CMPQ        R8, $0x00000020
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R9
-	VMOVUPS     (R9)(R8*4), Y1
-	VMASKMOVPS  (DX)(AX*4), Y1, Y2
-	VMASKMOVPS  (CX)(AX*4), Y1, Y3
+	LEAQ        tail8<>+0(SB), R9
+	VMOVUPS     (R9)(R8*1), Y1
+	VMASKMOVPS  (CX)(DI*1), Y1, Y2
+	VMASKMOVPS  (AX)(DI*1), Y1, Y3
 	VFMADD213PS Y3, Y0, Y2
-	VMASKMOVPS  Y2, Y1, (CX)(AX*4)
+	VMASKMOVPS  Y2, Y1, (AX)(DI*1)
 
 next:
-	ADDQ $0x08, DI
-	CMPQ DI, SI
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -7527,32 +7981,34 @@ next:
 // func decayAVX2(grad *float32, decay *float32, w *float32, n int, period int)
 // Requires: AVX, FMA3
 TEXT ·decayAVX2(SB), NOSPLIT, $0-40
-	MOVQ grad+0(FP), CX
-	MOVQ w+16(FP), DX
-	MOVQ n+24(FP), BX
-	MOVQ period+32(FP), SI
-	SUBQ $0x08, BX
-	XORQ DI, DI
+	MOVQ grad+0(FP), AX
+	MOVQ w+16(FP), CX
+	MOVQ n+24(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+32(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ    DI, AX
+	MOVQ    SI, DI
 	MOVQ    decay+8(FP), R8
-	VMOVUPS (R8)(AX*4), Y0
+	VMOVUPS (R8)(DI*1), Y0
 
 several:
-	LEAQ         (AX)(SI*1), R8
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Y1
-	VMOVUPS      (CX)(R8*4), Y2
-	VMOVUPS      (CX)(R9*4), Y3
-	VMOVUPS      (CX)(R10*4), Y4
-	VMOVUPS      (DX)(AX*4), Y5
-	VMOVUPS      (DX)(R8*4), Y6
-	VMOVUPS      (DX)(R9*4), Y7
-	VMOVUPS      (DX)(R10*4), Y8
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (AX)(R8*1), Y2
+	VMOVUPS      (AX)(R9*1), Y3
+	VMOVUPS      (AX)(R10*1), Y4
+	VMOVUPS      (CX)(DI*1), Y5
+	VMOVUPS      (CX)(R8*1), Y6
+	VMOVUPS      (CX)(R9*1), Y7
+	VMOVUPS      (CX)(R10*1), Y8
 	VFMADD213PS  Y1, Y0, Y5
 	VFMADD213PS  Y2, Y0, Y6
 	VFMADD213PS  Y3, Y0, Y7
@@ -7566,45 +8022,45 @@ several:
 	VBLENDVPS    Y5, Y3, Y7, Y3
 	VCMPPS       $0x00, Y9, Y0, Y5
 	VBLENDVPS    Y5, Y4, Y8, Y4
-	VMOVUPS      Y1, (CX)(AX*4)
-	VMOVUPS      Y2, (CX)(R8*4)
-	VMOVUPS      Y3, (CX)(R9*4)
-	VMOVUPS      Y4, (CX)(R10*4)
-	LEAQ         (R10)(SI*1), AX
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
+	VMOVUPS      Y4, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, BX
+	CMPQ         DI, DX
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Y1
-	VMOVUPS      (DX)(AX*4), Y2
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (CX)(DI*1), Y2
 	VFMADD213PS  Y1, Y0, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x00, Y3, Y0, Y3
 	VBLENDVPS    Y3, Y1, Y2, Y1
-	VMOVUPS      Y1, (CX)(AX*4)
-	LEAQ         (AX)(SI*1), AX
+	VMOVUPS      Y1, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $0x08
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R9
-	VMOVUPS      (R9)(R8*4), Y1
-	VMASKMOVPS   (CX)(AX*4), Y1, Y2
-	VMASKMOVPS   (DX)(AX*4), Y1, Y3
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y1
+	VMASKMOVPS   (AX)(DI*1), Y1, Y2
+	VMASKMOVPS   (CX)(DI*1), Y1, Y3
 	VFMADD213PS  Y2, Y0, Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x00, Y4, Y0, Y0
 	VBLENDVPS    Y0, Y2, Y3, Y0
-	VMASKMOVPS   Y0, Y1, (CX)(AX*4)
+	VMASKMOVPS   Y0, Y1, (AX)(DI*1)
 
 next:
-	ADDQ $0x08, DI
-	CMPQ DI, SI
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -7612,35 +8068,37 @@ next:
 // func mixAVX2(dst *float32, a *float32, x *float32, b *float32, y *float32, n int, period int)
 // Requires: AVX, FMA3
 TEXT ·mixAVX2(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), CX
-	MOVQ x+16(FP), DX
-	MOVQ y+32(FP), BX
-	MOVQ n+40(FP), SI
-	MOVQ period+48(FP), DI
-	SUBQ $0x08, SI
-	XORQ R8, R8
+	MOVQ dst+0(FP), AX
+	MOVQ x+16(FP), CX
+	MOVQ y+32(FP), DX
+	MOVQ n+40(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+48(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ    R8, AX
+	MOVQ    DI, R8
 	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(AX*4), Y0
+	VMOVUPS (R9)(R8*1), Y0
 	MOVQ    b+24(FP), R9
-	VMOVUPS (R9)(AX*4), Y1
+	VMOVUPS (R9)(R8*1), Y1
 
 several:
-	LEAQ        (AX)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	CMPQ        R11, SI
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
 	JG          severalDone
-	VMOVUPS     (DX)(AX*4), Y2
-	VMOVUPS     (DX)(R9*4), Y3
-	VMOVUPS     (DX)(R10*4), Y4
-	VMOVUPS     (DX)(R11*4), Y5
-	VMOVUPS     (BX)(AX*4), Y6
-	VMOVUPS     (BX)(R9*4), Y7
-	VMOVUPS     (BX)(R10*4), Y8
-	VMOVUPS     (BX)(R11*4), Y9
+	VMOVUPS     (CX)(R8*1), Y2
+	VMOVUPS     (CX)(R9*1), Y3
+	VMOVUPS     (CX)(R10*1), Y4
+	VMOVUPS     (CX)(R11*1), Y5
+	VMOVUPS     (DX)(R8*1), Y6
+	VMOVUPS     (DX)(R9*1), Y7
+	VMOVUPS     (DX)(R10*1), Y8
+	VMOVUPS     (DX)(R11*1), Y9
 	VMULPS      Y2, Y0, Y2
 	VMULPS      Y3, Y0, Y3
 	VMULPS      Y4, Y0, Y4
@@ -7649,41 +8107,41 @@ several:
 	VFMADD213PS Y3, Y1, Y7
 	VFMADD213PS Y4, Y1, Y8
 	VFMADD213PS Y5, Y1, Y9
-	VMOVUPS     Y6, (CX)(AX*4)
-	VMOVUPS     Y7, (CX)(R9*4)
-	VMOVUPS     Y8, (CX)(R10*4)
-	VMOVUPS     Y9, (CX)(R11*4)
-	LEAQ        (R11)(DI*1), AX
+	VMOVUPS     Y6, (AX)(R8*1)
+	VMOVUPS     Y7, (AX)(R9*1)
+	VMOVUPS     Y8, (AX)(R10*1)
+	VMOVUPS     Y9, (AX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, SI
+	CMPQ        R8, BX
 	JG          oneDone
-	VMOVUPS     (DX)(AX*4), Y2
-	VMOVUPS     (BX)(AX*4), Y3
+	VMOVUPS     (CX)(R8*1), Y2
+	VMOVUPS     (DX)(R8*1), Y3
 	VMULPS      Y2, Y0, Y2
 	VFMADD213PS Y2, Y1, Y3
-	VMOVUPS     Y3, (CX)(AX*4)
-	LEAQ        (AX)(DI*1), AX
+	VMOVUPS     Y3, (AX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $0x08
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000020
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R10
-	VMOVUPS     (R10)(R9*4), Y2
-	VMASKMOVPS  (DX)(AX*4), Y2, Y3
-	VMASKMOVPS  (BX)(AX*4), Y2, Y4
+	LEAQ        tail8<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Y2
+	VMASKMOVPS  (CX)(R8*1), Y2, Y3
+	VMASKMOVPS  (DX)(R8*1), Y2, Y4
 	VMULPS      Y3, Y0, Y0
 	VFMADD213PS Y0, Y1, Y4
-	VMASKMOVPS  Y4, Y2, (CX)(AX*4)
+	VMASKMOVPS  Y4, Y2, (AX)(R8*1)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -7691,31 +8149,33 @@ next:
 // func mixSquareAVX2(dst *float32, a *float32, b *float32, x *float32, n int, period int)
 // Requires: AVX, FMA3
 TEXT ·mixSquareAVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), CX
-	MOVQ x+24(FP), DX
-	MOVQ n+32(FP), BX
-	MOVQ period+40(FP), SI
-	SUBQ $0x08, BX
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+24(FP), CX
+	MOVQ n+32(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+40(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ    DI, AX
+	MOVQ    SI, DI
 	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(AX*4), Y0
+	VMOVUPS (R8)(DI*1), Y0
 	MOVQ    b+16(FP), R8
-	VMOVUPS (R8)(AX*4), Y1
+	VMOVUPS (R8)(DI*1), Y1
 
 several:
-	LEAQ        (AX)(SI*1), R8
-	LEAQ        (R8)(SI*1), R9
-	CMPQ        R9, BX
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        (R8)(BX*1), R9
+	CMPQ        R9, DX
 	JG          severalDone
-	VMOVUPS     (CX)(AX*4), Y2
-	VMOVUPS     (CX)(R8*4), Y3
-	VMOVUPS     (CX)(R9*4), Y4
-	VMOVUPS     (DX)(AX*4), Y5
-	VMOVUPS     (DX)(R8*4), Y6
-	VMOVUPS     (DX)(R9*4), Y7
+	VMOVUPS     (AX)(DI*1), Y2
+	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (AX)(R9*1), Y4
+	VMOVUPS     (CX)(DI*1), Y5
+	VMOVUPS     (CX)(R8*1), Y6
+	VMOVUPS     (CX)(R9*1), Y7
 	VMULPS      Y5, Y1, Y8
 	VMULPS      Y6, Y1, Y9
 	VMULPS      Y7, Y1, Y10
@@ -7725,42 +8185,42 @@ several:
 	VFMADD213PS Y2, Y5, Y8
 	VFMADD213PS Y3, Y6, Y9
 	VFMADD213PS Y4, Y7, Y10
-	VMOVUPS     Y8, (CX)(AX*4)
-	VMOVUPS     Y9, (CX)(R8*4)
-	VMOVUPS     Y10, (CX)(R9*4)
-	LEAQ        (R9)(SI*1), AX
+	VMOVUPS     Y8, (AX)(DI*1)
+	VMOVUPS     Y9, (AX)(R8*1)
+	VMOVUPS     Y10, (AX)(R9*1)
+	LEAQ        (R9)(BX*1), DI
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, BX
+	CMPQ        DI, DX
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Y2
-	VMOVUPS     (DX)(AX*4), Y3
+	VMOVUPS     (AX)(DI*1), Y2
+	VMOVUPS     (CX)(DI*1), Y3
 	VMULPS      Y3, Y1, Y4
 	VMULPS      Y2, Y0, Y2
 	VFMADD213PS Y2, Y3, Y4
-	VMOVUPS     Y4, (CX)(AX*4)
-	LEAQ        (AX)(SI*1), AX
+	VMOVUPS     Y4, (AX)(DI*1)
+	LEAQ        (DI)(BX*1), DI
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $0x08
+	MOVQ        DI, R8
+	SUBQ        DX, R8
+	CMPQ        R8, $0x00000020
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R9
-	VMOVUPS     (R9)(R8*4), Y2
-	VMASKMOVPS  (CX)(AX*4), Y2, Y3
-	VMASKMOVPS  (DX)(AX*4), Y2, Y4
+	LEAQ        tail8<>+0(SB), R9
+	VMOVUPS     (R9)(R8*1), Y2
+	VMASKMOVPS  (AX)(DI*1), Y2, Y3
+	VMASKMOVPS  (CX)(DI*1), Y2, Y4
 	VMULPS      Y4, Y1, Y1
 	VMULPS      Y3, Y0, Y0
 	VFMADD213PS Y0, Y4, Y1
-	VMASKMOVPS  Y1, Y2, (CX)(AX*4)
+	VMASKMOVPS  Y1, Y2, (AX)(DI*1)
 
 next:
-	ADDQ $0x08, DI
-	CMPQ DI, SI
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -7768,39 +8228,41 @@ next:
 // func addOverRootAVX2(dst *float32, a *float32, x *float32, b *float32, y *float32, inside *float32, outside *float32, n int, period int)
 // Requires: AVX, FMA3
 TEXT ·addOverRootAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst+0(FP), CX
-	MOVQ x+16(FP), DX
-	MOVQ y+32(FP), BX
-	MOVQ n+56(FP), SI
-	MOVQ period+64(FP), DI
-	SUBQ $0x08, SI
-	XORQ R8, R8
+	MOVQ dst+0(FP), AX
+	MOVQ x+16(FP), CX
+	MOVQ y+32(FP), DX
+	MOVQ n+56(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+64(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ    R8, AX
+	MOVQ    DI, R8
 	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(AX*4), Y0
+	VMOVUPS (R9)(R8*1), Y0
 	MOVQ    b+24(FP), R9
-	VMOVUPS (R9)(AX*4), Y1
+	VMOVUPS (R9)(R8*1), Y1
 	MOVQ    inside+40(FP), R9
-	VMOVUPS (R9)(AX*4), Y2
+	VMOVUPS (R9)(R8*1), Y2
 	MOVQ    outside+48(FP), R9
-	VMOVUPS (R9)(AX*4), Y3
+	VMOVUPS (R9)(R8*1), Y3
 
 several:
-	LEAQ        (AX)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
-	CMPQ        R10, SI
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	CMPQ        R10, BX
 	JG          severalDone
-	VMOVUPS     (CX)(AX*4), Y4
-	VMOVUPS     (CX)(R9*4), Y5
-	VMOVUPS     (CX)(R10*4), Y6
-	VMOVUPS     (DX)(AX*4), Y7
-	VMOVUPS     (DX)(R9*4), Y8
-	VMOVUPS     (DX)(R10*4), Y9
-	VMOVUPS     (BX)(AX*4), Y10
-	VMOVUPS     (BX)(R9*4), Y11
-	VMOVUPS     (BX)(R10*4), Y12
+	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (AX)(R9*1), Y5
+	VMOVUPS     (AX)(R10*1), Y6
+	VMOVUPS     (CX)(R8*1), Y7
+	VMOVUPS     (CX)(R9*1), Y8
+	VMOVUPS     (CX)(R10*1), Y9
+	VMOVUPS     (DX)(R8*1), Y10
+	VMOVUPS     (DX)(R9*1), Y11
+	VMOVUPS     (DX)(R10*1), Y12
 	VFMADD213PS Y2, Y1, Y10
 	VFMADD213PS Y2, Y1, Y11
 	VFMADD213PS Y2, Y1, Y12
@@ -7816,48 +8278,48 @@ several:
 	VFMADD213PS Y4, Y0, Y7
 	VFMADD213PS Y5, Y0, Y8
 	VFMADD213PS Y6, Y0, Y9
-	VMOVUPS     Y7, (CX)(AX*4)
-	VMOVUPS     Y8, (CX)(R9*4)
-	VMOVUPS     Y9, (CX)(R10*4)
-	LEAQ        (R10)(DI*1), AX
+	VMOVUPS     Y7, (AX)(R8*1)
+	VMOVUPS     Y8, (AX)(R9*1)
+	VMOVUPS     Y9, (AX)(R10*1)
+	LEAQ        (R10)(SI*1), R8
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, SI
+	CMPQ        R8, BX
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Y4
-	VMOVUPS     (DX)(AX*4), Y5
-	VMOVUPS     (BX)(AX*4), Y6
+	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (CX)(R8*1), Y5
+	VMOVUPS     (DX)(R8*1), Y6
 	VFMADD213PS Y2, Y1, Y6
 	VSQRTPS     Y6, Y6
 	VADDPS      Y3, Y6, Y6
 	VDIVPS      Y6, Y5, Y5
 	VFMADD213PS Y4, Y0, Y5
-	VMOVUPS     Y5, (CX)(AX*4)
-	LEAQ        (AX)(DI*1), AX
+	VMOVUPS     Y5, (AX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $0x08
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000020
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R10
-	VMOVUPS     (R10)(R9*4), Y4
-	VMASKMOVPS  (CX)(AX*4), Y4, Y5
-	VMASKMOVPS  (DX)(AX*4), Y4, Y6
-	VMASKMOVPS  (BX)(AX*4), Y4, Y7
+	LEAQ        tail8<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Y4
+	VMASKMOVPS  (AX)(R8*1), Y4, Y5
+	VMASKMOVPS  (CX)(R8*1), Y4, Y6
+	VMASKMOVPS  (DX)(R8*1), Y4, Y7
 	VFMADD213PS Y2, Y1, Y7
 	VSQRTPS     Y7, Y1
 	VADDPS      Y3, Y1, Y1
 	VDIVPS      Y1, Y6, Y1
 	VFMADD213PS Y5, Y0, Y1
-	VMASKMOVPS  Y1, Y4, (CX)(AX*4)
+	VMASKMOVPS  Y1, Y4, (AX)(R8*1)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -7865,34 +8327,36 @@ next:
 // func decayAddScaledAVX2(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
 // Requires: AVX, FMA3
 TEXT ·decayAddScaledAVX2(SB), NOSPLIT, $0-48
-	MOVQ w+0(FP), CX
-	MOVQ grad+16(FP), DX
-	MOVQ n+32(FP), BX
-	MOVQ period+40(FP), SI
-	SUBQ $0x08, BX
-	XORQ DI, DI
+	MOVQ w+0(FP), AX
+	MOVQ grad+16(FP), CX
+	MOVQ n+32(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+40(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ    DI, AX
+	MOVQ    SI, DI
 	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(AX*4), Y0
+	VMOVUPS (R8)(DI*1), Y0
 	MOVQ    decay+24(FP), R8
-	VMOVUPS (R8)(AX*4), Y1
+	VMOVUPS (R8)(DI*1), Y1
 
 several:
-	LEAQ        (AX)(SI*1), R8
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	CMPQ        R10, BX
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        (R8)(BX*1), R9
+	LEAQ        (R9)(BX*1), R10
+	CMPQ        R10, DX
 	JG          severalDone
-	VMOVUPS     (CX)(AX*4), Y2
-	VMOVUPS     (CX)(R8*4), Y3
-	VMOVUPS     (CX)(R9*4), Y4
-	VMOVUPS     (CX)(R10*4), Y5
-	VMOVUPS     (DX)(AX*4), Y6
-	VMOVUPS     (DX)(R8*4), Y7
-	VMOVUPS     (DX)(R9*4), Y8
-	VMOVUPS     (DX)(R10*4), Y9
+	VMOVUPS     (AX)(DI*1), Y2
+	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (AX)(R9*1), Y4
+	VMOVUPS     (AX)(R10*1), Y5
+	VMOVUPS     (CX)(DI*1), Y6
+	VMOVUPS     (CX)(R8*1), Y7
+	VMOVUPS     (CX)(R9*1), Y8
+	VMOVUPS     (CX)(R10*1), Y9
 	VFMADD231PS Y2, Y1, Y6
 	VFMADD231PS Y3, Y1, Y7
 	VFMADD231PS Y4, Y1, Y8
@@ -7901,41 +8365,41 @@ several:
 	VFMADD213PS Y3, Y0, Y7
 	VFMADD213PS Y4, Y0, Y8
 	VFMADD213PS Y5, Y0, Y9
-	VMOVUPS     Y6, (CX)(AX*4)
-	VMOVUPS     Y7, (CX)(R8*4)
-	VMOVUPS     Y8, (CX)(R9*4)
-	VMOVUPS     Y9, (CX)(R10*4)
-	LEAQ        (R10)(SI*1), AX
+	VMOVUPS     Y6, (AX)(DI*1)
+	VMOVUPS     Y7, (AX)(R8*1)
+	VMOVUPS     Y8, (AX)(R9*1)
+	VMOVUPS     Y9, (AX)(R10*1)
+	LEAQ        (R10)(BX*1), DI
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, BX
+	CMPQ        DI, DX
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Y2
-	VMOVUPS     (DX)(AX*4), Y3
+	VMOVUPS     (AX)(DI*1), Y2
+	VMOVUPS     (CX)(DI*1), Y3
 	VFMADD231PS Y2, Y1, Y3
 	VFMADD213PS Y2, Y0, Y3
-	VMOVUPS     Y3, (CX)(AX*4)
-	LEAQ        (AX)(SI*1), AX
+	VMOVUPS     Y3, (AX)(DI*1)
+	LEAQ        (DI)(BX*1), DI
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R8
-	SUBQ        BX, R8
-	CMPQ        R8, $0x08
+	MOVQ        DI, R8
+	SUBQ        DX, R8
+	CMPQ        R8, $0x00000020
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R9
-	VMOVUPS     (R9)(R8*4), Y2
-	VMASKMOVPS  (CX)(AX*4), Y2, Y3
-	VMASKMOVPS  (DX)(AX*4), Y2, Y4
+	LEAQ        tail8<>+0(SB), R9
+	VMOVUPS     (R9)(R8*1), Y2
+	VMASKMOVPS  (AX)(DI*1), Y2, Y3
+	VMASKMOVPS  (CX)(DI*1), Y2, Y4
 	VFMADD231PS Y3, Y1, Y4
 	VFMADD213PS Y3, Y0, Y4
-	VMASKMOVPS  Y4, Y2, (CX)(AX*4)
+	VMASKMOVPS  Y4, Y2, (AX)(DI*1)
 
 next:
-	ADDQ $0x08, DI
-	CMPQ DI, SI
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -7943,89 +8407,91 @@ next:
 // func decayMixAddOverRootAVX2(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
 // Requires: AVX, FMA3
 TEXT ·decayMixAddOverRootAVX2(SB), NOSPLIT, $0-120
-	MOVQ w+0(FP), CX
-	MOVQ grad+8(FP), DX
-	MOVQ m+16(FP), BX
-	MOVQ s+24(FP), SI
-	MOVQ n+104(FP), DI
-	MOVQ period+112(FP), R8
-	SUBQ $0x08, DI
-	XORQ R9, R9
+	MOVQ w+0(FP), AX
+	MOVQ grad+8(FP), CX
+	MOVQ m+16(FP), DX
+	MOVQ s+24(FP), BX
+	MOVQ n+104(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+112(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000000, R8
 
 lanes:
-	MOVQ    R9, AX
+	MOVQ    R8, R9
 	MOVQ    decay+32(FP), R10
-	VMOVUPS (R10)(AX*4), Y0
+	VMOVUPS (R10)(R9*1), Y0
 	MOVQ    old1+40(FP), R10
-	VMOVUPS (R10)(AX*4), Y1
+	VMOVUPS (R10)(R9*1), Y1
 	MOVQ    fresh1+48(FP), R10
-	VMOVUPS (R10)(AX*4), Y2
+	VMOVUPS (R10)(R9*1), Y2
 	MOVQ    old2+56(FP), R10
-	VMOVUPS (R10)(AX*4), Y3
+	VMOVUPS (R10)(R9*1), Y3
 	MOVQ    fresh2+64(FP), R10
-	VMOVUPS (R10)(AX*4), Y4
+	VMOVUPS (R10)(R9*1), Y4
 	MOVQ    a+72(FP), R10
-	VMOVUPS (R10)(AX*4), Y5
+	VMOVUPS (R10)(R9*1), Y5
 	MOVQ    b+80(FP), R10
-	VMOVUPS (R10)(AX*4), Y6
+	VMOVUPS (R10)(R9*1), Y6
 	MOVQ    inside+88(FP), R10
-	VMOVUPS (R10)(AX*4), Y7
+	VMOVUPS (R10)(R9*1), Y7
 	MOVQ    outside+96(FP), R10
-	VMOVUPS (R10)(AX*4), Y8
+	VMOVUPS (R10)(R9*1), Y8
 
 one:
-	CMPQ        AX, DI
+	CMPQ        R9, SI
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Y9
-	VMOVUPS     (DX)(AX*4), Y10
+	VMOVUPS     (AX)(R9*1), Y9
+	VMOVUPS     (CX)(R9*1), Y10
 	VFMADD231PS Y9, Y0, Y10
-	VMOVUPS     (BX)(AX*4), Y11
+	VMOVUPS     (DX)(R9*1), Y11
 	VMULPS      Y11, Y1, Y11
 	VFMADD231PS Y10, Y2, Y11
-	VMOVUPS     Y11, (BX)(AX*4)
-	VMOVUPS     (SI)(AX*4), Y12
+	VMOVUPS     Y11, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y12
 	VMULPS      Y10, Y4, Y13
 	VMULPS      Y12, Y3, Y12
 	VFMADD213PS Y12, Y10, Y13
-	VMOVUPS     Y13, (SI)(AX*4)
+	VMOVUPS     Y13, (BX)(R9*1)
 	VFMADD213PS Y7, Y6, Y13
 	VSQRTPS     Y13, Y10
 	VADDPS      Y8, Y10, Y10
 	VDIVPS      Y10, Y11, Y10
 	VFMADD213PS Y9, Y5, Y10
-	VMOVUPS     Y10, (CX)(AX*4)
-	LEAQ        (AX)(R8*1), AX
+	VMOVUPS     Y10, (AX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R10
-	SUBQ        DI, R10
-	CMPQ        R10, $0x08
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000020
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R11
-	VMOVUPS     (R11)(R10*4), Y9
-	VMASKMOVPS  (CX)(AX*4), Y9, Y10
-	VMASKMOVPS  (DX)(AX*4), Y9, Y11
+	LEAQ        tail8<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Y9
+	VMASKMOVPS  (AX)(R9*1), Y9, Y10
+	VMASKMOVPS  (CX)(R9*1), Y9, Y11
 	VFMADD231PS Y10, Y0, Y11
-	VMASKMOVPS  (BX)(AX*4), Y9, Y0
+	VMASKMOVPS  (DX)(R9*1), Y9, Y0
 	VMULPS      Y0, Y1, Y0
 	VFMADD231PS Y11, Y2, Y0
-	VMASKMOVPS  Y0, Y9, (BX)(AX*4)
-	VMASKMOVPS  (SI)(AX*4), Y9, Y1
+	VMASKMOVPS  Y0, Y9, (DX)(R9*1)
+	VMASKMOVPS  (BX)(R9*1), Y9, Y1
 	VMULPS      Y11, Y4, Y2
 	VMULPS      Y1, Y3, Y1
 	VFMADD213PS Y1, Y11, Y2
-	VMASKMOVPS  Y2, Y9, (SI)(AX*4)
+	VMASKMOVPS  Y2, Y9, (BX)(R9*1)
 	VFMADD213PS Y7, Y6, Y2
 	VSQRTPS     Y2, Y1
 	VADDPS      Y8, Y1, Y1
 	VDIVPS      Y1, Y0, Y0
 	VFMADD213PS Y10, Y5, Y0
-	VMASKMOVPS  Y0, Y9, (CX)(AX*4)
+	VMASKMOVPS  Y0, Y9, (AX)(R9*1)
 
 next:
-	ADDQ $0x08, R9
-	CMPQ R9, R8
+	ADDQ $0x00000020, R8
+	CMPQ R8, DI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8033,41 +8499,43 @@ next:
 // func mulRootRatioAVX2(dst *float32, x *float32, y *float32, eps *float32, n int, period int)
 // Requires: AVX
 TEXT ·mulRootRatioAVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ y+16(FP), BX
-	MOVQ n+32(FP), SI
-	MOVQ period+40(FP), DI
-	SUBQ $0x08, SI
-	XORQ R8, R8
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+40(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ    R8, AX
+	MOVQ    DI, R8
 	MOVQ    eps+24(FP), R9
-	VMOVUPS (R9)(AX*4), Y0
+	VMOVUPS (R9)(R8*1), Y0
 
 several:
-	LEAQ    (AX)(DI*1), R9
-	LEAQ    (R9)(DI*1), R10
-	LEAQ    (R10)(DI*1), R11
-	CMPQ    R11, SI
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
 	JG      severalDone
-	VMOVUPS (CX)(AX*4), Y1
-	VMOVUPS (CX)(R9*4), Y2
-	VMOVUPS (CX)(R10*4), Y3
-	VMOVUPS (CX)(R11*4), Y4
-	VMOVUPS (DX)(AX*4), Y5
-	VMOVUPS (DX)(R9*4), Y6
-	VMOVUPS (DX)(R10*4), Y7
-	VMOVUPS (DX)(R11*4), Y8
+	VMOVUPS (AX)(R8*1), Y1
+	VMOVUPS (AX)(R9*1), Y2
+	VMOVUPS (AX)(R10*1), Y3
+	VMOVUPS (AX)(R11*1), Y4
+	VMOVUPS (CX)(R8*1), Y5
+	VMOVUPS (CX)(R9*1), Y6
+	VMOVUPS (CX)(R10*1), Y7
+	VMOVUPS (CX)(R11*1), Y8
 	VADDPS  Y0, Y5, Y5
 	VADDPS  Y0, Y6, Y6
 	VADDPS  Y0, Y7, Y7
 	VADDPS  Y0, Y8, Y8
-	VMOVUPS (BX)(AX*4), Y9
-	VMOVUPS (BX)(R9*4), Y10
-	VMOVUPS (BX)(R10*4), Y11
-	VMOVUPS (BX)(R11*4), Y12
+	VMOVUPS (DX)(R8*1), Y9
+	VMOVUPS (DX)(R9*1), Y10
+	VMOVUPS (DX)(R10*1), Y11
+	VMOVUPS (DX)(R11*1), Y12
 	VADDPS  Y0, Y9, Y9
 	VADDPS  Y0, Y10, Y10
 	VADDPS  Y0, Y11, Y11
@@ -8084,49 +8552,49 @@ several:
 	VMULPS  Y6, Y2, Y2
 	VMULPS  Y7, Y3, Y3
 	VMULPS  Y8, Y4, Y4
-	VMOVUPS Y1, (CX)(AX*4)
-	VMOVUPS Y2, (CX)(R9*4)
-	VMOVUPS Y3, (CX)(R10*4)
-	VMOVUPS Y4, (CX)(R11*4)
-	LEAQ    (R11)(DI*1), AX
+	VMOVUPS Y1, (AX)(R8*1)
+	VMOVUPS Y2, (AX)(R9*1)
+	VMOVUPS Y3, (AX)(R10*1)
+	VMOVUPS Y4, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
 	JMP     several
 
 severalDone:
 one:
-	CMPQ    AX, SI
+	CMPQ    R8, BX
 	JG      oneDone
-	VMOVUPS (CX)(AX*4), Y1
-	VMOVUPS (DX)(AX*4), Y2
+	VMOVUPS (AX)(R8*1), Y1
+	VMOVUPS (CX)(R8*1), Y2
 	VADDPS  Y0, Y2, Y2
-	VMOVUPS (BX)(AX*4), Y3
+	VMOVUPS (DX)(R8*1), Y3
 	VADDPS  Y0, Y3, Y3
 	VDIVPS  Y3, Y2, Y2
 	VSQRTPS Y2, Y2
 	VMULPS  Y2, Y1, Y1
-	VMOVUPS Y1, (CX)(AX*4)
-	LEAQ    (AX)(DI*1), AX
+	VMOVUPS Y1, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
 	JMP     one
 
 oneDone:
-	MOVQ       AX, R9
-	SUBQ       SI, R9
-	CMPQ       R9, $0x08
+	MOVQ       R8, R9
+	SUBQ       BX, R9
+	CMPQ       R9, $0x00000020
 	JGE        next
-	LEAQ       tailAVX2<>+0(SB), R10
-	VMOVUPS    (R10)(R9*4), Y1
-	VMASKMOVPS (CX)(AX*4), Y1, Y2
-	VMASKMOVPS (DX)(AX*4), Y1, Y3
+	LEAQ       tail8<>+0(SB), R10
+	VMOVUPS    (R10)(R9*1), Y1
+	VMASKMOVPS (AX)(R8*1), Y1, Y2
+	VMASKMOVPS (CX)(R8*1), Y1, Y3
 	VADDPS     Y0, Y3, Y3
-	VMASKMOVPS (BX)(AX*4), Y1, Y4
+	VMASKMOVPS (DX)(R8*1), Y1, Y4
 	VADDPS     Y0, Y4, Y0
 	VDIVPS     Y0, Y3, Y0
 	VSQRTPS    Y0, Y0
 	VMULPS     Y0, Y2, Y0
-	VMASKMOVPS Y0, Y1, (CX)(AX*4)
+	VMASKMOVPS Y0, Y1, (AX)(R8*1)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8134,40 +8602,42 @@ next:
 // func standardizeAVX2(x *float32, mean *float32, scale *float32, n int, period int)
 // Requires: AVX
 TEXT ·standardizeAVX2(SB), NOSPLIT, $0-40
-	MOVQ x+0(FP), CX
-	MOVQ mean+8(FP), DX
-	MOVQ scale+16(FP), BX
-	MOVQ n+24(FP), SI
-	MOVQ period+32(FP), DI
-	SUBQ $0x08, SI
-	MOVQ $0x00000008, DI
-	XORQ R8, R8
+	MOVQ x+0(FP), AX
+	MOVQ mean+8(FP), CX
+	MOVQ scale+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ         (AX)(DI*1), R9
-	LEAQ         (R9)(DI*1), R10
-	LEAQ         (R10)(DI*1), R11
-	CMPQ         R11, SI
+	LEAQ         (R8)(SI*1), R9
+	LEAQ         (R9)(SI*1), R10
+	LEAQ         (R10)(SI*1), R11
+	CMPQ         R11, BX
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (CX)(R9*4), Y1
-	VMOVUPS      (CX)(R10*4), Y2
-	VMOVUPS      (CX)(R11*4), Y3
-	VMOVUPS      (DX)(AX*4), Y4
-	VMOVUPS      (DX)(R9*4), Y5
-	VMOVUPS      (DX)(R10*4), Y6
-	VMOVUPS      (DX)(R11*4), Y7
+	VMOVUPS      (AX)(R8*1), Y0
+	VMOVUPS      (AX)(R9*1), Y1
+	VMOVUPS      (AX)(R10*1), Y2
+	VMOVUPS      (AX)(R11*1), Y3
+	VMOVUPS      (CX)(R8*1), Y4
+	VMOVUPS      (CX)(R9*1), Y5
+	VMOVUPS      (CX)(R10*1), Y6
+	VMOVUPS      (CX)(R11*1), Y7
 	VSUBPS       Y4, Y0, Y4
 	VSUBPS       Y5, Y1, Y5
 	VSUBPS       Y6, Y2, Y6
 	VSUBPS       Y7, Y3, Y7
-	VMOVUPS      (BX)(AX*4), Y8
-	VMOVUPS      (BX)(R9*4), Y9
-	VMOVUPS      (BX)(R10*4), Y10
-	VMOVUPS      (BX)(R11*4), Y11
+	VMOVUPS      (DX)(R8*1), Y8
+	VMOVUPS      (DX)(R9*1), Y9
+	VMOVUPS      (DX)(R10*1), Y10
+	VMOVUPS      (DX)(R11*1), Y11
 	VMULPS       Y8, Y4, Y4
 	VMULPS       Y9, Y5, Y5
 	VMULPS       Y10, Y6, Y6
@@ -8181,49 +8651,49 @@ several:
 	VBLENDVPS    Y2, Y6, Y8, Y2
 	VCMPPS       $0x00, Y3, Y3, Y3
 	VBLENDVPS    Y3, Y7, Y8, Y3
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, (CX)(R9*4)
-	VMOVUPS      Y2, (CX)(R10*4)
-	VMOVUPS      Y3, (CX)(R11*4)
-	LEAQ         (R11)(DI*1), AX
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      Y1, (AX)(R9*1)
+	VMOVUPS      Y2, (AX)(R10*1)
+	VMOVUPS      Y3, (AX)(R11*1)
+	LEAQ         (R11)(SI*1), R8
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, SI
+	CMPQ         R8, BX
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (DX)(AX*4), Y1
+	VMOVUPS      (AX)(R8*1), Y0
+	VMOVUPS      (CX)(R8*1), Y1
 	VSUBPS       Y1, Y0, Y1
-	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      (DX)(R8*1), Y2
 	VMULPS       Y2, Y1, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VCMPPS       $0x00, Y0, Y0, Y0
 	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	LEAQ         (AX)(DI*1), AX
+	VMOVUPS      Y0, (AX)(R8*1)
+	LEAQ         (R8)(SI*1), R8
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R9
-	SUBQ         SI, R9
-	CMPQ         R9, $0x08
+	MOVQ         R8, R9
+	SUBQ         BX, R9
+	CMPQ         R9, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R10
-	VMOVUPS      (R10)(R9*4), Y0
-	VMASKMOVPS   (CX)(AX*4), Y0, Y1
-	VMASKMOVPS   (DX)(AX*4), Y0, Y2
+	LEAQ         tail8<>+0(SB), R10
+	VMOVUPS      (R10)(R9*1), Y0
+	VMASKMOVPS   (AX)(R8*1), Y0, Y1
+	VMASKMOVPS   (CX)(R8*1), Y0, Y2
 	VSUBPS       Y2, Y1, Y2
-	VMASKMOVPS   (BX)(AX*4), Y0, Y3
+	VMASKMOVPS   (DX)(R8*1), Y0, Y3
 	VMULPS       Y3, Y2, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x00, Y1, Y1, Y1
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS   Y1, Y0, (AX)(R8*1)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8231,64 +8701,66 @@ next:
 // func rectifyAVX2(x *float32, n int, period int)
 // Requires: AVX
 TEXT ·rectifyAVX2(SB), NOSPLIT, $0-24
-	MOVQ x+0(FP), CX
-	MOVQ n+8(FP), DX
-	MOVQ period+16(FP), BX
-	SUBQ $0x08, DX
-	MOVQ $0x00000008, BX
-	XORQ SI, SI
+	MOVQ x+0(FP), AX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ period+16(FP), DX
+	SHLQ $0x02, DX
+	SUBQ $0x00000020, CX
+	MOVQ $0x00000020, DX
+	MOVQ $0x00000000, BX
 
 lanes:
-	MOVQ SI, AX
+	MOVQ BX, SI
 
 several:
-	LEAQ         (AX)(BX*1), DI
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	CMPQ         R9, DX
+	LEAQ         (SI)(DX*1), DI
+	LEAQ         (DI)(DX*1), R8
+	LEAQ         (R8)(DX*1), R9
+	CMPQ         R9, CX
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (CX)(DI*4), Y1
-	VMOVUPS      (CX)(R8*4), Y2
-	VMOVUPS      (CX)(R9*4), Y3
+	VMOVUPS      (AX)(SI*1), Y0
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (AX)(R8*1), Y2
+	VMOVUPS      (AX)(R9*1), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VMAXPS       Y0, Y4, Y0
 	VMAXPS       Y1, Y4, Y1
 	VMAXPS       Y2, Y4, Y2
 	VMAXPS       Y3, Y4, Y3
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, (CX)(DI*4)
-	VMOVUPS      Y2, (CX)(R8*4)
-	VMOVUPS      Y3, (CX)(R9*4)
-	LEAQ         (R9)(BX*1), AX
+	VMOVUPS      Y0, (AX)(SI*1)
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
+	LEAQ         (R9)(DX*1), SI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, DX
+	CMPQ         SI, CX
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (AX)(SI*1), Y0
 	VBROADCASTSS f00000000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	LEAQ         (AX)(BX*1), AX
+	VMOVUPS      Y0, (AX)(SI*1)
+	LEAQ         (SI)(DX*1), SI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, DI
-	SUBQ         DX, DI
-	CMPQ         DI, $0x08
+	MOVQ         SI, DI
+	SUBQ         CX, DI
+	CMPQ         DI, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R8
-	VMOVUPS      (R8)(DI*4), Y0
-	VMASKMOVPS   (CX)(AX*4), Y0, Y1
+	LEAQ         tail8<>+0(SB), R8
+	VMOVUPS      (R8)(DI*1), Y0
+	VMASKMOVPS   (AX)(SI*1), Y0, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS   Y1, Y0, (AX)(SI*1)
 
 next:
-	ADDQ $0x08, SI
-	CMPQ SI, BX
+	ADDQ $0x00000020, BX
+	CMPQ BX, DX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8296,31 +8768,33 @@ next:
 // func keepActiveAVX2(dst *float32, x *float32, n int, period int)
 // Requires: AVX
 TEXT ·keepActiveAVX2(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ n+16(FP), BX
-	MOVQ period+24(FP), SI
-	SUBQ $0x08, BX
-	MOVQ $0x00000008, SI
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ DI, AX
+	MOVQ SI, DI
 
 several:
-	LEAQ         (AX)(SI*1), R8
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
 	JG           severalDone
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      (DX)(R8*4), Y1
-	VMOVUPS      (DX)(R9*4), Y2
-	VMOVUPS      (DX)(R10*4), Y3
-	VMOVUPS      (CX)(AX*4), Y4
-	VMOVUPS      (CX)(R8*4), Y5
-	VMOVUPS      (CX)(R9*4), Y6
-	VMOVUPS      (CX)(R10*4), Y7
+	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(R8*1), Y1
+	VMOVUPS      (CX)(R9*1), Y2
+	VMOVUPS      (CX)(R10*1), Y3
+	VMOVUPS      (AX)(DI*1), Y4
+	VMOVUPS      (AX)(R8*1), Y5
+	VMOVUPS      (AX)(R9*1), Y6
+	VMOVUPS      (AX)(R10*1), Y7
 	VBROADCASTSS f00000000<>+0(SB), Y8
 	VBROADCASTSS f00000000<>+0(SB), Y8
 	VCMPPS       $0x11, Y0, Y8, Y0
@@ -8331,45 +8805,45 @@ several:
 	VBLENDVPS    Y2, Y6, Y8, Y2
 	VCMPPS       $0x11, Y3, Y8, Y3
 	VBLENDVPS    Y3, Y7, Y8, Y3
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, (CX)(R8*4)
-	VMOVUPS      Y2, (CX)(R9*4)
-	VMOVUPS      Y3, (CX)(R10*4)
-	LEAQ         (R10)(SI*1), AX
+	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y3, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, BX
+	CMPQ         DI, DX
 	JG           oneDone
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      (CX)(AX*4), Y1
+	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (AX)(DI*1), Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VCMPPS       $0x11, Y0, Y2, Y0
 	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	LEAQ         (AX)(SI*1), AX
+	VMOVUPS      Y0, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $0x08
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R9
-	VMOVUPS      (R9)(R8*4), Y0
-	VMASKMOVPS   (DX)(AX*4), Y0, Y1
-	VMASKMOVPS   (CX)(AX*4), Y0, Y2
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y0
+	VMASKMOVPS   (CX)(DI*1), Y0, Y1
+	VMASKMOVPS   (AX)(DI*1), Y0, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x11, Y1, Y3, Y1
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
 
 next:
-	ADDQ $0x08, DI
-	CMPQ DI, SI
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8377,49 +8851,51 @@ next:
 // func squaredErrorAVX2(z *float32, y *float32, loss *float32, scale float32, n int, period int)
 // Requires: AVX, FMA3
 TEXT ·squaredErrorAVX2(SB), NOSPLIT, $0-48
-	MOVQ         z+0(FP), CX
-	MOVQ         y+8(FP), DX
-	MOVQ         loss+16(FP), BX
+	MOVQ         z+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         loss+16(FP), DX
 	VBROADCASTSS scale+24(FP), Y0
-	MOVQ         n+32(FP), SI
-	MOVQ         period+40(FP), DI
-	SUBQ         $0x08, SI
-	MOVQ         $0x00000008, DI
-	XORQ         R8, R8
+	MOVQ         n+32(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         period+40(FP), SI
+	SHLQ         $0x02, SI
+	SUBQ         $0x00000020, BX
+	MOVQ         $0x00000020, SI
+	MOVQ         $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ        (AX)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	CMPQ        R11, SI
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
 	JG          severalDone
-	VMOVUPS     (CX)(AX*4), Y1
-	VMOVUPS     (CX)(R9*4), Y2
-	VMOVUPS     (CX)(R10*4), Y3
-	VMOVUPS     (CX)(R11*4), Y4
-	VMOVUPS     (DX)(AX*4), Y5
-	VMOVUPS     (DX)(R9*4), Y6
-	VMOVUPS     (DX)(R10*4), Y7
-	VMOVUPS     (DX)(R11*4), Y8
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     (AX)(R10*1), Y3
+	VMOVUPS     (AX)(R11*1), Y4
+	VMOVUPS     (CX)(R8*1), Y5
+	VMOVUPS     (CX)(R9*1), Y6
+	VMOVUPS     (CX)(R10*1), Y7
+	VMOVUPS     (CX)(R11*1), Y8
 	VSUBPS      Y5, Y1, Y1
 	VSUBPS      Y6, Y2, Y2
 	VSUBPS      Y7, Y3, Y3
 	VSUBPS      Y8, Y4, Y4
-	VMOVUPS     (BX)(AX*4), Y5
-	VMOVUPS     (BX)(R9*4), Y6
-	VMOVUPS     (BX)(R10*4), Y7
-	VMOVUPS     (BX)(R11*4), Y8
+	VMOVUPS     (DX)(R8*1), Y5
+	VMOVUPS     (DX)(R9*1), Y6
+	VMOVUPS     (DX)(R10*1), Y7
+	VMOVUPS     (DX)(R11*1), Y8
 	VFMADD231PS Y1, Y1, Y5
 	VFMADD231PS Y2, Y2, Y6
 	VFMADD231PS Y3, Y3, Y7
 	VFMADD231PS Y4, Y4, Y8
-	VMOVUPS     Y5, (BX)(AX*4)
-	VMOVUPS     Y6, (BX)(R9*4)
-	VMOVUPS     Y7, (BX)(R10*4)
-	VMOVUPS     Y8, (BX)(R11*4)
+	VMOVUPS     Y5, (DX)(R8*1)
+	VMOVUPS     Y6, (DX)(R9*1)
+	VMOVUPS     Y7, (DX)(R10*1)
+	VMOVUPS     Y8, (DX)(R11*1)
 	VADDPS      Y1, Y1, Y1
 	VADDPS      Y2, Y2, Y2
 	VADDPS      Y3, Y3, Y3
@@ -8428,49 +8904,49 @@ several:
 	VMULPS      Y0, Y2, Y2
 	VMULPS      Y0, Y3, Y3
 	VMULPS      Y0, Y4, Y4
-	VMOVUPS     Y1, (CX)(AX*4)
-	VMOVUPS     Y2, (CX)(R9*4)
-	VMOVUPS     Y3, (CX)(R10*4)
-	VMOVUPS     Y4, (CX)(R11*4)
-	LEAQ        (R11)(DI*1), AX
+	VMOVUPS     Y1, (AX)(R8*1)
+	VMOVUPS     Y2, (AX)(R9*1)
+	VMOVUPS     Y3, (AX)(R10*1)
+	VMOVUPS     Y4, (AX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        AX, SI
+	CMPQ        R8, BX
 	JG          oneDone
-	VMOVUPS     (CX)(AX*4), Y1
-	VMOVUPS     (DX)(AX*4), Y2
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (CX)(R8*1), Y2
 	VSUBPS      Y2, Y1, Y1
-	VMOVUPS     (BX)(AX*4), Y2
+	VMOVUPS     (DX)(R8*1), Y2
 	VFMADD231PS Y1, Y1, Y2
-	VMOVUPS     Y2, (BX)(AX*4)
+	VMOVUPS     Y2, (DX)(R8*1)
 	VADDPS      Y1, Y1, Y1
 	VMULPS      Y0, Y1, Y1
-	VMOVUPS     Y1, (CX)(AX*4)
-	LEAQ        (AX)(DI*1), AX
+	VMOVUPS     Y1, (AX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
 	JMP         one
 
 oneDone:
-	MOVQ        AX, R9
-	SUBQ        SI, R9
-	CMPQ        R9, $0x08
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000020
 	JGE         next
-	LEAQ        tailAVX2<>+0(SB), R10
-	VMOVUPS     (R10)(R9*4), Y1
-	VMASKMOVPS  (CX)(AX*4), Y1, Y2
-	VMASKMOVPS  (DX)(AX*4), Y1, Y3
+	LEAQ        tail8<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Y1
+	VMASKMOVPS  (AX)(R8*1), Y1, Y2
+	VMASKMOVPS  (CX)(R8*1), Y1, Y3
 	VSUBPS      Y3, Y2, Y2
-	VMASKMOVPS  (BX)(AX*4), Y1, Y3
+	VMASKMOVPS  (DX)(R8*1), Y1, Y3
 	VFMADD231PS Y2, Y2, Y3
-	VMASKMOVPS  Y3, Y1, (BX)(AX*4)
+	VMASKMOVPS  Y3, Y1, (DX)(R8*1)
 	VADDPS      Y2, Y2, Y2
 	VMULPS      Y0, Y2, Y2
-	VMASKMOVPS  Y2, Y1, (CX)(AX*4)
+	VMASKMOVPS  Y2, Y1, (AX)(R8*1)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8478,27 +8954,29 @@ next:
 // func logitOddsAVX2(odds *float32, z *float32, n int, period int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·logitOddsAVX2(SB), NOSPLIT, $0-32
-	MOVQ odds+0(FP), CX
-	MOVQ z+8(FP), DX
-	MOVQ n+16(FP), BX
-	MOVQ period+24(FP), SI
-	SUBQ $0x08, BX
-	MOVQ $0x00000008, SI
-	XORQ DI, DI
+	MOVQ odds+0(FP), AX
+	MOVQ z+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ DI, AX
+	MOVQ SI, DI
 
 several:
-	LEAQ         (AX)(SI*1), R8
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
 	JG           severalDone
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      (DX)(R8*4), Y1
-	VMOVUPS      (DX)(R9*4), Y2
-	VMOVUPS      (DX)(R10*4), Y3
+	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(R8*1), Y1
+	VMOVUPS      (CX)(R9*1), Y2
+	VMOVUPS      (CX)(R10*1), Y3
 	VBROADCASTSS f80000000<>+0(SB), Y4
 	VORPS        Y4, Y0, Y0
 	VORPS        Y4, Y1, Y1
@@ -8572,18 +9050,18 @@ several:
 	VMULPS       Y4, Y3, Y2
 	VMULPS       Y6, Y12, Y3
 	VMULPS       Y5, Y1, Y1
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y2, (CX)(R8*4)
-	VMOVUPS      Y3, (CX)(R9*4)
-	VMOVUPS      Y1, (CX)(R10*4)
-	LEAQ         (R10)(SI*1), AX
+	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
+	VMOVUPS      Y1, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, BX
+	CMPQ         DI, DX
 	JG           oneDone
-	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (CX)(DI*1), Y0
 	VBROADCASTSS f80000000<>+0(SB), Y1
 	VORPS        Y1, Y0, Y0
 	VBROADCASTSS fc2ae0000<>+0(SB), Y1
@@ -8612,18 +9090,18 @@ one:
 	VFMADD213PS  Y0, Y1, Y3
 	VPSLLD       $0x17, Y2, Y0
 	VMULPS       Y0, Y3, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	LEAQ         (AX)(SI*1), AX
+	VMOVUPS      Y0, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $0x08
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R9
-	VMOVUPS      (R9)(R8*4), Y0
-	VMASKMOVPS   (DX)(AX*4), Y0, Y1
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y0
+	VMASKMOVPS   (CX)(DI*1), Y0, Y1
 	VBROADCASTSS f80000000<>+0(SB), Y2
 	VORPS        Y2, Y1, Y1
 	VBROADCASTSS fc2ae0000<>+0(SB), Y2
@@ -8652,11 +9130,11 @@ oneDone:
 	VFMADD213PS  Y1, Y2, Y4
 	VPSLLD       $0x17, Y3, Y1
 	VMULPS       Y1, Y4, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
 
 next:
-	ADDQ $0x08, DI
-	CMPQ DI, SI
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8664,29 +9142,31 @@ next:
 // func logitSlopeAVX2(z *float32, odds *float32, y *float32, loss *float32, excess *float32, scale float32, n int, period int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·logitSlopeAVX2(SB), NOSPLIT, $0-64
-	MOVQ         z+0(FP), CX
-	MOVQ         odds+8(FP), DX
-	MOVQ         y+16(FP), BX
-	MOVQ         loss+24(FP), SI
-	MOVQ         excess+32(FP), DI
+	MOVQ         z+0(FP), AX
+	MOVQ         odds+8(FP), CX
+	MOVQ         y+16(FP), DX
+	MOVQ         loss+24(FP), BX
+	MOVQ         excess+32(FP), SI
 	VBROADCASTSS scale+40(FP), Y0
-	MOVQ         n+48(FP), R8
-	MOVQ         period+56(FP), R9
-	SUBQ         $0x08, R8
-	MOVQ         $0x00000008, R9
-	XORQ         R10, R10
+	MOVQ         n+48(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         period+56(FP), R8
+	SHLQ         $0x02, R8
+	SUBQ         $0x00000020, DI
+	MOVQ         $0x00000020, R8
+	MOVQ         $0x00000000, R9
 
 lanes:
-	MOVQ R10, AX
+	MOVQ R9, R10
 
 several:
-	LEAQ         (AX)(R9*1), R11
-	CMPQ         R11, R8
+	LEAQ         (R10)(R8*1), R11
+	CMPQ         R11, DI
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Y1
-	VMOVUPS      (CX)(R11*4), Y2
-	VMOVUPS      (BX)(AX*4), Y3
-	VMOVUPS      (BX)(R11*4), Y4
+	VMOVUPS      (AX)(R10*1), Y1
+	VMOVUPS      (AX)(R11*1), Y2
+	VMOVUPS      (DX)(R10*1), Y3
+	VMOVUPS      (DX)(R11*1), Y4
 	VPSLLD       $0x08, Y3, Y3
 	VPSLLD       $0x08, Y4, Y4
 	VXORPS       Y3, Y1, Y1
@@ -8694,23 +9174,23 @@ several:
 	VBROADCASTSS f00000000<>+0(SB), Y5
 	VMAXPS       Y1, Y5, Y6
 	VMAXPS       Y2, Y5, Y5
-	VMOVUPS      (SI)(AX*4), Y7
-	VMOVUPS      (SI)(R11*4), Y8
+	VMOVUPS      (BX)(R10*1), Y7
+	VMOVUPS      (BX)(R11*1), Y8
 	VADDPS       Y6, Y7, Y6
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      Y6, (SI)(AX*4)
-	VMOVUPS      Y5, (SI)(R11*4)
-	VMOVUPS      (DX)(AX*4), Y5
-	VMOVUPS      (DX)(R11*4), Y6
+	VMOVUPS      Y6, (BX)(R10*1)
+	VMOVUPS      Y5, (BX)(R11*1)
+	VMOVUPS      (CX)(R10*1), Y5
+	VMOVUPS      (CX)(R11*1), Y6
 	VBROADCASTSS f3f800000<>+0(SB), Y7
 	VADDPS       Y7, Y5, Y8
 	VADDPS       Y7, Y6, Y7
-	VMOVUPS      (DI)(AX*4), Y9
-	VMOVUPS      (DI)(R11*4), Y10
+	VMOVUPS      (SI)(R10*1), Y9
+	VMOVUPS      (SI)(R11*1), Y10
 	VFMADD213PS  Y5, Y8, Y9
 	VFMADD213PS  Y6, Y7, Y10
-	VMOVUPS      Y9, (DI)(AX*4)
-	VMOVUPS      Y10, (DI)(R11*4)
+	VMOVUPS      Y9, (SI)(R10*1)
+	VMOVUPS      Y10, (SI)(R11*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y9
 	VBLENDVPS    Y1, Y5, Y9, Y1
 	VBLENDVPS    Y2, Y6, Y9, Y2
@@ -8720,71 +9200,71 @@ several:
 	VXORPS       Y4, Y0, Y4
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y4, Y2, Y2
-	VMOVUPS      Y1, (CX)(AX*4)
-	VMOVUPS      Y2, (CX)(R11*4)
-	LEAQ         (R11)(R9*1), AX
+	VMOVUPS      Y1, (AX)(R10*1)
+	VMOVUPS      Y2, (AX)(R11*1)
+	LEAQ         (R11)(R8*1), R10
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, R8
+	CMPQ         R10, DI
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Y1
-	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      (AX)(R10*1), Y1
+	VMOVUPS      (DX)(R10*1), Y2
 	VPSLLD       $0x08, Y2, Y2
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VMAXPS       Y1, Y3, Y3
-	VMOVUPS      (SI)(AX*4), Y4
+	VMOVUPS      (BX)(R10*1), Y4
 	VADDPS       Y3, Y4, Y3
-	VMOVUPS      Y3, (SI)(AX*4)
-	VMOVUPS      (DX)(AX*4), Y3
+	VMOVUPS      Y3, (BX)(R10*1)
+	VMOVUPS      (CX)(R10*1), Y3
 	VBROADCASTSS f3f800000<>+0(SB), Y4
 	VADDPS       Y4, Y3, Y4
-	VMOVUPS      (DI)(AX*4), Y5
+	VMOVUPS      (SI)(R10*1), Y5
 	VFMADD213PS  Y3, Y4, Y5
-	VMOVUPS      Y5, (DI)(AX*4)
+	VMOVUPS      Y5, (SI)(R10*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y5
 	VBLENDVPS    Y1, Y3, Y5, Y1
 	VDIVPS       Y4, Y1, Y1
 	VXORPS       Y2, Y0, Y2
 	VMULPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (CX)(AX*4)
-	LEAQ         (AX)(R9*1), AX
+	VMOVUPS      Y1, (AX)(R10*1)
+	LEAQ         (R10)(R8*1), R10
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R11
-	SUBQ         R8, R11
-	CMPQ         R11, $0x08
+	MOVQ         R10, R11
+	SUBQ         DI, R11
+	CMPQ         R11, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R12
-	VMOVUPS      (R12)(R11*4), Y1
-	VMASKMOVPS   (CX)(AX*4), Y1, Y2
-	VMASKMOVPS   (BX)(AX*4), Y1, Y3
+	LEAQ         tail8<>+0(SB), R12
+	VMOVUPS      (R12)(R11*1), Y1
+	VMASKMOVPS   (AX)(R10*1), Y1, Y2
+	VMASKMOVPS   (DX)(R10*1), Y1, Y3
 	VPSLLD       $0x08, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VMAXPS       Y2, Y4, Y4
-	VMASKMOVPS   (SI)(AX*4), Y1, Y5
+	VMASKMOVPS   (BX)(R10*1), Y1, Y5
 	VADDPS       Y4, Y5, Y4
-	VMASKMOVPS   Y4, Y1, (SI)(AX*4)
-	VMASKMOVPS   (DX)(AX*4), Y1, Y4
+	VMASKMOVPS   Y4, Y1, (BX)(R10*1)
+	VMASKMOVPS   (CX)(R10*1), Y1, Y4
 	VBROADCASTSS f3f800000<>+0(SB), Y5
 	VADDPS       Y5, Y4, Y5
-	VMASKMOVPS   (DI)(AX*4), Y1, Y6
+	VMASKMOVPS   (SI)(R10*1), Y1, Y6
 	VFMADD213PS  Y4, Y5, Y6
-	VMASKMOVPS   Y6, Y1, (DI)(AX*4)
+	VMASKMOVPS   Y6, Y1, (SI)(R10*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y6
 	VBLENDVPS    Y2, Y4, Y6, Y2
 	VDIVPS       Y5, Y2, Y2
 	VXORPS       Y3, Y0, Y3
 	VMULPS       Y3, Y2, Y2
-	VMASKMOVPS   Y2, Y1, (CX)(AX*4)
+	VMASKMOVPS   Y2, Y1, (AX)(R10*1)
 
 next:
-	ADDQ $0x08, R10
-	CMPQ R10, R9
+	ADDQ $0x00000020, R9
+	CMPQ R9, R8
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8792,32 +9272,34 @@ next:
 // func logitScoreAVX2(z *float32, odds *float32, y *float32, loss *float32, excess *float32, hits *float32, n int, period int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·logitScoreAVX2(SB), NOSPLIT, $0-64
-	MOVQ z+0(FP), CX
-	MOVQ odds+8(FP), DX
-	MOVQ y+16(FP), BX
-	MOVQ loss+24(FP), SI
-	MOVQ excess+32(FP), DI
-	MOVQ hits+40(FP), R8
-	MOVQ n+48(FP), R9
-	MOVQ period+56(FP), R10
-	SUBQ $0x08, R9
-	MOVQ $0x00000008, R10
-	XORQ R11, R11
+	MOVQ z+0(FP), AX
+	MOVQ odds+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ loss+24(FP), BX
+	MOVQ excess+32(FP), SI
+	MOVQ hits+40(FP), DI
+	MOVQ n+48(FP), R8
+	SHLQ $0x02, R8
+	MOVQ period+56(FP), R9
+	SHLQ $0x02, R9
+	SUBQ $0x00000020, R8
+	MOVQ $0x00000020, R9
+	MOVQ $0x00000000, R10
 
 lanes:
-	MOVQ R11, AX
+	MOVQ R10, R11
 
 several:
-	LEAQ         (AX)(R10*1), R12
-	LEAQ         (R12)(R10*1), R13
-	CMPQ         R13, R9
+	LEAQ         (R11)(R9*1), R12
+	LEAQ         (R12)(R9*1), R13
+	CMPQ         R13, R8
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (CX)(R12*4), Y1
-	VMOVUPS      (CX)(R13*4), Y2
-	VMOVUPS      (BX)(AX*4), Y3
-	VMOVUPS      (BX)(R12*4), Y4
-	VMOVUPS      (BX)(R13*4), Y5
+	VMOVUPS      (AX)(R11*1), Y0
+	VMOVUPS      (AX)(R12*1), Y1
+	VMOVUPS      (AX)(R13*1), Y2
+	VMOVUPS      (DX)(R11*1), Y3
+	VMOVUPS      (DX)(R12*1), Y4
+	VMOVUPS      (DX)(R13*1), Y5
 	VBROADCASTSS f3f800000<>+0(SB), Y6
 	VSUBPS       Y3, Y6, Y7
 	VSUBPS       Y4, Y6, Y8
@@ -8829,15 +9311,15 @@ several:
 	VBLENDVPS    Y10, Y4, Y8, Y8
 	VCMPPS       $0x11, Y2, Y9, Y9
 	VBLENDVPS    Y9, Y5, Y6, Y6
-	VMOVUPS      (R8)(AX*4), Y9
-	VMOVUPS      (R8)(R12*4), Y10
-	VMOVUPS      (R8)(R13*4), Y11
+	VMOVUPS      (DI)(R11*1), Y9
+	VMOVUPS      (DI)(R12*1), Y10
+	VMOVUPS      (DI)(R13*1), Y11
 	VADDPS       Y7, Y9, Y7
 	VADDPS       Y8, Y10, Y8
 	VADDPS       Y6, Y11, Y6
-	VMOVUPS      Y7, (R8)(AX*4)
-	VMOVUPS      Y8, (R8)(R12*4)
-	VMOVUPS      Y6, (R8)(R13*4)
+	VMOVUPS      Y7, (DI)(R11*1)
+	VMOVUPS      Y8, (DI)(R12*1)
+	VMOVUPS      Y6, (DI)(R13*1)
 	VPSLLD       $0x08, Y3, Y3
 	VPSLLD       $0x08, Y4, Y4
 	VPSLLD       $0x08, Y5, Y5
@@ -8848,98 +9330,98 @@ several:
 	VMAXPS       Y0, Y3, Y0
 	VMAXPS       Y1, Y3, Y1
 	VMAXPS       Y2, Y3, Y2
-	VMOVUPS      (SI)(AX*4), Y3
-	VMOVUPS      (SI)(R12*4), Y4
-	VMOVUPS      (SI)(R13*4), Y5
+	VMOVUPS      (BX)(R11*1), Y3
+	VMOVUPS      (BX)(R12*1), Y4
+	VMOVUPS      (BX)(R13*1), Y5
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y2, Y5, Y2
-	VMOVUPS      Y0, (SI)(AX*4)
-	VMOVUPS      Y1, (SI)(R12*4)
-	VMOVUPS      Y2, (SI)(R13*4)
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      (DX)(R12*4), Y1
-	VMOVUPS      (DX)(R13*4), Y2
+	VMOVUPS      Y0, (BX)(R11*1)
+	VMOVUPS      Y1, (BX)(R12*1)
+	VMOVUPS      Y2, (BX)(R13*1)
+	VMOVUPS      (CX)(R11*1), Y0
+	VMOVUPS      (CX)(R12*1), Y1
+	VMOVUPS      (CX)(R13*1), Y2
 	VBROADCASTSS f3f800000<>+0(SB), Y3
 	VADDPS       Y3, Y0, Y4
 	VADDPS       Y3, Y1, Y5
 	VADDPS       Y3, Y2, Y3
-	VMOVUPS      (DI)(AX*4), Y6
-	VMOVUPS      (DI)(R12*4), Y7
-	VMOVUPS      (DI)(R13*4), Y8
+	VMOVUPS      (SI)(R11*1), Y6
+	VMOVUPS      (SI)(R12*1), Y7
+	VMOVUPS      (SI)(R13*1), Y8
 	VFMADD213PS  Y0, Y4, Y6
 	VFMADD213PS  Y1, Y5, Y7
 	VFMADD213PS  Y2, Y3, Y8
-	VMOVUPS      Y6, (DI)(AX*4)
-	VMOVUPS      Y7, (DI)(R12*4)
-	VMOVUPS      Y8, (DI)(R13*4)
-	LEAQ         (R13)(R10*1), AX
+	VMOVUPS      Y6, (SI)(R11*1)
+	VMOVUPS      Y7, (SI)(R12*1)
+	VMOVUPS      Y8, (SI)(R13*1)
+	LEAQ         (R13)(R9*1), R11
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, R9
+	CMPQ         R11, R8
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (BX)(AX*4), Y1
+	VMOVUPS      (AX)(R11*1), Y0
+	VMOVUPS      (DX)(R11*1), Y1
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VSUBPS       Y1, Y2, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x11, Y0, Y3, Y3
 	VBLENDVPS    Y3, Y1, Y2, Y2
-	VMOVUPS      (R8)(AX*4), Y3
+	VMOVUPS      (DI)(R11*1), Y3
 	VADDPS       Y2, Y3, Y2
-	VMOVUPS      Y2, (R8)(AX*4)
+	VMOVUPS      Y2, (DI)(R11*1)
 	VPSLLD       $0x08, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS f00000000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      (SI)(AX*4), Y1
+	VMOVUPS      (BX)(R11*1), Y1
 	VADDPS       Y0, Y1, Y0
-	VMOVUPS      Y0, (SI)(AX*4)
-	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      Y0, (BX)(R11*1)
+	VMOVUPS      (CX)(R11*1), Y0
 	VBROADCASTSS f3f800000<>+0(SB), Y1
 	VADDPS       Y1, Y0, Y1
-	VMOVUPS      (DI)(AX*4), Y2
+	VMOVUPS      (SI)(R11*1), Y2
 	VFMADD213PS  Y0, Y1, Y2
-	VMOVUPS      Y2, (DI)(AX*4)
-	LEAQ         (AX)(R10*1), AX
+	VMOVUPS      Y2, (SI)(R11*1)
+	LEAQ         (R11)(R9*1), R11
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R12
-	SUBQ         R9, R12
-	CMPQ         R12, $0x08
+	MOVQ         R11, R12
+	SUBQ         R8, R12
+	CMPQ         R12, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R13
-	VMOVUPS      (R13)(R12*4), Y0
-	VMASKMOVPS   (CX)(AX*4), Y0, Y1
-	VMASKMOVPS   (BX)(AX*4), Y0, Y2
+	LEAQ         tail8<>+0(SB), R13
+	VMOVUPS      (R13)(R12*1), Y0
+	VMASKMOVPS   (AX)(R11*1), Y0, Y1
+	VMASKMOVPS   (DX)(R11*1), Y0, Y2
 	VBROADCASTSS f3f800000<>+0(SB), Y3
 	VSUBPS       Y2, Y3, Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x11, Y1, Y4, Y4
 	VBLENDVPS    Y4, Y2, Y3, Y3
-	VMASKMOVPS   (R8)(AX*4), Y0, Y4
+	VMASKMOVPS   (DI)(R11*1), Y0, Y4
 	VADDPS       Y3, Y4, Y3
-	VMASKMOVPS   Y3, Y0, (R8)(AX*4)
+	VMASKMOVPS   Y3, Y0, (DI)(R11*1)
 	VPSLLD       $0x08, Y2, Y2
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
-	VMASKMOVPS   (SI)(AX*4), Y0, Y2
+	VMASKMOVPS   (BX)(R11*1), Y0, Y2
 	VADDPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (SI)(AX*4)
-	VMASKMOVPS   (DX)(AX*4), Y0, Y1
+	VMASKMOVPS   Y1, Y0, (BX)(R11*1)
+	VMASKMOVPS   (CX)(R11*1), Y0, Y1
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VADDPS       Y2, Y1, Y2
-	VMASKMOVPS   (DI)(AX*4), Y0, Y3
+	VMASKMOVPS   (SI)(R11*1), Y0, Y3
 	VFMADD213PS  Y1, Y2, Y3
-	VMASKMOVPS   Y3, Y0, (DI)(AX*4)
+	VMASKMOVPS   Y3, Y0, (SI)(R11*1)
 
 next:
-	ADDQ $0x08, R11
-	CMPQ R11, R10
+	ADDQ $0x00000020, R10
+	CMPQ R10, R9
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8947,27 +9429,29 @@ next:
 // func addLog1pAVX2(dst *float32, x *float32, n int, period int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·addLog1pAVX2(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), CX
-	MOVQ x+8(FP), DX
-	MOVQ n+16(FP), BX
-	MOVQ period+24(FP), SI
-	SUBQ $0x08, BX
-	MOVQ $0x00000008, SI
-	XORQ DI, DI
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
 
 lanes:
-	MOVQ DI, AX
+	MOVQ SI, DI
 
 several:
-	LEAQ         (AX)(SI*1), R8
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
 	JG           severalDone
-	VMOVUPS      (DX)(AX*4), Y0
-	VMOVUPS      (DX)(R8*4), Y1
-	VMOVUPS      (DX)(R9*4), Y2
-	VMOVUPS      (DX)(R10*4), Y3
+	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(R8*1), Y1
+	VMOVUPS      (CX)(R9*1), Y2
+	VMOVUPS      (CX)(R10*1), Y3
 	VBROADCASTSS f3f800000<>+0(SB), Y4
 	VADDPS       Y4, Y0, Y5
 	VADDPS       Y4, Y1, Y6
@@ -9065,31 +9549,31 @@ several:
 	VFMADD213PS  Y1, Y4, Y9
 	VFMADD213PS  Y2, Y4, Y10
 	VFMADD213PS  Y3, Y4, Y11
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (CX)(R8*4), Y1
-	VMOVUPS      (CX)(R9*4), Y2
-	VMOVUPS      (CX)(R10*4), Y3
+	VMOVUPS      (AX)(DI*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      (AX)(R10*1), Y3
 	VADDPS       Y8, Y0, Y0
 	VADDPS       Y9, Y1, Y1
 	VADDPS       Y10, Y2, Y2
 	VADDPS       Y11, Y3, Y3
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, (CX)(R8*4)
-	VMOVUPS      Y2, (CX)(R9*4)
-	VMOVUPS      Y3, (CX)(R10*4)
+	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y3, (AX)(R10*1)
 	VBROADCASTSS f00000000<>+0(SB), Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	VMOVUPS      Y0, (DX)(R8*4)
-	VMOVUPS      Y0, (DX)(R9*4)
-	VMOVUPS      Y0, (DX)(R10*4)
-	LEAQ         (R10)(SI*1), AX
+	VMOVUPS      Y0, (CX)(DI*1)
+	VMOVUPS      Y0, (CX)(R8*1)
+	VMOVUPS      Y0, (CX)(R9*1)
+	VMOVUPS      Y0, (CX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, BX
+	CMPQ         DI, DX
 	JG           oneDone
-	VMOVUPS      (DX)(AX*4), Y0
+	VMOVUPS      (CX)(DI*1), Y0
 	VBROADCASTSS f3f800000<>+0(SB), Y1
 	VADDPS       Y1, Y0, Y1
 	VPSRLD       $0x17, Y1, Y2
@@ -9127,22 +9611,22 @@ one:
 	VMULPS       Y3, Y0, Y0
 	VBROADCASTSS f3f317218<>+0(SB), Y1
 	VFMADD213PS  Y0, Y1, Y2
-	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (AX)(DI*1), Y0
 	VADDPS       Y2, Y0, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
+	VMOVUPS      Y0, (AX)(DI*1)
 	VBROADCASTSS f00000000<>+0(SB), Y0
-	VMOVUPS      Y0, (DX)(AX*4)
-	LEAQ         (AX)(SI*1), AX
+	VMOVUPS      Y0, (CX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $0x08
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R9
-	VMOVUPS      (R9)(R8*4), Y0
-	VMASKMOVPS   (DX)(AX*4), Y0, Y1
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y0
+	VMASKMOVPS   (CX)(DI*1), Y0, Y1
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VADDPS       Y2, Y1, Y2
 	VPSRLD       $0x17, Y2, Y3
@@ -9180,15 +9664,15 @@ oneDone:
 	VMULPS       Y4, Y1, Y1
 	VBROADCASTSS f3f317218<>+0(SB), Y2
 	VFMADD213PS  Y1, Y2, Y3
-	VMASKMOVPS   (CX)(AX*4), Y0, Y1
+	VMASKMOVPS   (AX)(DI*1), Y0, Y1
 	VADDPS       Y3, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
 	VBROADCASTSS f00000000<>+0(SB), Y1
-	VMASKMOVPS   Y1, Y0, (DX)(AX*4)
+	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
 
 next:
-	ADDQ $0x08, DI
-	CMPQ DI, SI
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -9196,37 +9680,39 @@ next:
 // func softmaxTopAVX2(z *float32, top *float32, guess *float32, class float32, n int, period int)
 // Requires: AVX
 TEXT ·softmaxTopAVX2(SB), NOSPLIT, $0-48
-	MOVQ         z+0(FP), CX
-	MOVQ         top+8(FP), DX
-	MOVQ         guess+16(FP), BX
+	MOVQ         z+0(FP), AX
+	MOVQ         top+8(FP), CX
+	MOVQ         guess+16(FP), DX
 	VBROADCASTSS class+24(FP), Y0
-	MOVQ         n+32(FP), SI
-	MOVQ         period+40(FP), DI
-	SUBQ         $0x08, SI
-	MOVQ         $0x00000008, DI
-	XORQ         R8, R8
+	MOVQ         n+32(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         period+40(FP), SI
+	SHLQ         $0x02, SI
+	SUBQ         $0x00000020, BX
+	MOVQ         $0x00000020, SI
+	MOVQ         $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ      (AX)(DI*1), R9
-	LEAQ      (R9)(DI*1), R10
-	LEAQ      (R10)(DI*1), R11
-	CMPQ      R11, SI
+	LEAQ      (R8)(SI*1), R9
+	LEAQ      (R9)(SI*1), R10
+	LEAQ      (R10)(SI*1), R11
+	CMPQ      R11, BX
 	JG        severalDone
-	VMOVUPS   (CX)(AX*4), Y1
-	VMOVUPS   (CX)(R9*4), Y2
-	VMOVUPS   (CX)(R10*4), Y3
-	VMOVUPS   (CX)(R11*4), Y4
-	VMOVUPS   (DX)(AX*4), Y5
-	VMOVUPS   (DX)(R9*4), Y6
-	VMOVUPS   (DX)(R10*4), Y7
-	VMOVUPS   (DX)(R11*4), Y8
-	VMOVUPS   (BX)(AX*4), Y9
-	VMOVUPS   (BX)(R9*4), Y10
-	VMOVUPS   (BX)(R10*4), Y11
-	VMOVUPS   (BX)(R11*4), Y12
+	VMOVUPS   (AX)(R8*1), Y1
+	VMOVUPS   (AX)(R9*1), Y2
+	VMOVUPS   (AX)(R10*1), Y3
+	VMOVUPS   (AX)(R11*1), Y4
+	VMOVUPS   (CX)(R8*1), Y5
+	VMOVUPS   (CX)(R9*1), Y6
+	VMOVUPS   (CX)(R10*1), Y7
+	VMOVUPS   (CX)(R11*1), Y8
+	VMOVUPS   (DX)(R8*1), Y9
+	VMOVUPS   (DX)(R9*1), Y10
+	VMOVUPS   (DX)(R10*1), Y11
+	VMOVUPS   (DX)(R11*1), Y12
 	VCMPPS    $0x11, Y1, Y5, Y13
 	VBLENDVPS Y13, Y0, Y9, Y9
 	VCMPPS    $0x11, Y2, Y6, Y13
@@ -9235,55 +9721,55 @@ several:
 	VBLENDVPS Y13, Y0, Y11, Y11
 	VCMPPS    $0x11, Y4, Y8, Y13
 	VBLENDVPS Y13, Y0, Y12, Y12
-	VMOVUPS   Y9, (BX)(AX*4)
-	VMOVUPS   Y10, (BX)(R9*4)
-	VMOVUPS   Y11, (BX)(R10*4)
-	VMOVUPS   Y12, (BX)(R11*4)
+	VMOVUPS   Y9, (DX)(R8*1)
+	VMOVUPS   Y10, (DX)(R9*1)
+	VMOVUPS   Y11, (DX)(R10*1)
+	VMOVUPS   Y12, (DX)(R11*1)
 	VMAXPS    Y1, Y5, Y1
 	VMAXPS    Y2, Y6, Y2
 	VMAXPS    Y3, Y7, Y3
 	VMAXPS    Y4, Y8, Y4
-	VMOVUPS   Y1, (DX)(AX*4)
-	VMOVUPS   Y2, (DX)(R9*4)
-	VMOVUPS   Y3, (DX)(R10*4)
-	VMOVUPS   Y4, (DX)(R11*4)
-	LEAQ      (R11)(DI*1), AX
+	VMOVUPS   Y1, (CX)(R8*1)
+	VMOVUPS   Y2, (CX)(R9*1)
+	VMOVUPS   Y3, (CX)(R10*1)
+	VMOVUPS   Y4, (CX)(R11*1)
+	LEAQ      (R11)(SI*1), R8
 	JMP       several
 
 severalDone:
 one:
-	CMPQ      AX, SI
+	CMPQ      R8, BX
 	JG        oneDone
-	VMOVUPS   (CX)(AX*4), Y1
-	VMOVUPS   (DX)(AX*4), Y2
-	VMOVUPS   (BX)(AX*4), Y3
+	VMOVUPS   (AX)(R8*1), Y1
+	VMOVUPS   (CX)(R8*1), Y2
+	VMOVUPS   (DX)(R8*1), Y3
 	VCMPPS    $0x11, Y1, Y2, Y4
 	VBLENDVPS Y4, Y0, Y3, Y3
-	VMOVUPS   Y3, (BX)(AX*4)
+	VMOVUPS   Y3, (DX)(R8*1)
 	VMAXPS    Y1, Y2, Y1
-	VMOVUPS   Y1, (DX)(AX*4)
-	LEAQ      (AX)(DI*1), AX
+	VMOVUPS   Y1, (CX)(R8*1)
+	LEAQ      (R8)(SI*1), R8
 	JMP       one
 
 oneDone:
-	MOVQ       AX, R9
-	SUBQ       SI, R9
-	CMPQ       R9, $0x08
+	MOVQ       R8, R9
+	SUBQ       BX, R9
+	CMPQ       R9, $0x00000020
 	JGE        next
-	LEAQ       tailAVX2<>+0(SB), R10
-	VMOVUPS    (R10)(R9*4), Y1
-	VMASKMOVPS (CX)(AX*4), Y1, Y2
-	VMASKMOVPS (DX)(AX*4), Y1, Y3
-	VMASKMOVPS (BX)(AX*4), Y1, Y4
+	LEAQ       tail8<>+0(SB), R10
+	VMOVUPS    (R10)(R9*1), Y1
+	VMASKMOVPS (AX)(R8*1), Y1, Y2
+	VMASKMOVPS (CX)(R8*1), Y1, Y3
+	VMASKMOVPS (DX)(R8*1), Y1, Y4
 	VCMPPS     $0x11, Y2, Y3, Y5
 	VBLENDVPS  Y5, Y0, Y4, Y4
-	VMASKMOVPS Y4, Y1, (BX)(AX*4)
+	VMASKMOVPS Y4, Y1, (DX)(R8*1)
 	VMAXPS     Y2, Y3, Y2
-	VMASKMOVPS Y2, Y1, (DX)(AX*4)
+	VMASKMOVPS Y2, Y1, (CX)(R8*1)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -9291,41 +9777,43 @@ next:
 // func softmaxExpAVX2(z *float32, y *float32, top *float32, total *float32, loss *float32, class float32, n int, period int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·softmaxExpAVX2(SB), NOSPLIT, $0-64
-	MOVQ         z+0(FP), CX
-	MOVQ         y+8(FP), DX
-	MOVQ         top+16(FP), BX
-	MOVQ         total+24(FP), SI
-	MOVQ         loss+32(FP), DI
+	MOVQ         z+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         top+16(FP), DX
+	MOVQ         total+24(FP), BX
+	MOVQ         loss+32(FP), SI
 	VBROADCASTSS class+40(FP), Y0
-	MOVQ         n+48(FP), R8
-	MOVQ         period+56(FP), R9
-	SUBQ         $0x08, R8
-	MOVQ         $0x00000008, R9
-	XORQ         R10, R10
+	MOVQ         n+48(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         period+56(FP), R8
+	SHLQ         $0x02, R8
+	SUBQ         $0x00000020, DI
+	MOVQ         $0x00000020, R8
+	MOVQ         $0x00000000, R9
 
 lanes:
-	MOVQ R10, AX
+	MOVQ R9, R10
 
 several:
-	LEAQ         (AX)(R9*1), R11
-	LEAQ         (R11)(R9*1), R12
-	CMPQ         R12, R8
+	LEAQ         (R10)(R8*1), R11
+	LEAQ         (R11)(R8*1), R12
+	CMPQ         R12, DI
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Y1
-	VMOVUPS      (CX)(R11*4), Y2
-	VMOVUPS      (CX)(R12*4), Y3
-	VMOVUPS      (BX)(AX*4), Y4
-	VMOVUPS      (BX)(R11*4), Y5
-	VMOVUPS      (BX)(R12*4), Y6
+	VMOVUPS      (AX)(R10*1), Y1
+	VMOVUPS      (AX)(R11*1), Y2
+	VMOVUPS      (AX)(R12*1), Y3
+	VMOVUPS      (DX)(R10*1), Y4
+	VMOVUPS      (DX)(R11*1), Y5
+	VMOVUPS      (DX)(R12*1), Y6
 	VSUBPS       Y4, Y1, Y1
 	VSUBPS       Y5, Y2, Y2
 	VSUBPS       Y6, Y3, Y3
-	VMOVUPS      (DI)(AX*4), Y4
-	VMOVUPS      (DI)(R11*4), Y5
-	VMOVUPS      (DI)(R12*4), Y6
-	VMOVUPS      (DX)(AX*4), Y7
-	VMOVUPS      (DX)(R11*4), Y8
-	VMOVUPS      (DX)(R12*4), Y9
+	VMOVUPS      (SI)(R10*1), Y4
+	VMOVUPS      (SI)(R11*1), Y5
+	VMOVUPS      (SI)(R12*1), Y6
+	VMOVUPS      (CX)(R10*1), Y7
+	VMOVUPS      (CX)(R11*1), Y8
+	VMOVUPS      (CX)(R12*1), Y9
 	VSUBPS       Y1, Y4, Y10
 	VSUBPS       Y2, Y5, Y11
 	VSUBPS       Y3, Y6, Y12
@@ -9335,9 +9823,9 @@ several:
 	VBLENDVPS    Y7, Y11, Y5, Y5
 	VCMPPS       $0x00, Y0, Y9, Y7
 	VBLENDVPS    Y7, Y12, Y6, Y6
-	VMOVUPS      Y4, (DI)(AX*4)
-	VMOVUPS      Y5, (DI)(R11*4)
-	VMOVUPS      Y6, (DI)(R12*4)
+	VMOVUPS      Y4, (SI)(R10*1)
+	VMOVUPS      Y5, (SI)(R11*1)
+	VMOVUPS      Y6, (SI)(R12*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Y4
 	VMAXPS       Y1, Y4, Y1
 	VMAXPS       Y2, Y4, Y2
@@ -9392,34 +9880,34 @@ several:
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y4, Y10, Y3
 	VMULPS       Y5, Y2, Y2
-	VMOVUPS      Y1, (CX)(AX*4)
-	VMOVUPS      Y3, (CX)(R11*4)
-	VMOVUPS      Y2, (CX)(R12*4)
-	VMOVUPS      (SI)(AX*4), Y4
-	VMOVUPS      (SI)(R11*4), Y5
-	VMOVUPS      (SI)(R12*4), Y6
+	VMOVUPS      Y1, (AX)(R10*1)
+	VMOVUPS      Y3, (AX)(R11*1)
+	VMOVUPS      Y2, (AX)(R12*1)
+	VMOVUPS      (BX)(R10*1), Y4
+	VMOVUPS      (BX)(R11*1), Y5
+	VMOVUPS      (BX)(R12*1), Y6
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y3, Y5, Y3
 	VADDPS       Y2, Y6, Y2
-	VMOVUPS      Y1, (SI)(AX*4)
-	VMOVUPS      Y3, (SI)(R11*4)
-	VMOVUPS      Y2, (SI)(R12*4)
-	LEAQ         (R12)(R9*1), AX
+	VMOVUPS      Y1, (BX)(R10*1)
+	VMOVUPS      Y3, (BX)(R11*1)
+	VMOVUPS      Y2, (BX)(R12*1)
+	LEAQ         (R12)(R8*1), R10
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, R8
+	CMPQ         R10, DI
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Y1
-	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      (AX)(R10*1), Y1
+	VMOVUPS      (DX)(R10*1), Y2
 	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      (DI)(AX*4), Y2
-	VMOVUPS      (DX)(AX*4), Y3
+	VMOVUPS      (SI)(R10*1), Y2
+	VMOVUPS      (CX)(R10*1), Y3
 	VSUBPS       Y1, Y2, Y4
 	VCMPPS       $0x00, Y0, Y3, Y3
 	VBLENDVPS    Y3, Y4, Y2, Y2
-	VMOVUPS      Y2, (DI)(AX*4)
+	VMOVUPS      Y2, (SI)(R10*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSS f3fb8aa3b<>+0(SB), Y2
@@ -9446,29 +9934,29 @@ one:
 	VFMADD213PS  Y1, Y2, Y4
 	VPSLLD       $0x17, Y3, Y1
 	VMULPS       Y1, Y4, Y1
-	VMOVUPS      Y1, (CX)(AX*4)
-	VMOVUPS      (SI)(AX*4), Y2
+	VMOVUPS      Y1, (AX)(R10*1)
+	VMOVUPS      (BX)(R10*1), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y1, (SI)(AX*4)
-	LEAQ         (AX)(R9*1), AX
+	VMOVUPS      Y1, (BX)(R10*1)
+	LEAQ         (R10)(R8*1), R10
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R11
-	SUBQ         R8, R11
-	CMPQ         R11, $0x08
+	MOVQ         R10, R11
+	SUBQ         DI, R11
+	CMPQ         R11, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R12
-	VMOVUPS      (R12)(R11*4), Y1
-	VMASKMOVPS   (CX)(AX*4), Y1, Y2
-	VMASKMOVPS   (BX)(AX*4), Y1, Y3
+	LEAQ         tail8<>+0(SB), R12
+	VMOVUPS      (R12)(R11*1), Y1
+	VMASKMOVPS   (AX)(R10*1), Y1, Y2
+	VMASKMOVPS   (DX)(R10*1), Y1, Y3
 	VSUBPS       Y3, Y2, Y2
-	VMASKMOVPS   (DI)(AX*4), Y1, Y3
-	VMASKMOVPS   (DX)(AX*4), Y1, Y4
+	VMASKMOVPS   (SI)(R10*1), Y1, Y3
+	VMASKMOVPS   (CX)(R10*1), Y1, Y4
 	VSUBPS       Y2, Y3, Y5
 	VCMPPS       $0x00, Y0, Y4, Y4
 	VBLENDVPS    Y4, Y5, Y3, Y3
-	VMASKMOVPS   Y3, Y1, (DI)(AX*4)
+	VMASKMOVPS   Y3, Y1, (SI)(R10*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Y3
 	VMAXPS       Y2, Y3, Y2
 	VBROADCASTSS f3fb8aa3b<>+0(SB), Y3
@@ -9495,14 +9983,14 @@ oneDone:
 	VFMADD213PS  Y2, Y3, Y5
 	VPSLLD       $0x17, Y4, Y2
 	VMULPS       Y2, Y5, Y2
-	VMASKMOVPS   Y2, Y1, (CX)(AX*4)
-	VMASKMOVPS   (SI)(AX*4), Y1, Y3
+	VMASKMOVPS   Y2, Y1, (AX)(R10*1)
+	VMASKMOVPS   (BX)(R10*1), Y1, Y3
 	VADDPS       Y2, Y3, Y2
-	VMASKMOVPS   Y2, Y1, (SI)(AX*4)
+	VMASKMOVPS   Y2, Y1, (BX)(R10*1)
 
 next:
-	ADDQ $0x08, R10
-	CMPQ R10, R9
+	ADDQ $0x00000020, R9
+	CMPQ R9, R8
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -9510,28 +9998,30 @@ next:
 // func softmaxLogAVX2(total *float32, y *float32, guess *float32, loss *float32, hits *float32, n int, period int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·softmaxLogAVX2(SB), NOSPLIT, $0-56
-	MOVQ total+0(FP), CX
-	MOVQ y+8(FP), DX
-	MOVQ guess+16(FP), BX
-	MOVQ loss+24(FP), SI
-	MOVQ hits+32(FP), DI
-	MOVQ n+40(FP), R8
-	MOVQ period+48(FP), R9
-	SUBQ $0x08, R8
-	MOVQ $0x00000008, R9
-	XORQ R10, R10
+	MOVQ total+0(FP), AX
+	MOVQ y+8(FP), CX
+	MOVQ guess+16(FP), DX
+	MOVQ loss+24(FP), BX
+	MOVQ hits+32(FP), SI
+	MOVQ n+40(FP), DI
+	SHLQ $0x02, DI
+	MOVQ period+48(FP), R8
+	SHLQ $0x02, R8
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000020, R8
+	MOVQ $0x00000000, R9
 
 lanes:
-	MOVQ R10, AX
+	MOVQ R9, R10
 
 several:
-	LEAQ         (AX)(R9*1), R11
-	LEAQ         (R11)(R9*1), R12
-	CMPQ         R12, R8
+	LEAQ         (R10)(R8*1), R11
+	LEAQ         (R11)(R8*1), R12
+	CMPQ         R12, DI
 	JG           severalDone
-	VMOVUPS      (CX)(AX*4), Y0
-	VMOVUPS      (CX)(R11*4), Y1
-	VMOVUPS      (CX)(R12*4), Y2
+	VMOVUPS      (AX)(R10*1), Y0
+	VMOVUPS      (AX)(R11*1), Y1
+	VMOVUPS      (AX)(R12*1), Y2
 	VPSRLD       $0x17, Y0, Y3
 	VPSRLD       $0x17, Y1, Y4
 	VPSRLD       $0x17, Y2, Y5
@@ -9602,21 +10092,21 @@ several:
 	VFMADD231PS  Y6, Y0, Y3
 	VFMADD231PS  Y6, Y1, Y4
 	VFMADD231PS  Y6, Y2, Y5
-	VMOVUPS      (SI)(AX*4), Y6
-	VMOVUPS      (SI)(R11*4), Y7
-	VMOVUPS      (SI)(R12*4), Y8
+	VMOVUPS      (BX)(R10*1), Y6
+	VMOVUPS      (BX)(R11*1), Y7
+	VMOVUPS      (BX)(R12*1), Y8
 	VADDPS       Y3, Y6, Y3
 	VADDPS       Y4, Y7, Y4
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      Y3, (SI)(AX*4)
-	VMOVUPS      Y4, (SI)(R11*4)
-	VMOVUPS      Y5, (SI)(R12*4)
-	VMOVUPS      (DX)(AX*4), Y3
-	VMOVUPS      (DX)(R11*4), Y4
-	VMOVUPS      (DX)(R12*4), Y5
-	VMOVUPS      (BX)(AX*4), Y6
-	VMOVUPS      (BX)(R11*4), Y7
-	VMOVUPS      (BX)(R12*4), Y8
+	VMOVUPS      Y3, (BX)(R10*1)
+	VMOVUPS      Y4, (BX)(R11*1)
+	VMOVUPS      Y5, (BX)(R12*1)
+	VMOVUPS      (CX)(R10*1), Y3
+	VMOVUPS      (CX)(R11*1), Y4
+	VMOVUPS      (CX)(R12*1), Y5
+	VMOVUPS      (DX)(R10*1), Y6
+	VMOVUPS      (DX)(R11*1), Y7
+	VMOVUPS      (DX)(R12*1), Y8
 	VBROADCASTSS f3f800000<>+0(SB), Y9
 	VBROADCASTSS f00000000<>+0(SB), Y10
 	VCMPPS       $0x00, Y6, Y3, Y3
@@ -9625,30 +10115,30 @@ several:
 	VBLENDVPS    Y4, Y9, Y10, Y4
 	VCMPPS       $0x00, Y8, Y5, Y5
 	VBLENDVPS    Y5, Y9, Y10, Y5
-	VMOVUPS      (DI)(AX*4), Y6
-	VMOVUPS      (DI)(R11*4), Y7
-	VMOVUPS      (DI)(R12*4), Y8
+	VMOVUPS      (SI)(R10*1), Y6
+	VMOVUPS      (SI)(R11*1), Y7
+	VMOVUPS      (SI)(R12*1), Y8
 	VADDPS       Y3, Y6, Y3
 	VADDPS       Y4, Y7, Y4
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      Y3, (DI)(AX*4)
-	VMOVUPS      Y4, (DI)(R11*4)
-	VMOVUPS      Y5, (DI)(R12*4)
+	VMOVUPS      Y3, (SI)(R10*1)
+	VMOVUPS      Y4, (SI)(R11*1)
+	VMOVUPS      Y5, (SI)(R12*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y3
 	VDIVPS       Y0, Y3, Y0
 	VDIVPS       Y1, Y3, Y1
 	VDIVPS       Y2, Y3, Y2
-	VMOVUPS      Y0, (CX)(AX*4)
-	VMOVUPS      Y1, (CX)(R11*4)
-	VMOVUPS      Y2, (CX)(R12*4)
-	LEAQ         (R12)(R9*1), AX
+	VMOVUPS      Y0, (AX)(R10*1)
+	VMOVUPS      Y1, (AX)(R11*1)
+	VMOVUPS      Y2, (AX)(R12*1)
+	LEAQ         (R12)(R8*1), R10
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, R8
+	CMPQ         R10, DI
 	JG           oneDone
-	VMOVUPS      (CX)(AX*4), Y0
+	VMOVUPS      (AX)(R10*1), Y0
 	VPSRLD       $0x17, Y0, Y1
 	VBROADCASTSS f4b000000<>+0(SB), Y2
 	VORPS        Y2, Y1, Y1
@@ -9683,32 +10173,32 @@ one:
 	VFMADD213PS  Y2, Y3, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VFMADD231PS  Y2, Y0, Y1
-	VMOVUPS      (SI)(AX*4), Y2
+	VMOVUPS      (BX)(R10*1), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y1, (SI)(AX*4)
-	VMOVUPS      (DX)(AX*4), Y1
-	VMOVUPS      (BX)(AX*4), Y2
+	VMOVUPS      Y1, (BX)(R10*1)
+	VMOVUPS      (CX)(R10*1), Y1
+	VMOVUPS      (DX)(R10*1), Y2
 	VBROADCASTSS f3f800000<>+0(SB), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x00, Y2, Y1, Y1
 	VBLENDVPS    Y1, Y3, Y4, Y1
-	VMOVUPS      (DI)(AX*4), Y2
+	VMOVUPS      (SI)(R10*1), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y1, (DI)(AX*4)
+	VMOVUPS      Y1, (SI)(R10*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y0
-	VMOVUPS      Y0, (CX)(AX*4)
-	LEAQ         (AX)(R9*1), AX
+	VMOVUPS      Y0, (AX)(R10*1)
+	LEAQ         (R10)(R8*1), R10
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R11
-	SUBQ         R8, R11
-	CMPQ         R11, $0x08
+	MOVQ         R10, R11
+	SUBQ         DI, R11
+	CMPQ         R11, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R12
-	VMOVUPS      (R12)(R11*4), Y0
-	VMASKMOVPS   (CX)(AX*4), Y0, Y1
+	LEAQ         tail8<>+0(SB), R12
+	VMOVUPS      (R12)(R11*1), Y0
+	VMASKMOVPS   (AX)(R10*1), Y0, Y1
 	VPSRLD       $0x17, Y1, Y2
 	VBROADCASTSS f4b000000<>+0(SB), Y3
 	VORPS        Y3, Y2, Y2
@@ -9743,25 +10233,25 @@ oneDone:
 	VFMADD213PS  Y3, Y4, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VFMADD231PS  Y3, Y1, Y2
-	VMASKMOVPS   (SI)(AX*4), Y0, Y3
+	VMASKMOVPS   (BX)(R10*1), Y0, Y3
 	VADDPS       Y2, Y3, Y2
-	VMASKMOVPS   Y2, Y0, (SI)(AX*4)
-	VMASKMOVPS   (DX)(AX*4), Y0, Y2
-	VMASKMOVPS   (BX)(AX*4), Y0, Y3
+	VMASKMOVPS   Y2, Y0, (BX)(R10*1)
+	VMASKMOVPS   (CX)(R10*1), Y0, Y2
+	VMASKMOVPS   (DX)(R10*1), Y0, Y3
 	VBROADCASTSS f3f800000<>+0(SB), Y4
 	VBROADCASTSS f00000000<>+0(SB), Y5
 	VCMPPS       $0x00, Y3, Y2, Y2
 	VBLENDVPS    Y2, Y4, Y5, Y2
-	VMASKMOVPS   (DI)(AX*4), Y0, Y3
+	VMASKMOVPS   (SI)(R10*1), Y0, Y3
 	VADDPS       Y2, Y3, Y2
-	VMASKMOVPS   Y2, Y0, (DI)(AX*4)
+	VMASKMOVPS   Y2, Y0, (SI)(R10*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VDIVPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS   Y1, Y0, (AX)(R10*1)
 
 next:
-	ADDQ $0x08, R10
-	CMPQ R10, R9
+	ADDQ $0x00000020, R9
+	CMPQ R9, R8
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -9769,28 +10259,30 @@ next:
 // func softmaxSlopeAVX2(z *float32, y *float32, inverse *float32, class float32, scale float32, n int, period int)
 // Requires: AVX, FMA3
 TEXT ·softmaxSlopeAVX2(SB), NOSPLIT, $0-48
-	MOVQ         z+0(FP), CX
-	MOVQ         y+8(FP), DX
-	MOVQ         inverse+16(FP), BX
+	MOVQ         z+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         inverse+16(FP), DX
 	VBROADCASTSS class+24(FP), Y0
 	VBROADCASTSS scale+28(FP), Y1
-	MOVQ         n+32(FP), SI
-	MOVQ         period+40(FP), DI
-	SUBQ         $0x08, SI
-	MOVQ         $0x00000008, DI
-	XORQ         R8, R8
+	MOVQ         n+32(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         period+40(FP), SI
+	SHLQ         $0x02, SI
+	SUBQ         $0x00000020, BX
+	MOVQ         $0x00000020, SI
+	MOVQ         $0x00000000, DI
 
 lanes:
-	MOVQ R8, AX
+	MOVQ DI, R8
 
 several:
-	LEAQ         (AX)(DI*1), R9
-	LEAQ         (R9)(DI*1), R10
-	CMPQ         R10, SI
+	LEAQ         (R8)(SI*1), R9
+	LEAQ         (R9)(SI*1), R10
+	CMPQ         R10, BX
 	JG           severalDone
-	VMOVUPS      (DX)(AX*4), Y2
-	VMOVUPS      (DX)(R9*4), Y3
-	VMOVUPS      (DX)(R10*4), Y4
+	VMOVUPS      (CX)(R8*1), Y2
+	VMOVUPS      (CX)(R9*1), Y3
+	VMOVUPS      (CX)(R10*1), Y4
 	VBROADCASTSS fbf800000<>+0(SB), Y5
 	VBROADCASTSS f00000000<>+0(SB), Y6
 	VCMPPS       $0x00, Y0, Y2, Y2
@@ -9799,62 +10291,62 @@ several:
 	VBLENDVPS    Y3, Y5, Y6, Y3
 	VCMPPS       $0x00, Y0, Y4, Y4
 	VBLENDVPS    Y4, Y5, Y6, Y4
-	VMOVUPS      (CX)(AX*4), Y5
-	VMOVUPS      (CX)(R9*4), Y6
-	VMOVUPS      (CX)(R10*4), Y7
-	VMOVUPS      (BX)(AX*4), Y8
-	VMOVUPS      (BX)(R9*4), Y9
-	VMOVUPS      (BX)(R10*4), Y10
+	VMOVUPS      (AX)(R8*1), Y5
+	VMOVUPS      (AX)(R9*1), Y6
+	VMOVUPS      (AX)(R10*1), Y7
+	VMOVUPS      (DX)(R8*1), Y8
+	VMOVUPS      (DX)(R9*1), Y9
+	VMOVUPS      (DX)(R10*1), Y10
 	VFMADD213PS  Y2, Y8, Y5
 	VFMADD213PS  Y3, Y9, Y6
 	VFMADD213PS  Y4, Y10, Y7
 	VMULPS       Y1, Y5, Y2
 	VMULPS       Y1, Y6, Y3
 	VMULPS       Y1, Y7, Y4
-	VMOVUPS      Y2, (CX)(AX*4)
-	VMOVUPS      Y3, (CX)(R9*4)
-	VMOVUPS      Y4, (CX)(R10*4)
-	LEAQ         (R10)(DI*1), AX
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
+	VMOVUPS      Y4, (AX)(R10*1)
+	LEAQ         (R10)(SI*1), R8
 	JMP          several
 
 severalDone:
 one:
-	CMPQ         AX, SI
+	CMPQ         R8, BX
 	JG           oneDone
-	VMOVUPS      (DX)(AX*4), Y2
+	VMOVUPS      (CX)(R8*1), Y2
 	VBROADCASTSS fbf800000<>+0(SB), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x00, Y0, Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      (CX)(AX*4), Y3
-	VMOVUPS      (BX)(AX*4), Y4
+	VMOVUPS      (AX)(R8*1), Y3
+	VMOVUPS      (DX)(R8*1), Y4
 	VFMADD213PS  Y2, Y4, Y3
 	VMULPS       Y1, Y3, Y2
-	VMOVUPS      Y2, (CX)(AX*4)
-	LEAQ         (AX)(DI*1), AX
+	VMOVUPS      Y2, (AX)(R8*1)
+	LEAQ         (R8)(SI*1), R8
 	JMP          one
 
 oneDone:
-	MOVQ         AX, R9
-	SUBQ         SI, R9
-	CMPQ         R9, $0x08
+	MOVQ         R8, R9
+	SUBQ         BX, R9
+	CMPQ         R9, $0x00000020
 	JGE          next
-	LEAQ         tailAVX2<>+0(SB), R10
-	VMOVUPS      (R10)(R9*4), Y2
-	VMASKMOVPS   (DX)(AX*4), Y2, Y3
+	LEAQ         tail8<>+0(SB), R10
+	VMOVUPS      (R10)(R9*1), Y2
+	VMASKMOVPS   (CX)(R8*1), Y2, Y3
 	VBROADCASTSS fbf800000<>+0(SB), Y4
 	VBROADCASTSS f00000000<>+0(SB), Y5
 	VCMPPS       $0x00, Y0, Y3, Y3
 	VBLENDVPS    Y3, Y4, Y5, Y3
-	VMASKMOVPS   (CX)(AX*4), Y2, Y4
-	VMASKMOVPS   (BX)(AX*4), Y2, Y5
+	VMASKMOVPS   (AX)(R8*1), Y2, Y4
+	VMASKMOVPS   (DX)(R8*1), Y2, Y5
 	VFMADD213PS  Y3, Y5, Y4
 	VMULPS       Y1, Y4, Y3
-	VMASKMOVPS   Y3, Y2, (CX)(AX*4)
+	VMASKMOVPS   Y3, Y2, (AX)(R8*1)
 
 next:
-	ADDQ $0x08, R8
-	CMPQ R8, DI
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -9863,28 +10355,28 @@ next:
 // Requires: AVX, FMA3
 TEXT ·shared1AVX2(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), CX
-	SHLQ $0x02, BX
+	MOVQ 96(AX), CX
 	SHLQ $0x02, CX
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 rows:
-	CMPQ    SI, $0x07
+	CMPQ    SI, $0x00000007
 	JE      tile4
-	CMPQ    SI, $0x08
+	CMPQ    SI, $0x00000008
 	JE      tile4
-	CMPQ    SI, $0x06
+	CMPQ    SI, $0x00000006
 	JL      below6
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
@@ -9892,11 +10384,14 @@ rows:
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start6
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Y0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Y1
@@ -9911,66 +10406,74 @@ rows:
 	ADDQ    R8, DI
 
 start6:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum6:
-	VMOVUPS      (R8), Y6
-	VBROADCASTSS (DI), Y7
+	VMOVUPS      (R10), Y6
+	VBROADCASTSS (R8), Y7
 	VFMADD231PS  Y6, Y7, Y0
-	VBROADCASTSS (DI)(BX*1), Y7
+	VBROADCASTSS (R8)(CX*1), Y7
 	VFMADD231PS  Y6, Y7, Y1
-	VBROADCASTSS (DI)(BX*2), Y7
+	VBROADCASTSS (R8)(CX*2), Y7
 	VFMADD231PS  Y6, Y7, Y2
-	VBROADCASTSS (R10), Y7
+	VBROADCASTSS (R9), Y7
 	VFMADD231PS  Y6, Y7, Y3
-	VBROADCASTSS (R10)(BX*1), Y7
+	VBROADCASTSS (R9)(CX*1), Y7
 	VFMADD231PS  Y6, Y7, Y4
-	VBROADCASTSS (R10)(BX*2), Y7
+	VBROADCASTSS (R9)(CX*2), Y7
 	VFMADD231PS  Y6, Y7, Y5
-	ADDQ         R11, DI
-	ADDQ         R11, R10
-	ADDQ         R12, R8
-	DECQ         R9
+	ADDQ         R11, R8
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, DI
 	JG           sum6
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Y0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Y0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y1, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y2, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y3, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y4, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y5, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	IMUL3Q       $0x00000018, DI, DI
 	ADDQ         DI, DX
-	VMOVUPS      Y1, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y2, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y3, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y4, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y5, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x00000018, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x06, SI
+	SUBQ         $0x00000006, SI
 	JG           rows
 	JMP          next
 
 below6:
-	CMPQ    SI, $0x05
+	CMPQ    SI, $0x00000005
 	JL      below5
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start5
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Y0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Y1
@@ -9983,51 +10486,56 @@ below6:
 	ADDQ    R8, DI
 
 start5:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum5:
-	VMOVUPS      (R8), Y5
-	VBROADCASTSS (DI), Y6
+	VMOVUPS      (R10), Y5
+	VBROADCASTSS (R8), Y6
 	VFMADD231PS  Y5, Y6, Y0
-	VBROADCASTSS (DI)(BX*1), Y6
+	VBROADCASTSS (R8)(CX*1), Y6
 	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (DI)(BX*2), Y6
+	VBROADCASTSS (R8)(CX*2), Y6
 	VFMADD231PS  Y5, Y6, Y2
-	VBROADCASTSS (R10), Y6
+	VBROADCASTSS (R9), Y6
 	VFMADD231PS  Y5, Y6, Y3
-	VBROADCASTSS (R10)(BX*1), Y6
+	VBROADCASTSS (R9)(CX*1), Y6
 	VFMADD231PS  Y5, Y6, Y4
-	ADDQ         R11, DI
-	ADDQ         R11, R10
-	ADDQ         R12, R8
-	DECQ         R9
+	ADDQ         R11, R8
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, DI
 	JG           sum5
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Y0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Y0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y1, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y2, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y3, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y4, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	IMUL3Q       $0x00000014, DI, DI
 	ADDQ         DI, DX
-	VMOVUPS      Y1, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y2, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y3, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y4, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x00000014, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x05, SI
+	SUBQ         $0x00000005, SI
 	JG           rows
 	JMP          next
 
 below5:
-	CMPQ SI, $0x04
+	CMPQ SI, $0x00000004
 	JL   below4
 
 tile4:
@@ -10035,11 +10543,14 @@ tile4:
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start4
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Y0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Y1
@@ -10050,56 +10561,64 @@ tile4:
 	ADDQ    R8, DI
 
 start4:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum4:
-	VMOVUPS      (R8), Y4
-	VBROADCASTSS (DI), Y5
+	VMOVUPS      (R10), Y4
+	VBROADCASTSS (R8), Y5
 	VFMADD231PS  Y4, Y5, Y0
-	VBROADCASTSS (DI)(BX*1), Y5
+	VBROADCASTSS (R8)(CX*1), Y5
 	VFMADD231PS  Y4, Y5, Y1
-	VBROADCASTSS (DI)(BX*2), Y5
+	VBROADCASTSS (R8)(CX*2), Y5
 	VFMADD231PS  Y4, Y5, Y2
-	VBROADCASTSS (R10), Y5
+	VBROADCASTSS (R9), Y5
 	VFMADD231PS  Y4, Y5, Y3
-	ADDQ         R11, DI
-	ADDQ         R11, R10
-	ADDQ         R12, R8
-	DECQ         R9
+	ADDQ         R11, R8
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, DI
 	JG           sum4
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Y0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Y0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y1, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y2, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y3, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x04, DI
 	ADDQ         DI, DX
-	VMOVUPS      Y1, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y2, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y3, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x00000010, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x04, SI
+	SUBQ         $0x00000004, SI
 	JG           rows
 	JMP          next
 
 below4:
-	CMPQ    SI, $0x03
+	CMPQ    SI, $0x00000003
 	JL      below3
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start3
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Y0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Y1
@@ -10108,492 +10627,146 @@ below4:
 	ADDQ    R8, DI
 
 start3:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
 
 sum3:
-	VMOVUPS      (R8), Y3
-	VBROADCASTSS (DI), Y4
+	VMOVUPS      (R9), Y3
+	VBROADCASTSS (R8), Y4
 	VFMADD231PS  Y3, Y4, Y0
-	VBROADCASTSS (DI)(BX*1), Y4
+	VBROADCASTSS (R8)(CX*1), Y4
 	VFMADD231PS  Y3, Y4, Y1
-	VBROADCASTSS (DI)(BX*2), Y4
+	VBROADCASTSS (R8)(CX*2), Y4
 	VFMADD231PS  Y3, Y4, Y2
-	ADDQ         R10, DI
-	ADDQ         R11, R8
-	DECQ         R9
+	ADDQ         R10, R8
+	ADDQ         R11, R9
+	SUBQ         $0x00000001, DI
 	JG           sum3
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Y0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Y0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y1, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y2, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	IMUL3Q       $0x0000000c, DI, DI
 	ADDQ         DI, DX
-	VMOVUPS      Y1, (DX)
-	ADDQ         DI, DX
-	VMOVUPS      Y2, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x0000000c, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x03, SI
+	SUBQ         $0x00000003, SI
 	JG           rows
 	JMP          next
 
 below3:
-	CMPQ    SI, $0x02
+	CMPQ    SI, $0x00000002
 	JL      below2
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start2
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Y0
 	ADDQ    R8, DI
 	VMOVUPS (DI), Y1
 	ADDQ    R8, DI
 
 start2:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
 
 sum2:
-	VMOVUPS      (R8), Y2
-	VBROADCASTSS (DI), Y3
+	VMOVUPS      (R9), Y2
+	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y2, Y3, Y0
-	VBROADCASTSS (DI)(BX*1), Y3
+	VBROADCASTSS (R8)(CX*1), Y3
 	VFMADD231PS  Y2, Y3, Y1
-	ADDQ         R10, DI
-	ADDQ         R11, R8
-	DECQ         R9
+	ADDQ         R10, R8
+	ADDQ         R11, R9
+	SUBQ         $0x00000001, DI
 	JG           sum2
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Y0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Y0, (BX)
+	ADDQ         DI, BX
+	VMOVUPS      Y1, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x03, DI
 	ADDQ         DI, DX
-	VMOVUPS      Y1, (DX)
-	ADDQ         DI, DX
-	IMUL3Q       $0x00000008, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x02, SI
+	SUBQ         $0x00000002, SI
 	JG           rows
 	JMP          next
 
 below2:
 	VXORPS  Y0, Y0, Y0
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start1
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Y0
 	ADDQ    R8, DI
 
 start1:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
 
 sum1:
-	VMOVUPS      (R8), Y1
-	VBROADCASTSS (DI), Y2
+	VMOVUPS      (R9), Y1
+	VBROADCASTSS (R8), Y2
 	VFMADD231PS  Y1, Y2, Y0
-	ADDQ         R10, DI
-	ADDQ         R11, R8
-	DECQ         R9
+	ADDQ         R10, R8
+	ADDQ         R11, R9
+	SUBQ         $0x00000001, DI
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Y0, (DX)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Y0, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
 	ADDQ         DI, DX
-	IMUL3Q       $0x00000004, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x01, SI
+	SUBQ         $0x00000001, SI
 	JG           rows
 
 next:
-	IMUL3Q $0x00000004, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000004, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
-	VZEROUPPER
-	RET
-
-// func laneWise1AVX2(panel *[]float32, add bool)
-// Requires: AVX, FMA3
-TEXT ·laneWise1AVX2(SB), NOSPLIT, $24-9
-	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), CX
-	SHLQ $0x02, BX
-	SHLQ $0x02, CX
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
-
-group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
-	MOVQ 72(AX), SI
-
-rows:
-	CMPQ    SI, $0x07
-	JE      tile4
-	CMPQ    SI, $0x08
-	JE      tile4
-	CMPQ    SI, $0x06
-	JL      below6
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	CMPB    add+8(FP), $0x00
-	JE      start6
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Y0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y1
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y2
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y3
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y4
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y5
-	ADDQ    R8, DI
-
-start6:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum6:
-	VMOVUPS     (R8), Y6
-	VMOVUPS     (DI), Y7
-	VFMADD231PS Y6, Y7, Y0
-	VMOVUPS     (DI)(BX*1), Y7
-	VFMADD231PS Y6, Y7, Y1
-	VMOVUPS     (DI)(BX*2), Y7
-	VFMADD231PS Y6, Y7, Y2
-	VMOVUPS     (R10), Y7
-	VFMADD231PS Y6, Y7, Y3
-	VMOVUPS     (R10)(BX*1), Y7
-	VFMADD231PS Y6, Y7, Y4
-	VMOVUPS     (R10)(BX*2), Y7
-	VFMADD231PS Y6, Y7, Y5
-	ADDQ        R11, DI
-	ADDQ        R11, R10
-	ADDQ        R12, R8
-	DECQ        R9
-	JG          sum6
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Y0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y1, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y2, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y3, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y4, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y5, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000018, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x06, SI
-	JG          rows
-	JMP         next
-
-below6:
-	CMPQ    SI, $0x05
-	JL      below5
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	CMPB    add+8(FP), $0x00
-	JE      start5
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Y0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y1
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y2
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y3
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y4
-	ADDQ    R8, DI
-
-start5:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum5:
-	VMOVUPS     (R8), Y5
-	VMOVUPS     (DI), Y6
-	VFMADD231PS Y5, Y6, Y0
-	VMOVUPS     (DI)(BX*1), Y6
-	VFMADD231PS Y5, Y6, Y1
-	VMOVUPS     (DI)(BX*2), Y6
-	VFMADD231PS Y5, Y6, Y2
-	VMOVUPS     (R10), Y6
-	VFMADD231PS Y5, Y6, Y3
-	VMOVUPS     (R10)(BX*1), Y6
-	VFMADD231PS Y5, Y6, Y4
-	ADDQ        R11, DI
-	ADDQ        R11, R10
-	ADDQ        R12, R8
-	DECQ        R9
-	JG          sum5
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Y0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y1, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y2, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y3, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y4, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000014, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x05, SI
-	JG          rows
-	JMP         next
-
-below5:
-	CMPQ SI, $0x04
-	JL   below4
-
-tile4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	CMPB    add+8(FP), $0x00
-	JE      start4
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Y0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y1
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y2
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y3
-	ADDQ    R8, DI
-
-start4:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (DI)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum4:
-	VMOVUPS     (R8), Y4
-	VMOVUPS     (DI), Y5
-	VFMADD231PS Y4, Y5, Y0
-	VMOVUPS     (DI)(BX*1), Y5
-	VFMADD231PS Y4, Y5, Y1
-	VMOVUPS     (DI)(BX*2), Y5
-	VFMADD231PS Y4, Y5, Y2
-	VMOVUPS     (R10), Y5
-	VFMADD231PS Y4, Y5, Y3
-	ADDQ        R11, DI
-	ADDQ        R11, R10
-	ADDQ        R12, R8
-	DECQ        R9
-	JG          sum4
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Y0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y1, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y2, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y3, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000010, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x04, SI
-	JG          rows
-	JMP         next
-
-below4:
-	CMPQ    SI, $0x03
-	JL      below3
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	CMPB    add+8(FP), $0x00
-	JE      start3
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Y0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y1
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y2
-	ADDQ    R8, DI
-
-start3:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
-
-sum3:
-	VMOVUPS     (R8), Y3
-	VMOVUPS     (DI), Y4
-	VFMADD231PS Y3, Y4, Y0
-	VMOVUPS     (DI)(BX*1), Y4
-	VFMADD231PS Y3, Y4, Y1
-	VMOVUPS     (DI)(BX*2), Y4
-	VFMADD231PS Y3, Y4, Y2
-	ADDQ        R10, DI
-	ADDQ        R11, R8
-	DECQ        R9
-	JG          sum3
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Y0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y1, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y2, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x0000000c, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x03, SI
-	JG          rows
-	JMP         next
-
-below3:
-	CMPQ    SI, $0x02
-	JL      below2
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPB    add+8(FP), $0x00
-	JE      start2
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Y0
-	ADDQ    R8, DI
-	VMOVUPS (DI), Y1
-	ADDQ    R8, DI
-
-start2:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
-
-sum2:
-	VMOVUPS     (R8), Y2
-	VMOVUPS     (DI), Y3
-	VFMADD231PS Y2, Y3, Y0
-	VMOVUPS     (DI)(BX*1), Y3
-	VFMADD231PS Y2, Y3, Y1
-	ADDQ        R10, DI
-	ADDQ        R11, R8
-	DECQ        R9
-	JG          sum2
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Y0, (DX)
-	ADDQ        DI, DX
-	VMOVUPS     Y1, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000008, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x02, SI
-	JG          rows
-	JMP         next
-
-below2:
-	VXORPS  Y0, Y0, Y0
-	CMPB    add+8(FP), $0x00
-	JE      start1
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
-	VMOVUPS (DI), Y0
-	ADDQ    R8, DI
-
-start1:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
-
-sum1:
-	VMOVUPS     (R8), Y1
-	VMOVUPS     (DI), Y2
-	VFMADD231PS Y1, Y2, Y0
-	ADDQ        R10, DI
-	ADDQ        R11, R8
-	DECQ        R9
-	JG          sum1
-	IMUL3Q      $0x00000004, 128(AX), DI
-	IMUL3Q      $0x00000004, 136(AX), R8
-	VMOVUPS     Y0, (DX)
-	ADDQ        DI, DX
-	IMUL3Q      $0x00000004, 96(AX), DI
-	ADDQ        DI, CX
-	SUBQ        $0x01, SI
-	JG          rows
-
-next:
-	IMUL3Q $0x00000004, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000004, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	ADDQ DX, (SP)
+	MOVQ 136(AX), DX
+	SHLQ $0x02, DX
+	ADDQ DX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
 	VZEROUPPER
 	RET
 
@@ -10601,28 +10774,28 @@ next:
 // Requires: AVX, FMA3
 TEXT ·shared2AVX2(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 48(AX), BX
+	MOVQ BX, 8(SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), BX
+	MOVQ 8(SP), SI
 	MOVQ 72(AX), DI
 
 rows:
-	CMPQ    DI, $0x07
+	CMPQ    DI, $0x00000007
 	JE      tile4
-	CMPQ    DI, $0x08
+	CMPQ    DI, $0x00000008
 	JE      tile4
-	CMPQ    DI, $0x06
+	CMPQ    DI, $0x00000006
 	JL      below6
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
@@ -10636,11 +10809,14 @@ rows:
 	VXORPS  Y9, Y9, Y9
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start6
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Y0
 	VMOVUPS (R8)(R10*1), Y1
 	ADDQ    R9, R8
@@ -10661,68 +10837,73 @@ rows:
 	ADDQ    R9, R8
 
 start6:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum6:
-	VMOVUPS      (R9), Y12
-	VMOVUPS      (R9)(SI*1), Y13
-	VBROADCASTSS (R8), Y14
+	VMOVUPS      (R11), Y12
+	VMOVUPS      (R11)(DX*1), Y13
+	VBROADCASTSS (R9), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R8)(BX*1), Y14
+	VBROADCASTSS (R9)(CX*1), Y14
 	VFMADD231PS  Y12, Y14, Y2
 	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS (R8)(BX*2), Y14
+	VBROADCASTSS (R9)(CX*2), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R11), Y14
+	VBROADCASTSS (R10), Y14
 	VFMADD231PS  Y12, Y14, Y6
 	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R11)(BX*1), Y14
+	VBROADCASTSS (R10)(CX*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
 	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R11)(BX*2), Y14
+	VBROADCASTSS (R10)(CX*2), Y14
 	VFMADD231PS  Y12, Y14, Y10
 	VFMADD231PS  Y13, Y14, Y11
-	ADDQ         R12, R8
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	DECQ         R10
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, R8
 	JG           sum6
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y8, (DX)
-	VMOVUPS      Y9, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y10, (DX)
-	VMOVUPS      Y11, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000018, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x06, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y6, (SI)
+	VMOVUPS      Y7, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y8, (SI)
+	VMOVUPS      Y9, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y10, (SI)
+	VMOVUPS      Y11, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x00000018, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000006, DI
 	JG           rows
 	JMP          next
 
 below6:
-	CMPQ    DI, $0x05
+	CMPQ    DI, $0x00000005
 	JL      below5
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
@@ -10734,11 +10915,14 @@ below6:
 	VXORPS  Y7, Y7, Y7
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start5
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Y0
 	VMOVUPS (R8)(R10*1), Y1
 	ADDQ    R9, R8
@@ -10756,62 +10940,67 @@ below6:
 	ADDQ    R9, R8
 
 start5:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum5:
-	VMOVUPS      (R9), Y10
-	VMOVUPS      (R9)(SI*1), Y11
-	VBROADCASTSS (R8), Y12
+	VMOVUPS      (R11), Y10
+	VMOVUPS      (R11)(DX*1), Y11
+	VBROADCASTSS (R9), Y12
 	VFMADD231PS  Y10, Y12, Y0
 	VFMADD231PS  Y11, Y12, Y1
-	VBROADCASTSS (R8)(BX*1), Y12
+	VBROADCASTSS (R9)(CX*1), Y12
 	VFMADD231PS  Y10, Y12, Y2
 	VFMADD231PS  Y11, Y12, Y3
-	VBROADCASTSS (R8)(BX*2), Y12
+	VBROADCASTSS (R9)(CX*2), Y12
 	VFMADD231PS  Y10, Y12, Y4
 	VFMADD231PS  Y11, Y12, Y5
-	VBROADCASTSS (R11), Y12
+	VBROADCASTSS (R10), Y12
 	VFMADD231PS  Y10, Y12, Y6
 	VFMADD231PS  Y11, Y12, Y7
-	VBROADCASTSS (R11)(BX*1), Y12
+	VBROADCASTSS (R10)(CX*1), Y12
 	VFMADD231PS  Y10, Y12, Y8
 	VFMADD231PS  Y11, Y12, Y9
-	ADDQ         R12, R8
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	DECQ         R10
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, R8
 	JG           sum5
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y8, (DX)
-	VMOVUPS      Y9, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000014, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x05, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y6, (SI)
+	VMOVUPS      Y7, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y8, (SI)
+	VMOVUPS      Y9, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x00000014, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000005, DI
 	JG           rows
 	JMP          next
 
 below5:
-	CMPQ DI, $0x04
+	CMPQ DI, $0x00000004
 	JL   below4
 
 tile4:
@@ -10823,11 +11012,14 @@ tile4:
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start4
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Y0
 	VMOVUPS (R8)(R10*1), Y1
 	ADDQ    R9, R8
@@ -10842,56 +11034,61 @@ tile4:
 	ADDQ    R9, R8
 
 start4:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
 
 sum4:
-	VMOVUPS      (R9), Y8
-	VMOVUPS      (R9)(SI*1), Y9
-	VBROADCASTSS (R8), Y10
+	VMOVUPS      (R11), Y8
+	VMOVUPS      (R11)(DX*1), Y9
+	VBROADCASTSS (R9), Y10
 	VFMADD231PS  Y8, Y10, Y0
 	VFMADD231PS  Y9, Y10, Y1
-	VBROADCASTSS (R8)(BX*1), Y10
+	VBROADCASTSS (R9)(CX*1), Y10
 	VFMADD231PS  Y8, Y10, Y2
 	VFMADD231PS  Y9, Y10, Y3
-	VBROADCASTSS (R8)(BX*2), Y10
+	VBROADCASTSS (R9)(CX*2), Y10
 	VFMADD231PS  Y8, Y10, Y4
 	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS (R11), Y10
+	VBROADCASTSS (R10), Y10
 	VFMADD231PS  Y8, Y10, Y6
 	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         R12, R8
-	ADDQ         R12, R11
-	ADDQ         R13, R9
-	DECQ         R10
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, R8
 	JG           sum4
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000010, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x04, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y6, (SI)
+	VMOVUPS      Y7, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x04, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000004, DI
 	JG           rows
 	JMP          next
 
 below4:
-	CMPQ    DI, $0x03
+	CMPQ    DI, $0x00000003
 	JL      below3
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
@@ -10899,11 +11096,14 @@ below4:
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start3
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Y0
 	VMOVUPS (R8)(R10*1), Y1
 	ADDQ    R9, R8
@@ -10915,57 +11115,65 @@ below4:
 	ADDQ    R9, R8
 
 start3:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum3:
-	VMOVUPS      (R9), Y6
-	VMOVUPS      (R9)(SI*1), Y7
-	VBROADCASTSS (R8), Y8
+	VMOVUPS      (R10), Y6
+	VMOVUPS      (R10)(DX*1), Y7
+	VBROADCASTSS (R9), Y8
 	VFMADD231PS  Y6, Y8, Y0
 	VFMADD231PS  Y7, Y8, Y1
-	VBROADCASTSS (R8)(BX*1), Y8
+	VBROADCASTSS (R9)(CX*1), Y8
 	VFMADD231PS  Y6, Y8, Y2
 	VFMADD231PS  Y7, Y8, Y3
-	VBROADCASTSS (R8)(BX*2), Y8
+	VBROADCASTSS (R9)(CX*2), Y8
 	VFMADD231PS  Y6, Y8, Y4
 	VFMADD231PS  Y7, Y8, Y5
-	ADDQ         R11, R8
-	ADDQ         R12, R9
-	DECQ         R10
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, R8
 	JG           sum3
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x0000000c, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x03, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y5, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	IMUL3Q       $0x0000000c, R8, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000003, DI
 	JG           rows
 	JMP          next
 
 below3:
-	CMPQ    DI, $0x02
+	CMPQ    DI, $0x00000002
 	JL      below2
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start2
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Y0
 	VMOVUPS (R8)(R10*1), Y1
 	ADDQ    R9, R8
@@ -10974,544 +11182,100 @@ below3:
 	ADDQ    R9, R8
 
 start2:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum2:
-	VMOVUPS      (R9), Y4
-	VMOVUPS      (R9)(SI*1), Y5
-	VBROADCASTSS (R8), Y6
+	VMOVUPS      (R10), Y4
+	VMOVUPS      (R10)(DX*1), Y5
+	VBROADCASTSS (R9), Y6
 	VFMADD231PS  Y4, Y6, Y0
 	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R8)(BX*1), Y6
+	VBROADCASTSS (R9)(CX*1), Y6
 	VFMADD231PS  Y4, Y6, Y2
 	VFMADD231PS  Y5, Y6, Y3
-	ADDQ         R11, R8
-	ADDQ         R12, R9
-	DECQ         R10
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, R8
 	JG           sum2
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R9*1)
-	ADDQ         R8, DX
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000008, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x02, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	ADDQ         R8, SI
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x03, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000002, DI
 	JG           rows
 	JMP          next
 
 below2:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
 	JE      start1
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (R8), Y0
 	VMOVUPS (R8)(R10*1), Y1
 	ADDQ    R9, R8
 
 start1:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum1:
-	VMOVUPS      (R9), Y2
-	VMOVUPS      (R9)(SI*1), Y3
-	VBROADCASTSS (R8), Y4
+	VMOVUPS      (R10), Y2
+	VMOVUPS      (R10)(DX*1), Y3
+	VBROADCASTSS (R9), Y4
 	VFMADD231PS  Y2, Y4, Y0
 	VFMADD231PS  Y3, Y4, Y1
-	ADDQ         R11, R8
-	ADDQ         R12, R9
-	DECQ         R10
+	ADDQ         R11, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, R8
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), R8
-	IMUL3Q       $0x00000004, 136(AX), R9
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R9*1)
-	ADDQ         R8, DX
-	IMUL3Q       $0x00000004, 96(AX), R8
-	ADDQ         R8, CX
-	SUBQ         $0x01, DI
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
 	JG           rows
 
 next:
-	IMUL3Q $0x00000008, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000008, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
-	VZEROUPPER
-	RET
-
-// func laneWise2AVX2(panel *[]float32, add bool)
-// Requires: AVX, FMA3
-TEXT ·laneWise2AVX2(SB), NOSPLIT, $24-9
-	MOVQ panel+0(FP), AX
-	MOVQ 96(AX), BX
-	MOVQ 112(AX), SI
-	SHLQ $0x02, BX
-	SHLQ $0x02, SI
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
-
-group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
-	MOVQ 72(AX), DI
-
-rows:
-	CMPQ    DI, $0x07
-	JE      tile4
-	CMPQ    DI, $0x08
-	JE      tile4
-	CMPQ    DI, $0x06
-	JL      below6
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
-	VXORPS  Y10, Y10, Y10
-	VXORPS  Y11, Y11, Y11
-	CMPB    add+8(FP), $0x00
-	JE      start6
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Y0
-	VMOVUPS (R8)(R10*1), Y1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y2
-	VMOVUPS (R8)(R10*1), Y3
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y4
-	VMOVUPS (R8)(R10*1), Y5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y6
-	VMOVUPS (R8)(R10*1), Y7
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y8
-	VMOVUPS (R8)(R10*1), Y9
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y10
-	VMOVUPS (R8)(R10*1), Y11
-	ADDQ    R9, R8
-
-start6:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
-
-sum6:
-	VMOVUPS     (R9), Y12
-	VMOVUPS     (R9)(SI*1), Y13
-	VMOVUPS     (R8), Y14
-	VFMADD231PS Y12, Y14, Y0
-	VFMADD231PS Y13, Y14, Y1
-	VMOVUPS     (R8)(BX*1), Y14
-	VFMADD231PS Y12, Y14, Y2
-	VFMADD231PS Y13, Y14, Y3
-	VMOVUPS     (R8)(BX*2), Y14
-	VFMADD231PS Y12, Y14, Y4
-	VFMADD231PS Y13, Y14, Y5
-	VMOVUPS     (R11), Y14
-	VFMADD231PS Y12, Y14, Y6
-	VFMADD231PS Y13, Y14, Y7
-	VMOVUPS     (R11)(BX*1), Y14
-	VFMADD231PS Y12, Y14, Y8
-	VFMADD231PS Y13, Y14, Y9
-	VMOVUPS     (R11)(BX*2), Y14
-	VFMADD231PS Y12, Y14, Y10
-	VFMADD231PS Y13, Y14, Y11
-	ADDQ        R12, R8
-	ADDQ        R12, R11
-	ADDQ        R13, R9
-	DECQ        R10
-	JG          sum6
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Y0, (DX)
-	VMOVUPS     Y1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y4, (DX)
-	VMOVUPS     Y5, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y6, (DX)
-	VMOVUPS     Y7, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y8, (DX)
-	VMOVUPS     Y9, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y10, (DX)
-	VMOVUPS     Y11, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000018, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x06, DI
-	JG          rows
-	JMP         next
-
-below6:
-	CMPQ    DI, $0x05
-	JL      below5
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
-	CMPB    add+8(FP), $0x00
-	JE      start5
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Y0
-	VMOVUPS (R8)(R10*1), Y1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y2
-	VMOVUPS (R8)(R10*1), Y3
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y4
-	VMOVUPS (R8)(R10*1), Y5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y6
-	VMOVUPS (R8)(R10*1), Y7
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y8
-	VMOVUPS (R8)(R10*1), Y9
-	ADDQ    R9, R8
-
-start5:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
-
-sum5:
-	VMOVUPS     (R9), Y10
-	VMOVUPS     (R9)(SI*1), Y11
-	VMOVUPS     (R8), Y12
-	VFMADD231PS Y10, Y12, Y0
-	VFMADD231PS Y11, Y12, Y1
-	VMOVUPS     (R8)(BX*1), Y12
-	VFMADD231PS Y10, Y12, Y2
-	VFMADD231PS Y11, Y12, Y3
-	VMOVUPS     (R8)(BX*2), Y12
-	VFMADD231PS Y10, Y12, Y4
-	VFMADD231PS Y11, Y12, Y5
-	VMOVUPS     (R11), Y12
-	VFMADD231PS Y10, Y12, Y6
-	VFMADD231PS Y11, Y12, Y7
-	VMOVUPS     (R11)(BX*1), Y12
-	VFMADD231PS Y10, Y12, Y8
-	VFMADD231PS Y11, Y12, Y9
-	ADDQ        R12, R8
-	ADDQ        R12, R11
-	ADDQ        R13, R9
-	DECQ        R10
-	JG          sum5
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Y0, (DX)
-	VMOVUPS     Y1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y4, (DX)
-	VMOVUPS     Y5, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y6, (DX)
-	VMOVUPS     Y7, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y8, (DX)
-	VMOVUPS     Y9, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000014, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x05, DI
-	JG          rows
-	JMP         next
-
-below5:
-	CMPQ DI, $0x04
-	JL   below4
-
-tile4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	CMPB    add+8(FP), $0x00
-	JE      start4
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Y0
-	VMOVUPS (R8)(R10*1), Y1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y2
-	VMOVUPS (R8)(R10*1), Y3
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y4
-	VMOVUPS (R8)(R10*1), Y5
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y6
-	VMOVUPS (R8)(R10*1), Y7
-	ADDQ    R9, R8
-
-start4:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	LEAQ   (R8)(BX*2), R11
-	ADDQ   BX, R11
-	IMUL3Q $0x00000004, 104(AX), R12
-	IMUL3Q $0x00000004, 120(AX), R13
-
-sum4:
-	VMOVUPS     (R9), Y8
-	VMOVUPS     (R9)(SI*1), Y9
-	VMOVUPS     (R8), Y10
-	VFMADD231PS Y8, Y10, Y0
-	VFMADD231PS Y9, Y10, Y1
-	VMOVUPS     (R8)(BX*1), Y10
-	VFMADD231PS Y8, Y10, Y2
-	VFMADD231PS Y9, Y10, Y3
-	VMOVUPS     (R8)(BX*2), Y10
-	VFMADD231PS Y8, Y10, Y4
-	VFMADD231PS Y9, Y10, Y5
-	VMOVUPS     (R11), Y10
-	VFMADD231PS Y8, Y10, Y6
-	VFMADD231PS Y9, Y10, Y7
-	ADDQ        R12, R8
-	ADDQ        R12, R11
-	ADDQ        R13, R9
-	DECQ        R10
-	JG          sum4
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Y0, (DX)
-	VMOVUPS     Y1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y4, (DX)
-	VMOVUPS     Y5, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y6, (DX)
-	VMOVUPS     Y7, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000010, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x04, DI
-	JG          rows
-	JMP         next
-
-below4:
-	CMPQ    DI, $0x03
-	JL      below3
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	CMPB    add+8(FP), $0x00
-	JE      start3
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Y0
-	VMOVUPS (R8)(R10*1), Y1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y2
-	VMOVUPS (R8)(R10*1), Y3
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y4
-	VMOVUPS (R8)(R10*1), Y5
-	ADDQ    R9, R8
-
-start3:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum3:
-	VMOVUPS     (R9), Y6
-	VMOVUPS     (R9)(SI*1), Y7
-	VMOVUPS     (R8), Y8
-	VFMADD231PS Y6, Y8, Y0
-	VFMADD231PS Y7, Y8, Y1
-	VMOVUPS     (R8)(BX*1), Y8
-	VFMADD231PS Y6, Y8, Y2
-	VFMADD231PS Y7, Y8, Y3
-	VMOVUPS     (R8)(BX*2), Y8
-	VFMADD231PS Y6, Y8, Y4
-	VFMADD231PS Y7, Y8, Y5
-	ADDQ        R11, R8
-	ADDQ        R12, R9
-	DECQ        R10
-	JG          sum3
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Y0, (DX)
-	VMOVUPS     Y1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y4, (DX)
-	VMOVUPS     Y5, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x0000000c, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x03, DI
-	JG          rows
-	JMP         next
-
-below3:
-	CMPQ    DI, $0x02
-	JL      below2
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	CMPB    add+8(FP), $0x00
-	JE      start2
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Y0
-	VMOVUPS (R8)(R10*1), Y1
-	ADDQ    R9, R8
-	VMOVUPS (R8), Y2
-	VMOVUPS (R8)(R10*1), Y3
-	ADDQ    R9, R8
-
-start2:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum2:
-	VMOVUPS     (R9), Y4
-	VMOVUPS     (R9)(SI*1), Y5
-	VMOVUPS     (R8), Y6
-	VFMADD231PS Y4, Y6, Y0
-	VFMADD231PS Y5, Y6, Y1
-	VMOVUPS     (R8)(BX*1), Y6
-	VFMADD231PS Y4, Y6, Y2
-	VFMADD231PS Y5, Y6, Y3
-	ADDQ        R11, R8
-	ADDQ        R12, R9
-	DECQ        R10
-	JG          sum2
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Y0, (DX)
-	VMOVUPS     Y1, (DX)(R9*1)
-	ADDQ        R8, DX
-	VMOVUPS     Y2, (DX)
-	VMOVUPS     Y3, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000008, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x02, DI
-	JG          rows
-	JMP         next
-
-below2:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPB    add+8(FP), $0x00
-	JE      start1
-	MOVQ    DX, R8
-	IMUL3Q  $0x00000004, 128(AX), R9
-	IMUL3Q  $0x00000004, 136(AX), R10
-	VMOVUPS (R8), Y0
-	VMOVUPS (R8)(R10*1), Y1
-	ADDQ    R9, R8
-
-start1:
-	MOVQ   80(AX), R10
-	MOVQ   CX, R8
-	MOVQ   (SP), R9
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
-
-sum1:
-	VMOVUPS     (R9), Y2
-	VMOVUPS     (R9)(SI*1), Y3
-	VMOVUPS     (R8), Y4
-	VFMADD231PS Y2, Y4, Y0
-	VFMADD231PS Y3, Y4, Y1
-	ADDQ        R11, R8
-	ADDQ        R12, R9
-	DECQ        R10
-	JG          sum1
-	IMUL3Q      $0x00000004, 128(AX), R8
-	IMUL3Q      $0x00000004, 136(AX), R9
-	VMOVUPS     Y0, (DX)
-	VMOVUPS     Y1, (DX)(R9*1)
-	ADDQ        R8, DX
-	IMUL3Q      $0x00000004, 96(AX), R8
-	ADDQ        R8, CX
-	SUBQ        $0x01, DI
-	JG          rows
-
-next:
-	IMUL3Q $0x00000008, 112(AX), CX
-	ADDQ   CX, (SP)
-	IMUL3Q $0x00000008, 136(AX), CX
-	ADDQ   CX, 8(SP)
-	DECQ   16(SP)
-	JG     group
+	MOVQ 112(AX), BX
+	SHLQ $0x03, BX
+	ADDQ BX, (SP)
+	MOVQ 136(AX), BX
+	SHLQ $0x03, BX
+	ADDQ BX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
 	VZEROUPPER
 	RET
 
@@ -11520,69 +11284,79 @@ next:
 TEXT ·shared3AVX2(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 112(AX), BX
 	SHLQ $0x02, CX
-	SHLQ $0x02, BX
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 rows:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start1
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (DI), Y0
 	VMOVUPS (DI)(R9*1), Y1
 	VMOVUPS (DI)(R9*2), Y2
 	ADDQ    R8, DI
 
 start1:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	IMUL3Q $0x00000004, 104(AX), R10
-	IMUL3Q $0x00000004, 120(AX), R11
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
 
 sum1:
-	VMOVUPS      (R8), Y3
-	VMOVUPS      (R8)(BX*1), Y4
-	VMOVUPS      (R8)(BX*2), Y5
-	VBROADCASTSS (DI), Y6
+	VMOVUPS      (R9), Y3
+	VMOVUPS      (R9)(CX*1), Y4
+	VMOVUPS      (R9)(CX*2), Y5
+	VBROADCASTSS (R8), Y6
 	VFMADD231PS  Y3, Y6, Y0
 	VFMADD231PS  Y4, Y6, Y1
 	VFMADD231PS  Y5, Y6, Y2
-	ADDQ         R10, DI
-	ADDQ         R11, R8
-	DECQ         R9
+	ADDQ         R10, R8
+	ADDQ         R11, R9
+	SUBQ         $0x00000001, DI
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R8*1)
-	VMOVUPS      Y2, (DX)(R8*2)
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, (BX)(R8*1)
+	VMOVUPS      Y2, (BX)(R8*2)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
 	ADDQ         DI, DX
-	IMUL3Q       $0x00000004, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x01, SI
+	SUBQ         $0x00000001, SI
 	JG           rows
-	IMUL3Q       $0x0000000c, 112(AX), CX
-	ADDQ         CX, (SP)
-	IMUL3Q       $0x0000000c, 136(AX), CX
-	ADDQ         CX, 8(SP)
-	DECQ         16(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
@@ -11592,19 +11366,19 @@ sum1:
 TEXT ·shared4AVX2(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 112(AX), BX
 	SHLQ $0x02, CX
-	SHLQ $0x02, BX
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 rows:
@@ -11612,11 +11386,14 @@ rows:
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start1
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	LEAQ    (DI)(R9*2), R10
 	ADDQ    R9, R10
 	VMOVUPS (DI), Y0
@@ -11627,48 +11404,55 @@ rows:
 	ADDQ    R8, R10
 
 start1:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (R8)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum1:
-	VMOVUPS      (R8), Y4
-	VMOVUPS      (R8)(BX*1), Y5
-	VMOVUPS      (R8)(BX*2), Y6
+	VMOVUPS      (R9), Y4
+	VMOVUPS      (R9)(CX*1), Y5
+	VMOVUPS      (R9)(CX*2), Y6
 	VMOVUPS      (R10), Y7
-	VBROADCASTSS (DI), Y8
+	VBROADCASTSS (R8), Y8
 	VFMADD231PS  Y4, Y8, Y0
 	VFMADD231PS  Y5, Y8, Y1
 	VFMADD231PS  Y6, Y8, Y2
 	VFMADD231PS  Y7, Y8, Y3
-	ADDQ         R11, DI
-	ADDQ         R12, R8
+	ADDQ         R11, R8
+	ADDQ         R12, R9
 	ADDQ         R12, R10
-	DECQ         R9
+	SUBQ         $0x00000001, DI
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	LEAQ         (DX)(R8*2), R9
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
 	ADDQ         R8, R9
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R8*1)
-	VMOVUPS      Y2, (DX)(R8*2)
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, (BX)(R8*1)
+	VMOVUPS      Y2, (BX)(R8*2)
 	VMOVUPS      Y3, (R9)
-	ADDQ         DI, DX
+	ADDQ         DI, BX
 	ADDQ         DI, R9
-	IMUL3Q       $0x00000004, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x01, SI
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           rows
-	IMUL3Q       $0x00000010, 112(AX), CX
-	ADDQ         CX, (SP)
-	IMUL3Q       $0x00000010, 136(AX), CX
-	ADDQ         CX, 8(SP)
-	DECQ         16(SP)
+	MOVQ         112(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
@@ -11678,19 +11462,19 @@ sum1:
 TEXT ·shared5AVX2(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 112(AX), BX
 	SHLQ $0x02, CX
-	SHLQ $0x02, BX
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 rows:
@@ -11699,11 +11483,14 @@ rows:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start1
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	LEAQ    (DI)(R9*2), R10
 	ADDQ    R9, R10
 	VMOVUPS (DI), Y0
@@ -11715,51 +11502,58 @@ rows:
 	ADDQ    R8, R10
 
 start1:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (R8)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum1:
-	VMOVUPS      (R8), Y5
-	VMOVUPS      (R8)(BX*1), Y6
-	VMOVUPS      (R8)(BX*2), Y7
+	VMOVUPS      (R9), Y5
+	VMOVUPS      (R9)(CX*1), Y6
+	VMOVUPS      (R9)(CX*2), Y7
 	VMOVUPS      (R10), Y8
-	VMOVUPS      (R10)(BX*1), Y9
-	VBROADCASTSS (DI), Y10
+	VMOVUPS      (R10)(CX*1), Y9
+	VBROADCASTSS (R8), Y10
 	VFMADD231PS  Y5, Y10, Y0
 	VFMADD231PS  Y6, Y10, Y1
 	VFMADD231PS  Y7, Y10, Y2
 	VFMADD231PS  Y8, Y10, Y3
 	VFMADD231PS  Y9, Y10, Y4
-	ADDQ         R11, DI
-	ADDQ         R12, R8
+	ADDQ         R11, R8
+	ADDQ         R12, R9
 	ADDQ         R12, R10
-	DECQ         R9
+	SUBQ         $0x00000001, DI
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	LEAQ         (DX)(R8*2), R9
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
 	ADDQ         R8, R9
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R8*1)
-	VMOVUPS      Y2, (DX)(R8*2)
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, (BX)(R8*1)
+	VMOVUPS      Y2, (BX)(R8*2)
 	VMOVUPS      Y3, (R9)
 	VMOVUPS      Y4, (R9)(R8*1)
-	ADDQ         DI, DX
+	ADDQ         DI, BX
 	ADDQ         DI, R9
-	IMUL3Q       $0x00000004, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x01, SI
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           rows
-	IMUL3Q       $0x00000014, 112(AX), CX
-	ADDQ         CX, (SP)
-	IMUL3Q       $0x00000014, 136(AX), CX
-	ADDQ         CX, 8(SP)
-	DECQ         16(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
@@ -11769,19 +11563,19 @@ sum1:
 TEXT ·shared6AVX2(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 112(AX), BX
 	SHLQ $0x02, CX
-	SHLQ $0x02, BX
-	MOVQ 24(AX), CX
-	MOVQ CX, (SP)
-	MOVQ 48(AX), CX
-	MOVQ CX, 8(SP)
-	MOVQ 88(AX), CX
-	MOVQ CX, 16(SP)
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), CX
-	MOVQ 8(SP), DX
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 rows:
@@ -11791,11 +11585,14 @@ rows:
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
-	CMPB    add+8(FP), $0x00
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
 	JE      start1
-	MOVQ    DX, DI
-	IMUL3Q  $0x00000004, 128(AX), R8
-	IMUL3Q  $0x00000004, 136(AX), R9
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
 	LEAQ    (DI)(R9*2), R10
 	ADDQ    R9, R10
 	VMOVUPS (DI), Y0
@@ -11808,149 +11605,1086 @@ rows:
 	ADDQ    R8, R10
 
 start1:
-	MOVQ   80(AX), R9
-	MOVQ   CX, DI
-	MOVQ   (SP), R8
-	LEAQ   (R8)(BX*2), R10
-	ADDQ   BX, R10
-	IMUL3Q $0x00000004, 104(AX), R11
-	IMUL3Q $0x00000004, 120(AX), R12
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
 
 sum1:
-	VMOVUPS      (R8), Y6
-	VMOVUPS      (R8)(BX*1), Y7
-	VMOVUPS      (R8)(BX*2), Y8
+	VMOVUPS      (R9), Y6
+	VMOVUPS      (R9)(CX*1), Y7
+	VMOVUPS      (R9)(CX*2), Y8
 	VMOVUPS      (R10), Y9
-	VMOVUPS      (R10)(BX*1), Y10
-	VMOVUPS      (R10)(BX*2), Y11
-	VBROADCASTSS (DI), Y12
+	VMOVUPS      (R10)(CX*1), Y10
+	VMOVUPS      (R10)(CX*2), Y11
+	VBROADCASTSS (R8), Y12
 	VFMADD231PS  Y6, Y12, Y0
 	VFMADD231PS  Y7, Y12, Y1
 	VFMADD231PS  Y8, Y12, Y2
 	VFMADD231PS  Y9, Y12, Y3
 	VFMADD231PS  Y10, Y12, Y4
 	VFMADD231PS  Y11, Y12, Y5
-	ADDQ         R11, DI
-	ADDQ         R12, R8
+	ADDQ         R11, R8
+	ADDQ         R12, R9
 	ADDQ         R12, R10
-	DECQ         R9
+	SUBQ         $0x00000001, DI
 	JG           sum1
-	IMUL3Q       $0x00000004, 128(AX), DI
-	IMUL3Q       $0x00000004, 136(AX), R8
-	LEAQ         (DX)(R8*2), R9
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
 	ADDQ         R8, R9
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(R8*1)
-	VMOVUPS      Y2, (DX)(R8*2)
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, (BX)(R8*1)
+	VMOVUPS      Y2, (BX)(R8*2)
 	VMOVUPS      Y3, (R9)
 	VMOVUPS      Y4, (R9)(R8*1)
 	VMOVUPS      Y5, (R9)(R8*2)
-	ADDQ         DI, DX
+	ADDQ         DI, BX
 	ADDQ         DI, R9
-	IMUL3Q       $0x00000004, 96(AX), DI
-	ADDQ         DI, CX
-	SUBQ         $0x01, SI
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           rows
-	IMUL3Q       $0x00000018, 112(AX), CX
-	ADDQ         CX, (SP)
-	IMUL3Q       $0x00000018, 136(AX), CX
-	ADDQ         CX, 8(SP)
-	DECQ         16(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
-// func transposeAVX2(dst *float32, src *float32, dstStep int, srcStep int, columns int)
-// Requires: AVX
-TEXT ·transposeAVX2(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), AX
-	MOVQ src+8(FP), CX
-	MOVQ dstStep+16(FP), DX
-	MOVQ srcStep+24(FP), BX
-	MOVQ columns+32(FP), SI
+// func laneWise1AVX2(panel *[]float32, add bool)
+// Requires: AVX, FMA3
+TEXT ·laneWise1AVX2(SB), NOSPLIT, $24-9
+	MOVQ panel+0(FP), AX
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
 	SHLQ $0x02, DX
-	SHLQ $0x02, BX
-	LEAQ (CX)(BX*4), DI
-	LEAQ (CX)(BX*2), R8
-	ADDQ BX, R8
-	LEAQ (DI)(BX*2), R9
-	ADDQ BX, R9
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+rows:
+	CMPQ    SI, $0x00000007
+	JE      tile4
+	CMPQ    SI, $0x00000008
+	JE      tile4
+	CMPQ    SI, $0x00000006
+	JL      below6
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start6
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Y0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y1
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y2
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y3
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y4
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y5
+	ADDQ    R8, DI
+
+start6:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum6:
+	VMOVUPS     (R10), Y6
+	VMOVUPS     (R8), Y7
+	VFMADD231PS Y6, Y7, Y0
+	VMOVUPS     (R8)(CX*1), Y7
+	VFMADD231PS Y6, Y7, Y1
+	VMOVUPS     (R8)(CX*2), Y7
+	VFMADD231PS Y6, Y7, Y2
+	VMOVUPS     (R9), Y7
+	VFMADD231PS Y6, Y7, Y3
+	VMOVUPS     (R9)(CX*1), Y7
+	VFMADD231PS Y6, Y7, Y4
+	VMOVUPS     (R9)(CX*2), Y7
+	VFMADD231PS Y6, Y7, Y5
+	ADDQ        R11, R8
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, DI
+	JG          sum6
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Y0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y1, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y2, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y3, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y4, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y5, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	IMUL3Q      $0x00000018, DI, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000006, SI
+	JG          rows
+	JMP         next
+
+below6:
+	CMPQ    SI, $0x00000005
+	JL      below5
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start5
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Y0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y1
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y2
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y3
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y4
+	ADDQ    R8, DI
+
+start5:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum5:
+	VMOVUPS     (R10), Y5
+	VMOVUPS     (R8), Y6
+	VFMADD231PS Y5, Y6, Y0
+	VMOVUPS     (R8)(CX*1), Y6
+	VFMADD231PS Y5, Y6, Y1
+	VMOVUPS     (R8)(CX*2), Y6
+	VFMADD231PS Y5, Y6, Y2
+	VMOVUPS     (R9), Y6
+	VFMADD231PS Y5, Y6, Y3
+	VMOVUPS     (R9)(CX*1), Y6
+	VFMADD231PS Y5, Y6, Y4
+	ADDQ        R11, R8
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, DI
+	JG          sum5
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Y0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y1, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y2, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y3, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y4, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	IMUL3Q      $0x00000014, DI, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000005, SI
+	JG          rows
+	JMP         next
+
+below5:
+	CMPQ SI, $0x00000004
+	JL   below4
+
+tile4:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start4
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Y0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y1
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y2
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y3
+	ADDQ    R8, DI
+
+start4:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	LEAQ (R8)(CX*2), R9
+	ADDQ CX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum4:
+	VMOVUPS     (R10), Y4
+	VMOVUPS     (R8), Y5
+	VFMADD231PS Y4, Y5, Y0
+	VMOVUPS     (R8)(CX*1), Y5
+	VFMADD231PS Y4, Y5, Y1
+	VMOVUPS     (R8)(CX*2), Y5
+	VFMADD231PS Y4, Y5, Y2
+	VMOVUPS     (R9), Y5
+	VFMADD231PS Y4, Y5, Y3
+	ADDQ        R11, R8
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, DI
+	JG          sum4
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Y0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y1, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y2, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y3, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	SHLQ        $0x04, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000004, SI
+	JG          rows
+	JMP         next
+
+below4:
+	CMPQ    SI, $0x00000003
+	JL      below3
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start3
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Y0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y1
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y2
+	ADDQ    R8, DI
+
+start3:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
+
+sum3:
+	VMOVUPS     (R9), Y3
+	VMOVUPS     (R8), Y4
+	VFMADD231PS Y3, Y4, Y0
+	VMOVUPS     (R8)(CX*1), Y4
+	VFMADD231PS Y3, Y4, Y1
+	VMOVUPS     (R8)(CX*2), Y4
+	VFMADD231PS Y3, Y4, Y2
+	ADDQ        R10, R8
+	ADDQ        R11, R9
+	SUBQ        $0x00000001, DI
+	JG          sum3
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Y0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y1, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y2, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	IMUL3Q      $0x0000000c, DI, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000003, SI
+	JG          rows
+	JMP         next
+
+below3:
+	CMPQ    SI, $0x00000002
+	JL      below2
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start2
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Y0
+	ADDQ    R8, DI
+	VMOVUPS (DI), Y1
+	ADDQ    R8, DI
+
+start2:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
+
+sum2:
+	VMOVUPS     (R9), Y2
+	VMOVUPS     (R8), Y3
+	VFMADD231PS Y2, Y3, Y0
+	VMOVUPS     (R8)(CX*1), Y3
+	VFMADD231PS Y2, Y3, Y1
+	ADDQ        R10, R8
+	ADDQ        R11, R9
+	SUBQ        $0x00000001, DI
+	JG          sum2
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Y0, (BX)
+	ADDQ        DI, BX
+	VMOVUPS     Y1, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	SHLQ        $0x03, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000002, SI
+	JG          rows
+	JMP         next
+
+below2:
+	VXORPS  Y0, Y0, Y0
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start1
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (DI), Y0
+	ADDQ    R8, DI
+
+start1:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	MOVQ 104(AX), R10
+	SHLQ $0x02, R10
+	MOVQ 120(AX), R11
+	SHLQ $0x02, R11
+
+sum1:
+	VMOVUPS     (R9), Y1
+	VMOVUPS     (R8), Y2
+	VFMADD231PS Y1, Y2, Y0
+	ADDQ        R10, R8
+	ADDQ        R11, R9
+	SUBQ        $0x00000001, DI
+	JG          sum1
+	MOVQ        128(AX), DI
+	SHLQ        $0x02, DI
+	MOVQ        136(AX), R8
+	SHLQ        $0x02, R8
+	VMOVUPS     Y0, (BX)
+	ADDQ        DI, BX
+	MOVQ        96(AX), DI
+	SHLQ        $0x02, DI
+	ADDQ        DI, DX
+	SUBQ        $0x00000001, SI
+	JG          rows
+
+next:
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	ADDQ DX, (SP)
+	MOVQ 136(AX), DX
+	SHLQ $0x02, DX
+	ADDQ DX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
+	VZEROUPPER
+	RET
+
+// func laneWise2AVX2(panel *[]float32, add bool)
+// Requires: AVX, FMA3
+TEXT ·laneWise2AVX2(SB), NOSPLIT, $24-9
+	MOVQ panel+0(FP), AX
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), DX
+	SHLQ $0x02, DX
+	MOVQ 24(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 48(AX), BX
+	MOVQ BX, 8(SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 16(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ 8(SP), SI
+	MOVQ 72(AX), DI
+
+rows:
+	CMPQ    DI, $0x00000007
+	JE      tile4
+	CMPQ    DI, $0x00000008
+	JE      tile4
+	CMPQ    DI, $0x00000006
+	JL      below6
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start6
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Y0
+	VMOVUPS (R8)(R10*1), Y1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y2
+	VMOVUPS (R8)(R10*1), Y3
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y4
+	VMOVUPS (R8)(R10*1), Y5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y6
+	VMOVUPS (R8)(R10*1), Y7
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y8
+	VMOVUPS (R8)(R10*1), Y9
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y10
+	VMOVUPS (R8)(R10*1), Y11
+	ADDQ    R9, R8
+
+start6:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum6:
+	VMOVUPS     (R11), Y12
+	VMOVUPS     (R11)(DX*1), Y13
+	VMOVUPS     (R9), Y14
+	VFMADD231PS Y12, Y14, Y0
+	VFMADD231PS Y13, Y14, Y1
+	VMOVUPS     (R9)(CX*1), Y14
+	VFMADD231PS Y12, Y14, Y2
+	VFMADD231PS Y13, Y14, Y3
+	VMOVUPS     (R9)(CX*2), Y14
+	VFMADD231PS Y12, Y14, Y4
+	VFMADD231PS Y13, Y14, Y5
+	VMOVUPS     (R10), Y14
+	VFMADD231PS Y12, Y14, Y6
+	VFMADD231PS Y13, Y14, Y7
+	VMOVUPS     (R10)(CX*1), Y14
+	VFMADD231PS Y12, Y14, Y8
+	VFMADD231PS Y13, Y14, Y9
+	VMOVUPS     (R10)(CX*2), Y14
+	VFMADD231PS Y12, Y14, Y10
+	VFMADD231PS Y13, Y14, Y11
+	ADDQ        R12, R9
+	ADDQ        R12, R10
+	ADDQ        R13, R11
+	SUBQ        $0x00000001, R8
+	JG          sum6
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Y0, (SI)
+	VMOVUPS     Y1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y2, (SI)
+	VMOVUPS     Y3, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y4, (SI)
+	VMOVUPS     Y5, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y6, (SI)
+	VMOVUPS     Y7, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y8, (SI)
+	VMOVUPS     Y9, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y10, (SI)
+	VMOVUPS     Y11, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x00000018, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000006, DI
+	JG          rows
+	JMP         next
+
+below6:
+	CMPQ    DI, $0x00000005
+	JL      below5
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start5
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Y0
+	VMOVUPS (R8)(R10*1), Y1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y2
+	VMOVUPS (R8)(R10*1), Y3
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y4
+	VMOVUPS (R8)(R10*1), Y5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y6
+	VMOVUPS (R8)(R10*1), Y7
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y8
+	VMOVUPS (R8)(R10*1), Y9
+	ADDQ    R9, R8
+
+start5:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum5:
+	VMOVUPS     (R11), Y10
+	VMOVUPS     (R11)(DX*1), Y11
+	VMOVUPS     (R9), Y12
+	VFMADD231PS Y10, Y12, Y0
+	VFMADD231PS Y11, Y12, Y1
+	VMOVUPS     (R9)(CX*1), Y12
+	VFMADD231PS Y10, Y12, Y2
+	VFMADD231PS Y11, Y12, Y3
+	VMOVUPS     (R9)(CX*2), Y12
+	VFMADD231PS Y10, Y12, Y4
+	VFMADD231PS Y11, Y12, Y5
+	VMOVUPS     (R10), Y12
+	VFMADD231PS Y10, Y12, Y6
+	VFMADD231PS Y11, Y12, Y7
+	VMOVUPS     (R10)(CX*1), Y12
+	VFMADD231PS Y10, Y12, Y8
+	VFMADD231PS Y11, Y12, Y9
+	ADDQ        R12, R9
+	ADDQ        R12, R10
+	ADDQ        R13, R11
+	SUBQ        $0x00000001, R8
+	JG          sum5
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Y0, (SI)
+	VMOVUPS     Y1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y2, (SI)
+	VMOVUPS     Y3, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y4, (SI)
+	VMOVUPS     Y5, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y6, (SI)
+	VMOVUPS     Y7, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y8, (SI)
+	VMOVUPS     Y9, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x00000014, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000005, DI
+	JG          rows
+	JMP         next
+
+below5:
+	CMPQ DI, $0x00000004
+	JL   below4
+
+tile4:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start4
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Y0
+	VMOVUPS (R8)(R10*1), Y1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y2
+	VMOVUPS (R8)(R10*1), Y3
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y4
+	VMOVUPS (R8)(R10*1), Y5
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y6
+	VMOVUPS (R8)(R10*1), Y7
+	ADDQ    R9, R8
+
+start4:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ (SP), R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum4:
+	VMOVUPS     (R11), Y8
+	VMOVUPS     (R11)(DX*1), Y9
+	VMOVUPS     (R9), Y10
+	VFMADD231PS Y8, Y10, Y0
+	VFMADD231PS Y9, Y10, Y1
+	VMOVUPS     (R9)(CX*1), Y10
+	VFMADD231PS Y8, Y10, Y2
+	VFMADD231PS Y9, Y10, Y3
+	VMOVUPS     (R9)(CX*2), Y10
+	VFMADD231PS Y8, Y10, Y4
+	VFMADD231PS Y9, Y10, Y5
+	VMOVUPS     (R10), Y10
+	VFMADD231PS Y8, Y10, Y6
+	VFMADD231PS Y9, Y10, Y7
+	ADDQ        R12, R9
+	ADDQ        R12, R10
+	ADDQ        R13, R11
+	SUBQ        $0x00000001, R8
+	JG          sum4
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Y0, (SI)
+	VMOVUPS     Y1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y2, (SI)
+	VMOVUPS     Y3, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y4, (SI)
+	VMOVUPS     Y5, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y6, (SI)
+	VMOVUPS     Y7, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	SHLQ        $0x04, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000004, DI
+	JG          rows
+	JMP         next
+
+below4:
+	CMPQ    DI, $0x00000003
+	JL      below3
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start3
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Y0
+	VMOVUPS (R8)(R10*1), Y1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y2
+	VMOVUPS (R8)(R10*1), Y3
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y4
+	VMOVUPS (R8)(R10*1), Y5
+	ADDQ    R9, R8
+
+start3:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum3:
+	VMOVUPS     (R10), Y6
+	VMOVUPS     (R10)(DX*1), Y7
+	VMOVUPS     (R9), Y8
+	VFMADD231PS Y6, Y8, Y0
+	VFMADD231PS Y7, Y8, Y1
+	VMOVUPS     (R9)(CX*1), Y8
+	VFMADD231PS Y6, Y8, Y2
+	VFMADD231PS Y7, Y8, Y3
+	VMOVUPS     (R9)(CX*2), Y8
+	VFMADD231PS Y6, Y8, Y4
+	VFMADD231PS Y7, Y8, Y5
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, R8
+	JG          sum3
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Y0, (SI)
+	VMOVUPS     Y1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y2, (SI)
+	VMOVUPS     Y3, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y4, (SI)
+	VMOVUPS     Y5, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	IMUL3Q      $0x0000000c, R8, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000003, DI
+	JG          rows
+	JMP         next
+
+below3:
+	CMPQ    DI, $0x00000002
+	JL      below2
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start2
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Y0
+	VMOVUPS (R8)(R10*1), Y1
+	ADDQ    R9, R8
+	VMOVUPS (R8), Y2
+	VMOVUPS (R8)(R10*1), Y3
+	ADDQ    R9, R8
+
+start2:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum2:
+	VMOVUPS     (R10), Y4
+	VMOVUPS     (R10)(DX*1), Y5
+	VMOVUPS     (R9), Y6
+	VFMADD231PS Y4, Y6, Y0
+	VFMADD231PS Y5, Y6, Y1
+	VMOVUPS     (R9)(CX*1), Y6
+	VFMADD231PS Y4, Y6, Y2
+	VFMADD231PS Y5, Y6, Y3
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, R8
+	JG          sum2
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Y0, (SI)
+	VMOVUPS     Y1, (SI)(R9*1)
+	ADDQ        R8, SI
+	VMOVUPS     Y2, (SI)
+	VMOVUPS     Y3, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	SHLQ        $0x03, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000002, DI
+	JG          rows
+	JMP         next
+
+below2:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	MOVBQZX add+8(FP), R8
+	CMPQ    R8, $0x00000000
+	JE      start1
+	MOVQ    SI, R8
+	MOVQ    128(AX), R9
+	SHLQ    $0x02, R9
+	MOVQ    136(AX), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (R8), Y0
+	VMOVUPS (R8)(R10*1), Y1
+	ADDQ    R9, R8
+
+start1:
+	MOVQ 80(AX), R8
+	MOVQ BX, R9
+	MOVQ (SP), R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum1:
+	VMOVUPS     (R10), Y2
+	VMOVUPS     (R10)(DX*1), Y3
+	VMOVUPS     (R9), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	ADDQ        R11, R9
+	ADDQ        R12, R10
+	SUBQ        $0x00000001, R8
+	JG          sum1
+	MOVQ        128(AX), R8
+	SHLQ        $0x02, R8
+	MOVQ        136(AX), R9
+	SHLQ        $0x02, R9
+	VMOVUPS     Y0, (SI)
+	VMOVUPS     Y1, (SI)(R9*1)
+	ADDQ        R8, SI
+	MOVQ        96(AX), R8
+	SHLQ        $0x02, R8
+	ADDQ        R8, BX
+	SUBQ        $0x00000001, DI
+	JG          rows
+
+next:
+	MOVQ 112(AX), BX
+	SHLQ $0x03, BX
+	ADDQ BX, (SP)
+	MOVQ 136(AX), BX
+	SHLQ $0x03, BX
+	ADDQ BX, 8(SP)
+	SUBQ $0x00000001, 16(SP)
+	JG   group
+	VZEROUPPER
+	RET
+
+// func transposeStrip(dst *float32, src *float32, dstStep int, srcStep int, columns int)
+// Requires: AVX
+TEXT ·transposeStrip(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ dstStep+16(FP), CX
+	SHLQ $0x02, CX
+	MOVQ columns+32(FP), DX
+	MOVQ src+8(FP), BX
+	MOVQ srcStep+24(FP), SI
+	SHLQ $0x02, SI
+	LEAQ (BX)(SI*2), DI
+	ADDQ SI, DI
+	LEAQ (DI)(SI*2), R8
+	ADDQ SI, R8
 
 block:
-	VMOVUPS     (CX), X0
-	VINSERTF128 $0x01, (DI), Y0, Y0
-	VMOVUPS     (CX)(BX*1), X1
-	VINSERTF128 $0x01, (DI)(BX*1), Y1, Y1
-	VMOVUPS     (CX)(BX*2), X2
-	VINSERTF128 $0x01, (DI)(BX*2), Y2, Y2
-	VMOVUPS     (R8), X3
-	VINSERTF128 $0x01, (R9), Y3, Y3
+	VMOVUPS     (BX), X0
+	VINSERTF128 $0x01, (DI)(SI*1), Y0, Y0
+	VMOVUPS     (BX)(SI*1), X1
+	VINSERTF128 $0x01, (DI)(SI*2), Y1, Y1
+	VMOVUPS     (BX)(SI*2), X2
+	VINSERTF128 $0x01, (R8), Y2, Y2
+	VMOVUPS     (DI), X3
+	VINSERTF128 $0x01, (R8)(SI*1), Y3, Y3
 	VUNPCKLPS   Y1, Y0, Y4
 	VUNPCKLPS   Y3, Y2, Y5
 	VUNPCKLPD   Y5, Y4, Y6
 	VMOVUPS     Y6, (AX)
-	ADDQ        DX, AX
+	ADDQ        CX, AX
 	VUNPCKHPD   Y5, Y4, Y4
 	VMOVUPS     Y4, (AX)
-	ADDQ        DX, AX
+	ADDQ        CX, AX
 	VUNPCKHPS   Y1, Y0, Y4
 	VUNPCKHPS   Y3, Y2, Y5
 	VUNPCKLPD   Y5, Y4, Y6
 	VMOVUPS     Y6, (AX)
-	ADDQ        DX, AX
+	ADDQ        CX, AX
 	VUNPCKHPD   Y5, Y4, Y4
 	VMOVUPS     Y4, (AX)
-	ADDQ        DX, AX
-	ADDQ        $0x10, CX
-	ADDQ        $0x10, R8
-	ADDQ        $0x10, DI
-	ADDQ        $0x10, R9
-	SUBQ        $0x04, SI
+	ADDQ        CX, AX
+	ADDQ        $0x00000010, BX
+	ADDQ        $0x00000010, DI
+	ADDQ        $0x00000010, R8
+	SUBQ        $0x00000004, DX
 	JG          block
 	VZEROUPPER
 	RET
 
-// func gatherAVX2(dst *float32, src *float32, rows *int32, n int, step int)
-// Requires: AVX, CMOV, MMX+
-TEXT ·gatherAVX2(SB), NOSPLIT, $0-40
+// func gatherLines(dst *float32, src *float32, rows *int32, n int, step int)
+// Requires: AVX, MMX+
+TEXT ·gatherLines(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
 	MOVQ rows+16(FP), DX
 	MOVQ n+24(FP), BX
 	MOVQ step+32(FP), SI
 	SHLQ $0x02, SI
+	MOVQ $0x00000010, DI
 
 row:
-	XORQ    R8, R8
-	MOVQ    $0x00000004, DI
-	CMPQ    BX, DI
-	CMOVQLE R8, DI
-	MOVLQSX (DX), R9
+	CMPQ BX, $0x00000004
+	JG   find
+	MOVQ $0x00000000, DI
+
+find:
+	MOVLQSX (DX), R8
+	IMULQ   SI, R8
+	ADDQ    CX, R8
+	MOVLQSX (DX)(DI*1), R9
 	IMULQ   SI, R9
 	ADDQ    CX, R9
-	MOVLQSX (DX)(DI*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
+	MOVQ    SI, R10
 
 line:
-	PREFETCHT0 (DI)(R8*1)
-	VMOVUPS    (R9)(R8*1), Y0
-	VMOVUPS    Y0, (AX)(R8*1)
-	VMOVUPS    32(R9)(R8*1), Y0
-	VMOVUPS    Y0, 32(AX)(R8*1)
-	ADDQ       $0x40, R8
-	CMPQ       R8, SI
-	JL         line
-	ADDQ       SI, AX
-	ADDQ       $0x04, DX
-	DECQ       BX
+	PREFETCHT0 (R9)
+	VMOVUPS    (R8), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    32(R8), Y0
+	VMOVUPS    Y0, 32(AX)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000040, R8
+	ADDQ       $0x00000040, R9
+	SUBQ       $0x00000040, R10
+	JG         line
+	ADDQ       $0x00000004, DX
+	SUBQ       $0x00000001, BX
 	JG         row
 	VZEROUPPER
 	RET
 
-// func spreadAVX2(dst *float32, src *float32, n int, lanes int)
+// func spreadFloats(dst *float32, src *float32, n int, lanes int)
 // Requires: AVX
-TEXT ·spreadAVX2(SB), NOSPLIT, $0-32
+TEXT ·spreadFloats(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
 	MOVQ n+16(FP), DX
@@ -11962,32 +12696,36 @@ row:
 
 lanes:
 	VMOVUPS Y0, (AX)
-	ADDQ    $0x20, AX
-	SUBQ    $0x08, SI
+	ADDQ    $0x00000020, AX
+	SUBQ    $0x00000008, SI
 	JG      lanes
-	ADDQ    $0x04, CX
-	DECQ    DX
+	ADDQ    $0x00000004, CX
+	SUBQ    $0x00000001, DX
 	JG      row
 	VZEROUPPER
 	RET
 
-// func prefetch(floats *float32, n int)
-// Requires: MMX+
-TEXT ·prefetch(SB), NOSPLIT, $0-16
+// func prefetchLines(floats *float32, n int)
+// Requires: AVX, MMX+
+TEXT ·prefetchLines(SB), NOSPLIT, $0-16
 	MOVQ       floats+0(FP), AX
 	MOVQ       n+8(FP), CX
-	PREFETCHT0 -4(AX)(CX*4)
+	SHLQ       $0x02, CX
+	MOVQ       CX, DX
+	SUBQ       $0x00000004, DX
+	PREFETCHT0 (AX)(DX*1)
 
 line:
 	PREFETCHT0 (AX)
-	ADDQ       $0x40, AX
-	SUBQ       $0x10, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x00000040, CX
 	JG         line
+	VZEROUPPER
 	RET
 
-// func swapMXCSR(value uint32) (old uint32)
+// func swapFloatControl(value uint32) (old uint32)
 // Requires: SSE
-TEXT ·swapMXCSR(SB), NOSPLIT, $8-12
+TEXT ·swapFloatControl(SB), NOSPLIT, $8-12
 	STMXCSR (SP)
 	MOVL    (SP), AX
 	MOVL    AX, old+8(FP)

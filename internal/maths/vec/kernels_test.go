@@ -142,7 +142,7 @@ func TestProductsMatchPortable(t *testing.T) {
 	EachSet(func(Set) {
 		for range 150 {
 			shape := randomProductShape(rng)
-			shape.widenFor(Width())
+			shape.widenFor(max(Width(), portableWidth))
 			a := eitherWay(shape.rows, shape.depth, shape.lanesOfA)
 			b := eitherWay(shape.depth, shape.cols, shape.lanes)
 			c := eitherWay(shape.rows, shape.cols, shape.lanes)

@@ -16,6 +16,7 @@ type tile struct {
 
 var tiles = [...]tile{
 	Portable: {width: portableWidth, columns: 1, flatColumns: 1},
+	NEON:     {width: 4, columns: 4, flatColumns: 8},
 	AVX2:     {width: 8, columns: 2, flatColumns: 6},
 	AVX512:   {width: 16, columns: 4, flatColumns: 4},
 }

@@ -1,7 +1,7 @@
 // Package vec holds the float32 primitives that all training is written on.
 //
 // Every primitive computes each element by the same operations in the same order, wherever the element
-// lies and on both AVX2 and AVX-512. That is why a run's numbers do not depend on its company.
+// lies and on NEON, AVX2 and AVX-512 alike. That is why a run's numbers do not depend on its company.
 //
 // In the element-wise functions the first slice sets the length. Coefficients (a, b, eps and the like) hold
 // one number for each lane, fill whole registers, and repeat along the other slices.
@@ -25,24 +25,29 @@ const (
 // Set names one implementation of the primitives.
 type Set int
 
-// The kernel sets, narrowest first.
+// The kernel sets.
 const (
 	Portable Set = iota
+	NEON
 	AVX2
 	AVX512
 )
 
-func (s Set) String() string { return [...]string{"portable", "AVX2", "AVX-512"}[s] }
+func (s Set) String() string { return [...]string{"portable", "NEON", "AVX2", "AVX-512"}[s] }
 
-var inUse = widest()
+var (
+	available = availableSets() // on this processor, the fastest last
+	inUse     = available[len(available)-1]
+)
 
 // InUse returns the kernel set that the primitives run on.
 func InUse() Set { return inUse }
 
 // EachSet calls f once with each kernel set that this processor has in use. Nothing else may compute meanwhile.
 func EachSet(f func(Set)) {
-	defer func() { inUse = widest() }()
-	for set := Portable; set <= widest(); set++ {
+	previous := inUse
+	defer func() { inUse = previous }()
+	for _, set := range available {
 		inUse = set
 		f(set)
 	}

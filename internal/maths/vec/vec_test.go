@@ -28,7 +28,7 @@ func randomProductShape(rng *rand.Rand) productShape {
 		rows:     max(1, rng.IntN(24)-3),
 		depth:    1 + rng.IntN(230),
 		cols:     1 + rng.IntN(11),
-		lanes:    []int{1, 1, 8, 16, 24, 48, 80}[rng.IntN(7)],
+		lanes:    []int{1, 1, 1, 4, 8, 12, 16, 24, 48, 80}[rng.IntN(10)],
 		lanesOfA: 1,
 	}
 	if s.lanes == 1 {

@@ -1,99 +1,78 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/build"
-	op "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
-
-// prefetch emits a function that asks for the cache lines of n floats.
-func prefetch() {
-	build.TEXT("prefetch", build.NOSPLIT, "func(floats *float32, n int)")
-	build.Pragma("noescape")
-	floats := param("floats")
-	n := param("n")
-	build.PREFETCHT0(op.Mem{Base: floats, Index: n, Scale: floatBytes, Disp: -floatBytes}) // the last float
-	build.Label("line")
-	build.PREFETCHT0(op.Mem{Base: floats})
-	build.ADDQ(op.U8(lineBytes), floats)
-	build.SUBQ(op.U8(lineBytes/floatBytes), n)
-	build.JG(op.LabelRef("line"))
-	build.RET()
+// prefetchLines emits a function that asks for the cache lines of n floats.
+func (s instructionSet) prefetchLines() {
+	s.begin("prefetchLines", "func(floats *float32, n int)")
+	floats := s.param("floats")
+	size := s.bytesParam("n")
+	lastFloat := s.copyOf(size)
+	s.subtract(lastFloat, immediate(floatBytes))
+	s.prefetch(address{base: floats, index: lastFloat})
+	s.label("line")
+	s.prefetch(address{base: floats})
+	s.add(floats, immediate(lineBytes))
+	s.countDown(size, lineBytes, "line")
+	s.end()
 }
 
 // gather emits a function that copies chosen rows of whole cache lines. While it copies one it prefetches
-// a later one, since the processor cannot guess where that lies. It serves both instruction sets.
-func gather() {
+// a later one, since the processor cannot guess where that lies.
+func (s instructionSet) gather() {
 	const (
 		rowsAhead  = 4
 		indexBytes = 4
 	)
-	build.TEXT("gatherAVX2", build.NOSPLIT, "func(dst, src *float32, rows *int32, n, step int)")
-	build.Pragma("noescape")
-	dst := param("dst")
-	src := param("src")
-	rows := param("rows")
-	n := param("n")
-	step := param("step")
-	toBytes(step)
-	rowAt := func(index op.Mem) reg.Register {
-		row := build.GP64()
-		build.MOVLQSX(index, row)
-		build.IMULQ(step, row)
-		build.ADDQ(src, row)
+	s.begin("gatherLines", "func(dst, src *float32, rows *int32, n, step int)")
+	dst := s.param("dst")
+	src := s.param("src")
+	rows := s.param("rows")
+	n := s.param("n")
+	step := s.bytesParam("step")
+	distance := s.copyOf(immediate(rowsAhead * indexBytes))
+	rowAt := func(index address) value {
+		row := s.readInt32(index)
+		s.multiply(row, step)
+		s.add(row, src)
 		return row
 	}
 
-	build.Label("row")
-	distance := build.GP64()
-	offset := build.GP64()
-	build.XORQ(offset, offset)
-	build.MOVQ(op.U32(rowsAhead), distance)
-	build.CMPQ(n, distance)
-	build.CMOVQLE(offset, distance) // near the end, the distance is 0
-	row := rowAt(op.Mem{Base: rows})
-	ahead := rowAt(op.Mem{Base: rows, Index: distance, Scale: indexBytes})
+	s.label("row")
+	s.jumpIf(n, greater, immediate(rowsAhead), "find")
+	s.move(distance, immediate(0)) // near the end there is no later row
+	s.label("find")
+	row := rowAt(address{base: rows})
+	ahead := rowAt(address{base: rows, index: distance})
+	left := s.copyOf(step)
 
-	build.Label("line")
-	build.PREFETCHT0(op.Mem{Base: ahead, Index: offset, Scale: 1})
-	for _, half := range []int{0, ymmBytes} {
-		floats := build.YMM()
-		build.VMOVUPS(op.Mem{Base: row, Index: offset, Scale: 1, Disp: half}, floats)
-		build.VMOVUPS(floats, op.Mem{Base: dst, Index: offset, Scale: 1, Disp: half})
+	s.label("line")
+	s.prefetch(address{base: ahead})
+	for offset := 0; offset < lineBytes; offset += s.registerBytes() {
+		floats := s.load(address{base: row, offset: offset}, nil)
+		s.store(address{base: dst, offset: offset}, floats, nil)
 	}
-	build.ADDQ(op.U8(lineBytes), offset)
-	build.CMPQ(offset, step)
-	build.JL(op.LabelRef("line"))
-	build.ADDQ(step, dst)
-	build.ADDQ(op.U8(indexBytes), rows)
-	build.DECQ(n)
-	build.JG(op.LabelRef("row"))
-	build.VZEROUPPER()
-	build.RET()
+	s.addToEach([]value{dst, row, ahead}, immediate(lineBytes))
+	s.countDown(left, lineBytes, "line")
+	s.add(rows, immediate(indexBytes))
+	s.countDown(n, 1, "row")
+	s.end()
 }
 
-// spread emits a function that repeats each of n floats in all lanes. It serves both instruction sets.
-func spread() {
-	build.TEXT("spreadAVX2", build.NOSPLIT, "func(dst, src *float32, n, lanes int)")
-	build.Pragma("noescape")
-	dst := param("dst")
-	src := param("src")
-	n := param("n")
-	lanes := param("lanes")
+// spread emits a function that repeats each of n floats in all lanes.
+func (s instructionSet) spread() {
+	s.begin("spreadFloats", "func(dst, src *float32, n, lanes int)")
+	dst := s.param("dst")
+	src := s.param("src")
+	n := s.param("n")
+	lanes := s.param("lanes")
 
-	build.Label("row")
-	floats := build.YMM()
-	left := build.GP64()
-	build.VBROADCASTSS(op.Mem{Base: src}, floats)
-	build.MOVQ(lanes, left)
-	build.Label("lanes")
-	build.VMOVUPS(floats, op.Mem{Base: dst})
-	build.ADDQ(op.U8(ymmBytes), dst)
-	build.SUBQ(op.U8(ymmBytes/floatBytes), left)
-	build.JG(op.LabelRef("lanes"))
-	build.ADDQ(op.U8(floatBytes), src)
-	build.DECQ(n)
-	build.JG(op.LabelRef("row"))
-	build.VZEROUPPER()
-	build.RET()
+	s.label("row")
+	floats := s.broadcast(address{base: src})
+	left := s.copyOf(lanes)
+	s.label("lanes")
+	s.store(address{base: dst}, floats, nil)
+	s.add(dst, immediate(s.registerBytes()))
+	s.countDown(left, s.width, "lanes")
+	s.add(src, immediate(floatBytes))
+	s.countDown(n, 1, "row")
+	s.end()
 }

@@ -91,7 +91,7 @@ func goConstant(bits uint32) string {
 }
 
 // dispatchSource returns the exported functions, which check lengths and call the kernel set in use.
-func dispatchSource(constraint string, sets []instructionSet) string {
+func dispatchSource(constraint string, sets ...instructionSet) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "//go:build %s\n\npackage vec\n", constraint)
 	for _, k := range kernels {

@@ -1,54 +1,34 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/build"
-	op "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+// transpose emits a function that turns a register's width of rows of src into columns of dst, four floats at a time.
+func (s instructionSet) transpose() {
+	const block = 4 // rows and columns that four floats of each of four registers transpose
+	s.begin("transposeStrip", "func(dst, src *float32, dstStep, srcStep, columns int)")
+	dst := s.param("dst")
+	dstStep := s.bytesParam("dstStep")
+	columns := s.param("columns")
+	rows, starts := s.strided(s.param("src"), s.bytesParam("srcStep"), s.width)
 
-// transpose emits a function that turns eight rows of src into eight columns of dst, four floats at a time.
-// It needs only AVX2 and serves both instruction sets.
-func transpose() {
-	const block = xmmBytes / floatBytes // rows and columns that half a register transposes
-	build.TEXT("transposeAVX2", build.NOSPLIT, "func(dst, src *float32, dstStep, srcStep, columns int)")
-	build.Pragma("noescape")
-	dst := param("dst")
-	src := param("src")
-	dstStep := param("dstStep")
-	srcStep := param("srcStep")
-	columns := param("columns")
-	toBytes(dstStep)
-	toBytes(srcStep)
-	lower := build.GP64()
-	build.LEAQ(op.Mem{Base: src, Index: srcStep, Scale: block}, lower)
-	upperRows, upperStarts := strided(src, srcStep, block)
-	lowerRows, lowerStarts := strided(lower, srcStep, block)
-
-	build.Label("block")
-	// Each register gets an upper row in its low half, and a lower row in its high half.
-	var rows [block]reg.VecVirtual
-	for i := range rows {
-		rows[i] = build.YMM()
-		build.VMOVUPS(upperRows[i], rows[i].AsX())
-		build.VINSERTF128(op.U8(1), lowerRows[i], rows[i], rows[i])
+	s.label("block")
+	// Register i gets four floats of row i, and then those of row i + 4 if it has room.
+	var quads [block]value
+	for i := range quads {
+		var from []address
+		for row := i; row < s.width; row += block {
+			from = append(from, rows[row])
+		}
+		quads[i] = s.loadQuads(from)
 	}
-	for _, interleave := range []func(...op.Op){build.VUNPCKLPS, build.VUNPCKHPS} {
-		first := build.YMM()
-		second := build.YMM()
-		interleave(rows[1], rows[0], first)
-		interleave(rows[3], rows[2], second)
-		for _, join := range []func(...op.Op){build.VUNPCKLPD, build.VUNPCKHPD} {
-			column := build.YMM()
-			join(second, first, column)
-			build.VMOVUPS(column, op.Mem{Base: dst})
-			build.ADDQ(dstStep, dst)
+	for _, highFloats := range []bool{false, true} {
+		first := s.interleave(quads[0], quads[1], interleaving{high: highFloats})
+		second := s.interleave(quads[2], quads[3], interleaving{high: highFloats})
+		for _, highPairs := range []bool{false, true} {
+			column := s.interleave(first, second, interleaving{high: highPairs, pairs: true})
+			s.store(address{base: dst}, column, nil)
+			s.add(dst, dstStep)
 		}
 	}
-	for _, start := range append(upperStarts, lowerStarts...) {
-		build.ADDQ(op.U8(xmmBytes), start)
-	}
-	build.SUBQ(op.U8(block), columns)
-	build.JG(op.LabelRef("block"))
-	build.VZEROUPPER()
-	build.RET()
+	s.addToEach(starts, immediate(block*floatBytes))
+	s.countDown(columns, block, "block")
+	s.end()
 }

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && (amd64 || arm64)
 
 package vec
 
@@ -16,18 +16,19 @@ import (
 
 // otherKernels gives the test of each assembly function that no table lists.
 var otherKernels = map[string]func(*testing.T){
-	"transposeAVX2": TestTransposeMatchesPortable,
-	"gatherAVX2":    TestGatherMatchesPortable,
-	"spreadAVX2":    TestSpreadMatchesPortable,
-	"prefetch":      TestPrefetchChangesNothing,
-	"swapMXCSR":     TestWithoutDenormalsFlushesAndRestores,
+	"transposeStrip":   TestTransposeMatchesPortable,
+	"gatherLines":      TestGatherMatchesPortable,
+	"spreadFloats":     TestSpreadMatchesPortable,
+	"prefetchLines":    TestPrefetchChangesNothing,
+	"swapFloatControl": TestWithoutDenormalsFlushesAndRestores,
 }
 
 func TestEveryAssemblyFunctionIsTested(t *testing.T) {
 	tested := map[string]bool{}
 	for _, k := range elementwiseKernels {
-		tested[k.name+"AVX2"] = true
-		tested[k.name+"AVX512"] = true
+		for _, set := range map[string][]string{"amd64": {"AVX2", "AVX512"}, "arm64": {"NEON"}}[runtime.GOARCH] {
+			tested[k.name+set] = true
+		}
 	}
 	for _, kernels := range slices.Concat(sharedKernels[:], laneWiseKernels[:]) {
 		for _, kernel := range kernels {
@@ -50,28 +51,18 @@ func TestEveryAssemblyFunctionIsTested(t *testing.T) {
 }
 
 func assemblyFunctions(t *testing.T) []string {
-	files, err := os.ReadDir(".")
+	source, err := os.ReadFile("kernels_" + runtime.GOARCH + ".s")
 	if err != nil {
 		t.Fatal(err)
 	}
-	header := regexp.MustCompile(`(?m)^TEXT ·(\w+)`)
 	var names []string
-	for _, file := range files {
-		if path.Ext(file.Name()) != ".s" {
-			continue
-		}
-		source, err := os.ReadFile(file.Name())
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, match := range header.FindAllSubmatch(source, -1) {
-			names = append(names, string(match[1]))
-		}
+	for _, match := range regexp.MustCompile(`(?m)^TEXT ·(\w+)`).FindAllSubmatch(source, -1) {
+		names = append(names, string(match[1]))
 	}
 	return names
 }
 
-func TestPanelKernelsMatchPortable(t *testing.T) {
+func TestPanelKernelsMatchPlainSums(t *testing.T) {
 	rng := rand.New(rand.NewPCG(10, 10))
 	g := &guard{t: t}
 	EachSet(func(set Set) {
@@ -110,19 +101,34 @@ func randomPanel(rng *rand.Rand, p panel) panel {
 	return p
 }
 
+// sumOneByOne returns what c should hold after the product.
+func (p *panel) sumOneByOne(add bool) []float32 {
+	c := slices.Clone(p.c)
+	for row := range p.rows {
+		for column := range p.groups * p.columns {
+			sums := c[row*p.cRow+column*p.cColumn:][:Width()]
+			if !add {
+				clear(sums)
+			}
+			for step := range p.depth {
+				a := p.a[row*p.aRow+step*p.aStep:]
+				b := p.b[column*p.bColumn+step*p.bStep:]
+				for lane := range sums {
+					if p.laneWise {
+						sums[lane] += a[lane] * b[lane]
+					} else {
+						sums[lane] += a[0] * b[lane]
+					}
+				}
+			}
+		}
+	}
+	return c
+}
+
 // comparePanel compares all three slices whole, so the gaps in c must stay as they were.
 func comparePanel(g *guard, p panel, add bool) {
-	// The portable kernel has one narrow register to a tile, so it takes a wide register in parts.
-	portable := p
-	portable.c = slices.Clone(p.c)
-	portable.groups = p.groups * p.columns
-	for lane := 0; lane < Width(); lane += portableWidth {
-		part := portable.advanced(0, lane, lane)
-		if p.laneWise {
-			part.a = p.a[lane:]
-		}
-		part.multiplyPortable(add)
-	}
+	sums := p.sumOneByOne(add)
 	name := fmt.Sprintf("%d×%d×%d, laneWise %v, add %v", p.rows, p.depth, p.columns, p.laneWise, add)
 	g.check(name, func() (got, want []float32) {
 		result := p
@@ -131,7 +137,7 @@ func comparePanel(g *guard, p panel, add bool) {
 		result.c = guarded(g, p.c)
 		result.checkBounds(Width())
 		result.multiply(add)
-		return slices.Concat(result.c, result.a, result.b), slices.Concat(portable.c, p.a, p.b)
+		return slices.Concat(result.c, result.a, result.b), slices.Concat(sums, p.a, p.b)
 	}, 0)
 }
 
