@@ -17,9 +17,9 @@ func WithoutDenormals(f func()) {
 	f()
 }
 
-// wholeVectors returns n, and panics unless that many floats fill whole registers.
+// wholeVectors returns n, and panics unless that many floats fill the assembly's registers.
 func wholeVectors(n int) int {
-	if n&(Width()-1) != 0 {
+	if inUse != Portable && n&(Width()-1) != 0 {
 		panic("vec: coefficients must fill whole vectors")
 	}
 	return n
