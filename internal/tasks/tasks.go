@@ -33,7 +33,7 @@ const (
 )
 
 // All lists the built-in tasks.
-var All = []*Task{linear, logistic, softmax, mlp, mlpRegression, quadratic, beale, saddle, rosenbrock}
+var All = []*Task{linear, logistic, softmax, mlp, mlpRegression, quadratic, beale, saddle, rosenbrock, ripples}
 
 // Find returns the task of that name, or nil.
 func Find(name string) *Task {
