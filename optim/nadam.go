@@ -17,7 +17,9 @@ var nadam = Rule{
 	Params: momentParams,
 	Build: func(b *Builder) Update {
 		updateMoments := moments(b)
-		ofMean := nadamCoefficient(b, func(_, nextMu, product float64) float64 { return nextMu / (1 - product*nextMu) })
+		ofMean := nadamCoefficient(b, func(_, nextMu, product float64) float64 {
+			return nextMu / (1 - float64(product*nextMu)) // the conversion keeps Go from fusing on arm64
+		})
 		ofGradient := nadamCoefficient(b, func(mu, _, product float64) float64 { return (1 - mu) / (1 - product) })
 		correction2 := b.biasCorrection("beta2")
 		inside, outside := b.eps()

@@ -51,7 +51,7 @@ func (b *Builder) scheduledDescent(length Length) Coefficient {
 	b.beforeStep(func(int) {
 		for lane := range descent {
 			share := shares.at(lane)
-			rate := share*first[lane] + (1-share)*last[lane]
+			rate := float64(share*first[lane]) + float64((1-share)*last[lane]) // converted so that arm64 does not fuse
 			descent[lane] = -float32(warmups.at(lane) * rate)
 		}
 	})
