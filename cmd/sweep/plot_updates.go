@@ -82,13 +82,21 @@ func updatesOfBlock(c *cli.Context, r *database.Reader, b *analysis.Block) (*fig
 		}
 		if len(runs) > 0 {
 			ids = append(ids, runs[0])
-			names = append(names, group.Name)
+			names = append(names, groupLabel(by, group))
 		}
 	}
 	if len(ids) == 0 {
 		return nil, b.WhyUnranked()
 	}
 	return updatesFigure(c, r, ids, names)
+}
+
+// groupLabel leaves an optimizer's name bare, by which it has its colour.
+func groupLabel(by *analysis.Param, group analysis.Group) string {
+	if group.Name == "" || by.Name == "optimizer" {
+		return group.Name
+	}
+	return by.Name + "=" + group.Name
 }
 
 // updatesFigure trains the runs again. One with an empty name is named by what sets it apart.

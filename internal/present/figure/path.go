@@ -62,7 +62,7 @@ func path(ctx context.Context, q *request) (*Figure, error) {
 		}
 	}
 	if len(f.lines) > len(otherSeeds) {
-		f.Title += ". One seed's route, and each seed's end (●)"
+		f.Title += "; each seed's end (●)"
 	}
 	return f, nil
 }
@@ -118,7 +118,7 @@ func (f *Figure) explainMarks(surface *tasks.Surface) string {
 	inFrame := func(place [2]float64) bool {
 		return f.x.low <= place[0] && place[0] <= f.x.high && f.y.low <= place[1] && place[1] <= f.y.high
 	}
-	text := "start (○), minimum (+)"
+	text := "routes from the start (○); minimum (+)"
 	if slices.ContainsFunc(surface.ShallowMinima, inFrame) {
 		text += ", shallow minimum (□)"
 	}

@@ -22,6 +22,9 @@ type UpdatesView struct {
 	WithRange bool   // a stretch's range is shown beside its mean; the terminal has no room for it
 }
 
+// A line that ends within this share of the x axis gets a dot at its end, without which it may not be seen.
+const shortShare = 0.1
+
 // Updates shows the inside of some runs' epochs.
 func Updates(view UpdatesView, traces []*Trace) (*Figure, error) {
 	traces = slices.DeleteFunc(slices.Clone(traces), func(t *Trace) bool { return len(t.stretches) == 0 })
@@ -48,6 +51,9 @@ func Updates(view UpdatesView, traces []*Trace) (*Figure, error) {
 		x = axis{label: "epoch"}
 	}
 	f.x = x.span(slices.Min(ends), slices.Max(ends), stepMargin)
+	for i, l := range f.lines {
+		f.lines[i].endDot = f.x.share(l.points[len(l.points)-1].x) < shortShare
+	}
 	if view.IsRate {
 		f.y = rateAxis(view.Quantity, f.lines)
 	} else {
