@@ -147,12 +147,8 @@ func (b *Block) Advice(ctx context.Context, r *database.Reader) ([]Advice, error
 	if err != nil {
 		return nil, err
 	}
-	atBest, err := b.atBestAdvice(ctx, r)
-	if err != nil {
-		return nil, err
-	}
 	ofSpace := slices.Concat(b.pruningAdvice(), b.rangeAdvice(b.hasSettled(t)), b.divergenceAdvice())
-	return slices.Concat(noEffect, ofSpace, length, atBest, unranked), nil
+	return slices.Concat(noEffect, ofSpace, length, b.atBestAdvice(), unranked), nil
 }
 
 func (b *Block) effectAdvice(ctx context.Context, r *database.Reader) ([]Advice, error) {

@@ -1,16 +1,13 @@
 package database
 
 import (
-	"context"
 	"database/sql/driver"
-	"errors"
-	"io"
 	"strings"
 )
 
-// A bulk runs a statement for many rows at a time. It must be flushed before the transaction ends.
+// A bulk inserts many rows at a time. It must be flushed before the transaction ends.
 type bulk struct {
-	conn     *conn
+	db       *DB
 	template string
 	width    int                         // values in a row
 	prepared [len(bulkSizes)]driver.Stmt // each when it is first needed
@@ -26,7 +23,7 @@ var bulkSizes = [...]int{64, 8, 1}
 func (db *DB) bulk(template string, width int) *bulk {
 	b := db.bulks[template]
 	if b == nil {
-		b = &bulk{conn: db.conn, template: template, width: width, args: make([]driver.NamedValue, bulkSizes[0]*width)}
+		b = &bulk{db: db, template: template, width: width, args: make([]driver.NamedValue, bulkSizes[0]*width)}
 		for i := range b.args {
 			b.args[i].Ordinal = i + 1
 		}
@@ -70,41 +67,11 @@ func (b *bulk) run(size int) error {
 	rows := bulkSizes[size]
 	if b.prepared[size] == nil {
 		row := ",(?" + strings.Repeat(",?", b.width-1) + ")"
-		statement, err := b.conn.Prepare(strings.Replace(b.template, "ROWS", strings.Repeat(row, rows)[1:], 1))
+		statement, err := b.db.prepare(strings.Replace(b.template, "ROWS", strings.Repeat(row, rows)[1:], 1))
 		if err != nil {
 			return err
 		}
 		b.prepared[size] = statement
 	}
 	return execute(b.prepared[size], b.args[:rows*b.width])
-}
-
-// execute goes by way of a query, because the driver then binds all values in one call to C, and not in one each.
-func execute(statement driver.Stmt, args []driver.NamedValue) error {
-	result, err := statement.(driver.StmtQueryContext).QueryContext(context.Background(), args)
-	if err != nil {
-		return err
-	}
-	defer result.Close()
-	if err := result.Next(nil); !errors.Is(err, io.EOF) {
-		return err
-	}
-	return nil
-}
-
-func (db *DB) closeStatements() error {
-	var errs []error
-	for _, b := range db.bulks {
-		for _, statement := range b.prepared {
-			if statement != nil {
-				errs = append(errs, statement.Close())
-			}
-		}
-	}
-	for _, statement := range db.stretches {
-		errs = append(errs, statement.Close())
-	}
-	clear(db.bulks)
-	clear(db.stretches)
-	return errors.Join(errs...)
 }

@@ -2,31 +2,9 @@ package database
 
 import (
 	"context"
-	"math"
 )
 
 // This file answers questions about some chosen configs, beyond their stored scores.
-
-// Values returns the mean scores of some of a problem's configs, by id. One that cannot be ranked has NaN.
-func (r *Reader) Values(ctx context.Context, k Ranking, configs []int64) (map[int64]float64, error) {
-	// The plus keeps SQLite from reading all the problem's configs through their index.
-	s, runs, err := r.scoreRuns(ctx, k, `c.id`+inList+` AND +c.problem_id = ?2`, []any{jsonOf(configs), k.Problem.ID})
-	if err != nil {
-		return nil, err
-	}
-	values := map[int64]float64{}
-	for _, config := range configs {
-		values[config] = math.NaN()
-		var scores []runScore
-		for _, run := range runs[config] {
-			scores = append(scores, run.runScore)
-		}
-		if scores != nil {
-			values[config] = s.sum(scores).value
-		}
-	}
-	return values, nil
-}
 
 // CountIncomplete counts the configs with a run that failed, and of the rest those with a run that has not ended.
 func (r *Reader) CountIncomplete(ctx context.Context, configs []int64) (failed, unfinished int, err error) {

@@ -26,16 +26,17 @@ type DB struct {
 	stopWaiting context.CancelFunc
 	closing     sync.Once
 
-	mutex       sync.Mutex // guards the connection and what follows
-	conn        *conn
-	closed      bool
-	owner       *owner
-	bulks       map[string]*bulk
-	stretches   map[stretchShape]driver.Stmt
-	stretchArgs []driver.NamedValue // kept for its memory
-	active      map[int64]*activeRun
-	secrets     *secret.Masker
-	log         writeAheadLog
+	mutex     sync.Mutex // guards the connection and what follows
+	conn      *conn
+	closed    bool
+	owner     *owner
+	prepared  map[string]driver.Stmt
+	bulks     map[string]*bulk
+	stretches map[stretchShape]driver.Stmt
+	args      []driver.NamedValue // of the latest statement, and kept for its memory
+	active    map[int64]*activeRun
+	secrets   *secret.Masker
+	log       writeAheadLog
 }
 
 const tokenLength = 10
@@ -47,6 +48,7 @@ func newDB(c *conn) *DB {
 		token:     strings.ToLower(rand.Text()[:tokenLength]),
 		waiting:   context.Background(),
 		conn:      c,
+		prepared:  map[string]driver.Stmt{},
 		bulks:     map[string]*bulk{},
 		stretches: map[stretchShape]driver.Stmt{},
 		active:    map[int64]*activeRun{},

@@ -77,17 +77,13 @@ func (db *DB) rescore(s *scorer) error {
 }
 
 func (db *DB) rescoreRuns(s *scorer, configs []int64) error {
-	rows := db.bulk(`UPDATE OR FAIL run SET status = column2, score = column3, error = column4, doubt = column5
-		FROM (VALUES ROWS) WHERE id = column1`, 5)
+	const statement = `UPDATE OR FAIL run SET status = ?, score = ?, best_score = ?, error = ?, doubt = ? WHERE id = ?`
 	ended := `c.id` + inList + ` AND r.outcome IS NOT NULL`
-	err := db.conn.eachStoredRun(context.Background(), ended, "1", []any{jsonOf(configs)}, func(run *storedRun) error {
+	return db.conn.eachStoredRun(context.Background(), ended, "1", []any{jsonOf(configs)}, func(run *storedRun) error {
 		score := s.score(run.end, run.summary)
-		return rows.add(run.id, string(score.Status), score.value, nullIfEmpty(score.Error), nullIfEmpty(score.Doubt))
+		return db.update(statement,
+			string(score.Status), score.value, score.best, nullIfEmpty(score.Error), nullIfEmpty(score.Doubt), run.id)
 	})
-	if err != nil {
-		return err
-	}
-	return rows.flush()
 }
 
 // A configSum gathers one config's runs.
@@ -99,8 +95,8 @@ type configSum struct {
 
 // summarizeConfigs works out the derived columns of some of the problem's configs from their runs.
 func (db *DB) summarizeConfigs(s *scorer, configs []int64) error {
-	var sums []configSum
-	query := `SELECT config_id, seed, status, score, loss, val_loss FROM run INDEXED BY run_of_config
+	sums := make([]configSum, 0, len(configs))
+	query := `SELECT config_id, seed, status, score, loss, val_loss, best_score FROM run INDEXED BY run_of_config
 		WHERE config_id` + inList + ` AND purpose = 'search' ORDER BY config_id, seed`
 	err := db.conn.each(context.Background(), query, []any{jsonOf(configs)}, func(r row) error {
 		if len(sums) == 0 || sums[len(sums)-1].id != r.int(0) {
@@ -108,7 +104,7 @@ func (db *DB) summarizeConfigs(s *scorer, configs []int64) error {
 		}
 		sum := &sums[len(sums)-1]
 		verdict := objective.Verdict{Status: record.Status(r.text(2))}
-		sum.runs = append(sum.runs, runScore{Verdict: verdict, seed: r.int(1), value: r.float(3)})
+		sum.runs = append(sum.runs, runScore{Verdict: verdict, seed: r.int(1), value: r.float(3), best: r.float(6)})
 		sum.loss += r.float(4)
 		sum.valLoss += r.float(5)
 		if verdict.Status != record.Completed {
@@ -120,18 +116,18 @@ func (db *DB) summarizeConfigs(s *scorer, configs []int64) error {
 	if err != nil {
 		return err
 	}
-	rows := db.bulk(`UPDATE OR FAIL config SET seeds = column2, runs = column3, diverged = column4, pruned = column5,
-		loss = column6, val_loss = column7, score = column8 FROM (VALUES ROWS) WHERE id = column1`, 8)
+	const statement = `UPDATE OR FAIL config SET seeds = ?, runs = ?, diverged = ?, pruned = ?,
+		loss = ?, val_loss = ?, score = ?, best_score = ? WHERE id = ?`
 	for _, sum := range sums {
 		score := s.sum(sum.runs)
 		n := float64(score.Runs)
-		err := rows.add(sum.id, score.seeds, int64(score.Runs), int64(score.Diverged), int64(score.Pruned),
-			sum.loss/n, sum.valLoss/n, score.value)
+		err := db.update(statement, score.seeds, int64(score.Runs), int64(score.Diverged), int64(score.Pruned),
+			sum.loss/n, sum.valLoss/n, score.value, score.best, sum.id)
 		if err != nil {
 			return err
 		}
 	}
-	return rows.flush()
+	return nil
 }
 
 // configsOf returns the runs' configs, by problem.

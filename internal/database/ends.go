@@ -7,16 +7,9 @@ import (
 	"github.com/sweep/sweep/internal/support/scalar"
 )
 
-// An endedRun is all that a run's derived columns follow from, apart from the objectives.
-type endedRun struct {
-	*activeRun
-	end     record.End
-	summary record.Summary
-}
-
 // writeEnds stores how runs ended, and what follows from that for them and their configs.
-func (db *DB) writeEnds(runs []endedRun) error {
-	byProblem := map[int64][]endedRun{}
+func (db *DB) writeEnds(runs []*activeRun) error {
+	byProblem := map[int64][]*activeRun{}
 	for _, run := range runs {
 		byProblem[run.problem] = append(byProblem[run.problem], run)
 	}
@@ -28,41 +21,30 @@ func (db *DB) writeEnds(runs []endedRun) error {
 	return nil
 }
 
-func (db *DB) writeEndsOf(problem int64, runs []endedRun) error {
+func (db *DB) writeEndsOf(problem int64, runs []*activeRun) error {
 	s, err := db.conn.scorerOf(problem)
 	if err != nil {
 		return err
 	}
+	var summary record.Summary // of one run after another
 	for _, run := range runs {
-		s.noteReported(run.summary)
+		summary = run.series.AppendSummary(summary[:0])
+		s.noteReported(summary)
 	}
 	changed, err := db.resolveObjectives(s)
 	if err != nil {
 		return err
 	}
-	// A run whose process died has no time of its end. One that ends again, after a late report, keeps its first.
-	rows := db.bulk(`UPDATE OR FAIL run SET owner_id = NULL, outcome = column2,
-		outcome_error = column3, pruned_by = column4,
-		ended_at = coalesce(column5, ended_at), seconds = coalesce(column6, seconds),
-		status = column7, score = column8, error = column9, doubt = column10,
-		steps = column11, loss = column12, val_loss = column13, best_val_loss = column14, best_step = column15,
-		final = column16 FROM (VALUES ROWS) WHERE id = column1`, 16)
-	for _, run := range runs {
-		score := s.score(run.end, run.summary)
-		score.Doubt = db.secrets.Text(score.Doubt)
-		if err := rows.add(endRow(run, score)...); err != nil {
+	configs := make([]int64, len(runs))
+	for i, run := range runs {
+		summary = run.series.AppendSummary(summary[:0])
+		if err := db.writeEnd(run, summary, s.score(*run.end, summary)); err != nil {
 			return err
 		}
-	}
-	if err := rows.flush(); err != nil {
-		return err
-	}
-	var configs []int64
-	for _, run := range runs {
-		if err := db.wrapUp(run); err != nil {
+		if err := db.wrapUp(run, summary); err != nil {
 			return err
 		}
-		configs = append(configs, run.config)
+		configs[i] = run.config
 	}
 	if changed {
 		return db.rescore(s)
@@ -70,23 +52,27 @@ func (db *DB) writeEndsOf(problem int64, runs []endedRun) error {
 	return db.summarizeConfigs(s, configs)
 }
 
-func endRow(run endedRun, score runScore) []any {
+func (db *DB) writeEnd(run *activeRun, summary record.Summary, score runScore) error {
+	// A run whose process died has no time of its end. One that ends again, after a late report, keeps its first.
+	const statement = `UPDATE OR FAIL run SET owner_id = NULL, started_at = coalesce(?1, started_at),
+		ended_at = coalesce(?2, iif(?1 IS NULL, ended_at, NULL)), seconds = coalesce(?3, iif(?1 IS NULL, seconds, NULL)),
+		outcome = ?, outcome_error = ?, pruned_by = ?, status = ?, score = ?, best_score = ?, error = ?, doubt = ?,
+		steps = ?, loss = ?, val_loss = ?, best_val_loss = ?, best_step = ?, final = ? WHERE id = ?`
+	end := run.end
 	var seconds, bestStep any
-	if !run.end.Time.IsZero() {
-		seconds = run.end.Seconds
+	if !end.Time.IsZero() {
+		seconds = end.Seconds
 	}
-	loss, _ := run.summary.Find("loss")
-	valLoss, _ := run.summary.Find("val_loss")
+	loss, _ := summary.Find("loss")
+	valLoss, _ := summary.Find("val_loss")
 	if !math.IsNaN(valLoss.Min.Value) {
 		bestStep = valLoss.Min.Step
 	}
-	return []any{
-		run.id, string(run.end.Outcome), nullIfEmpty(run.end.Error), nullIfEmpty(run.end.PrunedBy),
-		timestamp(run.end.Time), seconds,
-		string(score.Status), score.value, nullIfEmpty(score.Error), nullIfEmpty(score.Doubt),
-		int64(run.summary.Steps()), loss.Last.Value, valLoss.Last.Value, valLoss.Min.Value, bestStep,
-		finalJSON(run.summary),
-	}
+	return db.update(statement, timestamp(run.started), timestamp(end.Time), seconds,
+		string(end.Outcome), nullIfEmpty(end.Error), nullIfEmpty(end.PrunedBy),
+		string(score.Status), score.value, score.best, nullIfEmpty(score.Error), nullIfEmpty(db.secrets.Text(score.Doubt)),
+		int64(summary.Steps()), loss.Last.Value, valLoss.Last.Value, valLoss.Min.Value, bestStep, finalJSON(summary),
+		run.id)
 }
 
 // finalJSON holds each metric's last value, or null where that is not finite.
@@ -103,8 +89,8 @@ func finalJSON(summary record.Summary) string {
 }
 
 // wrapUp does what only some runs need at their end.
-func (db *DB) wrapUp(run endedRun) error {
-	if err := db.storeSamples(run.id, run.summary); err != nil {
+func (db *DB) wrapUp(run *activeRun, summary record.Summary) error {
+	if err := db.storeSamples(run.id, summary); err != nil {
 		return err
 	}
 	if run.hasFolder {
@@ -113,7 +99,7 @@ func (db *DB) wrapUp(run endedRun) error {
 		}
 	}
 	if run.tracked {
-		return db.placeTracked(run.activeRun)
+		return db.placeTracked(run)
 	}
 	return nil
 }

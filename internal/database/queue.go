@@ -40,9 +40,11 @@ func (q *queue) start(write func(...record.Event) error) {
 	q.changed.L = &q.mutex
 	q.hurry = make(chan struct{}, 1)
 	go func() {
+		var events []record.Event
 		for q.awaitEvents() {
-			events := q.take()
+			events = q.swap(events)
 			q.finish(len(events), write(events...))
+			clear(events) // lets go of their points
 		}
 	}()
 }
@@ -66,11 +68,12 @@ func (q *queue) awaitEvents() bool {
 	return true
 }
 
-func (q *queue) take() []record.Event {
+// swap takes the events that are waiting, and leaves the memory of those that are written for the next.
+func (q *queue) swap(written []record.Event) []record.Event {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	events := q.events
-	q.events = make([]record.Event, 0, len(events))
+	q.events = written[:0]
 	q.load = 0
 	q.changed.Broadcast()
 	return events

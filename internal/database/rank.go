@@ -25,6 +25,7 @@ type Config struct {
 	Problem *Problem
 	Params  string  // JSON
 	Value   float64 // the mean over seeds; NaN unless every run completed
+	Best    float64 // the mean of each run's best value
 	Counts
 }
 
@@ -84,7 +85,7 @@ func (g *grouper) add(id int64, params string, score configScore) {
 	if len(group.Configs) == cap(group.Configs) { // append alone would copy a large group many times over
 		group.Configs = slices.Grow(group.Configs, 3*len(group.Configs))
 	}
-	config := Config{ID: id, Problem: g.problem, Params: params, Value: score.value, Counts: score.Counts}
+	config := Config{ID: id, Problem: g.problem, Params: params, Value: score.value, Best: score.best, Counts: score.Counts}
 	group.Configs = append(group.Configs, config)
 	group.Add(score.Counts)
 }
@@ -107,10 +108,10 @@ func (r *Reader) readScores(ctx context.Context, k Ranking, g *grouper) error {
 		return err
 	}
 	// Watching a context costs a fifth of each row's time, and this query cannot run away.
-	query := `SELECT id, params, seeds, score, runs, diverged, pruned FROM config c WHERE ` + configsSelected
+	query := `SELECT id, params, seeds, score, runs, diverged, pruned, best_score FROM config c WHERE ` + configsSelected
 	return r.conn.each(context.WithoutCancel(ctx), query, args, func(c row) error {
 		counts := Counts{Runs: int(c.int(4)), Diverged: int(c.int(5)), Pruned: int(c.int(6))}
-		g.add(c.int(0), c.text(1), configScore{seeds: c.text(2), value: c.float(3), Counts: counts})
+		g.add(c.int(0), c.text(1), configScore{seeds: c.text(2), value: c.float(3), best: c.float(7), Counts: counts})
 		return nil
 	})
 }
@@ -169,7 +170,7 @@ func (r *Reader) scoreRuns(
 		if !counts(run.id) {
 			return nil
 		}
-		score := runScore{Verdict: objective.Verdict{Status: record.Pending}, value: math.NaN()}
+		score := runScore{Verdict: objective.Verdict{Status: record.Pending}, value: math.NaN(), best: math.NaN()}
 		if run.end.Outcome != "" {
 			score = s.score(run.end, run.summary)
 		}

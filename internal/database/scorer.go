@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sweep/sweep/internal/objective"
@@ -70,6 +71,7 @@ type runScore struct {
 	objective.Verdict
 	seed  int64
 	value float64 // NaN unless the run completed, and its metric is there and beyond doubt
+	best  float64 // the value, if it were taken at the run's best
 }
 
 func (s *scorer) score(end record.End, summary record.Summary) runScore {
@@ -77,10 +79,11 @@ func (s *scorer) score(end record.End, summary record.Summary) runScore {
 	if s.tracked {
 		judge = s.asked.JudgeTracked
 	}
-	score := runScore{Verdict: judge(end, summary), value: math.NaN()}
+	score := runScore{Verdict: judge(end, summary), value: math.NaN(), best: math.NaN()}
 	if score.Status == record.Completed && score.Doubt == "" {
 		stats, _ := summary.Find(s.resolved[0].Metric)
 		score.value = s.resolved[0].Score(stats)
+		score.best = s.resolved[0].Best(stats).Value
 	}
 	return score
 }
@@ -100,6 +103,7 @@ type configScore struct {
 	// seeds is the same for configs that can be compared.
 	seeds string
 	value float64 // the mean, which is NaN if any run's value is
+	best  float64 // likewise
 	Counts
 }
 
@@ -108,6 +112,7 @@ func (s *scorer) sum(runs []runScore) configScore {
 	sum := configScore{seeds: s.seedsOf(runs), Counts: Counts{Runs: len(runs)}}
 	for _, run := range runs {
 		sum.value += run.value
+		sum.best += run.best
 		switch run.Status {
 		case record.Diverged:
 			sum.Diverged++
@@ -116,6 +121,7 @@ func (s *scorer) sum(runs []runScore) configScore {
 		}
 	}
 	sum.value /= float64(len(runs))
+	sum.best /= float64(len(runs))
 	return sum
 }
 
@@ -129,7 +135,7 @@ func (s *scorer) seedsOf(runs []runScore) string {
 	case s.tracked:
 		return fmt.Sprint("any ", len(runs))
 	case last-first < int64(len(runs)):
-		return fmt.Sprint(first, "-", last)
+		return strconv.FormatInt(first, 10) + "-" + strconv.FormatInt(last, 10)
 	}
 	seeds := make([]string, len(runs))
 	for i, run := range runs {

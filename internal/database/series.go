@@ -2,6 +2,7 @@ package database
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sweep/sweep/internal/record"
 )
@@ -36,32 +37,21 @@ func (c *conn) summary(ctx context.Context, run int64) (record.Summary, error) {
 	return summary, err
 }
 
-// accumulate works out a series' stats from its stored points.
-func (c *conn) accumulate(run int64, name string, provenance record.Provenance) (*record.Accumulator, error) {
-	accumulator := record.NewAccumulator(name)
-	accumulator.Describe(record.Series{Provenance: provenance})
-	query := `SELECT step, value FROM ` + pointsOf(name) + ` ORDER BY step`
-	err := c.each(context.Background(), query, []any{run, name}, func(r row) error {
+// accumulate starts an accumulator anew, with the stored points of a series.
+func (c *conn) accumulate(run int64, series record.Stats, accumulator *record.Accumulator) error {
+	accumulator.Describe(record.Series{Replaces: true, Provenance: series.Provenance})
+	query := `SELECT step, value FROM ` + pointsOf(series.Name) + ` ORDER BY step`
+	return c.each(context.Background(), query, []any{run, series.Name}, func(r row) error {
 		accumulator.AddPoint(record.Point{Step: r.int(0), Value: r.float(1)})
 		return nil
 	})
-	return accumulator, err
 }
 
 // A runSeries is the series of one run that is being written to.
 type runSeries struct {
-	byName  map[string]*activeSeries
-	ordered []*activeSeries
-	changed []*activeSeries // since their rows were written
+	record.Summarizer
+	changed []int // the positions of those whose rows must be written, each perhaps many times
 }
-
-type activeSeries struct {
-	*record.Accumulator
-	position int64
-	changed  bool
-}
-
-func newRunSeries() *runSeries { return &runSeries{byName: map[string]*activeSeries{}} }
 
 // loadSeries reads all of a run's stored points.
 func (c *conn) loadSeries(run int64) (*runSeries, error) {
@@ -69,56 +59,34 @@ func (c *conn) loadSeries(run int64) (*runSeries, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := newRunSeries()
+	all := &runSeries{}
 	for _, stats := range stored {
-		accumulator, err := c.accumulate(run, stats.Name, stats.Provenance)
-		if err != nil {
+		if err := c.accumulate(run, stats, all.change(stats.Name)); err != nil {
 			return nil, err
 		}
-		all.change(stats.Name).Accumulator = accumulator
 	}
 	return all, nil
 }
 
 // change returns a series, which is new if need be, and notes that its row must be written.
-func (s *runSeries) change(name string) *activeSeries {
-	series := s.byName[name]
-	if series == nil {
-		series = &activeSeries{Accumulator: record.NewAccumulator(name), position: int64(len(s.ordered))}
-		s.byName[name] = series
-		s.ordered = append(s.ordered, series)
-	}
-	if !series.changed {
-		series.changed = true
-		s.changed = append(s.changed, series)
-	}
-	return series
+func (s *runSeries) change(name string) *record.Accumulator {
+	position := s.Position(name)
+	s.changed = append(s.changed, position)
+	return &s.Series[position]
 }
 
 // repair reads again each series whose points came out of order. The points must have been flushed.
 func (s *runSeries) repair(c *conn, run int64) error {
-	for _, series := range s.ordered {
-		if !series.OutOfOrder() {
+	for i := range s.Series {
+		if !s.Series[i].OutOfOrder() {
 			continue
 		}
-		stats := series.Stats()
-		accumulator, err := c.accumulate(run, stats.Name, stats.Provenance)
-		if err != nil {
+		stats := s.Series[i].Stats()
+		if err := c.accumulate(run, stats, s.change(stats.Name)); err != nil {
 			return err
 		}
-		s.change(stats.Name).Accumulator = accumulator
 	}
 	return nil
-}
-
-func (s *runSeries) summary() record.Summary {
-	summary := make(record.Summary, 0, len(s.ordered))
-	for _, series := range s.ordered {
-		if series.Points() > 0 {
-			summary = append(summary, series.Stats())
-		}
-	}
-	return summary
 }
 
 func (db *DB) seriesRows() *bulk {
@@ -128,9 +96,9 @@ func (db *DB) seriesRows() *bulk {
 
 // writeSeries adds the changed series to seriesRows, which the caller flushes.
 func (db *DB) writeSeries(run int64, all *runSeries) error {
-	for _, series := range all.changed {
-		series.changed = false
-		if err := db.writeStats(run, series.position, series.Stats()); err != nil {
+	slices.Sort(all.changed)
+	for _, position := range slices.Compact(all.changed) {
+		if err := db.writeStats(run, int64(position), all.Series[position].Stats()); err != nil {
 			return err
 		}
 	}

@@ -80,7 +80,7 @@ func (db *DB) writeSteps(run int64, all []record.Series, shape rowShape) error {
 	steps := all[0].Steps
 	for from := 0; from < len(steps); {
 		n, stride := firstStretch(steps[from:])
-		args := db.stretchArgs[:0]
+		args := db.args[:0]
 		args = appendArg(args, run)
 		args = appendArg(args, steps[from])
 		args = appendArg(args, stride)
@@ -92,7 +92,7 @@ func (db *DB) writeSteps(run int64, all []record.Series, shape rowShape) error {
 				}
 			}
 		}
-		db.stretchArgs = args
+		db.args = args
 		statement, err := db.stretchStatement(stretchShape{rowShape: shape, steps: n})
 		if err != nil {
 			return err
@@ -105,15 +105,11 @@ func (db *DB) writeSteps(run int64, all []record.Series, shape rowShape) error {
 	return nil
 }
 
-func appendArg(args []driver.NamedValue, value any) []driver.NamedValue {
-	return append(args, driver.NamedValue{Ordinal: len(args) + 1, Value: value})
-}
-
 func (db *DB) stretchStatement(shape stretchShape) (driver.Stmt, error) {
 	if statement := db.stretches[shape]; statement != nil {
 		return statement, nil
 	}
-	statement, err := db.conn.Prepare(shape.upsert())
+	statement, err := db.prepare(shape.upsert())
 	if err != nil {
 		return nil, err
 	}

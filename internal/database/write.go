@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/sweep/sweep/internal/record"
 )
@@ -16,6 +17,10 @@ type activeRun struct {
 	tracked, hasFolder  bool
 	hasStarted          bool       // ever, so it may have points
 	series              *runSeries // nil until it is needed
+
+	// These wait for the end of their batch. A short run has both, and its row is then written only once.
+	started time.Time
+	end     *record.End
 }
 
 // Write stores events in one transaction.
@@ -27,9 +32,7 @@ func (db *DB) Write(events ...record.Event) error {
 type batch struct {
 	db     *DB
 	points *pointWriter
-	starts *bulk
 	runs   []*activeRun // each once
-	ends   map[int64]*record.End
 	code   *record.Code // the last that was stored
 }
 
@@ -44,10 +47,6 @@ func (db *DB) write(unsorted []record.Event) error {
 	b := &batch{
 		db:     db,
 		points: db.newPointWriter(),
-		starts: db.bulk(`UPDATE OR FAIL run SET status = 'running', owner_id = column2,
-			started_at = column3, `+forgetEnd+`
-			FROM (VALUES ROWS) WHERE id = column1`, 3),
-		ends: map[int64]*record.End{},
 	}
 	if err := b.activate(events); err != nil {
 		return err
@@ -72,16 +71,17 @@ func byRun(events []record.Event) []*record.Event {
 
 // forgetEnd is the SQL that clears what a run's end has set.
 const forgetEnd = `outcome = NULL, outcome_error = NULL, pruned_by = NULL, ended_at = NULL, seconds = NULL,
-	score = NULL, steps = NULL, loss = NULL, val_loss = NULL, best_val_loss = NULL, best_step = NULL, final = NULL,
-	error = NULL, doubt = NULL`
+	score = NULL, best_score = NULL, steps = NULL, loss = NULL, val_loss = NULL, best_val_loss = NULL, best_step = NULL,
+	final = NULL, error = NULL, doubt = NULL`
 
 // activate looks up the runs of the sorted events.
 func (b *batch) activate(events []*record.Event) error {
 	var ids, unknown []int64
-	for _, event := range events {
-		ids = append(ids, event.Run)
+	for i, event := range events {
+		if i == 0 || event.Run != events[i-1].Run {
+			ids = append(ids, event.Run)
+		}
 	}
-	ids = slices.Compact(ids)
 	for _, id := range ids {
 		if b.db.active[id] == nil {
 			unknown = append(unknown, id)
@@ -134,11 +134,12 @@ func (b *batch) add(run *activeRun, event *record.Event) error {
 		}
 		run.series = series
 	}
+	run.series.Expect(len(event.Series))
 	for _, series := range event.Series {
 		run.series.change(series.Name).Add(series)
 	}
 	if event.End != nil {
-		b.ends[run.id] = event.End
+		run.end = event.End
 	}
 	return b.points.add(run.id, event.Series)
 }
@@ -149,47 +150,33 @@ func (b *batch) start(run *activeRun, event *record.Event) error {
 			return err
 		}
 	}
-	if run.hasStarted {
-		if err := b.starts.flush(); err != nil { // one statement must not update a row twice
-			return err
-		}
-	}
 	if run.hasStarted && !event.Resumes {
 		if err := b.points.deleteAll(run.id); err != nil {
 			return err
 		}
 	}
 	if !event.Resumes {
-		run.series = newRunSeries()
+		run.series = &runSeries{}
 	}
 	run.hasStarted = true
-	delete(b.ends, run.id)
-	return b.starts.add(run.id, b.db.owner.id, timestamp(event.Started))
+	run.started = event.Started
+	run.end = nil
+	return nil
 }
 
 func (b *batch) finish() error {
-	if err := b.starts.flush(); err != nil {
-		return err
-	}
 	if err := b.points.flush(); err != nil {
 		return err
 	}
-	var ended []endedRun
+	var ended []*activeRun
 	for _, run := range b.runs {
-		end := b.ends[run.id]
-		if end != nil || run.series == nil {
+		if run.end != nil || run.series == nil {
 			delete(b.db.active, run.id)
 		}
-		if run.series == nil {
-			continue
+		if run.end != nil {
+			ended = append(ended, run)
 		}
-		if end != nil {
-			if err := run.series.repair(b.db.conn, run.id); err != nil {
-				return err
-			}
-			ended = append(ended, endedRun{activeRun: run, end: *end, summary: run.series.summary()})
-		}
-		if err := b.db.writeSeries(run.id, run.series); err != nil {
+		if err := b.db.writeProgress(run); err != nil {
 			return err
 		}
 	}
@@ -197,4 +184,25 @@ func (b *batch) finish() error {
 		return err
 	}
 	return b.db.writeEnds(ended)
+}
+
+// writeProgress stores the run's series, and that it is running if it has just started and goes on.
+func (db *DB) writeProgress(run *activeRun) error {
+	if !run.started.IsZero() && run.end == nil {
+		const start = `UPDATE OR FAIL run SET status = 'running', owner_id = ?, started_at = ?, ` + forgetEnd + `
+			WHERE id = ?`
+		if err := db.update(start, db.owner.id, timestamp(run.started), run.id); err != nil {
+			return err
+		}
+		run.started = time.Time{}
+	}
+	if run.series == nil {
+		return nil
+	}
+	if run.end != nil {
+		if err := run.series.repair(db.conn, run.id); err != nil {
+			return err
+		}
+	}
+	return db.writeSeries(run.id, run.series)
 }

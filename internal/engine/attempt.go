@@ -78,9 +78,7 @@ func (a *Attempt) Report(series ...record.Series) {
 }
 
 func (a *Attempt) recordPoints(all []record.Series) {
-	for _, series := range all {
-		a.summarizer.Add(series)
-	}
+	a.summarizer.Add(all...)
 	a.pool.record(record.Event{Run: a.ID, Series: all})
 }
 
@@ -90,8 +88,9 @@ func (a *Attempt) countEpochs() {
 		return
 	}
 	epochs := a.Params.Float("epochs")
-	if series := a.summarizer.Find(a.Problem.Metrics[0]); series != nil && epochs > 0 {
-		a.count(float64(series.Points()) / epochs)
+	if epochs > 0 {
+		first := a.summarizer.Position(a.Problem.Metrics[0])
+		a.count(float64(a.summarizer.Series[first].Points()) / epochs)
 	}
 }
 

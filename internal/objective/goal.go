@@ -3,6 +3,7 @@ package objective
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 var (
@@ -26,6 +27,18 @@ var (
 
 // GoalOf returns the goal that a metric's name implies, or "" if it implies none.
 func GoalOf(metric string) Goal {
+	goal, known := goals.Load(metric)
+	if !known {
+		goal = readGoal(metric)
+		goals.Store(metric, goal)
+	}
+	return goal.(Goal)
+}
+
+// goals holds each answer of GoalOf, since the verdict on every run asks again.
+var goals sync.Map
+
+func readGoal(metric string) Goal {
 	words := Words(metric)
 	var lower, higher, isError bool
 	for i, word := range words {

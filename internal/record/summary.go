@@ -33,54 +33,59 @@ func (s Summary) Steps() int {
 
 // A Summarizer works out a run's Summary as its series arrive. The zero value is ready.
 type Summarizer struct {
-	series []*Accumulator
-	byName map[string]*Accumulator // once they are too many to search
+	// Series is in the order in which they were first reported.
+	Series    []Accumulator
+	positions map[string]int // once they are too many to search
 }
 
 // maxSearched is the number of series up to which a search is faster than making a map.
 const maxSearched = 16
 
-// Find returns nil for a series that was never reported.
-func (s *Summarizer) Find(name string) *Accumulator {
-	if s.byName != nil {
-		return s.byName[name]
+// Position returns the index of a series in Series, and adds it if it is new.
+func (s *Summarizer) Position(name string) int {
+	if position, found := s.positions[name]; found {
+		return position
 	}
-	for _, a := range s.series {
-		if a.name == name {
-			return a
+	for position := range s.Series[:min(len(s.Series), maxSearched)] {
+		if s.Series[position].name == name {
+			return position
 		}
 	}
-	return nil
-}
-
-// Add counts in a series.
-func (s *Summarizer) Add(series Series) {
-	a := s.Find(series.Name)
-	if a == nil {
-		a = NewAccumulator(series.Name)
-		s.append(a)
+	position := len(s.Series)
+	s.Series = append(s.Series, *NewAccumulator(name))
+	if position == maxSearched {
+		s.positions = map[string]int{}
 	}
-	a.Add(series)
+	if position >= maxSearched {
+		s.positions[name] = position
+	}
+	return position
 }
 
-func (s *Summarizer) append(a *Accumulator) {
-	s.series = append(s.series, a)
-	if s.byName != nil {
-		s.byName[a.name] = a
-	} else if len(s.series) > maxSearched {
-		s.byName = map[string]*Accumulator{}
-		for _, each := range s.series {
-			s.byName[each.name] = each
-		}
+// Expect makes room for a first report of so many series, which is all that most runs have.
+func (s *Summarizer) Expect(series int) {
+	if s.Series == nil {
+		s.Series = make([]Accumulator, 0, series)
+	}
+}
+
+// Add counts in a report.
+func (s *Summarizer) Add(report ...Series) {
+	s.Expect(len(report))
+	for _, series := range report {
+		position := s.Position(series.Name)
+		s.Series[position].Add(series)
 	}
 }
 
 // Summary returns the stats of the series that have points.
-func (s *Summarizer) Summary() Summary {
-	summary := make(Summary, 0, len(s.series))
-	for _, a := range s.series {
-		if a.points > 0 {
-			summary = append(summary, a.Stats())
+func (s *Summarizer) Summary() Summary { return s.AppendSummary(make(Summary, 0, len(s.Series))) }
+
+// AppendSummary is Summary for a caller that has the memory.
+func (s *Summarizer) AppendSummary(summary Summary) Summary {
+	for i := range s.Series {
+		if s.Series[i].points > 0 {
+			summary = append(summary, s.Series[i].Stats())
 		}
 	}
 	return summary

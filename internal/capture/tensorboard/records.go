@@ -22,12 +22,10 @@ const (
 
 var errChecksum = errors.New("a checksum is wrong")
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
 // checksum is the masked CRC-32C of the TFRecord format.
 func checksum(data []byte) uint32 {
 	const rotation, mask = -15, 0xa282ead8
-	return bits.RotateLeft32(crc32.Checksum(data, castagnoli), rotation) + mask
+	return bits.RotateLeft32(crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)), rotation) + mask
 }
 
 // checked returns data without the checksum that it ends in.

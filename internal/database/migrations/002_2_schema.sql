@@ -60,9 +60,10 @@ CREATE TABLE config (
     runs       INTEGER,
     diverged   INTEGER,
     pruned     INTEGER,
-    loss       REAL, -- these three are means, and NULL unless every run completed and has the value
+    loss       REAL, -- these four are means, and NULL unless every run completed and has the value
     val_loss   REAL,
-    score      REAL
+    score      REAL,
+    best_score REAL
 );
 
 CREATE TABLE run (
@@ -84,6 +85,7 @@ CREATE TABLE run (
         WHEN outcome IS NULL THEN status = 'pending'
         ELSE status = 'completed' OR status = 'diverged' OR status = 'pruned' OR status = 'failed' END),
     score         REAL,
+    best_score    REAL, -- what the score would be with at = "best"
     steps         INTEGER,
     loss          REAL,
     val_loss      REAL,

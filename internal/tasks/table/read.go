@@ -122,9 +122,15 @@ func openText(file io.Reader, name, encodingName string) (text io.Reader, head [
 	if err != nil {
 		return nil, nil, err
 	}
-	buffered := bufio.NewReaderSize(decoded, headBytes)
-	head, err = peekHead(buffered)
-	return buffered, head, err
+	start, err := io.ReadAll(io.LimitReader(decoded, headBytes))
+	if err != nil {
+		return nil, nil, err
+	}
+	head = start
+	if len(start) == headBytes { // its last line may be cut off
+		head = start[:bytes.LastIndexAny(start, "\r\n")+1]
+	}
+	return io.MultiReader(bytes.NewReader(start), decoded), head, nil
 }
 
 // decode returns a file's text as UTF-8.
@@ -147,18 +153,6 @@ func decode(file io.Reader, name, encodingName string) (io.Reader, error) {
 	const bufferBytes = 64 << 10 // the decoder alone would read in small pieces
 	buffered := bufio.NewReaderSize(file, bufferBytes)
 	return transform.NewReader(buffered, unicode.BOMOverride(textEncoding.NewDecoder())), nil
-}
-
-// peekHead returns the whole lines at the start of the text, without consuming them.
-func peekHead(text *bufio.Reader) ([]byte, error) {
-	head, err := text.Peek(headBytes)
-	if errors.Is(err, io.EOF) {
-		return head, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return head[:bytes.LastIndexAny(head, "\r\n")+1], nil
 }
 
 // sampleColumns returns the first cells of each column.
