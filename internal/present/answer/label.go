@@ -79,25 +79,6 @@ func Curves(
 	return curves, nil
 }
 
-// Routes returns each group's labelled curves of x and y, which have the same steps.
-func Routes(
-	ctx context.Context, r *database.Reader, b *analysis.Block, groups []analysis.Group,
-) (across, up []analysis.Curve, err error) {
-	for _, group := range groups {
-		runs, err := b.RunsOf(ctx, r, group.Members[0])
-		if err != nil {
-			return nil, nil, err
-		}
-		x, y, err := analysis.RouteOf(ctx, r, runs...)
-		if err != nil {
-			return nil, nil, err
-		}
-		across = append(across, labelled(x, b, group))
-		up = append(up, labelled(y, b, group))
-	}
-	return across, up, nil
-}
-
 func labelled(curve analysis.Curve, b *analysis.Block, champion analysis.Group) analysis.Curve {
 	curve.Detail = Describe(b, champion.Members[0])
 	curve.Name = champion.Name
