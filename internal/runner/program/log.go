@@ -71,13 +71,14 @@ func (l *runLog) stream(stream int) io.Writer { return logStream{log: l, stream:
 
 func (s logStream) Write(text []byte) (int, error) {
 	const recentBytes = 1024
+	const longestHeldLine = 64 << 10
 	l := s.log
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.recent[s.stream] = keepEnd(l.recent[s.stream], text, recentBytes)
 	pending := append(l.partial[s.stream], text...)
 	ended := bytes.LastIndexAny(pending, "\r\n") + 1
-	if len(pending)-ended > bufferBytes {
+	if len(pending)-ended > longestHeldLine {
 		ended = len(pending)
 	}
 	l.keep(pending[:ended])

@@ -9,20 +9,12 @@ import (
 )
 
 // pipes carry a program's standard output and error to writers.
-type pipes struct {
-	ends    []*os.File // those that the program writes to
-	copying sync.WaitGroup
-}
+type pipes []*process.Pipe
 
-const bufferBytes = 64 << 10
-
-var (
-	buffers    = sync.Pool{New: func() any { return new([bufferBytes]byte) }}
-	emptyInput = sync.OnceValues(func() (*os.File, error) { return os.Open(os.DevNull) })
-)
+var emptyInput = sync.OnceValues(func() (*os.File, error) { return os.Open(os.DevNull) })
 
 // connect gives the command its three streams.
-func connect(command *process.Command, outputs [2]io.Writer) (*pipes, error) {
+func connect(command *process.Command, outputs [2]io.Writer) (pipes, error) {
 	if command.Stdin == nil {
 		input, err := emptyInput()
 		if err != nil {
@@ -30,34 +22,23 @@ func connect(command *process.Command, outputs [2]io.Writer) (*pipes, error) {
 		}
 		command.Stdin = input
 	}
-	p := &pipes{}
+	var p pipes
 	for _, output := range outputs {
-		from, to, err := os.Pipe()
+		pipe, err := process.NewPipe(output)
 		if err != nil {
 			p.drain()
 			return nil, err
 		}
-		p.ends = append(p.ends, to)
-		p.copying.Go(func() { copyAndClose(output, from) })
+		p = append(p, pipe)
 	}
-	command.Stdout = p.ends[0]
-	command.Stderr = p.ends[1]
+	command.Stdout = p[0].End
+	command.Stderr = p[1].End
 	return p, nil
 }
 
-// copyAndClose closes the program's stream if our own output is closed, as it would be without us.
-func copyAndClose(to io.Writer, from *os.File) {
-	defer from.Close()
-	buffer := buffers.Get().(*[bufferBytes]byte)
-	defer buffers.Put(buffer)
-	// The wrapper hides the file's own WriteTo, which would not use the buffer.
-	_, _ = io.CopyBuffer(to, struct{ io.Reader }{from}, buffer[:])
-}
-
 // drain waits until all that the program wrote has been read.
-func (p *pipes) drain() {
-	for _, end := range p.ends {
-		_ = end.Close() // nothing of ours was written to it
+func (p pipes) drain() {
+	for _, pipe := range p {
+		pipe.Drain()
 	}
-	p.copying.Wait()
 }
