@@ -60,7 +60,7 @@ func (d *Data) scoreGuess(train, rows []int32) map[string]float64 {
 		squares := 0.0
 		for _, row := range rows {
 			deviation := d.targets[row] - scale.Mean
-			squares += deviation * deviation
+			squares += float64(deviation * deviation)
 		}
 		rmse := math.Sqrt(squares / total)
 		return map[string]float64{"loss": (rmse / scale.Spread) * (rmse / scale.Spread), "rmse": rmse}

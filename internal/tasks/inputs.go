@@ -30,7 +30,8 @@ const (
 // A Scale standardizes a number as (x − Mean) / Spread. A Spread of 0 gives 0.
 type Scale struct{ Mean, Spread float64 }
 
-// moments sum up one input over the training rows.
+// moments sum up one input over the training rows. Products are converted before they are added,
+// or Go would fuse the two on arm64, and a last bit can decide the order of the inputs.
 type moments struct {
 	origin   float64 // the first value, subtracted from all so that a constant column has a spread of exactly 0
 	count    float64
@@ -46,8 +47,8 @@ func (m *moments) addNumber(x, position float64) {
 	x -= m.origin
 	m.count++
 	m.sum += x
-	m.squares += x * x
-	m.checksum += x * position
+	m.squares += float64(x * x)
+	m.checksum += float64(x * position)
 }
 
 // addOccurrence counts a row that has the category.
@@ -59,7 +60,7 @@ func (m *moments) addOccurrence(position float64) {
 // numberScale treats the rows in which the number is missing as holding the mean.
 func (m *moments) numberScale(rows int) Scale {
 	mean := m.sum / max(m.count, 1)
-	variance := max(0, m.squares-m.sum*mean) / float64(rows)
+	variance := max(0, m.squares-float64(m.sum*mean)) / float64(rows)
 	return Scale{Mean: m.origin + mean, Spread: math.Sqrt(variance)}
 }
 
@@ -157,7 +158,7 @@ func fitTarget(targets []float64, train []int32) Scale {
 	squares := 0.0
 	for _, row := range train {
 		deviation := targets[row] - mean
-		squares += deviation * deviation
+		squares += float64(deviation * deviation)
 	}
 	spread := math.Sqrt(squares / float64(len(train)))
 	return Scale{Mean: mean, Spread: cmp.Or(spread, 1)}
