@@ -62,6 +62,8 @@ type StillImproving struct {
 	To     float64
 	// Epochs is a longer training to try, or 0 if epochs is no parameter.
 	Epochs float64
+	// Updates is the same, for a sweep that counts those.
+	Updates float64
 }
 
 // Overfitted says that the winner ended well behind an earlier peak, while its training loss kept falling.

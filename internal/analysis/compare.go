@@ -12,10 +12,11 @@ import (
 // A Comparison sets each value of some parameters, at its own best config, beside the others.
 type Comparison struct {
 	*Block
-	By     []*Param
-	Epochs any     // that all its configs share, if that is a parameter
-	Target float64 // the value of the middle contender; NaN if none has a ranked config
-	Rows   []Contender
+	By      []*Param
+	Epochs  any     // that all its configs share, if that is a parameter
+	Updates any     // the same, for a built-in task that counts those
+	Target  float64 // the value of the middle contender; NaN if none has a ranked config
+	Rows    []Contender
 	// Findings say which parameters make no difference.
 	Findings []Advice
 }
@@ -56,6 +57,10 @@ func (b *Block) Compare(ctx context.Context, r *database.Reader, list string) ([
 		return nil, err
 	}
 	epochs := b.find("epochs")
+	countsUpdates := b.builtIn && epochs == nil
+	if countsUpdates {
+		epochs = b.find("updates")
+	}
 	if slices.Contains(by, epochs) {
 		epochs = nil
 	}
@@ -71,6 +76,10 @@ func (b *Block) Compare(ctx context.Context, r *database.Reader, list string) ([
 			continue
 		}
 		c := Comparison{Block: b, By: by, Epochs: length, Findings: noEffect}
+		if countsUpdates {
+			c.Epochs = nil
+			c.Updates = length
+		}
 		if err := c.fill(ctx, r, atMost(maxContenders, contenders)); err != nil {
 			return nil, err
 		}

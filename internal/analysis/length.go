@@ -62,7 +62,7 @@ func (b *Block) lengthAdvice(ctx context.Context, r *database.Reader, t *trend) 
 		Peak:     t.Mean[t.peak],
 		Final:    b.Configs[Winner].Value,
 		Sampled:  t.sampled,
-		BuiltIn:  b.builtIn,
+		BuiltIn:  b.builtIn && b.column("updates") == nil,
 	}}, nil
 }
 
@@ -74,7 +74,11 @@ func (b *Block) longerAdvice(t *trend) []Advice {
 		return nil
 	}
 	epochs, _ := b.column("epochs").value(Winner).(float64)
-	return []Advice{StillImproving{Metric: b.Metric, From: from, To: winner.Value, Epochs: 2 * epochs}}
+	advice := StillImproving{Metric: b.Metric, From: from, To: winner.Value, Epochs: 2 * epochs}
+	if updates, ok := b.column("updates").value(Winner).(float64); ok && b.builtIn {
+		advice.Updates = 2 * updates
+	}
+	return []Advice{advice}
 }
 
 // trendOf returns nil if the i-th config's curve is too short to have one, or joins the trainings of several folds.

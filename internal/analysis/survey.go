@@ -12,7 +12,7 @@ import (
 const nearby = 0.07
 
 // untuned are the numeric parameters that set the terms of a contest, so that a better value is not the aim.
-var untuned = []string{"epochs", "seed", "x0", "y0"}
+var untuned = []string{"epochs", "updates", "seed", "x0", "y0"}
 
 // A survey looks at one numeric parameter among the peers of a winner, be it of the block or of a group in it.
 // They are the configs with the same optimizer.

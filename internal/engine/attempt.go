@@ -84,14 +84,11 @@ func (a *Attempt) recordPoints(all []record.Series) {
 
 // countEpochs lets progress move within a run whose length is known.
 func (a *Attempt) countEpochs() {
-	if a.Problem.Metrics == nil {
+	if a.Problem.Epochs == nil {
 		return
 	}
-	epochs := a.Params.Float("epochs")
-	if epochs > 0 {
-		first := a.summarizer.Position(a.Problem.Metrics[0])
-		a.count(float64(a.summarizer.Series[first].Points()) / epochs)
-	}
+	first := a.summarizer.Position(a.Problem.Metrics[0])
+	a.count(float64(a.summarizer.Series[first].Points()) / float64(a.Problem.Epochs(a.Params)))
 }
 
 func (a *Attempt) count(share float64) {

@@ -45,6 +45,8 @@ type Problem struct {
 
 	// Metrics names what every epoch records, where that is known beforehand.
 	Metrics []string
+	// Epochs gives the length of a config's runs, where Metrics is set.
+	Epochs func(param.Values) int
 	// Baseline works out what always guessing scores. It is nil without data.
 	Baseline func() *record.Baseline
 	// StateBytes gives the memory of a paused run. It is nil if runs cannot pause.

@@ -163,5 +163,6 @@ func (s *Sweep) schedulerProblem(problem *Problem, reported []string) scheduler.
 		Objective:  s.Spec.Objectives[0],
 		Reported:   slices.Concat(problem.Metrics, reported),
 		StateBytes: problem.StateBytes,
+		Epochs:     problem.Epochs,
 	}
 }

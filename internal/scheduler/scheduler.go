@@ -46,6 +46,8 @@ type Problem struct {
 	Reported []string
 	// StateBytes gives the memory of a paused run. It is nil if runs cannot pause.
 	StateBytes func(param.Values) int
+	// Epochs gives the length of a config's runs, if they can pause.
+	Epochs func(param.Values) int
 }
 
 // New returns the scheduler for a sweep's [prune] table, which may be nil.

@@ -205,7 +205,10 @@ func TestTheBestRunOutlastsOthersThatReportAtOnce(t *testing.T) {
 func TestRoundsKeepTheBestShare(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		eta := rapid.IntRange(2, 4).Draw(t, "eta")
-		s := New(&sweepfile.Prune{First: 2, Eta: eta}, Problem{StateBytes: func(param.Values) int { return 1 }})
+		s := New(&sweepfile.Prune{First: 2, Eta: eta}, Problem{
+			StateBytes: func(param.Values) int { return 1 },
+			Epochs:     func(config param.Values) int { return config.Int("epochs") },
+		})
 		losses := rapid.SliceOfN(rapid.Float64Range(0, 1), 1, 20).Draw(t, "losses")
 		var configs []*record.Config
 		for i, loss := range losses {

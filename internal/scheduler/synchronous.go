@@ -18,6 +18,7 @@ type synchronous struct {
 	rule       rule
 	objective  objective.Objective
 	stateBytes func(param.Values) int
+	epochs     func(param.Values) int
 
 	curves sync.Map // by *record.Run, while it is under way
 }
@@ -27,6 +28,7 @@ func newSynchronous(rule rule, problem Problem) *synchronous {
 		rule:       rule,
 		objective:  problem.Objective.Resolve(problem.Reported),
 		stateBytes: problem.StateBytes,
+		epochs:     problem.Epochs,
 	}
 }
 
@@ -108,7 +110,7 @@ func (s *synchronous) Losers(contenders []*record.Config, round int) (losers, su
 	losses := map[*record.Config]float64{}
 	for _, config := range contenders {
 		loss, reached := meanLoss(config, round)
-		goesFurther := param.FromJSON(config.Params).Int("epochs") > s.rule.rung(round)
+		goesFurther := s.epochs(param.FromJSON(config.Params)) > s.rule.rung(round)
 		if reached && goesFurther {
 			ranked = append(ranked, config)
 			losses[config] = loss

@@ -31,9 +31,11 @@ type Condition struct {
 func parseEntries(root *table) []*Entry {
 	var entries []*Entry
 	params := root.table("params")
-	if root.has("epochs") {
-		params.refuse("is given twice", "epochs")
-		entries = append(entries, newEntry(root, "epochs", "epochs", nil))
+	for _, length := range []string{"epochs", "updates"} {
+		if root.has(length) {
+			params.refuse("is given twice", length)
+			entries = append(entries, newEntry(root, length, length, nil))
+		}
 	}
 	entries = appendEntries(entries, params, "", nil)
 	entries = appendConditional(entries, root.table("when"), "")

@@ -13,8 +13,8 @@ import (
 )
 
 var commonKeys = []string{
-	"name", "task", "method", "trials", "search_seed", "seeds", "epochs", "metric", "goal", "at", "require",
-	"params", "when", "data", "prune", "command", "slurm", "confirm", "configs", "budget",
+	"name", "task", "method", "trials", "search_seed", "seeds", "epochs", "updates", "metric", "goal", "at",
+	"require", "params", "when", "data", "prune", "command", "slurm", "confirm", "configs", "budget",
 }
 
 // Parse reads the text of a sweep file. The path gives the default name, and the folder that other paths start from.

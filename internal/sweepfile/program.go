@@ -108,6 +108,8 @@ func (s *Spec) parseProgram(root *table) {
 		root.failf("task", "with a command, task is one label")
 	case root.has("epochs"):
 		root.failf("epochs", "a command gets only what is under [params]; move epochs there")
+	case root.has("updates"):
+		root.failf("updates", "a command gets only what is under [params]; move updates there")
 	case root.has("data"):
 		root.failf("data", "[data] applies only to built-in tasks; a command reads its own")
 	}

@@ -98,6 +98,9 @@ func stillImproving(a analysis.StillImproving) string {
 	if a.Epochs > 0 {
 		change = fmt.Sprintf("Set epochs = %s.", Short(a.Epochs))
 	}
+	if a.Updates > 0 {
+		change = fmt.Sprintf("Set updates = %s.", Short(a.Updates))
+	}
 	return fmt.Sprintf("The winner was still improving at the end: %s went from %s to %s over the last quarter. %s",
 		a.Metric, Short(a.From), Short(a.To), change)
 }

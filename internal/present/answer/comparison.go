@@ -24,6 +24,9 @@ func Compared(c analysis.Comparison) Comparison {
 	if c.Epochs != nil {
 		title += ", " + scalar.Text(c.Epochs) + " epochs"
 	}
+	if c.Updates != nil {
+		title += ", " + scalar.Text(c.Updates) + " updates"
+	}
 	title += WithLimits(c.Block) + meanOfSeeds(c.Block)
 	return Comparison{Title: title, Table: contenders(c), Caveat: strings.Join(Caveats(c), " ")}
 }
@@ -69,7 +72,8 @@ func contenders(c analysis.Comparison) Table {
 	}
 	t.addScores(c.Metric, entries)
 	for _, name := range c.VaryingNames() {
-		if !c.IsBy(name) && name != "epochs" {
+		isInTitle := name == "epochs" || (name == "updates" && c.Updates != nil)
+		if !c.IsBy(name) && !isInTitle {
 			t.addColumn(name, func(row int) any { return paramCell(entries[row], name, configs[row][name]) })
 		}
 	}

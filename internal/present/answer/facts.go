@@ -24,7 +24,7 @@ func Facts(ctx context.Context, r *database.Reader, run *database.Run) (Table, e
 	add := func(name, text string) { facts.Rows = append(facts.Rows, []any{name, text}) }
 	for _, column := range run.Columns {
 		switch column {
-		case "id", "optimizer", "lr", "batch_size", "epochs", "loss", "val_loss", "purpose":
+		case "id", "optimizer", "lr", "batch_size", "epochs", "updates", "loss", "val_loss", "purpose":
 			// These are in the title, or among the parameters and final values.
 		case "params", "tags":
 			for name, literal := range scalar.Fields(run.Text(column)) {

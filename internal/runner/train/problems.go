@@ -130,6 +130,7 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 			problem.Baseline = func() *record.Baseline { return task.data.Baseline(problem.Seeds) }
 		}
 		problem.Metrics = task.epochMetrics
+		problem.Epochs = task.epochs
 		problem.StateBytes = task.checkpointBytes
 		problem.Repeatable = true
 		r.loaded[problem] = task
