@@ -68,7 +68,7 @@ func commonSteps(ctx context.Context, r *database.Reader, metric string, runs []
 func curveAt(ctx context.Context, r *database.Reader, metric string, runs, steps []int64) (Curve, error) {
 	var all []record.Series
 	for _, run := range runs {
-		series, err := seriesAt(ctx, r, run, metric, steps)
+		series, err := r.PointsAt(ctx, run, metric, steps)
 		if err != nil {
 			return Curve{}, err
 		}
@@ -154,22 +154,6 @@ func withoutExtremes(sample record.Series) record.Series {
 		}
 	}
 	return sample
-}
-
-// seriesAt returns a metric's points at some sorted steps. It reads all the others, but keeps none.
-func seriesAt(ctx context.Context, r *database.Reader, run int64, metric string, steps []int64) (record.Series, error) {
-	series := record.Series{Name: metric}
-	err := r.EachStep(ctx, run, []string{metric}, func(step int64, values []any) error {
-		for len(steps) > 0 && steps[0] < step {
-			steps = steps[1:]
-		}
-		if len(steps) > 0 && steps[0] == step {
-			series.Steps = append(series.Steps, step)
-			series.Values = append(series.Values, numberOf(values[0]))
-		}
-		return nil
-	})
-	return series, err
 }
 
 // meanCurve averages one series of each run.

@@ -13,6 +13,8 @@ type Progress struct {
 	Sweep string
 	// Records holds each config that was better than all those proposed before it.
 	Records []Record
+	// Tried holds every config, in the order in which they were proposed.
+	Tried []Record
 	// Steps and Seconds are what all its configs cost, whatever became of them.
 	Steps, Seconds float64
 }
@@ -59,9 +61,11 @@ func (b *Block) progressOf(sweep string, costs []database.Cost, indexes map[int6
 		}
 		p.Steps += cost.Steps
 		p.Seconds += cost.Seconds
+		tried := Record{Index: i, Steps: p.Steps, Seconds: p.Seconds}
+		p.Tried = append(p.Tried, tried)
 		if loss := b.Loss(b.Configs[i].Value); loss < best {
 			best = loss
-			p.Records = append(p.Records, Record{Index: i, Steps: p.Steps, Seconds: p.Seconds})
+			p.Records = append(p.Records, tried)
 		}
 	}
 	return p

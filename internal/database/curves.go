@@ -2,7 +2,6 @@ package database
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/sweep/sweep/internal/record"
@@ -142,39 +141,6 @@ func (db *DB) storeSamples(run int64, summary record.Summary) error {
 		}
 	}
 	return nil
-}
-
-// Envelope returns all points of a series if there are at most n. Otherwise it returns the lowest and the highest of
-// each of n/2 stretches, with the first and the last, so that a picture of it shows every spike.
-func (r *Reader) Envelope(ctx context.Context, run int64, metric string, n int) (record.Series, error) {
-	stats, err := r.conn.stats(run, metric)
-	if err != nil || stats.Points <= n {
-		return r.conn.series(ctx, run, metric)
-	}
-	starts, err := r.conn.spreadSteps(run, stats, max(n/2, 1))
-	if err != nil || len(starts) == 0 {
-		return record.Series{Name: metric}, err
-	}
-	steps := []int64{starts[0], stats.Last.Step}
-	for i, from := range starts {
-		to := int64(math.MaxInt64)
-		if i+1 < len(starts) {
-			to = starts[i+1] - 1
-		}
-		for _, extreme := range []string{"min", "max"} {
-			query := `SELECT step, ` + extreme + `(value) FROM ` + pointsOf(metric) + `
-				WHERE step BETWEEN ?3 AND ?4 AND ` + isFinite + ` HAVING step IS NOT NULL`
-			found, err := column[int64](r.conn, query, run, metric, from, to)
-			if err != nil {
-				return record.Series{}, err
-			}
-			steps = append(steps, found...)
-		}
-		if err := ctx.Err(); err != nil {
-			return record.Series{}, err
-		}
-	}
-	return r.conn.pointsAt(ctx, run, metric, steps)
 }
 
 // MetricNames returns the names of a run's series: the usual ones first, and then the rest in order.

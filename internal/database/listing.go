@@ -15,7 +15,7 @@ import (
 type Listing struct {
 	Filter
 	Columns string // SQL of ours, never the user's
-	// Sort is one of SortColumns, params.NAME or final.NAME. Anything else means id.
+	// Sort is one of SortColumns, params.NAME, final.NAME or tags.NAME. Anything else means id.
 	Sort          string
 	Descending    bool
 	Limit, Offset int // a Limit of 0 is none
@@ -39,7 +39,7 @@ func (l Listing) order() string {
 	}
 	value := column
 	switch {
-	case column == "params":
+	case column == "params", column == "tags":
 		value = byKey(column, key)
 	case column == "final":
 		value = "iif(status = 'completed', " + byKey(column, key) + ", NULL)"

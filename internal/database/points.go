@@ -87,6 +87,9 @@ func (w *pointWriter) deleteSeries(run int64, metric string) error {
 	if err := w.flush(); err != nil {
 		return err
 	}
+	if err := w.db.conn.exec(`DELETE FROM digest WHERE run_id = ? AND name = ?`, run, metric); err != nil {
+		return err
+	}
 	if !isUsual(metric) {
 		return w.db.conn.exec(`DELETE FROM point WHERE run_id = ? AND name = ?`, run, metric)
 	}
@@ -102,7 +105,7 @@ func (w *pointWriter) deleteAll(run int64) error {
 	if err := w.flush(); err != nil {
 		return err
 	}
-	for _, table := range []string{"step", "point", "series"} {
+	for _, table := range []string{"step", "point", "series", "digest"} {
 		if err := w.db.conn.exec(`DELETE FROM `+table+` WHERE run_id = ?`, run); err != nil {
 			return err
 		}

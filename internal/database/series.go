@@ -50,7 +50,8 @@ func (c *conn) accumulate(run int64, series record.Stats, accumulator *record.Ac
 // A runSeries is the series of one run that is being written to.
 type runSeries struct {
 	record.Summarizer
-	changed []int // the positions of those whose rows must be written, each perhaps many times
+	changed    []int        // the positions of those whose rows must be written, each perhaps many times
+	undigested []undigested // by position
 }
 
 // loadSeries reads all of a run's stored points.
@@ -61,18 +62,22 @@ func (c *conn) loadSeries(run int64) (*runSeries, error) {
 	}
 	all := &runSeries{}
 	for _, stats := range stored {
-		if err := c.accumulate(run, stats, all.change(stats.Name)); err != nil {
+		position := all.change(stats.Name)
+		if err := c.accumulate(run, stats, &all.Series[position]); err != nil {
 			return nil, err
 		}
 	}
 	return all, nil
 }
 
-// change returns a series, which is new if need be, and notes that its row must be written.
-func (s *runSeries) change(name string) *record.Accumulator {
+// change returns the position of a series, which is new if need be, and notes that its row must be written.
+func (s *runSeries) change(name string) int {
 	position := s.Position(name)
+	if position == len(s.undigested) {
+		s.undigested = append(s.undigested, undigested{})
+	}
 	s.changed = append(s.changed, position)
-	return &s.Series[position]
+	return position
 }
 
 // repair reads again each series whose points came out of order. The points must have been flushed.
@@ -82,7 +87,8 @@ func (s *runSeries) repair(c *conn, run int64) error {
 			continue
 		}
 		stats := s.Series[i].Stats()
-		if err := c.accumulate(run, stats, s.change(stats.Name)); err != nil {
+		s.change(stats.Name)
+		if err := c.accumulate(run, stats, &s.Series[i]); err != nil {
 			return err
 		}
 	}

@@ -136,7 +136,7 @@ func (b *batch) add(run *activeRun, event *record.Event) error {
 	}
 	run.series.Expect(len(event.Series))
 	for _, series := range event.Series {
-		run.series.change(series.Name).Add(series)
+		run.series.take(series)
 	}
 	if event.End != nil {
 		run.end = event.End
@@ -203,6 +203,9 @@ func (db *DB) writeProgress(run *activeRun) error {
 		if err := run.series.repair(db.conn, run.id); err != nil {
 			return err
 		}
+	}
+	if err := db.writeDigests(run.id, run.series, run.end != nil); err != nil {
+		return err
 	}
 	return db.writeSeries(run.id, run.series)
 }

@@ -45,6 +45,9 @@ func NewAccumulator(name string) *Accumulator {
 	return &Accumulator{name: name, current: fold{last: noPoint, min: noPoint, max: noPoint}}
 }
 
+// Name is that of the series.
+func (a *Accumulator) Name() string { return a.name }
+
 // Points is the number of different steps so far.
 func (a *Accumulator) Points() int { return a.points }
 

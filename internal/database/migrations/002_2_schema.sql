@@ -176,6 +176,17 @@ CREATE TABLE point (
     PRIMARY KEY (run_id, name, step)
 ) WITHOUT ROWID;
 
+-- Derived, for long series only: the extremes and means of a chunk of rows, at several levels of detail.
+CREATE TABLE digest (
+    run_id     INTEGER NOT NULL REFERENCES run ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
+    name       TEXT NOT NULL,
+    detail     INTEGER NOT NULL, -- the most digests that the row holds
+    last_step  INTEGER NOT NULL,
+    first_step INTEGER NOT NULL,
+    digests    BLOB,
+    PRIMARY KEY (run_id, name, detail, last_step)
+) WITHOUT ROWID;
+
 CREATE INDEX config_of_problem ON config (problem_id);
 CREATE INDEX config_by_signature ON config (signature) WHERE signature IS NOT NULL;
 CREATE UNIQUE INDEX run_of_config ON run (config_id, seed);
