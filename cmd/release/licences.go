@@ -1,0 +1,91 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// licencesName is the file that goes with a binary, since most of what is in one may only be passed on with its notice.
+const licencesName = "LICENSES.txt"
+
+// A part is something that is linked into the binary, with the folder that holds its licence.
+type part struct{ name, folder string }
+
+var licenceFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|copyright|notice)`)
+
+// licencesOf returns the project's own licence, followed by those of all else in the target's binary.
+func licencesOf(t target) ([]byte, error) {
+	parts, err := partsOf(t)
+	if err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	for _, p := range parts {
+		entries, err := os.ReadDir(p.folder)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if entry.IsDir() || !licenceFile.MatchString(entry.Name()) {
+				continue
+			}
+			licence, err := os.ReadFile(filepath.Join(p.folder, entry.Name()))
+			if err != nil {
+				return nil, err
+			}
+			fmt.Fprintf(&text, "==== %s: %s\n\n%s\n", p.name, entry.Name(), licence)
+		}
+	}
+	credits, err := os.ReadFile("internal/tasks/data/README.md")
+	fmt.Fprintf(&text, "==== The built-in data sets\n\n%s", credits)
+	return text.Bytes(), err
+}
+
+func partsOf(t target) ([]part, error) {
+	goRoot, err := t.goCommand("env", "GOROOT").Output()
+	if err != nil {
+		return nil, err
+	}
+	parts := []part{{name: "sweep", folder: "."}, {name: "Go", folder: strings.TrimSpace(string(goRoot))}}
+
+	modules, err := listPackages(t, `{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(modules)
+	for _, module := range slices.Compact(modules) {
+		name, folder, _ := strings.Cut(module, " ")
+		parts = append(parts, part{name: name, folder: folder})
+	}
+
+	library, isLinked := cLibraries[t.system]
+	if !isLinked {
+		return parts, nil
+	}
+	folder, err := zigLibraryFolder()
+	return append(parts, part{name: library, folder: filepath.Join(folder, "libc", library)}), err
+}
+
+// cLibraries holds the C library that zig links into the binary. macOS has its own.
+var cLibraries = map[string]string{"linux": "musl", "windows": "mingw"}
+
+// zigLibraryField matches both the JSON of `zig env` before version 0.15 and what it prints since.
+var zigLibraryField = regexp.MustCompile(`lib_dir"?\s*[:=]\s*"(.+)"`)
+
+func zigLibraryFolder() (string, error) {
+	settings, err := exec.Command("zig", "env").Output()
+	if err != nil {
+		return "", err
+	}
+	match := zigLibraryField.FindSubmatch(settings)
+	if match == nil {
+		return "", fmt.Errorf("`zig env` names no lib_dir:\n%s", settings)
+	}
+	return string(match[1]), nil
+}
