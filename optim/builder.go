@@ -19,10 +19,12 @@ func (c Coefficient) At(i int) float32 { return c[i%len(c)] }
 type Builder struct {
 	optimizer *Optimizer
 	rule      Rule
+	params    []param.Def // the rule's, with those that its choices open
 	configs   []param.Values
 	lanes     int
-	descent   Coefficient // minus the scheduled rate
-	err       error       // a mistake of the rule's
+	descent   Coefficient          // minus the scheduled rate
+	arrays    map[string][]float32 // by the names that they have in equations
+	err       error                // a mistake of the rule's
 }
 
 // State returns a new array with one number for each weight, all zero at first. See [Chunk.Of].
@@ -37,11 +39,15 @@ func (b *Builder) Rate() Coefficient { return b.product(b.descent, b.constant(-1
 
 // Param returns one of the rule's numeric parameters. For a word or a truth value, use Fixed.
 func (b *Builder) Param(name string) Coefficient {
-	matches := func(def param.Def) bool { return def.Name == name && isNumeric(def) }
-	if !slices.ContainsFunc(b.rule.Params, matches) && !slices.ContainsFunc(param.Flatten(b.rule.Params), matches) {
+	if !b.hasNumber(name) {
 		b.err = fmt.Errorf("rule %s reads %q, which is none of its numeric parameters", b.rule.Name, name)
 	}
 	return b.Fixed(func(config param.Values) float64 { return config.Float(name) })
+}
+
+// hasNumber reports whether the rule has a numeric parameter of that name.
+func (b *Builder) hasNumber(name string) bool {
+	return slices.ContainsFunc(b.params, func(def param.Def) bool { return def.Name == name && isNumeric(def) })
 }
 
 // Fixed returns a coefficient that is worked out once from each config.
@@ -90,21 +96,21 @@ func (b *Builder) product(x, y Coefficient) Coefficient {
 	return c
 }
 
-// averageWeights returns the weights of the old and the new value in a moving average: a parameter, and 1 minus it.
-func (b *Builder) averageWeights(name string) (old, fresh Coefficient) {
-	fresh = b.Fixed(func(config param.Values) float64 { return 1 - config.Float(name) })
-	return b.Param(name), fresh
+// namedState returns new state that equations know by a name, even those that only read it.
+func (b *Builder) namedState(name string) []float32 {
+	b.arrays[name] = b.State()
+	return b.arrays[name]
 }
 
-// eps returns the terms that go inside and outside the root. In each lane one of them is zero.
-func (b *Builder) eps() (inside, outside Coefficient) {
-	term := func(isInside bool) Coefficient {
-		return b.Fixed(func(config param.Values) float64 {
-			if config.Bool("eps_inside") != isInside {
-				return 0
-			}
-			return config.Float("eps")
-		})
-	}
-	return term(true), term(false)
+// stateFromWeights is namedState that starts as a copy of the weights.
+func (b *Builder) stateFromWeights(name string) []float32 {
+	state := b.namedState(name)
+	b.optimizer.startAsWeights = append(b.optimizer.startAsWeights, state)
+	return state
+}
+
+// scalarState has checkpoints keep a coefficient that the update itself changes, and returns it.
+func (b *Builder) scalarState(c Coefficient) Coefficient {
+	b.optimizer.scalars = append(b.optimizer.scalars, c)
+	return c
 }

@@ -3,32 +3,23 @@ package optim
 import (
 	"math"
 
-	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/param"
 )
 
-// nadam (Dozat, 2016), with PyTorch's momentum schedule μ(t) and its product P = μ(1)···μ(t):
-//
-//	u = μ(t+1)·m/(1 − P·μ(t+1)) + (1−μ(t))·g/(1−P)
-//	w -= lr·u / (sqrt(s/(1−beta2^t)) + eps)
+// nadam (Dozat, 2016) has PyTorch's momentum schedule μ(t), and its product P = μ(1)···μ(t).
 var nadam = Rule{
 	Name:   "nadam",
 	Help:   "adam with Nesterov's look-ahead",
 	Params: momentParams,
 	Build: func(b *Builder) Update {
-		updateMoments := moments(b)
 		ofMean := nadamCoefficient(b, func(_, nextMu, product float64) float64 {
 			return nextMu / (1 - float64(product*nextMu)) // the conversion keeps Go from fusing on arm64
 		})
 		ofGradient := nadamCoefficient(b, func(mu, _, product float64) float64 { return (1 - mu) / (1 - product) })
-		correction2 := b.biasCorrection("beta2")
-		inside, outside := b.eps()
-		return func(c Chunk) {
-			m, s := updateMoments(c)
-			u := c.Gradient
-			vec.Mix(u, ofMean, m, ofGradient, c.Gradient)
-			vec.AddOverRoot(c.Weights, b.descent, u, correction2, s, inside, outside)
-		}
+		return b.Equations(moments+`
+			u = ofMean*m + ofGradient*g
+			w -= lr * (u/(sqrt(unbias(beta2)*s) + eps))
+		`, Terms{"ofMean": ofMean, "ofGradient": ofGradient})
 	},
 }
 

@@ -16,6 +16,11 @@ var weightDecayParam = param.Def{
 
 var epsInsideParam = param.Def{Name: "eps_inside", Help: "use sqrt(s + eps) for sqrt(s) + eps", Default: false}
 
+var (
+	beta1Param = averageParam("beta1", "the mean gradient", 0.9)
+	beta2Param = averageParam("beta2", "the mean square", 0.999)
+)
+
 func rateParam(value float64) param.Def {
 	return param.Def{Name: "lr", Help: "learning rate", Default: value, Numbers: param.NonNegative}
 }

@@ -3,7 +3,6 @@ package optim
 import (
 	"math"
 
-	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/param"
 )
 
@@ -11,29 +10,23 @@ import (
 //
 //	R = 2/(1−beta2) − 1
 //	r = R − 2t·beta2^t/(1−beta2^t)
-//	u = m/(1−beta1^t)
-//	if r > 5: u *= sqrt((r−4)(r−2)R / ((R−4)(R−2)r))·sqrt(1−beta2^t) / (sqrt(s) + eps)
-//	w -= lr·u
+//	rectifier = sqrt((r−4)(r−2)R / ((R−4)(R−2)r))·sqrt(1−beta2^t)
+//
+// Until then, the rectifier and the divisor are 1.
 var radam = Rule{
 	Name:   "radam",
 	Help:   "adam that warms itself up",
 	Params: momentParams,
 	Build: func(b *Builder) Update {
-		updateMoments := moments(b)
-		// The divisor is sqrt(ofSquares·s) + outside, which is 1 in the early steps.
-		ofSquares := radamCoefficient(b, 0, func(_, _ float64) float64 { return 1 })
-		outside := radamCoefficient(b, 1, func(_, eps float64) float64 { return eps })
-		rectifier := radamCoefficient(b, 1, func(rectifier, _ float64) float64 { return rectifier })
-		descent := b.product(b.product(b.descent, rectifier), b.biasCorrection("beta1"))
-		zero := b.constant(0)
-		return func(c Chunk) {
-			m, s := updateMoments(c)
-			vec.AddOverRoot(c.Weights, descent, m, ofSquares, s, zero, outside)
-		}
+		return b.Equations(moments+`w -= lr*rectifier*unbias(beta1) * (m/(sqrt(ofSquares*s) + floor))`, Terms{
+			"rectifier": radamCoefficient(b, 1, func(rectifier, _ float64) float64 { return rectifier }),
+			"ofSquares": radamCoefficient(b, 0, func(_, _ float64) float64 { return 1 }),
+			"floor":     radamCoefficient(b, 1, func(_, eps float64) float64 { return eps }),
+		})
 	},
 }
 
-// radamCoefficient returns early while r ≤ 5, and after that a function of eps and of the two roots that multiply u.
+// radamCoefficient returns early while r ≤ 5, and after that a function of eps and of the rectifier.
 func radamCoefficient(b *Builder, early float64, later func(rectifier, eps float64) float64) Coefficient {
 	start := func(config param.Values) sequence {
 		eps := config.Float("eps")

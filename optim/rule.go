@@ -24,10 +24,16 @@ type Rule struct {
 	Build func(*Builder) Update
 }
 
+// equations returns the Build of a rule that needs nothing else.
+func equations(text string) func(*Builder) Update {
+	return func(b *Builder) Update { return b.Equations(text, nil) }
+}
+
 // An Update changes a chunk of weights. Each step calls it once for every chunk.
 //
 // Neighbouring weights may belong to different configs, so it must treat each weight on its own: no sums or
-// norms across a chunk. Whatever it remembers must be in arrays from [Builder.State], which a checkpoint saves.
+// norms across a chunk, except by way of [Builder.Layers]. Whatever it remembers must be in arrays from
+// [Builder.State], which a checkpoint saves.
 type Update func(Chunk)
 
 // A Chunk is a stretch of the weights, with their gradient.
@@ -43,6 +49,7 @@ func (c Chunk) Of(state []float32) []float32 { return state[c.offset : c.offset+
 
 var builtInRules = withCommonParams(
 	sgd, momentum, nag, adagrad, adadelta, rmsprop, adam, adamw, amsgrad, nadam, radam, lion,
+	scheduleFree, prodigy, muon,
 )
 
 // Params declares every built-in rule and every schedule, with their parameters.
@@ -68,7 +75,8 @@ func tryBuild(rule Rule) error {
 	if err != nil {
 		return err
 	}
-	_, err = build(rule, []param.Values{config}, 1, Length{})
+	layers, size := networkLayers([]int{1, 1}, 1)
+	_, err = build(rule, []param.Values{config}, size, layers, Length{})
 	return err
 }
 

@@ -17,6 +17,7 @@ var scheduleParams = []param.Def{
 			{Name: "linear", Help: "a straight line from lr to lr_min", Params: []param.Def{minRateParam}},
 			{Name: "cosine", Help: "half a cosine from lr to lr_min", Params: []param.Def{minRateParam}},
 			{Name: "step", Help: "lr·decay^floor(epoch / decay_every)", Params: stepParams},
+			{Name: "wsd", Help: "warm up, hold lr, then a straight line to lr_min", Params: wsdParams},
 		},
 	},
 	{
@@ -34,14 +35,24 @@ var stepParams = []param.Def{
 	{Name: "decay_every", Help: "epochs between drops", Default: 1.0, Numbers: param.Integers(1, 1e9)},
 }
 
+var wsdParams = []param.Def{
+	minRateParam,
+	{
+		Name:    "decay_share",
+		Help:    "last part of training, in which the rate falls",
+		Default: 0.2,
+		Numbers: param.Interval{Max: 1, OpenMin: true},
+	},
+}
+
 // scheduledDescent returns minus the rate of the current step.
 func (b *Builder) scheduledDescent(length Length) Coefficient {
 	descent := b.Fixed(func(config param.Values) float64 { return -config.Float("lr") })
 	if !slices.ContainsFunc(b.configs, rateChanges) {
 		return descent
 	}
-	shares := b.follow(length.schedule, "schedule", "decay", "decay_every")
-	warmups := b.follow(warmup, "warmup")
+	shares := b.follow(length.schedule, "schedule", "decay", "decay_every", "decay_share")
+	warmups := b.follow(length.warmup, "warmup")
 	first := make([]float64, b.lanes)
 	last := make([]float64, b.lanes)
 	for lane := range b.lanes {
@@ -69,6 +80,9 @@ func (l Length) schedule(config param.Values) sequence {
 		return func(t int) float64 { return 1 - l.progress(t) }
 	case "cosine":
 		return func(t int) float64 { return (1 + math.Cos(math.Pi*l.progress(t))) / 2 }
+	case "wsd":
+		decayShare := config.Float("decay_share")
+		return func(t int) float64 { return min(1, (1-l.progress(t))/decayShare) }
 	case "step":
 		return stepDecay(config.Float("decay"), config.Int("decay_every")*l.StepsPerEpoch)
 	}
@@ -92,7 +106,16 @@ func stepDecay(decay float64, stepsPerDrop int) sequence {
 }
 
 // warmup returns the factor that rises in a straight line to 1.
-func warmup(config param.Values) sequence {
-	steps := max(1, config.Float("warmup"))
+func (l Length) warmup(config param.Values) sequence {
+	steps := config.Float("warmup")
+	if warmsUpByShare(config) {
+		steps *= float64(l.steps())
+	}
+	steps = max(1, steps)
 	return func(t int) float64 { return min(1, float64(t)/steps) }
+}
+
+func warmsUpByShare(config param.Values) bool {
+	warmup := config.Float("warmup")
+	return 0 < warmup && warmup < 1
 }

@@ -18,7 +18,7 @@ type laneSequences struct {
 func (s laneSequences) at(lane int) float64 { return s.values[s.groupOf[lane]] }
 
 // maxDependencies is the most parameters that a sequence can depend on.
-const maxDependencies = 3
+const maxDependencies = 4
 
 // follow starts the sequences, which depend only on the named parameters, and advances them before each step.
 func (b *Builder) follow(start func(param.Values) sequence, dependencies ...string) laneSequences {

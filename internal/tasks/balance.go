@@ -20,9 +20,9 @@ func (t *Task) OptionalParams() []param.Def {
 		return []param.Def{Updates, Noise}
 	}
 	if t.target == numericTarget {
-		return []param.Def{Updates}
+		return append([]param.Def{Updates}, t.optional...)
 	}
-	return []param.Def{Updates, ClassWeight}
+	return append([]param.Def{Updates, ClassWeight}, t.optional...)
 }
 
 // balancedWeights returns rows / (classes · rows of the class) for each class that the training rows have.

@@ -18,6 +18,9 @@ func (n *network) Train(ctx context.Context, epoch int, step func(weights, gradi
 	if 0 < updatesLeft && updatesLeft < n.StepsPerEpoch() {
 		n.rowOrder = n.rowOrder[:updatesLeft*batchSize]
 	}
+	if n.dropout != nil {
+		n.dropout.source = newSource(n.split.Seed, dropoutStream+uint64(epoch))
+	}
 
 	n.trainingMeans = n.startMeans(min(batchSize, chunkRows), n.trainingLoss, nil)
 	for batch := range slices.Chunk(n.rowOrder, batchSize) {
@@ -52,7 +55,7 @@ func (n *network) computeGradient(ctx context.Context, batch []int32, means *run
 			return err
 		}
 		chunk := batch[from:min(from+chunkRows, len(batch))]
-		n.forward(chunk)
+		n.forward(chunk, inTraining)
 		n.loss.train(len(chunk)*n.lanes, scale)
 		if n.classWeights != nil {
 			n.weighDerivatives(chunk)
@@ -85,7 +88,7 @@ func (n *network) evaluate(ctx context.Context, rows []int32) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		n.forward(chunk)
+		n.forward(chunk, inEvaluation)
 		if n.rankCounters != nil {
 			n.rankNegatives(chunk)
 		}

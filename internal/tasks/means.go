@@ -59,9 +59,8 @@ func (m *runningMeans) flush() {
 
 // sumOfRows plans the product that adds up the first rows of some running sums, into n.laneSums.
 func (n *network) sumOfRows(sums []float32, rows int) *vec.Product {
-	ones := vec.Matrix{Data: []float32{1}, Rows: 1, Cols: rows, Lanes: 1} // its steps are 0, so it repeats the 1
 	column := vec.Matrix{Data: sums, Rows: rows, Cols: 1, RowStep: n.lanes, ColStep: 1, Lanes: n.lanes}
-	return vec.NewProduct(n.laneSums, ones, column)
+	return vec.NewProduct(n.laneSums, vec.Ones(rows), column)
 }
 
 // addLaneSums runs a product from sumOfRows, and adds its result to totals.

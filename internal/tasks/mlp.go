@@ -13,22 +13,26 @@ var mlpParams = slices.Concat(batchParams, []param.Def{
 	{Name: "layers", Help: "hidden layers", Default: 1.0, Numbers: param.Integers(1, 100)},
 })
 
+var mlpOptionalParams = []param.Def{activationParam, Dropout}
+
 var mlp = &Task{
-	Name:    "mlp",
-	Help:    "a ReLU network for classes, by cross-entropy",
-	Params:  mlpParams,
-	Data:    "digits",
-	target:  multiclassTarget,
-	newLoss: newCrossEntropy,
+	Name:     "mlp",
+	Help:     "a dense network for classes, by cross-entropy",
+	Params:   mlpParams,
+	optional: mlpOptionalParams,
+	Data:     "digits",
+	target:   multiclassTarget,
+	newLoss:  newCrossEntropy,
 }
 
 var mlpRegression = &Task{
-	Name:    "mlp-regression",
-	Help:    "a ReLU network for a number, by mean squared error",
-	Params:  mlpParams,
-	Data:    "friedman",
-	target:  numericTarget,
-	newLoss: newSquaredError,
+	Name:     "mlp-regression",
+	Help:     "a dense network for a number, by mean squared error",
+	Params:   mlpParams,
+	optional: mlpOptionalParams,
+	Data:     "friedman",
+	target:   numericTarget,
+	newLoss:  newSquaredError,
 }
 
 // drawWeights starts every lane from the same weights, uniform in ±1/sqrt(inputs). Biases, in row 0, stay zero.

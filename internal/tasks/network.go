@@ -5,13 +5,22 @@ import "github.com/sweep/sweep/internal/maths/vec"
 // chunkRows is the most rows that pass through a network at once. Larger batches add up their gradients.
 const chunkRows = 64
 
-// A network is an affine model with any number of hidden ReLU layers before it.
+// Dropout acts only in training.
+const (
+	inTraining   = true
+	inEvaluation = false
+)
+
+// A network is an affine model with any number of hidden layers before it.
 // With one lane, registers run across a layer's units, and otherwise across runs; the numbers are the same.
 type network struct {
 	task  *Task
 	split *Split
 	shape Shape
 	lanes int
+
+	activation *Activation
+	dropout    *dropout // nil if no run drops units
 
 	layout   Layout
 	weights  []float32
@@ -21,6 +30,7 @@ type network struct {
 	inputs      vec.Matrix   // a 1 for the bias, then the inputs; shared by all lanes
 	activations []vec.Matrix // by hidden layer
 	deltas      []vec.Matrix // the loss's derivatives with respect to the activations
+	slopes      [][]float32  // of the activation, laid out alike; nil for ReLU
 	rowLabels   []float32    // one for each row, before they are copied to every lane
 	lossBuffers
 
@@ -50,7 +60,8 @@ func newNetwork(task *Task, split *Split, shape Shape, lanes int) *network {
 		split:        split,
 		shape:        shape,
 		lanes:        lanes,
-		layout:       newLayout(len(split.Inputs), task.layerUnits(split.Data, shape), lanes),
+		activation:   ActivationOf(shape),
+		layout:       vec.NewLayout(len(split.Inputs), task.layerUnits(split.Data, shape), lanes),
 		trainingLoss: make([]float64, lanes),
 		heldOutLoss:  make([]float64, lanes),
 		heldOutScore: make([]float64, lanes),
@@ -64,7 +75,7 @@ func newNetwork(task *Task, split *Split, shape Shape, lanes int) *network {
 		n.classWeights = split.balancedWeights()
 	}
 	if shape.Layers > 0 {
-		drawWeights(n.layout.views(n.weights), split.Seed)
+		drawWeights(n.layout.Views(n.weights), split.Seed)
 	}
 	return n
 }
@@ -76,7 +87,7 @@ func (n *network) outputLayer() vec.Matrix { return n.layout[len(n.layout)-1] }
 
 func (n *network) allocateWeights() {
 	const overreadRows = 8 // a product that transposes a layer reads up to this far past its end
-	size := n.layout.size()
+	size := n.layout.Size()
 	n.weights = vec.New(size + overreadRows*n.outputLayer().RowStep)[:size]
 	n.gradient = vec.New(size)
 }
@@ -86,11 +97,12 @@ func (n *network) allocateActivations() {
 	columns := n.firstUnit() + n.shape.Hidden
 	for range n.shape.Layers {
 		activations := vec.NewMatrix(chunkRows, columns, n.lanes)
-		for row := range chunkRows {
-			vec.Fill(activations.At(row, n.firstUnit()-1), 1)
-		}
+		n.setBiasInputs(&activations, chunkRows)
 		n.activations = append(n.activations, activations)
 		n.deltas = append(n.deltas, vec.NewMatrix(chunkRows, columns, n.lanes))
+		if n.activation.apply != nil {
+			n.slopes = append(n.slopes, vec.New(len(activations.Data)))
+		}
 	}
 }
 
@@ -129,9 +141,9 @@ func (n *network) plan(rows int) *chunkPlan {
 
 func (n *network) newPlan(rows int) *chunkPlan {
 	plan := &chunkPlan{sumLosses: n.sumOfRows(n.losses, rows), sumHits: n.sumOfRows(n.hits, rows)}
-	gradients := n.layout.views(n.gradient)
+	gradients := n.layout.Views(n.gradient)
 	paddedWeights := n.weights[:cap(n.weights)]
-	for layer, weights := range n.layout.views(paddedWeights) {
+	for layer, weights := range n.layout.Views(paddedWeights) {
 		inputs := n.layerInputs(layer, rows)
 		outputs, deltas := n.layerOutputs(layer, rows)
 		plan.forward = append(plan.forward, vec.NewProduct(outputs, inputs, weights))
@@ -165,7 +177,7 @@ func (n *network) layerOutputs(layer, rows int) (outputs, deltas vec.Matrix) {
 }
 
 // forward computes the outputs for a chunk of rows.
-func (n *network) forward(rows []int32) {
+func (n *network) forward(rows []int32, isTraining bool) {
 	n.split.gather(n.inputs, n.rowLabels, rows)
 	if n.lanes > 1 {
 		vec.Spread(n.labels, n.rowLabels[:len(rows)], n.lanes)
@@ -173,8 +185,7 @@ func (n *network) forward(rows []int32) {
 	for layer, product := range n.plan(len(rows)).forward {
 		product.Run()
 		if layer < len(n.activations) {
-			activations := &n.activations[layer]
-			vec.Rectify(activations.Data[:len(rows)*activations.RowStep])
+			n.activate(layer, len(rows), isTraining)
 		}
 	}
 }
@@ -190,8 +201,7 @@ func (n *network) backward(rows int, accumulate bool) {
 		}
 		if layer > 0 {
 			plan.backward[layer-1].Run()
-			deltas := &n.deltas[layer-1]
-			vec.KeepActive(deltas.Data[:rows*deltas.RowStep], n.activations[layer-1].Data)
+			n.passBack(layer-1, rows)
 		}
 	}
 }

@@ -12,6 +12,8 @@ const (
 	validationStream
 	weightStream
 	orderStream // plus the epoch
+
+	dropoutStream = 1 << 33 // plus the epoch
 )
 
 func newSource(seed int64, stream uint64) *rand.PCG {

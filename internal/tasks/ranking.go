@@ -140,7 +140,7 @@ func (n *network) rankPositives(ctx context.Context, rows []int32) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		n.forward(chunk)
+		n.forward(chunk, inEvaluation)
 		for lane := range n.rankCounters {
 			counter := &n.rankCounters[lane]
 			for i := range chunk {

@@ -19,8 +19,9 @@ type Task struct {
 	// Surface is nil for a task on data.
 	Surface *Surface
 
-	target  targetKind
-	newLoss func(lossBuffers) lossFunction
+	target   targetKind
+	newLoss  func(lossBuffers) lossFunction
+	optional []param.Def // beside those of every task with its target
 }
 
 // A targetKind says what a task predicts.
@@ -76,6 +77,9 @@ var batchParams = []param.Def{
 	{Name: "shuffle", Help: "draw a new order of rows each epoch", Default: true},
 }
 
+// A Layout says where each run's weights lie.
+type Layout = vec.Layout
+
 // A Model is a task made ready for some runs. Methods that return numbers give one slice for each metric,
 // with one number for each lane, valid until the next call.
 type Model interface {
@@ -107,6 +111,7 @@ func (t *Task) New(split *Split, seed int64, configs []param.Values) Model {
 		lanes = vec.Lanes(len(configs))
 	}
 	n := newNetwork(t, split, ShapeOf(configs[0]), lanes)
+	n.dropout = n.newDropout(configs)
 	if split.ranking.recorded {
 		n.recordRanking(len(configs))
 	}
@@ -115,23 +120,25 @@ func (t *Task) New(split *Split, seed int64, configs []param.Values) Model {
 
 // A Shape holds the parameters that runs must share to train in one Model.
 type Shape struct {
-	Batch    int // 0 for a full batch
-	Updates  int // 0 if every epoch is whole
-	Hidden   int
-	Layers   int
-	Shuffle  bool
-	Balanced bool // its classes
+	Batch      int // 0 for a full batch
+	Updates    int // 0 if every epoch is whole
+	Hidden     int
+	Layers     int
+	Activation string // "" for the default
+	Shuffle    bool
+	Balanced   bool // its classes
 }
 
 // ShapeOf returns a config's shape.
 func ShapeOf(config param.Values) Shape {
 	return Shape{
-		Batch:    config.Int("batch_size"),
-		Updates:  config.Int(Updates.Name),
-		Hidden:   config.Int("hidden"),
-		Layers:   config.Int("layers"),
-		Shuffle:  config.Bool("shuffle"),
-		Balanced: config.String(ClassWeight.Name) == "balanced",
+		Batch:      config.Int("batch_size"),
+		Updates:    config.Int(Updates.Name),
+		Hidden:     config.Int("hidden"),
+		Layers:     config.Int("layers"),
+		Activation: config.String(activationParam.Name),
+		Shuffle:    config.Bool("shuffle"),
+		Balanced:   config.String(ClassWeight.Name) == "balanced",
 	}
 }
 

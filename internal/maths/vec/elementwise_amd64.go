@@ -4,6 +4,44 @@
 
 package vec
 
+// Add sets dst = x + y.
+func Add(dst []float32, x []float32, y []float32) {
+	n, period := len(dst), line
+	if n == 0 {
+		return
+	}
+	_ = x[n-1]
+	_ = y[n-1]
+	if inUse == AVX512 {
+		addAVX512(&dst[0], &x[0], &y[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		addAVX2(&dst[0], &x[0], &y[0], n, period)
+		return
+	}
+	addPortable(dst, x, y)
+}
+
+// Sub sets dst = x − y.
+func Sub(dst []float32, x []float32, y []float32) {
+	n, period := len(dst), line
+	if n == 0 {
+		return
+	}
+	_ = x[n-1]
+	_ = y[n-1]
+	if inUse == AVX512 {
+		subAVX512(&dst[0], &x[0], &y[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		subAVX2(&dst[0], &x[0], &y[0], n, period)
+		return
+	}
+	subPortable(dst, x, y)
+}
+
 // Mul sets dst = x·y.
 func Mul(dst []float32, x []float32, y []float32) {
 	n, period := len(dst), line
@@ -21,6 +59,99 @@ func Mul(dst []float32, x []float32, y []float32) {
 		return
 	}
 	mulPortable(dst, x, y)
+}
+
+// Div sets dst = x / y.
+func Div(dst []float32, x []float32, y []float32) {
+	n, period := len(dst), line
+	if n == 0 {
+		return
+	}
+	_ = x[n-1]
+	_ = y[n-1]
+	if inUse == AVX512 {
+		divAVX512(&dst[0], &x[0], &y[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		divAVX2(&dst[0], &x[0], &y[0], n, period)
+		return
+	}
+	divPortable(dst, x, y)
+}
+
+// Sqrt sets dst to the square root of x.
+func Sqrt(dst []float32, x []float32) {
+	n, period := len(dst), line
+	if n == 0 {
+		return
+	}
+	_ = x[n-1]
+	if inUse == AVX512 {
+		sqrtAVX512(&dst[0], &x[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		sqrtAVX2(&dst[0], &x[0], n, period)
+		return
+	}
+	sqrtPortable(dst, x)
+}
+
+// Abs sets dst to |x|.
+func Abs(dst []float32, x []float32) {
+	n, period := len(dst), line
+	if n == 0 {
+		return
+	}
+	_ = x[n-1]
+	if inUse == AVX512 {
+		absAVX512(&dst[0], &x[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		absAVX2(&dst[0], &x[0], n, period)
+		return
+	}
+	absPortable(dst, x)
+}
+
+// Sign sets dst to −1, 0 or 1, by the sign of x.
+func Sign(dst []float32, x []float32) {
+	n, period := len(dst), line
+	if n == 0 {
+		return
+	}
+	_ = x[n-1]
+	if inUse == AVX512 {
+		signAVX512(&dst[0], &x[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		signAVX2(&dst[0], &x[0], n, period)
+		return
+	}
+	signPortable(dst, x)
+}
+
+// MulAdd sets dst = x·y + z.
+func MulAdd(dst []float32, x []float32, y []float32, z []float32) {
+	n, period := len(dst), line
+	if n == 0 {
+		return
+	}
+	_ = x[n-1]
+	_ = y[n-1]
+	_ = z[n-1]
+	if inUse == AVX512 {
+		mulAddAVX512(&dst[0], &x[0], &y[0], &z[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		mulAddAVX2(&dst[0], &x[0], &y[0], &z[0], n, period)
+		return
+	}
+	mulAddPortable(dst, x, y, z)
 }
 
 // Max sets dst = max(dst, x).
@@ -41,40 +172,57 @@ func Max(dst []float32, x []float32) {
 	maxPortable(dst, x)
 }
 
-// Sign replaces each nonzero number with -1 or 1.
-func Sign(x []float32) {
-	n, period := len(x), line
-	if n == 0 {
-		return
-	}
-	if inUse == AVX512 {
-		signAVX512(&x[0], n, period)
-		return
-	}
-	if inUse == AVX2 {
-		signAVX2(&x[0], n, period)
-		return
-	}
-	signPortable(x)
-}
-
-// AddScaled sets dst += a·x.
-func AddScaled(dst []float32, a []float32, x []float32) {
+// Repeat sets dst = a.
+func Repeat(dst []float32, a []float32) {
 	n, period := len(dst), wholeVectors(len(a))
 	if n == 0 {
 		return
 	}
 	_ = a[period-1]
-	_ = x[n-1]
 	if inUse == AVX512 {
-		addScaledAVX512(&dst[0], &a[0], &x[0], n, period)
+		repeatAVX512(&dst[0], &a[0], n, period)
 		return
 	}
 	if inUse == AVX2 {
-		addScaledAVX2(&dst[0], &a[0], &x[0], n, period)
+		repeatAVX2(&dst[0], &a[0], n, period)
 		return
 	}
-	addScaledPortable(dst, a, x)
+	repeatPortable(dst, a)
+}
+
+// Scale sets x = a·x.
+func Scale(x []float32, a []float32) {
+	n, period := len(x), wholeVectors(len(a))
+	if n == 0 {
+		return
+	}
+	_ = a[period-1]
+	if inUse == AVX512 {
+		scaleAVX512(&x[0], &a[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		scaleAVX2(&x[0], &a[0], n, period)
+		return
+	}
+	scalePortable(x, a)
+}
+
+// Shift sets x += a.
+func Shift(x []float32, a float32) {
+	n, period := len(x), line
+	if n == 0 {
+		return
+	}
+	if inUse == AVX512 {
+		shiftAVX512(&x[0], a, n, period)
+		return
+	}
+	if inUse == AVX2 {
+		shiftAVX2(&x[0], a, n, period)
+		return
+	}
+	shiftPortable(x, a)
 }
 
 // Decay sets grad += decay·w. Where decay is 0 it keeps grad even if w is infinite, as skipping the call would.
@@ -96,137 +244,461 @@ func Decay(grad []float32, decay []float32, w []float32) {
 	decayPortable(grad, decay, w)
 }
 
-// Mix sets dst = a·x + b·y.
-func Mix(dst []float32, a []float32, x []float32, b []float32, y []float32) {
-	n, period := len(dst), wholeVectors(len(a))
+// sgdPass1 is a formula of an update rule.
+func sgdPass1(array0 []float32, array1 []float32, coefficient0 []float32, coefficient1 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
 	if n == 0 {
 		return
 	}
-	_ = a[period-1]
-	_ = x[n-1]
-	_ = b[period-1]
-	_ = y[n-1]
+	_ = array1[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
 	if inUse == AVX512 {
-		mixAVX512(&dst[0], &a[0], &x[0], &b[0], &y[0], n, period)
+		sgdPass1AVX512(&array0[0], &array1[0], &coefficient0[0], &coefficient1[0], n, period)
 		return
 	}
 	if inUse == AVX2 {
-		mixAVX2(&dst[0], &a[0], &x[0], &b[0], &y[0], n, period)
+		sgdPass1AVX2(&array0[0], &array1[0], &coefficient0[0], &coefficient1[0], n, period)
 		return
 	}
-	mixPortable(dst, a, x, b, y)
+	sgdPass1Portable(array0, array1, coefficient0, coefficient1)
 }
 
-// MixSquare sets dst = a·dst + b·x².
-func MixSquare(dst []float32, a []float32, b []float32, x []float32) {
-	n, period := len(dst), wholeVectors(len(a))
+// momentumPass1 is a formula of an update rule.
+func momentumPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
 	if n == 0 {
 		return
 	}
-	_ = a[period-1]
-	_ = b[period-1]
-	_ = x[n-1]
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
 	if inUse == AVX512 {
-		mixSquareAVX512(&dst[0], &a[0], &b[0], &x[0], n, period)
+		momentumPass1AVX512(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], n, period)
 		return
 	}
 	if inUse == AVX2 {
-		mixSquareAVX2(&dst[0], &a[0], &b[0], &x[0], n, period)
+		momentumPass1AVX2(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], n, period)
 		return
 	}
-	mixSquarePortable(dst, a, b, x)
+	momentumPass1Portable(array0, array1, array2, coefficient0, coefficient1)
 }
 
-// AddOverRoot sets dst += a·x / (sqrt(b·y + inside) + outside).
-func AddOverRoot(dst []float32, a []float32, x []float32, b []float32, y []float32, inside []float32, outside []float32) {
-	n, period := len(dst), wholeVectors(len(a))
+// nagPass1 is a formula of an update rule.
+func nagPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
 	if n == 0 {
 		return
 	}
-	_ = a[period-1]
-	_ = x[n-1]
-	_ = b[period-1]
-	_ = y[n-1]
-	_ = inside[period-1]
-	_ = outside[period-1]
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
 	if inUse == AVX512 {
-		addOverRootAVX512(&dst[0], &a[0], &x[0], &b[0], &y[0], &inside[0], &outside[0], n, period)
+		nagPass1AVX512(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], n, period)
 		return
 	}
 	if inUse == AVX2 {
-		addOverRootAVX2(&dst[0], &a[0], &x[0], &b[0], &y[0], &inside[0], &outside[0], n, period)
+		nagPass1AVX2(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], n, period)
 		return
 	}
-	addOverRootPortable(dst, a, x, b, y, inside, outside)
+	nagPass1Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2)
 }
 
-// DecayAddScaled sets w += a·(grad + decay·w).
-func DecayAddScaled(w []float32, a []float32, grad []float32, decay []float32) {
-	n, period := len(w), wholeVectors(len(a))
+// adagradPass1 is a formula of an update rule.
+func adagradPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
 	if n == 0 {
 		return
 	}
-	_ = a[period-1]
-	_ = grad[n-1]
-	_ = decay[period-1]
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
 	if inUse == AVX512 {
-		decayAddScaledAVX512(&w[0], &a[0], &grad[0], &decay[0], n, period)
+		adagradPass1AVX512(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], n, period)
 		return
 	}
 	if inUse == AVX2 {
-		decayAddScaledAVX2(&w[0], &a[0], &grad[0], &decay[0], n, period)
+		adagradPass1AVX2(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], n, period)
 		return
 	}
-	decayAddScaledPortable(w, a, grad, decay)
+	adagradPass1Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2)
 }
 
-// DecayMixAddOverRoot is Mix of grad + decay·w into m, MixSquare of it into s, and then AddOverRoot of m and s.
-func DecayMixAddOverRoot(w []float32, grad []float32, m []float32, s []float32, decay []float32, old1 []float32, fresh1 []float32, old2 []float32, fresh2 []float32, a []float32, b []float32, inside []float32, outside []float32) {
-	n, period := len(w), wholeVectors(len(decay))
+// adadeltaPass1 is a formula of an update rule.
+func adadeltaPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
 	if n == 0 {
 		return
 	}
-	_ = grad[n-1]
-	_ = m[n-1]
-	_ = s[n-1]
-	_ = decay[period-1]
-	_ = old1[period-1]
-	_ = fresh1[period-1]
-	_ = old2[period-1]
-	_ = fresh2[period-1]
-	_ = a[period-1]
-	_ = b[period-1]
-	_ = inside[period-1]
-	_ = outside[period-1]
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
 	if inUse == AVX512 {
-		decayMixAddOverRootAVX512(&w[0], &grad[0], &m[0], &s[0], &decay[0], &old1[0], &fresh1[0], &old2[0], &fresh2[0], &a[0], &b[0], &inside[0], &outside[0], n, period)
+		adadeltaPass1AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], n, period)
 		return
 	}
 	if inUse == AVX2 {
-		decayMixAddOverRootAVX2(&w[0], &grad[0], &m[0], &s[0], &decay[0], &old1[0], &fresh1[0], &old2[0], &fresh2[0], &a[0], &b[0], &inside[0], &outside[0], n, period)
+		adadeltaPass1AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], n, period)
 		return
 	}
-	decayMixAddOverRootPortable(w, grad, m, s, decay, old1, fresh1, old2, fresh2, a, b, inside, outside)
+	adadeltaPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4)
 }
 
-// MulRootRatio sets dst *= sqrt((x + eps) / (y + eps)).
-func MulRootRatio(dst []float32, x []float32, y []float32, eps []float32) {
-	n, period := len(dst), wholeVectors(len(eps))
+// rmspropPass1 is a formula of an update rule.
+func rmspropPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
 	if n == 0 {
 		return
 	}
-	_ = x[n-1]
-	_ = y[n-1]
-	_ = eps[period-1]
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
 	if inUse == AVX512 {
-		mulRootRatioAVX512(&dst[0], &x[0], &y[0], &eps[0], n, period)
+		rmspropPass1AVX512(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], n, period)
 		return
 	}
 	if inUse == AVX2 {
-		mulRootRatioAVX2(&dst[0], &x[0], &y[0], &eps[0], n, period)
+		rmspropPass1AVX2(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], n, period)
 		return
 	}
-	mulRootRatioPortable(dst, x, y, eps)
+	rmspropPass1Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4)
+}
+
+// adamPass1 is a formula of an update rule.
+func adamPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
+	_ = coefficient5[period-1]
+	_ = coefficient6[period-1]
+	_ = coefficient7[period-1]
+	_ = coefficient8[period-1]
+	if inUse == AVX512 {
+		adamPass1AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], &coefficient8[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		adamPass1AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], &coefficient8[0], n, period)
+		return
+	}
+	adamPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7, coefficient8)
+}
+
+// adamwPass1 is a formula of an update rule.
+func adamwPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32, coefficient9 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
+	_ = coefficient5[period-1]
+	_ = coefficient6[period-1]
+	_ = coefficient7[period-1]
+	_ = coefficient8[period-1]
+	_ = coefficient9[period-1]
+	if inUse == AVX512 {
+		adamwPass1AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], &coefficient8[0], &coefficient9[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		adamwPass1AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], &coefficient8[0], &coefficient9[0], n, period)
+		return
+	}
+	adamwPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7, coefficient8, coefficient9)
+}
+
+// amsgradPass1 is a formula of an update rule.
+func amsgradPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, array4 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = array4[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
+	_ = coefficient5[period-1]
+	_ = coefficient6[period-1]
+	_ = coefficient7[period-1]
+	if inUse == AVX512 {
+		amsgradPass1AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &array4[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		amsgradPass1AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &array4[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], n, period)
+		return
+	}
+	amsgradPass1Portable(array0, array1, array2, array3, array4, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7)
+}
+
+// nadamPass1 is a formula of an update rule.
+func nadamPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
+	_ = coefficient5[period-1]
+	_ = coefficient6[period-1]
+	_ = coefficient7[period-1]
+	_ = coefficient8[period-1]
+	if inUse == AVX512 {
+		nadamPass1AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], &coefficient8[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		nadamPass1AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], &coefficient8[0], n, period)
+		return
+	}
+	nadamPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7, coefficient8)
+}
+
+// radamPass1 is a formula of an update rule.
+func radamPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
+	_ = coefficient5[period-1]
+	_ = coefficient6[period-1]
+	if inUse == AVX512 {
+		radamPass1AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		radamPass1AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], n, period)
+		return
+	}
+	radamPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6)
+}
+
+// lionPass1 is a formula of an update rule.
+func lionPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
+	_ = coefficient5[period-1]
+	if inUse == AVX512 {
+		lionPass1AVX512(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		lionPass1AVX2(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], n, period)
+		return
+	}
+	lionPass1Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5)
+}
+
+// schedulefreePass1 is a formula of an update rule.
+func schedulefreePass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, array4 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = array4[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
+	_ = coefficient5[period-1]
+	_ = coefficient6[period-1]
+	_ = coefficient7[period-1]
+	if inUse == AVX512 {
+		schedulefreePass1AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &array4[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		schedulefreePass1AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &array4[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], n, period)
+		return
+	}
+	schedulefreePass1Portable(array0, array1, array2, array3, array4, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7)
+}
+
+// prodigyPass1 is a formula of an update rule.
+func prodigyPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, array4 []float32, array5 []float32, array6 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = array4[n-1]
+	_ = array5[n-1]
+	_ = array6[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
+	_ = coefficient5[period-1]
+	if inUse == AVX512 {
+		prodigyPass1AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &array4[0], &array5[0], &array6[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		prodigyPass1AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &array4[0], &array5[0], &array6[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], n, period)
+		return
+	}
+	prodigyPass1Portable(array0, array1, array2, array3, array4, array5, array6, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5)
+}
+
+// prodigyPass2 is a formula of an update rule.
+func prodigyPass2(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	if inUse == AVX512 {
+		prodigyPass2AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		prodigyPass2AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], n, period)
+		return
+	}
+	prodigyPass2Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2)
+}
+
+// muonPass1 is a formula of an update rule.
+func muonPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = array3[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	_ = coefficient4[period-1]
+	_ = coefficient5[period-1]
+	_ = coefficient6[period-1]
+	_ = coefficient7[period-1]
+	_ = coefficient8[period-1]
+	if inUse == AVX512 {
+		muonPass1AVX512(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], &coefficient8[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		muonPass1AVX2(&array0[0], &array1[0], &array2[0], &array3[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], &coefficient4[0], &coefficient5[0], &coefficient6[0], &coefficient7[0], &coefficient8[0], n, period)
+		return
+	}
+	muonPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7, coefficient8)
+}
+
+// muonPass2 is a formula of an update rule.
+func muonPass2(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = array2[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	_ = coefficient3[period-1]
+	if inUse == AVX512 {
+		muonPass2AVX512(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		muonPass2AVX2(&array0[0], &array1[0], &array2[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], &coefficient3[0], n, period)
+		return
+	}
+	muonPass2Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2, coefficient3)
+}
+
+// muonPass3 is a formula of an update rule.
+func muonPass3(array0 []float32, array1 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	n, period := len(array0), wholeVectors(len(coefficient0))
+	if n == 0 {
+		return
+	}
+	_ = array1[n-1]
+	_ = coefficient0[period-1]
+	_ = coefficient1[period-1]
+	_ = coefficient2[period-1]
+	if inUse == AVX512 {
+		muonPass3AVX512(&array0[0], &array1[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		muonPass3AVX2(&array0[0], &array1[0], &coefficient0[0], &coefficient1[0], &coefficient2[0], n, period)
+		return
+	}
+	muonPass3Portable(array0, array1, coefficient0, coefficient1, coefficient2)
 }
 
 // Standardize sets x = (x − mean)·scale, or 0 where x is NaN.
@@ -246,41 +718,6 @@ func Standardize(x []float32, mean []float32, scale []float32) {
 		return
 	}
 	standardizePortable(x, mean, scale)
-}
-
-// Rectify sets negative numbers to 0.
-func Rectify(x []float32) {
-	n, period := len(x), line
-	if n == 0 {
-		return
-	}
-	if inUse == AVX512 {
-		rectifyAVX512(&x[0], n, period)
-		return
-	}
-	if inUse == AVX2 {
-		rectifyAVX2(&x[0], n, period)
-		return
-	}
-	rectifyPortable(x)
-}
-
-// KeepActive sets dst to 0 where x is not positive.
-func KeepActive(dst []float32, x []float32) {
-	n, period := len(dst), line
-	if n == 0 {
-		return
-	}
-	_ = x[n-1]
-	if inUse == AVX512 {
-		keepActiveAVX512(&dst[0], &x[0], n, period)
-		return
-	}
-	if inUse == AVX2 {
-		keepActiveAVX2(&dst[0], &x[0], n, period)
-		return
-	}
-	keepActivePortable(dst, x)
 }
 
 // SquaredError adds (z − y)² to loss, and replaces z with scale times its derivative.
@@ -460,4 +897,95 @@ func SoftmaxSlope(z []float32, y []float32, inverse []float32, class float32, sc
 		return
 	}
 	softmaxSlopePortable(z, y, inverse, class, scale)
+}
+
+// Rectify sets negative numbers to 0.
+func Rectify(x []float32) {
+	n, period := len(x), line
+	if n == 0 {
+		return
+	}
+	if inUse == AVX512 {
+		rectifyAVX512(&x[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		rectifyAVX2(&x[0], n, period)
+		return
+	}
+	rectifyPortable(x)
+}
+
+// KeepActive sets dst to 0 where x is not positive.
+func KeepActive(dst []float32, x []float32) {
+	n, period := len(dst), line
+	if n == 0 {
+		return
+	}
+	_ = x[n-1]
+	if inUse == AVX512 {
+		keepActiveAVX512(&dst[0], &x[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		keepActiveAVX2(&dst[0], &x[0], n, period)
+		return
+	}
+	keepActivePortable(dst, x)
+}
+
+// Tanh replaces x with its hyperbolic tangent, and sets slope to the derivative.
+func Tanh(x []float32, slope []float32) {
+	n, period := len(x), line
+	if n == 0 {
+		return
+	}
+	_ = slope[n-1]
+	if inUse == AVX512 {
+		tanhAVX512(&x[0], &slope[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		tanhAVX2(&x[0], &slope[0], n, period)
+		return
+	}
+	tanhPortable(x, slope)
+}
+
+// Gelu replaces x with x·Φ(x), for the normal distribution Φ, and sets slope to the derivative.
+func Gelu(x []float32, slope []float32) {
+	n, period := len(x), line
+	if n == 0 {
+		return
+	}
+	_ = slope[n-1]
+	if inUse == AVX512 {
+		geluAVX512(&x[0], &slope[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		geluAVX2(&x[0], &slope[0], n, period)
+		return
+	}
+	geluPortable(x, slope)
+}
+
+// Drop sets x to 0 where draw is below share, and to scale·x elsewhere.
+func Drop(x []float32, draw []float32, share []float32, scale []float32) {
+	n, period := len(x), wholeVectors(len(share))
+	if n == 0 {
+		return
+	}
+	_ = draw[n-1]
+	_ = share[period-1]
+	_ = scale[period-1]
+	if inUse == AVX512 {
+		dropAVX512(&x[0], &draw[0], &share[0], &scale[0], n, period)
+		return
+	}
+	if inUse == AVX2 {
+		dropAVX2(&x[0], &draw[0], &share[0], &scale[0], n, period)
+		return
+	}
+	dropPortable(x, draw, share, scale)
 }

@@ -4,9 +4,44 @@
 
 package vec
 
+// Add sets dst = x + y.
+func Add(dst []float32, x []float32, y []float32) {
+	addPortable(dst, x, y)
+}
+
+// Sub sets dst = x − y.
+func Sub(dst []float32, x []float32, y []float32) {
+	subPortable(dst, x, y)
+}
+
 // Mul sets dst = x·y.
 func Mul(dst []float32, x []float32, y []float32) {
 	mulPortable(dst, x, y)
+}
+
+// Div sets dst = x / y.
+func Div(dst []float32, x []float32, y []float32) {
+	divPortable(dst, x, y)
+}
+
+// Sqrt sets dst to the square root of x.
+func Sqrt(dst []float32, x []float32) {
+	sqrtPortable(dst, x)
+}
+
+// Abs sets dst to |x|.
+func Abs(dst []float32, x []float32) {
+	absPortable(dst, x)
+}
+
+// Sign sets dst to −1, 0 or 1, by the sign of x.
+func Sign(dst []float32, x []float32) {
+	signPortable(dst, x)
+}
+
+// MulAdd sets dst = x·y + z.
+func MulAdd(dst []float32, x []float32, y []float32, z []float32) {
+	mulAddPortable(dst, x, y, z)
 }
 
 // Max sets dst = max(dst, x).
@@ -14,14 +49,19 @@ func Max(dst []float32, x []float32) {
 	maxPortable(dst, x)
 }
 
-// Sign replaces each nonzero number with -1 or 1.
-func Sign(x []float32) {
-	signPortable(x)
+// Repeat sets dst = a.
+func Repeat(dst []float32, a []float32) {
+	repeatPortable(dst, a)
 }
 
-// AddScaled sets dst += a·x.
-func AddScaled(dst []float32, a []float32, x []float32) {
-	addScaledPortable(dst, a, x)
+// Scale sets x = a·x.
+func Scale(x []float32, a []float32) {
+	scalePortable(x, a)
+}
+
+// Shift sets x += a.
+func Shift(x []float32, a float32) {
+	shiftPortable(x, a)
 }
 
 // Decay sets grad += decay·w. Where decay is 0 it keeps grad even if w is infinite, as skipping the call would.
@@ -29,49 +69,99 @@ func Decay(grad []float32, decay []float32, w []float32) {
 	decayPortable(grad, decay, w)
 }
 
-// Mix sets dst = a·x + b·y.
-func Mix(dst []float32, a []float32, x []float32, b []float32, y []float32) {
-	mixPortable(dst, a, x, b, y)
+// sgdPass1 is a formula of an update rule.
+func sgdPass1(array0 []float32, array1 []float32, coefficient0 []float32, coefficient1 []float32) {
+	sgdPass1Portable(array0, array1, coefficient0, coefficient1)
 }
 
-// MixSquare sets dst = a·dst + b·x².
-func MixSquare(dst []float32, a []float32, b []float32, x []float32) {
-	mixSquarePortable(dst, a, b, x)
+// momentumPass1 is a formula of an update rule.
+func momentumPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32) {
+	momentumPass1Portable(array0, array1, array2, coefficient0, coefficient1)
 }
 
-// AddOverRoot sets dst += a·x / (sqrt(b·y + inside) + outside).
-func AddOverRoot(dst []float32, a []float32, x []float32, b []float32, y []float32, inside []float32, outside []float32) {
-	addOverRootPortable(dst, a, x, b, y, inside, outside)
+// nagPass1 is a formula of an update rule.
+func nagPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	nagPass1Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2)
 }
 
-// DecayAddScaled sets w += a·(grad + decay·w).
-func DecayAddScaled(w []float32, a []float32, grad []float32, decay []float32) {
-	decayAddScaledPortable(w, a, grad, decay)
+// adagradPass1 is a formula of an update rule.
+func adagradPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	adagradPass1Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2)
 }
 
-// DecayMixAddOverRoot is Mix of grad + decay·w into m, MixSquare of it into s, and then AddOverRoot of m and s.
-func DecayMixAddOverRoot(w []float32, grad []float32, m []float32, s []float32, decay []float32, old1 []float32, fresh1 []float32, old2 []float32, fresh2 []float32, a []float32, b []float32, inside []float32, outside []float32) {
-	decayMixAddOverRootPortable(w, grad, m, s, decay, old1, fresh1, old2, fresh2, a, b, inside, outside)
+// adadeltaPass1 is a formula of an update rule.
+func adadeltaPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32) {
+	adadeltaPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4)
 }
 
-// MulRootRatio sets dst *= sqrt((x + eps) / (y + eps)).
-func MulRootRatio(dst []float32, x []float32, y []float32, eps []float32) {
-	mulRootRatioPortable(dst, x, y, eps)
+// rmspropPass1 is a formula of an update rule.
+func rmspropPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32) {
+	rmspropPass1Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4)
+}
+
+// adamPass1 is a formula of an update rule.
+func adamPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32) {
+	adamPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7, coefficient8)
+}
+
+// adamwPass1 is a formula of an update rule.
+func adamwPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32, coefficient9 []float32) {
+	adamwPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7, coefficient8, coefficient9)
+}
+
+// amsgradPass1 is a formula of an update rule.
+func amsgradPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, array4 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32) {
+	amsgradPass1Portable(array0, array1, array2, array3, array4, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7)
+}
+
+// nadamPass1 is a formula of an update rule.
+func nadamPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32) {
+	nadamPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7, coefficient8)
+}
+
+// radamPass1 is a formula of an update rule.
+func radamPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32) {
+	radamPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6)
+}
+
+// lionPass1 is a formula of an update rule.
+func lionPass1(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32) {
+	lionPass1Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5)
+}
+
+// schedulefreePass1 is a formula of an update rule.
+func schedulefreePass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, array4 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32) {
+	schedulefreePass1Portable(array0, array1, array2, array3, array4, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7)
+}
+
+// prodigyPass1 is a formula of an update rule.
+func prodigyPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, array4 []float32, array5 []float32, array6 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32) {
+	prodigyPass1Portable(array0, array1, array2, array3, array4, array5, array6, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5)
+}
+
+// prodigyPass2 is a formula of an update rule.
+func prodigyPass2(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	prodigyPass2Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2)
+}
+
+// muonPass1 is a formula of an update rule.
+func muonPass1(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32) {
+	muonPass1Portable(array0, array1, array2, array3, coefficient0, coefficient1, coefficient2, coefficient3, coefficient4, coefficient5, coefficient6, coefficient7, coefficient8)
+}
+
+// muonPass2 is a formula of an update rule.
+func muonPass2(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32) {
+	muonPass2Portable(array0, array1, array2, coefficient0, coefficient1, coefficient2, coefficient3)
+}
+
+// muonPass3 is a formula of an update rule.
+func muonPass3(array0 []float32, array1 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	muonPass3Portable(array0, array1, coefficient0, coefficient1, coefficient2)
 }
 
 // Standardize sets x = (x − mean)·scale, or 0 where x is NaN.
 func Standardize(x []float32, mean []float32, scale []float32) {
 	standardizePortable(x, mean, scale)
-}
-
-// Rectify sets negative numbers to 0.
-func Rectify(x []float32) {
-	rectifyPortable(x)
-}
-
-// KeepActive sets dst to 0 where x is not positive.
-func KeepActive(dst []float32, x []float32) {
-	keepActivePortable(dst, x)
 }
 
 // SquaredError adds (z − y)² to loss, and replaces z with scale times its derivative.
@@ -118,4 +208,29 @@ func SoftmaxLog(total []float32, y []float32, guess []float32, loss []float32, h
 // SoftmaxSlope sets z = scale·(z·inverse − 1) where y is the class, and scale·z·inverse elsewhere.
 func SoftmaxSlope(z []float32, y []float32, inverse []float32, class float32, scale float32) {
 	softmaxSlopePortable(z, y, inverse, class, scale)
+}
+
+// Rectify sets negative numbers to 0.
+func Rectify(x []float32) {
+	rectifyPortable(x)
+}
+
+// KeepActive sets dst to 0 where x is not positive.
+func KeepActive(dst []float32, x []float32) {
+	keepActivePortable(dst, x)
+}
+
+// Tanh replaces x with its hyperbolic tangent, and sets slope to the derivative.
+func Tanh(x []float32, slope []float32) {
+	tanhPortable(x, slope)
+}
+
+// Gelu replaces x with x·Φ(x), for the normal distribution Φ, and sets slope to the derivative.
+func Gelu(x []float32, slope []float32) {
+	geluPortable(x, slope)
+}
+
+// Drop sets x to 0 where draw is below share, and to scale·x elsewhere.
+func Drop(x []float32, draw []float32, share []float32, scale []float32) {
+	dropPortable(x, draw, share, scale)
 }

@@ -4,12 +4,81 @@ package vec
 
 import "math"
 
+func addPortable(dst []float32, x []float32, y []float32) {
+	for i := range dst {
+		v0 := x[i]
+		v1 := y[i]
+		v2 := v0 + v1
+		dst[i] = v2
+	}
+}
+
+func subPortable(dst []float32, x []float32, y []float32) {
+	for i := range dst {
+		v0 := x[i]
+		v1 := y[i]
+		v2 := v0 - v1
+		dst[i] = v2
+	}
+}
+
 func mulPortable(dst []float32, x []float32, y []float32) {
 	for i := range dst {
 		v0 := x[i]
 		v1 := y[i]
 		v2 := v0 * v1
 		dst[i] = v2
+	}
+}
+
+func divPortable(dst []float32, x []float32, y []float32) {
+	for i := range dst {
+		v0 := x[i]
+		v1 := y[i]
+		v2 := v0 / v1
+		dst[i] = v2
+	}
+}
+
+func sqrtPortable(dst []float32, x []float32) {
+	for i := range dst {
+		v0 := x[i]
+		v1 := float32(math.Sqrt(float64(v0)))
+		dst[i] = v1
+	}
+}
+
+func absPortable(dst []float32, x []float32) {
+	for i := range dst {
+		v0 := x[i]
+		v2 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(math.Float32frombits(1<<31)))
+		v3 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v2))
+		dst[i] = v3
+	}
+}
+
+func signPortable(dst []float32, x []float32) {
+	for i := range dst {
+		v0 := x[i]
+		v2 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(math.Float32frombits(1<<31)))
+		v3 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v2))
+		v5 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v3))
+		v6 := math.Float32frombits(math.Float32bits(float32(1)) ^ math.Float32bits(v5))
+		v8 := v0
+		if float32(0) < v3 {
+			v8 = v6
+		}
+		dst[i] = v8
+	}
+}
+
+func mulAddPortable(dst []float32, x []float32, y []float32, z []float32) {
+	for i := range dst {
+		v0 := x[i]
+		v1 := y[i]
+		v2 := z[i]
+		v3 := v0*v1 + v2
+		dst[i] = v3
 	}
 }
 
@@ -25,33 +94,39 @@ func maxPortable(dst []float32, x []float32) {
 	}
 }
 
-func signPortable(x []float32) {
-	for i := range x {
-		v0 := x[i]
-		v4 := v0
-		if float32(0) < v0 {
-			v4 = float32(1)
-		}
-		v5 := v4
-		if v0 < float32(0) {
-			v5 = float32(-1)
-		}
-		x[i] = v5
-	}
-}
-
-func addScaledPortable(dst []float32, a []float32, x []float32) {
+func repeatPortable(dst []float32, a []float32) {
 	lane := 0
 	for i := range dst {
 		v0 := a[lane]
-		v1 := x[i]
-		v2 := dst[i]
-		v3 := v0*v1 + v2
-		dst[i] = v3
+		v1 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(v0))
+		dst[i] = v1
 		lane++
 		if lane == len(a) {
 			lane = 0
 		}
+	}
+}
+
+func scalePortable(x []float32, a []float32) {
+	lane := 0
+	for i := range x {
+		v0 := a[lane]
+		v1 := x[i]
+		v2 := v0 * v1
+		x[i] = v2
+		lane++
+		if lane == len(a) {
+			lane = 0
+		}
+	}
+}
+
+func shiftPortable(x []float32, a float32) {
+	for i := range x {
+		v0 := a
+		v1 := x[i]
+		v2 := v1 + v0
+		x[i] = v2
 	}
 }
 
@@ -75,133 +150,552 @@ func decayPortable(grad []float32, decay []float32, w []float32) {
 	}
 }
 
-func mixPortable(dst []float32, a []float32, x []float32, b []float32, y []float32) {
+func sgdPass1Portable(array0 []float32, array1 []float32, coefficient0 []float32, coefficient1 []float32) {
 	lane := 0
-	for i := range dst {
-		v0 := x[i]
-		v1 := y[i]
-		v2 := b[lane]
-		v3 := a[lane]
-		v4 := v3 * v0
-		v5 := v2*v1 + v4
-		dst[i] = v5
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := array1[i]
+		v2 := coefficient0[lane]
+		v3 := v2*v1 + v0
+		v4 := coefficient1[lane]
+		v5 := v4*v3 + v1
+		array1[i] = v5
 		lane++
-		if lane == len(a) {
+		if lane == len(coefficient0) {
 			lane = 0
 		}
 	}
 }
 
-func mixSquarePortable(dst []float32, a []float32, b []float32, x []float32) {
+func momentumPass1Portable(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32) {
 	lane := 0
-	for i := range dst {
-		v0 := dst[i]
-		v1 := x[i]
-		v2 := b[lane]
-		v3 := v2 * v1
-		v4 := a[lane]
-		v5 := v4 * v0
-		v6 := v3*v1 + v5
-		dst[i] = v6
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4*v3 + v2
+		array0[i] = v5
+		v7 := array2[i]
+		v8 := v7 + v5
+		array2[i] = v8
 		lane++
-		if lane == len(a) {
+		if lane == len(coefficient0) {
 			lane = 0
 		}
 	}
 }
 
-func addOverRootPortable(dst []float32, a []float32, x []float32, b []float32, y []float32, inside []float32, outside []float32) {
+func nagPass1Portable(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
 	lane := 0
-	for i := range dst {
-		v0 := dst[i]
-		v1 := x[i]
-		v2 := y[i]
-		v3 := b[lane]
-		v4 := inside[lane]
-		v5 := v3*v2 + v4
-		v6 := float32(math.Sqrt(float64(v5)))
-		v7 := outside[lane]
-		v8 := v6 + v7
-		v9 := a[lane]
-		v10 := v1 / v8
-		v11 := v9*v10 + v0
-		dst[i] = v11
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4*v3 + v2
+		array0[i] = v5
+		v7 := array2[i]
+		v8 := v1 * v5
+		v9 := coefficient2[lane]
+		v10 := v9*v3 + v8
+		v11 := v7 + v10
+		array2[i] = v11
 		lane++
-		if lane == len(a) {
+		if lane == len(coefficient0) {
 			lane = 0
 		}
 	}
 }
 
-func decayAddScaledPortable(w []float32, a []float32, grad []float32, decay []float32) {
+func adagradPass1Portable(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
 	lane := 0
-	for i := range w {
-		v0 := w[i]
-		v1 := a[lane]
-		v2 := decay[lane]
-		v3 := grad[i]
-		v4 := v2*v0 + v3
-		v5 := v1*v4 + v0
-		w[i] = v5
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := array1[i]
+		v2 := v1*v1 + v0
+		array0[i] = v2
+		v4 := array2[i]
+		v5 := coefficient0[lane]
+		v6 := v5 + v2
+		v7 := float32(math.Sqrt(float64(v6)))
+		v8 := coefficient1[lane]
+		v9 := v7 + v8
+		v10 := v1 / v9
+		v11 := coefficient2[lane]
+		v12 := v11*v10 + v4
+		array2[i] = v12
 		lane++
-		if lane == len(a) {
+		if lane == len(coefficient0) {
 			lane = 0
 		}
 	}
 }
 
-func decayMixAddOverRootPortable(w []float32, grad []float32, m []float32, s []float32, decay []float32, old1 []float32, fresh1 []float32, old2 []float32, fresh2 []float32, a []float32, b []float32, inside []float32, outside []float32) {
+func adadeltaPass1Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32) {
 	lane := 0
-	for i := range w {
-		v0 := w[i]
-		v1 := decay[lane]
-		v2 := grad[i]
-		v3 := v1*v0 + v2
-		v4 := m[i]
-		v5 := fresh1[lane]
-		v6 := old1[lane]
-		v7 := v6 * v4
-		v8 := v5*v3 + v7
-		m[i] = v8
-		v10 := s[i]
-		v11 := fresh2[lane]
-		v12 := v11 * v3
-		v13 := old2[lane]
-		v14 := v13 * v10
-		v15 := v12*v3 + v14
-		s[i] = v15
-		v17 := b[lane]
-		v18 := inside[lane]
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4 * v3
+		v6 := v5*v3 + v2
+		array0[i] = v6
+		v8 := array2[i]
+		v9 := coefficient2[lane]
+		v10 := v8 + v9
+		v11 := v6 + v9
+		v12 := v10 / v11
+		v13 := float32(math.Sqrt(float64(v12)))
+		v14 := v3 * v13
+		v15 := v1 * v8
+		v16 := coefficient3[lane]
+		v17 := v16 * v14
+		v18 := v17*v14 + v15
+		array2[i] = v18
+		v20 := array3[i]
+		v21 := coefficient4[lane]
+		v22 := v21*v14 + v20
+		array3[i] = v22
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func rmspropPass1Portable(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4 * v3
+		v6 := v5*v3 + v2
+		array0[i] = v6
+		v8 := array2[i]
+		v9 := coefficient2[lane]
+		v10 := v9 + v6
+		v11 := float32(math.Sqrt(float64(v10)))
+		v12 := coefficient3[lane]
+		v13 := v11 + v12
+		v14 := v3 / v13
+		v15 := coefficient4[lane]
+		v16 := v15*v14 + v8
+		array2[i] = v16
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func adamPass1Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := array1[i]
+		v2 := coefficient0[lane]
+		v3 := v2*v1 + v0
+		v4 := array2[i]
+		v5 := coefficient1[lane]
+		v6 := v5 * v4
+		v7 := coefficient2[lane]
+		v8 := v7*v3 + v6
+		array2[i] = v8
+		v10 := array3[i]
+		v11 := coefficient3[lane]
+		v12 := v11 * v10
+		v13 := coefficient4[lane]
+		v14 := v13 * v3
+		v15 := v14*v3 + v12
+		array3[i] = v15
+		v17 := coefficient5[lane]
+		v18 := coefficient6[lane]
 		v19 := v17*v15 + v18
 		v20 := float32(math.Sqrt(float64(v19)))
-		v21 := outside[lane]
+		v21 := coefficient7[lane]
 		v22 := v20 + v21
-		v23 := a[lane]
-		v24 := v8 / v22
-		v25 := v23*v24 + v0
-		w[i] = v25
+		v23 := v8 / v22
+		v24 := coefficient8[lane]
+		v25 := v24*v23 + v1
+		array1[i] = v25
 		lane++
-		if lane == len(decay) {
+		if lane == len(coefficient0) {
 			lane = 0
 		}
 	}
 }
 
-func mulRootRatioPortable(dst []float32, x []float32, y []float32, eps []float32) {
+func adamwPass1Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32, coefficient9 []float32) {
 	lane := 0
-	for i := range dst {
-		v0 := eps[lane]
-		v1 := dst[i]
-		v2 := x[i]
-		v3 := v2 + v0
-		v4 := y[i]
-		v5 := v4 + v0
-		v6 := v3 / v5
-		v7 := float32(math.Sqrt(float64(v6)))
-		v8 := v1 * v7
-		dst[i] = v8
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1*v0 + v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4*v2 + v3
+		v6 := array2[i]
+		v7 := coefficient2[lane]
+		v8 := v7 * v6
+		v9 := coefficient3[lane]
+		v10 := v9*v5 + v8
+		array2[i] = v10
+		v12 := array3[i]
+		v13 := coefficient4[lane]
+		v14 := v13 * v12
+		v15 := coefficient5[lane]
+		v16 := v15 * v5
+		v17 := v16*v5 + v14
+		array3[i] = v17
+		v19 := coefficient6[lane]
+		v20 := coefficient7[lane]
+		v21 := v19*v17 + v20
+		v22 := float32(math.Sqrt(float64(v21)))
+		v23 := coefficient8[lane]
+		v24 := v22 + v23
+		v25 := v10 / v24
+		v26 := coefficient9[lane]
+		v27 := v26*v25 + v2
+		array0[i] = v27
 		lane++
-		if lane == len(eps) {
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func amsgradPass1Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, array4 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4*v3 + v2
+		array0[i] = v5
+		v7 := array2[i]
+		v8 := coefficient2[lane]
+		v9 := v8 * v7
+		v10 := coefficient3[lane]
+		v11 := v10 * v3
+		v12 := v11*v3 + v9
+		array2[i] = v12
+		v14 := array3[i]
+		v15 := v12
+		if v14 > v12 {
+			v15 = v14
+		}
+		array3[i] = v15
+		v17 := array4[i]
+		v18 := coefficient4[lane]
+		v19 := coefficient5[lane]
+		v20 := v18*v15 + v19
+		v21 := float32(math.Sqrt(float64(v20)))
+		v22 := coefficient6[lane]
+		v23 := v21 + v22
+		v24 := v5 / v23
+		v25 := coefficient7[lane]
+		v26 := v25*v24 + v17
+		array4[i] = v26
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func nadamPass1Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4*v3 + v2
+		array0[i] = v5
+		v7 := array2[i]
+		v8 := coefficient2[lane]
+		v9 := v8 * v7
+		v10 := coefficient3[lane]
+		v11 := v10 * v3
+		v12 := v11*v3 + v9
+		array2[i] = v12
+		v14 := coefficient4[lane]
+		v15 := v14 * v5
+		v16 := coefficient5[lane]
+		v17 := v16*v3 + v15
+		v18 := array3[i]
+		v19 := coefficient6[lane]
+		v20 := v19 * v12
+		v21 := float32(math.Sqrt(float64(v20)))
+		v22 := coefficient7[lane]
+		v23 := v21 + v22
+		v24 := v17 / v23
+		v25 := coefficient8[lane]
+		v26 := v25*v24 + v18
+		array3[i] = v26
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func radamPass1Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4*v3 + v2
+		array0[i] = v5
+		v7 := array2[i]
+		v8 := coefficient2[lane]
+		v9 := v8 * v7
+		v10 := coefficient3[lane]
+		v11 := v10 * v3
+		v12 := v11*v3 + v9
+		array2[i] = v12
+		v14 := array3[i]
+		v15 := coefficient4[lane]
+		v16 := v15 * v12
+		v17 := float32(math.Sqrt(float64(v16)))
+		v18 := coefficient5[lane]
+		v19 := v17 + v18
+		v20 := v5 / v19
+		v21 := coefficient6[lane]
+		v22 := v21*v20 + v14
+		array3[i] = v22
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func lionPass1Portable(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := array1[i]
+		v2 := coefficient0[lane]
+		v3 := v2 * v1
+		v4 := array2[i]
+		v5 := coefficient1[lane]
+		v6 := v5*v4 + v3
+		v8 := math.Float32frombits(math.Float32bits(v6) & math.Float32bits(math.Float32frombits(1<<31)))
+		v9 := math.Float32frombits(math.Float32bits(v6) ^ math.Float32bits(v8))
+		v11 := math.Float32frombits(math.Float32bits(v6) ^ math.Float32bits(v9))
+		v12 := math.Float32frombits(math.Float32bits(float32(1)) ^ math.Float32bits(v11))
+		v14 := v6
+		if float32(0) < v9 {
+			v14 = v12
+		}
+		v15 := coefficient2[lane]
+		v16 := v15*v0 + v14
+		v17 := coefficient3[lane]
+		v18 := v17*v16 + v0
+		array0[i] = v18
+		v20 := coefficient4[lane]
+		v21 := v20 * v1
+		v22 := coefficient5[lane]
+		v23 := v22*v4 + v21
+		array1[i] = v23
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func schedulefreePass1Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, array4 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4 * v3
+		v6 := v5*v3 + v2
+		array0[i] = v6
+		v8 := array2[i]
+		v9 := coefficient2[lane]
+		v10 := v9 * v6
+		v11 := float32(math.Sqrt(float64(v10)))
+		v12 := coefficient3[lane]
+		v13 := v11 + v12
+		v14 := v3 / v13
+		v15 := array3[i]
+		v16 := coefficient4[lane]
+		v17 := v16*v15 + v14
+		v18 := coefficient5[lane]
+		v19 := v18*v17 + v8
+		array2[i] = v19
+		v21 := array4[i]
+		v22 := v19 - v21
+		v23 := coefficient6[lane]
+		v24 := v23*v22 + v21
+		array4[i] = v24
+		v26 := v24 - v19
+		v27 := coefficient7[lane]
+		v28 := v27*v26 + v19
+		array3[i] = v28
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func prodigyPass1Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, array4 []float32, array5 []float32, array6 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4*v3 + v2
+		array0[i] = v5
+		v7 := array2[i]
+		v8 := coefficient2[lane]
+		v9 := v8 * v7
+		v10 := coefficient3[lane]
+		v11 := v10 * v3
+		v12 := v11*v3 + v9
+		array2[i] = v12
+		v14 := array3[i]
+		v15 := coefficient4[lane]
+		v16 := v15 * v14
+		v17 := coefficient5[lane]
+		v18 := v17*v3 + v16
+		array3[i] = v18
+		v21 := math.Float32frombits(math.Float32bits(v18) & math.Float32bits(math.Float32frombits(1<<31)))
+		v22 := math.Float32frombits(math.Float32bits(v18) ^ math.Float32bits(v21))
+		array4[i] = v22
+		v24 := array5[i]
+		v25 := v3 * v24
+		array6[i] = v25
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func prodigyPass2Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := array1[i]
+		v2 := float32(math.Sqrt(float64(v1)))
+		v3 := coefficient0[lane]
+		v4 := v2 + v3
+		v5 := v0 / v4
+		v6 := array2[i]
+		v7 := coefficient1[lane]
+		v8 := v7*v6 + v5
+		v9 := coefficient2[lane]
+		v10 := v9 * v8
+		v11 := v6 - v10
+		array2[i] = v11
+		v13 := array3[i]
+		v14 := v13 + v10
+		array3[i] = v14
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func muonPass1Portable(array0 []float32, array1 []float32, array2 []float32, array3 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32, coefficient4 []float32, coefficient5 []float32, coefficient6 []float32, coefficient7 []float32, coefficient8 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4*v3 + v2
+		array0[i] = v5
+		v7 := array2[i]
+		v8 := coefficient2[lane]
+		v9 := v8 * v7
+		v10 := coefficient3[lane]
+		v11 := v10 * v3
+		v12 := v11*v3 + v9
+		array2[i] = v12
+		v14 := array3[i]
+		v15 := coefficient4[lane]
+		v16 := v15 * v5
+		v17 := coefficient5[lane]
+		v18 := v17*v3 + v16
+		v19 := coefficient6[lane]
+		v20 := v19 * v12
+		v21 := float32(math.Sqrt(float64(v20)))
+		v22 := coefficient7[lane]
+		v23 := v21 + v22
+		v24 := v18 / v23
+		v25 := coefficient8[lane]
+		v26 := v25*v24 + v14
+		array3[i] = v26
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func muonPass2Portable(array0 []float32, array1 []float32, array2 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32, coefficient3 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := coefficient0[lane]
+		v2 := v1 * v0
+		v3 := array1[i]
+		v4 := coefficient1[lane]
+		v5 := v4*v3 + v2
+		array0[i] = v5
+		v7 := coefficient2[lane]
+		v8 := v7 * v5
+		v9 := coefficient3[lane]
+		v10 := v9*v3 + v8
+		array2[i] = v10
+		lane++
+		if lane == len(coefficient0) {
+			lane = 0
+		}
+	}
+}
+
+func muonPass3Portable(array0 []float32, array1 []float32, coefficient0 []float32, coefficient1 []float32, coefficient2 []float32) {
+	lane := 0
+	for i := range array0 {
+		v0 := array0[i]
+		v1 := array1[i]
+		v2 := coefficient0[lane]
+		v3 := v2 * v1
+		v4 := coefficient1[lane]
+		v5 := v4*v0 + v3
+		v6 := coefficient2[lane]
+		v7 := v6*v5 + v0
+		array0[i] = v7
+		lane++
+		if lane == len(coefficient0) {
 			lane = 0
 		}
 	}
@@ -219,29 +713,6 @@ func standardizePortable(x []float32, mean []float32, scale []float32) {
 			v6 = v4
 		}
 		x[i] = v6
-	}
-}
-
-func rectifyPortable(x []float32) {
-	for i := range x {
-		v1 := x[i]
-		v2 := v1
-		if float32(0) > v1 {
-			v2 = float32(0)
-		}
-		x[i] = v2
-	}
-}
-
-func keepActivePortable(dst []float32, x []float32) {
-	for i := range dst {
-		v1 := x[i]
-		v2 := dst[i]
-		v3 := float32(0)
-		if float32(0) < v1 {
-			v3 = v2
-		}
-		dst[i] = v3
 	}
 }
 
@@ -479,5 +950,133 @@ func softmaxSlopePortable(z []float32, y []float32, inverse []float32, class flo
 		v8 := scale
 		v9 := v7 * v8
 		z[i] = v9
+	}
+}
+
+func rectifyPortable(x []float32) {
+	for i := range x {
+		v1 := x[i]
+		v2 := v1
+		if float32(0) > v1 {
+			v2 = float32(0)
+		}
+		x[i] = v2
+	}
+}
+
+func keepActivePortable(dst []float32, x []float32) {
+	for i := range dst {
+		v1 := x[i]
+		v2 := dst[i]
+		v3 := float32(0)
+		if float32(0) < v1 {
+			v3 = v2
+		}
+		dst[i] = v3
+	}
+}
+
+func tanhPortable(x []float32, slope []float32) {
+	for i := range x {
+		v0 := x[i]
+		v2 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(math.Float32frombits(1<<31)))
+		v3 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v2))
+		v5 := v3 * float32(-2)
+		v7 := v5
+		if float32(-87) > v5 {
+			v7 = float32(-87)
+		}
+		v10 := v7*float32(1.442695) + float32(1.2583039e+07)
+		v12 := v10 - float32(1.2583039e+07)
+		v15 := v12*float32(-0.6933594) + v7
+		v16 := v12*float32(0.00021219444) + v15
+		v19 := float32(0.008290306)*v16 + float32(0.041897975)
+		v21 := v19*v16 + float32(0.16667637)
+		v23 := v21*v16 + float32(0.4999915)
+		v25 := v23*v16 + float32(0.9999997)
+		v27 := v25*v16 + float32(1)
+		v28 := math.Float32frombits(math.Float32bits(v10) << 23)
+		v29 := v27 * v28
+		v31 := float32(1) - v29
+		v33 := float32(1) + v29
+		v34 := v31 / v33
+		v35 := v0 * v0
+		v38 := float32(-0.053968254)*v35 + float32(0.13333334)
+		v40 := v38*v35 + float32(-0.33333334)
+		v42 := v40*v35 + float32(1)
+		v43 := v3 * v42
+		v45 := v34
+		if v3 < float32(0.25) {
+			v45 = v43
+		}
+		v47 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(math.Float32frombits(1<<31)))
+		v48 := math.Float32frombits(math.Float32bits(v45) ^ math.Float32bits(v47))
+		x[i] = v48
+		v51 := v48 * v48
+		v52 := float32(1) - v51
+		slope[i] = v52
+	}
+}
+
+func geluPortable(x []float32, slope []float32) {
+	for i := range x {
+		v0 := x[i]
+		v1 := v0 * v0
+		v3 := v1 * float32(-0.5)
+		v5 := v3
+		if float32(-87) > v3 {
+			v5 = float32(-87)
+		}
+		v8 := v5*float32(1.442695) + float32(1.2583039e+07)
+		v10 := v8 - float32(1.2583039e+07)
+		v13 := v10*float32(-0.6933594) + v5
+		v14 := v10*float32(0.00021219444) + v13
+		v17 := float32(0.008290306)*v14 + float32(0.041897975)
+		v19 := v17*v14 + float32(0.16667637)
+		v21 := v19*v14 + float32(0.4999915)
+		v23 := v21*v14 + float32(0.9999997)
+		v25 := v23*v14 + float32(1)
+		v26 := math.Float32frombits(math.Float32bits(v8) << 23)
+		v27 := v25 * v26
+		v29 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(math.Float32frombits(1<<31)))
+		v30 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v29))
+		v34 := v30*float32(0.23164189) + float32(1)
+		v35 := float32(1) / v34
+		v38 := float32(0.5307027)*v35 + float32(-0.72657603)
+		v40 := v38*v35 + float32(0.7107069)
+		v42 := v40*v35 + float32(-0.14224836)
+		v44 := v42*v35 + float32(0.1274148)
+		v45 := v35 * v44
+		v46 := v45 * v27
+		v49 := float32(1) - v46
+		v50 := v49
+		if v0 < float32(0) {
+			v50 = v46
+		}
+		v51 := v0 * v50
+		x[i] = v51
+		v54 := v27 * float32(0.3989423)
+		v55 := v0*v54 + v50
+		slope[i] = v55
+	}
+}
+
+func dropPortable(x []float32, draw []float32, share []float32, scale []float32) {
+	lane := 0
+	for i := range x {
+		v0 := scale[lane]
+		v1 := x[i]
+		v2 := v0 * v1
+		v3 := draw[i]
+		v4 := share[lane]
+		v6 := v2
+		if v3 < v4 {
+			v6 = float32(0)
+		}
+		x[i] = v6
+		lane++
+		if lane == len(share) {
+			lane = 0
+		}
 	}
 }

@@ -3,46 +3,100 @@
 package vec
 
 //go:noescape
+func addAVX512(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
+func subAVX512(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
 func mulAVX512(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
+func divAVX512(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
+func sqrtAVX512(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func absAVX512(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func signAVX512(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func mulAddAVX512(dst *float32, x *float32, y *float32, z *float32, n int, period int)
 
 //go:noescape
 func maxAVX512(dst *float32, x *float32, n int, period int)
 
 //go:noescape
-func signAVX512(x *float32, n int, period int)
+func repeatAVX512(dst *float32, a *float32, n int, period int)
 
 //go:noescape
-func addScaledAVX512(dst *float32, a *float32, x *float32, n int, period int)
+func scaleAVX512(x *float32, a *float32, n int, period int)
+
+//go:noescape
+func shiftAVX512(x *float32, a float32, n int, period int)
 
 //go:noescape
 func decayAVX512(grad *float32, decay *float32, w *float32, n int, period int)
 
 //go:noescape
-func mixAVX512(dst *float32, a *float32, x *float32, b *float32, y *float32, n int, period int)
+func sgdPass1AVX512(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
 
 //go:noescape
-func mixSquareAVX512(dst *float32, a *float32, b *float32, x *float32, n int, period int)
+func momentumPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
 
 //go:noescape
-func addOverRootAVX512(dst *float32, a *float32, x *float32, b *float32, y *float32, inside *float32, outside *float32, n int, period int)
+func nagPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 
 //go:noescape
-func decayAddScaledAVX512(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
+func adagradPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 
 //go:noescape
-func decayMixAddOverRootAVX512(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
+func adadeltaPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
 
 //go:noescape
-func mulRootRatioAVX512(dst *float32, x *float32, y *float32, eps *float32, n int, period int)
+func rmspropPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
+
+//go:noescape
+func adamPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+
+//go:noescape
+func adamwPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
+
+//go:noescape
+func amsgradPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+
+//go:noescape
+func nadamPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+
+//go:noescape
+func radamPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
+
+//go:noescape
+func lionPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+
+//go:noescape
+func schedulefreePass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+
+//go:noescape
+func prodigyPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, array5 *float32, array6 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+
+//go:noescape
+func prodigyPass2AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+
+//go:noescape
+func muonPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+
+//go:noescape
+func muonPass2AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, n int, period int)
+
+//go:noescape
+func muonPass3AVX512(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 
 //go:noescape
 func standardizeAVX512(x *float32, mean *float32, scale *float32, n int, period int)
-
-//go:noescape
-func rectifyAVX512(x *float32, n int, period int)
-
-//go:noescape
-func keepActiveAVX512(dst *float32, x *float32, n int, period int)
 
 //go:noescape
 func squaredErrorAVX512(z *float32, y *float32, loss *float32, scale float32, n int, period int)
@@ -72,6 +126,21 @@ func softmaxLogAVX512(total *float32, y *float32, guess *float32, loss *float32,
 func softmaxSlopeAVX512(z *float32, y *float32, inverse *float32, class float32, scale float32, n int, period int)
 
 //go:noescape
+func rectifyAVX512(x *float32, n int, period int)
+
+//go:noescape
+func keepActiveAVX512(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func tanhAVX512(x *float32, slope *float32, n int, period int)
+
+//go:noescape
+func geluAVX512(x *float32, slope *float32, n int, period int)
+
+//go:noescape
+func dropAVX512(x *float32, draw *float32, share *float32, scale *float32, n int, period int)
+
+//go:noescape
 func shared1AVX512(panel *[]float32, add bool)
 
 //go:noescape
@@ -96,46 +165,100 @@ func laneWise3AVX512(panel *[]float32, add bool)
 func laneWise4AVX512(panel *[]float32, add bool)
 
 //go:noescape
+func addAVX2(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
+func subAVX2(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
 func mulAVX2(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
+func divAVX2(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
+func sqrtAVX2(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func absAVX2(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func signAVX2(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func mulAddAVX2(dst *float32, x *float32, y *float32, z *float32, n int, period int)
 
 //go:noescape
 func maxAVX2(dst *float32, x *float32, n int, period int)
 
 //go:noescape
-func signAVX2(x *float32, n int, period int)
+func repeatAVX2(dst *float32, a *float32, n int, period int)
 
 //go:noescape
-func addScaledAVX2(dst *float32, a *float32, x *float32, n int, period int)
+func scaleAVX2(x *float32, a *float32, n int, period int)
+
+//go:noescape
+func shiftAVX2(x *float32, a float32, n int, period int)
 
 //go:noescape
 func decayAVX2(grad *float32, decay *float32, w *float32, n int, period int)
 
 //go:noescape
-func mixAVX2(dst *float32, a *float32, x *float32, b *float32, y *float32, n int, period int)
+func sgdPass1AVX2(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
 
 //go:noescape
-func mixSquareAVX2(dst *float32, a *float32, b *float32, x *float32, n int, period int)
+func momentumPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
 
 //go:noescape
-func addOverRootAVX2(dst *float32, a *float32, x *float32, b *float32, y *float32, inside *float32, outside *float32, n int, period int)
+func nagPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 
 //go:noescape
-func decayAddScaledAVX2(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
+func adagradPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 
 //go:noescape
-func decayMixAddOverRootAVX2(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
+func adadeltaPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
 
 //go:noescape
-func mulRootRatioAVX2(dst *float32, x *float32, y *float32, eps *float32, n int, period int)
+func rmspropPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
+
+//go:noescape
+func adamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+
+//go:noescape
+func adamwPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
+
+//go:noescape
+func amsgradPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+
+//go:noescape
+func nadamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+
+//go:noescape
+func radamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
+
+//go:noescape
+func lionPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+
+//go:noescape
+func schedulefreePass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+
+//go:noescape
+func prodigyPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, array5 *float32, array6 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+
+//go:noescape
+func prodigyPass2AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+
+//go:noescape
+func muonPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+
+//go:noescape
+func muonPass2AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, n int, period int)
+
+//go:noescape
+func muonPass3AVX2(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 
 //go:noescape
 func standardizeAVX2(x *float32, mean *float32, scale *float32, n int, period int)
-
-//go:noescape
-func rectifyAVX2(x *float32, n int, period int)
-
-//go:noescape
-func keepActiveAVX2(dst *float32, x *float32, n int, period int)
 
 //go:noescape
 func squaredErrorAVX2(z *float32, y *float32, loss *float32, scale float32, n int, period int)
@@ -163,6 +286,21 @@ func softmaxLogAVX2(total *float32, y *float32, guess *float32, loss *float32, h
 
 //go:noescape
 func softmaxSlopeAVX2(z *float32, y *float32, inverse *float32, class float32, scale float32, n int, period int)
+
+//go:noescape
+func rectifyAVX2(x *float32, n int, period int)
+
+//go:noescape
+func keepActiveAVX2(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func tanhAVX2(x *float32, slope *float32, n int, period int)
+
+//go:noescape
+func geluAVX2(x *float32, slope *float32, n int, period int)
+
+//go:noescape
+func dropAVX2(x *float32, draw *float32, share *float32, scale *float32, n int, period int)
 
 //go:noescape
 func shared1AVX2(panel *[]float32, add bool)

@@ -2,6 +2,186 @@
 
 #include "textflag.h"
 
+// func addAVX512(dst *float32, x *float32, y *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·addAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ DI, R8
+
+several:
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
+	JG      severalDone
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (CX)(R9*1), Z1
+	VMOVUPS (CX)(R10*1), Z2
+	VMOVUPS (CX)(R11*1), Z3
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS (DX)(R9*1), Z5
+	VMOVUPS (DX)(R10*1), Z6
+	VMOVUPS (DX)(R11*1), Z7
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VADDPS  Z6, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VMOVUPS Z0, (AX)(R8*1)
+	VMOVUPS Z1, (AX)(R9*1)
+	VMOVUPS Z2, (AX)(R10*1)
+	VMOVUPS Z3, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    R8, BX
+	JG      oneDone
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (DX)(R8*1), Z1
+	VADDPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
+	JMP     one
+
+oneDone:
+	MOVQ      R8, R9
+	SUBQ      BX, R9
+	CMPQ      R9, $0x00000040
+	JGE       next
+	LEAQ      tail16<>+0(SB), R10
+	VMOVUPS   (R10)(R9*1), Z0
+	VPTESTMD  Z0, Z0, K1
+	VMOVUPS.Z (CX)(R8*1), K1, Z0
+	VMOVUPS.Z (DX)(R8*1), K1, Z1
+	VADDPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(R8*1)
+
+next:
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+DATA tail16<>+0(SB)/4, $0xffffffff
+DATA tail16<>+4(SB)/4, $0xffffffff
+DATA tail16<>+8(SB)/4, $0xffffffff
+DATA tail16<>+12(SB)/4, $0xffffffff
+DATA tail16<>+16(SB)/4, $0xffffffff
+DATA tail16<>+20(SB)/4, $0xffffffff
+DATA tail16<>+24(SB)/4, $0xffffffff
+DATA tail16<>+28(SB)/4, $0xffffffff
+DATA tail16<>+32(SB)/4, $0xffffffff
+DATA tail16<>+36(SB)/4, $0xffffffff
+DATA tail16<>+40(SB)/4, $0xffffffff
+DATA tail16<>+44(SB)/4, $0xffffffff
+DATA tail16<>+48(SB)/4, $0xffffffff
+DATA tail16<>+52(SB)/4, $0xffffffff
+DATA tail16<>+56(SB)/4, $0xffffffff
+DATA tail16<>+60(SB)/4, $0xffffffff
+DATA tail16<>+64(SB)/4, $0x00000000
+DATA tail16<>+68(SB)/4, $0x00000000
+DATA tail16<>+72(SB)/4, $0x00000000
+DATA tail16<>+76(SB)/4, $0x00000000
+DATA tail16<>+80(SB)/4, $0x00000000
+DATA tail16<>+84(SB)/4, $0x00000000
+DATA tail16<>+88(SB)/4, $0x00000000
+DATA tail16<>+92(SB)/4, $0x00000000
+DATA tail16<>+96(SB)/4, $0x00000000
+DATA tail16<>+100(SB)/4, $0x00000000
+DATA tail16<>+104(SB)/4, $0x00000000
+DATA tail16<>+108(SB)/4, $0x00000000
+DATA tail16<>+112(SB)/4, $0x00000000
+DATA tail16<>+116(SB)/4, $0x00000000
+DATA tail16<>+120(SB)/4, $0x00000000
+DATA tail16<>+124(SB)/4, $0x00000000
+GLOBL tail16<>(SB), RODATA|NOPTR, $128
+
+// func subAVX512(dst *float32, x *float32, y *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·subAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ DI, R8
+
+several:
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
+	JG      severalDone
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (CX)(R9*1), Z1
+	VMOVUPS (CX)(R10*1), Z2
+	VMOVUPS (CX)(R11*1), Z3
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS (DX)(R9*1), Z5
+	VMOVUPS (DX)(R10*1), Z6
+	VMOVUPS (DX)(R11*1), Z7
+	VSUBPS  Z4, Z0, Z0
+	VSUBPS  Z5, Z1, Z1
+	VSUBPS  Z6, Z2, Z2
+	VSUBPS  Z7, Z3, Z3
+	VMOVUPS Z0, (AX)(R8*1)
+	VMOVUPS Z1, (AX)(R9*1)
+	VMOVUPS Z2, (AX)(R10*1)
+	VMOVUPS Z3, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    R8, BX
+	JG      oneDone
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (DX)(R8*1), Z1
+	VSUBPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
+	JMP     one
+
+oneDone:
+	MOVQ      R8, R9
+	SUBQ      BX, R9
+	CMPQ      R9, $0x00000040
+	JGE       next
+	LEAQ      tail16<>+0(SB), R10
+	VMOVUPS   (R10)(R9*1), Z0
+	VPTESTMD  Z0, Z0, K1
+	VMOVUPS.Z (CX)(R8*1), K1, Z0
+	VMOVUPS.Z (DX)(R8*1), K1, Z1
+	VSUBPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(R8*1)
+
+next:
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
 // func mulAVX512(dst *float32, x *float32, y *float32, n int, period int)
 // Requires: AVX, AVX512F
 TEXT ·mulAVX512(SB), NOSPLIT, $0-40
@@ -75,39 +255,413 @@ next:
 	VZEROUPPER
 	RET
 
-DATA tail16<>+0(SB)/4, $0xffffffff
-DATA tail16<>+4(SB)/4, $0xffffffff
-DATA tail16<>+8(SB)/4, $0xffffffff
-DATA tail16<>+12(SB)/4, $0xffffffff
-DATA tail16<>+16(SB)/4, $0xffffffff
-DATA tail16<>+20(SB)/4, $0xffffffff
-DATA tail16<>+24(SB)/4, $0xffffffff
-DATA tail16<>+28(SB)/4, $0xffffffff
-DATA tail16<>+32(SB)/4, $0xffffffff
-DATA tail16<>+36(SB)/4, $0xffffffff
-DATA tail16<>+40(SB)/4, $0xffffffff
-DATA tail16<>+44(SB)/4, $0xffffffff
-DATA tail16<>+48(SB)/4, $0xffffffff
-DATA tail16<>+52(SB)/4, $0xffffffff
-DATA tail16<>+56(SB)/4, $0xffffffff
-DATA tail16<>+60(SB)/4, $0xffffffff
-DATA tail16<>+64(SB)/4, $0x00000000
-DATA tail16<>+68(SB)/4, $0x00000000
-DATA tail16<>+72(SB)/4, $0x00000000
-DATA tail16<>+76(SB)/4, $0x00000000
-DATA tail16<>+80(SB)/4, $0x00000000
-DATA tail16<>+84(SB)/4, $0x00000000
-DATA tail16<>+88(SB)/4, $0x00000000
-DATA tail16<>+92(SB)/4, $0x00000000
-DATA tail16<>+96(SB)/4, $0x00000000
-DATA tail16<>+100(SB)/4, $0x00000000
-DATA tail16<>+104(SB)/4, $0x00000000
-DATA tail16<>+108(SB)/4, $0x00000000
-DATA tail16<>+112(SB)/4, $0x00000000
-DATA tail16<>+116(SB)/4, $0x00000000
-DATA tail16<>+120(SB)/4, $0x00000000
-DATA tail16<>+124(SB)/4, $0x00000000
-GLOBL tail16<>(SB), RODATA|NOPTR, $128
+// func divAVX512(dst *float32, x *float32, y *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·divAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ DI, R8
+
+several:
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
+	JG      severalDone
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (CX)(R9*1), Z1
+	VMOVUPS (CX)(R10*1), Z2
+	VMOVUPS (CX)(R11*1), Z3
+	VMOVUPS (DX)(R8*1), Z4
+	VMOVUPS (DX)(R9*1), Z5
+	VMOVUPS (DX)(R10*1), Z6
+	VMOVUPS (DX)(R11*1), Z7
+	VDIVPS  Z4, Z0, Z0
+	VDIVPS  Z5, Z1, Z1
+	VDIVPS  Z6, Z2, Z2
+	VDIVPS  Z7, Z3, Z3
+	VMOVUPS Z0, (AX)(R8*1)
+	VMOVUPS Z1, (AX)(R9*1)
+	VMOVUPS Z2, (AX)(R10*1)
+	VMOVUPS Z3, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    R8, BX
+	JG      oneDone
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS (DX)(R8*1), Z1
+	VDIVPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
+	JMP     one
+
+oneDone:
+	MOVQ      R8, R9
+	SUBQ      BX, R9
+	CMPQ      R9, $0x00000040
+	JGE       next
+	LEAQ      tail16<>+0(SB), R10
+	VMOVUPS   (R10)(R9*1), Z0
+	VPTESTMD  Z0, Z0, K1
+	VMOVUPS.Z (CX)(R8*1), K1, Z0
+	VMOVUPS.Z (DX)(R8*1), K1, Z1
+	VDIVPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(R8*1)
+
+next:
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func sqrtAVX512(dst *float32, x *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·sqrtAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ    (DI)(BX*1), R8
+	LEAQ    (R8)(BX*1), R9
+	LEAQ    (R9)(BX*1), R10
+	CMPQ    R10, DX
+	JG      severalDone
+	VMOVUPS (CX)(DI*1), Z0
+	VMOVUPS (CX)(R8*1), Z1
+	VMOVUPS (CX)(R9*1), Z2
+	VMOVUPS (CX)(R10*1), Z3
+	VSQRTPS Z0, Z0
+	VSQRTPS Z1, Z1
+	VSQRTPS Z2, Z2
+	VSQRTPS Z3, Z3
+	VMOVUPS Z0, (AX)(DI*1)
+	VMOVUPS Z1, (AX)(R8*1)
+	VMOVUPS Z2, (AX)(R9*1)
+	VMOVUPS Z3, (AX)(R10*1)
+	LEAQ    (R10)(BX*1), DI
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    DI, DX
+	JG      oneDone
+	VMOVUPS (CX)(DI*1), Z0
+	VSQRTPS Z0, Z0
+	VMOVUPS Z0, (AX)(DI*1)
+	LEAQ    (DI)(BX*1), DI
+	JMP     one
+
+oneDone:
+	MOVQ      DI, R8
+	SUBQ      DX, R8
+	CMPQ      R8, $0x00000040
+	JGE       next
+	LEAQ      tail16<>+0(SB), R9
+	VMOVUPS   (R9)(R8*1), Z0
+	VPTESTMD  Z0, Z0, K1
+	VMOVUPS.Z (CX)(DI*1), K1, Z0
+	VSQRTPS   Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func absAVX512(dst *float32, x *float32, n int, period int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·absAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(R8*1), Z1
+	VMOVUPS      (CX)(R9*1), Z2
+	VMOVUPS      (CX)(R10*1), Z3
+	VBROADCASTSS f80000000<>+0(SB), Z4
+	VANDPS       Z4, Z0, Z5
+	VANDPS       Z4, Z1, Z6
+	VANDPS       Z4, Z2, Z7
+	VANDPS       Z4, Z3, Z4
+	VXORPS       Z5, Z0, Z0
+	VXORPS       Z6, Z1, Z1
+	VXORPS       Z7, Z2, Z2
+	VXORPS       Z4, Z3, Z3
+	VMOVUPS      Z0, (AX)(DI*1)
+	VMOVUPS      Z1, (AX)(R8*1)
+	VMOVUPS      Z2, (AX)(R9*1)
+	VMOVUPS      Z3, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (CX)(DI*1), Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
+	JGE          next
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (CX)(DI*1), K1, Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+DATA f80000000<>+0(SB)/4, $0x80000000
+GLOBL f80000000<>(SB), RODATA|NOPTR, $4
+
+// func signAVX512(dst *float32, x *float32, n int, period int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·signAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(R8*1), Z1
+	VMOVUPS      (CX)(R9*1), Z2
+	VMOVUPS      (CX)(R10*1), Z3
+	VBROADCASTSS f80000000<>+0(SB), Z4
+	VANDPS       Z4, Z0, Z5
+	VANDPS       Z4, Z1, Z6
+	VANDPS       Z4, Z2, Z7
+	VANDPS       Z4, Z3, Z4
+	VXORPS       Z5, Z0, Z5
+	VXORPS       Z6, Z1, Z6
+	VXORPS       Z7, Z2, Z7
+	VXORPS       Z4, Z3, Z4
+	VXORPS       Z5, Z0, Z14
+	VXORPS       Z6, Z1, Z15
+	VXORPS       Z7, Z2, Z16
+	VXORPS       Z4, Z3, Z17
+	VBROADCASTSS f3f800000<>+0(SB), Z18
+	VXORPS       Z14, Z18, Z14
+	VXORPS       Z15, Z18, Z15
+	VXORPS       Z16, Z18, Z16
+	VXORPS       Z17, Z18, Z17
+	VBROADCASTSS f00000000<>+0(SB), Z18
+	VCMPPS       $0x11, Z5, Z18, K1
+	VBLENDMPS    Z14, Z0, K1, Z8
+	VCMPPS       $0x11, Z6, Z18, K1
+	VBLENDMPS    Z15, Z1, K1, Z9
+	VCMPPS       $0x11, Z7, Z18, K1
+	VBLENDMPS    Z16, Z2, K1, Z10
+	VCMPPS       $0x11, Z4, Z18, K1
+	VBLENDMPS    Z17, Z3, K1, Z11
+	VMOVUPS      Z8, (AX)(DI*1)
+	VMOVUPS      Z9, (AX)(R8*1)
+	VMOVUPS      Z10, (AX)(R9*1)
+	VMOVUPS      Z11, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (CX)(DI*1), Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VXORPS       Z2, Z3, Z2
+	VBROADCASTSS f00000000<>+0(SB), Z3
+	VCMPPS       $0x11, Z1, Z3, K1
+	VBLENDMPS    Z2, Z0, K1, Z12
+	VMOVUPS      Z12, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
+	JGE          next
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (CX)(DI*1), K1, Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VXORPS       Z2, Z3, Z2
+	VBROADCASTSS f00000000<>+0(SB), Z3
+	VCMPPS       $0x11, Z1, Z3, K2
+	VBLENDMPS    Z2, Z0, K2, Z13
+	VMOVUPS      Z13, K1, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+DATA f3f800000<>+0(SB)/4, $0x3f800000
+GLOBL f3f800000<>(SB), RODATA|NOPTR, $4
+
+DATA f00000000<>+0(SB)/4, $0x00000000
+GLOBL f00000000<>(SB), RODATA|NOPTR, $4
+
+// func mulAddAVX512(dst *float32, x *float32, y *float32, z *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·mulAddAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ z+24(FP), BX
+	MOVQ n+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+40(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000040, DI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ R8, R9
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	CMPQ        R12, SI
+	JG          severalDone
+	VMOVUPS     (CX)(R9*1), Z0
+	VMOVUPS     (CX)(R10*1), Z1
+	VMOVUPS     (CX)(R11*1), Z2
+	VMOVUPS     (CX)(R12*1), Z3
+	VMOVUPS     (DX)(R9*1), Z4
+	VMOVUPS     (DX)(R10*1), Z5
+	VMOVUPS     (DX)(R11*1), Z6
+	VMOVUPS     (DX)(R12*1), Z7
+	VMOVUPS     (BX)(R9*1), Z8
+	VMOVUPS     (BX)(R10*1), Z9
+	VMOVUPS     (BX)(R11*1), Z10
+	VMOVUPS     (BX)(R12*1), Z11
+	VFMADD213PS Z8, Z4, Z0
+	VFMADD213PS Z9, Z5, Z1
+	VFMADD213PS Z10, Z6, Z2
+	VFMADD213PS Z11, Z7, Z3
+	VMOVUPS     Z0, (AX)(R9*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     Z3, (AX)(R12*1)
+	LEAQ        (R12)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (CX)(R9*1), Z0
+	VMOVUPS     (DX)(R9*1), Z1
+	VMOVUPS     (BX)(R9*1), Z2
+	VFMADD213PS Z2, Z1, Z0
+	VMOVUPS     Z0, (AX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (CX)(R9*1), K1, Z0
+	VMOVUPS.Z   (DX)(R9*1), K1, Z1
+	VMOVUPS.Z   (BX)(R9*1), K1, Z2
+	VFMADD213PS Z2, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(R9*1)
+
+next:
+	ADDQ $0x00000040, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
 
 // func maxAVX512(dst *float32, x *float32, n int, period int)
 // Requires: AVX, AVX512F
@@ -181,93 +735,58 @@ next:
 	VZEROUPPER
 	RET
 
-// func signAVX512(x *float32, n int, period int)
-// Requires: AVX, AVX512F
-TEXT ·signAVX512(SB), NOSPLIT, $0-24
-	MOVQ x+0(FP), AX
-	MOVQ n+8(FP), CX
+// func repeatAVX512(dst *float32, a *float32, n int, period int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·repeatAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ n+16(FP), CX
 	SHLQ $0x02, CX
-	MOVQ period+16(FP), DX
+	MOVQ period+24(FP), DX
 	SHLQ $0x02, DX
 	SUBQ $0x00000040, CX
-	MOVQ $0x00000040, DX
 	MOVQ $0x00000000, BX
 
 lanes:
-	MOVQ BX, SI
+	MOVQ    BX, SI
+	MOVQ    a+8(FP), DI
+	VMOVUPS (DI)(SI*1), Z0
 
 several:
-	LEAQ         (SI)(DX*1), DI
-	LEAQ         (DI)(DX*1), R8
-	LEAQ         (R8)(DX*1), R9
-	CMPQ         R9, CX
-	JG           severalDone
-	VMOVUPS      (AX)(SI*1), Z0
-	VMOVUPS      (AX)(DI*1), Z1
-	VMOVUPS      (AX)(R8*1), Z2
-	VMOVUPS      (AX)(R9*1), Z3
-	VBROADCASTSS f00000000<>+0(SB), Z4
-	VBROADCASTSS f3f800000<>+0(SB), Z5
-	VCMPPS       $0x11, Z0, Z4, K1
-	VBLENDMPS    Z5, Z0, K1, Z6
-	VCMPPS       $0x11, Z1, Z4, K1
-	VBLENDMPS    Z5, Z1, K1, Z7
-	VCMPPS       $0x11, Z2, Z4, K1
-	VBLENDMPS    Z5, Z2, K1, Z8
-	VCMPPS       $0x11, Z3, Z4, K1
-	VBLENDMPS    Z5, Z3, K1, Z9
-	VBROADCASTSS f00000000<>+0(SB), Z4
-	VBROADCASTSS fbf800000<>+0(SB), Z5
-	VCMPPS       $0x11, Z4, Z0, K1
-	VBLENDMPS    Z5, Z6, K1, Z10
-	VCMPPS       $0x11, Z4, Z1, K1
-	VBLENDMPS    Z5, Z7, K1, Z11
-	VCMPPS       $0x11, Z4, Z2, K1
-	VBLENDMPS    Z5, Z8, K1, Z12
-	VCMPPS       $0x11, Z4, Z3, K1
-	VBLENDMPS    Z5, Z9, K1, Z13
-	VMOVUPS      Z10, (AX)(SI*1)
-	VMOVUPS      Z11, (AX)(DI*1)
-	VMOVUPS      Z12, (AX)(R8*1)
-	VMOVUPS      Z13, (AX)(R9*1)
-	LEAQ         (R9)(DX*1), SI
-	JMP          several
+	LEAQ    (SI)(DX*1), DI
+	LEAQ    (DI)(DX*1), R8
+	LEAQ    (R8)(DX*1), R9
+	CMPQ    R9, CX
+	JG      severalDone
+	VORPS   Z0, Z0, Z1
+	VORPS   Z0, Z0, Z2
+	VORPS   Z0, Z0, Z3
+	VORPS   Z0, Z0, Z4
+	VMOVUPS Z1, (AX)(SI*1)
+	VMOVUPS Z2, (AX)(DI*1)
+	VMOVUPS Z3, (AX)(R8*1)
+	VMOVUPS Z4, (AX)(R9*1)
+	LEAQ    (R9)(DX*1), SI
+	JMP     several
 
 severalDone:
 one:
-	CMPQ         SI, CX
-	JG           oneDone
-	VMOVUPS      (AX)(SI*1), Z0
-	VBROADCASTSS f00000000<>+0(SB), Z1
-	VBROADCASTSS f3f800000<>+0(SB), Z2
-	VCMPPS       $0x11, Z0, Z1, K1
-	VBLENDMPS    Z2, Z0, K1, Z14
-	VBROADCASTSS f00000000<>+0(SB), Z1
-	VBROADCASTSS fbf800000<>+0(SB), Z2
-	VCMPPS       $0x11, Z1, Z0, K1
-	VBLENDMPS    Z2, Z14, K1, Z15
-	VMOVUPS      Z15, (AX)(SI*1)
-	LEAQ         (SI)(DX*1), SI
-	JMP          one
+	CMPQ    SI, CX
+	JG      oneDone
+	VORPS   Z0, Z0, Z1
+	VMOVUPS Z1, (AX)(SI*1)
+	LEAQ    (SI)(DX*1), SI
+	JMP     one
 
 oneDone:
-	MOVQ         SI, DI
-	SUBQ         CX, DI
-	CMPQ         DI, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R8
-	VMOVUPS      (R8)(DI*1), Z0
-	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (AX)(SI*1), K1, Z0
-	VBROADCASTSS f00000000<>+0(SB), Z1
-	VBROADCASTSS f3f800000<>+0(SB), Z2
-	VCMPPS       $0x11, Z0, Z1, K2
-	VBLENDMPS    Z2, Z0, K2, Z16
-	VBROADCASTSS f00000000<>+0(SB), Z1
-	VBROADCASTSS fbf800000<>+0(SB), Z2
-	VCMPPS       $0x11, Z1, Z0, K2
-	VBLENDMPS    Z2, Z16, K2, Z17
-	VMOVUPS      Z17, K1, (AX)(SI*1)
+	MOVQ     SI, DI
+	SUBQ     CX, DI
+	CMPQ     DI, $0x00000040
+	JGE      next
+	LEAQ     tail16<>+0(SB), R8
+	VMOVUPS  (R8)(DI*1), Z1
+	VPTESTMD Z1, Z1, K1
+	VORPS    Z0, Z0, Z0
+	VMOVUPS  Z0, K1, (AX)(SI*1)
 
 next:
 	ADDQ $0x00000040, BX
@@ -276,84 +795,134 @@ next:
 	VZEROUPPER
 	RET
 
-DATA f00000000<>+0(SB)/4, $0x00000000
-GLOBL f00000000<>(SB), RODATA|NOPTR, $4
-
-DATA f3f800000<>+0(SB)/4, $0x3f800000
-GLOBL f3f800000<>(SB), RODATA|NOPTR, $4
-
-DATA fbf800000<>+0(SB)/4, $0xbf800000
-GLOBL fbf800000<>(SB), RODATA|NOPTR, $4
-
-// func addScaledAVX512(dst *float32, a *float32, x *float32, n int, period int)
+// func scaleAVX512(x *float32, a *float32, n int, period int)
 // Requires: AVX, AVX512F
-TEXT ·addScaledAVX512(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), AX
-	MOVQ x+16(FP), CX
-	MOVQ n+24(FP), DX
+TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
+	MOVQ x+0(FP), AX
+	MOVQ n+16(FP), CX
+	SHLQ $0x02, CX
+	MOVQ period+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ period+32(FP), BX
-	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, CX
+	MOVQ $0x00000000, BX
 
 lanes:
-	MOVQ    SI, DI
-	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(DI*1), Z0
+	MOVQ    BX, SI
+	MOVQ    a+8(FP), DI
+	VMOVUPS (DI)(SI*1), Z0
 
 several:
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        (R8)(BX*1), R9
-	LEAQ        (R9)(BX*1), R10
-	CMPQ        R10, DX
-	JG          severalDone
-	VMOVUPS     (CX)(DI*1), Z1
-	VMOVUPS     (CX)(R8*1), Z2
-	VMOVUPS     (CX)(R9*1), Z3
-	VMOVUPS     (CX)(R10*1), Z4
-	VMOVUPS     (AX)(DI*1), Z5
-	VMOVUPS     (AX)(R8*1), Z6
-	VMOVUPS     (AX)(R9*1), Z7
-	VMOVUPS     (AX)(R10*1), Z8
-	VFMADD213PS Z5, Z0, Z1
-	VFMADD213PS Z6, Z0, Z2
-	VFMADD213PS Z7, Z0, Z3
-	VFMADD213PS Z8, Z0, Z4
-	VMOVUPS     Z1, (AX)(DI*1)
-	VMOVUPS     Z2, (AX)(R8*1)
-	VMOVUPS     Z3, (AX)(R9*1)
-	VMOVUPS     Z4, (AX)(R10*1)
-	LEAQ        (R10)(BX*1), DI
-	JMP         several
+	LEAQ    (SI)(DX*1), DI
+	LEAQ    (DI)(DX*1), R8
+	LEAQ    (R8)(DX*1), R9
+	CMPQ    R9, CX
+	JG      severalDone
+	VMOVUPS (AX)(SI*1), Z1
+	VMOVUPS (AX)(DI*1), Z2
+	VMOVUPS (AX)(R8*1), Z3
+	VMOVUPS (AX)(R9*1), Z4
+	VMULPS  Z1, Z0, Z1
+	VMULPS  Z2, Z0, Z2
+	VMULPS  Z3, Z0, Z3
+	VMULPS  Z4, Z0, Z4
+	VMOVUPS Z1, (AX)(SI*1)
+	VMOVUPS Z2, (AX)(DI*1)
+	VMOVUPS Z3, (AX)(R8*1)
+	VMOVUPS Z4, (AX)(R9*1)
+	LEAQ    (R9)(DX*1), SI
+	JMP     several
 
 severalDone:
 one:
-	CMPQ        DI, DX
-	JG          oneDone
-	VMOVUPS     (CX)(DI*1), Z1
-	VMOVUPS     (AX)(DI*1), Z2
-	VFMADD213PS Z2, Z0, Z1
-	VMOVUPS     Z1, (AX)(DI*1)
-	LEAQ        (DI)(BX*1), DI
-	JMP         one
+	CMPQ    SI, CX
+	JG      oneDone
+	VMOVUPS (AX)(SI*1), Z1
+	VMULPS  Z1, Z0, Z1
+	VMOVUPS Z1, (AX)(SI*1)
+	LEAQ    (SI)(DX*1), SI
+	JMP     one
 
 oneDone:
-	MOVQ        DI, R8
-	SUBQ        DX, R8
-	CMPQ        R8, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R9
-	VMOVUPS     (R9)(R8*1), Z1
-	VPTESTMD    Z1, Z1, K1
-	VMOVUPS.Z   (CX)(DI*1), K1, Z1
-	VMOVUPS.Z   (AX)(DI*1), K1, Z2
-	VFMADD213PS Z2, Z0, Z1
-	VMOVUPS     Z1, K1, (AX)(DI*1)
+	MOVQ      SI, DI
+	SUBQ      CX, DI
+	CMPQ      DI, $0x00000040
+	JGE       next
+	LEAQ      tail16<>+0(SB), R8
+	VMOVUPS   (R8)(DI*1), Z1
+	VPTESTMD  Z1, Z1, K1
+	VMOVUPS.Z (AX)(SI*1), K1, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(SI*1)
 
 next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
+	ADDQ $0x00000040, BX
+	CMPQ BX, DX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func shiftAVX512(x *float32, a float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·shiftAVX512(SB), NOSPLIT, $0-32
+	MOVQ         x+0(FP), AX
+	VBROADCASTSS a+8(FP), Z0
+	MOVQ         n+16(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         period+24(FP), DX
+	SHLQ         $0x02, DX
+	SUBQ         $0x00000040, CX
+	MOVQ         $0x00000040, DX
+	MOVQ         $0x00000000, BX
+
+lanes:
+	MOVQ BX, SI
+
+several:
+	LEAQ    (SI)(DX*1), DI
+	LEAQ    (DI)(DX*1), R8
+	LEAQ    (R8)(DX*1), R9
+	CMPQ    R9, CX
+	JG      severalDone
+	VMOVUPS (AX)(SI*1), Z1
+	VMOVUPS (AX)(DI*1), Z2
+	VMOVUPS (AX)(R8*1), Z3
+	VMOVUPS (AX)(R9*1), Z4
+	VADDPS  Z0, Z1, Z1
+	VADDPS  Z0, Z2, Z2
+	VADDPS  Z0, Z3, Z3
+	VADDPS  Z0, Z4, Z4
+	VMOVUPS Z1, (AX)(SI*1)
+	VMOVUPS Z2, (AX)(DI*1)
+	VMOVUPS Z3, (AX)(R8*1)
+	VMOVUPS Z4, (AX)(R9*1)
+	LEAQ    (R9)(DX*1), SI
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    SI, CX
+	JG      oneDone
+	VMOVUPS (AX)(SI*1), Z1
+	VADDPS  Z0, Z1, Z1
+	VMOVUPS Z1, (AX)(SI*1)
+	LEAQ    (SI)(DX*1), SI
+	JMP     one
+
+oneDone:
+	MOVQ      SI, DI
+	SUBQ      CX, DI
+	CMPQ      DI, $0x00000040
+	JGE       next
+	LEAQ      tail16<>+0(SB), R8
+	VMOVUPS   (R8)(DI*1), Z1
+	VPTESTMD  Z1, Z1, K1
+	VMOVUPS.Z (AX)(SI*1), K1, Z1
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, (AX)(SI*1)
+
+next:
+	ADDQ $0x00000040, BX
+	CMPQ BX, DX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -446,12 +1015,93 @@ next:
 	VZEROUPPER
 	RET
 
-// func mixAVX512(dst *float32, a *float32, x *float32, b *float32, y *float32, n int, period int)
+// func sgdPass1AVX512(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
 // Requires: AVX, AVX512F
-TEXT ·mixAVX512(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ x+16(FP), CX
-	MOVQ y+32(FP), DX
+TEXT ·sgdPass1AVX512(SB), NOSPLIT, $0-48
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ n+32(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+40(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ    SI, DI
+	MOVQ    coefficient0+16(FP), R8
+	VMOVUPS (R8)(DI*1), Z0
+	MOVQ    coefficient1+24(FP), R8
+	VMOVUPS (R8)(DI*1), Z1
+
+several:
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        (R8)(BX*1), R9
+	LEAQ        (R9)(BX*1), R10
+	CMPQ        R10, DX
+	JG          severalDone
+	VMOVUPS     (AX)(DI*1), Z2
+	VMOVUPS     (AX)(R8*1), Z3
+	VMOVUPS     (AX)(R9*1), Z4
+	VMOVUPS     (AX)(R10*1), Z5
+	VMOVUPS     (CX)(DI*1), Z6
+	VMOVUPS     (CX)(R8*1), Z7
+	VMOVUPS     (CX)(R9*1), Z8
+	VMOVUPS     (CX)(R10*1), Z9
+	VFMADD231PS Z6, Z0, Z2
+	VFMADD231PS Z7, Z0, Z3
+	VFMADD231PS Z8, Z0, Z4
+	VFMADD231PS Z9, Z0, Z5
+	VFMADD213PS Z6, Z1, Z2
+	VFMADD213PS Z7, Z1, Z3
+	VFMADD213PS Z8, Z1, Z4
+	VFMADD213PS Z9, Z1, Z5
+	VMOVUPS     Z2, (CX)(DI*1)
+	VMOVUPS     Z3, (CX)(R8*1)
+	VMOVUPS     Z4, (CX)(R9*1)
+	VMOVUPS     Z5, (CX)(R10*1)
+	LEAQ        (R10)(BX*1), DI
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        DI, DX
+	JG          oneDone
+	VMOVUPS     (AX)(DI*1), Z2
+	VMOVUPS     (CX)(DI*1), Z3
+	VFMADD231PS Z3, Z0, Z2
+	VFMADD213PS Z3, Z1, Z2
+	VMOVUPS     Z2, (CX)(DI*1)
+	LEAQ        (DI)(BX*1), DI
+	JMP         one
+
+oneDone:
+	MOVQ        DI, R8
+	SUBQ        DX, R8
+	CMPQ        R8, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R9
+	VMOVUPS     (R9)(R8*1), Z2
+	VPTESTMD    Z2, Z2, K1
+	VMOVUPS.Z   (AX)(DI*1), K1, Z2
+	VMOVUPS.Z   (CX)(DI*1), K1, Z3
+	VFMADD231PS Z3, Z0, Z2
+	VFMADD213PS Z3, Z1, Z2
+	VMOVUPS     Z2, K1, (CX)(DI*1)
+
+next:
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func momentumPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·momentumPass1AVX512(SB), NOSPLIT, $0-56
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
 	MOVQ n+40(FP), BX
 	SHLQ $0x02, BX
 	MOVQ period+48(FP), SI
@@ -461,9 +1111,9 @@ TEXT ·mixAVX512(SB), NOSPLIT, $0-56
 
 lanes:
 	MOVQ    DI, R8
-	MOVQ    a+8(FP), R9
+	MOVQ    coefficient0+24(FP), R9
 	VMOVUPS (R9)(R8*1), Z0
-	MOVQ    b+24(FP), R9
+	MOVQ    coefficient1+32(FP), R9
 	VMOVUPS (R9)(R8*1), Z1
 
 several:
@@ -472,18 +1122,18 @@ several:
 	LEAQ        (R10)(SI*1), R11
 	CMPQ        R11, BX
 	JG          severalDone
-	VMOVUPS     (CX)(R8*1), Z2
-	VMOVUPS     (CX)(R9*1), Z3
-	VMOVUPS     (CX)(R10*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
-	VMOVUPS     (DX)(R8*1), Z6
-	VMOVUPS     (DX)(R9*1), Z7
-	VMOVUPS     (DX)(R10*1), Z8
-	VMOVUPS     (DX)(R11*1), Z9
+	VMOVUPS     (AX)(R8*1), Z2
+	VMOVUPS     (AX)(R9*1), Z3
+	VMOVUPS     (AX)(R10*1), Z4
+	VMOVUPS     (AX)(R11*1), Z5
 	VMULPS      Z2, Z0, Z2
 	VMULPS      Z3, Z0, Z3
 	VMULPS      Z4, Z0, Z4
 	VMULPS      Z5, Z0, Z5
+	VMOVUPS     (CX)(R8*1), Z6
+	VMOVUPS     (CX)(R9*1), Z7
+	VMOVUPS     (CX)(R10*1), Z8
+	VMOVUPS     (CX)(R11*1), Z9
 	VFMADD213PS Z2, Z1, Z6
 	VFMADD213PS Z3, Z1, Z7
 	VFMADD213PS Z4, Z1, Z8
@@ -492,6 +1142,18 @@ several:
 	VMOVUPS     Z7, (AX)(R9*1)
 	VMOVUPS     Z8, (AX)(R10*1)
 	VMOVUPS     Z9, (AX)(R11*1)
+	VMOVUPS     (DX)(R8*1), Z2
+	VMOVUPS     (DX)(R9*1), Z3
+	VMOVUPS     (DX)(R10*1), Z4
+	VMOVUPS     (DX)(R11*1), Z5
+	VADDPS      Z6, Z2, Z2
+	VADDPS      Z7, Z3, Z3
+	VADDPS      Z8, Z4, Z4
+	VADDPS      Z9, Z5, Z5
+	VMOVUPS     Z2, (DX)(R8*1)
+	VMOVUPS     Z3, (DX)(R9*1)
+	VMOVUPS     Z4, (DX)(R10*1)
+	VMOVUPS     Z5, (DX)(R11*1)
 	LEAQ        (R11)(SI*1), R8
 	JMP         several
 
@@ -499,11 +1161,14 @@ severalDone:
 one:
 	CMPQ        R8, BX
 	JG          oneDone
-	VMOVUPS     (CX)(R8*1), Z2
-	VMOVUPS     (DX)(R8*1), Z3
+	VMOVUPS     (AX)(R8*1), Z2
 	VMULPS      Z2, Z0, Z2
+	VMOVUPS     (CX)(R8*1), Z3
 	VFMADD213PS Z2, Z1, Z3
 	VMOVUPS     Z3, (AX)(R8*1)
+	VMOVUPS     (DX)(R8*1), Z2
+	VADDPS      Z3, Z2, Z2
+	VMOVUPS     Z2, (DX)(R8*1)
 	LEAQ        (R8)(SI*1), R8
 	JMP         one
 
@@ -515,11 +1180,14 @@ oneDone:
 	LEAQ        tail16<>+0(SB), R10
 	VMOVUPS     (R10)(R9*1), Z2
 	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (CX)(R8*1), K1, Z2
-	VMOVUPS.Z   (DX)(R8*1), K1, Z3
+	VMOVUPS.Z   (AX)(R8*1), K1, Z2
 	VMULPS      Z2, Z0, Z0
-	VFMADD213PS Z0, Z1, Z3
-	VMOVUPS     Z3, K1, (AX)(R8*1)
+	VMOVUPS.Z   (CX)(R8*1), K1, Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, K1, (AX)(R8*1)
+	VMOVUPS.Z   (DX)(R8*1), K1, Z0
+	VADDPS      Z2, Z0, Z0
+	VMOVUPS     Z0, K1, (DX)(R8*1)
 
 next:
 	ADDQ $0x00000040, DI
@@ -528,116 +1196,27 @@ next:
 	VZEROUPPER
 	RET
 
-// func mixSquareAVX512(dst *float32, a *float32, b *float32, x *float32, n int, period int)
+// func nagPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 // Requires: AVX, AVX512F
-TEXT ·mixSquareAVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+24(FP), CX
-	MOVQ n+32(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+40(FP), BX
+TEXT ·nagPass1AVX512(SB), NOSPLIT, $0-64
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+48(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000000, SI
-
-lanes:
-	MOVQ    SI, DI
-	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(DI*1), Z0
-	MOVQ    b+16(FP), R8
-	VMOVUPS (R8)(DI*1), Z1
-
-several:
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        (R8)(BX*1), R9
-	LEAQ        (R9)(BX*1), R10
-	CMPQ        R10, DX
-	JG          severalDone
-	VMOVUPS     (AX)(DI*1), Z2
-	VMOVUPS     (AX)(R8*1), Z3
-	VMOVUPS     (AX)(R9*1), Z4
-	VMOVUPS     (AX)(R10*1), Z5
-	VMOVUPS     (CX)(DI*1), Z6
-	VMOVUPS     (CX)(R8*1), Z7
-	VMOVUPS     (CX)(R9*1), Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VMULPS      Z6, Z1, Z10
-	VMULPS      Z7, Z1, Z11
-	VMULPS      Z8, Z1, Z12
-	VMULPS      Z9, Z1, Z13
-	VMULPS      Z2, Z0, Z2
-	VMULPS      Z3, Z0, Z3
-	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z5
-	VFMADD213PS Z2, Z6, Z10
-	VFMADD213PS Z3, Z7, Z11
-	VFMADD213PS Z4, Z8, Z12
-	VFMADD213PS Z5, Z9, Z13
-	VMOVUPS     Z10, (AX)(DI*1)
-	VMOVUPS     Z11, (AX)(R8*1)
-	VMOVUPS     Z12, (AX)(R9*1)
-	VMOVUPS     Z13, (AX)(R10*1)
-	LEAQ        (R10)(BX*1), DI
-	JMP         several
-
-severalDone:
-one:
-	CMPQ        DI, DX
-	JG          oneDone
-	VMOVUPS     (AX)(DI*1), Z2
-	VMOVUPS     (CX)(DI*1), Z3
-	VMULPS      Z3, Z1, Z4
-	VMULPS      Z2, Z0, Z2
-	VFMADD213PS Z2, Z3, Z4
-	VMOVUPS     Z4, (AX)(DI*1)
-	LEAQ        (DI)(BX*1), DI
-	JMP         one
-
-oneDone:
-	MOVQ        DI, R8
-	SUBQ        DX, R8
-	CMPQ        R8, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R9
-	VMOVUPS     (R9)(R8*1), Z2
-	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (AX)(DI*1), K1, Z2
-	VMOVUPS.Z   (CX)(DI*1), K1, Z3
-	VMULPS      Z3, Z1, Z1
-	VMULPS      Z2, Z0, Z0
-	VFMADD213PS Z0, Z3, Z1
-	VMOVUPS     Z1, K1, (AX)(DI*1)
-
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
-	VZEROUPPER
-	RET
-
-// func addOverRootAVX512(dst *float32, a *float32, x *float32, b *float32, y *float32, inside *float32, outside *float32, n int, period int)
-// Requires: AVX, AVX512F
-TEXT ·addOverRootAVX512(SB), NOSPLIT, $0-72
-	MOVQ dst+0(FP), AX
-	MOVQ x+16(FP), CX
-	MOVQ y+32(FP), DX
-	MOVQ n+56(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+64(FP), SI
+	MOVQ period+56(FP), SI
 	SHLQ $0x02, SI
 	SUBQ $0x00000040, BX
 	MOVQ $0x00000000, DI
 
 lanes:
 	MOVQ    DI, R8
-	MOVQ    a+8(FP), R9
+	MOVQ    coefficient0+24(FP), R9
 	VMOVUPS (R9)(R8*1), Z0
-	MOVQ    b+24(FP), R9
+	MOVQ    coefficient1+32(FP), R9
 	VMOVUPS (R9)(R8*1), Z1
-	MOVQ    inside+40(FP), R9
+	MOVQ    coefficient2+40(FP), R9
 	VMOVUPS (R9)(R8*1), Z2
-	MOVQ    outside+48(FP), R9
-	VMOVUPS (R9)(R8*1), Z3
 
 several:
 	LEAQ        (R8)(SI*1), R9
@@ -645,42 +1224,46 @@ several:
 	LEAQ        (R10)(SI*1), R11
 	CMPQ        R11, BX
 	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Z4
-	VMOVUPS     (AX)(R9*1), Z5
-	VMOVUPS     (AX)(R10*1), Z6
-	VMOVUPS     (AX)(R11*1), Z7
-	VMOVUPS     (CX)(R8*1), Z8
-	VMOVUPS     (CX)(R9*1), Z9
-	VMOVUPS     (CX)(R10*1), Z10
-	VMOVUPS     (CX)(R11*1), Z11
-	VMOVUPS     (DX)(R8*1), Z12
-	VMOVUPS     (DX)(R9*1), Z13
-	VMOVUPS     (DX)(R10*1), Z14
-	VMOVUPS     (DX)(R11*1), Z15
-	VFMADD213PS Z2, Z1, Z12
-	VFMADD213PS Z2, Z1, Z13
-	VFMADD213PS Z2, Z1, Z14
-	VFMADD213PS Z2, Z1, Z15
-	VSQRTPS     Z12, Z12
-	VSQRTPS     Z13, Z13
-	VSQRTPS     Z14, Z14
-	VSQRTPS     Z15, Z15
-	VADDPS      Z3, Z12, Z12
-	VADDPS      Z3, Z13, Z13
-	VADDPS      Z3, Z14, Z14
-	VADDPS      Z3, Z15, Z15
-	VDIVPS      Z12, Z8, Z8
-	VDIVPS      Z13, Z9, Z9
-	VDIVPS      Z14, Z10, Z10
-	VDIVPS      Z15, Z11, Z11
-	VFMADD213PS Z4, Z0, Z8
-	VFMADD213PS Z5, Z0, Z9
-	VFMADD213PS Z6, Z0, Z10
-	VFMADD213PS Z7, Z0, Z11
-	VMOVUPS     Z8, (AX)(R8*1)
-	VMOVUPS     Z9, (AX)(R9*1)
-	VMOVUPS     Z10, (AX)(R10*1)
-	VMOVUPS     Z11, (AX)(R11*1)
+	VMOVUPS     (AX)(R8*1), Z3
+	VMOVUPS     (AX)(R9*1), Z4
+	VMOVUPS     (AX)(R10*1), Z5
+	VMOVUPS     (AX)(R11*1), Z6
+	VMULPS      Z3, Z0, Z3
+	VMULPS      Z4, Z0, Z4
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z6
+	VMOVUPS     (CX)(R8*1), Z7
+	VMOVUPS     (CX)(R9*1), Z8
+	VMOVUPS     (CX)(R10*1), Z9
+	VMOVUPS     (CX)(R11*1), Z10
+	VFMADD231PS Z7, Z1, Z3
+	VFMADD231PS Z8, Z1, Z4
+	VFMADD231PS Z9, Z1, Z5
+	VFMADD231PS Z10, Z1, Z6
+	VMOVUPS     Z3, (AX)(R8*1)
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     Z5, (AX)(R10*1)
+	VMOVUPS     Z6, (AX)(R11*1)
+	VMOVUPS     (DX)(R8*1), Z11
+	VMOVUPS     (DX)(R9*1), Z12
+	VMOVUPS     (DX)(R10*1), Z13
+	VMOVUPS     (DX)(R11*1), Z14
+	VMULPS      Z3, Z0, Z3
+	VMULPS      Z4, Z0, Z4
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z6
+	VFMADD213PS Z3, Z2, Z7
+	VFMADD213PS Z4, Z2, Z8
+	VFMADD213PS Z5, Z2, Z9
+	VFMADD213PS Z6, Z2, Z10
+	VADDPS      Z7, Z11, Z3
+	VADDPS      Z8, Z12, Z4
+	VADDPS      Z9, Z13, Z5
+	VADDPS      Z10, Z14, Z6
+	VMOVUPS     Z3, (DX)(R8*1)
+	VMOVUPS     Z4, (DX)(R9*1)
+	VMOVUPS     Z5, (DX)(R10*1)
+	VMOVUPS     Z6, (DX)(R11*1)
 	LEAQ        (R11)(SI*1), R8
 	JMP         several
 
@@ -688,15 +1271,16 @@ severalDone:
 one:
 	CMPQ        R8, BX
 	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Z4
-	VMOVUPS     (CX)(R8*1), Z5
-	VMOVUPS     (DX)(R8*1), Z6
-	VFMADD213PS Z2, Z1, Z6
-	VSQRTPS     Z6, Z6
-	VADDPS      Z3, Z6, Z6
-	VDIVPS      Z6, Z5, Z5
-	VFMADD213PS Z4, Z0, Z5
-	VMOVUPS     Z5, (AX)(R8*1)
+	VMOVUPS     (AX)(R8*1), Z3
+	VMULPS      Z3, Z0, Z3
+	VMOVUPS     (CX)(R8*1), Z4
+	VFMADD231PS Z4, Z1, Z3
+	VMOVUPS     Z3, (AX)(R8*1)
+	VMOVUPS     (DX)(R8*1), Z5
+	VMULPS      Z3, Z0, Z3
+	VFMADD213PS Z3, Z2, Z4
+	VADDPS      Z4, Z5, Z3
+	VMOVUPS     Z3, (DX)(R8*1)
 	LEAQ        (R8)(SI*1), R8
 	JMP         one
 
@@ -706,17 +1290,18 @@ oneDone:
 	CMPQ        R9, $0x00000040
 	JGE         next
 	LEAQ        tail16<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Z4
-	VPTESTMD    Z4, Z4, K1
-	VMOVUPS.Z   (AX)(R8*1), K1, Z4
-	VMOVUPS.Z   (CX)(R8*1), K1, Z5
-	VMOVUPS.Z   (DX)(R8*1), K1, Z6
-	VFMADD213PS Z2, Z1, Z6
-	VSQRTPS     Z6, Z1
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z1, Z5, Z1
-	VFMADD213PS Z4, Z0, Z1
-	VMOVUPS     Z1, K1, (AX)(R8*1)
+	VMOVUPS     (R10)(R9*1), Z3
+	VPTESTMD    Z3, Z3, K1
+	VMOVUPS.Z   (AX)(R8*1), K1, Z3
+	VMULPS      Z3, Z0, Z3
+	VMOVUPS.Z   (CX)(R8*1), K1, Z4
+	VFMADD231PS Z4, Z1, Z3
+	VMOVUPS     Z3, K1, (AX)(R8*1)
+	VMOVUPS.Z   (DX)(R8*1), K1, Z1
+	VMULPS      Z3, Z0, Z0
+	VFMADD213PS Z0, Z2, Z4
+	VADDPS      Z4, Z1, Z0
+	VMOVUPS     Z0, K1, (DX)(R8*1)
 
 next:
 	ADDQ $0x00000040, DI
@@ -725,94 +1310,442 @@ next:
 	VZEROUPPER
 	RET
 
-// func decayAddScaledAVX512(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
+// func adagradPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 // Requires: AVX, AVX512F
-TEXT ·decayAddScaledAVX512(SB), NOSPLIT, $0-48
-	MOVQ w+0(FP), AX
-	MOVQ grad+16(FP), CX
-	MOVQ n+32(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+40(FP), BX
+TEXT ·adagradPass1AVX512(SB), NOSPLIT, $0-64
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+48(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000000, SI
+	MOVQ period+56(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000000, DI
 
 lanes:
-	MOVQ    SI, DI
-	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(DI*1), Z0
-	MOVQ    decay+24(FP), R8
-	VMOVUPS (R8)(DI*1), Z1
+	MOVQ    DI, R8
+	MOVQ    coefficient0+24(FP), R9
+	VMOVUPS (R9)(R8*1), Z0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Z1
+	MOVQ    coefficient2+40(FP), R9
+	VMOVUPS (R9)(R8*1), Z2
 
 several:
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        (R8)(BX*1), R9
-	LEAQ        (R9)(BX*1), R10
-	CMPQ        R10, DX
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
 	JG          severalDone
-	VMOVUPS     (AX)(DI*1), Z2
 	VMOVUPS     (AX)(R8*1), Z3
 	VMOVUPS     (AX)(R9*1), Z4
 	VMOVUPS     (AX)(R10*1), Z5
-	VMOVUPS     (CX)(DI*1), Z6
+	VMOVUPS     (AX)(R11*1), Z6
 	VMOVUPS     (CX)(R8*1), Z7
 	VMOVUPS     (CX)(R9*1), Z8
 	VMOVUPS     (CX)(R10*1), Z9
-	VFMADD231PS Z2, Z1, Z6
-	VFMADD231PS Z3, Z1, Z7
-	VFMADD231PS Z4, Z1, Z8
-	VFMADD231PS Z5, Z1, Z9
-	VFMADD213PS Z2, Z0, Z6
-	VFMADD213PS Z3, Z0, Z7
-	VFMADD213PS Z4, Z0, Z8
-	VFMADD213PS Z5, Z0, Z9
-	VMOVUPS     Z6, (AX)(DI*1)
-	VMOVUPS     Z7, (AX)(R8*1)
-	VMOVUPS     Z8, (AX)(R9*1)
-	VMOVUPS     Z9, (AX)(R10*1)
-	LEAQ        (R10)(BX*1), DI
+	VMOVUPS     (CX)(R11*1), Z10
+	VFMADD231PS Z7, Z7, Z3
+	VFMADD231PS Z8, Z8, Z4
+	VFMADD231PS Z9, Z9, Z5
+	VFMADD231PS Z10, Z10, Z6
+	VMOVUPS     Z3, (AX)(R8*1)
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     Z5, (AX)(R10*1)
+	VMOVUPS     Z6, (AX)(R11*1)
+	VMOVUPS     (DX)(R8*1), Z11
+	VMOVUPS     (DX)(R9*1), Z12
+	VMOVUPS     (DX)(R10*1), Z13
+	VMOVUPS     (DX)(R11*1), Z14
+	VADDPS      Z3, Z0, Z3
+	VADDPS      Z4, Z0, Z4
+	VADDPS      Z5, Z0, Z5
+	VADDPS      Z6, Z0, Z6
+	VSQRTPS     Z3, Z3
+	VSQRTPS     Z4, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z6, Z6
+	VADDPS      Z1, Z3, Z3
+	VADDPS      Z1, Z4, Z4
+	VADDPS      Z1, Z5, Z5
+	VADDPS      Z1, Z6, Z6
+	VDIVPS      Z3, Z7, Z3
+	VDIVPS      Z4, Z8, Z4
+	VDIVPS      Z5, Z9, Z5
+	VDIVPS      Z6, Z10, Z6
+	VFMADD213PS Z11, Z2, Z3
+	VFMADD213PS Z12, Z2, Z4
+	VFMADD213PS Z13, Z2, Z5
+	VFMADD213PS Z14, Z2, Z6
+	VMOVUPS     Z3, (DX)(R8*1)
+	VMOVUPS     Z4, (DX)(R9*1)
+	VMOVUPS     Z5, (DX)(R10*1)
+	VMOVUPS     Z6, (DX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
 	JMP         several
 
 severalDone:
 one:
-	CMPQ        DI, DX
+	CMPQ        R8, BX
 	JG          oneDone
-	VMOVUPS     (AX)(DI*1), Z2
-	VMOVUPS     (CX)(DI*1), Z3
-	VFMADD231PS Z2, Z1, Z3
-	VFMADD213PS Z2, Z0, Z3
-	VMOVUPS     Z3, (AX)(DI*1)
-	LEAQ        (DI)(BX*1), DI
+	VMOVUPS     (AX)(R8*1), Z3
+	VMOVUPS     (CX)(R8*1), Z4
+	VFMADD231PS Z4, Z4, Z3
+	VMOVUPS     Z3, (AX)(R8*1)
+	VMOVUPS     (DX)(R8*1), Z5
+	VADDPS      Z3, Z0, Z3
+	VSQRTPS     Z3, Z3
+	VADDPS      Z1, Z3, Z3
+	VDIVPS      Z3, Z4, Z3
+	VFMADD213PS Z5, Z2, Z3
+	VMOVUPS     Z3, (DX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
 	JMP         one
 
 oneDone:
-	MOVQ        DI, R8
-	SUBQ        DX, R8
-	CMPQ        R8, $0x00000040
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000040
 	JGE         next
-	LEAQ        tail16<>+0(SB), R9
-	VMOVUPS     (R9)(R8*1), Z2
-	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (AX)(DI*1), K1, Z2
-	VMOVUPS.Z   (CX)(DI*1), K1, Z3
-	VFMADD231PS Z2, Z1, Z3
-	VFMADD213PS Z2, Z0, Z3
-	VMOVUPS     Z3, K1, (AX)(DI*1)
+	LEAQ        tail16<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Z3
+	VPTESTMD    Z3, Z3, K1
+	VMOVUPS.Z   (AX)(R8*1), K1, Z3
+	VMOVUPS.Z   (CX)(R8*1), K1, Z4
+	VFMADD231PS Z4, Z4, Z3
+	VMOVUPS     Z3, K1, (AX)(R8*1)
+	VMOVUPS.Z   (DX)(R8*1), K1, Z5
+	VADDPS      Z3, Z0, Z0
+	VSQRTPS     Z0, Z0
+	VADDPS      Z1, Z0, Z0
+	VDIVPS      Z0, Z4, Z0
+	VFMADD213PS Z5, Z2, Z0
+	VMOVUPS     Z0, K1, (DX)(R8*1)
 
 next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
 	JL   lanes
 	VZEROUPPER
 	RET
 
-// func decayMixAddOverRootAVX512(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
+// func adadeltaPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
 // Requires: AVX, AVX512F
-TEXT ·decayMixAddOverRootAVX512(SB), NOSPLIT, $0-120
-	MOVQ w+0(FP), AX
-	MOVQ grad+8(FP), CX
-	MOVQ m+16(FP), DX
-	MOVQ s+24(FP), BX
+TEXT ·adadeltaPass1AVX512(SB), NOSPLIT, $0-88
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+72(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+80(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Z0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Z1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Z2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Z3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Z4
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	CMPQ        R12, SI
+	JG          severalDone
+	VMOVUPS     (AX)(R9*1), Z5
+	VMOVUPS     (AX)(R10*1), Z6
+	VMOVUPS     (AX)(R11*1), Z7
+	VMOVUPS     (AX)(R12*1), Z8
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z6
+	VMULPS      Z7, Z0, Z7
+	VMULPS      Z8, Z0, Z8
+	VMOVUPS     (CX)(R9*1), Z9
+	VMOVUPS     (CX)(R10*1), Z10
+	VMOVUPS     (CX)(R11*1), Z11
+	VMOVUPS     (CX)(R12*1), Z12
+	VMULPS      Z9, Z1, Z13
+	VMULPS      Z10, Z1, Z14
+	VMULPS      Z11, Z1, Z15
+	VMULPS      Z12, Z1, Z16
+	VFMADD213PS Z5, Z9, Z13
+	VFMADD213PS Z6, Z10, Z14
+	VFMADD213PS Z7, Z11, Z15
+	VFMADD213PS Z8, Z12, Z16
+	VMOVUPS     Z13, (AX)(R9*1)
+	VMOVUPS     Z14, (AX)(R10*1)
+	VMOVUPS     Z15, (AX)(R11*1)
+	VMOVUPS     Z16, (AX)(R12*1)
+	VMOVUPS     (DX)(R9*1), Z5
+	VMOVUPS     (DX)(R10*1), Z6
+	VMOVUPS     (DX)(R11*1), Z7
+	VMOVUPS     (DX)(R12*1), Z8
+	VADDPS      Z2, Z5, Z17
+	VADDPS      Z2, Z6, Z18
+	VADDPS      Z2, Z7, Z19
+	VADDPS      Z2, Z8, Z20
+	VADDPS      Z2, Z13, Z13
+	VADDPS      Z2, Z14, Z14
+	VADDPS      Z2, Z15, Z15
+	VADDPS      Z2, Z16, Z16
+	VDIVPS      Z13, Z17, Z13
+	VDIVPS      Z14, Z18, Z14
+	VDIVPS      Z15, Z19, Z15
+	VDIVPS      Z16, Z20, Z16
+	VSQRTPS     Z13, Z13
+	VSQRTPS     Z14, Z14
+	VSQRTPS     Z15, Z15
+	VSQRTPS     Z16, Z16
+	VMULPS      Z13, Z9, Z9
+	VMULPS      Z14, Z10, Z10
+	VMULPS      Z15, Z11, Z11
+	VMULPS      Z16, Z12, Z12
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z6
+	VMULPS      Z7, Z0, Z7
+	VMULPS      Z8, Z0, Z8
+	VMULPS      Z9, Z3, Z13
+	VMULPS      Z10, Z3, Z14
+	VMULPS      Z11, Z3, Z15
+	VMULPS      Z12, Z3, Z16
+	VFMADD213PS Z5, Z9, Z13
+	VFMADD213PS Z6, Z10, Z14
+	VFMADD213PS Z7, Z11, Z15
+	VFMADD213PS Z8, Z12, Z16
+	VMOVUPS     Z13, (DX)(R9*1)
+	VMOVUPS     Z14, (DX)(R10*1)
+	VMOVUPS     Z15, (DX)(R11*1)
+	VMOVUPS     Z16, (DX)(R12*1)
+	VMOVUPS     (BX)(R9*1), Z5
+	VMOVUPS     (BX)(R10*1), Z6
+	VMOVUPS     (BX)(R11*1), Z7
+	VMOVUPS     (BX)(R12*1), Z8
+	VFMADD213PS Z5, Z4, Z9
+	VFMADD213PS Z6, Z4, Z10
+	VFMADD213PS Z7, Z4, Z11
+	VFMADD213PS Z8, Z4, Z12
+	VMOVUPS     Z9, (BX)(R9*1)
+	VMOVUPS     Z10, (BX)(R10*1)
+	VMOVUPS     Z11, (BX)(R11*1)
+	VMOVUPS     Z12, (BX)(R12*1)
+	LEAQ        (R12)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Z5
+	VMULPS      Z5, Z0, Z5
+	VMOVUPS     (CX)(R9*1), Z6
+	VMULPS      Z6, Z1, Z7
+	VFMADD213PS Z5, Z6, Z7
+	VMOVUPS     Z7, (AX)(R9*1)
+	VMOVUPS     (DX)(R9*1), Z5
+	VADDPS      Z2, Z5, Z8
+	VADDPS      Z2, Z7, Z7
+	VDIVPS      Z7, Z8, Z7
+	VSQRTPS     Z7, Z7
+	VMULPS      Z7, Z6, Z6
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z3, Z7
+	VFMADD213PS Z5, Z6, Z7
+	VMOVUPS     Z7, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z5
+	VFMADD213PS Z5, Z4, Z6
+	VMOVUPS     Z6, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Z5
+	VPTESTMD    Z5, Z5, K1
+	VMOVUPS.Z   (AX)(R9*1), K1, Z5
+	VMULPS      Z5, Z0, Z5
+	VMOVUPS.Z   (CX)(R9*1), K1, Z6
+	VMULPS      Z6, Z1, Z1
+	VFMADD213PS Z5, Z6, Z1
+	VMOVUPS     Z1, K1, (AX)(R9*1)
+	VMOVUPS.Z   (DX)(R9*1), K1, Z5
+	VADDPS      Z2, Z5, Z7
+	VADDPS      Z2, Z1, Z1
+	VDIVPS      Z1, Z7, Z1
+	VSQRTPS     Z1, Z1
+	VMULPS      Z1, Z6, Z1
+	VMULPS      Z5, Z0, Z0
+	VMULPS      Z1, Z3, Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, K1, (DX)(R9*1)
+	VMOVUPS.Z   (BX)(R9*1), K1, Z0
+	VFMADD213PS Z0, Z4, Z1
+	VMOVUPS     Z1, K1, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000040, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func rmspropPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·rmspropPass1AVX512(SB), NOSPLIT, $0-80
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+64(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+72(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ    DI, R8
+	MOVQ    coefficient0+24(FP), R9
+	VMOVUPS (R9)(R8*1), Z0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Z1
+	MOVQ    coefficient2+40(FP), R9
+	VMOVUPS (R9)(R8*1), Z2
+	MOVQ    coefficient3+48(FP), R9
+	VMOVUPS (R9)(R8*1), Z3
+	MOVQ    coefficient4+56(FP), R9
+	VMOVUPS (R9)(R8*1), Z4
+
+several:
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
+	JG          severalDone
+	VMOVUPS     (AX)(R8*1), Z5
+	VMOVUPS     (AX)(R9*1), Z6
+	VMOVUPS     (AX)(R10*1), Z7
+	VMOVUPS     (AX)(R11*1), Z8
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z6
+	VMULPS      Z7, Z0, Z7
+	VMULPS      Z8, Z0, Z8
+	VMOVUPS     (CX)(R8*1), Z9
+	VMOVUPS     (CX)(R9*1), Z10
+	VMOVUPS     (CX)(R10*1), Z11
+	VMOVUPS     (CX)(R11*1), Z12
+	VMULPS      Z9, Z1, Z13
+	VMULPS      Z10, Z1, Z14
+	VMULPS      Z11, Z1, Z15
+	VMULPS      Z12, Z1, Z16
+	VFMADD213PS Z5, Z9, Z13
+	VFMADD213PS Z6, Z10, Z14
+	VFMADD213PS Z7, Z11, Z15
+	VFMADD213PS Z8, Z12, Z16
+	VMOVUPS     Z13, (AX)(R8*1)
+	VMOVUPS     Z14, (AX)(R9*1)
+	VMOVUPS     Z15, (AX)(R10*1)
+	VMOVUPS     Z16, (AX)(R11*1)
+	VMOVUPS     (DX)(R8*1), Z5
+	VMOVUPS     (DX)(R9*1), Z6
+	VMOVUPS     (DX)(R10*1), Z7
+	VMOVUPS     (DX)(R11*1), Z8
+	VADDPS      Z13, Z2, Z13
+	VADDPS      Z14, Z2, Z14
+	VADDPS      Z15, Z2, Z15
+	VADDPS      Z16, Z2, Z16
+	VSQRTPS     Z13, Z13
+	VSQRTPS     Z14, Z14
+	VSQRTPS     Z15, Z15
+	VSQRTPS     Z16, Z16
+	VADDPS      Z3, Z13, Z13
+	VADDPS      Z3, Z14, Z14
+	VADDPS      Z3, Z15, Z15
+	VADDPS      Z3, Z16, Z16
+	VDIVPS      Z13, Z9, Z9
+	VDIVPS      Z14, Z10, Z10
+	VDIVPS      Z15, Z11, Z11
+	VDIVPS      Z16, Z12, Z12
+	VFMADD213PS Z5, Z4, Z9
+	VFMADD213PS Z6, Z4, Z10
+	VFMADD213PS Z7, Z4, Z11
+	VFMADD213PS Z8, Z4, Z12
+	VMOVUPS     Z9, (DX)(R8*1)
+	VMOVUPS     Z10, (DX)(R9*1)
+	VMOVUPS     Z11, (DX)(R10*1)
+	VMOVUPS     Z12, (DX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R8, BX
+	JG          oneDone
+	VMOVUPS     (AX)(R8*1), Z5
+	VMULPS      Z5, Z0, Z5
+	VMOVUPS     (CX)(R8*1), Z6
+	VMULPS      Z6, Z1, Z7
+	VFMADD213PS Z5, Z6, Z7
+	VMOVUPS     Z7, (AX)(R8*1)
+	VMOVUPS     (DX)(R8*1), Z5
+	VADDPS      Z7, Z2, Z7
+	VSQRTPS     Z7, Z7
+	VADDPS      Z3, Z7, Z7
+	VDIVPS      Z7, Z6, Z6
+	VFMADD213PS Z5, Z4, Z6
+	VMOVUPS     Z6, (DX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
+	JMP         one
+
+oneDone:
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Z5
+	VPTESTMD    Z5, Z5, K1
+	VMOVUPS.Z   (AX)(R8*1), K1, Z5
+	VMULPS      Z5, Z0, Z0
+	VMOVUPS.Z   (CX)(R8*1), K1, Z5
+	VMULPS      Z5, Z1, Z1
+	VFMADD213PS Z0, Z5, Z1
+	VMOVUPS     Z1, K1, (AX)(R8*1)
+	VMOVUPS.Z   (DX)(R8*1), K1, Z0
+	VADDPS      Z1, Z2, Z1
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z1, Z5, Z1
+	VFMADD213PS Z0, Z4, Z1
+	VMOVUPS     Z1, K1, (DX)(R8*1)
+
+next:
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func adamPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·adamPass1AVX512(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
 	MOVQ n+104(FP), SI
 	SHLQ $0x02, SI
 	MOVQ period+112(FP), DI
@@ -822,23 +1755,23 @@ TEXT ·decayMixAddOverRootAVX512(SB), NOSPLIT, $0-120
 
 lanes:
 	MOVQ    R8, R9
-	MOVQ    decay+32(FP), R10
+	MOVQ    coefficient0+32(FP), R10
 	VMOVUPS (R10)(R9*1), Z0
-	MOVQ    old1+40(FP), R10
+	MOVQ    coefficient1+40(FP), R10
 	VMOVUPS (R10)(R9*1), Z1
-	MOVQ    fresh1+48(FP), R10
+	MOVQ    coefficient2+48(FP), R10
 	VMOVUPS (R10)(R9*1), Z2
-	MOVQ    old2+56(FP), R10
+	MOVQ    coefficient3+56(FP), R10
 	VMOVUPS (R10)(R9*1), Z3
-	MOVQ    fresh2+64(FP), R10
+	MOVQ    coefficient4+64(FP), R10
 	VMOVUPS (R10)(R9*1), Z4
-	MOVQ    a+72(FP), R10
+	MOVQ    coefficient5+72(FP), R10
 	VMOVUPS (R10)(R9*1), Z5
-	MOVQ    b+80(FP), R10
+	MOVQ    coefficient6+80(FP), R10
 	VMOVUPS (R10)(R9*1), Z6
-	MOVQ    inside+88(FP), R10
+	MOVQ    coefficient7+88(FP), R10
 	VMOVUPS (R10)(R9*1), Z7
-	MOVQ    outside+96(FP), R10
+	MOVQ    coefficient8+96(FP), R10
 	VMOVUPS (R10)(R9*1), Z8
 
 several:
@@ -855,10 +1788,10 @@ several:
 	VMOVUPS     (CX)(R10*1), Z14
 	VMOVUPS     (CX)(R11*1), Z15
 	VMOVUPS     (CX)(R12*1), Z16
-	VFMADD231PS Z9, Z0, Z13
-	VFMADD231PS Z10, Z0, Z14
-	VFMADD231PS Z11, Z0, Z15
-	VFMADD231PS Z12, Z0, Z16
+	VFMADD231PS Z13, Z0, Z9
+	VFMADD231PS Z14, Z0, Z10
+	VFMADD231PS Z15, Z0, Z11
+	VFMADD231PS Z16, Z0, Z12
 	VMOVUPS     (DX)(R9*1), Z17
 	VMOVUPS     (DX)(R10*1), Z18
 	VMOVUPS     (DX)(R11*1), Z19
@@ -867,10 +1800,10 @@ several:
 	VMULPS      Z18, Z1, Z18
 	VMULPS      Z19, Z1, Z19
 	VMULPS      Z20, Z1, Z20
-	VFMADD231PS Z13, Z2, Z17
-	VFMADD231PS Z14, Z2, Z18
-	VFMADD231PS Z15, Z2, Z19
-	VFMADD231PS Z16, Z2, Z20
+	VFMADD231PS Z9, Z2, Z17
+	VFMADD231PS Z10, Z2, Z18
+	VFMADD231PS Z11, Z2, Z19
+	VFMADD231PS Z12, Z2, Z20
 	VMOVUPS     Z17, (DX)(R9*1)
 	VMOVUPS     Z18, (DX)(R10*1)
 	VMOVUPS     Z19, (DX)(R11*1)
@@ -879,46 +1812,46 @@ several:
 	VMOVUPS     (BX)(R10*1), Z22
 	VMOVUPS     (BX)(R11*1), Z23
 	VMOVUPS     (BX)(R12*1), Z24
-	VMULPS      Z13, Z4, Z25
-	VMULPS      Z14, Z4, Z26
-	VMULPS      Z15, Z4, Z27
-	VMULPS      Z16, Z4, Z28
 	VMULPS      Z21, Z3, Z21
 	VMULPS      Z22, Z3, Z22
 	VMULPS      Z23, Z3, Z23
 	VMULPS      Z24, Z3, Z24
-	VFMADD213PS Z21, Z13, Z25
-	VFMADD213PS Z22, Z14, Z26
-	VFMADD213PS Z23, Z15, Z27
-	VFMADD213PS Z24, Z16, Z28
+	VMULPS      Z9, Z4, Z25
+	VMULPS      Z10, Z4, Z26
+	VMULPS      Z11, Z4, Z27
+	VMULPS      Z12, Z4, Z28
+	VFMADD213PS Z21, Z9, Z25
+	VFMADD213PS Z22, Z10, Z26
+	VFMADD213PS Z23, Z11, Z27
+	VFMADD213PS Z24, Z12, Z28
 	VMOVUPS     Z25, (BX)(R9*1)
 	VMOVUPS     Z26, (BX)(R10*1)
 	VMOVUPS     Z27, (BX)(R11*1)
 	VMOVUPS     Z28, (BX)(R12*1)
-	VFMADD213PS Z7, Z6, Z25
-	VFMADD213PS Z7, Z6, Z26
-	VFMADD213PS Z7, Z6, Z27
-	VFMADD213PS Z7, Z6, Z28
-	VSQRTPS     Z25, Z13
-	VSQRTPS     Z26, Z14
-	VSQRTPS     Z27, Z15
-	VSQRTPS     Z28, Z16
-	VADDPS      Z8, Z13, Z13
-	VADDPS      Z8, Z14, Z14
-	VADDPS      Z8, Z15, Z15
-	VADDPS      Z8, Z16, Z16
-	VDIVPS      Z13, Z17, Z13
-	VDIVPS      Z14, Z18, Z14
-	VDIVPS      Z15, Z19, Z15
-	VDIVPS      Z16, Z20, Z16
-	VFMADD213PS Z9, Z5, Z13
-	VFMADD213PS Z10, Z5, Z14
-	VFMADD213PS Z11, Z5, Z15
-	VFMADD213PS Z12, Z5, Z16
-	VMOVUPS     Z13, (AX)(R9*1)
-	VMOVUPS     Z14, (AX)(R10*1)
-	VMOVUPS     Z15, (AX)(R11*1)
-	VMOVUPS     Z16, (AX)(R12*1)
+	VFMADD213PS Z6, Z5, Z25
+	VFMADD213PS Z6, Z5, Z26
+	VFMADD213PS Z6, Z5, Z27
+	VFMADD213PS Z6, Z5, Z28
+	VSQRTPS     Z25, Z9
+	VSQRTPS     Z26, Z10
+	VSQRTPS     Z27, Z11
+	VSQRTPS     Z28, Z12
+	VADDPS      Z7, Z9, Z9
+	VADDPS      Z7, Z10, Z10
+	VADDPS      Z7, Z11, Z11
+	VADDPS      Z7, Z12, Z12
+	VDIVPS      Z9, Z17, Z9
+	VDIVPS      Z10, Z18, Z10
+	VDIVPS      Z11, Z19, Z11
+	VDIVPS      Z12, Z20, Z12
+	VFMADD213PS Z13, Z8, Z9
+	VFMADD213PS Z14, Z8, Z10
+	VFMADD213PS Z15, Z8, Z11
+	VFMADD213PS Z16, Z8, Z12
+	VMOVUPS     Z9, (CX)(R9*1)
+	VMOVUPS     Z10, (CX)(R10*1)
+	VMOVUPS     Z11, (CX)(R11*1)
+	VMOVUPS     Z12, (CX)(R12*1)
 	LEAQ        (R12)(DI*1), R9
 	JMP         several
 
@@ -928,22 +1861,22 @@ one:
 	JG          oneDone
 	VMOVUPS     (AX)(R9*1), Z9
 	VMOVUPS     (CX)(R9*1), Z10
-	VFMADD231PS Z9, Z0, Z10
+	VFMADD231PS Z10, Z0, Z9
 	VMOVUPS     (DX)(R9*1), Z11
 	VMULPS      Z11, Z1, Z11
-	VFMADD231PS Z10, Z2, Z11
+	VFMADD231PS Z9, Z2, Z11
 	VMOVUPS     Z11, (DX)(R9*1)
 	VMOVUPS     (BX)(R9*1), Z12
-	VMULPS      Z10, Z4, Z13
 	VMULPS      Z12, Z3, Z12
-	VFMADD213PS Z12, Z10, Z13
+	VMULPS      Z9, Z4, Z13
+	VFMADD213PS Z12, Z9, Z13
 	VMOVUPS     Z13, (BX)(R9*1)
-	VFMADD213PS Z7, Z6, Z13
-	VSQRTPS     Z13, Z10
-	VADDPS      Z8, Z10, Z10
-	VDIVPS      Z10, Z11, Z10
-	VFMADD213PS Z9, Z5, Z10
-	VMOVUPS     Z10, (AX)(R9*1)
+	VFMADD213PS Z6, Z5, Z13
+	VSQRTPS     Z13, Z9
+	VADDPS      Z7, Z9, Z9
+	VDIVPS      Z9, Z11, Z9
+	VFMADD213PS Z10, Z8, Z9
+	VMOVUPS     Z9, (CX)(R9*1)
 	LEAQ        (R9)(DI*1), R9
 	JMP         one
 
@@ -957,21 +1890,184 @@ oneDone:
 	VPTESTMD    Z9, Z9, K1
 	VMOVUPS.Z   (AX)(R9*1), K1, Z9
 	VMOVUPS.Z   (CX)(R9*1), K1, Z10
-	VFMADD231PS Z9, Z0, Z10
+	VFMADD231PS Z10, Z0, Z9
 	VMOVUPS.Z   (DX)(R9*1), K1, Z0
 	VMULPS      Z0, Z1, Z0
-	VFMADD231PS Z10, Z2, Z0
+	VFMADD231PS Z9, Z2, Z0
 	VMOVUPS     Z0, K1, (DX)(R9*1)
 	VMOVUPS.Z   (BX)(R9*1), K1, Z1
-	VMULPS      Z10, Z4, Z2
 	VMULPS      Z1, Z3, Z1
-	VFMADD213PS Z1, Z10, Z2
+	VMULPS      Z9, Z4, Z2
+	VFMADD213PS Z1, Z9, Z2
 	VMOVUPS     Z2, K1, (BX)(R9*1)
-	VFMADD213PS Z7, Z6, Z2
+	VFMADD213PS Z6, Z5, Z2
 	VSQRTPS     Z2, Z1
-	VADDPS      Z8, Z1, Z1
+	VADDPS      Z7, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
-	VFMADD213PS Z9, Z5, Z0
+	VFMADD213PS Z10, Z8, Z0
+	VMOVUPS     Z0, K1, (CX)(R9*1)
+
+next:
+	ADDQ $0x00000040, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func adamwPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·adamwPass1AVX512(SB), NOSPLIT, $0-128
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+112(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+120(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Z0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Z1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Z2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Z3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Z4
+	MOVQ    coefficient5+72(FP), R10
+	VMOVUPS (R10)(R9*1), Z5
+	MOVQ    coefficient6+80(FP), R10
+	VMOVUPS (R10)(R9*1), Z6
+	MOVQ    coefficient7+88(FP), R10
+	VMOVUPS (R10)(R9*1), Z7
+	MOVQ    coefficient8+96(FP), R10
+	VMOVUPS (R10)(R9*1), Z8
+	MOVQ    coefficient9+104(FP), R10
+	VMOVUPS (R10)(R9*1), Z9
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	CMPQ        R11, SI
+	JG          severalDone
+	VMOVUPS     (AX)(R9*1), Z10
+	VMOVUPS     (AX)(R10*1), Z11
+	VMOVUPS     (AX)(R11*1), Z12
+	VFMADD213PS Z10, Z0, Z10
+	VFMADD213PS Z11, Z0, Z11
+	VFMADD213PS Z12, Z0, Z12
+	VMOVUPS     (CX)(R9*1), Z13
+	VMOVUPS     (CX)(R10*1), Z14
+	VMOVUPS     (CX)(R11*1), Z15
+	VFMADD231PS Z10, Z1, Z13
+	VFMADD231PS Z11, Z1, Z14
+	VFMADD231PS Z12, Z1, Z15
+	VMOVUPS     (DX)(R9*1), Z16
+	VMOVUPS     (DX)(R10*1), Z17
+	VMOVUPS     (DX)(R11*1), Z18
+	VMULPS      Z16, Z2, Z16
+	VMULPS      Z17, Z2, Z17
+	VMULPS      Z18, Z2, Z18
+	VFMADD231PS Z13, Z3, Z16
+	VFMADD231PS Z14, Z3, Z17
+	VFMADD231PS Z15, Z3, Z18
+	VMOVUPS     Z16, (DX)(R9*1)
+	VMOVUPS     Z17, (DX)(R10*1)
+	VMOVUPS     Z18, (DX)(R11*1)
+	VMOVUPS     (BX)(R9*1), Z19
+	VMOVUPS     (BX)(R10*1), Z20
+	VMOVUPS     (BX)(R11*1), Z21
+	VMULPS      Z19, Z4, Z19
+	VMULPS      Z20, Z4, Z20
+	VMULPS      Z21, Z4, Z21
+	VMULPS      Z13, Z5, Z22
+	VMULPS      Z14, Z5, Z23
+	VMULPS      Z15, Z5, Z24
+	VFMADD213PS Z19, Z13, Z22
+	VFMADD213PS Z20, Z14, Z23
+	VFMADD213PS Z21, Z15, Z24
+	VMOVUPS     Z22, (BX)(R9*1)
+	VMOVUPS     Z23, (BX)(R10*1)
+	VMOVUPS     Z24, (BX)(R11*1)
+	VFMADD213PS Z7, Z6, Z22
+	VFMADD213PS Z7, Z6, Z23
+	VFMADD213PS Z7, Z6, Z24
+	VSQRTPS     Z22, Z13
+	VSQRTPS     Z23, Z14
+	VSQRTPS     Z24, Z15
+	VADDPS      Z8, Z13, Z13
+	VADDPS      Z8, Z14, Z14
+	VADDPS      Z8, Z15, Z15
+	VDIVPS      Z13, Z16, Z13
+	VDIVPS      Z14, Z17, Z14
+	VDIVPS      Z15, Z18, Z15
+	VFMADD213PS Z10, Z9, Z13
+	VFMADD213PS Z11, Z9, Z14
+	VFMADD213PS Z12, Z9, Z15
+	VMOVUPS     Z13, (AX)(R9*1)
+	VMOVUPS     Z14, (AX)(R10*1)
+	VMOVUPS     Z15, (AX)(R11*1)
+	LEAQ        (R11)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Z10
+	VFMADD213PS Z10, Z0, Z10
+	VMOVUPS     (CX)(R9*1), Z11
+	VFMADD231PS Z10, Z1, Z11
+	VMOVUPS     (DX)(R9*1), Z12
+	VMULPS      Z12, Z2, Z12
+	VFMADD231PS Z11, Z3, Z12
+	VMOVUPS     Z12, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z13
+	VMULPS      Z13, Z4, Z13
+	VMULPS      Z11, Z5, Z14
+	VFMADD213PS Z13, Z11, Z14
+	VMOVUPS     Z14, (BX)(R9*1)
+	VFMADD213PS Z7, Z6, Z14
+	VSQRTPS     Z14, Z11
+	VADDPS      Z8, Z11, Z11
+	VDIVPS      Z11, Z12, Z11
+	VFMADD213PS Z10, Z9, Z11
+	VMOVUPS     Z11, (AX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Z10
+	VPTESTMD    Z10, Z10, K1
+	VMOVUPS.Z   (AX)(R9*1), K1, Z10
+	VFMADD213PS Z10, Z0, Z10
+	VMOVUPS.Z   (CX)(R9*1), K1, Z0
+	VFMADD231PS Z10, Z1, Z0
+	VMOVUPS.Z   (DX)(R9*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VFMADD231PS Z0, Z3, Z1
+	VMOVUPS     Z1, K1, (DX)(R9*1)
+	VMOVUPS.Z   (BX)(R9*1), K1, Z2
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z0, Z5, Z3
+	VFMADD213PS Z2, Z0, Z3
+	VMOVUPS     Z3, K1, (BX)(R9*1)
+	VFMADD213PS Z7, Z6, Z3
+	VSQRTPS     Z3, Z0
+	VADDPS      Z8, Z0, Z0
+	VDIVPS      Z0, Z1, Z0
+	VFMADD213PS Z10, Z9, Z0
 	VMOVUPS     Z0, K1, (AX)(R9*1)
 
 next:
@@ -981,106 +2077,1579 @@ next:
 	VZEROUPPER
 	RET
 
-// func mulRootRatioAVX512(dst *float32, x *float32, y *float32, eps *float32, n int, period int)
+// func amsgradPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
 // Requires: AVX, AVX512F
-TEXT ·mulRootRatioAVX512(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ y+16(FP), DX
-	MOVQ n+32(FP), BX
+TEXT ·amsgradPass1AVX512(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ array4+32(FP), SI
+	MOVQ n+104(FP), DI
+	SHLQ $0x02, DI
+	MOVQ period+112(FP), R8
+	SHLQ $0x02, R8
+	SUBQ $0x00000040, DI
+	MOVQ $0x00000000, R9
+
+lanes:
+	MOVQ    R9, R10
+	MOVQ    coefficient0+40(FP), R11
+	VMOVUPS (R11)(R10*1), Z0
+	MOVQ    coefficient1+48(FP), R11
+	VMOVUPS (R11)(R10*1), Z1
+	MOVQ    coefficient2+56(FP), R11
+	VMOVUPS (R11)(R10*1), Z2
+	MOVQ    coefficient3+64(FP), R11
+	VMOVUPS (R11)(R10*1), Z3
+	MOVQ    coefficient4+72(FP), R11
+	VMOVUPS (R11)(R10*1), Z4
+	MOVQ    coefficient5+80(FP), R11
+	VMOVUPS (R11)(R10*1), Z5
+	MOVQ    coefficient6+88(FP), R11
+	VMOVUPS (R11)(R10*1), Z6
+	MOVQ    coefficient7+96(FP), R11
+	VMOVUPS (R11)(R10*1), Z7
+
+several:
+	LEAQ        (R10)(R8*1), R11
+	LEAQ        (R11)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	CMPQ        R13, DI
+	JG          severalDone
+	VMOVUPS     (AX)(R10*1), Z8
+	VMOVUPS     (AX)(R11*1), Z9
+	VMOVUPS     (AX)(R12*1), Z10
+	VMOVUPS     (AX)(R13*1), Z11
+	VMULPS      Z8, Z0, Z8
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z10
+	VMULPS      Z11, Z0, Z11
+	VMOVUPS     (CX)(R10*1), Z12
+	VMOVUPS     (CX)(R11*1), Z13
+	VMOVUPS     (CX)(R12*1), Z14
+	VMOVUPS     (CX)(R13*1), Z15
+	VFMADD231PS Z12, Z1, Z8
+	VFMADD231PS Z13, Z1, Z9
+	VFMADD231PS Z14, Z1, Z10
+	VFMADD231PS Z15, Z1, Z11
+	VMOVUPS     Z8, (AX)(R10*1)
+	VMOVUPS     Z9, (AX)(R11*1)
+	VMOVUPS     Z10, (AX)(R12*1)
+	VMOVUPS     Z11, (AX)(R13*1)
+	VMOVUPS     (DX)(R10*1), Z16
+	VMOVUPS     (DX)(R11*1), Z17
+	VMOVUPS     (DX)(R12*1), Z18
+	VMOVUPS     (DX)(R13*1), Z19
+	VMULPS      Z16, Z2, Z16
+	VMULPS      Z17, Z2, Z17
+	VMULPS      Z18, Z2, Z18
+	VMULPS      Z19, Z2, Z19
+	VMULPS      Z12, Z3, Z20
+	VMULPS      Z13, Z3, Z21
+	VMULPS      Z14, Z3, Z22
+	VMULPS      Z15, Z3, Z23
+	VFMADD213PS Z16, Z12, Z20
+	VFMADD213PS Z17, Z13, Z21
+	VFMADD213PS Z18, Z14, Z22
+	VFMADD213PS Z19, Z15, Z23
+	VMOVUPS     Z20, (DX)(R10*1)
+	VMOVUPS     Z21, (DX)(R11*1)
+	VMOVUPS     Z22, (DX)(R12*1)
+	VMOVUPS     Z23, (DX)(R13*1)
+	VMOVUPS     (BX)(R10*1), Z12
+	VMOVUPS     (BX)(R11*1), Z13
+	VMOVUPS     (BX)(R12*1), Z14
+	VMOVUPS     (BX)(R13*1), Z15
+	VMAXPS      Z20, Z12, Z12
+	VMAXPS      Z21, Z13, Z13
+	VMAXPS      Z22, Z14, Z14
+	VMAXPS      Z23, Z15, Z15
+	VMOVUPS     Z12, (BX)(R10*1)
+	VMOVUPS     Z13, (BX)(R11*1)
+	VMOVUPS     Z14, (BX)(R12*1)
+	VMOVUPS     Z15, (BX)(R13*1)
+	VMOVUPS     (SI)(R10*1), Z16
+	VMOVUPS     (SI)(R11*1), Z17
+	VMOVUPS     (SI)(R12*1), Z18
+	VMOVUPS     (SI)(R13*1), Z19
+	VFMADD213PS Z5, Z4, Z12
+	VFMADD213PS Z5, Z4, Z13
+	VFMADD213PS Z5, Z4, Z14
+	VFMADD213PS Z5, Z4, Z15
+	VSQRTPS     Z12, Z12
+	VSQRTPS     Z13, Z13
+	VSQRTPS     Z14, Z14
+	VSQRTPS     Z15, Z15
+	VADDPS      Z6, Z12, Z12
+	VADDPS      Z6, Z13, Z13
+	VADDPS      Z6, Z14, Z14
+	VADDPS      Z6, Z15, Z15
+	VDIVPS      Z12, Z8, Z8
+	VDIVPS      Z13, Z9, Z9
+	VDIVPS      Z14, Z10, Z10
+	VDIVPS      Z15, Z11, Z11
+	VFMADD213PS Z16, Z7, Z8
+	VFMADD213PS Z17, Z7, Z9
+	VFMADD213PS Z18, Z7, Z10
+	VFMADD213PS Z19, Z7, Z11
+	VMOVUPS     Z8, (SI)(R10*1)
+	VMOVUPS     Z9, (SI)(R11*1)
+	VMOVUPS     Z10, (SI)(R12*1)
+	VMOVUPS     Z11, (SI)(R13*1)
+	LEAQ        (R13)(R8*1), R10
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R10, DI
+	JG          oneDone
+	VMOVUPS     (AX)(R10*1), Z8
+	VMULPS      Z8, Z0, Z8
+	VMOVUPS     (CX)(R10*1), Z9
+	VFMADD231PS Z9, Z1, Z8
+	VMOVUPS     Z8, (AX)(R10*1)
+	VMOVUPS     (DX)(R10*1), Z10
+	VMULPS      Z10, Z2, Z10
+	VMULPS      Z9, Z3, Z11
+	VFMADD213PS Z10, Z9, Z11
+	VMOVUPS     Z11, (DX)(R10*1)
+	VMOVUPS     (BX)(R10*1), Z9
+	VMAXPS      Z11, Z9, Z9
+	VMOVUPS     Z9, (BX)(R10*1)
+	VMOVUPS     (SI)(R10*1), Z10
+	VFMADD213PS Z5, Z4, Z9
+	VSQRTPS     Z9, Z9
+	VADDPS      Z6, Z9, Z9
+	VDIVPS      Z9, Z8, Z8
+	VFMADD213PS Z10, Z7, Z8
+	VMOVUPS     Z8, (SI)(R10*1)
+	LEAQ        (R10)(R8*1), R10
+	JMP         one
+
+oneDone:
+	MOVQ        R10, R11
+	SUBQ        DI, R11
+	CMPQ        R11, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R12
+	VMOVUPS     (R12)(R11*1), Z8
+	VPTESTMD    Z8, Z8, K1
+	VMOVUPS.Z   (AX)(R10*1), K1, Z8
+	VMULPS      Z8, Z0, Z0
+	VMOVUPS.Z   (CX)(R10*1), K1, Z8
+	VFMADD231PS Z8, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(R10*1)
+	VMOVUPS.Z   (DX)(R10*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z8, Z3, Z2
+	VFMADD213PS Z1, Z8, Z2
+	VMOVUPS     Z2, K1, (DX)(R10*1)
+	VMOVUPS.Z   (BX)(R10*1), K1, Z1
+	VMAXPS      Z2, Z1, Z1
+	VMOVUPS     Z1, K1, (BX)(R10*1)
+	VMOVUPS.Z   (SI)(R10*1), K1, Z2
+	VFMADD213PS Z5, Z4, Z1
+	VSQRTPS     Z1, Z1
+	VADDPS      Z6, Z1, Z1
+	VDIVPS      Z1, Z0, Z0
+	VFMADD213PS Z2, Z7, Z0
+	VMOVUPS     Z0, K1, (SI)(R10*1)
+
+next:
+	ADDQ $0x00000040, R9
+	CMPQ R9, R8
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func nadamPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·nadamPass1AVX512(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+104(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+112(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Z0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Z1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Z2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Z3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Z4
+	MOVQ    coefficient5+72(FP), R10
+	VMOVUPS (R10)(R9*1), Z5
+	MOVQ    coefficient6+80(FP), R10
+	VMOVUPS (R10)(R9*1), Z6
+	MOVQ    coefficient7+88(FP), R10
+	VMOVUPS (R10)(R9*1), Z7
+	MOVQ    coefficient8+96(FP), R10
+	VMOVUPS (R10)(R9*1), Z8
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	CMPQ        R12, SI
+	JG          severalDone
+	VMOVUPS     (AX)(R9*1), Z9
+	VMOVUPS     (AX)(R10*1), Z10
+	VMOVUPS     (AX)(R11*1), Z11
+	VMOVUPS     (AX)(R12*1), Z12
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z10
+	VMULPS      Z11, Z0, Z11
+	VMULPS      Z12, Z0, Z12
+	VMOVUPS     (CX)(R9*1), Z13
+	VMOVUPS     (CX)(R10*1), Z14
+	VMOVUPS     (CX)(R11*1), Z15
+	VMOVUPS     (CX)(R12*1), Z16
+	VFMADD231PS Z13, Z1, Z9
+	VFMADD231PS Z14, Z1, Z10
+	VFMADD231PS Z15, Z1, Z11
+	VFMADD231PS Z16, Z1, Z12
+	VMOVUPS     Z9, (AX)(R9*1)
+	VMOVUPS     Z10, (AX)(R10*1)
+	VMOVUPS     Z11, (AX)(R11*1)
+	VMOVUPS     Z12, (AX)(R12*1)
+	VMOVUPS     (DX)(R9*1), Z17
+	VMOVUPS     (DX)(R10*1), Z18
+	VMOVUPS     (DX)(R11*1), Z19
+	VMOVUPS     (DX)(R12*1), Z20
+	VMULPS      Z17, Z2, Z17
+	VMULPS      Z18, Z2, Z18
+	VMULPS      Z19, Z2, Z19
+	VMULPS      Z20, Z2, Z20
+	VMULPS      Z13, Z3, Z21
+	VMULPS      Z14, Z3, Z22
+	VMULPS      Z15, Z3, Z23
+	VMULPS      Z16, Z3, Z24
+	VFMADD213PS Z17, Z13, Z21
+	VFMADD213PS Z18, Z14, Z22
+	VFMADD213PS Z19, Z15, Z23
+	VFMADD213PS Z20, Z16, Z24
+	VMOVUPS     Z21, (DX)(R9*1)
+	VMOVUPS     Z22, (DX)(R10*1)
+	VMOVUPS     Z23, (DX)(R11*1)
+	VMOVUPS     Z24, (DX)(R12*1)
+	VMULPS      Z9, Z4, Z9
+	VMULPS      Z10, Z4, Z10
+	VMULPS      Z11, Z4, Z11
+	VMULPS      Z12, Z4, Z12
+	VFMADD213PS Z9, Z5, Z13
+	VFMADD213PS Z10, Z5, Z14
+	VFMADD213PS Z11, Z5, Z15
+	VFMADD213PS Z12, Z5, Z16
+	VMOVUPS     (BX)(R9*1), Z9
+	VMOVUPS     (BX)(R10*1), Z10
+	VMOVUPS     (BX)(R11*1), Z11
+	VMOVUPS     (BX)(R12*1), Z12
+	VMULPS      Z21, Z6, Z17
+	VMULPS      Z22, Z6, Z18
+	VMULPS      Z23, Z6, Z19
+	VMULPS      Z24, Z6, Z20
+	VSQRTPS     Z17, Z17
+	VSQRTPS     Z18, Z18
+	VSQRTPS     Z19, Z19
+	VSQRTPS     Z20, Z20
+	VADDPS      Z7, Z17, Z17
+	VADDPS      Z7, Z18, Z18
+	VADDPS      Z7, Z19, Z19
+	VADDPS      Z7, Z20, Z20
+	VDIVPS      Z17, Z13, Z13
+	VDIVPS      Z18, Z14, Z14
+	VDIVPS      Z19, Z15, Z15
+	VDIVPS      Z20, Z16, Z16
+	VFMADD213PS Z9, Z8, Z13
+	VFMADD213PS Z10, Z8, Z14
+	VFMADD213PS Z11, Z8, Z15
+	VFMADD213PS Z12, Z8, Z16
+	VMOVUPS     Z13, (BX)(R9*1)
+	VMOVUPS     Z14, (BX)(R10*1)
+	VMOVUPS     Z15, (BX)(R11*1)
+	VMOVUPS     Z16, (BX)(R12*1)
+	LEAQ        (R12)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Z9
+	VMULPS      Z9, Z0, Z9
+	VMOVUPS     (CX)(R9*1), Z10
+	VFMADD231PS Z10, Z1, Z9
+	VMOVUPS     Z9, (AX)(R9*1)
+	VMOVUPS     (DX)(R9*1), Z11
+	VMULPS      Z11, Z2, Z11
+	VMULPS      Z10, Z3, Z12
+	VFMADD213PS Z11, Z10, Z12
+	VMOVUPS     Z12, (DX)(R9*1)
+	VMULPS      Z9, Z4, Z9
+	VFMADD213PS Z9, Z5, Z10
+	VMOVUPS     (BX)(R9*1), Z9
+	VMULPS      Z12, Z6, Z11
+	VSQRTPS     Z11, Z11
+	VADDPS      Z7, Z11, Z11
+	VDIVPS      Z11, Z10, Z10
+	VFMADD213PS Z9, Z8, Z10
+	VMOVUPS     Z10, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Z9
+	VPTESTMD    Z9, Z9, K1
+	VMOVUPS.Z   (AX)(R9*1), K1, Z9
+	VMULPS      Z9, Z0, Z0
+	VMOVUPS.Z   (CX)(R9*1), K1, Z9
+	VFMADD231PS Z9, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(R9*1)
+	VMOVUPS.Z   (DX)(R9*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z9, Z3, Z2
+	VFMADD213PS Z1, Z9, Z2
+	VMOVUPS     Z2, K1, (DX)(R9*1)
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z0, Z5, Z9
+	VMOVUPS.Z   (BX)(R9*1), K1, Z0
+	VMULPS      Z2, Z6, Z1
+	VSQRTPS     Z1, Z1
+	VADDPS      Z7, Z1, Z1
+	VDIVPS      Z1, Z9, Z1
+	VFMADD213PS Z0, Z8, Z1
+	VMOVUPS     Z1, K1, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000040, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func radamPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·radamPass1AVX512(SB), NOSPLIT, $0-104
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+88(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+96(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Z0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Z1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Z2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Z3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Z4
+	MOVQ    coefficient5+72(FP), R10
+	VMOVUPS (R10)(R9*1), Z5
+	MOVQ    coefficient6+80(FP), R10
+	VMOVUPS (R10)(R9*1), Z6
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	CMPQ        R12, SI
+	JG          severalDone
+	VMOVUPS     (AX)(R9*1), Z7
+	VMOVUPS     (AX)(R10*1), Z8
+	VMOVUPS     (AX)(R11*1), Z9
+	VMOVUPS     (AX)(R12*1), Z10
+	VMULPS      Z7, Z0, Z7
+	VMULPS      Z8, Z0, Z8
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z10
+	VMOVUPS     (CX)(R9*1), Z11
+	VMOVUPS     (CX)(R10*1), Z12
+	VMOVUPS     (CX)(R11*1), Z13
+	VMOVUPS     (CX)(R12*1), Z14
+	VFMADD231PS Z11, Z1, Z7
+	VFMADD231PS Z12, Z1, Z8
+	VFMADD231PS Z13, Z1, Z9
+	VFMADD231PS Z14, Z1, Z10
+	VMOVUPS     Z7, (AX)(R9*1)
+	VMOVUPS     Z8, (AX)(R10*1)
+	VMOVUPS     Z9, (AX)(R11*1)
+	VMOVUPS     Z10, (AX)(R12*1)
+	VMOVUPS     (DX)(R9*1), Z15
+	VMOVUPS     (DX)(R10*1), Z16
+	VMOVUPS     (DX)(R11*1), Z17
+	VMOVUPS     (DX)(R12*1), Z18
+	VMULPS      Z15, Z2, Z15
+	VMULPS      Z16, Z2, Z16
+	VMULPS      Z17, Z2, Z17
+	VMULPS      Z18, Z2, Z18
+	VMULPS      Z11, Z3, Z19
+	VMULPS      Z12, Z3, Z20
+	VMULPS      Z13, Z3, Z21
+	VMULPS      Z14, Z3, Z22
+	VFMADD213PS Z15, Z11, Z19
+	VFMADD213PS Z16, Z12, Z20
+	VFMADD213PS Z17, Z13, Z21
+	VFMADD213PS Z18, Z14, Z22
+	VMOVUPS     Z19, (DX)(R9*1)
+	VMOVUPS     Z20, (DX)(R10*1)
+	VMOVUPS     Z21, (DX)(R11*1)
+	VMOVUPS     Z22, (DX)(R12*1)
+	VMOVUPS     (BX)(R9*1), Z11
+	VMOVUPS     (BX)(R10*1), Z12
+	VMOVUPS     (BX)(R11*1), Z13
+	VMOVUPS     (BX)(R12*1), Z14
+	VMULPS      Z19, Z4, Z15
+	VMULPS      Z20, Z4, Z16
+	VMULPS      Z21, Z4, Z17
+	VMULPS      Z22, Z4, Z18
+	VSQRTPS     Z15, Z15
+	VSQRTPS     Z16, Z16
+	VSQRTPS     Z17, Z17
+	VSQRTPS     Z18, Z18
+	VADDPS      Z5, Z15, Z15
+	VADDPS      Z5, Z16, Z16
+	VADDPS      Z5, Z17, Z17
+	VADDPS      Z5, Z18, Z18
+	VDIVPS      Z15, Z7, Z7
+	VDIVPS      Z16, Z8, Z8
+	VDIVPS      Z17, Z9, Z9
+	VDIVPS      Z18, Z10, Z10
+	VFMADD213PS Z11, Z6, Z7
+	VFMADD213PS Z12, Z6, Z8
+	VFMADD213PS Z13, Z6, Z9
+	VFMADD213PS Z14, Z6, Z10
+	VMOVUPS     Z7, (BX)(R9*1)
+	VMOVUPS     Z8, (BX)(R10*1)
+	VMOVUPS     Z9, (BX)(R11*1)
+	VMOVUPS     Z10, (BX)(R12*1)
+	LEAQ        (R12)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Z7
+	VMULPS      Z7, Z0, Z7
+	VMOVUPS     (CX)(R9*1), Z8
+	VFMADD231PS Z8, Z1, Z7
+	VMOVUPS     Z7, (AX)(R9*1)
+	VMOVUPS     (DX)(R9*1), Z9
+	VMULPS      Z9, Z2, Z9
+	VMULPS      Z8, Z3, Z10
+	VFMADD213PS Z9, Z8, Z10
+	VMOVUPS     Z10, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z8
+	VMULPS      Z10, Z4, Z9
+	VSQRTPS     Z9, Z9
+	VADDPS      Z5, Z9, Z9
+	VDIVPS      Z9, Z7, Z7
+	VFMADD213PS Z8, Z6, Z7
+	VMOVUPS     Z7, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Z7
+	VPTESTMD    Z7, Z7, K1
+	VMOVUPS.Z   (AX)(R9*1), K1, Z7
+	VMULPS      Z7, Z0, Z0
+	VMOVUPS.Z   (CX)(R9*1), K1, Z7
+	VFMADD231PS Z7, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(R9*1)
+	VMOVUPS.Z   (DX)(R9*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z7, Z3, Z2
+	VFMADD213PS Z1, Z7, Z2
+	VMOVUPS     Z2, K1, (DX)(R9*1)
+	VMOVUPS.Z   (BX)(R9*1), K1, Z1
+	VMULPS      Z2, Z4, Z2
+	VSQRTPS     Z2, Z2
+	VADDPS      Z5, Z2, Z2
+	VDIVPS      Z2, Z0, Z0
+	VFMADD213PS Z1, Z6, Z0
+	VMOVUPS     Z0, K1, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000040, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func lionPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·lionPass1AVX512(SB), NOSPLIT, $0-88
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+72(FP), BX
 	SHLQ $0x02, BX
-	MOVQ period+40(FP), SI
+	MOVQ period+80(FP), SI
 	SHLQ $0x02, SI
 	SUBQ $0x00000040, BX
 	MOVQ $0x00000000, DI
 
 lanes:
 	MOVQ    DI, R8
-	MOVQ    eps+24(FP), R9
+	MOVQ    coefficient0+24(FP), R9
 	VMOVUPS (R9)(R8*1), Z0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Z1
+	MOVQ    coefficient2+40(FP), R9
+	VMOVUPS (R9)(R8*1), Z2
+	MOVQ    coefficient3+48(FP), R9
+	VMOVUPS (R9)(R8*1), Z3
+	MOVQ    coefficient4+56(FP), R9
+	VMOVUPS (R9)(R8*1), Z4
+	MOVQ    coefficient5+64(FP), R9
+	VMOVUPS (R9)(R8*1), Z5
 
 several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (AX)(R8*1), Z1
-	VMOVUPS (AX)(R9*1), Z2
-	VMOVUPS (AX)(R10*1), Z3
-	VMOVUPS (AX)(R11*1), Z4
-	VMOVUPS (CX)(R8*1), Z5
-	VMOVUPS (CX)(R9*1), Z6
-	VMOVUPS (CX)(R10*1), Z7
-	VMOVUPS (CX)(R11*1), Z8
-	VADDPS  Z0, Z5, Z5
-	VADDPS  Z0, Z6, Z6
-	VADDPS  Z0, Z7, Z7
-	VADDPS  Z0, Z8, Z8
-	VMOVUPS (DX)(R8*1), Z9
-	VMOVUPS (DX)(R9*1), Z10
-	VMOVUPS (DX)(R10*1), Z11
-	VMOVUPS (DX)(R11*1), Z12
-	VADDPS  Z0, Z9, Z9
-	VADDPS  Z0, Z10, Z10
-	VADDPS  Z0, Z11, Z11
-	VADDPS  Z0, Z12, Z12
-	VDIVPS  Z9, Z5, Z5
-	VDIVPS  Z10, Z6, Z6
-	VDIVPS  Z11, Z7, Z7
-	VDIVPS  Z12, Z8, Z8
-	VSQRTPS Z5, Z5
-	VSQRTPS Z6, Z6
-	VSQRTPS Z7, Z7
-	VSQRTPS Z8, Z8
-	VMULPS  Z5, Z1, Z1
-	VMULPS  Z6, Z2, Z2
-	VMULPS  Z7, Z3, Z3
-	VMULPS  Z8, Z4, Z4
-	VMOVUPS Z1, (AX)(R8*1)
-	VMOVUPS Z2, (AX)(R9*1)
-	VMOVUPS Z3, (AX)(R10*1)
-	VMOVUPS Z4, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
+	LEAQ         (R8)(SI*1), R9
+	LEAQ         (R9)(SI*1), R10
+	CMPQ         R10, BX
+	JG           severalDone
+	VMOVUPS      (AX)(R8*1), Z6
+	VMOVUPS      (AX)(R9*1), Z7
+	VMOVUPS      (AX)(R10*1), Z8
+	VMOVUPS      (CX)(R8*1), Z9
+	VMOVUPS      (CX)(R9*1), Z10
+	VMOVUPS      (CX)(R10*1), Z11
+	VMULPS       Z9, Z0, Z12
+	VMULPS       Z10, Z0, Z13
+	VMULPS       Z11, Z0, Z14
+	VMOVUPS      (DX)(R8*1), Z15
+	VMOVUPS      (DX)(R9*1), Z16
+	VMOVUPS      (DX)(R10*1), Z17
+	VFMADD231PS  Z15, Z1, Z12
+	VFMADD231PS  Z16, Z1, Z13
+	VFMADD231PS  Z17, Z1, Z14
+	VBROADCASTSS f80000000<>+0(SB), Z18
+	VANDPS       Z18, Z12, Z19
+	VANDPS       Z18, Z13, Z20
+	VANDPS       Z18, Z14, Z18
+	VXORPS       Z19, Z12, Z19
+	VXORPS       Z20, Z13, Z20
+	VXORPS       Z18, Z14, Z18
+	VXORPS       Z19, Z12, Z26
+	VXORPS       Z20, Z13, Z27
+	VXORPS       Z18, Z14, Z28
+	VBROADCASTSS f3f800000<>+0(SB), Z29
+	VXORPS       Z26, Z29, Z26
+	VXORPS       Z27, Z29, Z27
+	VXORPS       Z28, Z29, Z28
+	VBROADCASTSS f00000000<>+0(SB), Z29
+	VCMPPS       $0x11, Z19, Z29, K1
+	VBLENDMPS    Z26, Z12, K1, Z21
+	VCMPPS       $0x11, Z20, Z29, K1
+	VBLENDMPS    Z27, Z13, K1, Z22
+	VCMPPS       $0x11, Z18, Z29, K1
+	VBLENDMPS    Z28, Z14, K1, Z23
+	VFMADD231PS  Z6, Z2, Z21
+	VFMADD231PS  Z7, Z2, Z22
+	VFMADD231PS  Z8, Z2, Z23
+	VFMADD213PS  Z6, Z3, Z21
+	VFMADD213PS  Z7, Z3, Z22
+	VFMADD213PS  Z8, Z3, Z23
+	VMOVUPS      Z21, (AX)(R8*1)
+	VMOVUPS      Z22, (AX)(R9*1)
+	VMOVUPS      Z23, (AX)(R10*1)
+	VMULPS       Z9, Z4, Z6
+	VMULPS       Z10, Z4, Z7
+	VMULPS       Z11, Z4, Z8
+	VFMADD213PS  Z6, Z5, Z15
+	VFMADD213PS  Z7, Z5, Z16
+	VFMADD213PS  Z8, Z5, Z17
+	VMOVUPS      Z15, (CX)(R8*1)
+	VMOVUPS      Z16, (CX)(R9*1)
+	VMOVUPS      Z17, (CX)(R10*1)
+	LEAQ         (R10)(SI*1), R8
+	JMP          several
 
 severalDone:
 one:
-	CMPQ    R8, BX
-	JG      oneDone
-	VMOVUPS (AX)(R8*1), Z1
-	VMOVUPS (CX)(R8*1), Z2
-	VADDPS  Z0, Z2, Z2
-	VMOVUPS (DX)(R8*1), Z3
-	VADDPS  Z0, Z3, Z3
-	VDIVPS  Z3, Z2, Z2
-	VSQRTPS Z2, Z2
-	VMULPS  Z2, Z1, Z1
-	VMOVUPS Z1, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
-	JMP     one
+	CMPQ         R8, BX
+	JG           oneDone
+	VMOVUPS      (AX)(R8*1), Z6
+	VMOVUPS      (CX)(R8*1), Z7
+	VMULPS       Z7, Z0, Z8
+	VMOVUPS      (DX)(R8*1), Z9
+	VFMADD231PS  Z9, Z1, Z8
+	VBROADCASTSS f80000000<>+0(SB), Z10
+	VANDPS       Z10, Z8, Z10
+	VXORPS       Z10, Z8, Z10
+	VXORPS       Z10, Z8, Z11
+	VBROADCASTSS f3f800000<>+0(SB), Z12
+	VXORPS       Z11, Z12, Z11
+	VBROADCASTSS f00000000<>+0(SB), Z12
+	VCMPPS       $0x11, Z10, Z12, K1
+	VBLENDMPS    Z11, Z8, K1, Z24
+	VFMADD231PS  Z6, Z2, Z24
+	VFMADD213PS  Z6, Z3, Z24
+	VMOVUPS      Z24, (AX)(R8*1)
+	VMULPS       Z7, Z4, Z6
+	VFMADD213PS  Z6, Z5, Z9
+	VMOVUPS      Z9, (CX)(R8*1)
+	LEAQ         (R8)(SI*1), R8
+	JMP          one
 
 oneDone:
-	MOVQ      R8, R9
-	SUBQ      BX, R9
-	CMPQ      R9, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R10
-	VMOVUPS   (R10)(R9*1), Z1
-	VPTESTMD  Z1, Z1, K1
-	VMOVUPS.Z (AX)(R8*1), K1, Z1
-	VMOVUPS.Z (CX)(R8*1), K1, Z2
-	VADDPS    Z0, Z2, Z2
-	VMOVUPS.Z (DX)(R8*1), K1, Z3
-	VADDPS    Z0, Z3, Z0
-	VDIVPS    Z0, Z2, Z0
-	VSQRTPS   Z0, Z0
-	VMULPS    Z0, Z1, Z0
-	VMOVUPS   Z0, K1, (AX)(R8*1)
+	MOVQ         R8, R9
+	SUBQ         BX, R9
+	CMPQ         R9, $0x00000040
+	JGE          next
+	LEAQ         tail16<>+0(SB), R10
+	VMOVUPS      (R10)(R9*1), Z6
+	VPTESTMD     Z6, Z6, K1
+	VMOVUPS.Z    (AX)(R8*1), K1, Z6
+	VMOVUPS.Z    (CX)(R8*1), K1, Z7
+	VMULPS       Z7, Z0, Z0
+	VMOVUPS.Z    (DX)(R8*1), K1, Z8
+	VFMADD231PS  Z8, Z1, Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z9
+	VBROADCASTSS f3f800000<>+0(SB), Z10
+	VXORPS       Z9, Z10, Z9
+	VBROADCASTSS f00000000<>+0(SB), Z10
+	VCMPPS       $0x11, Z1, Z10, K2
+	VBLENDMPS    Z9, Z0, K2, Z25
+	VFMADD231PS  Z6, Z2, Z25
+	VFMADD213PS  Z6, Z3, Z25
+	VMOVUPS      Z25, K1, (AX)(R8*1)
+	VMULPS       Z7, Z4, Z0
+	VFMADD213PS  Z0, Z5, Z8
+	VMOVUPS      Z8, K1, (CX)(R8*1)
 
 next:
 	ADDQ $0x00000040, DI
 	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func schedulefreePass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·schedulefreePass1AVX512(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ array4+32(FP), SI
+	MOVQ n+104(FP), DI
+	SHLQ $0x02, DI
+	MOVQ period+112(FP), R8
+	SHLQ $0x02, R8
+	SUBQ $0x00000040, DI
+	MOVQ $0x00000000, R9
+
+lanes:
+	MOVQ    R9, R10
+	MOVQ    coefficient0+40(FP), R11
+	VMOVUPS (R11)(R10*1), Z0
+	MOVQ    coefficient1+48(FP), R11
+	VMOVUPS (R11)(R10*1), Z1
+	MOVQ    coefficient2+56(FP), R11
+	VMOVUPS (R11)(R10*1), Z2
+	MOVQ    coefficient3+64(FP), R11
+	VMOVUPS (R11)(R10*1), Z3
+	MOVQ    coefficient4+72(FP), R11
+	VMOVUPS (R11)(R10*1), Z4
+	MOVQ    coefficient5+80(FP), R11
+	VMOVUPS (R11)(R10*1), Z5
+	MOVQ    coefficient6+88(FP), R11
+	VMOVUPS (R11)(R10*1), Z6
+	MOVQ    coefficient7+96(FP), R11
+	VMOVUPS (R11)(R10*1), Z7
+
+several:
+	LEAQ        (R10)(R8*1), R11
+	LEAQ        (R11)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	CMPQ        R13, DI
+	JG          severalDone
+	VMOVUPS     (AX)(R10*1), Z8
+	VMOVUPS     (AX)(R11*1), Z9
+	VMOVUPS     (AX)(R12*1), Z10
+	VMOVUPS     (AX)(R13*1), Z11
+	VMULPS      Z8, Z0, Z8
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z10
+	VMULPS      Z11, Z0, Z11
+	VMOVUPS     (CX)(R10*1), Z12
+	VMOVUPS     (CX)(R11*1), Z13
+	VMOVUPS     (CX)(R12*1), Z14
+	VMOVUPS     (CX)(R13*1), Z15
+	VMULPS      Z12, Z1, Z16
+	VMULPS      Z13, Z1, Z17
+	VMULPS      Z14, Z1, Z18
+	VMULPS      Z15, Z1, Z19
+	VFMADD213PS Z8, Z12, Z16
+	VFMADD213PS Z9, Z13, Z17
+	VFMADD213PS Z10, Z14, Z18
+	VFMADD213PS Z11, Z15, Z19
+	VMOVUPS     Z16, (AX)(R10*1)
+	VMOVUPS     Z17, (AX)(R11*1)
+	VMOVUPS     Z18, (AX)(R12*1)
+	VMOVUPS     Z19, (AX)(R13*1)
+	VMOVUPS     (DX)(R10*1), Z8
+	VMOVUPS     (DX)(R11*1), Z9
+	VMOVUPS     (DX)(R12*1), Z10
+	VMOVUPS     (DX)(R13*1), Z11
+	VMULPS      Z16, Z2, Z16
+	VMULPS      Z17, Z2, Z17
+	VMULPS      Z18, Z2, Z18
+	VMULPS      Z19, Z2, Z19
+	VSQRTPS     Z16, Z16
+	VSQRTPS     Z17, Z17
+	VSQRTPS     Z18, Z18
+	VSQRTPS     Z19, Z19
+	VADDPS      Z3, Z16, Z16
+	VADDPS      Z3, Z17, Z17
+	VADDPS      Z3, Z18, Z18
+	VADDPS      Z3, Z19, Z19
+	VDIVPS      Z16, Z12, Z12
+	VDIVPS      Z17, Z13, Z13
+	VDIVPS      Z18, Z14, Z14
+	VDIVPS      Z19, Z15, Z15
+	VMOVUPS     (BX)(R10*1), Z16
+	VMOVUPS     (BX)(R11*1), Z17
+	VMOVUPS     (BX)(R12*1), Z18
+	VMOVUPS     (BX)(R13*1), Z19
+	VFMADD213PS Z12, Z4, Z16
+	VFMADD213PS Z13, Z4, Z17
+	VFMADD213PS Z14, Z4, Z18
+	VFMADD213PS Z15, Z4, Z19
+	VFMADD213PS Z8, Z5, Z16
+	VFMADD213PS Z9, Z5, Z17
+	VFMADD213PS Z10, Z5, Z18
+	VFMADD213PS Z11, Z5, Z19
+	VMOVUPS     Z16, (DX)(R10*1)
+	VMOVUPS     Z17, (DX)(R11*1)
+	VMOVUPS     Z18, (DX)(R12*1)
+	VMOVUPS     Z19, (DX)(R13*1)
+	VMOVUPS     (SI)(R10*1), Z8
+	VMOVUPS     (SI)(R11*1), Z9
+	VMOVUPS     (SI)(R12*1), Z10
+	VMOVUPS     (SI)(R13*1), Z11
+	VSUBPS      Z8, Z16, Z12
+	VSUBPS      Z9, Z17, Z13
+	VSUBPS      Z10, Z18, Z14
+	VSUBPS      Z11, Z19, Z15
+	VFMADD213PS Z8, Z6, Z12
+	VFMADD213PS Z9, Z6, Z13
+	VFMADD213PS Z10, Z6, Z14
+	VFMADD213PS Z11, Z6, Z15
+	VMOVUPS     Z12, (SI)(R10*1)
+	VMOVUPS     Z13, (SI)(R11*1)
+	VMOVUPS     Z14, (SI)(R12*1)
+	VMOVUPS     Z15, (SI)(R13*1)
+	VSUBPS      Z16, Z12, Z8
+	VSUBPS      Z17, Z13, Z9
+	VSUBPS      Z18, Z14, Z10
+	VSUBPS      Z19, Z15, Z11
+	VFMADD213PS Z16, Z7, Z8
+	VFMADD213PS Z17, Z7, Z9
+	VFMADD213PS Z18, Z7, Z10
+	VFMADD213PS Z19, Z7, Z11
+	VMOVUPS     Z8, (BX)(R10*1)
+	VMOVUPS     Z9, (BX)(R11*1)
+	VMOVUPS     Z10, (BX)(R12*1)
+	VMOVUPS     Z11, (BX)(R13*1)
+	LEAQ        (R13)(R8*1), R10
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R10, DI
+	JG          oneDone
+	VMOVUPS     (AX)(R10*1), Z8
+	VMULPS      Z8, Z0, Z8
+	VMOVUPS     (CX)(R10*1), Z9
+	VMULPS      Z9, Z1, Z10
+	VFMADD213PS Z8, Z9, Z10
+	VMOVUPS     Z10, (AX)(R10*1)
+	VMOVUPS     (DX)(R10*1), Z8
+	VMULPS      Z10, Z2, Z10
+	VSQRTPS     Z10, Z10
+	VADDPS      Z3, Z10, Z10
+	VDIVPS      Z10, Z9, Z9
+	VMOVUPS     (BX)(R10*1), Z10
+	VFMADD213PS Z9, Z4, Z10
+	VFMADD213PS Z8, Z5, Z10
+	VMOVUPS     Z10, (DX)(R10*1)
+	VMOVUPS     (SI)(R10*1), Z8
+	VSUBPS      Z8, Z10, Z9
+	VFMADD213PS Z8, Z6, Z9
+	VMOVUPS     Z9, (SI)(R10*1)
+	VSUBPS      Z10, Z9, Z8
+	VFMADD213PS Z10, Z7, Z8
+	VMOVUPS     Z8, (BX)(R10*1)
+	LEAQ        (R10)(R8*1), R10
+	JMP         one
+
+oneDone:
+	MOVQ        R10, R11
+	SUBQ        DI, R11
+	CMPQ        R11, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R12
+	VMOVUPS     (R12)(R11*1), Z8
+	VPTESTMD    Z8, Z8, K1
+	VMOVUPS.Z   (AX)(R10*1), K1, Z8
+	VMULPS      Z8, Z0, Z0
+	VMOVUPS.Z   (CX)(R10*1), K1, Z8
+	VMULPS      Z8, Z1, Z1
+	VFMADD213PS Z0, Z8, Z1
+	VMOVUPS     Z1, K1, (AX)(R10*1)
+	VMOVUPS.Z   (DX)(R10*1), K1, Z0
+	VMULPS      Z1, Z2, Z1
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z1, Z8, Z1
+	VMOVUPS.Z   (BX)(R10*1), K1, Z2
+	VFMADD213PS Z1, Z4, Z2
+	VFMADD213PS Z0, Z5, Z2
+	VMOVUPS     Z2, K1, (DX)(R10*1)
+	VMOVUPS.Z   (SI)(R10*1), K1, Z0
+	VSUBPS      Z0, Z2, Z1
+	VFMADD213PS Z0, Z6, Z1
+	VMOVUPS     Z1, K1, (SI)(R10*1)
+	VSUBPS      Z2, Z1, Z0
+	VFMADD213PS Z2, Z7, Z0
+	VMOVUPS     Z0, K1, (BX)(R10*1)
+
+next:
+	ADDQ $0x00000040, R9
+	CMPQ R9, R8
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func prodigyPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, array5 *float32, array6 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·prodigyPass1AVX512(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ array4+32(FP), SI
+	MOVQ array5+40(FP), DI
+	MOVQ array6+48(FP), R8
+	MOVQ n+104(FP), R9
+	SHLQ $0x02, R9
+	MOVQ period+112(FP), R10
+	SHLQ $0x02, R10
+	SUBQ $0x00000040, R9
+	MOVQ $0x00000000, R11
+
+lanes:
+	MOVQ    R11, R12
+	MOVQ    coefficient0+56(FP), R13
+	VMOVUPS (R13)(R12*1), Z0
+	MOVQ    coefficient1+64(FP), R13
+	VMOVUPS (R13)(R12*1), Z1
+	MOVQ    coefficient2+72(FP), R13
+	VMOVUPS (R13)(R12*1), Z2
+	MOVQ    coefficient3+80(FP), R13
+	VMOVUPS (R13)(R12*1), Z3
+	MOVQ    coefficient4+88(FP), R13
+	VMOVUPS (R13)(R12*1), Z4
+	MOVQ    coefficient5+96(FP), R13
+	VMOVUPS (R13)(R12*1), Z5
+
+several:
+	LEAQ         (R12)(R10*1), R13
+	LEAQ         (R13)(R10*1), R14
+	LEAQ         (R14)(R10*1), R15
+	CMPQ         R15, R9
+	JG           severalDone
+	VMOVUPS      (AX)(R12*1), Z6
+	VMOVUPS      (AX)(R13*1), Z7
+	VMOVUPS      (AX)(R14*1), Z8
+	VMOVUPS      (AX)(R15*1), Z9
+	VMULPS       Z6, Z0, Z6
+	VMULPS       Z7, Z0, Z7
+	VMULPS       Z8, Z0, Z8
+	VMULPS       Z9, Z0, Z9
+	VMOVUPS      (CX)(R12*1), Z10
+	VMOVUPS      (CX)(R13*1), Z11
+	VMOVUPS      (CX)(R14*1), Z12
+	VMOVUPS      (CX)(R15*1), Z13
+	VFMADD231PS  Z10, Z1, Z6
+	VFMADD231PS  Z11, Z1, Z7
+	VFMADD231PS  Z12, Z1, Z8
+	VFMADD231PS  Z13, Z1, Z9
+	VMOVUPS      Z6, (AX)(R12*1)
+	VMOVUPS      Z7, (AX)(R13*1)
+	VMOVUPS      Z8, (AX)(R14*1)
+	VMOVUPS      Z9, (AX)(R15*1)
+	VMOVUPS      (DX)(R12*1), Z6
+	VMOVUPS      (DX)(R13*1), Z7
+	VMOVUPS      (DX)(R14*1), Z8
+	VMOVUPS      (DX)(R15*1), Z9
+	VMULPS       Z6, Z2, Z6
+	VMULPS       Z7, Z2, Z7
+	VMULPS       Z8, Z2, Z8
+	VMULPS       Z9, Z2, Z9
+	VMULPS       Z10, Z3, Z14
+	VMULPS       Z11, Z3, Z15
+	VMULPS       Z12, Z3, Z16
+	VMULPS       Z13, Z3, Z17
+	VFMADD213PS  Z6, Z10, Z14
+	VFMADD213PS  Z7, Z11, Z15
+	VFMADD213PS  Z8, Z12, Z16
+	VFMADD213PS  Z9, Z13, Z17
+	VMOVUPS      Z14, (DX)(R12*1)
+	VMOVUPS      Z15, (DX)(R13*1)
+	VMOVUPS      Z16, (DX)(R14*1)
+	VMOVUPS      Z17, (DX)(R15*1)
+	VMOVUPS      (BX)(R12*1), Z6
+	VMOVUPS      (BX)(R13*1), Z7
+	VMOVUPS      (BX)(R14*1), Z8
+	VMOVUPS      (BX)(R15*1), Z9
+	VMULPS       Z6, Z4, Z6
+	VMULPS       Z7, Z4, Z7
+	VMULPS       Z8, Z4, Z8
+	VMULPS       Z9, Z4, Z9
+	VFMADD231PS  Z10, Z5, Z6
+	VFMADD231PS  Z11, Z5, Z7
+	VFMADD231PS  Z12, Z5, Z8
+	VFMADD231PS  Z13, Z5, Z9
+	VMOVUPS      Z6, (BX)(R12*1)
+	VMOVUPS      Z7, (BX)(R13*1)
+	VMOVUPS      Z8, (BX)(R14*1)
+	VMOVUPS      Z9, (BX)(R15*1)
+	VBROADCASTSS f80000000<>+0(SB), Z14
+	VANDPS       Z14, Z6, Z15
+	VANDPS       Z14, Z7, Z16
+	VANDPS       Z14, Z8, Z17
+	VANDPS       Z14, Z9, Z14
+	VXORPS       Z15, Z6, Z6
+	VXORPS       Z16, Z7, Z7
+	VXORPS       Z17, Z8, Z8
+	VXORPS       Z14, Z9, Z9
+	VMOVUPS      Z6, (SI)(R12*1)
+	VMOVUPS      Z7, (SI)(R13*1)
+	VMOVUPS      Z8, (SI)(R14*1)
+	VMOVUPS      Z9, (SI)(R15*1)
+	VMOVUPS      (DI)(R12*1), Z6
+	VMOVUPS      (DI)(R13*1), Z7
+	VMOVUPS      (DI)(R14*1), Z8
+	VMOVUPS      (DI)(R15*1), Z9
+	VMULPS       Z6, Z10, Z6
+	VMULPS       Z7, Z11, Z7
+	VMULPS       Z8, Z12, Z8
+	VMULPS       Z9, Z13, Z9
+	VMOVUPS      Z6, (R8)(R12*1)
+	VMOVUPS      Z7, (R8)(R13*1)
+	VMOVUPS      Z8, (R8)(R14*1)
+	VMOVUPS      Z9, (R8)(R15*1)
+	LEAQ         (R15)(R10*1), R12
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         R12, R9
+	JG           oneDone
+	VMOVUPS      (AX)(R12*1), Z6
+	VMULPS       Z6, Z0, Z6
+	VMOVUPS      (CX)(R12*1), Z7
+	VFMADD231PS  Z7, Z1, Z6
+	VMOVUPS      Z6, (AX)(R12*1)
+	VMOVUPS      (DX)(R12*1), Z6
+	VMULPS       Z6, Z2, Z6
+	VMULPS       Z7, Z3, Z8
+	VFMADD213PS  Z6, Z7, Z8
+	VMOVUPS      Z8, (DX)(R12*1)
+	VMOVUPS      (BX)(R12*1), Z6
+	VMULPS       Z6, Z4, Z6
+	VFMADD231PS  Z7, Z5, Z6
+	VMOVUPS      Z6, (BX)(R12*1)
+	VBROADCASTSS f80000000<>+0(SB), Z8
+	VANDPS       Z8, Z6, Z8
+	VXORPS       Z8, Z6, Z6
+	VMOVUPS      Z6, (SI)(R12*1)
+	VMOVUPS      (DI)(R12*1), Z6
+	VMULPS       Z6, Z7, Z6
+	VMOVUPS      Z6, (R8)(R12*1)
+	LEAQ         (R12)(R10*1), R12
+	JMP          one
+
+oneDone:
+	MOVQ         R12, R13
+	SUBQ         R9, R13
+	CMPQ         R13, $0x00000040
+	JGE          next
+	LEAQ         tail16<>+0(SB), R14
+	VMOVUPS      (R14)(R13*1), Z6
+	VPTESTMD     Z6, Z6, K1
+	VMOVUPS.Z    (AX)(R12*1), K1, Z6
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS.Z    (CX)(R12*1), K1, Z6
+	VFMADD231PS  Z6, Z1, Z0
+	VMOVUPS      Z0, K1, (AX)(R12*1)
+	VMOVUPS.Z    (DX)(R12*1), K1, Z0
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z6, Z3, Z1
+	VFMADD213PS  Z0, Z6, Z1
+	VMOVUPS      Z1, K1, (DX)(R12*1)
+	VMOVUPS.Z    (BX)(R12*1), K1, Z0
+	VMULPS       Z0, Z4, Z0
+	VFMADD231PS  Z6, Z5, Z0
+	VMOVUPS      Z0, K1, (BX)(R12*1)
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (SI)(R12*1)
+	VMOVUPS.Z    (DI)(R12*1), K1, Z0
+	VMULPS       Z0, Z6, Z0
+	VMOVUPS      Z0, K1, (R8)(R12*1)
+
+next:
+	ADDQ $0x00000040, R11
+	CMPQ R11, R10
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func prodigyPass2AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·prodigyPass2AVX512(SB), NOSPLIT, $0-72
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+56(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+64(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Z0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Z1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Z2
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	CMPQ        R12, SI
+	JG          severalDone
+	VMOVUPS     (AX)(R9*1), Z3
+	VMOVUPS     (AX)(R10*1), Z4
+	VMOVUPS     (AX)(R11*1), Z5
+	VMOVUPS     (AX)(R12*1), Z6
+	VMOVUPS     (CX)(R9*1), Z7
+	VMOVUPS     (CX)(R10*1), Z8
+	VMOVUPS     (CX)(R11*1), Z9
+	VMOVUPS     (CX)(R12*1), Z10
+	VSQRTPS     Z7, Z7
+	VSQRTPS     Z8, Z8
+	VSQRTPS     Z9, Z9
+	VSQRTPS     Z10, Z10
+	VADDPS      Z0, Z7, Z7
+	VADDPS      Z0, Z8, Z8
+	VADDPS      Z0, Z9, Z9
+	VADDPS      Z0, Z10, Z10
+	VDIVPS      Z7, Z3, Z3
+	VDIVPS      Z8, Z4, Z4
+	VDIVPS      Z9, Z5, Z5
+	VDIVPS      Z10, Z6, Z6
+	VMOVUPS     (DX)(R9*1), Z7
+	VMOVUPS     (DX)(R10*1), Z8
+	VMOVUPS     (DX)(R11*1), Z9
+	VMOVUPS     (DX)(R12*1), Z10
+	VFMADD231PS Z7, Z1, Z3
+	VFMADD231PS Z8, Z1, Z4
+	VFMADD231PS Z9, Z1, Z5
+	VFMADD231PS Z10, Z1, Z6
+	VMULPS      Z3, Z2, Z3
+	VMULPS      Z4, Z2, Z4
+	VMULPS      Z5, Z2, Z5
+	VMULPS      Z6, Z2, Z6
+	VSUBPS      Z3, Z7, Z7
+	VSUBPS      Z4, Z8, Z8
+	VSUBPS      Z5, Z9, Z9
+	VSUBPS      Z6, Z10, Z10
+	VMOVUPS     Z7, (DX)(R9*1)
+	VMOVUPS     Z8, (DX)(R10*1)
+	VMOVUPS     Z9, (DX)(R11*1)
+	VMOVUPS     Z10, (DX)(R12*1)
+	VMOVUPS     (BX)(R9*1), Z7
+	VMOVUPS     (BX)(R10*1), Z8
+	VMOVUPS     (BX)(R11*1), Z9
+	VMOVUPS     (BX)(R12*1), Z10
+	VADDPS      Z3, Z7, Z3
+	VADDPS      Z4, Z8, Z4
+	VADDPS      Z5, Z9, Z5
+	VADDPS      Z6, Z10, Z6
+	VMOVUPS     Z3, (BX)(R9*1)
+	VMOVUPS     Z4, (BX)(R10*1)
+	VMOVUPS     Z5, (BX)(R11*1)
+	VMOVUPS     Z6, (BX)(R12*1)
+	LEAQ        (R12)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Z3
+	VMOVUPS     (CX)(R9*1), Z4
+	VSQRTPS     Z4, Z4
+	VADDPS      Z0, Z4, Z4
+	VDIVPS      Z4, Z3, Z3
+	VMOVUPS     (DX)(R9*1), Z4
+	VFMADD231PS Z4, Z1, Z3
+	VMULPS      Z3, Z2, Z3
+	VSUBPS      Z3, Z4, Z4
+	VMOVUPS     Z4, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z4
+	VADDPS      Z3, Z4, Z3
+	VMOVUPS     Z3, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Z3
+	VPTESTMD    Z3, Z3, K1
+	VMOVUPS.Z   (AX)(R9*1), K1, Z3
+	VMOVUPS.Z   (CX)(R9*1), K1, Z4
+	VSQRTPS     Z4, Z4
+	VADDPS      Z0, Z4, Z0
+	VDIVPS      Z0, Z3, Z0
+	VMOVUPS.Z   (DX)(R9*1), K1, Z3
+	VFMADD231PS Z3, Z1, Z0
+	VMULPS      Z0, Z2, Z0
+	VSUBPS      Z0, Z3, Z1
+	VMOVUPS     Z1, K1, (DX)(R9*1)
+	VMOVUPS.Z   (BX)(R9*1), K1, Z1
+	VADDPS      Z0, Z1, Z0
+	VMOVUPS     Z0, K1, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000040, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func muonPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·muonPass1AVX512(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+104(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+112(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Z0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Z1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Z2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Z3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Z4
+	MOVQ    coefficient5+72(FP), R10
+	VMOVUPS (R10)(R9*1), Z5
+	MOVQ    coefficient6+80(FP), R10
+	VMOVUPS (R10)(R9*1), Z6
+	MOVQ    coefficient7+88(FP), R10
+	VMOVUPS (R10)(R9*1), Z7
+	MOVQ    coefficient8+96(FP), R10
+	VMOVUPS (R10)(R9*1), Z8
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	CMPQ        R12, SI
+	JG          severalDone
+	VMOVUPS     (AX)(R9*1), Z9
+	VMOVUPS     (AX)(R10*1), Z10
+	VMOVUPS     (AX)(R11*1), Z11
+	VMOVUPS     (AX)(R12*1), Z12
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z10
+	VMULPS      Z11, Z0, Z11
+	VMULPS      Z12, Z0, Z12
+	VMOVUPS     (CX)(R9*1), Z13
+	VMOVUPS     (CX)(R10*1), Z14
+	VMOVUPS     (CX)(R11*1), Z15
+	VMOVUPS     (CX)(R12*1), Z16
+	VFMADD231PS Z13, Z1, Z9
+	VFMADD231PS Z14, Z1, Z10
+	VFMADD231PS Z15, Z1, Z11
+	VFMADD231PS Z16, Z1, Z12
+	VMOVUPS     Z9, (AX)(R9*1)
+	VMOVUPS     Z10, (AX)(R10*1)
+	VMOVUPS     Z11, (AX)(R11*1)
+	VMOVUPS     Z12, (AX)(R12*1)
+	VMOVUPS     (DX)(R9*1), Z17
+	VMOVUPS     (DX)(R10*1), Z18
+	VMOVUPS     (DX)(R11*1), Z19
+	VMOVUPS     (DX)(R12*1), Z20
+	VMULPS      Z17, Z2, Z17
+	VMULPS      Z18, Z2, Z18
+	VMULPS      Z19, Z2, Z19
+	VMULPS      Z20, Z2, Z20
+	VMULPS      Z13, Z3, Z21
+	VMULPS      Z14, Z3, Z22
+	VMULPS      Z15, Z3, Z23
+	VMULPS      Z16, Z3, Z24
+	VFMADD213PS Z17, Z13, Z21
+	VFMADD213PS Z18, Z14, Z22
+	VFMADD213PS Z19, Z15, Z23
+	VFMADD213PS Z20, Z16, Z24
+	VMOVUPS     Z21, (DX)(R9*1)
+	VMOVUPS     Z22, (DX)(R10*1)
+	VMOVUPS     Z23, (DX)(R11*1)
+	VMOVUPS     Z24, (DX)(R12*1)
+	VMOVUPS     (BX)(R9*1), Z17
+	VMOVUPS     (BX)(R10*1), Z18
+	VMOVUPS     (BX)(R11*1), Z19
+	VMOVUPS     (BX)(R12*1), Z20
+	VMULPS      Z9, Z4, Z9
+	VMULPS      Z10, Z4, Z10
+	VMULPS      Z11, Z4, Z11
+	VMULPS      Z12, Z4, Z12
+	VFMADD213PS Z9, Z5, Z13
+	VFMADD213PS Z10, Z5, Z14
+	VFMADD213PS Z11, Z5, Z15
+	VFMADD213PS Z12, Z5, Z16
+	VMULPS      Z21, Z6, Z9
+	VMULPS      Z22, Z6, Z10
+	VMULPS      Z23, Z6, Z11
+	VMULPS      Z24, Z6, Z12
+	VSQRTPS     Z9, Z9
+	VSQRTPS     Z10, Z10
+	VSQRTPS     Z11, Z11
+	VSQRTPS     Z12, Z12
+	VADDPS      Z7, Z9, Z9
+	VADDPS      Z7, Z10, Z10
+	VADDPS      Z7, Z11, Z11
+	VADDPS      Z7, Z12, Z12
+	VDIVPS      Z9, Z13, Z9
+	VDIVPS      Z10, Z14, Z10
+	VDIVPS      Z11, Z15, Z11
+	VDIVPS      Z12, Z16, Z12
+	VFMADD213PS Z17, Z8, Z9
+	VFMADD213PS Z18, Z8, Z10
+	VFMADD213PS Z19, Z8, Z11
+	VFMADD213PS Z20, Z8, Z12
+	VMOVUPS     Z9, (BX)(R9*1)
+	VMOVUPS     Z10, (BX)(R10*1)
+	VMOVUPS     Z11, (BX)(R11*1)
+	VMOVUPS     Z12, (BX)(R12*1)
+	LEAQ        (R12)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Z9
+	VMULPS      Z9, Z0, Z9
+	VMOVUPS     (CX)(R9*1), Z10
+	VFMADD231PS Z10, Z1, Z9
+	VMOVUPS     Z9, (AX)(R9*1)
+	VMOVUPS     (DX)(R9*1), Z11
+	VMULPS      Z11, Z2, Z11
+	VMULPS      Z10, Z3, Z12
+	VFMADD213PS Z11, Z10, Z12
+	VMOVUPS     Z12, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z11
+	VMULPS      Z9, Z4, Z9
+	VFMADD213PS Z9, Z5, Z10
+	VMULPS      Z12, Z6, Z9
+	VSQRTPS     Z9, Z9
+	VADDPS      Z7, Z9, Z9
+	VDIVPS      Z9, Z10, Z9
+	VFMADD213PS Z11, Z8, Z9
+	VMOVUPS     Z9, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Z9
+	VPTESTMD    Z9, Z9, K1
+	VMOVUPS.Z   (AX)(R9*1), K1, Z9
+	VMULPS      Z9, Z0, Z0
+	VMOVUPS.Z   (CX)(R9*1), K1, Z9
+	VFMADD231PS Z9, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(R9*1)
+	VMOVUPS.Z   (DX)(R9*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z9, Z3, Z2
+	VFMADD213PS Z1, Z9, Z2
+	VMOVUPS     Z2, K1, (DX)(R9*1)
+	VMOVUPS.Z   (BX)(R9*1), K1, Z1
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z0, Z5, Z9
+	VMULPS      Z2, Z6, Z0
+	VSQRTPS     Z0, Z0
+	VADDPS      Z7, Z0, Z0
+	VDIVPS      Z0, Z9, Z0
+	VFMADD213PS Z1, Z8, Z0
+	VMOVUPS     Z0, K1, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000040, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func muonPass2AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·muonPass2AVX512(SB), NOSPLIT, $0-72
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+56(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+64(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ    DI, R8
+	MOVQ    coefficient0+24(FP), R9
+	VMOVUPS (R9)(R8*1), Z0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Z1
+	MOVQ    coefficient2+40(FP), R9
+	VMOVUPS (R9)(R8*1), Z2
+	MOVQ    coefficient3+48(FP), R9
+	VMOVUPS (R9)(R8*1), Z3
+
+several:
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
+	JG          severalDone
+	VMOVUPS     (AX)(R8*1), Z4
+	VMOVUPS     (AX)(R9*1), Z5
+	VMOVUPS     (AX)(R10*1), Z6
+	VMOVUPS     (AX)(R11*1), Z7
+	VMULPS      Z4, Z0, Z4
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z6
+	VMULPS      Z7, Z0, Z7
+	VMOVUPS     (CX)(R8*1), Z8
+	VMOVUPS     (CX)(R9*1), Z9
+	VMOVUPS     (CX)(R10*1), Z10
+	VMOVUPS     (CX)(R11*1), Z11
+	VFMADD231PS Z8, Z1, Z4
+	VFMADD231PS Z9, Z1, Z5
+	VFMADD231PS Z10, Z1, Z6
+	VFMADD231PS Z11, Z1, Z7
+	VMOVUPS     Z4, (AX)(R8*1)
+	VMOVUPS     Z5, (AX)(R9*1)
+	VMOVUPS     Z6, (AX)(R10*1)
+	VMOVUPS     Z7, (AX)(R11*1)
+	VMULPS      Z4, Z2, Z4
+	VMULPS      Z5, Z2, Z5
+	VMULPS      Z6, Z2, Z6
+	VMULPS      Z7, Z2, Z7
+	VFMADD213PS Z4, Z3, Z8
+	VFMADD213PS Z5, Z3, Z9
+	VFMADD213PS Z6, Z3, Z10
+	VFMADD213PS Z7, Z3, Z11
+	VMOVUPS     Z8, (DX)(R8*1)
+	VMOVUPS     Z9, (DX)(R9*1)
+	VMOVUPS     Z10, (DX)(R10*1)
+	VMOVUPS     Z11, (DX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R8, BX
+	JG          oneDone
+	VMOVUPS     (AX)(R8*1), Z4
+	VMULPS      Z4, Z0, Z4
+	VMOVUPS     (CX)(R8*1), Z5
+	VFMADD231PS Z5, Z1, Z4
+	VMOVUPS     Z4, (AX)(R8*1)
+	VMULPS      Z4, Z2, Z4
+	VFMADD213PS Z4, Z3, Z5
+	VMOVUPS     Z5, (DX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
+	JMP         one
+
+oneDone:
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Z4
+	VPTESTMD    Z4, Z4, K1
+	VMOVUPS.Z   (AX)(R8*1), K1, Z4
+	VMULPS      Z4, Z0, Z0
+	VMOVUPS.Z   (CX)(R8*1), K1, Z4
+	VFMADD231PS Z4, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(R8*1)
+	VMULPS      Z0, Z2, Z0
+	VFMADD213PS Z0, Z3, Z4
+	VMOVUPS     Z4, K1, (DX)(R8*1)
+
+next:
+	ADDQ $0x00000040, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func muonPass3AVX512(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·muonPass3AVX512(SB), NOSPLIT, $0-56
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ n+40(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+48(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ    SI, DI
+	MOVQ    coefficient0+16(FP), R8
+	VMOVUPS (R8)(DI*1), Z0
+	MOVQ    coefficient1+24(FP), R8
+	VMOVUPS (R8)(DI*1), Z1
+	MOVQ    coefficient2+32(FP), R8
+	VMOVUPS (R8)(DI*1), Z2
+
+several:
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        (R8)(BX*1), R9
+	LEAQ        (R9)(BX*1), R10
+	CMPQ        R10, DX
+	JG          severalDone
+	VMOVUPS     (AX)(DI*1), Z3
+	VMOVUPS     (AX)(R8*1), Z4
+	VMOVUPS     (AX)(R9*1), Z5
+	VMOVUPS     (AX)(R10*1), Z6
+	VMOVUPS     (CX)(DI*1), Z7
+	VMOVUPS     (CX)(R8*1), Z8
+	VMOVUPS     (CX)(R9*1), Z9
+	VMOVUPS     (CX)(R10*1), Z10
+	VMULPS      Z7, Z0, Z7
+	VMULPS      Z8, Z0, Z8
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z10
+	VFMADD231PS Z3, Z1, Z7
+	VFMADD231PS Z4, Z1, Z8
+	VFMADD231PS Z5, Z1, Z9
+	VFMADD231PS Z6, Z1, Z10
+	VFMADD213PS Z3, Z2, Z7
+	VFMADD213PS Z4, Z2, Z8
+	VFMADD213PS Z5, Z2, Z9
+	VFMADD213PS Z6, Z2, Z10
+	VMOVUPS     Z7, (AX)(DI*1)
+	VMOVUPS     Z8, (AX)(R8*1)
+	VMOVUPS     Z9, (AX)(R9*1)
+	VMOVUPS     Z10, (AX)(R10*1)
+	LEAQ        (R10)(BX*1), DI
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        DI, DX
+	JG          oneDone
+	VMOVUPS     (AX)(DI*1), Z3
+	VMOVUPS     (CX)(DI*1), Z4
+	VMULPS      Z4, Z0, Z4
+	VFMADD231PS Z3, Z1, Z4
+	VFMADD213PS Z3, Z2, Z4
+	VMOVUPS     Z4, (AX)(DI*1)
+	LEAQ        (DI)(BX*1), DI
+	JMP         one
+
+oneDone:
+	MOVQ        DI, R8
+	SUBQ        DX, R8
+	CMPQ        R8, $0x00000040
+	JGE         next
+	LEAQ        tail16<>+0(SB), R9
+	VMOVUPS     (R9)(R8*1), Z3
+	VPTESTMD    Z3, Z3, K1
+	VMOVUPS.Z   (AX)(DI*1), K1, Z3
+	VMOVUPS.Z   (CX)(DI*1), K1, Z4
+	VMULPS      Z4, Z0, Z0
+	VFMADD231PS Z3, Z1, Z0
+	VFMADD213PS Z3, Z2, Z0
+	VMOVUPS     Z0, K1, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1181,158 +3750,6 @@ oneDone:
 next:
 	ADDQ $0x00000040, DI
 	CMPQ DI, SI
-	JL   lanes
-	VZEROUPPER
-	RET
-
-// func rectifyAVX512(x *float32, n int, period int)
-// Requires: AVX, AVX512F
-TEXT ·rectifyAVX512(SB), NOSPLIT, $0-24
-	MOVQ x+0(FP), AX
-	MOVQ n+8(FP), CX
-	SHLQ $0x02, CX
-	MOVQ period+16(FP), DX
-	SHLQ $0x02, DX
-	SUBQ $0x00000040, CX
-	MOVQ $0x00000040, DX
-	MOVQ $0x00000000, BX
-
-lanes:
-	MOVQ BX, SI
-
-several:
-	LEAQ         (SI)(DX*1), DI
-	LEAQ         (DI)(DX*1), R8
-	LEAQ         (R8)(DX*1), R9
-	CMPQ         R9, CX
-	JG           severalDone
-	VMOVUPS      (AX)(SI*1), Z0
-	VMOVUPS      (AX)(DI*1), Z1
-	VMOVUPS      (AX)(R8*1), Z2
-	VMOVUPS      (AX)(R9*1), Z3
-	VBROADCASTSS f00000000<>+0(SB), Z4
-	VMAXPS       Z0, Z4, Z0
-	VMAXPS       Z1, Z4, Z1
-	VMAXPS       Z2, Z4, Z2
-	VMAXPS       Z3, Z4, Z3
-	VMOVUPS      Z0, (AX)(SI*1)
-	VMOVUPS      Z1, (AX)(DI*1)
-	VMOVUPS      Z2, (AX)(R8*1)
-	VMOVUPS      Z3, (AX)(R9*1)
-	LEAQ         (R9)(DX*1), SI
-	JMP          several
-
-severalDone:
-one:
-	CMPQ         SI, CX
-	JG           oneDone
-	VMOVUPS      (AX)(SI*1), Z0
-	VBROADCASTSS f00000000<>+0(SB), Z1
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (AX)(SI*1)
-	LEAQ         (SI)(DX*1), SI
-	JMP          one
-
-oneDone:
-	MOVQ         SI, DI
-	SUBQ         CX, DI
-	CMPQ         DI, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R8
-	VMOVUPS      (R8)(DI*1), Z0
-	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (AX)(SI*1), K1, Z0
-	VBROADCASTSS f00000000<>+0(SB), Z1
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, K1, (AX)(SI*1)
-
-next:
-	ADDQ $0x00000040, BX
-	CMPQ BX, DX
-	JL   lanes
-	VZEROUPPER
-	RET
-
-// func keepActiveAVX512(dst *float32, x *float32, n int, period int)
-// Requires: AVX, AVX512F
-TEXT ·keepActiveAVX512(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
-	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
-
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Z0
-	VMOVUPS      (CX)(R8*1), Z1
-	VMOVUPS      (CX)(R9*1), Z2
-	VMOVUPS      (CX)(R10*1), Z3
-	VMOVUPS      (AX)(DI*1), Z4
-	VMOVUPS      (AX)(R8*1), Z5
-	VMOVUPS      (AX)(R9*1), Z6
-	VMOVUPS      (AX)(R10*1), Z7
-	VBROADCASTSS f00000000<>+0(SB), Z8
-	VBROADCASTSS f00000000<>+0(SB), Z8
-	VCMPPS       $0x11, Z0, Z8, K1
-	VBLENDMPS    Z4, Z8, K1, Z9
-	VCMPPS       $0x11, Z1, Z8, K1
-	VBLENDMPS    Z5, Z8, K1, Z10
-	VCMPPS       $0x11, Z2, Z8, K1
-	VBLENDMPS    Z6, Z8, K1, Z11
-	VCMPPS       $0x11, Z3, Z8, K1
-	VBLENDMPS    Z7, Z8, K1, Z12
-	VMOVUPS      Z9, (AX)(DI*1)
-	VMOVUPS      Z10, (AX)(R8*1)
-	VMOVUPS      Z11, (AX)(R9*1)
-	VMOVUPS      Z12, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
-
-severalDone:
-one:
-	CMPQ         DI, DX
-	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Z0
-	VMOVUPS      (AX)(DI*1), Z1
-	VBROADCASTSS f00000000<>+0(SB), Z2
-	VBROADCASTSS f00000000<>+0(SB), Z2
-	VCMPPS       $0x11, Z0, Z2, K1
-	VBLENDMPS    Z1, Z2, K1, Z13
-	VMOVUPS      Z13, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
-	JMP          one
-
-oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z0
-	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(DI*1), K1, Z0
-	VMOVUPS.Z    (AX)(DI*1), K1, Z1
-	VBROADCASTSS f00000000<>+0(SB), Z2
-	VBROADCASTSS f00000000<>+0(SB), Z2
-	VCMPPS       $0x11, Z0, Z2, K2
-	VBLENDMPS    Z1, Z2, K2, Z14
-	VMOVUPS      Z14, K1, (AX)(DI*1)
-
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -1629,9 +4046,6 @@ next:
 	JL   lanes
 	VZEROUPPER
 	RET
-
-DATA f80000000<>+0(SB)/4, $0x80000000
-GLOBL f80000000<>(SB), RODATA|NOPTR, $4
 
 DATA fc2ae0000<>+0(SB)/4, $0xc2ae0000
 GLOBL fc2ae0000<>(SB), RODATA|NOPTR, $4
@@ -3047,6 +5461,956 @@ oneDone:
 next:
 	ADDQ $0x00000040, DI
 	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+DATA fbf800000<>+0(SB)/4, $0xbf800000
+GLOBL fbf800000<>(SB), RODATA|NOPTR, $4
+
+// func rectifyAVX512(x *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·rectifyAVX512(SB), NOSPLIT, $0-24
+	MOVQ x+0(FP), AX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ period+16(FP), DX
+	SHLQ $0x02, DX
+	SUBQ $0x00000040, CX
+	MOVQ $0x00000040, DX
+	MOVQ $0x00000000, BX
+
+lanes:
+	MOVQ BX, SI
+
+several:
+	LEAQ         (SI)(DX*1), DI
+	LEAQ         (DI)(DX*1), R8
+	LEAQ         (R8)(DX*1), R9
+	CMPQ         R9, CX
+	JG           severalDone
+	VMOVUPS      (AX)(SI*1), Z0
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (AX)(R9*1), Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VMAXPS       Z0, Z4, Z0
+	VMAXPS       Z1, Z4, Z1
+	VMAXPS       Z2, Z4, Z2
+	VMAXPS       Z3, Z4, Z3
+	VMOVUPS      Z0, (AX)(SI*1)
+	VMOVUPS      Z1, (AX)(DI*1)
+	VMOVUPS      Z2, (AX)(R8*1)
+	VMOVUPS      Z3, (AX)(R9*1)
+	LEAQ         (R9)(DX*1), SI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         SI, CX
+	JG           oneDone
+	VMOVUPS      (AX)(SI*1), Z0
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (AX)(SI*1)
+	LEAQ         (SI)(DX*1), SI
+	JMP          one
+
+oneDone:
+	MOVQ         SI, DI
+	SUBQ         CX, DI
+	CMPQ         DI, $0x00000040
+	JGE          next
+	LEAQ         tail16<>+0(SB), R8
+	VMOVUPS      (R8)(DI*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (AX)(SI*1), K1, Z0
+	VBROADCASTSS f00000000<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (AX)(SI*1)
+
+next:
+	ADDQ $0x00000040, BX
+	CMPQ BX, DX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func keepActiveAVX512(dst *float32, x *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·keepActiveAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(R8*1), Z1
+	VMOVUPS      (CX)(R9*1), Z2
+	VMOVUPS      (CX)(R10*1), Z3
+	VMOVUPS      (AX)(DI*1), Z4
+	VMOVUPS      (AX)(R8*1), Z5
+	VMOVUPS      (AX)(R9*1), Z6
+	VMOVUPS      (AX)(R10*1), Z7
+	VBROADCASTSS f00000000<>+0(SB), Z8
+	VBROADCASTSS f00000000<>+0(SB), Z8
+	VCMPPS       $0x11, Z0, Z8, K1
+	VBLENDMPS    Z4, Z8, K1, Z9
+	VCMPPS       $0x11, Z1, Z8, K1
+	VBLENDMPS    Z5, Z8, K1, Z10
+	VCMPPS       $0x11, Z2, Z8, K1
+	VBLENDMPS    Z6, Z8, K1, Z11
+	VCMPPS       $0x11, Z3, Z8, K1
+	VBLENDMPS    Z7, Z8, K1, Z12
+	VMOVUPS      Z9, (AX)(DI*1)
+	VMOVUPS      Z10, (AX)(R8*1)
+	VMOVUPS      Z11, (AX)(R9*1)
+	VMOVUPS      Z12, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (AX)(DI*1), Z1
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VCMPPS       $0x11, Z0, Z2, K1
+	VBLENDMPS    Z1, Z2, K1, Z13
+	VMOVUPS      Z13, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
+	JGE          next
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (CX)(DI*1), K1, Z0
+	VMOVUPS.Z    (AX)(DI*1), K1, Z1
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VBROADCASTSS f00000000<>+0(SB), Z2
+	VCMPPS       $0x11, Z0, Z2, K2
+	VBLENDMPS    Z1, Z2, K2, Z14
+	VMOVUPS      Z14, K1, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func tanhAVX512(x *float32, slope *float32, n int, period int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tanhAVX512(SB), NOSPLIT, $0-32
+	MOVQ x+0(FP), AX
+	MOVQ slope+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (AX)(DI*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (AX)(R9*1), Z2
+	VMOVUPS      (AX)(R10*1), Z3
+	VBROADCASTSS f80000000<>+0(SB), Z4
+	VANDPS       Z4, Z0, Z5
+	VANDPS       Z4, Z1, Z6
+	VANDPS       Z4, Z2, Z7
+	VANDPS       Z4, Z3, Z4
+	VXORPS       Z5, Z0, Z5
+	VXORPS       Z6, Z1, Z6
+	VXORPS       Z7, Z2, Z7
+	VXORPS       Z4, Z3, Z4
+	VBROADCASTSS fc0000000<>+0(SB), Z14
+	VMULPS       Z14, Z5, Z15
+	VMULPS       Z14, Z6, Z16
+	VMULPS       Z14, Z7, Z17
+	VMULPS       Z14, Z4, Z14
+	VBROADCASTSS fc2ae0000<>+0(SB), Z18
+	VMAXPS       Z15, Z18, Z15
+	VMAXPS       Z16, Z18, Z16
+	VMAXPS       Z17, Z18, Z17
+	VMAXPS       Z14, Z18, Z14
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z18
+	VBROADCASTSS f4b40007f<>+0(SB), Z19
+	VMOVAPS      Z19, Z20
+	VFMADD231PS  Z18, Z15, Z20
+	VMOVAPS      Z19, Z21
+	VFMADD231PS  Z18, Z16, Z21
+	VMOVAPS      Z19, Z22
+	VFMADD231PS  Z18, Z17, Z22
+	VMOVAPS      Z19, Z19
+	VFMADD231PS  Z18, Z14, Z19
+	VBROADCASTSS f4b40007f<>+0(SB), Z18
+	VSUBPS       Z18, Z20, Z23
+	VSUBPS       Z18, Z21, Z24
+	VSUBPS       Z18, Z22, Z25
+	VSUBPS       Z18, Z19, Z18
+	VBROADCASTSS fbf318000<>+0(SB), Z26
+	VFMADD231PS  Z26, Z23, Z15
+	VFMADD231PS  Z26, Z24, Z16
+	VFMADD231PS  Z26, Z25, Z17
+	VFMADD231PS  Z26, Z18, Z14
+	VBROADCASTSS f395e8083<>+0(SB), Z26
+	VFMADD213PS  Z15, Z26, Z23
+	VFMADD213PS  Z16, Z26, Z24
+	VFMADD213PS  Z17, Z26, Z25
+	VFMADD213PS  Z14, Z26, Z18
+	VBROADCASTSS f3c07d410<>+0(SB), Z14
+	VBROADCASTSS f3d2b9d36<>+0(SB), Z15
+	VMOVAPS      Z15, Z16
+	VFMADD231PS  Z23, Z14, Z16
+	VMOVAPS      Z15, Z17
+	VFMADD231PS  Z24, Z14, Z17
+	VMOVAPS      Z15, Z26
+	VFMADD231PS  Z25, Z14, Z26
+	VMOVAPS      Z15, Z15
+	VFMADD231PS  Z18, Z14, Z15
+	VBROADCASTSS f3e2aad36<>+0(SB), Z14
+	VFMADD213PS  Z14, Z23, Z16
+	VFMADD213PS  Z14, Z24, Z17
+	VFMADD213PS  Z14, Z25, Z26
+	VFMADD213PS  Z14, Z18, Z15
+	VBROADCASTSS f3efffee3<>+0(SB), Z14
+	VFMADD213PS  Z14, Z23, Z16
+	VFMADD213PS  Z14, Z24, Z17
+	VFMADD213PS  Z14, Z25, Z26
+	VFMADD213PS  Z14, Z18, Z15
+	VBROADCASTSS f3f7ffffb<>+0(SB), Z14
+	VFMADD213PS  Z14, Z23, Z16
+	VFMADD213PS  Z14, Z24, Z17
+	VFMADD213PS  Z14, Z25, Z26
+	VFMADD213PS  Z14, Z18, Z15
+	VBROADCASTSS f3f800000<>+0(SB), Z14
+	VFMADD213PS  Z14, Z23, Z16
+	VFMADD213PS  Z14, Z24, Z17
+	VFMADD213PS  Z14, Z25, Z26
+	VFMADD213PS  Z14, Z18, Z15
+	VPSLLD       $0x17, Z20, Z14
+	VPSLLD       $0x17, Z21, Z18
+	VPSLLD       $0x17, Z22, Z20
+	VPSLLD       $0x17, Z19, Z19
+	VMULPS       Z14, Z16, Z14
+	VMULPS       Z18, Z17, Z16
+	VMULPS       Z20, Z26, Z17
+	VMULPS       Z19, Z15, Z15
+	VBROADCASTSS f3f800000<>+0(SB), Z18
+	VSUBPS       Z14, Z18, Z19
+	VSUBPS       Z16, Z18, Z20
+	VSUBPS       Z17, Z18, Z21
+	VSUBPS       Z15, Z18, Z18
+	VBROADCASTSS f3f800000<>+0(SB), Z22
+	VADDPS       Z14, Z22, Z14
+	VADDPS       Z16, Z22, Z16
+	VADDPS       Z17, Z22, Z17
+	VADDPS       Z15, Z22, Z15
+	VDIVPS       Z14, Z19, Z14
+	VDIVPS       Z16, Z20, Z16
+	VDIVPS       Z17, Z21, Z17
+	VDIVPS       Z15, Z18, Z15
+	VMULPS       Z0, Z0, Z18
+	VMULPS       Z1, Z1, Z19
+	VMULPS       Z2, Z2, Z20
+	VMULPS       Z3, Z3, Z21
+	VBROADCASTSS fbd5d0dd1<>+0(SB), Z22
+	VBROADCASTSS f3e088889<>+0(SB), Z23
+	VMOVAPS      Z23, Z24
+	VFMADD231PS  Z18, Z22, Z24
+	VMOVAPS      Z23, Z25
+	VFMADD231PS  Z19, Z22, Z25
+	VMOVAPS      Z23, Z26
+	VFMADD231PS  Z20, Z22, Z26
+	VMOVAPS      Z23, Z23
+	VFMADD231PS  Z21, Z22, Z23
+	VBROADCASTSS fbeaaaaab<>+0(SB), Z22
+	VFMADD213PS  Z22, Z18, Z24
+	VFMADD213PS  Z22, Z19, Z25
+	VFMADD213PS  Z22, Z20, Z26
+	VFMADD213PS  Z22, Z21, Z23
+	VBROADCASTSS f3f800000<>+0(SB), Z22
+	VFMADD213PS  Z22, Z18, Z24
+	VFMADD213PS  Z22, Z19, Z25
+	VFMADD213PS  Z22, Z20, Z26
+	VFMADD213PS  Z22, Z21, Z23
+	VMULPS       Z24, Z5, Z18
+	VMULPS       Z25, Z6, Z19
+	VMULPS       Z26, Z7, Z20
+	VMULPS       Z23, Z4, Z21
+	VBROADCASTSS f3e800000<>+0(SB), Z22
+	VCMPPS       $0x11, Z22, Z5, K1
+	VBLENDMPS    Z18, Z14, K1, Z8
+	VCMPPS       $0x11, Z22, Z6, K1
+	VBLENDMPS    Z19, Z16, K1, Z9
+	VCMPPS       $0x11, Z22, Z7, K1
+	VBLENDMPS    Z20, Z17, K1, Z10
+	VCMPPS       $0x11, Z22, Z4, K1
+	VBLENDMPS    Z21, Z15, K1, Z11
+	VBROADCASTSS f80000000<>+0(SB), Z4
+	VANDPS       Z4, Z0, Z0
+	VANDPS       Z4, Z1, Z1
+	VANDPS       Z4, Z2, Z2
+	VANDPS       Z4, Z3, Z3
+	VXORPS       Z0, Z8, Z0
+	VXORPS       Z1, Z9, Z1
+	VXORPS       Z2, Z10, Z2
+	VXORPS       Z3, Z11, Z3
+	VMOVUPS      Z0, (AX)(DI*1)
+	VMOVUPS      Z1, (AX)(R8*1)
+	VMOVUPS      Z2, (AX)(R9*1)
+	VMOVUPS      Z3, (AX)(R10*1)
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VSUBPS       Z0, Z4, Z0
+	VSUBPS       Z1, Z4, Z1
+	VSUBPS       Z2, Z4, Z2
+	VSUBPS       Z3, Z4, Z3
+	VMOVUPS      Z0, (CX)(DI*1)
+	VMOVUPS      Z1, (CX)(R8*1)
+	VMOVUPS      Z2, (CX)(R9*1)
+	VMOVUPS      Z3, (CX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (AX)(DI*1), Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z1
+	VBROADCASTSS fc0000000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS fc2ae0000<>+0(SB), Z3
+	VMAXPS       Z2, Z3, Z2
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z3
+	VBROADCASTSS f4b40007f<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z3, Z2, Z4
+	VBROADCASTSS f4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z4, Z3
+	VBROADCASTSS fbf318000<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z2
+	VBROADCASTSS f395e8083<>+0(SB), Z5
+	VFMADD213PS  Z2, Z5, Z3
+	VBROADCASTSS f3c07d410<>+0(SB), Z2
+	VBROADCASTSS f3d2b9d36<>+0(SB), Z5
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z3, Z2, Z5
+	VBROADCASTSS f3e2aad36<>+0(SB), Z2
+	VFMADD213PS  Z2, Z3, Z5
+	VBROADCASTSS f3efffee3<>+0(SB), Z2
+	VFMADD213PS  Z2, Z3, Z5
+	VBROADCASTSS f3f7ffffb<>+0(SB), Z2
+	VFMADD213PS  Z2, Z3, Z5
+	VBROADCASTSS f3f800000<>+0(SB), Z2
+	VFMADD213PS  Z2, Z3, Z5
+	VPSLLD       $0x17, Z4, Z2
+	VMULPS       Z2, Z5, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VADDPS       Z2, Z4, Z2
+	VDIVPS       Z2, Z3, Z2
+	VMULPS       Z0, Z0, Z3
+	VBROADCASTSS fbd5d0dd1<>+0(SB), Z4
+	VBROADCASTSS f3e088889<>+0(SB), Z5
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VBROADCASTSS fbeaaaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z5
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z5
+	VMULPS       Z5, Z1, Z3
+	VBROADCASTSS f3e800000<>+0(SB), Z4
+	VCMPPS       $0x11, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z12
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VXORPS       Z0, Z12, Z0
+	VMOVUPS      Z0, (AX)(DI*1)
+	VMULPS       Z0, Z0, Z0
+	VBROADCASTSS f3f800000<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (CX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
+	JGE          next
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (AX)(DI*1), K1, Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z1
+	VBROADCASTSS fc0000000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS fc2ae0000<>+0(SB), Z3
+	VMAXPS       Z2, Z3, Z2
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z3
+	VBROADCASTSS f4b40007f<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z3, Z2, Z4
+	VBROADCASTSS f4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z4, Z3
+	VBROADCASTSS fbf318000<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z2
+	VBROADCASTSS f395e8083<>+0(SB), Z5
+	VFMADD213PS  Z2, Z5, Z3
+	VBROADCASTSS f3c07d410<>+0(SB), Z2
+	VBROADCASTSS f3d2b9d36<>+0(SB), Z5
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z3, Z2, Z5
+	VBROADCASTSS f3e2aad36<>+0(SB), Z2
+	VFMADD213PS  Z2, Z3, Z5
+	VBROADCASTSS f3efffee3<>+0(SB), Z2
+	VFMADD213PS  Z2, Z3, Z5
+	VBROADCASTSS f3f7ffffb<>+0(SB), Z2
+	VFMADD213PS  Z2, Z3, Z5
+	VBROADCASTSS f3f800000<>+0(SB), Z2
+	VFMADD213PS  Z2, Z3, Z5
+	VPSLLD       $0x17, Z4, Z2
+	VMULPS       Z2, Z5, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VADDPS       Z2, Z4, Z2
+	VDIVPS       Z2, Z3, Z2
+	VMULPS       Z0, Z0, Z3
+	VBROADCASTSS fbd5d0dd1<>+0(SB), Z4
+	VBROADCASTSS f3e088889<>+0(SB), Z5
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VBROADCASTSS fbeaaaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z5
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z5
+	VMULPS       Z5, Z1, Z3
+	VBROADCASTSS f3e800000<>+0(SB), Z4
+	VCMPPS       $0x11, Z4, Z1, K2
+	VBLENDMPS    Z3, Z2, K2, Z13
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z0
+	VXORPS       Z0, Z13, Z0
+	VMOVUPS      Z0, K1, (AX)(DI*1)
+	VMULPS       Z0, Z0, Z0
+	VBROADCASTSS f3f800000<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (CX)(DI*1)
+
+next:
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+DATA fc0000000<>+0(SB)/4, $0xc0000000
+GLOBL fc0000000<>(SB), RODATA|NOPTR, $4
+
+DATA fbd5d0dd1<>+0(SB)/4, $0xbd5d0dd1
+GLOBL fbd5d0dd1<>(SB), RODATA|NOPTR, $4
+
+DATA f3e088889<>+0(SB)/4, $0x3e088889
+GLOBL f3e088889<>(SB), RODATA|NOPTR, $4
+
+DATA fbeaaaaab<>+0(SB)/4, $0xbeaaaaab
+GLOBL fbeaaaaab<>(SB), RODATA|NOPTR, $4
+
+DATA f3e800000<>+0(SB)/4, $0x3e800000
+GLOBL f3e800000<>(SB), RODATA|NOPTR, $4
+
+// func geluAVX512(x *float32, slope *float32, n int, period int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·geluAVX512(SB), NOSPLIT, $0-32
+	MOVQ x+0(FP), AX
+	MOVQ slope+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (AX)(DI*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (AX)(R9*1), Z2
+	VMOVUPS      (AX)(R10*1), Z3
+	VMULPS       Z0, Z0, Z4
+	VMULPS       Z1, Z1, Z5
+	VMULPS       Z2, Z2, Z6
+	VMULPS       Z3, Z3, Z7
+	VBROADCASTSS fbf000000<>+0(SB), Z8
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS fc2ae0000<>+0(SB), Z8
+	VMAXPS       Z4, Z8, Z4
+	VMAXPS       Z5, Z8, Z5
+	VMAXPS       Z6, Z8, Z6
+	VMAXPS       Z7, Z8, Z7
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z8
+	VBROADCASTSS f4b40007f<>+0(SB), Z15
+	VMOVAPS      Z15, Z16
+	VFMADD231PS  Z8, Z4, Z16
+	VMOVAPS      Z15, Z17
+	VFMADD231PS  Z8, Z5, Z17
+	VMOVAPS      Z15, Z18
+	VFMADD231PS  Z8, Z6, Z18
+	VMOVAPS      Z15, Z15
+	VFMADD231PS  Z8, Z7, Z15
+	VBROADCASTSS f4b40007f<>+0(SB), Z8
+	VSUBPS       Z8, Z16, Z19
+	VSUBPS       Z8, Z17, Z20
+	VSUBPS       Z8, Z18, Z21
+	VSUBPS       Z8, Z15, Z8
+	VBROADCASTSS fbf318000<>+0(SB), Z22
+	VFMADD231PS  Z22, Z19, Z4
+	VFMADD231PS  Z22, Z20, Z5
+	VFMADD231PS  Z22, Z21, Z6
+	VFMADD231PS  Z22, Z8, Z7
+	VBROADCASTSS f395e8083<>+0(SB), Z22
+	VFMADD213PS  Z4, Z22, Z19
+	VFMADD213PS  Z5, Z22, Z20
+	VFMADD213PS  Z6, Z22, Z21
+	VFMADD213PS  Z7, Z22, Z8
+	VBROADCASTSS f3c07d410<>+0(SB), Z4
+	VBROADCASTSS f3d2b9d36<>+0(SB), Z5
+	VMOVAPS      Z5, Z6
+	VFMADD231PS  Z19, Z4, Z6
+	VMOVAPS      Z5, Z7
+	VFMADD231PS  Z20, Z4, Z7
+	VMOVAPS      Z5, Z22
+	VFMADD231PS  Z21, Z4, Z22
+	VMOVAPS      Z5, Z5
+	VFMADD231PS  Z8, Z4, Z5
+	VBROADCASTSS f3e2aad36<>+0(SB), Z4
+	VFMADD213PS  Z4, Z19, Z6
+	VFMADD213PS  Z4, Z20, Z7
+	VFMADD213PS  Z4, Z21, Z22
+	VFMADD213PS  Z4, Z8, Z5
+	VBROADCASTSS f3efffee3<>+0(SB), Z4
+	VFMADD213PS  Z4, Z19, Z6
+	VFMADD213PS  Z4, Z20, Z7
+	VFMADD213PS  Z4, Z21, Z22
+	VFMADD213PS  Z4, Z8, Z5
+	VBROADCASTSS f3f7ffffb<>+0(SB), Z4
+	VFMADD213PS  Z4, Z19, Z6
+	VFMADD213PS  Z4, Z20, Z7
+	VFMADD213PS  Z4, Z21, Z22
+	VFMADD213PS  Z4, Z8, Z5
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z19, Z6
+	VFMADD213PS  Z4, Z20, Z7
+	VFMADD213PS  Z4, Z21, Z22
+	VFMADD213PS  Z4, Z8, Z5
+	VPSLLD       $0x17, Z16, Z4
+	VPSLLD       $0x17, Z17, Z8
+	VPSLLD       $0x17, Z18, Z16
+	VPSLLD       $0x17, Z15, Z15
+	VMULPS       Z4, Z6, Z4
+	VMULPS       Z8, Z7, Z6
+	VMULPS       Z16, Z22, Z7
+	VMULPS       Z15, Z5, Z5
+	VBROADCASTSS f80000000<>+0(SB), Z8
+	VANDPS       Z8, Z0, Z15
+	VANDPS       Z8, Z1, Z16
+	VANDPS       Z8, Z2, Z17
+	VANDPS       Z8, Z3, Z8
+	VXORPS       Z15, Z0, Z15
+	VXORPS       Z16, Z1, Z16
+	VXORPS       Z17, Z2, Z17
+	VXORPS       Z8, Z3, Z8
+	VBROADCASTSS f3e6d3388<>+0(SB), Z18
+	VBROADCASTSS f3f800000<>+0(SB), Z19
+	VFMADD213PS  Z19, Z18, Z15
+	VFMADD213PS  Z19, Z18, Z16
+	VFMADD213PS  Z19, Z18, Z17
+	VFMADD213PS  Z19, Z18, Z8
+	VBROADCASTSS f3f800000<>+0(SB), Z18
+	VDIVPS       Z15, Z18, Z15
+	VDIVPS       Z16, Z18, Z16
+	VDIVPS       Z17, Z18, Z17
+	VDIVPS       Z8, Z18, Z8
+	VBROADCASTSS f3f07dc22<>+0(SB), Z18
+	VBROADCASTSS fbf3a00e3<>+0(SB), Z19
+	VMOVAPS      Z19, Z20
+	VFMADD231PS  Z15, Z18, Z20
+	VMOVAPS      Z19, Z21
+	VFMADD231PS  Z16, Z18, Z21
+	VMOVAPS      Z19, Z22
+	VFMADD231PS  Z17, Z18, Z22
+	VMOVAPS      Z19, Z19
+	VFMADD231PS  Z8, Z18, Z19
+	VBROADCASTSS f3f35f0e3<>+0(SB), Z18
+	VFMADD213PS  Z18, Z15, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z8, Z19
+	VBROADCASTSS fbe11a98e<>+0(SB), Z18
+	VFMADD213PS  Z18, Z15, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z8, Z19
+	VBROADCASTSS f3e027906<>+0(SB), Z18
+	VFMADD213PS  Z18, Z15, Z20
+	VFMADD213PS  Z18, Z16, Z21
+	VFMADD213PS  Z18, Z17, Z22
+	VFMADD213PS  Z18, Z8, Z19
+	VMULPS       Z20, Z15, Z15
+	VMULPS       Z21, Z16, Z16
+	VMULPS       Z22, Z17, Z17
+	VMULPS       Z19, Z8, Z8
+	VMULPS       Z4, Z15, Z15
+	VMULPS       Z6, Z16, Z16
+	VMULPS       Z7, Z17, Z17
+	VMULPS       Z5, Z8, Z8
+	VBROADCASTSS f3f800000<>+0(SB), Z18
+	VSUBPS       Z15, Z18, Z19
+	VSUBPS       Z16, Z18, Z20
+	VSUBPS       Z17, Z18, Z21
+	VSUBPS       Z8, Z18, Z18
+	VBROADCASTSS f00000000<>+0(SB), Z22
+	VCMPPS       $0x11, Z22, Z0, K1
+	VBLENDMPS    Z15, Z19, K1, Z9
+	VCMPPS       $0x11, Z22, Z1, K1
+	VBLENDMPS    Z16, Z20, K1, Z10
+	VCMPPS       $0x11, Z22, Z2, K1
+	VBLENDMPS    Z17, Z21, K1, Z11
+	VCMPPS       $0x11, Z22, Z3, K1
+	VBLENDMPS    Z8, Z18, K1, Z12
+	VMULPS       Z9, Z0, Z8
+	VMULPS       Z10, Z1, Z15
+	VMULPS       Z11, Z2, Z16
+	VMULPS       Z12, Z3, Z17
+	VMOVUPS      Z8, (AX)(DI*1)
+	VMOVUPS      Z15, (AX)(R8*1)
+	VMOVUPS      Z16, (AX)(R9*1)
+	VMOVUPS      Z17, (AX)(R10*1)
+	VBROADCASTSS f3ecc422a<>+0(SB), Z8
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z8, Z7, Z7
+	VMULPS       Z8, Z5, Z5
+	VFMADD213PS  Z9, Z4, Z0
+	VFMADD213PS  Z10, Z6, Z1
+	VFMADD213PS  Z11, Z7, Z2
+	VFMADD213PS  Z12, Z5, Z3
+	VMOVUPS      Z0, (CX)(DI*1)
+	VMOVUPS      Z1, (CX)(R8*1)
+	VMOVUPS      Z2, (CX)(R9*1)
+	VMOVUPS      Z3, (CX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (AX)(DI*1), Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS fbf000000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS fc2ae0000<>+0(SB), Z2
+	VMAXPS       Z1, Z2, Z1
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z2
+	VBROADCASTSS f4b40007f<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z1, Z3
+	VBROADCASTSS f4b40007f<>+0(SB), Z2
+	VSUBPS       Z2, Z3, Z2
+	VBROADCASTSS fbf318000<>+0(SB), Z4
+	VFMADD231PS  Z4, Z2, Z1
+	VBROADCASTSS f395e8083<>+0(SB), Z4
+	VFMADD213PS  Z1, Z4, Z2
+	VBROADCASTSS f3c07d410<>+0(SB), Z1
+	VBROADCASTSS f3d2b9d36<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z1, Z4
+	VBROADCASTSS f3e2aad36<>+0(SB), Z1
+	VFMADD213PS  Z1, Z2, Z4
+	VBROADCASTSS f3efffee3<>+0(SB), Z1
+	VFMADD213PS  Z1, Z2, Z4
+	VBROADCASTSS f3f7ffffb<>+0(SB), Z1
+	VFMADD213PS  Z1, Z2, Z4
+	VBROADCASTSS f3f800000<>+0(SB), Z1
+	VFMADD213PS  Z1, Z2, Z4
+	VPSLLD       $0x17, Z3, Z1
+	VMULPS       Z1, Z4, Z1
+	VBROADCASTSS f80000000<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VXORPS       Z2, Z0, Z2
+	VBROADCASTSS f3e6d3388<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VDIVPS       Z2, Z3, Z2
+	VBROADCASTSS f3f07dc22<>+0(SB), Z3
+	VBROADCASTSS fbf3a00e3<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3f35f0e3<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSS fbe11a98e<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSS f3e027906<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z1, Z2, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VCMPPS       $0x11, Z4, Z0, K1
+	VBLENDMPS    Z2, Z3, K1, Z13
+	VMULPS       Z13, Z0, Z2
+	VMOVUPS      Z2, (AX)(DI*1)
+	VBROADCASTSS f3ecc422a<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VFMADD213PS  Z13, Z1, Z0
+	VMOVUPS      Z0, (CX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
+	JGE          next
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (AX)(DI*1), K1, Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS fbf000000<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS fc2ae0000<>+0(SB), Z2
+	VMAXPS       Z1, Z2, Z1
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z2
+	VBROADCASTSS f4b40007f<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z2, Z1, Z3
+	VBROADCASTSS f4b40007f<>+0(SB), Z2
+	VSUBPS       Z2, Z3, Z2
+	VBROADCASTSS fbf318000<>+0(SB), Z4
+	VFMADD231PS  Z4, Z2, Z1
+	VBROADCASTSS f395e8083<>+0(SB), Z4
+	VFMADD213PS  Z1, Z4, Z2
+	VBROADCASTSS f3c07d410<>+0(SB), Z1
+	VBROADCASTSS f3d2b9d36<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z1, Z4
+	VBROADCASTSS f3e2aad36<>+0(SB), Z1
+	VFMADD213PS  Z1, Z2, Z4
+	VBROADCASTSS f3efffee3<>+0(SB), Z1
+	VFMADD213PS  Z1, Z2, Z4
+	VBROADCASTSS f3f7ffffb<>+0(SB), Z1
+	VFMADD213PS  Z1, Z2, Z4
+	VBROADCASTSS f3f800000<>+0(SB), Z1
+	VFMADD213PS  Z1, Z2, Z4
+	VPSLLD       $0x17, Z3, Z1
+	VMULPS       Z1, Z4, Z1
+	VBROADCASTSS f80000000<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VXORPS       Z2, Z0, Z2
+	VBROADCASTSS f3e6d3388<>+0(SB), Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z3, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VDIVPS       Z2, Z3, Z2
+	VBROADCASTSS f3f07dc22<>+0(SB), Z3
+	VBROADCASTSS fbf3a00e3<>+0(SB), Z4
+	VMOVAPS      Z4, Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VBROADCASTSS f3f35f0e3<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSS fbe11a98e<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z4
+	VBROADCASTSS f3e027906<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z1, Z2, Z2
+	VBROADCASTSS f3f800000<>+0(SB), Z3
+	VSUBPS       Z2, Z3, Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VCMPPS       $0x11, Z4, Z0, K2
+	VBLENDMPS    Z2, Z3, K2, Z14
+	VMULPS       Z14, Z0, Z2
+	VMOVUPS      Z2, K1, (AX)(DI*1)
+	VBROADCASTSS f3ecc422a<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VFMADD213PS  Z14, Z1, Z0
+	VMOVUPS      Z0, K1, (CX)(DI*1)
+
+next:
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+DATA fbf000000<>+0(SB)/4, $0xbf000000
+GLOBL fbf000000<>(SB), RODATA|NOPTR, $4
+
+DATA f3e6d3388<>+0(SB)/4, $0x3e6d3388
+GLOBL f3e6d3388<>(SB), RODATA|NOPTR, $4
+
+DATA f3f07dc22<>+0(SB)/4, $0x3f07dc22
+GLOBL f3f07dc22<>(SB), RODATA|NOPTR, $4
+
+DATA fbf3a00e3<>+0(SB)/4, $0xbf3a00e3
+GLOBL fbf3a00e3<>(SB), RODATA|NOPTR, $4
+
+DATA f3f35f0e3<>+0(SB)/4, $0x3f35f0e3
+GLOBL f3f35f0e3<>(SB), RODATA|NOPTR, $4
+
+DATA fbe11a98e<>+0(SB)/4, $0xbe11a98e
+GLOBL fbe11a98e<>(SB), RODATA|NOPTR, $4
+
+DATA f3e027906<>+0(SB)/4, $0x3e027906
+GLOBL f3e027906<>(SB), RODATA|NOPTR, $4
+
+DATA f3ecc422a<>+0(SB)/4, $0x3ecc422a
+GLOBL f3ecc422a<>(SB), RODATA|NOPTR, $4
+
+// func dropAVX512(x *float32, draw *float32, share *float32, scale *float32, n int, period int)
+// Requires: AVX, AVX512F
+TEXT ·dropAVX512(SB), NOSPLIT, $0-48
+	MOVQ x+0(FP), AX
+	MOVQ draw+8(FP), CX
+	MOVQ n+32(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+40(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ    SI, DI
+	MOVQ    share+16(FP), R8
+	VMOVUPS (R8)(DI*1), Z0
+	MOVQ    scale+24(FP), R8
+	VMOVUPS (R8)(DI*1), Z1
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (AX)(DI*1), Z2
+	VMOVUPS      (AX)(R8*1), Z3
+	VMOVUPS      (AX)(R9*1), Z4
+	VMOVUPS      (AX)(R10*1), Z5
+	VMULPS       Z2, Z1, Z2
+	VMULPS       Z3, Z1, Z3
+	VMULPS       Z4, Z1, Z4
+	VMULPS       Z5, Z1, Z5
+	VMOVUPS      (CX)(DI*1), Z12
+	VMOVUPS      (CX)(R8*1), Z13
+	VMOVUPS      (CX)(R9*1), Z14
+	VMOVUPS      (CX)(R10*1), Z15
+	VBROADCASTSS f00000000<>+0(SB), Z16
+	VCMPPS       $0x11, Z0, Z12, K1
+	VBLENDMPS    Z16, Z2, K1, Z6
+	VCMPPS       $0x11, Z0, Z13, K1
+	VBLENDMPS    Z16, Z3, K1, Z7
+	VCMPPS       $0x11, Z0, Z14, K1
+	VBLENDMPS    Z16, Z4, K1, Z8
+	VCMPPS       $0x11, Z0, Z15, K1
+	VBLENDMPS    Z16, Z5, K1, Z9
+	VMOVUPS      Z6, (AX)(DI*1)
+	VMOVUPS      Z7, (AX)(R8*1)
+	VMOVUPS      Z8, (AX)(R9*1)
+	VMOVUPS      Z9, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (AX)(DI*1), Z2
+	VMULPS       Z2, Z1, Z2
+	VMOVUPS      (CX)(DI*1), Z3
+	VBROADCASTSS f00000000<>+0(SB), Z4
+	VCMPPS       $0x11, Z0, Z3, K1
+	VBLENDMPS    Z4, Z2, K1, Z10
+	VMOVUPS      Z10, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000040
+	JGE          next
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Z2
+	VPTESTMD     Z2, Z2, K1
+	VMOVUPS.Z    (AX)(DI*1), K1, Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS.Z    (CX)(DI*1), K1, Z2
+	VBROADCASTSS f00000000<>+0(SB), Z3
+	VCMPPS       $0x11, Z0, Z2, K2
+	VBLENDMPS    Z3, Z1, K2, Z11
+	VMOVUPS      Z11, K1, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000040, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -7651,6 +11015,168 @@ next:
 	VZEROUPPER
 	RET
 
+// func addAVX2(dst *float32, x *float32, y *float32, n int, period int)
+// Requires: AVX
+TEXT ·addAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ DI, R8
+
+several:
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
+	JG      severalDone
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (CX)(R9*1), Y1
+	VMOVUPS (CX)(R10*1), Y2
+	VMOVUPS (CX)(R11*1), Y3
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS (DX)(R9*1), Y5
+	VMOVUPS (DX)(R10*1), Y6
+	VMOVUPS (DX)(R11*1), Y7
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y5, Y1, Y1
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS Y1, (AX)(R9*1)
+	VMOVUPS Y2, (AX)(R10*1)
+	VMOVUPS Y3, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    R8, BX
+	JG      oneDone
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (DX)(R8*1), Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
+	JMP     one
+
+oneDone:
+	MOVQ       R8, R9
+	SUBQ       BX, R9
+	CMPQ       R9, $0x00000020
+	JGE        next
+	LEAQ       tail8<>+0(SB), R10
+	VMOVUPS    (R10)(R9*1), Y0
+	VMASKMOVPS (CX)(R8*1), Y0, Y1
+	VMASKMOVPS (DX)(R8*1), Y0, Y2
+	VADDPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(R8*1)
+
+next:
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+DATA tail8<>+0(SB)/4, $0xffffffff
+DATA tail8<>+4(SB)/4, $0xffffffff
+DATA tail8<>+8(SB)/4, $0xffffffff
+DATA tail8<>+12(SB)/4, $0xffffffff
+DATA tail8<>+16(SB)/4, $0xffffffff
+DATA tail8<>+20(SB)/4, $0xffffffff
+DATA tail8<>+24(SB)/4, $0xffffffff
+DATA tail8<>+28(SB)/4, $0xffffffff
+DATA tail8<>+32(SB)/4, $0x00000000
+DATA tail8<>+36(SB)/4, $0x00000000
+DATA tail8<>+40(SB)/4, $0x00000000
+DATA tail8<>+44(SB)/4, $0x00000000
+DATA tail8<>+48(SB)/4, $0x00000000
+DATA tail8<>+52(SB)/4, $0x00000000
+DATA tail8<>+56(SB)/4, $0x00000000
+DATA tail8<>+60(SB)/4, $0x00000000
+GLOBL tail8<>(SB), RODATA|NOPTR, $64
+
+// func subAVX2(dst *float32, x *float32, y *float32, n int, period int)
+// Requires: AVX
+TEXT ·subAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ DI, R8
+
+several:
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
+	JG      severalDone
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (CX)(R9*1), Y1
+	VMOVUPS (CX)(R10*1), Y2
+	VMOVUPS (CX)(R11*1), Y3
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS (DX)(R9*1), Y5
+	VMOVUPS (DX)(R10*1), Y6
+	VMOVUPS (DX)(R11*1), Y7
+	VSUBPS  Y4, Y0, Y0
+	VSUBPS  Y5, Y1, Y1
+	VSUBPS  Y6, Y2, Y2
+	VSUBPS  Y7, Y3, Y3
+	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS Y1, (AX)(R9*1)
+	VMOVUPS Y2, (AX)(R10*1)
+	VMOVUPS Y3, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    R8, BX
+	JG      oneDone
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (DX)(R8*1), Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
+	JMP     one
+
+oneDone:
+	MOVQ       R8, R9
+	SUBQ       BX, R9
+	CMPQ       R9, $0x00000020
+	JGE        next
+	LEAQ       tail8<>+0(SB), R10
+	VMOVUPS    (R10)(R9*1), Y0
+	VMASKMOVPS (CX)(R8*1), Y0, Y1
+	VMASKMOVPS (DX)(R8*1), Y0, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(R8*1)
+
+next:
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
 // func mulAVX2(dst *float32, x *float32, y *float32, n int, period int)
 // Requires: AVX
 TEXT ·mulAVX2(SB), NOSPLIT, $0-40
@@ -7723,23 +11249,399 @@ next:
 	VZEROUPPER
 	RET
 
-DATA tail8<>+0(SB)/4, $0xffffffff
-DATA tail8<>+4(SB)/4, $0xffffffff
-DATA tail8<>+8(SB)/4, $0xffffffff
-DATA tail8<>+12(SB)/4, $0xffffffff
-DATA tail8<>+16(SB)/4, $0xffffffff
-DATA tail8<>+20(SB)/4, $0xffffffff
-DATA tail8<>+24(SB)/4, $0xffffffff
-DATA tail8<>+28(SB)/4, $0xffffffff
-DATA tail8<>+32(SB)/4, $0x00000000
-DATA tail8<>+36(SB)/4, $0x00000000
-DATA tail8<>+40(SB)/4, $0x00000000
-DATA tail8<>+44(SB)/4, $0x00000000
-DATA tail8<>+48(SB)/4, $0x00000000
-DATA tail8<>+52(SB)/4, $0x00000000
-DATA tail8<>+56(SB)/4, $0x00000000
-DATA tail8<>+60(SB)/4, $0x00000000
-GLOBL tail8<>(SB), RODATA|NOPTR, $64
+// func divAVX2(dst *float32, x *float32, y *float32, n int, period int)
+// Requires: AVX
+TEXT ·divAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+32(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ DI, R8
+
+several:
+	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
+	LEAQ    (R10)(SI*1), R11
+	CMPQ    R11, BX
+	JG      severalDone
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (CX)(R9*1), Y1
+	VMOVUPS (CX)(R10*1), Y2
+	VMOVUPS (CX)(R11*1), Y3
+	VMOVUPS (DX)(R8*1), Y4
+	VMOVUPS (DX)(R9*1), Y5
+	VMOVUPS (DX)(R10*1), Y6
+	VMOVUPS (DX)(R11*1), Y7
+	VDIVPS  Y4, Y0, Y0
+	VDIVPS  Y5, Y1, Y1
+	VDIVPS  Y6, Y2, Y2
+	VDIVPS  Y7, Y3, Y3
+	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS Y1, (AX)(R9*1)
+	VMOVUPS Y2, (AX)(R10*1)
+	VMOVUPS Y3, (AX)(R11*1)
+	LEAQ    (R11)(SI*1), R8
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    R8, BX
+	JG      oneDone
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS (DX)(R8*1), Y1
+	VDIVPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(R8*1)
+	LEAQ    (R8)(SI*1), R8
+	JMP     one
+
+oneDone:
+	MOVQ       R8, R9
+	SUBQ       BX, R9
+	CMPQ       R9, $0x00000020
+	JGE        next
+	LEAQ       tail8<>+0(SB), R10
+	VMOVUPS    (R10)(R9*1), Y0
+	VMASKMOVPS (CX)(R8*1), Y0, Y1
+	VMASKMOVPS (DX)(R8*1), Y0, Y2
+	VDIVPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(R8*1)
+
+next:
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func sqrtAVX2(dst *float32, x *float32, n int, period int)
+// Requires: AVX
+TEXT ·sqrtAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ    (DI)(BX*1), R8
+	LEAQ    (R8)(BX*1), R9
+	LEAQ    (R9)(BX*1), R10
+	CMPQ    R10, DX
+	JG      severalDone
+	VMOVUPS (CX)(DI*1), Y0
+	VMOVUPS (CX)(R8*1), Y1
+	VMOVUPS (CX)(R9*1), Y2
+	VMOVUPS (CX)(R10*1), Y3
+	VSQRTPS Y0, Y0
+	VSQRTPS Y1, Y1
+	VSQRTPS Y2, Y2
+	VSQRTPS Y3, Y3
+	VMOVUPS Y0, (AX)(DI*1)
+	VMOVUPS Y1, (AX)(R8*1)
+	VMOVUPS Y2, (AX)(R9*1)
+	VMOVUPS Y3, (AX)(R10*1)
+	LEAQ    (R10)(BX*1), DI
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    DI, DX
+	JG      oneDone
+	VMOVUPS (CX)(DI*1), Y0
+	VSQRTPS Y0, Y0
+	VMOVUPS Y0, (AX)(DI*1)
+	LEAQ    (DI)(BX*1), DI
+	JMP     one
+
+oneDone:
+	MOVQ       DI, R8
+	SUBQ       DX, R8
+	CMPQ       R8, $0x00000020
+	JGE        next
+	LEAQ       tail8<>+0(SB), R9
+	VMOVUPS    (R9)(R8*1), Y0
+	VMASKMOVPS (CX)(DI*1), Y0, Y1
+	VSQRTPS    Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func absAVX2(dst *float32, x *float32, n int, period int)
+// Requires: AVX
+TEXT ·absAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(R8*1), Y1
+	VMOVUPS      (CX)(R9*1), Y2
+	VMOVUPS      (CX)(R10*1), Y3
+	VBROADCASTSS f80000000<>+0(SB), Y4
+	VANDPS       Y4, Y0, Y5
+	VANDPS       Y4, Y1, Y6
+	VANDPS       Y4, Y2, Y7
+	VANDPS       Y4, Y3, Y4
+	VXORPS       Y5, Y0, Y0
+	VXORPS       Y6, Y1, Y1
+	VXORPS       Y7, Y2, Y2
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y3, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (CX)(DI*1), Y0
+	VBROADCASTSS f80000000<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
+	JGE          next
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y0
+	VMASKMOVPS   (CX)(DI*1), Y0, Y1
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func signAVX2(dst *float32, x *float32, n int, period int)
+// Requires: AVX
+TEXT ·signAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(R8*1), Y1
+	VMOVUPS      (CX)(R9*1), Y2
+	VMOVUPS      (CX)(R10*1), Y3
+	VBROADCASTSS f80000000<>+0(SB), Y4
+	VANDPS       Y4, Y0, Y5
+	VANDPS       Y4, Y1, Y6
+	VANDPS       Y4, Y2, Y7
+	VANDPS       Y4, Y3, Y4
+	VXORPS       Y5, Y0, Y5
+	VXORPS       Y6, Y1, Y6
+	VXORPS       Y7, Y2, Y7
+	VXORPS       Y4, Y3, Y4
+	VXORPS       Y5, Y0, Y8
+	VXORPS       Y6, Y1, Y9
+	VXORPS       Y7, Y2, Y10
+	VXORPS       Y4, Y3, Y11
+	VBROADCASTSS f3f800000<>+0(SB), Y12
+	VXORPS       Y8, Y12, Y8
+	VXORPS       Y9, Y12, Y9
+	VXORPS       Y10, Y12, Y10
+	VXORPS       Y11, Y12, Y11
+	VBROADCASTSS f00000000<>+0(SB), Y12
+	VCMPPS       $0x11, Y5, Y12, Y5
+	VBLENDVPS    Y5, Y8, Y0, Y0
+	VCMPPS       $0x11, Y6, Y12, Y5
+	VBLENDVPS    Y5, Y9, Y1, Y1
+	VCMPPS       $0x11, Y7, Y12, Y5
+	VBLENDVPS    Y5, Y10, Y2, Y2
+	VCMPPS       $0x11, Y4, Y12, Y4
+	VBLENDVPS    Y4, Y11, Y3, Y3
+	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y3, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (CX)(DI*1), Y0
+	VBROADCASTSS f80000000<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y2
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VXORPS       Y2, Y3, Y2
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
+	JGE          next
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y0
+	VMASKMOVPS   (CX)(DI*1), Y0, Y1
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VXORPS       Y3, Y4, Y3
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VCMPPS       $0x11, Y2, Y4, Y2
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func mulAddAVX2(dst *float32, x *float32, y *float32, z *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·mulAddAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ z+24(FP), BX
+	MOVQ n+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+40(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000020, DI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ R8, R9
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	CMPQ        R12, SI
+	JG          severalDone
+	VMOVUPS     (CX)(R9*1), Y0
+	VMOVUPS     (CX)(R10*1), Y1
+	VMOVUPS     (CX)(R11*1), Y2
+	VMOVUPS     (CX)(R12*1), Y3
+	VMOVUPS     (DX)(R9*1), Y4
+	VMOVUPS     (DX)(R10*1), Y5
+	VMOVUPS     (DX)(R11*1), Y6
+	VMOVUPS     (DX)(R12*1), Y7
+	VMOVUPS     (BX)(R9*1), Y8
+	VMOVUPS     (BX)(R10*1), Y9
+	VMOVUPS     (BX)(R11*1), Y10
+	VMOVUPS     (BX)(R12*1), Y11
+	VFMADD213PS Y8, Y4, Y0
+	VFMADD213PS Y9, Y5, Y1
+	VFMADD213PS Y10, Y6, Y2
+	VFMADD213PS Y11, Y7, Y3
+	VMOVUPS     Y0, (AX)(R9*1)
+	VMOVUPS     Y1, (AX)(R10*1)
+	VMOVUPS     Y2, (AX)(R11*1)
+	VMOVUPS     Y3, (AX)(R12*1)
+	LEAQ        (R12)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (CX)(R9*1), Y0
+	VMOVUPS     (DX)(R9*1), Y1
+	VMOVUPS     (BX)(R9*1), Y2
+	VFMADD213PS Y2, Y1, Y0
+	VMOVUPS     Y0, (AX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Y0
+	VMASKMOVPS  (CX)(R9*1), Y0, Y1
+	VMASKMOVPS  (DX)(R9*1), Y0, Y2
+	VMASKMOVPS  (BX)(R9*1), Y0, Y3
+	VFMADD213PS Y3, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(R9*1)
+
+next:
+	ADDQ $0x00000020, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
 
 // func maxAVX2(dst *float32, x *float32, n int, period int)
 // Requires: AVX
@@ -7812,92 +11714,57 @@ next:
 	VZEROUPPER
 	RET
 
-// func signAVX2(x *float32, n int, period int)
+// func repeatAVX2(dst *float32, a *float32, n int, period int)
 // Requires: AVX
-TEXT ·signAVX2(SB), NOSPLIT, $0-24
-	MOVQ x+0(FP), AX
-	MOVQ n+8(FP), CX
+TEXT ·repeatAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ n+16(FP), CX
 	SHLQ $0x02, CX
-	MOVQ period+16(FP), DX
+	MOVQ period+24(FP), DX
 	SHLQ $0x02, DX
 	SUBQ $0x00000020, CX
-	MOVQ $0x00000020, DX
 	MOVQ $0x00000000, BX
 
 lanes:
-	MOVQ BX, SI
+	MOVQ    BX, SI
+	MOVQ    a+8(FP), DI
+	VMOVUPS (DI)(SI*1), Y0
 
 several:
-	LEAQ         (SI)(DX*1), DI
-	LEAQ         (DI)(DX*1), R8
-	LEAQ         (R8)(DX*1), R9
-	CMPQ         R9, CX
-	JG           severalDone
-	VMOVUPS      (AX)(SI*1), Y0
-	VMOVUPS      (AX)(DI*1), Y1
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      (AX)(R9*1), Y3
-	VBROADCASTSS f00000000<>+0(SB), Y4
-	VBROADCASTSS f3f800000<>+0(SB), Y5
-	VCMPPS       $0x11, Y0, Y4, Y6
-	VBLENDVPS    Y6, Y5, Y0, Y6
-	VCMPPS       $0x11, Y1, Y4, Y7
-	VBLENDVPS    Y7, Y5, Y1, Y7
-	VCMPPS       $0x11, Y2, Y4, Y8
-	VBLENDVPS    Y8, Y5, Y2, Y8
-	VCMPPS       $0x11, Y3, Y4, Y4
-	VBLENDVPS    Y4, Y5, Y3, Y4
-	VBROADCASTSS f00000000<>+0(SB), Y5
-	VBROADCASTSS fbf800000<>+0(SB), Y9
-	VCMPPS       $0x11, Y5, Y0, Y0
-	VBLENDVPS    Y0, Y9, Y6, Y0
-	VCMPPS       $0x11, Y5, Y1, Y1
-	VBLENDVPS    Y1, Y9, Y7, Y1
-	VCMPPS       $0x11, Y5, Y2, Y2
-	VBLENDVPS    Y2, Y9, Y8, Y2
-	VCMPPS       $0x11, Y5, Y3, Y3
-	VBLENDVPS    Y3, Y9, Y4, Y3
-	VMOVUPS      Y0, (AX)(SI*1)
-	VMOVUPS      Y1, (AX)(DI*1)
-	VMOVUPS      Y2, (AX)(R8*1)
-	VMOVUPS      Y3, (AX)(R9*1)
-	LEAQ         (R9)(DX*1), SI
-	JMP          several
+	LEAQ    (SI)(DX*1), DI
+	LEAQ    (DI)(DX*1), R8
+	LEAQ    (R8)(DX*1), R9
+	CMPQ    R9, CX
+	JG      severalDone
+	VORPS   Y0, Y0, Y1
+	VORPS   Y0, Y0, Y2
+	VORPS   Y0, Y0, Y3
+	VORPS   Y0, Y0, Y4
+	VMOVUPS Y1, (AX)(SI*1)
+	VMOVUPS Y2, (AX)(DI*1)
+	VMOVUPS Y3, (AX)(R8*1)
+	VMOVUPS Y4, (AX)(R9*1)
+	LEAQ    (R9)(DX*1), SI
+	JMP     several
 
 severalDone:
 one:
-	CMPQ         SI, CX
-	JG           oneDone
-	VMOVUPS      (AX)(SI*1), Y0
-	VBROADCASTSS f00000000<>+0(SB), Y1
-	VBROADCASTSS f3f800000<>+0(SB), Y2
-	VCMPPS       $0x11, Y0, Y1, Y1
-	VBLENDVPS    Y1, Y2, Y0, Y1
-	VBROADCASTSS f00000000<>+0(SB), Y2
-	VBROADCASTSS fbf800000<>+0(SB), Y3
-	VCMPPS       $0x11, Y2, Y0, Y0
-	VBLENDVPS    Y0, Y3, Y1, Y0
-	VMOVUPS      Y0, (AX)(SI*1)
-	LEAQ         (SI)(DX*1), SI
-	JMP          one
+	CMPQ    SI, CX
+	JG      oneDone
+	VORPS   Y0, Y0, Y1
+	VMOVUPS Y1, (AX)(SI*1)
+	LEAQ    (SI)(DX*1), SI
+	JMP     one
 
 oneDone:
-	MOVQ         SI, DI
-	SUBQ         CX, DI
-	CMPQ         DI, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R8
-	VMOVUPS      (R8)(DI*1), Y0
-	VMASKMOVPS   (AX)(SI*1), Y0, Y1
-	VBROADCASTSS f00000000<>+0(SB), Y2
-	VBROADCASTSS f3f800000<>+0(SB), Y3
-	VCMPPS       $0x11, Y1, Y2, Y2
-	VBLENDVPS    Y2, Y3, Y1, Y2
-	VBROADCASTSS f00000000<>+0(SB), Y3
-	VBROADCASTSS fbf800000<>+0(SB), Y4
-	VCMPPS       $0x11, Y3, Y1, Y1
-	VBLENDVPS    Y1, Y4, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(SI*1)
+	MOVQ       SI, DI
+	SUBQ       CX, DI
+	CMPQ       DI, $0x00000020
+	JGE        next
+	LEAQ       tail8<>+0(SB), R8
+	VMOVUPS    (R8)(DI*1), Y1
+	VORPS      Y0, Y0, Y0
+	VMASKMOVPS Y0, Y1, (AX)(SI*1)
 
 next:
 	ADDQ $0x00000020, BX
@@ -7906,74 +11773,132 @@ next:
 	VZEROUPPER
 	RET
 
-// func addScaledAVX2(dst *float32, a *float32, x *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·addScaledAVX2(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), AX
-	MOVQ x+16(FP), CX
-	MOVQ n+24(FP), DX
+// func scaleAVX2(x *float32, a *float32, n int, period int)
+// Requires: AVX
+TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
+	MOVQ x+0(FP), AX
+	MOVQ n+16(FP), CX
+	SHLQ $0x02, CX
+	MOVQ period+24(FP), DX
 	SHLQ $0x02, DX
-	MOVQ period+32(FP), BX
-	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, CX
+	MOVQ $0x00000000, BX
 
 lanes:
-	MOVQ    SI, DI
-	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(DI*1), Y0
+	MOVQ    BX, SI
+	MOVQ    a+8(FP), DI
+	VMOVUPS (DI)(SI*1), Y0
 
 several:
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        (R8)(BX*1), R9
-	LEAQ        (R9)(BX*1), R10
-	CMPQ        R10, DX
-	JG          severalDone
-	VMOVUPS     (CX)(DI*1), Y1
-	VMOVUPS     (CX)(R8*1), Y2
-	VMOVUPS     (CX)(R9*1), Y3
-	VMOVUPS     (CX)(R10*1), Y4
-	VMOVUPS     (AX)(DI*1), Y5
-	VMOVUPS     (AX)(R8*1), Y6
-	VMOVUPS     (AX)(R9*1), Y7
-	VMOVUPS     (AX)(R10*1), Y8
-	VFMADD213PS Y5, Y0, Y1
-	VFMADD213PS Y6, Y0, Y2
-	VFMADD213PS Y7, Y0, Y3
-	VFMADD213PS Y8, Y0, Y4
-	VMOVUPS     Y1, (AX)(DI*1)
-	VMOVUPS     Y2, (AX)(R8*1)
-	VMOVUPS     Y3, (AX)(R9*1)
-	VMOVUPS     Y4, (AX)(R10*1)
-	LEAQ        (R10)(BX*1), DI
-	JMP         several
+	LEAQ    (SI)(DX*1), DI
+	LEAQ    (DI)(DX*1), R8
+	LEAQ    (R8)(DX*1), R9
+	CMPQ    R9, CX
+	JG      severalDone
+	VMOVUPS (AX)(SI*1), Y1
+	VMOVUPS (AX)(DI*1), Y2
+	VMOVUPS (AX)(R8*1), Y3
+	VMOVUPS (AX)(R9*1), Y4
+	VMULPS  Y1, Y0, Y1
+	VMULPS  Y2, Y0, Y2
+	VMULPS  Y3, Y0, Y3
+	VMULPS  Y4, Y0, Y4
+	VMOVUPS Y1, (AX)(SI*1)
+	VMOVUPS Y2, (AX)(DI*1)
+	VMOVUPS Y3, (AX)(R8*1)
+	VMOVUPS Y4, (AX)(R9*1)
+	LEAQ    (R9)(DX*1), SI
+	JMP     several
 
 severalDone:
 one:
-	CMPQ        DI, DX
-	JG          oneDone
-	VMOVUPS     (CX)(DI*1), Y1
-	VMOVUPS     (AX)(DI*1), Y2
-	VFMADD213PS Y2, Y0, Y1
-	VMOVUPS     Y1, (AX)(DI*1)
-	LEAQ        (DI)(BX*1), DI
-	JMP         one
+	CMPQ    SI, CX
+	JG      oneDone
+	VMOVUPS (AX)(SI*1), Y1
+	VMULPS  Y1, Y0, Y1
+	VMOVUPS Y1, (AX)(SI*1)
+	LEAQ    (SI)(DX*1), SI
+	JMP     one
 
 oneDone:
-	MOVQ        DI, R8
-	SUBQ        DX, R8
-	CMPQ        R8, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R9
-	VMOVUPS     (R9)(R8*1), Y1
-	VMASKMOVPS  (CX)(DI*1), Y1, Y2
-	VMASKMOVPS  (AX)(DI*1), Y1, Y3
-	VFMADD213PS Y3, Y0, Y2
-	VMASKMOVPS  Y2, Y1, (AX)(DI*1)
+	MOVQ       SI, DI
+	SUBQ       CX, DI
+	CMPQ       DI, $0x00000020
+	JGE        next
+	LEAQ       tail8<>+0(SB), R8
+	VMOVUPS    (R8)(DI*1), Y1
+	VMASKMOVPS (AX)(SI*1), Y1, Y2
+	VMULPS     Y2, Y0, Y0
+	VMASKMOVPS Y0, Y1, (AX)(SI*1)
 
 next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
+	ADDQ $0x00000020, BX
+	CMPQ BX, DX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func shiftAVX2(x *float32, a float32, n int, period int)
+// Requires: AVX
+TEXT ·shiftAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x+0(FP), AX
+	VBROADCASTSS a+8(FP), Y0
+	MOVQ         n+16(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         period+24(FP), DX
+	SHLQ         $0x02, DX
+	SUBQ         $0x00000020, CX
+	MOVQ         $0x00000020, DX
+	MOVQ         $0x00000000, BX
+
+lanes:
+	MOVQ BX, SI
+
+several:
+	LEAQ    (SI)(DX*1), DI
+	LEAQ    (DI)(DX*1), R8
+	LEAQ    (R8)(DX*1), R9
+	CMPQ    R9, CX
+	JG      severalDone
+	VMOVUPS (AX)(SI*1), Y1
+	VMOVUPS (AX)(DI*1), Y2
+	VMOVUPS (AX)(R8*1), Y3
+	VMOVUPS (AX)(R9*1), Y4
+	VADDPS  Y0, Y1, Y1
+	VADDPS  Y0, Y2, Y2
+	VADDPS  Y0, Y3, Y3
+	VADDPS  Y0, Y4, Y4
+	VMOVUPS Y1, (AX)(SI*1)
+	VMOVUPS Y2, (AX)(DI*1)
+	VMOVUPS Y3, (AX)(R8*1)
+	VMOVUPS Y4, (AX)(R9*1)
+	LEAQ    (R9)(DX*1), SI
+	JMP     several
+
+severalDone:
+one:
+	CMPQ    SI, CX
+	JG      oneDone
+	VMOVUPS (AX)(SI*1), Y1
+	VADDPS  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)(SI*1)
+	LEAQ    (SI)(DX*1), SI
+	JMP     one
+
+oneDone:
+	MOVQ       SI, DI
+	SUBQ       CX, DI
+	CMPQ       DI, $0x00000020
+	JGE        next
+	LEAQ       tail8<>+0(SB), R8
+	VMOVUPS    (R8)(DI*1), Y1
+	VMASKMOVPS (AX)(SI*1), Y1, Y2
+	VADDPS     Y0, Y2, Y2
+	VMASKMOVPS Y2, Y1, (AX)(SI*1)
+
+next:
+	ADDQ $0x00000020, BX
+	CMPQ BX, DX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8065,92 +11990,11 @@ next:
 	VZEROUPPER
 	RET
 
-// func mixAVX2(dst *float32, a *float32, x *float32, b *float32, y *float32, n int, period int)
+// func sgdPass1AVX2(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
 // Requires: AVX, FMA3
-TEXT ·mixAVX2(SB), NOSPLIT, $0-56
-	MOVQ dst+0(FP), AX
-	MOVQ x+16(FP), CX
-	MOVQ y+32(FP), DX
-	MOVQ n+40(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+48(FP), SI
-	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
-	MOVQ $0x00000000, DI
-
-lanes:
-	MOVQ    DI, R8
-	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(R8*1), Y0
-	MOVQ    b+24(FP), R9
-	VMOVUPS (R9)(R8*1), Y1
-
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	VMOVUPS     (CX)(R8*1), Y2
-	VMOVUPS     (CX)(R9*1), Y3
-	VMOVUPS     (CX)(R10*1), Y4
-	VMOVUPS     (CX)(R11*1), Y5
-	VMOVUPS     (DX)(R8*1), Y6
-	VMOVUPS     (DX)(R9*1), Y7
-	VMOVUPS     (DX)(R10*1), Y8
-	VMOVUPS     (DX)(R11*1), Y9
-	VMULPS      Y2, Y0, Y2
-	VMULPS      Y3, Y0, Y3
-	VMULPS      Y4, Y0, Y4
-	VMULPS      Y5, Y0, Y5
-	VFMADD213PS Y2, Y1, Y6
-	VFMADD213PS Y3, Y1, Y7
-	VFMADD213PS Y4, Y1, Y8
-	VFMADD213PS Y5, Y1, Y9
-	VMOVUPS     Y6, (AX)(R8*1)
-	VMOVUPS     Y7, (AX)(R9*1)
-	VMOVUPS     Y8, (AX)(R10*1)
-	VMOVUPS     Y9, (AX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
-
-severalDone:
-one:
-	CMPQ        R8, BX
-	JG          oneDone
-	VMOVUPS     (CX)(R8*1), Y2
-	VMOVUPS     (DX)(R8*1), Y3
-	VMULPS      Y2, Y0, Y2
-	VFMADD213PS Y2, Y1, Y3
-	VMOVUPS     Y3, (AX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
-	JMP         one
-
-oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Y2
-	VMASKMOVPS  (CX)(R8*1), Y2, Y3
-	VMASKMOVPS  (DX)(R8*1), Y2, Y4
-	VMULPS      Y3, Y0, Y0
-	VFMADD213PS Y0, Y1, Y4
-	VMASKMOVPS  Y4, Y2, (AX)(R8*1)
-
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
-	VZEROUPPER
-	RET
-
-// func mixSquareAVX2(dst *float32, a *float32, b *float32, x *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·mixSquareAVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+24(FP), CX
+TEXT ·sgdPass1AVX2(SB), NOSPLIT, $0-48
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
 	MOVQ n+32(FP), DX
 	SHLQ $0x02, DX
 	MOVQ period+40(FP), BX
@@ -8160,187 +12004,9 @@ TEXT ·mixSquareAVX2(SB), NOSPLIT, $0-48
 
 lanes:
 	MOVQ    SI, DI
-	MOVQ    a+8(FP), R8
+	MOVQ    coefficient0+16(FP), R8
 	VMOVUPS (R8)(DI*1), Y0
-	MOVQ    b+16(FP), R8
-	VMOVUPS (R8)(DI*1), Y1
-
-several:
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        (R8)(BX*1), R9
-	CMPQ        R9, DX
-	JG          severalDone
-	VMOVUPS     (AX)(DI*1), Y2
-	VMOVUPS     (AX)(R8*1), Y3
-	VMOVUPS     (AX)(R9*1), Y4
-	VMOVUPS     (CX)(DI*1), Y5
-	VMOVUPS     (CX)(R8*1), Y6
-	VMOVUPS     (CX)(R9*1), Y7
-	VMULPS      Y5, Y1, Y8
-	VMULPS      Y6, Y1, Y9
-	VMULPS      Y7, Y1, Y10
-	VMULPS      Y2, Y0, Y2
-	VMULPS      Y3, Y0, Y3
-	VMULPS      Y4, Y0, Y4
-	VFMADD213PS Y2, Y5, Y8
-	VFMADD213PS Y3, Y6, Y9
-	VFMADD213PS Y4, Y7, Y10
-	VMOVUPS     Y8, (AX)(DI*1)
-	VMOVUPS     Y9, (AX)(R8*1)
-	VMOVUPS     Y10, (AX)(R9*1)
-	LEAQ        (R9)(BX*1), DI
-	JMP         several
-
-severalDone:
-one:
-	CMPQ        DI, DX
-	JG          oneDone
-	VMOVUPS     (AX)(DI*1), Y2
-	VMOVUPS     (CX)(DI*1), Y3
-	VMULPS      Y3, Y1, Y4
-	VMULPS      Y2, Y0, Y2
-	VFMADD213PS Y2, Y3, Y4
-	VMOVUPS     Y4, (AX)(DI*1)
-	LEAQ        (DI)(BX*1), DI
-	JMP         one
-
-oneDone:
-	MOVQ        DI, R8
-	SUBQ        DX, R8
-	CMPQ        R8, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R9
-	VMOVUPS     (R9)(R8*1), Y2
-	VMASKMOVPS  (AX)(DI*1), Y2, Y3
-	VMASKMOVPS  (CX)(DI*1), Y2, Y4
-	VMULPS      Y4, Y1, Y1
-	VMULPS      Y3, Y0, Y0
-	VFMADD213PS Y0, Y4, Y1
-	VMASKMOVPS  Y1, Y2, (AX)(DI*1)
-
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
-	VZEROUPPER
-	RET
-
-// func addOverRootAVX2(dst *float32, a *float32, x *float32, b *float32, y *float32, inside *float32, outside *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·addOverRootAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst+0(FP), AX
-	MOVQ x+16(FP), CX
-	MOVQ y+32(FP), DX
-	MOVQ n+56(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+64(FP), SI
-	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
-	MOVQ $0x00000000, DI
-
-lanes:
-	MOVQ    DI, R8
-	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(R8*1), Y0
-	MOVQ    b+24(FP), R9
-	VMOVUPS (R9)(R8*1), Y1
-	MOVQ    inside+40(FP), R9
-	VMOVUPS (R9)(R8*1), Y2
-	MOVQ    outside+48(FP), R9
-	VMOVUPS (R9)(R8*1), Y3
-
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	CMPQ        R10, BX
-	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Y4
-	VMOVUPS     (AX)(R9*1), Y5
-	VMOVUPS     (AX)(R10*1), Y6
-	VMOVUPS     (CX)(R8*1), Y7
-	VMOVUPS     (CX)(R9*1), Y8
-	VMOVUPS     (CX)(R10*1), Y9
-	VMOVUPS     (DX)(R8*1), Y10
-	VMOVUPS     (DX)(R9*1), Y11
-	VMOVUPS     (DX)(R10*1), Y12
-	VFMADD213PS Y2, Y1, Y10
-	VFMADD213PS Y2, Y1, Y11
-	VFMADD213PS Y2, Y1, Y12
-	VSQRTPS     Y10, Y10
-	VSQRTPS     Y11, Y11
-	VSQRTPS     Y12, Y12
-	VADDPS      Y3, Y10, Y10
-	VADDPS      Y3, Y11, Y11
-	VADDPS      Y3, Y12, Y12
-	VDIVPS      Y10, Y7, Y7
-	VDIVPS      Y11, Y8, Y8
-	VDIVPS      Y12, Y9, Y9
-	VFMADD213PS Y4, Y0, Y7
-	VFMADD213PS Y5, Y0, Y8
-	VFMADD213PS Y6, Y0, Y9
-	VMOVUPS     Y7, (AX)(R8*1)
-	VMOVUPS     Y8, (AX)(R9*1)
-	VMOVUPS     Y9, (AX)(R10*1)
-	LEAQ        (R10)(SI*1), R8
-	JMP         several
-
-severalDone:
-one:
-	CMPQ        R8, BX
-	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Y4
-	VMOVUPS     (CX)(R8*1), Y5
-	VMOVUPS     (DX)(R8*1), Y6
-	VFMADD213PS Y2, Y1, Y6
-	VSQRTPS     Y6, Y6
-	VADDPS      Y3, Y6, Y6
-	VDIVPS      Y6, Y5, Y5
-	VFMADD213PS Y4, Y0, Y5
-	VMOVUPS     Y5, (AX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
-	JMP         one
-
-oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Y4
-	VMASKMOVPS  (AX)(R8*1), Y4, Y5
-	VMASKMOVPS  (CX)(R8*1), Y4, Y6
-	VMASKMOVPS  (DX)(R8*1), Y4, Y7
-	VFMADD213PS Y2, Y1, Y7
-	VSQRTPS     Y7, Y1
-	VADDPS      Y3, Y1, Y1
-	VDIVPS      Y1, Y6, Y1
-	VFMADD213PS Y5, Y0, Y1
-	VMASKMOVPS  Y1, Y4, (AX)(R8*1)
-
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
-	VZEROUPPER
-	RET
-
-// func decayAddScaledAVX2(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·decayAddScaledAVX2(SB), NOSPLIT, $0-48
-	MOVQ w+0(FP), AX
-	MOVQ grad+16(FP), CX
-	MOVQ n+32(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+40(FP), BX
-	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000000, SI
-
-lanes:
-	MOVQ    SI, DI
-	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(DI*1), Y0
-	MOVQ    decay+24(FP), R8
+	MOVQ    coefficient1+24(FP), R8
 	VMOVUPS (R8)(DI*1), Y1
 
 several:
@@ -8357,18 +12023,18 @@ several:
 	VMOVUPS     (CX)(R8*1), Y7
 	VMOVUPS     (CX)(R9*1), Y8
 	VMOVUPS     (CX)(R10*1), Y9
-	VFMADD231PS Y2, Y1, Y6
-	VFMADD231PS Y3, Y1, Y7
-	VFMADD231PS Y4, Y1, Y8
-	VFMADD231PS Y5, Y1, Y9
-	VFMADD213PS Y2, Y0, Y6
-	VFMADD213PS Y3, Y0, Y7
-	VFMADD213PS Y4, Y0, Y8
-	VFMADD213PS Y5, Y0, Y9
-	VMOVUPS     Y6, (AX)(DI*1)
-	VMOVUPS     Y7, (AX)(R8*1)
-	VMOVUPS     Y8, (AX)(R9*1)
-	VMOVUPS     Y9, (AX)(R10*1)
+	VFMADD231PS Y6, Y0, Y2
+	VFMADD231PS Y7, Y0, Y3
+	VFMADD231PS Y8, Y0, Y4
+	VFMADD231PS Y9, Y0, Y5
+	VFMADD213PS Y6, Y1, Y2
+	VFMADD213PS Y7, Y1, Y3
+	VFMADD213PS Y8, Y1, Y4
+	VFMADD213PS Y9, Y1, Y5
+	VMOVUPS     Y2, (CX)(DI*1)
+	VMOVUPS     Y3, (CX)(R8*1)
+	VMOVUPS     Y4, (CX)(R9*1)
+	VMOVUPS     Y5, (CX)(R10*1)
 	LEAQ        (R10)(BX*1), DI
 	JMP         several
 
@@ -8378,9 +12044,9 @@ one:
 	JG          oneDone
 	VMOVUPS     (AX)(DI*1), Y2
 	VMOVUPS     (CX)(DI*1), Y3
-	VFMADD231PS Y2, Y1, Y3
-	VFMADD213PS Y2, Y0, Y3
-	VMOVUPS     Y3, (AX)(DI*1)
+	VFMADD231PS Y3, Y0, Y2
+	VFMADD213PS Y3, Y1, Y2
+	VMOVUPS     Y2, (CX)(DI*1)
 	LEAQ        (DI)(BX*1), DI
 	JMP         one
 
@@ -8393,9 +12059,9 @@ oneDone:
 	VMOVUPS     (R9)(R8*1), Y2
 	VMASKMOVPS  (AX)(DI*1), Y2, Y3
 	VMASKMOVPS  (CX)(DI*1), Y2, Y4
-	VFMADD231PS Y3, Y1, Y4
-	VFMADD213PS Y3, Y0, Y4
-	VMASKMOVPS  Y4, Y2, (AX)(DI*1)
+	VFMADD231PS Y4, Y0, Y3
+	VFMADD213PS Y4, Y1, Y3
+	VMASKMOVPS  Y3, Y2, (CX)(DI*1)
 
 next:
 	ADDQ $0x00000020, SI
@@ -8404,13 +12070,560 @@ next:
 	VZEROUPPER
 	RET
 
-// func decayMixAddOverRootAVX2(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
+// func momentumPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
 // Requires: AVX, FMA3
-TEXT ·decayMixAddOverRootAVX2(SB), NOSPLIT, $0-120
-	MOVQ w+0(FP), AX
-	MOVQ grad+8(FP), CX
-	MOVQ m+16(FP), DX
-	MOVQ s+24(FP), BX
+TEXT ·momentumPass1AVX2(SB), NOSPLIT, $0-56
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+40(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+48(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ    DI, R8
+	MOVQ    coefficient0+24(FP), R9
+	VMOVUPS (R9)(R8*1), Y0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Y1
+
+several:
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
+	JG          severalDone
+	VMOVUPS     (AX)(R8*1), Y2
+	VMOVUPS     (AX)(R9*1), Y3
+	VMOVUPS     (AX)(R10*1), Y4
+	VMOVUPS     (AX)(R11*1), Y5
+	VMULPS      Y2, Y0, Y2
+	VMULPS      Y3, Y0, Y3
+	VMULPS      Y4, Y0, Y4
+	VMULPS      Y5, Y0, Y5
+	VMOVUPS     (CX)(R8*1), Y6
+	VMOVUPS     (CX)(R9*1), Y7
+	VMOVUPS     (CX)(R10*1), Y8
+	VMOVUPS     (CX)(R11*1), Y9
+	VFMADD213PS Y2, Y1, Y6
+	VFMADD213PS Y3, Y1, Y7
+	VFMADD213PS Y4, Y1, Y8
+	VFMADD213PS Y5, Y1, Y9
+	VMOVUPS     Y6, (AX)(R8*1)
+	VMOVUPS     Y7, (AX)(R9*1)
+	VMOVUPS     Y8, (AX)(R10*1)
+	VMOVUPS     Y9, (AX)(R11*1)
+	VMOVUPS     (DX)(R8*1), Y2
+	VMOVUPS     (DX)(R9*1), Y3
+	VMOVUPS     (DX)(R10*1), Y4
+	VMOVUPS     (DX)(R11*1), Y5
+	VADDPS      Y6, Y2, Y2
+	VADDPS      Y7, Y3, Y3
+	VADDPS      Y8, Y4, Y4
+	VADDPS      Y9, Y5, Y5
+	VMOVUPS     Y2, (DX)(R8*1)
+	VMOVUPS     Y3, (DX)(R9*1)
+	VMOVUPS     Y4, (DX)(R10*1)
+	VMOVUPS     Y5, (DX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R8, BX
+	JG          oneDone
+	VMOVUPS     (AX)(R8*1), Y2
+	VMULPS      Y2, Y0, Y2
+	VMOVUPS     (CX)(R8*1), Y3
+	VFMADD213PS Y2, Y1, Y3
+	VMOVUPS     Y3, (AX)(R8*1)
+	VMOVUPS     (DX)(R8*1), Y2
+	VADDPS      Y3, Y2, Y2
+	VMOVUPS     Y2, (DX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
+	JMP         one
+
+oneDone:
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Y2
+	VMASKMOVPS  (AX)(R8*1), Y2, Y3
+	VMULPS      Y3, Y0, Y0
+	VMASKMOVPS  (CX)(R8*1), Y2, Y3
+	VFMADD213PS Y0, Y1, Y3
+	VMASKMOVPS  Y3, Y2, (AX)(R8*1)
+	VMASKMOVPS  (DX)(R8*1), Y2, Y0
+	VADDPS      Y3, Y0, Y0
+	VMASKMOVPS  Y0, Y2, (DX)(R8*1)
+
+next:
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func nagPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·nagPass1AVX2(SB), NOSPLIT, $0-64
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+48(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+56(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ    DI, R8
+	MOVQ    coefficient0+24(FP), R9
+	VMOVUPS (R9)(R8*1), Y0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Y1
+	MOVQ    coefficient2+40(FP), R9
+	VMOVUPS (R9)(R8*1), Y2
+
+several:
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	CMPQ        R10, BX
+	JG          severalDone
+	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (AX)(R9*1), Y4
+	VMOVUPS     (AX)(R10*1), Y5
+	VMULPS      Y3, Y0, Y3
+	VMULPS      Y4, Y0, Y4
+	VMULPS      Y5, Y0, Y5
+	VMOVUPS     (CX)(R8*1), Y6
+	VMOVUPS     (CX)(R9*1), Y7
+	VMOVUPS     (CX)(R10*1), Y8
+	VFMADD231PS Y6, Y1, Y3
+	VFMADD231PS Y7, Y1, Y4
+	VFMADD231PS Y8, Y1, Y5
+	VMOVUPS     Y3, (AX)(R8*1)
+	VMOVUPS     Y4, (AX)(R9*1)
+	VMOVUPS     Y5, (AX)(R10*1)
+	VMOVUPS     (DX)(R8*1), Y9
+	VMOVUPS     (DX)(R9*1), Y10
+	VMOVUPS     (DX)(R10*1), Y11
+	VMULPS      Y3, Y0, Y3
+	VMULPS      Y4, Y0, Y4
+	VMULPS      Y5, Y0, Y5
+	VFMADD213PS Y3, Y2, Y6
+	VFMADD213PS Y4, Y2, Y7
+	VFMADD213PS Y5, Y2, Y8
+	VADDPS      Y6, Y9, Y3
+	VADDPS      Y7, Y10, Y4
+	VADDPS      Y8, Y11, Y5
+	VMOVUPS     Y3, (DX)(R8*1)
+	VMOVUPS     Y4, (DX)(R9*1)
+	VMOVUPS     Y5, (DX)(R10*1)
+	LEAQ        (R10)(SI*1), R8
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R8, BX
+	JG          oneDone
+	VMOVUPS     (AX)(R8*1), Y3
+	VMULPS      Y3, Y0, Y3
+	VMOVUPS     (CX)(R8*1), Y4
+	VFMADD231PS Y4, Y1, Y3
+	VMOVUPS     Y3, (AX)(R8*1)
+	VMOVUPS     (DX)(R8*1), Y5
+	VMULPS      Y3, Y0, Y3
+	VFMADD213PS Y3, Y2, Y4
+	VADDPS      Y4, Y5, Y3
+	VMOVUPS     Y3, (DX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
+	JMP         one
+
+oneDone:
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Y3
+	VMASKMOVPS  (AX)(R8*1), Y3, Y4
+	VMULPS      Y4, Y0, Y4
+	VMASKMOVPS  (CX)(R8*1), Y3, Y5
+	VFMADD231PS Y5, Y1, Y4
+	VMASKMOVPS  Y4, Y3, (AX)(R8*1)
+	VMASKMOVPS  (DX)(R8*1), Y3, Y1
+	VMULPS      Y4, Y0, Y0
+	VFMADD213PS Y0, Y2, Y5
+	VADDPS      Y5, Y1, Y0
+	VMASKMOVPS  Y0, Y3, (DX)(R8*1)
+
+next:
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func adagradPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·adagradPass1AVX2(SB), NOSPLIT, $0-64
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+48(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+56(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ    DI, R8
+	MOVQ    coefficient0+24(FP), R9
+	VMOVUPS (R9)(R8*1), Y0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Y1
+	MOVQ    coefficient2+40(FP), R9
+	VMOVUPS (R9)(R8*1), Y2
+
+several:
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	CMPQ        R10, BX
+	JG          severalDone
+	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (AX)(R9*1), Y4
+	VMOVUPS     (AX)(R10*1), Y5
+	VMOVUPS     (CX)(R8*1), Y6
+	VMOVUPS     (CX)(R9*1), Y7
+	VMOVUPS     (CX)(R10*1), Y8
+	VFMADD231PS Y6, Y6, Y3
+	VFMADD231PS Y7, Y7, Y4
+	VFMADD231PS Y8, Y8, Y5
+	VMOVUPS     Y3, (AX)(R8*1)
+	VMOVUPS     Y4, (AX)(R9*1)
+	VMOVUPS     Y5, (AX)(R10*1)
+	VMOVUPS     (DX)(R8*1), Y9
+	VMOVUPS     (DX)(R9*1), Y10
+	VMOVUPS     (DX)(R10*1), Y11
+	VADDPS      Y3, Y0, Y3
+	VADDPS      Y4, Y0, Y4
+	VADDPS      Y5, Y0, Y5
+	VSQRTPS     Y3, Y3
+	VSQRTPS     Y4, Y4
+	VSQRTPS     Y5, Y5
+	VADDPS      Y1, Y3, Y3
+	VADDPS      Y1, Y4, Y4
+	VADDPS      Y1, Y5, Y5
+	VDIVPS      Y3, Y6, Y3
+	VDIVPS      Y4, Y7, Y4
+	VDIVPS      Y5, Y8, Y5
+	VFMADD213PS Y9, Y2, Y3
+	VFMADD213PS Y10, Y2, Y4
+	VFMADD213PS Y11, Y2, Y5
+	VMOVUPS     Y3, (DX)(R8*1)
+	VMOVUPS     Y4, (DX)(R9*1)
+	VMOVUPS     Y5, (DX)(R10*1)
+	LEAQ        (R10)(SI*1), R8
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R8, BX
+	JG          oneDone
+	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (CX)(R8*1), Y4
+	VFMADD231PS Y4, Y4, Y3
+	VMOVUPS     Y3, (AX)(R8*1)
+	VMOVUPS     (DX)(R8*1), Y5
+	VADDPS      Y3, Y0, Y3
+	VSQRTPS     Y3, Y3
+	VADDPS      Y1, Y3, Y3
+	VDIVPS      Y3, Y4, Y3
+	VFMADD213PS Y5, Y2, Y3
+	VMOVUPS     Y3, (DX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
+	JMP         one
+
+oneDone:
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Y3
+	VMASKMOVPS  (AX)(R8*1), Y3, Y4
+	VMASKMOVPS  (CX)(R8*1), Y3, Y5
+	VFMADD231PS Y5, Y5, Y4
+	VMASKMOVPS  Y4, Y3, (AX)(R8*1)
+	VMASKMOVPS  (DX)(R8*1), Y3, Y6
+	VADDPS      Y4, Y0, Y0
+	VSQRTPS     Y0, Y0
+	VADDPS      Y1, Y0, Y0
+	VDIVPS      Y0, Y5, Y0
+	VFMADD213PS Y6, Y2, Y0
+	VMASKMOVPS  Y0, Y3, (DX)(R8*1)
+
+next:
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func adadeltaPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·adadeltaPass1AVX2(SB), NOSPLIT, $0-88
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+72(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+80(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Y0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Y1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Y2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Y3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Y4
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	CMPQ        R10, SI
+	JG          severalDone
+	VMOVUPS     (AX)(R9*1), Y5
+	VMOVUPS     (AX)(R10*1), Y6
+	VMULPS      Y5, Y0, Y5
+	VMULPS      Y6, Y0, Y6
+	VMOVUPS     (CX)(R9*1), Y7
+	VMOVUPS     (CX)(R10*1), Y8
+	VMULPS      Y7, Y1, Y9
+	VMULPS      Y8, Y1, Y10
+	VFMADD213PS Y5, Y7, Y9
+	VFMADD213PS Y6, Y8, Y10
+	VMOVUPS     Y9, (AX)(R9*1)
+	VMOVUPS     Y10, (AX)(R10*1)
+	VMOVUPS     (DX)(R9*1), Y5
+	VMOVUPS     (DX)(R10*1), Y6
+	VADDPS      Y2, Y5, Y11
+	VADDPS      Y2, Y6, Y12
+	VADDPS      Y2, Y9, Y9
+	VADDPS      Y2, Y10, Y10
+	VDIVPS      Y9, Y11, Y9
+	VDIVPS      Y10, Y12, Y10
+	VSQRTPS     Y9, Y9
+	VSQRTPS     Y10, Y10
+	VMULPS      Y9, Y7, Y7
+	VMULPS      Y10, Y8, Y8
+	VMULPS      Y5, Y0, Y5
+	VMULPS      Y6, Y0, Y6
+	VMULPS      Y7, Y3, Y9
+	VMULPS      Y8, Y3, Y10
+	VFMADD213PS Y5, Y7, Y9
+	VFMADD213PS Y6, Y8, Y10
+	VMOVUPS     Y9, (DX)(R9*1)
+	VMOVUPS     Y10, (DX)(R10*1)
+	VMOVUPS     (BX)(R9*1), Y5
+	VMOVUPS     (BX)(R10*1), Y6
+	VFMADD213PS Y5, Y4, Y7
+	VFMADD213PS Y6, Y4, Y8
+	VMOVUPS     Y7, (BX)(R9*1)
+	VMOVUPS     Y8, (BX)(R10*1)
+	LEAQ        (R10)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Y5
+	VMULPS      Y5, Y0, Y5
+	VMOVUPS     (CX)(R9*1), Y6
+	VMULPS      Y6, Y1, Y7
+	VFMADD213PS Y5, Y6, Y7
+	VMOVUPS     Y7, (AX)(R9*1)
+	VMOVUPS     (DX)(R9*1), Y5
+	VADDPS      Y2, Y5, Y8
+	VADDPS      Y2, Y7, Y7
+	VDIVPS      Y7, Y8, Y7
+	VSQRTPS     Y7, Y7
+	VMULPS      Y7, Y6, Y6
+	VMULPS      Y5, Y0, Y5
+	VMULPS      Y6, Y3, Y7
+	VFMADD213PS Y5, Y6, Y7
+	VMOVUPS     Y7, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y5
+	VFMADD213PS Y5, Y4, Y6
+	VMOVUPS     Y6, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Y5
+	VMASKMOVPS  (AX)(R9*1), Y5, Y6
+	VMULPS      Y6, Y0, Y6
+	VMASKMOVPS  (CX)(R9*1), Y5, Y7
+	VMULPS      Y7, Y1, Y1
+	VFMADD213PS Y6, Y7, Y1
+	VMASKMOVPS  Y1, Y5, (AX)(R9*1)
+	VMASKMOVPS  (DX)(R9*1), Y5, Y6
+	VADDPS      Y2, Y6, Y8
+	VADDPS      Y2, Y1, Y1
+	VDIVPS      Y1, Y8, Y1
+	VSQRTPS     Y1, Y1
+	VMULPS      Y1, Y7, Y1
+	VMULPS      Y6, Y0, Y0
+	VMULPS      Y1, Y3, Y2
+	VFMADD213PS Y0, Y1, Y2
+	VMASKMOVPS  Y2, Y5, (DX)(R9*1)
+	VMASKMOVPS  (BX)(R9*1), Y5, Y0
+	VFMADD213PS Y0, Y4, Y1
+	VMASKMOVPS  Y1, Y5, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000020, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func rmspropPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·rmspropPass1AVX2(SB), NOSPLIT, $0-80
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+64(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+72(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ    DI, R8
+	MOVQ    coefficient0+24(FP), R9
+	VMOVUPS (R9)(R8*1), Y0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Y1
+	MOVQ    coefficient2+40(FP), R9
+	VMOVUPS (R9)(R8*1), Y2
+	MOVQ    coefficient3+48(FP), R9
+	VMOVUPS (R9)(R8*1), Y3
+	MOVQ    coefficient4+56(FP), R9
+	VMOVUPS (R9)(R8*1), Y4
+
+several:
+	LEAQ        (R8)(SI*1), R9
+	CMPQ        R9, BX
+	JG          severalDone
+	VMOVUPS     (AX)(R8*1), Y5
+	VMOVUPS     (AX)(R9*1), Y6
+	VMULPS      Y5, Y0, Y5
+	VMULPS      Y6, Y0, Y6
+	VMOVUPS     (CX)(R8*1), Y7
+	VMOVUPS     (CX)(R9*1), Y8
+	VMULPS      Y7, Y1, Y9
+	VMULPS      Y8, Y1, Y10
+	VFMADD213PS Y5, Y7, Y9
+	VFMADD213PS Y6, Y8, Y10
+	VMOVUPS     Y9, (AX)(R8*1)
+	VMOVUPS     Y10, (AX)(R9*1)
+	VMOVUPS     (DX)(R8*1), Y5
+	VMOVUPS     (DX)(R9*1), Y6
+	VADDPS      Y9, Y2, Y9
+	VADDPS      Y10, Y2, Y10
+	VSQRTPS     Y9, Y9
+	VSQRTPS     Y10, Y10
+	VADDPS      Y3, Y9, Y9
+	VADDPS      Y3, Y10, Y10
+	VDIVPS      Y9, Y7, Y7
+	VDIVPS      Y10, Y8, Y8
+	VFMADD213PS Y5, Y4, Y7
+	VFMADD213PS Y6, Y4, Y8
+	VMOVUPS     Y7, (DX)(R8*1)
+	VMOVUPS     Y8, (DX)(R9*1)
+	LEAQ        (R9)(SI*1), R8
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R8, BX
+	JG          oneDone
+	VMOVUPS     (AX)(R8*1), Y5
+	VMULPS      Y5, Y0, Y5
+	VMOVUPS     (CX)(R8*1), Y6
+	VMULPS      Y6, Y1, Y7
+	VFMADD213PS Y5, Y6, Y7
+	VMOVUPS     Y7, (AX)(R8*1)
+	VMOVUPS     (DX)(R8*1), Y5
+	VADDPS      Y7, Y2, Y7
+	VSQRTPS     Y7, Y7
+	VADDPS      Y3, Y7, Y7
+	VDIVPS      Y7, Y6, Y6
+	VFMADD213PS Y5, Y4, Y6
+	VMOVUPS     Y6, (DX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
+	JMP         one
+
+oneDone:
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Y5
+	VMASKMOVPS  (AX)(R8*1), Y5, Y6
+	VMULPS      Y6, Y0, Y0
+	VMASKMOVPS  (CX)(R8*1), Y5, Y6
+	VMULPS      Y6, Y1, Y1
+	VFMADD213PS Y0, Y6, Y1
+	VMASKMOVPS  Y1, Y5, (AX)(R8*1)
+	VMASKMOVPS  (DX)(R8*1), Y5, Y0
+	VADDPS      Y1, Y2, Y1
+	VSQRTPS     Y1, Y1
+	VADDPS      Y3, Y1, Y1
+	VDIVPS      Y1, Y6, Y1
+	VFMADD213PS Y0, Y4, Y1
+	VMASKMOVPS  Y1, Y5, (DX)(R8*1)
+
+next:
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func adamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·adamPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
 	MOVQ n+104(FP), SI
 	SHLQ $0x02, SI
 	MOVQ period+112(FP), DI
@@ -8420,23 +12633,23 @@ TEXT ·decayMixAddOverRootAVX2(SB), NOSPLIT, $0-120
 
 lanes:
 	MOVQ    R8, R9
-	MOVQ    decay+32(FP), R10
+	MOVQ    coefficient0+32(FP), R10
 	VMOVUPS (R10)(R9*1), Y0
-	MOVQ    old1+40(FP), R10
+	MOVQ    coefficient1+40(FP), R10
 	VMOVUPS (R10)(R9*1), Y1
-	MOVQ    fresh1+48(FP), R10
+	MOVQ    coefficient2+48(FP), R10
 	VMOVUPS (R10)(R9*1), Y2
-	MOVQ    old2+56(FP), R10
+	MOVQ    coefficient3+56(FP), R10
 	VMOVUPS (R10)(R9*1), Y3
-	MOVQ    fresh2+64(FP), R10
+	MOVQ    coefficient4+64(FP), R10
 	VMOVUPS (R10)(R9*1), Y4
-	MOVQ    a+72(FP), R10
+	MOVQ    coefficient5+72(FP), R10
 	VMOVUPS (R10)(R9*1), Y5
-	MOVQ    b+80(FP), R10
+	MOVQ    coefficient6+80(FP), R10
 	VMOVUPS (R10)(R9*1), Y6
-	MOVQ    inside+88(FP), R10
+	MOVQ    coefficient7+88(FP), R10
 	VMOVUPS (R10)(R9*1), Y7
-	MOVQ    outside+96(FP), R10
+	MOVQ    coefficient8+96(FP), R10
 	VMOVUPS (R10)(R9*1), Y8
 
 one:
@@ -8444,22 +12657,22 @@ one:
 	JG          oneDone
 	VMOVUPS     (AX)(R9*1), Y9
 	VMOVUPS     (CX)(R9*1), Y10
-	VFMADD231PS Y9, Y0, Y10
+	VFMADD231PS Y10, Y0, Y9
 	VMOVUPS     (DX)(R9*1), Y11
 	VMULPS      Y11, Y1, Y11
-	VFMADD231PS Y10, Y2, Y11
+	VFMADD231PS Y9, Y2, Y11
 	VMOVUPS     Y11, (DX)(R9*1)
 	VMOVUPS     (BX)(R9*1), Y12
-	VMULPS      Y10, Y4, Y13
 	VMULPS      Y12, Y3, Y12
-	VFMADD213PS Y12, Y10, Y13
+	VMULPS      Y9, Y4, Y13
+	VFMADD213PS Y12, Y9, Y13
 	VMOVUPS     Y13, (BX)(R9*1)
-	VFMADD213PS Y7, Y6, Y13
-	VSQRTPS     Y13, Y10
-	VADDPS      Y8, Y10, Y10
-	VDIVPS      Y10, Y11, Y10
-	VFMADD213PS Y9, Y5, Y10
-	VMOVUPS     Y10, (AX)(R9*1)
+	VFMADD213PS Y6, Y5, Y13
+	VSQRTPS     Y13, Y9
+	VADDPS      Y7, Y9, Y9
+	VDIVPS      Y9, Y11, Y9
+	VFMADD213PS Y10, Y8, Y9
+	VMOVUPS     Y9, (CX)(R9*1)
 	LEAQ        (R9)(DI*1), R9
 	JMP         one
 
@@ -8472,22 +12685,22 @@ oneDone:
 	VMOVUPS     (R11)(R10*1), Y9
 	VMASKMOVPS  (AX)(R9*1), Y9, Y10
 	VMASKMOVPS  (CX)(R9*1), Y9, Y11
-	VFMADD231PS Y10, Y0, Y11
+	VFMADD231PS Y11, Y0, Y10
 	VMASKMOVPS  (DX)(R9*1), Y9, Y0
 	VMULPS      Y0, Y1, Y0
-	VFMADD231PS Y11, Y2, Y0
+	VFMADD231PS Y10, Y2, Y0
 	VMASKMOVPS  Y0, Y9, (DX)(R9*1)
 	VMASKMOVPS  (BX)(R9*1), Y9, Y1
-	VMULPS      Y11, Y4, Y2
 	VMULPS      Y1, Y3, Y1
-	VFMADD213PS Y1, Y11, Y2
+	VMULPS      Y10, Y4, Y2
+	VFMADD213PS Y1, Y10, Y2
 	VMASKMOVPS  Y2, Y9, (BX)(R9*1)
-	VFMADD213PS Y7, Y6, Y2
+	VFMADD213PS Y6, Y5, Y2
 	VSQRTPS     Y2, Y1
-	VADDPS      Y8, Y1, Y1
+	VADDPS      Y7, Y1, Y1
 	VDIVPS      Y1, Y0, Y0
-	VFMADD213PS Y10, Y5, Y0
-	VMASKMOVPS  Y0, Y9, (AX)(R9*1)
+	VFMADD213PS Y11, Y8, Y0
+	VMASKMOVPS  Y0, Y9, (CX)(R9*1)
 
 next:
 	ADDQ $0x00000020, R8
@@ -8496,105 +12709,1122 @@ next:
 	VZEROUPPER
 	RET
 
-// func mulRootRatioAVX2(dst *float32, x *float32, y *float32, eps *float32, n int, period int)
-// Requires: AVX
-TEXT ·mulRootRatioAVX2(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ y+16(FP), DX
-	MOVQ n+32(FP), BX
+// func adamwPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·adamwPass1AVX2(SB), NOSPLIT, $0-128
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+112(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+120(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Y0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Y1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Y2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Y3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Y4
+	MOVQ    coefficient5+72(FP), R10
+	VMOVUPS (R10)(R9*1), Y5
+	MOVQ    coefficient6+80(FP), R10
+	VMOVUPS (R10)(R9*1), Y6
+	MOVQ    coefficient7+88(FP), R10
+	VMOVUPS (R10)(R9*1), Y7
+	MOVQ    coefficient8+96(FP), R10
+	VMOVUPS (R10)(R9*1), Y8
+	MOVQ    coefficient9+104(FP), R10
+	VMOVUPS (R10)(R9*1), Y9
+
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Y10
+	VFMADD213PS Y10, Y0, Y10
+	VMOVUPS     (CX)(R9*1), Y11
+	VFMADD231PS Y10, Y1, Y11
+	VMOVUPS     (DX)(R9*1), Y12
+	VMULPS      Y12, Y2, Y12
+	VFMADD231PS Y11, Y3, Y12
+	VMOVUPS     Y12, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y13
+	VMULPS      Y13, Y4, Y13
+	VMULPS      Y11, Y5, Y14
+	VFMADD213PS Y13, Y11, Y14
+	VMOVUPS     Y14, (BX)(R9*1)
+	VFMADD213PS Y7, Y6, Y14
+	VSQRTPS     Y14, Y11
+	VADDPS      Y8, Y11, Y11
+	VDIVPS      Y11, Y12, Y11
+	VFMADD213PS Y10, Y9, Y11
+	VMOVUPS     Y11, (AX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Y10
+	VMASKMOVPS  (AX)(R9*1), Y10, Y11
+	VFMADD213PS Y11, Y0, Y11
+	VMASKMOVPS  (CX)(R9*1), Y10, Y0
+	VFMADD231PS Y11, Y1, Y0
+	VMASKMOVPS  (DX)(R9*1), Y10, Y1
+	VMULPS      Y1, Y2, Y1
+	VFMADD231PS Y0, Y3, Y1
+	VMASKMOVPS  Y1, Y10, (DX)(R9*1)
+	VMASKMOVPS  (BX)(R9*1), Y10, Y2
+	VMULPS      Y2, Y4, Y2
+	VMULPS      Y0, Y5, Y3
+	VFMADD213PS Y2, Y0, Y3
+	VMASKMOVPS  Y3, Y10, (BX)(R9*1)
+	VFMADD213PS Y7, Y6, Y3
+	VSQRTPS     Y3, Y0
+	VADDPS      Y8, Y0, Y0
+	VDIVPS      Y0, Y1, Y0
+	VFMADD213PS Y11, Y9, Y0
+	VMASKMOVPS  Y0, Y10, (AX)(R9*1)
+
+next:
+	ADDQ $0x00000020, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func amsgradPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·amsgradPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ array4+32(FP), SI
+	MOVQ n+104(FP), DI
+	SHLQ $0x02, DI
+	MOVQ period+112(FP), R8
+	SHLQ $0x02, R8
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000000, R9
+
+lanes:
+	MOVQ    R9, R10
+	MOVQ    coefficient0+40(FP), R11
+	VMOVUPS (R11)(R10*1), Y0
+	MOVQ    coefficient1+48(FP), R11
+	VMOVUPS (R11)(R10*1), Y1
+	MOVQ    coefficient2+56(FP), R11
+	VMOVUPS (R11)(R10*1), Y2
+	MOVQ    coefficient3+64(FP), R11
+	VMOVUPS (R11)(R10*1), Y3
+	MOVQ    coefficient4+72(FP), R11
+	VMOVUPS (R11)(R10*1), Y4
+	MOVQ    coefficient5+80(FP), R11
+	VMOVUPS (R11)(R10*1), Y5
+	MOVQ    coefficient6+88(FP), R11
+	VMOVUPS (R11)(R10*1), Y6
+	MOVQ    coefficient7+96(FP), R11
+	VMOVUPS (R11)(R10*1), Y7
+
+one:
+	CMPQ        R10, DI
+	JG          oneDone
+	VMOVUPS     (AX)(R10*1), Y8
+	VMULPS      Y8, Y0, Y8
+	VMOVUPS     (CX)(R10*1), Y9
+	VFMADD231PS Y9, Y1, Y8
+	VMOVUPS     Y8, (AX)(R10*1)
+	VMOVUPS     (DX)(R10*1), Y10
+	VMULPS      Y10, Y2, Y10
+	VMULPS      Y9, Y3, Y11
+	VFMADD213PS Y10, Y9, Y11
+	VMOVUPS     Y11, (DX)(R10*1)
+	VMOVUPS     (BX)(R10*1), Y9
+	VMAXPS      Y11, Y9, Y9
+	VMOVUPS     Y9, (BX)(R10*1)
+	VMOVUPS     (SI)(R10*1), Y10
+	VFMADD213PS Y5, Y4, Y9
+	VSQRTPS     Y9, Y9
+	VADDPS      Y6, Y9, Y9
+	VDIVPS      Y9, Y8, Y8
+	VFMADD213PS Y10, Y7, Y8
+	VMOVUPS     Y8, (SI)(R10*1)
+	LEAQ        (R10)(R8*1), R10
+	JMP         one
+
+oneDone:
+	MOVQ        R10, R11
+	SUBQ        DI, R11
+	CMPQ        R11, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R12
+	VMOVUPS     (R12)(R11*1), Y8
+	VMASKMOVPS  (AX)(R10*1), Y8, Y9
+	VMULPS      Y9, Y0, Y0
+	VMASKMOVPS  (CX)(R10*1), Y8, Y9
+	VFMADD231PS Y9, Y1, Y0
+	VMASKMOVPS  Y0, Y8, (AX)(R10*1)
+	VMASKMOVPS  (DX)(R10*1), Y8, Y1
+	VMULPS      Y1, Y2, Y1
+	VMULPS      Y9, Y3, Y2
+	VFMADD213PS Y1, Y9, Y2
+	VMASKMOVPS  Y2, Y8, (DX)(R10*1)
+	VMASKMOVPS  (BX)(R10*1), Y8, Y1
+	VMAXPS      Y2, Y1, Y1
+	VMASKMOVPS  Y1, Y8, (BX)(R10*1)
+	VMASKMOVPS  (SI)(R10*1), Y8, Y2
+	VFMADD213PS Y5, Y4, Y1
+	VSQRTPS     Y1, Y1
+	VADDPS      Y6, Y1, Y1
+	VDIVPS      Y1, Y0, Y0
+	VFMADD213PS Y2, Y7, Y0
+	VMASKMOVPS  Y0, Y8, (SI)(R10*1)
+
+next:
+	ADDQ $0x00000020, R9
+	CMPQ R9, R8
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func nadamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·nadamPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+104(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+112(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Y0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Y1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Y2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Y3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Y4
+	MOVQ    coefficient5+72(FP), R10
+	VMOVUPS (R10)(R9*1), Y5
+	MOVQ    coefficient6+80(FP), R10
+	VMOVUPS (R10)(R9*1), Y6
+	MOVQ    coefficient7+88(FP), R10
+	VMOVUPS (R10)(R9*1), Y7
+	MOVQ    coefficient8+96(FP), R10
+	VMOVUPS (R10)(R9*1), Y8
+
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Y9
+	VMULPS      Y9, Y0, Y9
+	VMOVUPS     (CX)(R9*1), Y10
+	VFMADD231PS Y10, Y1, Y9
+	VMOVUPS     Y9, (AX)(R9*1)
+	VMOVUPS     (DX)(R9*1), Y11
+	VMULPS      Y11, Y2, Y11
+	VMULPS      Y10, Y3, Y12
+	VFMADD213PS Y11, Y10, Y12
+	VMOVUPS     Y12, (DX)(R9*1)
+	VMULPS      Y9, Y4, Y9
+	VFMADD213PS Y9, Y5, Y10
+	VMOVUPS     (BX)(R9*1), Y9
+	VMULPS      Y12, Y6, Y11
+	VSQRTPS     Y11, Y11
+	VADDPS      Y7, Y11, Y11
+	VDIVPS      Y11, Y10, Y10
+	VFMADD213PS Y9, Y8, Y10
+	VMOVUPS     Y10, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Y9
+	VMASKMOVPS  (AX)(R9*1), Y9, Y10
+	VMULPS      Y10, Y0, Y0
+	VMASKMOVPS  (CX)(R9*1), Y9, Y10
+	VFMADD231PS Y10, Y1, Y0
+	VMASKMOVPS  Y0, Y9, (AX)(R9*1)
+	VMASKMOVPS  (DX)(R9*1), Y9, Y1
+	VMULPS      Y1, Y2, Y1
+	VMULPS      Y10, Y3, Y2
+	VFMADD213PS Y1, Y10, Y2
+	VMASKMOVPS  Y2, Y9, (DX)(R9*1)
+	VMULPS      Y0, Y4, Y0
+	VFMADD213PS Y0, Y5, Y10
+	VMASKMOVPS  (BX)(R9*1), Y9, Y0
+	VMULPS      Y2, Y6, Y1
+	VSQRTPS     Y1, Y1
+	VADDPS      Y7, Y1, Y1
+	VDIVPS      Y1, Y10, Y1
+	VFMADD213PS Y0, Y8, Y1
+	VMASKMOVPS  Y1, Y9, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000020, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func radamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·radamPass1AVX2(SB), NOSPLIT, $0-104
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+88(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+96(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Y0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Y1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Y2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Y3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Y4
+	MOVQ    coefficient5+72(FP), R10
+	VMOVUPS (R10)(R9*1), Y5
+	MOVQ    coefficient6+80(FP), R10
+	VMOVUPS (R10)(R9*1), Y6
+
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Y7
+	VMULPS      Y7, Y0, Y7
+	VMOVUPS     (CX)(R9*1), Y8
+	VFMADD231PS Y8, Y1, Y7
+	VMOVUPS     Y7, (AX)(R9*1)
+	VMOVUPS     (DX)(R9*1), Y9
+	VMULPS      Y9, Y2, Y9
+	VMULPS      Y8, Y3, Y10
+	VFMADD213PS Y9, Y8, Y10
+	VMOVUPS     Y10, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y8
+	VMULPS      Y10, Y4, Y9
+	VSQRTPS     Y9, Y9
+	VADDPS      Y5, Y9, Y9
+	VDIVPS      Y9, Y7, Y7
+	VFMADD213PS Y8, Y6, Y7
+	VMOVUPS     Y7, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Y7
+	VMASKMOVPS  (AX)(R9*1), Y7, Y8
+	VMULPS      Y8, Y0, Y0
+	VMASKMOVPS  (CX)(R9*1), Y7, Y8
+	VFMADD231PS Y8, Y1, Y0
+	VMASKMOVPS  Y0, Y7, (AX)(R9*1)
+	VMASKMOVPS  (DX)(R9*1), Y7, Y1
+	VMULPS      Y1, Y2, Y1
+	VMULPS      Y8, Y3, Y2
+	VFMADD213PS Y1, Y8, Y2
+	VMASKMOVPS  Y2, Y7, (DX)(R9*1)
+	VMASKMOVPS  (BX)(R9*1), Y7, Y1
+	VMULPS      Y2, Y4, Y2
+	VSQRTPS     Y2, Y2
+	VADDPS      Y5, Y2, Y2
+	VDIVPS      Y2, Y0, Y0
+	VFMADD213PS Y1, Y6, Y0
+	VMASKMOVPS  Y0, Y7, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000020, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func lionPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·lionPass1AVX2(SB), NOSPLIT, $0-88
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+72(FP), BX
 	SHLQ $0x02, BX
-	MOVQ period+40(FP), SI
+	MOVQ period+80(FP), SI
 	SHLQ $0x02, SI
 	SUBQ $0x00000020, BX
 	MOVQ $0x00000000, DI
 
 lanes:
 	MOVQ    DI, R8
-	MOVQ    eps+24(FP), R9
+	MOVQ    coefficient0+24(FP), R9
 	VMOVUPS (R9)(R8*1), Y0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Y1
+	MOVQ    coefficient2+40(FP), R9
+	VMOVUPS (R9)(R8*1), Y2
+	MOVQ    coefficient3+48(FP), R9
+	VMOVUPS (R9)(R8*1), Y3
+	MOVQ    coefficient4+56(FP), R9
+	VMOVUPS (R9)(R8*1), Y4
+	MOVQ    coefficient5+64(FP), R9
+	VMOVUPS (R9)(R8*1), Y5
 
-several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (AX)(R8*1), Y1
-	VMOVUPS (AX)(R9*1), Y2
-	VMOVUPS (AX)(R10*1), Y3
-	VMOVUPS (AX)(R11*1), Y4
-	VMOVUPS (CX)(R8*1), Y5
-	VMOVUPS (CX)(R9*1), Y6
-	VMOVUPS (CX)(R10*1), Y7
-	VMOVUPS (CX)(R11*1), Y8
-	VADDPS  Y0, Y5, Y5
-	VADDPS  Y0, Y6, Y6
-	VADDPS  Y0, Y7, Y7
-	VADDPS  Y0, Y8, Y8
-	VMOVUPS (DX)(R8*1), Y9
-	VMOVUPS (DX)(R9*1), Y10
-	VMOVUPS (DX)(R10*1), Y11
-	VMOVUPS (DX)(R11*1), Y12
-	VADDPS  Y0, Y9, Y9
-	VADDPS  Y0, Y10, Y10
-	VADDPS  Y0, Y11, Y11
-	VADDPS  Y0, Y12, Y12
-	VDIVPS  Y9, Y5, Y5
-	VDIVPS  Y10, Y6, Y6
-	VDIVPS  Y11, Y7, Y7
-	VDIVPS  Y12, Y8, Y8
-	VSQRTPS Y5, Y5
-	VSQRTPS Y6, Y6
-	VSQRTPS Y7, Y7
-	VSQRTPS Y8, Y8
-	VMULPS  Y5, Y1, Y1
-	VMULPS  Y6, Y2, Y2
-	VMULPS  Y7, Y3, Y3
-	VMULPS  Y8, Y4, Y4
-	VMOVUPS Y1, (AX)(R8*1)
-	VMOVUPS Y2, (AX)(R9*1)
-	VMOVUPS Y3, (AX)(R10*1)
-	VMOVUPS Y4, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
-
-severalDone:
 one:
-	CMPQ    R8, BX
-	JG      oneDone
-	VMOVUPS (AX)(R8*1), Y1
-	VMOVUPS (CX)(R8*1), Y2
-	VADDPS  Y0, Y2, Y2
-	VMOVUPS (DX)(R8*1), Y3
-	VADDPS  Y0, Y3, Y3
-	VDIVPS  Y3, Y2, Y2
-	VSQRTPS Y2, Y2
-	VMULPS  Y2, Y1, Y1
-	VMOVUPS Y1, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
-	JMP     one
+	CMPQ         R8, BX
+	JG           oneDone
+	VMOVUPS      (AX)(R8*1), Y6
+	VMOVUPS      (CX)(R8*1), Y7
+	VMULPS       Y7, Y0, Y8
+	VMOVUPS      (DX)(R8*1), Y9
+	VFMADD231PS  Y9, Y1, Y8
+	VBROADCASTSS f80000000<>+0(SB), Y10
+	VANDPS       Y10, Y8, Y10
+	VXORPS       Y10, Y8, Y10
+	VXORPS       Y10, Y8, Y11
+	VBROADCASTSS f3f800000<>+0(SB), Y12
+	VXORPS       Y11, Y12, Y11
+	VBROADCASTSS f00000000<>+0(SB), Y12
+	VCMPPS       $0x11, Y10, Y12, Y10
+	VBLENDVPS    Y10, Y11, Y8, Y8
+	VFMADD231PS  Y6, Y2, Y8
+	VFMADD213PS  Y6, Y3, Y8
+	VMOVUPS      Y8, (AX)(R8*1)
+	VMULPS       Y7, Y4, Y6
+	VFMADD213PS  Y6, Y5, Y9
+	VMOVUPS      Y9, (CX)(R8*1)
+	LEAQ         (R8)(SI*1), R8
+	JMP          one
 
 oneDone:
-	MOVQ       R8, R9
-	SUBQ       BX, R9
-	CMPQ       R9, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R10
-	VMOVUPS    (R10)(R9*1), Y1
-	VMASKMOVPS (AX)(R8*1), Y1, Y2
-	VMASKMOVPS (CX)(R8*1), Y1, Y3
-	VADDPS     Y0, Y3, Y3
-	VMASKMOVPS (DX)(R8*1), Y1, Y4
-	VADDPS     Y0, Y4, Y0
-	VDIVPS     Y0, Y3, Y0
-	VSQRTPS    Y0, Y0
-	VMULPS     Y0, Y2, Y0
-	VMASKMOVPS Y0, Y1, (AX)(R8*1)
+	MOVQ         R8, R9
+	SUBQ         BX, R9
+	CMPQ         R9, $0x00000020
+	JGE          next
+	LEAQ         tail8<>+0(SB), R10
+	VMOVUPS      (R10)(R9*1), Y6
+	VMASKMOVPS   (AX)(R8*1), Y6, Y7
+	VMASKMOVPS   (CX)(R8*1), Y6, Y8
+	VMULPS       Y8, Y0, Y0
+	VMASKMOVPS   (DX)(R8*1), Y6, Y9
+	VFMADD231PS  Y9, Y1, Y0
+	VBROADCASTSS f80000000<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y10
+	VBROADCASTSS f3f800000<>+0(SB), Y11
+	VXORPS       Y10, Y11, Y10
+	VBROADCASTSS f00000000<>+0(SB), Y11
+	VCMPPS       $0x11, Y1, Y11, Y1
+	VBLENDVPS    Y1, Y10, Y0, Y0
+	VFMADD231PS  Y7, Y2, Y0
+	VFMADD213PS  Y7, Y3, Y0
+	VMASKMOVPS   Y0, Y6, (AX)(R8*1)
+	VMULPS       Y8, Y4, Y0
+	VFMADD213PS  Y0, Y5, Y9
+	VMASKMOVPS   Y9, Y6, (CX)(R8*1)
 
 next:
 	ADDQ $0x00000020, DI
 	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func schedulefreePass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·schedulefreePass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ array4+32(FP), SI
+	MOVQ n+104(FP), DI
+	SHLQ $0x02, DI
+	MOVQ period+112(FP), R8
+	SHLQ $0x02, R8
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000000, R9
+
+lanes:
+	MOVQ    R9, R10
+	MOVQ    coefficient0+40(FP), R11
+	VMOVUPS (R11)(R10*1), Y0
+	MOVQ    coefficient1+48(FP), R11
+	VMOVUPS (R11)(R10*1), Y1
+	MOVQ    coefficient2+56(FP), R11
+	VMOVUPS (R11)(R10*1), Y2
+	MOVQ    coefficient3+64(FP), R11
+	VMOVUPS (R11)(R10*1), Y3
+	MOVQ    coefficient4+72(FP), R11
+	VMOVUPS (R11)(R10*1), Y4
+	MOVQ    coefficient5+80(FP), R11
+	VMOVUPS (R11)(R10*1), Y5
+	MOVQ    coefficient6+88(FP), R11
+	VMOVUPS (R11)(R10*1), Y6
+	MOVQ    coefficient7+96(FP), R11
+	VMOVUPS (R11)(R10*1), Y7
+
+one:
+	CMPQ        R10, DI
+	JG          oneDone
+	VMOVUPS     (AX)(R10*1), Y8
+	VMULPS      Y8, Y0, Y8
+	VMOVUPS     (CX)(R10*1), Y9
+	VMULPS      Y9, Y1, Y10
+	VFMADD213PS Y8, Y9, Y10
+	VMOVUPS     Y10, (AX)(R10*1)
+	VMOVUPS     (DX)(R10*1), Y8
+	VMULPS      Y10, Y2, Y10
+	VSQRTPS     Y10, Y10
+	VADDPS      Y3, Y10, Y10
+	VDIVPS      Y10, Y9, Y9
+	VMOVUPS     (BX)(R10*1), Y10
+	VFMADD213PS Y9, Y4, Y10
+	VFMADD213PS Y8, Y5, Y10
+	VMOVUPS     Y10, (DX)(R10*1)
+	VMOVUPS     (SI)(R10*1), Y8
+	VSUBPS      Y8, Y10, Y9
+	VFMADD213PS Y8, Y6, Y9
+	VMOVUPS     Y9, (SI)(R10*1)
+	VSUBPS      Y10, Y9, Y8
+	VFMADD213PS Y10, Y7, Y8
+	VMOVUPS     Y8, (BX)(R10*1)
+	LEAQ        (R10)(R8*1), R10
+	JMP         one
+
+oneDone:
+	MOVQ        R10, R11
+	SUBQ        DI, R11
+	CMPQ        R11, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R12
+	VMOVUPS     (R12)(R11*1), Y8
+	VMASKMOVPS  (AX)(R10*1), Y8, Y9
+	VMULPS      Y9, Y0, Y0
+	VMASKMOVPS  (CX)(R10*1), Y8, Y9
+	VMULPS      Y9, Y1, Y1
+	VFMADD213PS Y0, Y9, Y1
+	VMASKMOVPS  Y1, Y8, (AX)(R10*1)
+	VMASKMOVPS  (DX)(R10*1), Y8, Y0
+	VMULPS      Y1, Y2, Y1
+	VSQRTPS     Y1, Y1
+	VADDPS      Y3, Y1, Y1
+	VDIVPS      Y1, Y9, Y1
+	VMASKMOVPS  (BX)(R10*1), Y8, Y2
+	VFMADD213PS Y1, Y4, Y2
+	VFMADD213PS Y0, Y5, Y2
+	VMASKMOVPS  Y2, Y8, (DX)(R10*1)
+	VMASKMOVPS  (SI)(R10*1), Y8, Y0
+	VSUBPS      Y0, Y2, Y1
+	VFMADD213PS Y0, Y6, Y1
+	VMASKMOVPS  Y1, Y8, (SI)(R10*1)
+	VSUBPS      Y2, Y1, Y0
+	VFMADD213PS Y2, Y7, Y0
+	VMASKMOVPS  Y0, Y8, (BX)(R10*1)
+
+next:
+	ADDQ $0x00000020, R9
+	CMPQ R9, R8
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func prodigyPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, array5 *float32, array6 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·prodigyPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ array4+32(FP), SI
+	MOVQ array5+40(FP), DI
+	MOVQ array6+48(FP), R8
+	MOVQ n+104(FP), R9
+	SHLQ $0x02, R9
+	MOVQ period+112(FP), R10
+	SHLQ $0x02, R10
+	SUBQ $0x00000020, R9
+	MOVQ $0x00000000, R11
+
+lanes:
+	MOVQ    R11, R12
+	MOVQ    coefficient0+56(FP), R13
+	VMOVUPS (R13)(R12*1), Y0
+	MOVQ    coefficient1+64(FP), R13
+	VMOVUPS (R13)(R12*1), Y1
+	MOVQ    coefficient2+72(FP), R13
+	VMOVUPS (R13)(R12*1), Y2
+	MOVQ    coefficient3+80(FP), R13
+	VMOVUPS (R13)(R12*1), Y3
+	MOVQ    coefficient4+88(FP), R13
+	VMOVUPS (R13)(R12*1), Y4
+	MOVQ    coefficient5+96(FP), R13
+	VMOVUPS (R13)(R12*1), Y5
+
+several:
+	LEAQ         (R12)(R10*1), R13
+	CMPQ         R13, R9
+	JG           severalDone
+	VMOVUPS      (AX)(R12*1), Y6
+	VMOVUPS      (AX)(R13*1), Y7
+	VMULPS       Y6, Y0, Y6
+	VMULPS       Y7, Y0, Y7
+	VMOVUPS      (CX)(R12*1), Y8
+	VMOVUPS      (CX)(R13*1), Y9
+	VFMADD231PS  Y8, Y1, Y6
+	VFMADD231PS  Y9, Y1, Y7
+	VMOVUPS      Y6, (AX)(R12*1)
+	VMOVUPS      Y7, (AX)(R13*1)
+	VMOVUPS      (DX)(R12*1), Y6
+	VMOVUPS      (DX)(R13*1), Y7
+	VMULPS       Y6, Y2, Y6
+	VMULPS       Y7, Y2, Y7
+	VMULPS       Y8, Y3, Y10
+	VMULPS       Y9, Y3, Y11
+	VFMADD213PS  Y6, Y8, Y10
+	VFMADD213PS  Y7, Y9, Y11
+	VMOVUPS      Y10, (DX)(R12*1)
+	VMOVUPS      Y11, (DX)(R13*1)
+	VMOVUPS      (BX)(R12*1), Y6
+	VMOVUPS      (BX)(R13*1), Y7
+	VMULPS       Y6, Y4, Y6
+	VMULPS       Y7, Y4, Y7
+	VFMADD231PS  Y8, Y5, Y6
+	VFMADD231PS  Y9, Y5, Y7
+	VMOVUPS      Y6, (BX)(R12*1)
+	VMOVUPS      Y7, (BX)(R13*1)
+	VBROADCASTSS f80000000<>+0(SB), Y10
+	VANDPS       Y10, Y6, Y11
+	VANDPS       Y10, Y7, Y10
+	VXORPS       Y11, Y6, Y6
+	VXORPS       Y10, Y7, Y7
+	VMOVUPS      Y6, (SI)(R12*1)
+	VMOVUPS      Y7, (SI)(R13*1)
+	VMOVUPS      (DI)(R12*1), Y6
+	VMOVUPS      (DI)(R13*1), Y7
+	VMULPS       Y6, Y8, Y6
+	VMULPS       Y7, Y9, Y7
+	VMOVUPS      Y6, (R8)(R12*1)
+	VMOVUPS      Y7, (R8)(R13*1)
+	LEAQ         (R13)(R10*1), R12
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         R12, R9
+	JG           oneDone
+	VMOVUPS      (AX)(R12*1), Y6
+	VMULPS       Y6, Y0, Y6
+	VMOVUPS      (CX)(R12*1), Y7
+	VFMADD231PS  Y7, Y1, Y6
+	VMOVUPS      Y6, (AX)(R12*1)
+	VMOVUPS      (DX)(R12*1), Y6
+	VMULPS       Y6, Y2, Y6
+	VMULPS       Y7, Y3, Y8
+	VFMADD213PS  Y6, Y7, Y8
+	VMOVUPS      Y8, (DX)(R12*1)
+	VMOVUPS      (BX)(R12*1), Y6
+	VMULPS       Y6, Y4, Y6
+	VFMADD231PS  Y7, Y5, Y6
+	VMOVUPS      Y6, (BX)(R12*1)
+	VBROADCASTSS f80000000<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y8
+	VXORPS       Y8, Y6, Y6
+	VMOVUPS      Y6, (SI)(R12*1)
+	VMOVUPS      (DI)(R12*1), Y6
+	VMULPS       Y6, Y7, Y6
+	VMOVUPS      Y6, (R8)(R12*1)
+	LEAQ         (R12)(R10*1), R12
+	JMP          one
+
+oneDone:
+	MOVQ         R12, R13
+	SUBQ         R9, R13
+	CMPQ         R13, $0x00000020
+	JGE          next
+	LEAQ         tail8<>+0(SB), R14
+	VMOVUPS      (R14)(R13*1), Y6
+	VMASKMOVPS   (AX)(R12*1), Y6, Y7
+	VMULPS       Y7, Y0, Y0
+	VMASKMOVPS   (CX)(R12*1), Y6, Y7
+	VFMADD231PS  Y7, Y1, Y0
+	VMASKMOVPS   Y0, Y6, (AX)(R12*1)
+	VMASKMOVPS   (DX)(R12*1), Y6, Y0
+	VMULPS       Y0, Y2, Y0
+	VMULPS       Y7, Y3, Y1
+	VFMADD213PS  Y0, Y7, Y1
+	VMASKMOVPS   Y1, Y6, (DX)(R12*1)
+	VMASKMOVPS   (BX)(R12*1), Y6, Y0
+	VMULPS       Y0, Y4, Y0
+	VFMADD231PS  Y7, Y5, Y0
+	VMASKMOVPS   Y0, Y6, (BX)(R12*1)
+	VBROADCASTSS f80000000<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y0
+	VMASKMOVPS   Y0, Y6, (SI)(R12*1)
+	VMASKMOVPS   (DI)(R12*1), Y6, Y0
+	VMULPS       Y0, Y7, Y0
+	VMASKMOVPS   Y0, Y6, (R8)(R12*1)
+
+next:
+	ADDQ $0x00000020, R11
+	CMPQ R11, R10
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func prodigyPass2AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·prodigyPass2AVX2(SB), NOSPLIT, $0-72
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+56(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+64(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Y0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Y1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Y2
+
+several:
+	LEAQ        (R9)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	CMPQ        R12, SI
+	JG          severalDone
+	VMOVUPS     (AX)(R9*1), Y3
+	VMOVUPS     (AX)(R10*1), Y4
+	VMOVUPS     (AX)(R11*1), Y5
+	VMOVUPS     (AX)(R12*1), Y6
+	VMOVUPS     (CX)(R9*1), Y7
+	VMOVUPS     (CX)(R10*1), Y8
+	VMOVUPS     (CX)(R11*1), Y9
+	VMOVUPS     (CX)(R12*1), Y10
+	VSQRTPS     Y7, Y7
+	VSQRTPS     Y8, Y8
+	VSQRTPS     Y9, Y9
+	VSQRTPS     Y10, Y10
+	VADDPS      Y0, Y7, Y7
+	VADDPS      Y0, Y8, Y8
+	VADDPS      Y0, Y9, Y9
+	VADDPS      Y0, Y10, Y10
+	VDIVPS      Y7, Y3, Y3
+	VDIVPS      Y8, Y4, Y4
+	VDIVPS      Y9, Y5, Y5
+	VDIVPS      Y10, Y6, Y6
+	VMOVUPS     (DX)(R9*1), Y7
+	VMOVUPS     (DX)(R10*1), Y8
+	VMOVUPS     (DX)(R11*1), Y9
+	VMOVUPS     (DX)(R12*1), Y10
+	VFMADD231PS Y7, Y1, Y3
+	VFMADD231PS Y8, Y1, Y4
+	VFMADD231PS Y9, Y1, Y5
+	VFMADD231PS Y10, Y1, Y6
+	VMULPS      Y3, Y2, Y3
+	VMULPS      Y4, Y2, Y4
+	VMULPS      Y5, Y2, Y5
+	VMULPS      Y6, Y2, Y6
+	VSUBPS      Y3, Y7, Y7
+	VSUBPS      Y4, Y8, Y8
+	VSUBPS      Y5, Y9, Y9
+	VSUBPS      Y6, Y10, Y10
+	VMOVUPS     Y7, (DX)(R9*1)
+	VMOVUPS     Y8, (DX)(R10*1)
+	VMOVUPS     Y9, (DX)(R11*1)
+	VMOVUPS     Y10, (DX)(R12*1)
+	VMOVUPS     (BX)(R9*1), Y7
+	VMOVUPS     (BX)(R10*1), Y8
+	VMOVUPS     (BX)(R11*1), Y9
+	VMOVUPS     (BX)(R12*1), Y10
+	VADDPS      Y3, Y7, Y3
+	VADDPS      Y4, Y8, Y4
+	VADDPS      Y5, Y9, Y5
+	VADDPS      Y6, Y10, Y6
+	VMOVUPS     Y3, (BX)(R9*1)
+	VMOVUPS     Y4, (BX)(R10*1)
+	VMOVUPS     Y5, (BX)(R11*1)
+	VMOVUPS     Y6, (BX)(R12*1)
+	LEAQ        (R12)(DI*1), R9
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Y3
+	VMOVUPS     (CX)(R9*1), Y4
+	VSQRTPS     Y4, Y4
+	VADDPS      Y0, Y4, Y4
+	VDIVPS      Y4, Y3, Y3
+	VMOVUPS     (DX)(R9*1), Y4
+	VFMADD231PS Y4, Y1, Y3
+	VMULPS      Y3, Y2, Y3
+	VSUBPS      Y3, Y4, Y4
+	VMOVUPS     Y4, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y4
+	VADDPS      Y3, Y4, Y3
+	VMOVUPS     Y3, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Y3
+	VMASKMOVPS  (AX)(R9*1), Y3, Y4
+	VMASKMOVPS  (CX)(R9*1), Y3, Y5
+	VSQRTPS     Y5, Y5
+	VADDPS      Y0, Y5, Y0
+	VDIVPS      Y0, Y4, Y0
+	VMASKMOVPS  (DX)(R9*1), Y3, Y4
+	VFMADD231PS Y4, Y1, Y0
+	VMULPS      Y0, Y2, Y0
+	VSUBPS      Y0, Y4, Y1
+	VMASKMOVPS  Y1, Y3, (DX)(R9*1)
+	VMASKMOVPS  (BX)(R9*1), Y3, Y1
+	VADDPS      Y0, Y1, Y0
+	VMASKMOVPS  Y0, Y3, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000020, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func muonPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·muonPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ n+104(FP), SI
+	SHLQ $0x02, SI
+	MOVQ period+112(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000000, R8
+
+lanes:
+	MOVQ    R8, R9
+	MOVQ    coefficient0+32(FP), R10
+	VMOVUPS (R10)(R9*1), Y0
+	MOVQ    coefficient1+40(FP), R10
+	VMOVUPS (R10)(R9*1), Y1
+	MOVQ    coefficient2+48(FP), R10
+	VMOVUPS (R10)(R9*1), Y2
+	MOVQ    coefficient3+56(FP), R10
+	VMOVUPS (R10)(R9*1), Y3
+	MOVQ    coefficient4+64(FP), R10
+	VMOVUPS (R10)(R9*1), Y4
+	MOVQ    coefficient5+72(FP), R10
+	VMOVUPS (R10)(R9*1), Y5
+	MOVQ    coefficient6+80(FP), R10
+	VMOVUPS (R10)(R9*1), Y6
+	MOVQ    coefficient7+88(FP), R10
+	VMOVUPS (R10)(R9*1), Y7
+	MOVQ    coefficient8+96(FP), R10
+	VMOVUPS (R10)(R9*1), Y8
+
+one:
+	CMPQ        R9, SI
+	JG          oneDone
+	VMOVUPS     (AX)(R9*1), Y9
+	VMULPS      Y9, Y0, Y9
+	VMOVUPS     (CX)(R9*1), Y10
+	VFMADD231PS Y10, Y1, Y9
+	VMOVUPS     Y9, (AX)(R9*1)
+	VMOVUPS     (DX)(R9*1), Y11
+	VMULPS      Y11, Y2, Y11
+	VMULPS      Y10, Y3, Y12
+	VFMADD213PS Y11, Y10, Y12
+	VMOVUPS     Y12, (DX)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y11
+	VMULPS      Y9, Y4, Y9
+	VFMADD213PS Y9, Y5, Y10
+	VMULPS      Y12, Y6, Y9
+	VSQRTPS     Y9, Y9
+	VADDPS      Y7, Y9, Y9
+	VDIVPS      Y9, Y10, Y9
+	VFMADD213PS Y11, Y8, Y9
+	VMOVUPS     Y9, (BX)(R9*1)
+	LEAQ        (R9)(DI*1), R9
+	JMP         one
+
+oneDone:
+	MOVQ        R9, R10
+	SUBQ        SI, R10
+	CMPQ        R10, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R11
+	VMOVUPS     (R11)(R10*1), Y9
+	VMASKMOVPS  (AX)(R9*1), Y9, Y10
+	VMULPS      Y10, Y0, Y0
+	VMASKMOVPS  (CX)(R9*1), Y9, Y10
+	VFMADD231PS Y10, Y1, Y0
+	VMASKMOVPS  Y0, Y9, (AX)(R9*1)
+	VMASKMOVPS  (DX)(R9*1), Y9, Y1
+	VMULPS      Y1, Y2, Y1
+	VMULPS      Y10, Y3, Y2
+	VFMADD213PS Y1, Y10, Y2
+	VMASKMOVPS  Y2, Y9, (DX)(R9*1)
+	VMASKMOVPS  (BX)(R9*1), Y9, Y1
+	VMULPS      Y0, Y4, Y0
+	VFMADD213PS Y0, Y5, Y10
+	VMULPS      Y2, Y6, Y0
+	VSQRTPS     Y0, Y0
+	VADDPS      Y7, Y0, Y0
+	VDIVPS      Y0, Y10, Y0
+	VFMADD213PS Y1, Y8, Y0
+	VMASKMOVPS  Y0, Y9, (BX)(R9*1)
+
+next:
+	ADDQ $0x00000020, R8
+	CMPQ R8, DI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func muonPass2AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·muonPass2AVX2(SB), NOSPLIT, $0-72
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ n+56(FP), BX
+	SHLQ $0x02, BX
+	MOVQ period+64(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000000, DI
+
+lanes:
+	MOVQ    DI, R8
+	MOVQ    coefficient0+24(FP), R9
+	VMOVUPS (R9)(R8*1), Y0
+	MOVQ    coefficient1+32(FP), R9
+	VMOVUPS (R9)(R8*1), Y1
+	MOVQ    coefficient2+40(FP), R9
+	VMOVUPS (R9)(R8*1), Y2
+	MOVQ    coefficient3+48(FP), R9
+	VMOVUPS (R9)(R8*1), Y3
+
+several:
+	LEAQ        (R8)(SI*1), R9
+	LEAQ        (R9)(SI*1), R10
+	LEAQ        (R10)(SI*1), R11
+	CMPQ        R11, BX
+	JG          severalDone
+	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (AX)(R9*1), Y5
+	VMOVUPS     (AX)(R10*1), Y6
+	VMOVUPS     (AX)(R11*1), Y7
+	VMULPS      Y4, Y0, Y4
+	VMULPS      Y5, Y0, Y5
+	VMULPS      Y6, Y0, Y6
+	VMULPS      Y7, Y0, Y7
+	VMOVUPS     (CX)(R8*1), Y8
+	VMOVUPS     (CX)(R9*1), Y9
+	VMOVUPS     (CX)(R10*1), Y10
+	VMOVUPS     (CX)(R11*1), Y11
+	VFMADD231PS Y8, Y1, Y4
+	VFMADD231PS Y9, Y1, Y5
+	VFMADD231PS Y10, Y1, Y6
+	VFMADD231PS Y11, Y1, Y7
+	VMOVUPS     Y4, (AX)(R8*1)
+	VMOVUPS     Y5, (AX)(R9*1)
+	VMOVUPS     Y6, (AX)(R10*1)
+	VMOVUPS     Y7, (AX)(R11*1)
+	VMULPS      Y4, Y2, Y4
+	VMULPS      Y5, Y2, Y5
+	VMULPS      Y6, Y2, Y6
+	VMULPS      Y7, Y2, Y7
+	VFMADD213PS Y4, Y3, Y8
+	VFMADD213PS Y5, Y3, Y9
+	VFMADD213PS Y6, Y3, Y10
+	VFMADD213PS Y7, Y3, Y11
+	VMOVUPS     Y8, (DX)(R8*1)
+	VMOVUPS     Y9, (DX)(R9*1)
+	VMOVUPS     Y10, (DX)(R10*1)
+	VMOVUPS     Y11, (DX)(R11*1)
+	LEAQ        (R11)(SI*1), R8
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        R8, BX
+	JG          oneDone
+	VMOVUPS     (AX)(R8*1), Y4
+	VMULPS      Y4, Y0, Y4
+	VMOVUPS     (CX)(R8*1), Y5
+	VFMADD231PS Y5, Y1, Y4
+	VMOVUPS     Y4, (AX)(R8*1)
+	VMULPS      Y4, Y2, Y4
+	VFMADD213PS Y4, Y3, Y5
+	VMOVUPS     Y5, (DX)(R8*1)
+	LEAQ        (R8)(SI*1), R8
+	JMP         one
+
+oneDone:
+	MOVQ        R8, R9
+	SUBQ        BX, R9
+	CMPQ        R9, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R10
+	VMOVUPS     (R10)(R9*1), Y4
+	VMASKMOVPS  (AX)(R8*1), Y4, Y5
+	VMULPS      Y5, Y0, Y0
+	VMASKMOVPS  (CX)(R8*1), Y4, Y5
+	VFMADD231PS Y5, Y1, Y0
+	VMASKMOVPS  Y0, Y4, (AX)(R8*1)
+	VMULPS      Y0, Y2, Y0
+	VFMADD213PS Y0, Y3, Y5
+	VMASKMOVPS  Y5, Y4, (DX)(R8*1)
+
+next:
+	ADDQ $0x00000020, DI
+	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func muonPass3AVX2(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·muonPass3AVX2(SB), NOSPLIT, $0-56
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ n+40(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+48(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ    SI, DI
+	MOVQ    coefficient0+16(FP), R8
+	VMOVUPS (R8)(DI*1), Y0
+	MOVQ    coefficient1+24(FP), R8
+	VMOVUPS (R8)(DI*1), Y1
+	MOVQ    coefficient2+32(FP), R8
+	VMOVUPS (R8)(DI*1), Y2
+
+several:
+	LEAQ        (DI)(BX*1), R8
+	LEAQ        (R8)(BX*1), R9
+	LEAQ        (R9)(BX*1), R10
+	CMPQ        R10, DX
+	JG          severalDone
+	VMOVUPS     (AX)(DI*1), Y3
+	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (AX)(R9*1), Y5
+	VMOVUPS     (AX)(R10*1), Y6
+	VMOVUPS     (CX)(DI*1), Y7
+	VMOVUPS     (CX)(R8*1), Y8
+	VMOVUPS     (CX)(R9*1), Y9
+	VMOVUPS     (CX)(R10*1), Y10
+	VMULPS      Y7, Y0, Y7
+	VMULPS      Y8, Y0, Y8
+	VMULPS      Y9, Y0, Y9
+	VMULPS      Y10, Y0, Y10
+	VFMADD231PS Y3, Y1, Y7
+	VFMADD231PS Y4, Y1, Y8
+	VFMADD231PS Y5, Y1, Y9
+	VFMADD231PS Y6, Y1, Y10
+	VFMADD213PS Y3, Y2, Y7
+	VFMADD213PS Y4, Y2, Y8
+	VFMADD213PS Y5, Y2, Y9
+	VFMADD213PS Y6, Y2, Y10
+	VMOVUPS     Y7, (AX)(DI*1)
+	VMOVUPS     Y8, (AX)(R8*1)
+	VMOVUPS     Y9, (AX)(R9*1)
+	VMOVUPS     Y10, (AX)(R10*1)
+	LEAQ        (R10)(BX*1), DI
+	JMP         several
+
+severalDone:
+one:
+	CMPQ        DI, DX
+	JG          oneDone
+	VMOVUPS     (AX)(DI*1), Y3
+	VMOVUPS     (CX)(DI*1), Y4
+	VMULPS      Y4, Y0, Y4
+	VFMADD231PS Y3, Y1, Y4
+	VFMADD213PS Y3, Y2, Y4
+	VMOVUPS     Y4, (AX)(DI*1)
+	LEAQ        (DI)(BX*1), DI
+	JMP         one
+
+oneDone:
+	MOVQ        DI, R8
+	SUBQ        DX, R8
+	CMPQ        R8, $0x00000020
+	JGE         next
+	LEAQ        tail8<>+0(SB), R9
+	VMOVUPS     (R9)(R8*1), Y3
+	VMASKMOVPS  (AX)(DI*1), Y3, Y4
+	VMASKMOVPS  (CX)(DI*1), Y3, Y5
+	VMULPS      Y5, Y0, Y0
+	VFMADD231PS Y4, Y1, Y0
+	VFMADD213PS Y4, Y2, Y0
+	VMASKMOVPS  Y0, Y3, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -8694,156 +13924,6 @@ oneDone:
 next:
 	ADDQ $0x00000020, DI
 	CMPQ DI, SI
-	JL   lanes
-	VZEROUPPER
-	RET
-
-// func rectifyAVX2(x *float32, n int, period int)
-// Requires: AVX
-TEXT ·rectifyAVX2(SB), NOSPLIT, $0-24
-	MOVQ x+0(FP), AX
-	MOVQ n+8(FP), CX
-	SHLQ $0x02, CX
-	MOVQ period+16(FP), DX
-	SHLQ $0x02, DX
-	SUBQ $0x00000020, CX
-	MOVQ $0x00000020, DX
-	MOVQ $0x00000000, BX
-
-lanes:
-	MOVQ BX, SI
-
-several:
-	LEAQ         (SI)(DX*1), DI
-	LEAQ         (DI)(DX*1), R8
-	LEAQ         (R8)(DX*1), R9
-	CMPQ         R9, CX
-	JG           severalDone
-	VMOVUPS      (AX)(SI*1), Y0
-	VMOVUPS      (AX)(DI*1), Y1
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      (AX)(R9*1), Y3
-	VBROADCASTSS f00000000<>+0(SB), Y4
-	VMAXPS       Y0, Y4, Y0
-	VMAXPS       Y1, Y4, Y1
-	VMAXPS       Y2, Y4, Y2
-	VMAXPS       Y3, Y4, Y3
-	VMOVUPS      Y0, (AX)(SI*1)
-	VMOVUPS      Y1, (AX)(DI*1)
-	VMOVUPS      Y2, (AX)(R8*1)
-	VMOVUPS      Y3, (AX)(R9*1)
-	LEAQ         (R9)(DX*1), SI
-	JMP          several
-
-severalDone:
-one:
-	CMPQ         SI, CX
-	JG           oneDone
-	VMOVUPS      (AX)(SI*1), Y0
-	VBROADCASTSS f00000000<>+0(SB), Y1
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, (AX)(SI*1)
-	LEAQ         (SI)(DX*1), SI
-	JMP          one
-
-oneDone:
-	MOVQ         SI, DI
-	SUBQ         CX, DI
-	CMPQ         DI, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R8
-	VMOVUPS      (R8)(DI*1), Y0
-	VMASKMOVPS   (AX)(SI*1), Y0, Y1
-	VBROADCASTSS f00000000<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(SI*1)
-
-next:
-	ADDQ $0x00000020, BX
-	CMPQ BX, DX
-	JL   lanes
-	VZEROUPPER
-	RET
-
-// func keepActiveAVX2(dst *float32, x *float32, n int, period int)
-// Requires: AVX
-TEXT ·keepActiveAVX2(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
-	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
-
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Y0
-	VMOVUPS      (CX)(R8*1), Y1
-	VMOVUPS      (CX)(R9*1), Y2
-	VMOVUPS      (CX)(R10*1), Y3
-	VMOVUPS      (AX)(DI*1), Y4
-	VMOVUPS      (AX)(R8*1), Y5
-	VMOVUPS      (AX)(R9*1), Y6
-	VMOVUPS      (AX)(R10*1), Y7
-	VBROADCASTSS f00000000<>+0(SB), Y8
-	VBROADCASTSS f00000000<>+0(SB), Y8
-	VCMPPS       $0x11, Y0, Y8, Y0
-	VBLENDVPS    Y0, Y4, Y8, Y0
-	VCMPPS       $0x11, Y1, Y8, Y1
-	VBLENDVPS    Y1, Y5, Y8, Y1
-	VCMPPS       $0x11, Y2, Y8, Y2
-	VBLENDVPS    Y2, Y6, Y8, Y2
-	VCMPPS       $0x11, Y3, Y8, Y3
-	VBLENDVPS    Y3, Y7, Y8, Y3
-	VMOVUPS      Y0, (AX)(DI*1)
-	VMOVUPS      Y1, (AX)(R8*1)
-	VMOVUPS      Y2, (AX)(R9*1)
-	VMOVUPS      Y3, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
-
-severalDone:
-one:
-	CMPQ         DI, DX
-	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Y0
-	VMOVUPS      (AX)(DI*1), Y1
-	VBROADCASTSS f00000000<>+0(SB), Y2
-	VBROADCASTSS f00000000<>+0(SB), Y2
-	VCMPPS       $0x11, Y0, Y2, Y0
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVUPS      Y0, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
-	JMP          one
-
-oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y0
-	VMASKMOVPS   (CX)(DI*1), Y0, Y1
-	VMASKMOVPS   (AX)(DI*1), Y0, Y2
-	VBROADCASTSS f00000000<>+0(SB), Y3
-	VBROADCASTSS f00000000<>+0(SB), Y3
-	VCMPPS       $0x11, Y1, Y3, Y1
-	VBLENDVPS    Y1, Y2, Y3, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
-
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET
@@ -10347,6 +15427,800 @@ oneDone:
 next:
 	ADDQ $0x00000020, DI
 	CMPQ DI, SI
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func rectifyAVX2(x *float32, n int, period int)
+// Requires: AVX
+TEXT ·rectifyAVX2(SB), NOSPLIT, $0-24
+	MOVQ x+0(FP), AX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ period+16(FP), DX
+	SHLQ $0x02, DX
+	SUBQ $0x00000020, CX
+	MOVQ $0x00000020, DX
+	MOVQ $0x00000000, BX
+
+lanes:
+	MOVQ BX, SI
+
+several:
+	LEAQ         (SI)(DX*1), DI
+	LEAQ         (DI)(DX*1), R8
+	LEAQ         (R8)(DX*1), R9
+	CMPQ         R9, CX
+	JG           severalDone
+	VMOVUPS      (AX)(SI*1), Y0
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (AX)(R8*1), Y2
+	VMOVUPS      (AX)(R9*1), Y3
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VMAXPS       Y0, Y4, Y0
+	VMAXPS       Y1, Y4, Y1
+	VMAXPS       Y2, Y4, Y2
+	VMAXPS       Y3, Y4, Y3
+	VMOVUPS      Y0, (AX)(SI*1)
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
+	LEAQ         (R9)(DX*1), SI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         SI, CX
+	JG           oneDone
+	VMOVUPS      (AX)(SI*1), Y0
+	VBROADCASTSS f00000000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(SI*1)
+	LEAQ         (SI)(DX*1), SI
+	JMP          one
+
+oneDone:
+	MOVQ         SI, DI
+	SUBQ         CX, DI
+	CMPQ         DI, $0x00000020
+	JGE          next
+	LEAQ         tail8<>+0(SB), R8
+	VMOVUPS      (R8)(DI*1), Y0
+	VMASKMOVPS   (AX)(SI*1), Y0, Y1
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(SI*1)
+
+next:
+	ADDQ $0x00000020, BX
+	CMPQ BX, DX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func keepActiveAVX2(dst *float32, x *float32, n int, period int)
+// Requires: AVX
+TEXT ·keepActiveAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(R8*1), Y1
+	VMOVUPS      (CX)(R9*1), Y2
+	VMOVUPS      (CX)(R10*1), Y3
+	VMOVUPS      (AX)(DI*1), Y4
+	VMOVUPS      (AX)(R8*1), Y5
+	VMOVUPS      (AX)(R9*1), Y6
+	VMOVUPS      (AX)(R10*1), Y7
+	VBROADCASTSS f00000000<>+0(SB), Y8
+	VBROADCASTSS f00000000<>+0(SB), Y8
+	VCMPPS       $0x11, Y0, Y8, Y0
+	VBLENDVPS    Y0, Y4, Y8, Y0
+	VCMPPS       $0x11, Y1, Y8, Y1
+	VBLENDVPS    Y1, Y5, Y8, Y1
+	VCMPPS       $0x11, Y2, Y8, Y2
+	VBLENDVPS    Y2, Y6, Y8, Y2
+	VCMPPS       $0x11, Y3, Y8, Y3
+	VBLENDVPS    Y3, Y7, Y8, Y3
+	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y3, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (AX)(DI*1), Y1
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VBROADCASTSS f00000000<>+0(SB), Y2
+	VCMPPS       $0x11, Y0, Y2, Y0
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
+	JGE          next
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y0
+	VMASKMOVPS   (CX)(DI*1), Y0, Y1
+	VMASKMOVPS   (AX)(DI*1), Y0, Y2
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func tanhAVX2(x *float32, slope *float32, n int, period int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·tanhAVX2(SB), NOSPLIT, $0-32
+	MOVQ x+0(FP), AX
+	MOVQ slope+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	CMPQ         R8, DX
+	JG           severalDone
+	VMOVUPS      (AX)(DI*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y3
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y3, Y0, Y3
+	VXORPS       Y2, Y1, Y2
+	VBROADCASTSS fc0000000<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y5
+	VMULPS       Y4, Y2, Y4
+	VBROADCASTSS fc2ae0000<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y5
+	VMAXPS       Y4, Y6, Y4
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Y6
+	VBROADCASTSS f4b40007f<>+0(SB), Y7
+	VMOVAPS      Y7, Y8
+	VFMADD231PS  Y6, Y5, Y8
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y6, Y4, Y7
+	VBROADCASTSS f4b40007f<>+0(SB), Y6
+	VSUBPS       Y6, Y8, Y9
+	VSUBPS       Y6, Y7, Y6
+	VBROADCASTSS fbf318000<>+0(SB), Y10
+	VFMADD231PS  Y10, Y9, Y5
+	VFMADD231PS  Y10, Y6, Y4
+	VBROADCASTSS f395e8083<>+0(SB), Y10
+	VFMADD213PS  Y5, Y10, Y9
+	VFMADD213PS  Y4, Y10, Y6
+	VBROADCASTSS f3c07d410<>+0(SB), Y4
+	VBROADCASTSS f3d2b9d36<>+0(SB), Y5
+	VMOVAPS      Y5, Y10
+	VFMADD231PS  Y9, Y4, Y10
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y6, Y4, Y5
+	VBROADCASTSS f3e2aad36<>+0(SB), Y4
+	VFMADD213PS  Y4, Y9, Y10
+	VFMADD213PS  Y4, Y6, Y5
+	VBROADCASTSS f3efffee3<>+0(SB), Y4
+	VFMADD213PS  Y4, Y9, Y10
+	VFMADD213PS  Y4, Y6, Y5
+	VBROADCASTSS f3f7ffffb<>+0(SB), Y4
+	VFMADD213PS  Y4, Y9, Y10
+	VFMADD213PS  Y4, Y6, Y5
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y9, Y10
+	VFMADD213PS  Y4, Y6, Y5
+	VPSLLD       $0x17, Y8, Y4
+	VPSLLD       $0x17, Y7, Y6
+	VMULPS       Y4, Y10, Y4
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS f3f800000<>+0(SB), Y6
+	VSUBPS       Y4, Y6, Y7
+	VSUBPS       Y5, Y6, Y6
+	VBROADCASTSS f3f800000<>+0(SB), Y8
+	VADDPS       Y4, Y8, Y4
+	VADDPS       Y5, Y8, Y5
+	VDIVPS       Y4, Y7, Y4
+	VDIVPS       Y5, Y6, Y5
+	VMULPS       Y0, Y0, Y6
+	VMULPS       Y1, Y1, Y7
+	VBROADCASTSS fbd5d0dd1<>+0(SB), Y8
+	VBROADCASTSS f3e088889<>+0(SB), Y9
+	VMOVAPS      Y9, Y10
+	VFMADD231PS  Y6, Y8, Y10
+	VMOVAPS      Y9, Y9
+	VFMADD231PS  Y7, Y8, Y9
+	VBROADCASTSS fbeaaaaab<>+0(SB), Y8
+	VFMADD213PS  Y8, Y6, Y10
+	VFMADD213PS  Y8, Y7, Y9
+	VBROADCASTSS f3f800000<>+0(SB), Y8
+	VFMADD213PS  Y8, Y6, Y10
+	VFMADD213PS  Y8, Y7, Y9
+	VMULPS       Y10, Y3, Y6
+	VMULPS       Y9, Y2, Y7
+	VBROADCASTSS f3e800000<>+0(SB), Y8
+	VCMPPS       $0x11, Y8, Y3, Y3
+	VBLENDVPS    Y3, Y6, Y4, Y3
+	VCMPPS       $0x11, Y8, Y2, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VBROADCASTSS f80000000<>+0(SB), Y4
+	VANDPS       Y4, Y0, Y0
+	VANDPS       Y4, Y1, Y1
+	VXORPS       Y0, Y3, Y0
+	VXORPS       Y1, Y2, Y1
+	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VBROADCASTSS f3f800000<>+0(SB), Y2
+	VSUBPS       Y0, Y2, Y0
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      Y0, (CX)(DI*1)
+	VMOVUPS      Y1, (CX)(R8*1)
+	LEAQ         (R8)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (AX)(DI*1), Y0
+	VBROADCASTSS f80000000<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y1
+	VBROADCASTSS fc0000000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS fc2ae0000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Y3
+	VBROADCASTSS f4b40007f<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS f4b40007f<>+0(SB), Y3
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSS fbf318000<>+0(SB), Y5
+	VFMADD231PS  Y5, Y3, Y2
+	VBROADCASTSS f395e8083<>+0(SB), Y5
+	VFMADD213PS  Y2, Y5, Y3
+	VBROADCASTSS f3c07d410<>+0(SB), Y2
+	VBROADCASTSS f3d2b9d36<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y3, Y2, Y5
+	VBROADCASTSS f3e2aad36<>+0(SB), Y2
+	VFMADD213PS  Y2, Y3, Y5
+	VBROADCASTSS f3efffee3<>+0(SB), Y2
+	VFMADD213PS  Y2, Y3, Y5
+	VBROADCASTSS f3f7ffffb<>+0(SB), Y2
+	VFMADD213PS  Y2, Y3, Y5
+	VBROADCASTSS f3f800000<>+0(SB), Y2
+	VFMADD213PS  Y2, Y3, Y5
+	VPSLLD       $0x17, Y4, Y2
+	VMULPS       Y2, Y5, Y2
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VADDPS       Y2, Y4, Y2
+	VDIVPS       Y2, Y3, Y2
+	VMULPS       Y0, Y0, Y3
+	VBROADCASTSS fbd5d0dd1<>+0(SB), Y4
+	VBROADCASTSS f3e088889<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VBROADCASTSS fbeaaaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y3, Y5
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y3, Y5
+	VMULPS       Y5, Y1, Y3
+	VBROADCASTSS f3e800000<>+0(SB), Y4
+	VCMPPS       $0x11, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(DI*1)
+	VMULPS       Y0, Y0, Y0
+	VBROADCASTSS f3f800000<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
+	JGE          next
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y0
+	VMASKMOVPS   (AX)(DI*1), Y0, Y1
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y2
+	VBROADCASTSS fc0000000<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS fc2ae0000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Y4
+	VBROADCASTSS f4b40007f<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS f4b40007f<>+0(SB), Y4
+	VSUBPS       Y4, Y5, Y4
+	VBROADCASTSS fbf318000<>+0(SB), Y6
+	VFMADD231PS  Y6, Y4, Y3
+	VBROADCASTSS f395e8083<>+0(SB), Y6
+	VFMADD213PS  Y3, Y6, Y4
+	VBROADCASTSS f3c07d410<>+0(SB), Y3
+	VBROADCASTSS f3d2b9d36<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y4, Y3, Y6
+	VBROADCASTSS f3e2aad36<>+0(SB), Y3
+	VFMADD213PS  Y3, Y4, Y6
+	VBROADCASTSS f3efffee3<>+0(SB), Y3
+	VFMADD213PS  Y3, Y4, Y6
+	VBROADCASTSS f3f7ffffb<>+0(SB), Y3
+	VFMADD213PS  Y3, Y4, Y6
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y4, Y6
+	VPSLLD       $0x17, Y5, Y3
+	VMULPS       Y3, Y6, Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y5
+	VADDPS       Y3, Y5, Y3
+	VDIVPS       Y3, Y4, Y3
+	VMULPS       Y1, Y1, Y4
+	VBROADCASTSS fbd5d0dd1<>+0(SB), Y5
+	VBROADCASTSS f3e088889<>+0(SB), Y6
+	VMOVAPS      Y6, Y6
+	VFMADD231PS  Y4, Y5, Y6
+	VBROADCASTSS fbeaaaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y4, Y6
+	VBROADCASTSS f3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y4, Y6
+	VMULPS       Y6, Y2, Y4
+	VBROADCASTSS f3e800000<>+0(SB), Y5
+	VCMPPS       $0x11, Y5, Y2, Y2
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VBROADCASTSS f80000000<>+0(SB), Y3
+	VANDPS       Y3, Y1, Y1
+	VXORPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+	VMULPS       Y1, Y1, Y1
+	VBROADCASTSS f3f800000<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
+
+next:
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func geluAVX2(x *float32, slope *float32, n int, period int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluAVX2(SB), NOSPLIT, $0-32
+	MOVQ x+0(FP), AX
+	MOVQ slope+8(FP), CX
+	MOVQ n+16(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+24(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ SI, DI
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	CMPQ         R9, DX
+	JG           severalDone
+	VMOVUPS      (AX)(DI*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
+	VMOVUPS      (AX)(R9*1), Y2
+	VMULPS       Y0, Y0, Y3
+	VMULPS       Y1, Y1, Y4
+	VMULPS       Y2, Y2, Y5
+	VBROADCASTSS fbf000000<>+0(SB), Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS fc2ae0000<>+0(SB), Y6
+	VMAXPS       Y3, Y6, Y3
+	VMAXPS       Y4, Y6, Y4
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Y6
+	VBROADCASTSS f4b40007f<>+0(SB), Y7
+	VMOVAPS      Y7, Y8
+	VFMADD231PS  Y6, Y3, Y8
+	VMOVAPS      Y7, Y9
+	VFMADD231PS  Y6, Y4, Y9
+	VMOVAPS      Y7, Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VBROADCASTSS f4b40007f<>+0(SB), Y6
+	VSUBPS       Y6, Y8, Y10
+	VSUBPS       Y6, Y9, Y11
+	VSUBPS       Y6, Y7, Y6
+	VBROADCASTSS fbf318000<>+0(SB), Y12
+	VFMADD231PS  Y12, Y10, Y3
+	VFMADD231PS  Y12, Y11, Y4
+	VFMADD231PS  Y12, Y6, Y5
+	VBROADCASTSS f395e8083<>+0(SB), Y12
+	VFMADD213PS  Y3, Y12, Y10
+	VFMADD213PS  Y4, Y12, Y11
+	VFMADD213PS  Y5, Y12, Y6
+	VBROADCASTSS f3c07d410<>+0(SB), Y3
+	VBROADCASTSS f3d2b9d36<>+0(SB), Y4
+	VMOVAPS      Y4, Y5
+	VFMADD231PS  Y10, Y3, Y5
+	VMOVAPS      Y4, Y12
+	VFMADD231PS  Y11, Y3, Y12
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y6, Y3, Y4
+	VBROADCASTSS f3e2aad36<>+0(SB), Y3
+	VFMADD213PS  Y3, Y10, Y5
+	VFMADD213PS  Y3, Y11, Y12
+	VFMADD213PS  Y3, Y6, Y4
+	VBROADCASTSS f3efffee3<>+0(SB), Y3
+	VFMADD213PS  Y3, Y10, Y5
+	VFMADD213PS  Y3, Y11, Y12
+	VFMADD213PS  Y3, Y6, Y4
+	VBROADCASTSS f3f7ffffb<>+0(SB), Y3
+	VFMADD213PS  Y3, Y10, Y5
+	VFMADD213PS  Y3, Y11, Y12
+	VFMADD213PS  Y3, Y6, Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y10, Y5
+	VFMADD213PS  Y3, Y11, Y12
+	VFMADD213PS  Y3, Y6, Y4
+	VPSLLD       $0x17, Y8, Y3
+	VPSLLD       $0x17, Y9, Y6
+	VPSLLD       $0x17, Y7, Y7
+	VMULPS       Y3, Y5, Y3
+	VMULPS       Y6, Y12, Y5
+	VMULPS       Y7, Y4, Y4
+	VBROADCASTSS f80000000<>+0(SB), Y6
+	VANDPS       Y6, Y0, Y7
+	VANDPS       Y6, Y1, Y8
+	VANDPS       Y6, Y2, Y6
+	VXORPS       Y7, Y0, Y7
+	VXORPS       Y8, Y1, Y8
+	VXORPS       Y6, Y2, Y6
+	VBROADCASTSS f3e6d3388<>+0(SB), Y9
+	VBROADCASTSS f3f800000<>+0(SB), Y10
+	VFMADD213PS  Y10, Y9, Y7
+	VFMADD213PS  Y10, Y9, Y8
+	VFMADD213PS  Y10, Y9, Y6
+	VBROADCASTSS f3f800000<>+0(SB), Y9
+	VDIVPS       Y7, Y9, Y7
+	VDIVPS       Y8, Y9, Y8
+	VDIVPS       Y6, Y9, Y6
+	VBROADCASTSS f3f07dc22<>+0(SB), Y9
+	VBROADCASTSS fbf3a00e3<>+0(SB), Y10
+	VMOVAPS      Y10, Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VMOVAPS      Y10, Y12
+	VFMADD231PS  Y8, Y9, Y12
+	VMOVAPS      Y10, Y10
+	VFMADD231PS  Y6, Y9, Y10
+	VBROADCASTSS f3f35f0e3<>+0(SB), Y9
+	VFMADD213PS  Y9, Y7, Y11
+	VFMADD213PS  Y9, Y8, Y12
+	VFMADD213PS  Y9, Y6, Y10
+	VBROADCASTSS fbe11a98e<>+0(SB), Y9
+	VFMADD213PS  Y9, Y7, Y11
+	VFMADD213PS  Y9, Y8, Y12
+	VFMADD213PS  Y9, Y6, Y10
+	VBROADCASTSS f3e027906<>+0(SB), Y9
+	VFMADD213PS  Y9, Y7, Y11
+	VFMADD213PS  Y9, Y8, Y12
+	VFMADD213PS  Y9, Y6, Y10
+	VMULPS       Y11, Y7, Y7
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y3, Y7, Y7
+	VMULPS       Y5, Y8, Y8
+	VMULPS       Y4, Y6, Y6
+	VBROADCASTSS f3f800000<>+0(SB), Y9
+	VSUBPS       Y7, Y9, Y10
+	VSUBPS       Y8, Y9, Y11
+	VSUBPS       Y6, Y9, Y9
+	VBROADCASTSS f00000000<>+0(SB), Y12
+	VCMPPS       $0x11, Y12, Y0, Y13
+	VBLENDVPS    Y13, Y7, Y10, Y7
+	VCMPPS       $0x11, Y12, Y1, Y10
+	VBLENDVPS    Y10, Y8, Y11, Y8
+	VCMPPS       $0x11, Y12, Y2, Y10
+	VBLENDVPS    Y10, Y6, Y9, Y6
+	VMULPS       Y7, Y0, Y9
+	VMULPS       Y8, Y1, Y10
+	VMULPS       Y6, Y2, Y11
+	VMOVUPS      Y9, (AX)(DI*1)
+	VMOVUPS      Y10, (AX)(R8*1)
+	VMOVUPS      Y11, (AX)(R9*1)
+	VBROADCASTSS f3ecc422a<>+0(SB), Y9
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y9, Y4, Y4
+	VFMADD213PS  Y7, Y3, Y0
+	VFMADD213PS  Y8, Y5, Y1
+	VFMADD213PS  Y6, Y4, Y2
+	VMOVUPS      Y0, (CX)(DI*1)
+	VMOVUPS      Y1, (CX)(R8*1)
+	VMOVUPS      Y2, (CX)(R9*1)
+	LEAQ         (R9)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (AX)(DI*1), Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS fbf000000<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS fc2ae0000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Y2
+	VBROADCASTSS f4b40007f<>+0(SB), Y3
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS f4b40007f<>+0(SB), Y2
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS fbf318000<>+0(SB), Y4
+	VFMADD231PS  Y4, Y2, Y1
+	VBROADCASTSS f395e8083<>+0(SB), Y4
+	VFMADD213PS  Y1, Y4, Y2
+	VBROADCASTSS f3c07d410<>+0(SB), Y1
+	VBROADCASTSS f3d2b9d36<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y1, Y4
+	VBROADCASTSS f3e2aad36<>+0(SB), Y1
+	VFMADD213PS  Y1, Y2, Y4
+	VBROADCASTSS f3efffee3<>+0(SB), Y1
+	VFMADD213PS  Y1, Y2, Y4
+	VBROADCASTSS f3f7ffffb<>+0(SB), Y1
+	VFMADD213PS  Y1, Y2, Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y1
+	VFMADD213PS  Y1, Y2, Y4
+	VPSLLD       $0x17, Y3, Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VXORPS       Y2, Y0, Y2
+	VBROADCASTSS f3e6d3388<>+0(SB), Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y3, Y2
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VDIVPS       Y2, Y3, Y2
+	VBROADCASTSS f3f07dc22<>+0(SB), Y3
+	VBROADCASTSS fbf3a00e3<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VBROADCASTSS f3f35f0e3<>+0(SB), Y3
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSS fbe11a98e<>+0(SB), Y3
+	VFMADD213PS  Y3, Y2, Y4
+	VBROADCASTSS f3e027906<>+0(SB), Y3
+	VFMADD213PS  Y3, Y2, Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VBROADCASTSS f3f800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VCMPPS       $0x11, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y2, Y3, Y2
+	VMULPS       Y2, Y0, Y3
+	VMOVUPS      Y3, (AX)(DI*1)
+	VBROADCASTSS f3ecc422a<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y1
+	VFMADD213PS  Y2, Y1, Y0
+	VMOVUPS      Y0, (CX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
+	JGE          next
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y0
+	VMASKMOVPS   (AX)(DI*1), Y0, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS fbf000000<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS fc2ae0000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Y3
+	VBROADCASTSS f4b40007f<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS f4b40007f<>+0(SB), Y3
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSS fbf318000<>+0(SB), Y5
+	VFMADD231PS  Y5, Y3, Y2
+	VBROADCASTSS f395e8083<>+0(SB), Y5
+	VFMADD213PS  Y2, Y5, Y3
+	VBROADCASTSS f3c07d410<>+0(SB), Y2
+	VBROADCASTSS f3d2b9d36<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y3, Y2, Y5
+	VBROADCASTSS f3e2aad36<>+0(SB), Y2
+	VFMADD213PS  Y2, Y3, Y5
+	VBROADCASTSS f3efffee3<>+0(SB), Y2
+	VFMADD213PS  Y2, Y3, Y5
+	VBROADCASTSS f3f7ffffb<>+0(SB), Y2
+	VFMADD213PS  Y2, Y3, Y5
+	VBROADCASTSS f3f800000<>+0(SB), Y2
+	VFMADD213PS  Y2, Y3, Y5
+	VPSLLD       $0x17, Y4, Y2
+	VMULPS       Y2, Y5, Y2
+	VBROADCASTSS f80000000<>+0(SB), Y3
+	VANDPS       Y3, Y1, Y3
+	VXORPS       Y3, Y1, Y3
+	VBROADCASTSS f3e6d3388<>+0(SB), Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y4, Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VDIVPS       Y3, Y4, Y3
+	VBROADCASTSS f3f07dc22<>+0(SB), Y4
+	VBROADCASTSS fbf3a00e3<>+0(SB), Y5
+	VMOVAPS      Y5, Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VBROADCASTSS f3f35f0e3<>+0(SB), Y4
+	VFMADD213PS  Y4, Y3, Y5
+	VBROADCASTSS fbe11a98e<>+0(SB), Y4
+	VFMADD213PS  Y4, Y3, Y5
+	VBROADCASTSS f3e027906<>+0(SB), Y4
+	VFMADD213PS  Y4, Y3, Y5
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y2, Y3, Y3
+	VBROADCASTSS f3f800000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y4
+	VBROADCASTSS f00000000<>+0(SB), Y5
+	VCMPPS       $0x11, Y5, Y1, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y3
+	VMULPS       Y3, Y1, Y4
+	VMASKMOVPS   Y4, Y0, (AX)(DI*1)
+	VBROADCASTSS f3ecc422a<>+0(SB), Y4
+	VMULPS       Y4, Y2, Y2
+	VFMADD213PS  Y3, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
+
+next:
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
+	JL   lanes
+	VZEROUPPER
+	RET
+
+// func dropAVX2(x *float32, draw *float32, share *float32, scale *float32, n int, period int)
+// Requires: AVX
+TEXT ·dropAVX2(SB), NOSPLIT, $0-48
+	MOVQ x+0(FP), AX
+	MOVQ draw+8(FP), CX
+	MOVQ n+32(FP), DX
+	SHLQ $0x02, DX
+	MOVQ period+40(FP), BX
+	SHLQ $0x02, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000000, SI
+
+lanes:
+	MOVQ    SI, DI
+	MOVQ    share+16(FP), R8
+	VMOVUPS (R8)(DI*1), Y0
+	MOVQ    scale+24(FP), R8
+	VMOVUPS (R8)(DI*1), Y1
+
+several:
+	LEAQ         (DI)(BX*1), R8
+	LEAQ         (R8)(BX*1), R9
+	LEAQ         (R9)(BX*1), R10
+	CMPQ         R10, DX
+	JG           severalDone
+	VMOVUPS      (AX)(DI*1), Y2
+	VMOVUPS      (AX)(R8*1), Y3
+	VMOVUPS      (AX)(R9*1), Y4
+	VMOVUPS      (AX)(R10*1), Y5
+	VMULPS       Y2, Y1, Y2
+	VMULPS       Y3, Y1, Y3
+	VMULPS       Y4, Y1, Y4
+	VMULPS       Y5, Y1, Y5
+	VMOVUPS      (CX)(DI*1), Y6
+	VMOVUPS      (CX)(R8*1), Y7
+	VMOVUPS      (CX)(R9*1), Y8
+	VMOVUPS      (CX)(R10*1), Y9
+	VBROADCASTSS f00000000<>+0(SB), Y10
+	VCMPPS       $0x11, Y0, Y6, Y6
+	VBLENDVPS    Y6, Y10, Y2, Y2
+	VCMPPS       $0x11, Y0, Y7, Y6
+	VBLENDVPS    Y6, Y10, Y3, Y3
+	VCMPPS       $0x11, Y0, Y8, Y6
+	VBLENDVPS    Y6, Y10, Y4, Y4
+	VCMPPS       $0x11, Y0, Y9, Y6
+	VBLENDVPS    Y6, Y10, Y5, Y5
+	VMOVUPS      Y2, (AX)(DI*1)
+	VMOVUPS      Y3, (AX)(R8*1)
+	VMOVUPS      Y4, (AX)(R9*1)
+	VMOVUPS      Y5, (AX)(R10*1)
+	LEAQ         (R10)(BX*1), DI
+	JMP          several
+
+severalDone:
+one:
+	CMPQ         DI, DX
+	JG           oneDone
+	VMOVUPS      (AX)(DI*1), Y2
+	VMULPS       Y2, Y1, Y2
+	VMOVUPS      (CX)(DI*1), Y3
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VCMPPS       $0x11, Y0, Y3, Y3
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VMOVUPS      Y2, (AX)(DI*1)
+	LEAQ         (DI)(BX*1), DI
+	JMP          one
+
+oneDone:
+	MOVQ         DI, R8
+	SUBQ         DX, R8
+	CMPQ         R8, $0x00000020
+	JGE          next
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R8*1), Y2
+	VMASKMOVPS   (AX)(DI*1), Y2, Y3
+	VMULPS       Y3, Y1, Y1
+	VMASKMOVPS   (CX)(DI*1), Y2, Y3
+	VBROADCASTSS f00000000<>+0(SB), Y4
+	VCMPPS       $0x11, Y0, Y3, Y0
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VMASKMOVPS   Y0, Y2, (AX)(DI*1)
+
+next:
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
 	JL   lanes
 	VZEROUPPER
 	RET

@@ -3,46 +3,100 @@
 package vec
 
 //go:noescape
+func addNEON(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
+func subNEON(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
 func mulNEON(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
+func divNEON(dst *float32, x *float32, y *float32, n int, period int)
+
+//go:noescape
+func sqrtNEON(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func absNEON(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func signNEON(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func mulAddNEON(dst *float32, x *float32, y *float32, z *float32, n int, period int)
 
 //go:noescape
 func maxNEON(dst *float32, x *float32, n int, period int)
 
 //go:noescape
-func signNEON(x *float32, n int, period int)
+func repeatNEON(dst *float32, a *float32, n int, period int)
 
 //go:noescape
-func addScaledNEON(dst *float32, a *float32, x *float32, n int, period int)
+func scaleNEON(x *float32, a *float32, n int, period int)
+
+//go:noescape
+func shiftNEON(x *float32, a float32, n int, period int)
 
 //go:noescape
 func decayNEON(grad *float32, decay *float32, w *float32, n int, period int)
 
 //go:noescape
-func mixNEON(dst *float32, a *float32, x *float32, b *float32, y *float32, n int, period int)
+func sgdPass1NEON(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
 
 //go:noescape
-func mixSquareNEON(dst *float32, a *float32, b *float32, x *float32, n int, period int)
+func momentumPass1NEON(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, n int, period int)
 
 //go:noescape
-func addOverRootNEON(dst *float32, a *float32, x *float32, b *float32, y *float32, inside *float32, outside *float32, n int, period int)
+func nagPass1NEON(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 
 //go:noescape
-func decayAddScaledNEON(w *float32, a *float32, grad *float32, decay *float32, n int, period int)
+func adagradPass1NEON(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 
 //go:noescape
-func decayMixAddOverRootNEON(w *float32, grad *float32, m *float32, s *float32, decay *float32, old1 *float32, fresh1 *float32, old2 *float32, fresh2 *float32, a *float32, b *float32, inside *float32, outside *float32, n int, period int)
+func adadeltaPass1NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
 
 //go:noescape
-func mulRootRatioNEON(dst *float32, x *float32, y *float32, eps *float32, n int, period int)
+func rmspropPass1NEON(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
+
+//go:noescape
+func adamPass1NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+
+//go:noescape
+func adamwPass1NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
+
+//go:noescape
+func amsgradPass1NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+
+//go:noescape
+func nadamPass1NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+
+//go:noescape
+func radamPass1NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
+
+//go:noescape
+func lionPass1NEON(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+
+//go:noescape
+func schedulefreePass1NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+
+//go:noescape
+func prodigyPass1NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, array5 *float32, array6 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+
+//go:noescape
+func prodigyPass2NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+
+//go:noescape
+func muonPass1NEON(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+
+//go:noescape
+func muonPass2NEON(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, n int, period int)
+
+//go:noescape
+func muonPass3NEON(array0 *float32, array1 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
 
 //go:noescape
 func standardizeNEON(x *float32, mean *float32, scale *float32, n int, period int)
-
-//go:noescape
-func rectifyNEON(x *float32, n int, period int)
-
-//go:noescape
-func keepActiveNEON(dst *float32, x *float32, n int, period int)
 
 //go:noescape
 func squaredErrorNEON(z *float32, y *float32, loss *float32, scale float32, n int, period int)
@@ -70,6 +124,21 @@ func softmaxLogNEON(total *float32, y *float32, guess *float32, loss *float32, h
 
 //go:noescape
 func softmaxSlopeNEON(z *float32, y *float32, inverse *float32, class float32, scale float32, n int, period int)
+
+//go:noescape
+func rectifyNEON(x *float32, n int, period int)
+
+//go:noescape
+func keepActiveNEON(dst *float32, x *float32, n int, period int)
+
+//go:noescape
+func tanhNEON(x *float32, slope *float32, n int, period int)
+
+//go:noescape
+func geluNEON(x *float32, slope *float32, n int, period int)
+
+//go:noescape
+func dropNEON(x *float32, draw *float32, share *float32, scale *float32, n int, period int)
 
 //go:noescape
 func shared1NEON(panel *[]float32, add bool)

@@ -122,7 +122,7 @@ func TestProductAdds(t *testing.T) {
 	})
 }
 
-func TestAddOverRootFollowsItsFormulaInEachLane(t *testing.T) {
+func TestDecayFollowsItsFormulaInEachLane(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	EachSet(func(set Set) {
 		for n := range 130 {
@@ -131,15 +131,13 @@ func TestAddOverRootFollowsItsFormulaInEachLane(t *testing.T) {
 			before := slices.Clone(padded)
 			dst := padded[line : line+n]
 			x := randomFloats(rng, n, -1)
-			y := randomFloats(rng, n, 0)
 			a := randomFloats(rng, period, -1)
-			b := randomFloats(rng, period, 0.1)
-			AddOverRoot(dst, a, x, b, y, b, b)
+			Decay(dst, a, x)
 			for i, got := range padded {
 				want := float64(before[i])
 				if j := i - line; j >= 0 && j < n {
 					lane := j % period
-					want += float64(a[lane]*x[j]) / (math.Sqrt(float64(b[lane]*y[j]+b[lane])) + float64(b[lane]))
+					want += float64(a[lane]*x[j])
 				}
 				if !near(got, want, 1e-6) {
 					t.Fatalf("%v, length %d: element %d is %v, want %v", set, n, i-line, got, want)

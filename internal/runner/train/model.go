@@ -27,8 +27,6 @@ type Model struct {
 // modelFormat is that of new models. Those without a format have every category as table.Loosely spells it.
 const modelFormat = 2
 
-const relu = "relu"
-
 // A Reading holds how the training file was read, so that further rows are read alike.
 type Reading struct {
 	Missing []string `json:"missing,omitempty"`
@@ -86,7 +84,7 @@ func (p *pack) exportModel() *Model {
 		return model
 	}
 	model.Inputs = exportInputs(p.split)
-	model.Layers = exportLayers(layout, weights)
+	model.Layers = exportLayers(layout, weights, tasks.ActivationOf(tasks.ShapeOf(p.configs[0])).Name)
 	model.Reading = exportReading(p.split.Data)
 	model.Target = &Target{
 		Column:  p.split.Table.Target.Name,
@@ -140,7 +138,7 @@ func exportInputs(split *tasks.Split) []Input {
 }
 
 // exportLayers takes one run's weights, as layout.Extract returns them.
-func exportLayers(layout tasks.Layout, weights []float32) []Layer {
+func exportLayers(layout tasks.Layout, weights []float32, activation string) []Layer {
 	var layers []Layer
 	for i, shape := range layout {
 		size := shape.Rows * shape.Cols
@@ -149,7 +147,7 @@ func exportLayers(layout tasks.Layout, weights []float32) []Layer {
 
 		layer := Layer{Bias: rows[0], Weights: rows[1:]}
 		if i < len(layout)-1 {
-			layer.Activation = relu
+			layer.Activation = activation
 		}
 		layers = append(layers, layer)
 	}
@@ -170,7 +168,7 @@ func (m *Model) check() error {
 		if len(layer.Weights) != width || isUneven {
 			return fmt.Errorf("the weights of layer %d do not fit its inputs and its bias", i+1)
 		}
-		if layer.Activation != "" && layer.Activation != relu {
+		if layer.Activation != "" && tasks.FindActivation(layer.Activation) == nil {
 			return fmt.Errorf("layer %d has the unknown activation %q", i+1, layer.Activation)
 		}
 		width = len(layer.Bias)

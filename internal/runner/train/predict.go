@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/internal/tasks/table"
 )
 
@@ -188,9 +189,9 @@ func (l *Layer) apply(outputs, inputs []float32) {
 			outputs[unit] += input * weight
 		}
 	}
-	if l.Activation == relu {
+	if activation := tasks.FindActivation(l.Activation); activation != nil {
 		for unit, output := range outputs {
-			outputs[unit] = max(output, 0)
+			outputs[unit] = float32(activation.At(float64(output)))
 		}
 	}
 }

@@ -39,7 +39,7 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 		if err := checkNoClash(rules, task); err != nil {
 			return nil, err
 		}
-		params := slices.Concat(optimizerParams, task.Params, namedBy(spec, task.OptionalParams()))
+		params := slices.Concat(optimizerParams, task.Params, namedBy(spec, optionalParams(task, optimizerParams)))
 		params, err := withLength(spec, params)
 		if err != nil {
 			return nil, err
@@ -51,6 +51,15 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 		return nil, spec.Blame(errors.New("a surface takes no data"), "data")
 	}
 	return engine.NewProblems(spec, declared...)
+}
+
+// optionalParams returns those that only a sweep that names them has in its configs, so that other sweeps keep theirs.
+func optionalParams(task *tasks.Task, optimizerParams []param.Def) []param.Def {
+	isClip := func(def param.Def) bool { return def.Name == optim.Clip.Name }
+	if slices.ContainsFunc(param.Flatten(optimizerParams), isClip) { // an outside rule has its own
+		return task.OptionalParams()
+	}
+	return append(task.OptionalParams(), optim.Clip)
 }
 
 // namedBy returns the parameters to which the spec gives values.
@@ -65,9 +74,10 @@ func names(spec *sweepfile.Spec, name string) bool {
 
 // checkNoClash refuses a rule's parameter that has the name of one of the task's.
 func checkNoClash(rules []optim.Rule, task *tasks.Task) error {
+	taken := slices.Concat(task.Params, task.OptionalParams())
 	for _, rule := range rules {
 		for _, def := range param.Flatten(rule.Params) {
-			if slices.ContainsFunc(task.Params, func(own param.Def) bool { return own.Name == def.Name }) {
+			if slices.ContainsFunc(taken, func(own param.Def) bool { return own.Name == def.Name }) {
 				return fmt.Errorf("the rule %s cannot have a parameter %s, since %s has one",
 					rule.Name, def.Name, task.Name)
 			}

@@ -40,16 +40,32 @@ const (
 	checkpointBytesPerWeight = 16  // float32s for the weight and for up to three arrays of optimizer state
 	trainingBytesPerWeight   = 20  // the same, and its gradient
 	bytesPerHiddenUnit       = 512 // its activation and its delta, for each of the rows that pass through together
+	floatBytes               = 4
 )
+
+// moreArrays counts what some rules need beyond three arrays of state, while they are paused and while they train.
+var moreArrays = map[string]struct{ paused, training int }{
+	"prodigy": {paused: 1, training: 3},
+	"muon":    {training: 4},
+}
 
 // checkpointBytes returns the most memory that a paused run takes.
 func (t *loadedTask) checkpointBytes(config param.Values) int {
-	return checkpointBytesPerWeight * t.weightCount(tasks.ShapeOf(config))
+	perWeight := checkpointBytesPerWeight + floatBytes*moreArrays[config.String("optimizer")].paused
+	return perWeight * t.weightCount(tasks.ShapeOf(config))
 }
 
 func (t *loadedTask) checkModelSize(config param.Values) error {
 	shape := tasks.ShapeOf(config)
-	bytes := trainingBytesPerWeight*t.weightCount(shape) + bytesPerHiddenUnit*shape.Hidden*shape.Layers
+	perWeight := trainingBytesPerWeight + floatBytes*moreArrays[config.String("optimizer")].training
+	if config[optim.Clip.Name] != nil {
+		perWeight += floatBytes // its square
+	}
+	perUnit := bytesPerHiddenUnit
+	if shape.Activation != "" || config[tasks.Dropout.Name] != nil {
+		perUnit *= 2 // its slope and its draw
+	}
+	bytes := perWeight*t.weightCount(shape) + perUnit*shape.Hidden*shape.Layers
 	if bytes <= maxModelBytes {
 		return nil
 	}

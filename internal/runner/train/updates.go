@@ -34,19 +34,21 @@ func (p *pack) replayUpdates(ctx context.Context, until int, observe func(Update
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var update Update
-	step := func(weights, gradient []float32) {
+	var step func(weights, gradient []float32)
+	observedStep := func(weights, gradient []float32) {
 		update.Update++
 		update.Loss = p.model.TakeLoss()
 		update.GradNorm = norm(p.model.Layout().Extract(gradient, 0))
-		p.optimizer.Step(weights, gradient)
+		step(weights, gradient)
 		update.Rate = float64(p.optimizer.Rate(0))
 		if err := observe(update); err != nil {
 			stop(err)
 		}
 	}
 	for update.Epoch < until {
-		update.Epoch++
-		if _, err := p.model.Train(ctx, update.Epoch, step); err != nil {
+		step = p.beginEpoch()
+		update.Epoch = p.epoch
+		if _, err := p.model.Train(ctx, p.epoch, observedStep); err != nil {
 			break // it fails only when its context ends
 		}
 	}

@@ -99,6 +99,16 @@ func (b *body) signFor(y *node) *node { return b.do(opToSign, y) }
 // flip negates x if sign, from signFor, is set.
 func (b *body) flip(x, sign *node) *node { return b.do(opXor, x, sign) }
 
+// abs clears the sign bit. Its mask would be a NaN, which Go has no constant for.
+func (b *body) abs(x *node) *node { return b.flip(x, b.do(opAnd, x, b.pattern(signBit))) }
+
+// sign is −1 or 1, or x itself if that is 0 or NaN.
+func (b *body) sign(x *node) *node {
+	size := b.abs(x)
+	signedOne := b.flip(b.num(1), b.do(opXor, x, size))
+	return b.ifLess(b.num(0), size, signedOne, x)
+}
+
 // polynomial takes its coefficients from the highest power down.
 func (b *body) polynomial(x *node, coefficients ...float32) *node {
 	sum := b.num(coefficients[0])

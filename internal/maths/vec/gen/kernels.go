@@ -2,16 +2,23 @@ package main
 
 import "slices"
 
-var kernels = slices.Concat(updateKernels, modelKernels)
+var kernels = slices.Concat(primitiveKernels, fusedKernels(), modelKernels, activationKernels)
 
-// updateKernels are those that update rules are written on.
-var updateKernels = []kernel{
+// primitiveKernels are those that any formula can be run on, and that an optimizer calls by itself.
+var primitiveKernels = []kernel{
+	binaryKernel("Add", "x + y", opAdd),
+	binaryKernel("Sub", "x − y", opSub),
+	binaryKernel("Mul", "x·y", opMul),
+	binaryKernel("Div", "x / y", opDiv),
+	unaryKernel("Sqrt", "the square root of x", (*body).sqrt),
+	unaryKernel("Abs", "|x|", (*body).abs),
+	unaryKernel("Sign", "−1, 0 or 1, by the sign of x", (*body).sign),
 	{
-		name:     "Mul",
-		operands: "dst x y array",
-		doc:      "sets dst = x·y.",
+		name:     "MulAdd",
+		operands: "dst x y z array",
+		doc:      "sets dst = x·y + z.",
 		body: func(b *body) {
-			b.store("dst", b.mul(b.load("x"), b.load("y")))
+			b.store("dst", b.fma(b.load("x"), b.load("y"), b.load("z")))
 		},
 	},
 	{
@@ -23,21 +30,28 @@ var updateKernels = []kernel{
 		},
 	},
 	{
-		name:     "Sign",
-		operands: "x array",
-		doc:      "replaces each nonzero number with -1 or 1.",
+		name:     "Repeat",
+		operands: "dst array; a lanes",
+		doc:      "sets dst = a.",
 		body: func(b *body) {
-			x := b.load("x")
-			zero := b.num(0)
-			b.store("x", b.ifLess(x, zero, b.num(-1), b.ifLess(zero, x, b.num(1), x)))
+			a := b.load("a")
+			b.store("dst", b.do(opOr, a, a)) // a loop needs a result of its own to be laid out
 		},
 	},
 	{
-		name:     "AddScaled",
-		operands: "dst array; a lanes; x array",
-		doc:      "sets dst += a·x.",
+		name:     "Scale",
+		operands: "x array; a lanes",
+		doc:      "sets x = a·x.",
 		body: func(b *body) {
-			b.store("dst", b.fma(b.load("a"), b.load("x"), b.load("dst")))
+			b.store("x", b.mul(b.load("a"), b.load("x")))
+		},
+	},
+	{
+		name:     "Shift",
+		operands: "x array; a scalar",
+		doc:      "sets x += a.",
+		body: func(b *body) {
+			b.accumulate("x", b.load("a"))
 		},
 	},
 	{
@@ -50,81 +64,22 @@ var updateKernels = []kernel{
 			b.store("grad", b.ifEqual(b.load("decay"), b.num(0), g, b.fma(b.load("decay"), b.load("w"), g)))
 		},
 	},
-	{
-		name:     "Mix",
-		operands: "dst array; a lanes; x array; b lanes; y array",
-		doc:      "sets dst = a·x + b·y.",
-		body: func(b *body) {
-			b.store("dst", b.mix("a", b.load("x"), "b", b.load("y")))
-		},
-	},
-	{
-		name:     "MixSquare",
-		operands: "dst array; a b lanes; x array",
-		doc:      "sets dst = a·dst + b·x².",
-		body: func(b *body) {
-			b.store("dst", b.mixSquare("a", b.load("dst"), "b", b.load("x")))
-		},
-	},
-	{
-		name:     "AddOverRoot",
-		operands: "dst array; a lanes; x array; b lanes; y array; inside outside lanes",
-		doc:      "sets dst += a·x / (sqrt(b·y + inside) + outside).",
-		body: func(b *body) {
-			b.store("dst", b.addOverRoot(b.load("dst"), b.load("x"), b.load("y")))
-		},
-	},
-	// The two most used rules, sgd and adam, get their passes joined into one.
-	{
-		name:     "DecayAddScaled",
-		operands: "w array; a lanes; grad array; decay lanes",
-		doc:      "sets w += a·(grad + decay·w).",
-		body: func(b *body) {
-			w := b.load("w")
-			b.store("w", b.fma(b.load("a"), b.decayedGradient(w), w))
-		},
-	},
-	{
-		name:     "DecayMixAddOverRoot",
-		operands: "w grad m s array; decay old1 fresh1 old2 fresh2 a b inside outside lanes",
-		doc:      "is Mix of grad + decay·w into m, MixSquare of it into s, and then AddOverRoot of m and s.",
-		body: func(b *body) {
-			w := b.load("w")
-			g := b.decayedGradient(w)
-			m := b.mix("old1", b.load("m"), "fresh1", g)
-			b.store("m", m)
-			s := b.mixSquare("old2", b.load("s"), "fresh2", g)
-			b.store("s", s)
-			b.store("w", b.addOverRoot(w, m, s))
-		},
-	},
-	{
-		name:     "MulRootRatio",
-		operands: "dst x y array; eps lanes",
-		doc:      "sets dst *= sqrt((x + eps) / (y + eps)).",
-		body: func(b *body) {
-			eps := b.load("eps")
-			dst := b.load("dst")
-			ratio := b.div(b.add(b.load("x"), eps), b.add(b.load("y"), eps))
-			b.store("dst", b.mul(dst, b.sqrt(ratio)))
-		},
-	},
 }
 
-func (b *body) decayedGradient(w *node) *node { return b.fma(b.load("decay"), w, b.load("grad")) }
-
-// mix is ofX·x + ofY·y, for the coefficients with those names.
-func (b *body) mix(ofX string, x *node, ofY string, y *node) *node {
-	return b.fma(b.load(ofY), y, b.mul(b.load(ofX), x))
+func binaryKernel(name, result string, op operation) kernel {
+	return kernel{
+		name:     name,
+		operands: "dst x y array",
+		doc:      "sets dst = " + result + ".",
+		body:     func(b *body) { b.store("dst", b.do(op, b.load("x"), b.load("y"))) },
+	}
 }
 
-// mixSquare is ofX·x + ofY·y².
-func (b *body) mixSquare(ofX string, x *node, ofY string, y *node) *node {
-	return b.fma(b.mul(b.load(ofY), y), y, b.mul(b.load(ofX), x))
-}
-
-func (b *body) addOverRoot(dst, x, y *node) *node {
-	root := b.sqrt(b.fma(b.load("b"), y, b.load("inside")))
-	divisor := b.add(root, b.load("outside"))
-	return b.fma(b.load("a"), b.div(x, divisor), dst)
+func unaryKernel(name, result string, function func(*body, *node) *node) kernel {
+	return kernel{
+		name:     name,
+		operands: "dst x array",
+		doc:      "sets dst to " + result + ".",
+		body:     func(b *body) { b.store("dst", function(b, b.load("x"))) },
+	}
 }

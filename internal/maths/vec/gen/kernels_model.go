@@ -15,23 +15,6 @@ var modelKernels = []kernel{
 		},
 	},
 	{
-		name:     "Rectify",
-		operands: "x array",
-		doc:      "sets negative numbers to 0.",
-		body: func(b *body) {
-			b.store("x", b.larger(b.num(0), b.load("x")))
-		},
-	},
-	{
-		name:     "KeepActive",
-		operands: "dst x array",
-		doc:      "sets dst to 0 where x is not positive.",
-		body: func(b *body) {
-			zero := b.num(0)
-			b.store("dst", b.ifLess(zero, b.load("x"), b.load("dst"), zero))
-		},
-	},
-	{
 		name:     "SquaredError",
 		operands: "z y loss array; scale scalar",
 		doc:      "adds (z − y)² to loss, and replaces z with scale times its derivative.",
