@@ -15,6 +15,7 @@ import (
 var embeddedFiles embed.FS
 
 // A Builtin is a data set that needs no file. It is fixed by its settings.
+// Its code converts each product before adding it, or Go would fuse the two on arm64, and round differently.
 type Builtin struct {
 	Name, Help string
 	Settings   []param.Def
@@ -109,8 +110,8 @@ func friedman(_ *Task, settings param.Values) (*table.Table, error) {
 		for i := range x {
 			x[i] = rng.Float32()
 		}
-		polynomial := 20*(x[2]-0.5)*(x[2]-0.5) + 10*x[3] + 5*x[4]
-		signal := 10*math.Sin(math.Pi*float64(x[0]*x[1])) + float64(polynomial)
-		return signal + noise*rng.NormFloat64()
+		polynomial := float32(20*(x[2]-0.5)*(x[2]-0.5)) + float32(10*x[3]) + float32(5*x[4])
+		signal := float64(10*math.Sin(math.Pi*float64(x[0]*x[1]))) + float64(polynomial)
+		return signal + float64(noise*rng.NormFloat64())
 	})
 }

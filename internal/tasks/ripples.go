@@ -14,7 +14,7 @@ var ripples = surfaceTask("ripples", "(x²+y²)/6 + sin²x + sin²y", Surface{
 	At: func(x, y float64) (f, dx, dy float64) {
 		sinX := math.Sin(x)
 		sinY := math.Sin(y)
-		f = (x*x+y*y)/6 + sinX*sinX + sinY*sinY
+		f = (float64(x*x)+float64(y*y))/6 + float64(sinX*sinX) + float64(sinY*sinY)
 		dx = x/3 + math.Sin(2*x)
 		dy = y/3 + math.Sin(2*y)
 		return f, dx, dy

@@ -7,8 +7,8 @@ var saddle = surfaceTask("saddle", "x² + (y²−2)²/4", Surface{
 	Minima:  [][2]float64{{0, math.Sqrt2}, {0, -math.Sqrt2}},
 	Saddles: [][2]float64{{0, 0}},
 	At: func(x, y float64) (f, dx, dy float64) {
-		well := y*y - 2
-		f = x*x + well*well/4
+		well := float64(y*y) - 2
+		f = float64(x*x) + float64(well*well/4)
 		dx = 2 * x
 		dy = well * y
 		return f, dx, dy

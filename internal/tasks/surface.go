@@ -10,6 +10,7 @@ import (
 
 // A Surface is a function of two weights, with its exact gradient.
 type Surface struct {
+	// At converts each product that it adds to float64, or Go would fuse the two on arm64, and round differently.
 	At func(x, y float64) (f, dx, dy float64)
 	// Minima are the lowest points, at which the function is 0.
 	Minima [][2]float64

@@ -56,7 +56,7 @@ func synthetic(task *Task, settings param.Values) (*table.Table, error) {
 		for class, weights := range trueWeights {
 			scores[class] = noise * rng.NormFloat64()
 			for i, weight := range weights {
-				scores[class] += weight * float64(x[i])
+				scores[class] += float64(weight * float64(x[i]))
 			}
 		}
 		return targetOf(task, scores)
@@ -85,11 +85,11 @@ func scoreCount(task *Task, settings param.Values) int {
 
 // drawAutoregressive fills x with standard normal numbers, of which neighbours have the given correlation.
 func drawAutoregressive(rng *rand.Rand, x []float32, correlation float64) {
-	innovation := math.Sqrt(1 - correlation*correlation)
+	innovation := math.Sqrt(1 - float64(correlation*correlation))
 	value := rng.NormFloat64()
 	for i := range x {
 		x[i] = float32(value)
-		value = correlation*value + innovation*rng.NormFloat64()
+		value = float64(correlation*value) + float64(innovation*rng.NormFloat64())
 	}
 }
 
@@ -101,7 +101,7 @@ func drawUnitVarianceWeights(rng *rand.Rand, features int, correlation float64) 
 	for i := range weights {
 		weight := rng.NormFloat64()
 		weights[i] = weight
-		variance = variance + weight*weight + 2*weight*covariance
+		variance = variance + float64(weight*weight) + float64(2*weight*covariance)
 		covariance = correlation * (covariance + weight)
 	}
 	for i := range weights {
@@ -124,10 +124,10 @@ func correlationForCondition(n int, condition float64) float64 {
 // The k-th largest eigenvalue of the covariance r^|i−j| of n features is 1 − r² over that.
 func eigenvalueDenominator(n, k int, r float64) float64 {
 	theta := bisect(0, math.Pi, func(theta float64) bool {
-		phase := math.Atan2(r*math.Sin(theta), 1-r*math.Cos(theta))
-		return float64(n+1)*theta+2*phase > float64(k)*math.Pi
+		phase := math.Atan2(r*math.Sin(theta), 1-float64(r*math.Cos(theta)))
+		return float64(float64(n+1)*theta)+2*phase > float64(k)*math.Pi
 	})
-	return 1 - 2*r*math.Cos(theta) + r*r
+	return 1 - float64(2*r*math.Cos(theta)) + float64(r*r)
 }
 
 // bisect returns the point between low and high at which tooHigh turns true.
