@@ -44,7 +44,8 @@ func TestClaimSingleRowsAreNoisy(t *testing.T) {
 		}
 		c.expectAbout("the swing where "+condition, stat.Mean(lateSwings(bySeed), nil), want.swing)
 		c.expectAbout("the share of rises where "+condition, stat.Mean(rises, nil), want.rises)
-		c.expectAbout("val_loss where "+condition, c.number("SELECT val_loss FROM configs WHERE "+condition), want.valLoss)
+		valLoss := c.number("SELECT val_loss FROM configs WHERE " + condition)
+		c.expectAbout("val_loss where "+condition, valLoss, want.valLoss)
 	}
 }
 
@@ -109,7 +110,9 @@ func TestClaimAdaGradGainsOnSparseInputs(t *testing.T) {
 		min(final ->> 'val_loss') FILTER (WHERE optimizer = 'sgd') AS sgd,
 		min(final ->> 'val_loss') FILTER (WHERE optimizer = 'adagrad') AS adagrad FROM runs GROUP BY seed)`, "[[5 5]]")
 
-	long := c.varied(t, "epochs = 1", "epochs = 20")
+	// Four of the 17 rates hold every rule's best, and take a quarter of the time.
+	long := c.varied(t, "epochs = 1", "epochs = 20",
+		"{ min = 1e-3, max = 10, log = true, count = 17 }", "[0.0316, 0.0562, 0.1, 0.178]")
 	long.expectEach(atBestRate, map[string]float64{"adagrad": 0.0077, "momentum": 0.0078, "sgd": 0.008})
 	dense := c.varied(t, `builtin = "sparse"`, `builtin = "synthetic", condition = 1`)
 	dense.expectEach(atBestRate, map[string]float64{"adagrad": 0.01, "momentum": 0.0099, "sgd": 0.0099})
