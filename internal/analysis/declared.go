@@ -43,7 +43,8 @@ func (b *Block) declaration(name string, optimizer any) param.Def {
 	if b.builtIn {
 		ofOptimizer := optim.Params[0].Opens(optimizer)
 		shared := param.Flatten(optim.Params[1:])
-		for _, def := range slices.Concat(ofOptimizer, shared, tasks.Find(b.Task).Params) {
+		task := tasks.Find(b.Task)
+		for _, def := range slices.Concat(ofOptimizer, shared, task.Params, task.OptionalParams()) {
 			if def.Name == name {
 				return def
 			}
@@ -80,7 +81,7 @@ func (b *Block) declaredProblems(spec *sweepfile.Spec) ([]*engine.Problem, error
 
 // overlap is validation rows over training rows where seeds draw the split, and otherwise 0.
 func (b *Block) overlap() float64 {
-	if !b.builtIn {
+	if !b.builtIn || b.Data == "" {
 		return 0
 	}
 	spec := SpecOf(b.Problems[0])

@@ -194,8 +194,10 @@ func confirmationOf(problem *database.Problem, standing *database.Race) *Confirm
 	return c
 }
 
-// IsExact reports whether the block's values are the same with any seed, as those of a surface are.
-func (b *Block) IsExact() bool { return b.builtIn && b.Data == "" && b.Seeds == 1 }
+// IsExact reports whether the block's values are the same with any seed, as those of a surface without noise are.
+func (b *Block) IsExact() bool {
+	return b.builtIn && b.Data == "" && b.Seeds == 1 && b.column("noise") == nil
+}
 
 // IsOfFunction reports whether the block's runs were made by a Go function, which no command can call.
 func (b *Block) IsOfFunction() bool { return !b.builtIn && b.Configs[Winner].Problem.Version == 0 }
