@@ -22,9 +22,9 @@ var scheduleParams = []param.Def{
 	},
 	{
 		Name:    "warmup",
-		Help:    "updates over which the rate rises from zero",
+		Help:    "updates over which the rate rises from zero; below 1, their share of training",
 		Default: 0.0,
-		Numbers: param.Integers(0, 1e12),
+		Numbers: param.Interval{Max: 1e12, Whole: true, Shares: true},
 	},
 }
 

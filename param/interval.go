@@ -14,6 +14,7 @@ type Interval struct {
 	Min, Max         float64
 	OpenMin, OpenMax bool // that end is not in the set
 	Whole            bool // only whole numbers are
+	Shares           bool // with Whole, so are the numbers between 0 and 1
 }
 
 // unbounded stands for no limit. It is about the largest number that a float32 holds.
@@ -37,6 +38,8 @@ func (in Interval) Has(x float64) bool {
 	switch {
 	case in.isEmpty():
 		return false
+	case in.Shares && 0 < x && x < 1:
+		return true
 	case in.Whole && x != math.Trunc(x):
 		return false
 	case in.OpenMin && x == in.Min, in.OpenMax && x == in.Max:
@@ -48,7 +51,11 @@ func (in Interval) Has(x float64) bool {
 // String describes the interval in words, such as "a number at least 0 and below 1".
 func (in Interval) String() string {
 	if in.Whole {
-		return fmt.Sprintf("a whole number from %s to %s", words.Number(int64(in.Min)), words.Number(int64(in.Max)))
+		text := fmt.Sprintf("a whole number from %s to %s", words.Number(int64(in.Min)), words.Number(int64(in.Max)))
+		if in.Shares {
+			text += ", or a share below 1"
+		}
+		return text
 	}
 	var limits []string
 	if in.Min > -unbounded {

@@ -200,7 +200,8 @@ func (e *Entry) declared(def param.Def) (space.Axis, error) {
 }
 
 func declaredRange(r space.Range, def param.Def) (space.Axis, error) {
-	r.Whole = r.Whole || def.Numbers.Whole
+	isOfShares := def.Numbers.Shares && r.Max < 1
+	r.Whole = r.Whole || (def.Numbers.Whole && !isOfShares)
 	for _, end := range []float64{r.Min, r.Max} {
 		if _, err := def.Parse(end); err != nil {
 			return space.Axis{}, err
