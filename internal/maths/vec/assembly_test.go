@@ -153,3 +153,17 @@ func TestWithoutDenormalsFlushesAndRestores(t *testing.T) {
 		t.Errorf("1e-20 squared is %v inside and %v afterwards", inside[0], after[0])
 	}
 }
+
+func TestFlushingAtTheEdgeOfTheNormalNumbers(t *testing.T) {
+	if inUse == Portable {
+		t.Skip("this tests the assembly")
+	}
+	const smallest = 0x1p-126
+	x := []float32{0x1p-63, 0x1p-63 * (1 + 0x1p-23), 0x1p-63}
+	y := []float32{0x1p-63, 0x1p-63 * (1 - 0x1p-23), 0x1p-63 * (1 - 0x1p-23)}
+	want := map[string][]float32{"amd64": {smallest, smallest, 0}, "arm64": {smallest, 0, 0}}[runtime.GOARCH]
+	WithoutDenormals(func() { Mul(x, x, y) })
+	if !slices.Equal(x, want) {
+		t.Errorf("got %v, want %v", x, want)
+	}
+}

@@ -26,7 +26,7 @@ func mulPortable(dst []float32, x []float32, y []float32) {
 	for i := range dst {
 		v0 := x[i]
 		v1 := y[i]
-		v2 := v0 * v1
+		v2 := float32(v0 * v1)
 		dst[i] = v2
 	}
 }
@@ -112,7 +112,7 @@ func scalePortable(x []float32, a []float32) {
 	for i := range x {
 		v0 := a[lane]
 		v1 := x[i]
-		v2 := v0 * v1
+		v2 := float32(v0 * v1)
 		x[i] = v2
 		lane++
 		if lane == len(a) {
@@ -172,7 +172,7 @@ func momentumPass1Portable(array0 []float32, array1 []float32, array2 []float32,
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
 		v5 := v4*v3 + v2
@@ -192,13 +192,13 @@ func nagPass1Portable(array0 []float32, array1 []float32, array2 []float32, coef
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
 		v5 := v4*v3 + v2
 		array0[i] = v5
 		v7 := array2[i]
-		v8 := v1 * v5
+		v8 := float32(v1 * v5)
 		v9 := coefficient2[lane]
 		v10 := v9*v3 + v8
 		v11 := v7 + v10
@@ -239,10 +239,10 @@ func adadeltaPass1Portable(array0 []float32, array1 []float32, array2 []float32,
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
-		v5 := v4 * v3
+		v5 := float32(v4 * v3)
 		v6 := v5*v3 + v2
 		array0[i] = v6
 		v8 := array2[i]
@@ -251,10 +251,10 @@ func adadeltaPass1Portable(array0 []float32, array1 []float32, array2 []float32,
 		v11 := v6 + v9
 		v12 := v10 / v11
 		v13 := float32(math.Sqrt(float64(v12)))
-		v14 := v3 * v13
-		v15 := v1 * v8
+		v14 := float32(v3 * v13)
+		v15 := float32(v1 * v8)
 		v16 := coefficient3[lane]
-		v17 := v16 * v14
+		v17 := float32(v16 * v14)
 		v18 := v17*v14 + v15
 		array2[i] = v18
 		v20 := array3[i]
@@ -273,10 +273,10 @@ func rmspropPass1Portable(array0 []float32, array1 []float32, array2 []float32, 
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
-		v5 := v4 * v3
+		v5 := float32(v4 * v3)
 		v6 := v5*v3 + v2
 		array0[i] = v6
 		v8 := array2[i]
@@ -305,15 +305,15 @@ func adamPass1Portable(array0 []float32, array1 []float32, array2 []float32, arr
 		v3 := v2*v1 + v0
 		v4 := array2[i]
 		v5 := coefficient1[lane]
-		v6 := v5 * v4
+		v6 := float32(v5 * v4)
 		v7 := coefficient2[lane]
 		v8 := v7*v3 + v6
 		array2[i] = v8
 		v10 := array3[i]
 		v11 := coefficient3[lane]
-		v12 := v11 * v10
+		v12 := float32(v11 * v10)
 		v13 := coefficient4[lane]
-		v14 := v13 * v3
+		v14 := float32(v13 * v3)
 		v15 := v14*v3 + v12
 		array3[i] = v15
 		v17 := coefficient5[lane]
@@ -344,15 +344,15 @@ func adamwPass1Portable(array0 []float32, array1 []float32, array2 []float32, ar
 		v5 := v4*v2 + v3
 		v6 := array2[i]
 		v7 := coefficient2[lane]
-		v8 := v7 * v6
+		v8 := float32(v7 * v6)
 		v9 := coefficient3[lane]
 		v10 := v9*v5 + v8
 		array2[i] = v10
 		v12 := array3[i]
 		v13 := coefficient4[lane]
-		v14 := v13 * v12
+		v14 := float32(v13 * v12)
 		v15 := coefficient5[lane]
-		v16 := v15 * v5
+		v16 := float32(v15 * v5)
 		v17 := v16*v5 + v14
 		array3[i] = v17
 		v19 := coefficient6[lane]
@@ -377,16 +377,16 @@ func amsgradPass1Portable(array0 []float32, array1 []float32, array2 []float32, 
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
 		v5 := v4*v3 + v2
 		array0[i] = v5
 		v7 := array2[i]
 		v8 := coefficient2[lane]
-		v9 := v8 * v7
+		v9 := float32(v8 * v7)
 		v10 := coefficient3[lane]
-		v11 := v10 * v3
+		v11 := float32(v10 * v3)
 		v12 := v11*v3 + v9
 		array2[i] = v12
 		v14 := array3[i]
@@ -418,25 +418,25 @@ func nadamPass1Portable(array0 []float32, array1 []float32, array2 []float32, ar
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
 		v5 := v4*v3 + v2
 		array0[i] = v5
 		v7 := array2[i]
 		v8 := coefficient2[lane]
-		v9 := v8 * v7
+		v9 := float32(v8 * v7)
 		v10 := coefficient3[lane]
-		v11 := v10 * v3
+		v11 := float32(v10 * v3)
 		v12 := v11*v3 + v9
 		array2[i] = v12
 		v14 := coefficient4[lane]
-		v15 := v14 * v5
+		v15 := float32(v14 * v5)
 		v16 := coefficient5[lane]
 		v17 := v16*v3 + v15
 		v18 := array3[i]
 		v19 := coefficient6[lane]
-		v20 := v19 * v12
+		v20 := float32(v19 * v12)
 		v21 := float32(math.Sqrt(float64(v20)))
 		v22 := coefficient7[lane]
 		v23 := v21 + v22
@@ -456,21 +456,21 @@ func radamPass1Portable(array0 []float32, array1 []float32, array2 []float32, ar
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
 		v5 := v4*v3 + v2
 		array0[i] = v5
 		v7 := array2[i]
 		v8 := coefficient2[lane]
-		v9 := v8 * v7
+		v9 := float32(v8 * v7)
 		v10 := coefficient3[lane]
-		v11 := v10 * v3
+		v11 := float32(v10 * v3)
 		v12 := v11*v3 + v9
 		array2[i] = v12
 		v14 := array3[i]
 		v15 := coefficient4[lane]
-		v16 := v15 * v12
+		v16 := float32(v15 * v12)
 		v17 := float32(math.Sqrt(float64(v16)))
 		v18 := coefficient5[lane]
 		v19 := v17 + v18
@@ -491,7 +491,7 @@ func lionPass1Portable(array0 []float32, array1 []float32, array2 []float32, coe
 		v0 := array0[i]
 		v1 := array1[i]
 		v2 := coefficient0[lane]
-		v3 := v2 * v1
+		v3 := float32(v2 * v1)
 		v4 := array2[i]
 		v5 := coefficient1[lane]
 		v6 := v5*v4 + v3
@@ -509,7 +509,7 @@ func lionPass1Portable(array0 []float32, array1 []float32, array2 []float32, coe
 		v18 := v17*v16 + v0
 		array0[i] = v18
 		v20 := coefficient4[lane]
-		v21 := v20 * v1
+		v21 := float32(v20 * v1)
 		v22 := coefficient5[lane]
 		v23 := v22*v4 + v21
 		array1[i] = v23
@@ -525,15 +525,15 @@ func schedulefreePass1Portable(array0 []float32, array1 []float32, array2 []floa
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
-		v5 := v4 * v3
+		v5 := float32(v4 * v3)
 		v6 := v5*v3 + v2
 		array0[i] = v6
 		v8 := array2[i]
 		v9 := coefficient2[lane]
-		v10 := v9 * v6
+		v10 := float32(v9 * v6)
 		v11 := float32(math.Sqrt(float64(v10)))
 		v12 := coefficient3[lane]
 		v13 := v11 + v12
@@ -565,21 +565,21 @@ func prodigyPass1Portable(array0 []float32, array1 []float32, array2 []float32, 
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
 		v5 := v4*v3 + v2
 		array0[i] = v5
 		v7 := array2[i]
 		v8 := coefficient2[lane]
-		v9 := v8 * v7
+		v9 := float32(v8 * v7)
 		v10 := coefficient3[lane]
-		v11 := v10 * v3
+		v11 := float32(v10 * v3)
 		v12 := v11*v3 + v9
 		array2[i] = v12
 		v14 := array3[i]
 		v15 := coefficient4[lane]
-		v16 := v15 * v14
+		v16 := float32(v15 * v14)
 		v17 := coefficient5[lane]
 		v18 := v17*v3 + v16
 		array3[i] = v18
@@ -587,7 +587,7 @@ func prodigyPass1Portable(array0 []float32, array1 []float32, array2 []float32, 
 		v22 := math.Float32frombits(math.Float32bits(v18) ^ math.Float32bits(v21))
 		array4[i] = v22
 		v24 := array5[i]
-		v25 := v3 * v24
+		v25 := float32(v3 * v24)
 		array6[i] = v25
 		lane++
 		if lane == len(coefficient0) {
@@ -609,7 +609,7 @@ func prodigyPass2Portable(array0 []float32, array1 []float32, array2 []float32, 
 		v7 := coefficient1[lane]
 		v8 := v7*v6 + v5
 		v9 := coefficient2[lane]
-		v10 := v9 * v8
+		v10 := float32(v9 * v8)
 		v11 := v6 - v10
 		array2[i] = v11
 		v13 := array3[i]
@@ -627,25 +627,25 @@ func muonPass1Portable(array0 []float32, array1 []float32, array2 []float32, arr
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
 		v5 := v4*v3 + v2
 		array0[i] = v5
 		v7 := array2[i]
 		v8 := coefficient2[lane]
-		v9 := v8 * v7
+		v9 := float32(v8 * v7)
 		v10 := coefficient3[lane]
-		v11 := v10 * v3
+		v11 := float32(v10 * v3)
 		v12 := v11*v3 + v9
 		array2[i] = v12
 		v14 := array3[i]
 		v15 := coefficient4[lane]
-		v16 := v15 * v5
+		v16 := float32(v15 * v5)
 		v17 := coefficient5[lane]
 		v18 := v17*v3 + v16
 		v19 := coefficient6[lane]
-		v20 := v19 * v12
+		v20 := float32(v19 * v12)
 		v21 := float32(math.Sqrt(float64(v20)))
 		v22 := coefficient7[lane]
 		v23 := v21 + v22
@@ -665,13 +665,13 @@ func muonPass2Portable(array0 []float32, array1 []float32, array2 []float32, coe
 	for i := range array0 {
 		v0 := array0[i]
 		v1 := coefficient0[lane]
-		v2 := v1 * v0
+		v2 := float32(v1 * v0)
 		v3 := array1[i]
 		v4 := coefficient1[lane]
 		v5 := v4*v3 + v2
 		array0[i] = v5
 		v7 := coefficient2[lane]
-		v8 := v7 * v5
+		v8 := float32(v7 * v5)
 		v9 := coefficient3[lane]
 		v10 := v9*v3 + v8
 		array2[i] = v10
@@ -688,7 +688,7 @@ func muonPass3Portable(array0 []float32, array1 []float32, coefficient0 []float3
 		v0 := array0[i]
 		v1 := array1[i]
 		v2 := coefficient0[lane]
-		v3 := v2 * v1
+		v3 := float32(v2 * v1)
 		v4 := coefficient1[lane]
 		v5 := v4*v0 + v3
 		v6 := coefficient2[lane]
@@ -707,7 +707,7 @@ func standardizePortable(x []float32, mean []float32, scale []float32) {
 		v1 := mean[i]
 		v2 := v0 - v1
 		v3 := scale[i]
-		v4 := v2 * v3
+		v4 := float32(v2 * v3)
 		v6 := float32(0)
 		if v0 == v0 {
 			v6 = v4
@@ -726,7 +726,7 @@ func squaredErrorPortable(z []float32, y []float32, loss []float32, scale float3
 		loss[i] = v4
 		v6 := v2 + v2
 		v7 := scale
-		v8 := v6 * v7
+		v8 := float32(v6 * v7)
 		z[i] = v8
 	}
 }
@@ -749,7 +749,7 @@ func logitOddsPortable(odds []float32, z []float32) {
 		v22 := v20*v13 + float32(0.9999997)
 		v24 := v22*v13 + float32(1)
 		v25 := math.Float32frombits(math.Float32bits(v7) << 23)
-		v26 := v24 * v25
+		v26 := float32(v24 * v25)
 		odds[i] = v26
 	}
 }
@@ -779,7 +779,7 @@ func logitSlopePortable(z []float32, odds []float32, y []float32, loss []float32
 		v17 := v16 / v11
 		v18 := scale
 		v19 := math.Float32frombits(math.Float32bits(v18) ^ math.Float32bits(v2))
-		v20 := v17 * v19
+		v20 := float32(v17 * v19)
 		z[i] = v20
 	}
 }
@@ -835,7 +835,7 @@ func addLog1pPortable(dst []float32, x []float32) {
 		v28 := v26*v15 + float32(0.3331927)
 		v30 := v28*v15 + float32(-0.49999502)
 		v32 := v30*v15 + float32(1)
-		v33 := v15 * v32
+		v33 := float32(v15 * v32)
 		v34 := v7*float32(0.6931472) + v33
 		v35 := dst[i]
 		v36 := v35 + v34
@@ -891,7 +891,7 @@ func softmaxExpPortable(z []float32, y []float32, top []float32, total []float32
 		v28 := v26*v19 + float32(0.9999997)
 		v30 := v28*v19 + float32(1)
 		v31 := math.Float32frombits(math.Float32bits(v13) << 23)
-		v32 := v30 * v31
+		v32 := float32(v30 * v31)
 		z[i] = v32
 		v34 := total[i]
 		v35 := v34 + v32
@@ -916,7 +916,7 @@ func softmaxLogPortable(total []float32, y []float32, guess []float32, loss []fl
 		v27 := v25*v12 + float32(0.3331927)
 		v29 := v27*v12 + float32(-0.49999502)
 		v31 := v29*v12 + float32(1)
-		v32 := v12 * v31
+		v32 := float32(v12 * v31)
 		v33 := v6*float32(0.6931472) + v32
 		v34 := v0*float32(0) + v33
 		v35 := loss[i]
@@ -948,7 +948,7 @@ func softmaxSlopePortable(z []float32, y []float32, inverse []float32, class flo
 		v6 := inverse[i]
 		v7 := v5*v6 + v4
 		v8 := scale
-		v9 := v7 * v8
+		v9 := float32(v7 * v8)
 		z[i] = v9
 	}
 }
@@ -981,7 +981,7 @@ func tanhPortable(x []float32, slope []float32) {
 		v0 := x[i]
 		v2 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(math.Float32frombits(1<<31)))
 		v3 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v2))
-		v5 := v3 * float32(-2)
+		v5 := float32(v3 * float32(-2))
 		v7 := v5
 		if float32(-87) > v5 {
 			v7 = float32(-87)
@@ -996,15 +996,15 @@ func tanhPortable(x []float32, slope []float32) {
 		v25 := v23*v16 + float32(0.9999997)
 		v27 := v25*v16 + float32(1)
 		v28 := math.Float32frombits(math.Float32bits(v10) << 23)
-		v29 := v27 * v28
+		v29 := float32(v27 * v28)
 		v31 := float32(1) - v29
 		v33 := float32(1) + v29
 		v34 := v31 / v33
-		v35 := v0 * v0
+		v35 := float32(v0 * v0)
 		v38 := float32(-0.053968254)*v35 + float32(0.13333334)
 		v40 := v38*v35 + float32(-0.33333334)
 		v42 := v40*v35 + float32(1)
-		v43 := v3 * v42
+		v43 := float32(v3 * v42)
 		v45 := v34
 		if v3 < float32(0.25) {
 			v45 = v43
@@ -1012,7 +1012,7 @@ func tanhPortable(x []float32, slope []float32) {
 		v47 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(math.Float32frombits(1<<31)))
 		v48 := math.Float32frombits(math.Float32bits(v45) ^ math.Float32bits(v47))
 		x[i] = v48
-		v51 := v48 * v48
+		v51 := float32(v48 * v48)
 		v52 := float32(1) - v51
 		slope[i] = v52
 	}
@@ -1021,8 +1021,8 @@ func tanhPortable(x []float32, slope []float32) {
 func geluPortable(x []float32, slope []float32) {
 	for i := range x {
 		v0 := x[i]
-		v1 := v0 * v0
-		v3 := v1 * float32(-0.5)
+		v1 := float32(v0 * v0)
+		v3 := float32(v1 * float32(-0.5))
 		v5 := v3
 		if float32(-87) > v3 {
 			v5 = float32(-87)
@@ -1037,7 +1037,7 @@ func geluPortable(x []float32, slope []float32) {
 		v23 := v21*v14 + float32(0.9999997)
 		v25 := v23*v14 + float32(1)
 		v26 := math.Float32frombits(math.Float32bits(v8) << 23)
-		v27 := v25 * v26
+		v27 := float32(v25 * v26)
 		v29 := math.Float32frombits(math.Float32bits(v0) & math.Float32bits(math.Float32frombits(1<<31)))
 		v30 := math.Float32frombits(math.Float32bits(v0) ^ math.Float32bits(v29))
 		v34 := v30*float32(0.23164189) + float32(1)
@@ -1046,16 +1046,16 @@ func geluPortable(x []float32, slope []float32) {
 		v40 := v38*v35 + float32(0.7107069)
 		v42 := v40*v35 + float32(-0.14224836)
 		v44 := v42*v35 + float32(0.1274148)
-		v45 := v35 * v44
-		v46 := v45 * v27
+		v45 := float32(v35 * v44)
+		v46 := float32(v45 * v27)
 		v49 := float32(1) - v46
 		v50 := v49
 		if v0 < float32(0) {
 			v50 = v46
 		}
-		v51 := v0 * v50
+		v51 := float32(v0 * v50)
 		x[i] = v51
-		v54 := v27 * float32(0.3989423)
+		v54 := float32(v27 * float32(0.3989423))
 		v55 := v0*v54 + v50
 		slope[i] = v55
 	}
@@ -1066,7 +1066,7 @@ func dropPortable(x []float32, draw []float32, share []float32, scale []float32)
 	for i := range x {
 		v0 := scale[lane]
 		v1 := x[i]
-		v2 := v0 * v1
+		v2 := float32(v0 * v1)
 		v3 := draw[i]
 		v4 := share[lane]
 		v6 := v2

@@ -1311,7 +1311,7 @@ next:
 	RET
 
 // func adagradPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·adagradPass1AVX512(SB), NOSPLIT, $0-64
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -1338,6 +1338,18 @@ several:
 	LEAQ        (R10)(SI*1), R11
 	CMPQ        R11, BX
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R8*1)
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(CX)(R8*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(DX)(R8*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
 	VMOVUPS     (AX)(R8*1), Z3
 	VMOVUPS     (AX)(R9*1), Z4
 	VMOVUPS     (AX)(R10*1), Z5
@@ -1389,6 +1401,9 @@ severalDone:
 one:
 	CMPQ        R8, BX
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R8*1)
+	PREFETCHT0  4096(CX)(R8*1)
+	PREFETCHT0  4096(DX)(R8*1)
 	VMOVUPS     (AX)(R8*1), Z3
 	VMOVUPS     (CX)(R8*1), Z4
 	VFMADD231PS Z4, Z4, Z3
@@ -1431,7 +1446,7 @@ next:
 	RET
 
 // func adadeltaPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·adadeltaPass1AVX512(SB), NOSPLIT, $0-88
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -1463,6 +1478,22 @@ several:
 	LEAQ        (R11)(DI*1), R12
 	CMPQ        R12, SI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(AX)(R12*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(CX)(R12*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(DX)(R12*1)
+	PREFETCHT0  4096(BX)(R9*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
+	PREFETCHT0  4096(BX)(R12*1)
 	VMOVUPS     (AX)(R9*1), Z5
 	VMOVUPS     (AX)(R10*1), Z6
 	VMOVUPS     (AX)(R11*1), Z7
@@ -1546,6 +1577,10 @@ severalDone:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Z5
 	VMULPS      Z5, Z0, Z5
 	VMOVUPS     (CX)(R9*1), Z6
@@ -1604,7 +1639,7 @@ next:
 	RET
 
 // func rmspropPass1AVX512(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·rmspropPass1AVX512(SB), NOSPLIT, $0-80
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -1635,6 +1670,18 @@ several:
 	LEAQ        (R10)(SI*1), R11
 	CMPQ        R11, BX
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R8*1)
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(CX)(R8*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(DX)(R8*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
 	VMOVUPS     (AX)(R8*1), Z5
 	VMOVUPS     (AX)(R9*1), Z6
 	VMOVUPS     (AX)(R10*1), Z7
@@ -1694,6 +1741,9 @@ severalDone:
 one:
 	CMPQ        R8, BX
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R8*1)
+	PREFETCHT0  4096(CX)(R8*1)
+	PREFETCHT0  4096(DX)(R8*1)
 	VMOVUPS     (AX)(R8*1), Z5
 	VMULPS      Z5, Z0, Z5
 	VMOVUPS     (CX)(R8*1), Z6
@@ -1740,7 +1790,7 @@ next:
 	RET
 
 // func adamPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·adamPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -1780,6 +1830,22 @@ several:
 	LEAQ        (R11)(DI*1), R12
 	CMPQ        R12, SI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(AX)(R12*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(CX)(R12*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(DX)(R12*1)
+	PREFETCHT0  4096(BX)(R9*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
+	PREFETCHT0  4096(BX)(R12*1)
 	VMOVUPS     (AX)(R9*1), Z9
 	VMOVUPS     (AX)(R10*1), Z10
 	VMOVUPS     (AX)(R11*1), Z11
@@ -1859,6 +1925,10 @@ severalDone:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Z9
 	VMOVUPS     (CX)(R9*1), Z10
 	VFMADD231PS Z10, Z0, Z9
@@ -1915,7 +1985,7 @@ next:
 	RET
 
 // func adamwPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·adamwPass1AVX512(SB), NOSPLIT, $0-128
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -1956,6 +2026,18 @@ several:
 	LEAQ        (R10)(DI*1), R11
 	CMPQ        R11, SI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(BX)(R9*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
 	VMOVUPS     (AX)(R9*1), Z10
 	VMOVUPS     (AX)(R10*1), Z11
 	VMOVUPS     (AX)(R11*1), Z12
@@ -2020,6 +2102,10 @@ severalDone:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Z10
 	VFMADD213PS Z10, Z0, Z10
 	VMOVUPS     (CX)(R9*1), Z11
@@ -2078,7 +2164,7 @@ next:
 	RET
 
 // func amsgradPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·amsgradPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -2117,6 +2203,26 @@ several:
 	LEAQ        (R12)(R8*1), R13
 	CMPQ        R13, DI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(AX)(R12*1)
+	PREFETCHT0  4096(AX)(R13*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(CX)(R12*1)
+	PREFETCHT0  4096(CX)(R13*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(DX)(R12*1)
+	PREFETCHT0  4096(DX)(R13*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
+	PREFETCHT0  4096(BX)(R12*1)
+	PREFETCHT0  4096(BX)(R13*1)
+	PREFETCHT0  4096(SI)(R10*1)
+	PREFETCHT0  4096(SI)(R11*1)
+	PREFETCHT0  4096(SI)(R12*1)
+	PREFETCHT0  4096(SI)(R13*1)
 	VMOVUPS     (AX)(R10*1), Z8
 	VMOVUPS     (AX)(R11*1), Z9
 	VMOVUPS     (AX)(R12*1), Z10
@@ -2204,6 +2310,11 @@ severalDone:
 one:
 	CMPQ        R10, DI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(SI)(R10*1)
 	VMOVUPS     (AX)(R10*1), Z8
 	VMULPS      Z8, Z0, Z8
 	VMOVUPS     (CX)(R10*1), Z9
@@ -2264,7 +2375,7 @@ next:
 	RET
 
 // func nadamPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·nadamPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -2304,6 +2415,22 @@ several:
 	LEAQ        (R11)(DI*1), R12
 	CMPQ        R12, SI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(AX)(R12*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(CX)(R12*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(DX)(R12*1)
+	PREFETCHT0  4096(BX)(R9*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
+	PREFETCHT0  4096(BX)(R12*1)
 	VMOVUPS     (AX)(R9*1), Z9
 	VMOVUPS     (AX)(R10*1), Z10
 	VMOVUPS     (AX)(R11*1), Z11
@@ -2387,6 +2514,10 @@ severalDone:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Z9
 	VMULPS      Z9, Z0, Z9
 	VMOVUPS     (CX)(R9*1), Z10
@@ -2445,7 +2576,7 @@ next:
 	RET
 
 // func radamPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·radamPass1AVX512(SB), NOSPLIT, $0-104
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -2481,6 +2612,22 @@ several:
 	LEAQ        (R11)(DI*1), R12
 	CMPQ        R12, SI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(AX)(R12*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(CX)(R12*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(DX)(R12*1)
+	PREFETCHT0  4096(BX)(R9*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
+	PREFETCHT0  4096(BX)(R12*1)
 	VMOVUPS     (AX)(R9*1), Z7
 	VMOVUPS     (AX)(R10*1), Z8
 	VMOVUPS     (AX)(R11*1), Z9
@@ -2556,6 +2703,10 @@ severalDone:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Z7
 	VMULPS      Z7, Z0, Z7
 	VMOVUPS     (CX)(R9*1), Z8
@@ -2763,7 +2914,7 @@ next:
 	RET
 
 // func schedulefreePass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·schedulefreePass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -2802,6 +2953,26 @@ several:
 	LEAQ        (R12)(R8*1), R13
 	CMPQ        R13, DI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(AX)(R12*1)
+	PREFETCHT0  4096(AX)(R13*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(CX)(R12*1)
+	PREFETCHT0  4096(CX)(R13*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(DX)(R12*1)
+	PREFETCHT0  4096(DX)(R13*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
+	PREFETCHT0  4096(BX)(R12*1)
+	PREFETCHT0  4096(BX)(R13*1)
+	PREFETCHT0  4096(SI)(R10*1)
+	PREFETCHT0  4096(SI)(R11*1)
+	PREFETCHT0  4096(SI)(R12*1)
+	PREFETCHT0  4096(SI)(R13*1)
 	VMOVUPS     (AX)(R10*1), Z8
 	VMOVUPS     (AX)(R11*1), Z9
 	VMOVUPS     (AX)(R12*1), Z10
@@ -2897,6 +3068,11 @@ severalDone:
 one:
 	CMPQ        R10, DI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(SI)(R10*1)
 	VMOVUPS     (AX)(R10*1), Z8
 	VMULPS      Z8, Z0, Z8
 	VMOVUPS     (CX)(R10*1), Z9
@@ -3148,7 +3324,7 @@ next:
 	RET
 
 // func prodigyPass2AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·prodigyPass2AVX512(SB), NOSPLIT, $0-72
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -3176,6 +3352,22 @@ several:
 	LEAQ        (R11)(DI*1), R12
 	CMPQ        R12, SI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(AX)(R12*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(CX)(R12*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(DX)(R12*1)
+	PREFETCHT0  4096(BX)(R9*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
+	PREFETCHT0  4096(BX)(R12*1)
 	VMOVUPS     (AX)(R9*1), Z3
 	VMOVUPS     (AX)(R10*1), Z4
 	VMOVUPS     (AX)(R11*1), Z5
@@ -3235,6 +3427,10 @@ severalDone:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Z3
 	VMOVUPS     (CX)(R9*1), Z4
 	VSQRTPS     Z4, Z4
@@ -3281,7 +3477,7 @@ next:
 	RET
 
 // func muonPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·muonPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -3321,6 +3517,22 @@ several:
 	LEAQ        (R11)(DI*1), R12
 	CMPQ        R12, SI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(AX)(R12*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(CX)(R12*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(DX)(R12*1)
+	PREFETCHT0  4096(BX)(R9*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
+	PREFETCHT0  4096(BX)(R12*1)
 	VMOVUPS     (AX)(R9*1), Z9
 	VMOVUPS     (AX)(R10*1), Z10
 	VMOVUPS     (AX)(R11*1), Z11
@@ -3404,6 +3616,10 @@ severalDone:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Z9
 	VMULPS      Z9, Z0, Z9
 	VMOVUPS     (CX)(R9*1), Z10
@@ -6416,7 +6632,7 @@ next:
 	RET
 
 // func shared1AVX512(panel *[]float32, add bool)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·shared1AVX512(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
@@ -6481,6 +6697,7 @@ start6:
 	SHLQ $0x02, R12
 
 sum6:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R10), Z6
 	VBROADCASTSS (R8), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -6561,6 +6778,7 @@ start5:
 	SHLQ $0x02, R12
 
 sum5:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R10), Z5
 	VBROADCASTSS (R8), Z6
 	VFMADD231PS  Z5, Z6, Z0
@@ -6636,6 +6854,7 @@ start4:
 	SHLQ $0x02, R12
 
 sum4:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R10), Z4
 	VBROADCASTSS (R8), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -6700,6 +6919,7 @@ start3:
 	SHLQ $0x02, R11
 
 sum3:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R9), Z3
 	VBROADCASTSS (R8), Z4
 	VFMADD231PS  Z3, Z4, Z0
@@ -6756,6 +6976,7 @@ start2:
 	SHLQ $0x02, R11
 
 sum2:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R9), Z2
 	VBROADCASTSS (R8), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -6835,7 +7056,7 @@ next:
 	RET
 
 // func shared2AVX512(panel *[]float32, add bool)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·shared2AVX512(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
@@ -6912,6 +7133,7 @@ start6:
 	SHLQ $0x02, R13
 
 sum6:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(DX*1), Z13
 	VBROADCASTSS (R9), Z14
@@ -7015,6 +7237,7 @@ start5:
 	SHLQ $0x02, R13
 
 sum5:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Z10
 	VMOVUPS      (R11)(DX*1), Z11
 	VBROADCASTSS (R9), Z12
@@ -7109,6 +7332,7 @@ start4:
 	SHLQ $0x02, R13
 
 sum4:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Z8
 	VMOVUPS      (R11)(DX*1), Z9
 	VBROADCASTSS (R9), Z10
@@ -7188,6 +7412,7 @@ start3:
 	SHLQ $0x02, R12
 
 sum3:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R10), Z6
 	VMOVUPS      (R10)(DX*1), Z7
 	VBROADCASTSS (R9), Z8
@@ -7255,6 +7480,7 @@ start2:
 	SHLQ $0x02, R12
 
 sum2:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R10), Z4
 	VMOVUPS      (R10)(DX*1), Z5
 	VBROADCASTSS (R9), Z6
@@ -7344,7 +7570,7 @@ next:
 	RET
 
 // func shared3AVX512(panel *[]float32, add bool)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·shared3AVX512(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
@@ -7433,6 +7659,7 @@ start6:
 	SHLQ $0x02, R13
 
 sum6:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Z18
 	VMOVUPS      (R11)(DX*1), Z19
 	VMOVUPS      (R11)(DX*2), Z20
@@ -7559,6 +7786,7 @@ start5:
 	SHLQ $0x02, R13
 
 sum5:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Z15
 	VMOVUPS      (R11)(DX*1), Z16
 	VMOVUPS      (R11)(DX*2), Z17
@@ -7672,6 +7900,7 @@ start4:
 	SHLQ $0x02, R13
 
 sum4:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(DX*1), Z13
 	VMOVUPS      (R11)(DX*2), Z14
@@ -7766,6 +7995,7 @@ start3:
 	SHLQ $0x02, R12
 
 sum3:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R10), Z9
 	VMOVUPS      (R10)(DX*1), Z10
 	VMOVUPS      (R10)(DX*2), Z11
@@ -7844,6 +8074,7 @@ start2:
 	SHLQ $0x02, R12
 
 sum2:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R10), Z6
 	VMOVUPS      (R10)(DX*1), Z7
 	VMOVUPS      (R10)(DX*2), Z8
@@ -7943,7 +8174,7 @@ next:
 	RET
 
 // func shared4AVX512(panel *[]float32, add bool)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·shared4AVX512(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
@@ -8054,6 +8285,7 @@ start6:
 	SHLQ $0x02, R14
 
 sum6:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Z24
 	VMOVUPS      (R11)(DX*1), Z25
 	VMOVUPS      (R11)(DX*2), Z26
@@ -8221,6 +8453,7 @@ start5:
 	SHLQ $0x02, R14
 
 sum5:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Z20
 	VMOVUPS      (R11)(DX*1), Z21
 	VMOVUPS      (R11)(DX*2), Z22
@@ -8369,6 +8602,7 @@ start4:
 	SHLQ $0x02, R14
 
 sum4:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Z16
 	VMOVUPS      (R11)(DX*1), Z17
 	VMOVUPS      (R11)(DX*2), Z18
@@ -8492,6 +8726,7 @@ start3:
 	SHLQ $0x02, R13
 
 sum3:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R10), Z12
 	VMOVUPS      (R10)(DX*1), Z13
 	VMOVUPS      (R10)(DX*2), Z14
@@ -8593,6 +8828,7 @@ start2:
 	SHLQ $0x02, R13
 
 sum2:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R10), Z8
 	VMOVUPS      (R10)(DX*1), Z9
 	VMOVUPS      (R10)(DX*2), Z10
@@ -12272,7 +12508,7 @@ next:
 	RET
 
 // func adagradPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·adagradPass1AVX2(SB), NOSPLIT, $0-64
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -12298,6 +12534,15 @@ several:
 	LEAQ        (R9)(SI*1), R10
 	CMPQ        R10, BX
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R8*1)
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(CX)(R8*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(DX)(R8*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
 	VMOVUPS     (AX)(R8*1), Y3
 	VMOVUPS     (AX)(R9*1), Y4
 	VMOVUPS     (AX)(R10*1), Y5
@@ -12338,6 +12583,9 @@ severalDone:
 one:
 	CMPQ        R8, BX
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R8*1)
+	PREFETCHT0  4096(CX)(R8*1)
+	PREFETCHT0  4096(DX)(R8*1)
 	VMOVUPS     (AX)(R8*1), Y3
 	VMOVUPS     (CX)(R8*1), Y4
 	VFMADD231PS Y4, Y4, Y3
@@ -12379,7 +12627,7 @@ next:
 	RET
 
 // func adadeltaPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·adadeltaPass1AVX2(SB), NOSPLIT, $0-88
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -12409,6 +12657,14 @@ several:
 	LEAQ        (R9)(DI*1), R10
 	CMPQ        R10, SI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(BX)(R9*1)
+	PREFETCHT0  4096(BX)(R10*1)
 	VMOVUPS     (AX)(R9*1), Y5
 	VMOVUPS     (AX)(R10*1), Y6
 	VMULPS      Y5, Y0, Y5
@@ -12454,6 +12710,10 @@ severalDone:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Y5
 	VMULPS      Y5, Y0, Y5
 	VMOVUPS     (CX)(R9*1), Y6
@@ -12511,7 +12771,7 @@ next:
 	RET
 
 // func rmspropPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·rmspropPass1AVX2(SB), NOSPLIT, $0-80
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -12540,6 +12800,12 @@ several:
 	LEAQ        (R8)(SI*1), R9
 	CMPQ        R9, BX
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R8*1)
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R8*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R8*1)
+	PREFETCHT0  4096(DX)(R9*1)
 	VMOVUPS     (AX)(R8*1), Y5
 	VMOVUPS     (AX)(R9*1), Y6
 	VMULPS      Y5, Y0, Y5
@@ -12573,6 +12839,9 @@ severalDone:
 one:
 	CMPQ        R8, BX
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R8*1)
+	PREFETCHT0  4096(CX)(R8*1)
+	PREFETCHT0  4096(DX)(R8*1)
 	VMOVUPS     (AX)(R8*1), Y5
 	VMULPS      Y5, Y0, Y5
 	VMOVUPS     (CX)(R8*1), Y6
@@ -12618,7 +12887,7 @@ next:
 	RET
 
 // func adamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·adamPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -12655,6 +12924,10 @@ lanes:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Y9
 	VMOVUPS     (CX)(R9*1), Y10
 	VFMADD231PS Y10, Y0, Y9
@@ -12710,7 +12983,7 @@ next:
 	RET
 
 // func adamwPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·adamwPass1AVX2(SB), NOSPLIT, $0-128
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -12749,6 +13022,10 @@ lanes:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Y10
 	VFMADD213PS Y10, Y0, Y10
 	VMOVUPS     (CX)(R9*1), Y11
@@ -12806,7 +13083,7 @@ next:
 	RET
 
 // func amsgradPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·amsgradPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -12842,6 +13119,11 @@ lanes:
 one:
 	CMPQ        R10, DI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(SI)(R10*1)
 	VMOVUPS     (AX)(R10*1), Y8
 	VMULPS      Y8, Y0, Y8
 	VMOVUPS     (CX)(R10*1), Y9
@@ -12901,7 +13183,7 @@ next:
 	RET
 
 // func nadamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·nadamPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -12938,6 +13220,10 @@ lanes:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Y9
 	VMULPS      Y9, Y0, Y9
 	VMOVUPS     (CX)(R9*1), Y10
@@ -12995,7 +13281,7 @@ next:
 	RET
 
 // func radamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·radamPass1AVX2(SB), NOSPLIT, $0-104
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -13028,6 +13314,10 @@ lanes:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Y7
 	VMULPS      Y7, Y0, Y7
 	VMOVUPS     (CX)(R9*1), Y8
@@ -13170,7 +13460,7 @@ next:
 	RET
 
 // func schedulefreePass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·schedulefreePass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -13206,6 +13496,11 @@ lanes:
 one:
 	CMPQ        R10, DI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(SI)(R10*1)
 	VMOVUPS     (AX)(R10*1), Y8
 	VMULPS      Y8, Y0, Y8
 	VMOVUPS     (CX)(R10*1), Y9
@@ -13413,7 +13708,7 @@ next:
 	RET
 
 // func prodigyPass2AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·prodigyPass2AVX2(SB), NOSPLIT, $0-72
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -13441,6 +13736,22 @@ several:
 	LEAQ        (R11)(DI*1), R12
 	CMPQ        R12, SI
 	JG          severalDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(AX)(R10*1)
+	PREFETCHT0  4096(AX)(R11*1)
+	PREFETCHT0  4096(AX)(R12*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(CX)(R10*1)
+	PREFETCHT0  4096(CX)(R11*1)
+	PREFETCHT0  4096(CX)(R12*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(DX)(R10*1)
+	PREFETCHT0  4096(DX)(R11*1)
+	PREFETCHT0  4096(DX)(R12*1)
+	PREFETCHT0  4096(BX)(R9*1)
+	PREFETCHT0  4096(BX)(R10*1)
+	PREFETCHT0  4096(BX)(R11*1)
+	PREFETCHT0  4096(BX)(R12*1)
 	VMOVUPS     (AX)(R9*1), Y3
 	VMOVUPS     (AX)(R10*1), Y4
 	VMOVUPS     (AX)(R11*1), Y5
@@ -13500,6 +13811,10 @@ severalDone:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Y3
 	VMOVUPS     (CX)(R9*1), Y4
 	VSQRTPS     Y4, Y4
@@ -13545,7 +13860,7 @@ next:
 	RET
 
 // func muonPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·muonPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -13582,6 +13897,10 @@ lanes:
 one:
 	CMPQ        R9, SI
 	JG          oneDone
+	PREFETCHT0  4096(AX)(R9*1)
+	PREFETCHT0  4096(CX)(R9*1)
+	PREFETCHT0  4096(DX)(R9*1)
+	PREFETCHT0  4096(BX)(R9*1)
 	VMOVUPS     (AX)(R9*1), Y9
 	VMULPS      Y9, Y0, Y9
 	VMOVUPS     (CX)(R9*1), Y10
@@ -16226,7 +16545,7 @@ next:
 	RET
 
 // func shared1AVX2(panel *[]float32, add bool)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·shared1AVX2(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
@@ -16291,6 +16610,7 @@ start6:
 	SHLQ $0x02, R12
 
 sum6:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R10), Y6
 	VBROADCASTSS (R8), Y7
 	VFMADD231PS  Y6, Y7, Y0
@@ -16371,6 +16691,7 @@ start5:
 	SHLQ $0x02, R12
 
 sum5:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R10), Y5
 	VBROADCASTSS (R8), Y6
 	VFMADD231PS  Y5, Y6, Y0
@@ -16446,6 +16767,7 @@ start4:
 	SHLQ $0x02, R12
 
 sum4:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R10), Y4
 	VBROADCASTSS (R8), Y5
 	VFMADD231PS  Y4, Y5, Y0
@@ -16510,6 +16832,7 @@ start3:
 	SHLQ $0x02, R11
 
 sum3:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R9), Y3
 	VBROADCASTSS (R8), Y4
 	VFMADD231PS  Y3, Y4, Y0
@@ -16566,6 +16889,7 @@ start2:
 	SHLQ $0x02, R11
 
 sum2:
+	PREFETCHT0   128(R8)
 	VMOVUPS      (R9), Y2
 	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y2, Y3, Y0
@@ -16645,7 +16969,7 @@ next:
 	RET
 
 // func shared2AVX2(panel *[]float32, add bool)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·shared2AVX2(SB), NOSPLIT, $24-9
 	MOVQ panel+0(FP), AX
 	MOVQ 96(AX), CX
@@ -16722,6 +17046,7 @@ start6:
 	SHLQ $0x02, R13
 
 sum6:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Y12
 	VMOVUPS      (R11)(DX*1), Y13
 	VBROADCASTSS (R9), Y14
@@ -16825,6 +17150,7 @@ start5:
 	SHLQ $0x02, R13
 
 sum5:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Y10
 	VMOVUPS      (R11)(DX*1), Y11
 	VBROADCASTSS (R9), Y12
@@ -16919,6 +17245,7 @@ start4:
 	SHLQ $0x02, R13
 
 sum4:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R11), Y8
 	VMOVUPS      (R11)(DX*1), Y9
 	VBROADCASTSS (R9), Y10
@@ -16998,6 +17325,7 @@ start3:
 	SHLQ $0x02, R12
 
 sum3:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R10), Y6
 	VMOVUPS      (R10)(DX*1), Y7
 	VBROADCASTSS (R9), Y8
@@ -17065,6 +17393,7 @@ start2:
 	SHLQ $0x02, R12
 
 sum2:
+	PREFETCHT0   128(R9)
 	VMOVUPS      (R10), Y4
 	VMOVUPS      (R10)(DX*1), Y5
 	VBROADCASTSS (R9), Y6

@@ -247,3 +247,24 @@ func TestPrefetchChangesNothing(t *testing.T) {
 		}, 0)
 	}
 }
+
+func TestVeryDeepProductsAreExact(t *testing.T) {
+	rng := rand.New(rand.NewPCG(12, 12))
+	g := &guard{t: t}
+	EachSet(func(Set) {
+		for _, lanes := range []int{1, line, 3 * line} {
+			a := randomMatrix(rng, 7, veryDeep+1, 1)
+			b := randomMatrix(rng, veryDeep+1, 2, lanes)
+			c := randomMatrix(rng, 7, 2, lanes)
+			var exact []float32
+			for _, sum := range productInFloat64(a, b) {
+				exact = append(exact, float32(sum))
+			}
+			g.check(fmt.Sprintf("%d lanes", lanes), func() (got, want []float32) {
+				result := c.guardedBy(g)
+				NewProduct(result, a.guardedBy(g), b.guardedBy(g)).Run()
+				return result.elements(), exact
+			}, 0)
+		}
+	})
+}

@@ -29,6 +29,12 @@ const (
 	maxPanelOfA   = 6400 // floats of an a with lanes
 )
 
+// A very deep product fits no cache, and gains more from reading each row of a in long stretches.
+const (
+	veryDeep     = 4096
+	deepPanelOfB = 32 << 10 // floats, which stay in the second-level cache
+)
+
 // NewProduct plans c = a·b, lane by lane. An a with one lane is shared by all lanes of b.
 func NewProduct(c, a, b Matrix) *Product {
 	if a.Rows != c.Rows || a.Cols != b.Rows || b.Cols != c.Cols || b.Lanes != c.Lanes || a.Cols == 0 {
@@ -42,7 +48,7 @@ func NewProduct(c, a, b Matrix) *Product {
 	if c.Lanes == 1 && c.ColStep != 1 {
 		c = p.transposeAfter(c)
 	}
-	blocks := ceilDiv(a.Cols, maxPanelDepth)
+	blocks := ceilDiv(a.Cols, panelDepth(a, b))
 	for block := range blocks {
 		from := block * a.Cols / blocks
 		depth := (block+1)*a.Cols/blocks - from
@@ -55,6 +61,14 @@ func NewProduct(c, a, b Matrix) *Product {
 		}
 	}
 	return p
+}
+
+// panelDepth returns the most rows of b that go into one panel.
+func panelDepth(a, b Matrix) int {
+	if a.Lanes == 1 && a.Cols >= veryDeep {
+		return max(maxPanelDepth, deepPanelOfB/max(b.RowStep, line))
+	}
+	return maxPanelDepth
 }
 
 // panelRows returns how many of the rows left go into one panel.

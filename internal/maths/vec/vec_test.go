@@ -137,7 +137,7 @@ func TestDecayFollowsItsFormulaInEachLane(t *testing.T) {
 				want := float64(before[i])
 				if j := i - line; j >= 0 && j < n {
 					lane := j % period
-					want += float64(a[lane]*x[j])
+					want += float64(a[lane] * x[j])
 				}
 				if !near(got, want, 1e-6) {
 					t.Fatalf("%v, length %d: element %d is %v, want %v", set, n, i-line, got, want)

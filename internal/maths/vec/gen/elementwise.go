@@ -8,6 +8,8 @@ import (
 const (
 	maxUnroll      = 4 // registers of elements in one pass of a loop
 	spareRegisters = 3 // for one operation's constants and its comparison
+
+	aheadOfElement = 64 * lineBytes // how far arrays are prefetched
 )
 
 // A loop is the state of one element-wise function while it is emitted.
@@ -88,10 +90,31 @@ func (l *loop) wholeRegisters(label string, n int) {
 		l.setSum(indexes[i], indexes[i-1], l.period)
 	}
 	l.jumpIf(indexes[n-1], greater, l.last, label+"Done")
+	if l.shouldPrefetch() {
+		l.prefetchArrays(indexes)
+	}
 	l.emitBody(indexes, nil)
 	l.setSum(l.index, indexes[n-1], l.period)
 	l.jump(label)
 	l.label(label + "Done")
+}
+
+// shouldPrefetch reports whether the walk has gaps, which hinder the processor's own prefetching,
+// and the body has time to spare because it waits for a division.
+func (l *loop) shouldPrefetch() bool {
+	hasLanes := slices.ContainsFunc(l.operands, func(o operand) bool { return o.kind == lanes })
+	return hasLanes && slices.ContainsFunc(l.nodes, func(n *node) bool { return n.op == opDiv })
+}
+
+func (l *loop) prefetchArrays(indexes []value) {
+	for _, o := range l.operands {
+		if o.kind != array {
+			continue
+		}
+		for _, index := range indexes {
+			l.prefetch(address{base: l.pointers[o.name], index: index, offset: aheadOfElement})
+		}
+	}
 }
 
 // tail emits the body for the last elements, if some are left that do not fill a register.
@@ -149,7 +172,7 @@ func (l *loop) emitNode(n *node, args []value, index, mask value) value {
 
 // mostLive returns how many registers one pass through the body needs at once.
 func (l *loop) mostLive() int {
-	most := 0
+	most := 1
 	live := map[*node]bool{}
 	for _, n := range slices.Backward(l.nodes) {
 		delete(live, n)

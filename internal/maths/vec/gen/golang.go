@@ -10,7 +10,7 @@ import (
 var goStatements = map[operation]string{
 	opAdd:          "%s := %s + %s",
 	opSub:          "%s := %s - %s",
-	opMul:          "%s := %s * %s",
+	opMul:          "%s := float32(%s * %s)", // the conversion keeps Go from fusing it with the next
 	opDiv:          "%s := %s / %s",
 	opFMA:          "%s := %s*%s + %s",
 	opSqrt:         "%s := float32(math.Sqrt(float64(%s)))",

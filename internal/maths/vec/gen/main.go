@@ -39,6 +39,7 @@ func main() {
 	writeGo("elementwise_amd64.go", dispatchSource("amd64", avx512, avx2))
 	writeGo("elementwise_arm64.go", dispatchSource("arm64", neon))
 	writeGo("elementwise_other.go", dispatchSource("!amd64 && !arm64"))
+	writeGo("elementwise_fused.go", fusedSource())
 	writeGo("elementwise_table_test.go", testTableSource())
 }
 

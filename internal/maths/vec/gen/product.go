@@ -2,7 +2,10 @@ package main
 
 import "fmt"
 
-const tileRows = 6
+const (
+	tileRows    = 6
+	aheadOfTile = 2 * lineBytes // how far a is prefetched
+)
 
 // The offsets of the fields of vec.panel: three slices, and then integers.
 const (
@@ -154,6 +157,10 @@ func (p product) tile(height int) {
 	bStep := p.times(fieldBStep, floatBytes)
 
 	p.label(step)
+	if p.kind == shared && height > 1 {
+		// A transposed a is read in as many streams as the panel is deep, which the processor cannot follow.
+		p.prefetch(address{base: aStarts[0], offset: aheadOfTile})
+	}
 	p.addOuterProduct(sums, aPlaces, bPlaces)
 	p.addToEach(aStarts, aStep)
 	p.addToEach(bStarts, bStep)
