@@ -30,10 +30,6 @@ var tuning = []problem{
 		keys: "task = 'mlp'\nparams.hidden = 12\n" +
 			"data = { builtin = 'synthetic', rows = 200, features = 20, noise = 0.6 }",
 	},
-}
-
-// These had no part in choosing them.
-var heldOut = []problem{
 	{
 		name: "softmax, synthetic",
 		keys: "task = 'softmax'\ndata = { builtin = 'synthetic', rows = 300, features = 12, classes = 3 }",
@@ -47,6 +43,31 @@ var heldOut = []problem{
 	{
 		name: "mlp-regression, synthetic",
 		keys: "task = 'mlp-regression'\nparams.hidden = 8\ndata = { builtin = 'synthetic', rows = 200, features = 10 }",
+	},
+}
+
+// These had no part in choosing them.
+var heldOut = []problem{
+	{
+		name: "linear, 120 rows of 50 features",
+		keys: "task = 'linear'\ndata = { builtin = 'synthetic', rows = 120, features = 50, noise = 0.5 }",
+	},
+	{
+		name: "logistic, 400 rows of 25 features",
+		keys: "task = 'logistic'\ndata = { builtin = 'synthetic', rows = 400, features = 25, noise = 0.3 }",
+	},
+	{
+		name: "softmax, 200 rows of 4 classes",
+		keys: "task = 'softmax'\ndata = { builtin = 'synthetic', rows = 200, features = 30, classes = 4 }",
+	},
+	{
+		name: "mlp, 300 rows of 3 classes",
+		keys: "task = 'mlp'\nparams.hidden = 16\n" +
+			"data = { builtin = 'synthetic', rows = 300, features = 15, classes = 3, noise = 0.4 }",
+	},
+	{
+		name: "mlp-regression, 150 rows of friedman",
+		keys: "task = 'mlp-regression'\nparams.hidden = 24\ndata = { builtin = 'friedman', rows = 150 }",
 	},
 }
 

@@ -18,7 +18,7 @@ func TestVerdictsAndAdviceHoldOnOtherSeeds(t *testing.T) {
 			t.Errorf("%s: %d of %d", what, got.times, got.of)
 		}
 	}
-	for _, what := range []string{longerHelped, wideningHelped} {
+	for _, what := range []string{longerHelped, wideningHelped, stoppingHelped, loweringHelped} {
 		if got := counted[what]; got.of == 0 || got.share() < 0.9 {
 			t.Errorf("%s: %d of %d", what, got.times, got.of)
 		}

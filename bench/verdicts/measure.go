@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 
@@ -21,6 +22,7 @@ const (
 	longerHelped      = "training for longer helped"
 	stoppingHelped    = "stopping at the peak helped"
 	wideningHelped    = "widening the range helped"
+	loweringHelped    = "lowering a rate that diverges helped"
 	checkingHelped    = "checking a doubtful edge helped (no advice)"
 )
 
@@ -52,7 +54,10 @@ func measure(folder string, p problem, sweeps, freshSeeds int) (tally, error) {
 		}
 	}
 	for range sweeps {
-		if err := s.sweep(); err != nil {
+		if err := s.sweep(lowestRate, highestSoundRate); err != nil {
+			return nil, err
+		}
+		if err := s.sweep(lowestDivergingRate, highestRate); err != nil {
 			return nil, err
 		}
 	}
@@ -81,22 +86,19 @@ func (s *study) rankEqualConfigs() error {
 	})
 }
 
-// sweep runs a small sweep as a user might write it, and checks what is said of it.
-func (s *study) sweep() error {
+// sweep runs a small sweep as a user might write it, between two rates, and checks what is said of it.
+func (s *study) sweep(lowest, highest int) error {
 	var seeds []string
 	for range s.oneOf(1, 3, 3, 5) {
 		seeds = append(seeds, fmt.Sprint(firstSweepSeed+s.rng.IntN(firstSweepSeed)))
 	}
 	keys := fmt.Sprintf("%s\nseeds = [%s]\nepochs = %d\nparams.optimizer = '%s'\n", s.problem.keys,
-		strings.Join(seeds, ", "), s.oneOf(5, 10, 20, mostEpochs/2), optimizers[s.rng.IntN(len(optimizers))])
+		strings.Join(seeds, ", "), s.oneOf(5, 10, 20, 40, mostEpochs/2), optimizers[s.rng.IntN(len(optimizers))])
 	// Widening adds one rate, which must be in the lattice too.
 	steps := s.oneOf(2, 3, 4)
-	from := lowestRate + 1 + s.rng.IntN(highestRate-lowestRate-steps-1)
+	from := lowest + 1 + s.rng.IntN(highest-lowest-steps-1)
 	return withSweep(s.folder, keys+rateAxis(from, from+steps), &train.Runner{},
 		func(b *analysis.Block, r *database.Reader) error {
-			if b.Ranked == 0 {
-				return nil
-			}
 			if err := s.checkVerdicts(b, r); err != nil {
 				return err
 			}
@@ -104,13 +106,24 @@ func (s *study) sweep() error {
 		})
 }
 
+// winnersValue is +Inf if there is no winner.
+func (s *study) winnersValue(b *analysis.Block) float64 {
+	if b.Ranked == 0 {
+		return math.Inf(1)
+	}
+	return s.trueValue(b, analysis.Winner)
+}
+
 func (s *study) trueValue(b *analysis.Block, i int) float64 {
 	return s.truth.at(b.Values(i), b.Values(i).Float("epochs"))
 }
 
 func (s *study) checkVerdicts(b *analysis.Block, r *database.Reader) error {
+	if b.Ranked == 0 || b.Seeds == 1 {
+		return nil
+	}
 	leaders, err := b.Leaders(context.Background(), r, b.Ranked)
-	if err != nil || b.Seeds == 1 {
+	if err != nil {
 		return err
 	}
 	winner := s.trueValue(b, analysis.Winner)
@@ -132,7 +145,7 @@ func (s *study) followAdvice(keys string, b *analysis.Block, r *database.Reader)
 		return err
 	}
 	winner := b.Values(analysis.Winner)
-	before := s.trueValue(b, analysis.Winner)
+	before := s.winnersValue(b)
 	for _, piece := range advice {
 		switch a := piece.(type) {
 		case analysis.StillImproving:
@@ -140,9 +153,12 @@ func (s *study) followAdvice(keys string, b *analysis.Block, r *database.Reader)
 		case analysis.Overfitted:
 			s.tally.count(stoppingHelped, s.truth.at(winner, a.Step) < before)
 		case analysis.AtEdge:
-			if err := s.widen(keys, a, before); err != nil {
-				return err
-			}
+			err = s.widen(keys, a, before)
+		case analysis.MostDiverged:
+			err = s.lower(keys, a, before)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -153,9 +169,19 @@ func (s *study) widen(keys string, edge analysis.AtEdge, before float64) error {
 	if edge.Doubtful {
 		what = checkingHelped
 	}
-	text := keys + "params.lr = " + sweepfile.AxisText(edge.Wider)
+	return s.sweepAgain(what, keys+"params.lr = "+sweepfile.AxisText(edge.Wider), before)
+}
+
+func (s *study) lower(keys string, advice analysis.MostDiverged, before float64) error {
+	if advice.Lower.Range == nil { // it advises no change
+		return nil
+	}
+	return s.sweepAgain(loweringHelped, keys+"params.lr = "+sweepfile.AxisText(advice.Lower), before)
+}
+
+func (s *study) sweepAgain(what, text string, before float64) error {
 	return withSweep(s.folder, text, &train.Runner{}, func(b *analysis.Block, _ *database.Reader) error {
-		s.tally.count(what, s.trueValue(b, analysis.Winner) < before)
+		s.tally.count(what, s.winnersValue(b) < before)
 		return nil
 	})
 }

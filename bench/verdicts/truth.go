@@ -21,9 +21,13 @@ import (
 var optimizers = []string{"sgd", "momentum", "rmsprop", "adam"}
 
 const (
-	lowestRate  = -10 // in half decades
-	highestRate = 1
-	mostEpochs  = 80
+	lowestRate       = -10 // in half decades
+	highestSoundRate = 1
+	// Half of the sweeps take their rates from here, so that many of them diverge.
+	lowestDivergingRate = -4
+	highestRate         = 8
+
+	mostEpochs = 160
 )
 
 // rateAxis is the line of a sweep file for the rates between two of the lattice.
@@ -79,8 +83,10 @@ type cell struct {
 }
 
 func cellOf(config param.Values) cell {
-	return cell{optimizer: fmt.Sprint(config["optimizer"]), rate: int(math.Round(2 * math.Log10(config.Float("lr"))))}
+	return cell{optimizer: fmt.Sprint(config["optimizer"]), rate: halfDecades(config.Float("lr"))}
 }
+
+func halfDecades(rate float64) int { return int(math.Round(2 * math.Log10(rate))) }
 
 // A truth is what a problem's configs do on the seeds from 0 up.
 type truth struct {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/param"
 	"github.com/sweep/sweep/space"
 )
@@ -47,12 +49,12 @@ type NearDivergence struct {
 type MostDiverged struct {
 	Diverged int
 	Runs     int
-	// Rate names the learning rate. It is empty, and the numbers below are NaN, if no such parameter is known.
+	// Rate names the learning rate. It is empty if no such parameter is known.
 	Rate string
 	// HighestCompleted is the highest rate of a ranked config, or NaN.
 	HighestCompleted float64
-	// Try is a rate well below all that were tried.
-	Try float64
+	// Lower holds rates to try if there is none. Otherwise lower ones often hold nothing better, so it has no range.
+	Lower space.Axis
 }
 
 // StillImproving says that the winner gained much in the last quarter of training, and ended at its best.
@@ -179,7 +181,7 @@ func (b *Block) divergenceAdvice() []Advice {
 	if 2*b.Diverged <= b.Runs {
 		return nil
 	}
-	advice := MostDiverged{Diverged: b.Diverged, Runs: b.Runs, HighestCompleted: math.NaN(), Try: math.NaN()}
+	advice := MostDiverged{Diverged: b.Diverged, Runs: b.Runs, HighestCompleted: math.NaN()}
 	rate := b.rate()
 	if rate == nil {
 		return []Advice{advice}
@@ -191,10 +193,28 @@ func (b *Block) divergenceAdvice() []Advice {
 			ranked = append(ranked, i)
 		}
 	}
-	if tried := rate.triedBy(all); len(tried.words) == 0 {
-		advice.Rate = rate.name
-		advice.Try = tried.low / 10
-		advice.HighestCompleted = rate.triedBy(ranked).high
+	tried := rate.triedBy(all)
+	if len(tried.words) > 0 {
+		return []Advice{advice}
+	}
+	advice.Rate = rate.name
+	advice.HighestCompleted = rate.triedBy(ranked).high
+	if len(ranked) == 0 && tried.low > 0 {
+		advice.Lower = space.Axis{Name: rate.name, Range: b.decadesBelow(tried.low)}
 	}
 	return []Advice{advice}
+}
+
+// decadesBelow is a wide range, since runs that all diverged do not tell how much too high their rates were.
+func (b *Block) decadesBelow(rate float64) *space.Range {
+	const decades = 5
+	r := &space.Range{
+		Min:   scalar.Round(rate/math.Pow10(decades), listDigits),
+		Max:   scalar.Round(rate/10, listDigits),
+		Scale: space.Log,
+	}
+	if b.Problems[0].Method == sweepfile.Grid {
+		r.Count = decades
+	}
+	return r
 }

@@ -113,7 +113,7 @@ func TestAdviceAppearsOnlyWhereItApplies(t *testing.T) {
 			file: grid, shape: valley(1e-3, 0.005),
 			want: []Advice{
 				NearDivergence{Param: "lr", Value: 0.001, Diverging: 0.01},
-				MostDiverged{Diverged: 6, Runs: 10, Rate: "lr", HighestCompleted: 0.001, Try: 1e-5},
+				MostDiverged{Diverged: 6, Runs: 10, Rate: "lr", HighestCompleted: 0.001},
 			},
 		},
 		"improving": {
@@ -135,7 +135,8 @@ func TestAdviceAppearsOnlyWhereItApplies(t *testing.T) {
 func TestAdviceWhenEveryRunDiverged(t *testing.T) {
 	b, r := blockOf(t, grid, valley(1, 0).runner())
 	got := adviceOf(t, b, r)[0].(MostDiverged)
-	if got.Diverged != 10 || got.Rate != "lr" || got.Try != 1e-5 || !math.IsNaN(got.HighestCompleted) {
+	lower := space.Range{Min: 1e-9, Max: 1e-5, Scale: space.Log, Count: 5}
+	if got.Diverged != 10 || got.Rate != "lr" || *got.Lower.Range != lower || !math.IsNaN(got.HighestCompleted) {
 		t.Errorf("got %+v", got)
 	}
 }

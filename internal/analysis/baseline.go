@@ -43,6 +43,24 @@ func (b *Block) Guess(baseline *record.Baseline, winner Entry) *Guess {
 	return guess
 }
 
+// beatsGuessing reports whether a value is better than the mean guess. That is assumed where none is known.
+func (b *Block) beatsGuessing(value float64) bool {
+	baseline := b.Configs[Winner].Problem.Baseline
+	return baseline == nil || b.Loss(value) < b.Loss(meanGuess(baseline, b.Metric))
+}
+
+// meanGuess is the mean over seeds of what a guess scores, or NaN if the baseline lacks the metric.
+func meanGuess(baseline *record.Baseline, metric string) float64 {
+	var sum, seeds float64
+	for _, scores := range baseline.Scores {
+		if score, ok := scores[metric]; ok {
+			sum += score
+			seeds++
+		}
+	}
+	return sum / seeds
+}
+
 // standardError is that of the mean difference between two lists of scores, or 0 with one seed.
 func standardError(a, b []float64) float64 {
 	n := float64(len(a))
@@ -56,18 +74,12 @@ func standardError(a, b []float64) float64 {
 
 // guessedScores returns a metric for each of the winner's seeds. A seed that the baseline lacks gets the others' mean.
 func guessedScores(baseline *record.Baseline, winner Entry, metric string) []float64 {
-	var sum, seeds float64
-	for _, scores := range baseline.Scores {
-		if score, ok := scores[metric]; ok {
-			sum += score
-			seeds++
-		}
-	}
+	mean := meanGuess(baseline, metric)
 	guessed := make([]float64, len(winner.Scores))
 	for i, run := range winner.Scores {
 		score, ok := baseline.Scores[run.Seed][metric]
 		if !ok {
-			score = sum / seeds // NaN if it has no such metric
+			score = mean
 		}
 		guessed[i] = score
 	}

@@ -21,8 +21,10 @@ const (
 	lossOfOneSeed = 0.4
 	// leastShareOfGain keeps a loss that approaches 0 from improving for ever. It is a share of all that was gained.
 	leastShareOfGain = 0.002
-	// jitters is how many times the noise from step to step a change must be.
-	jitters = 3
+	// These are how many times the noise from step to step a gain, or a loss against the peak, must be.
+	// The winner was picked for its last value, which favours curves that ended on a lucky dip.
+	jittersOfGain = 8
+	jittersOfLoss = 3
 	// A peak in the last twentieth of training counts as its end.
 	endParts = 20
 	// leastPoints is the shortest curve that has a trend.
@@ -49,6 +51,9 @@ func (b *Block) lengthAdvice(ctx context.Context, r *database.Reader, t *trend) 
 	}
 	// A run that is scored by its best value loses nothing after its peak.
 	if b.AtBest || !b.fellBack(t) || b.Metric == "loss" {
+		return nil, nil
+	}
+	if !b.beatsGuessing(t.Mean[t.peak]) { // then it learned nothing that it could lose
 		return nil, nil
 	}
 	training, _, err := sampleCurve(ctx, r, "loss", t.runs)
@@ -123,10 +128,10 @@ func (b *Block) lossBetween(t *trend, better, worse int) []float64 {
 	return losses
 }
 
-// jitter estimates the noise from step to step in the later half of the curve, which a smooth curve does not have.
-func (t *trend) jitter() float64 {
+// jitter estimates the noise from step to step after an index of the curve, which a smooth curve does not have.
+func (t *trend) jitter(from int) float64 {
 	var bends []float64
-	for i := max(len(t.losses)/2, 1); i < t.last; i++ {
+	for i := max(from, 1); i < t.last; i++ {
 		bends = append(bends, math.Abs(t.losses[i]-(t.losses[i-1]+t.losses[i+1])/2))
 	}
 	return stat.Mean(bends, nil)
@@ -146,7 +151,7 @@ func (b *Block) stillImproving(t *trend) bool {
 	gain := t.losses[t.lastQuarter-1] - t.losses[t.last]
 	wholeGain := t.losses[0] - t.losses[t.last]
 	room := b.room(t.Mean[t.last])
-	if !endedAtBest || gain <= max(gainWorthMore*room, leastShareOfGain*wholeGain, jitters*t.jitter()) {
+	if !endedAtBest || gain <= max(gainWorthMore*room, leastShareOfGain*wholeGain, jittersOfGain*t.jitter(len(t.losses)/2)) {
 		return false
 	}
 	gains := b.lossBetween(t, t.last, t.lastQuarter-1)
@@ -157,7 +162,8 @@ func (b *Block) stillImproving(t *trend) bool {
 func (b *Block) fellBack(t *trend) bool {
 	room := b.room(t.Mean[t.peak])
 	lost := slices.Min(t.losses[t.lastQuarter:]) - t.losses[t.peak]
-	if lost <= lossWorthStop*room || t.losses[t.last]-t.losses[t.peak] <= jitters*t.jitter() {
+	meanLost := stat.Mean(t.losses[t.lastQuarter:], nil) - t.losses[t.peak]
+	if lost <= lossWorthStop*room || meanLost <= jittersOfLoss*t.jitter(min(t.peak, len(t.losses)/2)) {
 		return false
 	}
 	losses := b.lossBetween(t, t.peak, t.last)

@@ -11,15 +11,15 @@ const (
 	continuousSteps = 5
 )
 
-// levelsOff reports whether little or nothing is to be gained beyond the edge. It judges by the best results at
+// levelsOff reports whether nothing shows that much is to be gained beyond the edge. It judges by the best results at
 // the last three steps towards it.
 func (s *survey) levelsOff(side Side) bool {
 	b := s.block
 	atEdge := b.Configs[s.config].Value
 	inside := s.bestOfStep(side, 1)
 	further := s.bestOfStep(side, 2)
-	if math.IsNaN(inside) {
-		return false
+	if math.IsNaN(further) || b.Loss(further) <= b.Loss(inside) { // they show no slope
+		return true
 	}
 	gains := difference([]float64{inside, further}, []float64{atEdge, inside}, b.logShortfall)
 	if math.IsNaN(gains[0]) {

@@ -84,13 +84,12 @@ func nearDivergence(a analysis.NearDivergence) string {
 func mostDiverged(a analysis.MostDiverged) string {
 	finding := fmt.Sprintf("Most runs diverged (%s of %s).", words.Number(a.Diverged), words.Number(a.Runs))
 	switch {
-	case a.Rate == "":
-		return finding + " Lower the learning rate."
+	case a.Lower.Range != nil:
+		return fmt.Sprintf("%s Lower %s: %[2]s = %s", finding, a.Rate, sweepfile.AxisText(a.Lower))
 	case math.IsNaN(a.HighestCompleted):
-		return fmt.Sprintf("%s Lower %s, to %s and below.", finding, a.Rate, Short(a.Try))
+		return finding + " Lower the learning rate."
 	}
-	highest := Short(a.HighestCompleted)
-	return fmt.Sprintf("%s Lower the range of %s: the highest that completed was %s.", finding, a.Rate, highest)
+	return fmt.Sprintf("%s The highest %s that completed was %s.", finding, a.Rate, Short(a.HighestCompleted))
 }
 
 func stillImproving(a analysis.StillImproving) string {

@@ -30,11 +30,13 @@ func TestAdviceInWords(t *testing.T) {
 		},
 		"0.4998, is next to 0.49982, which":  analysis.NearDivergence{Value: 0.4998, Diverging: 0.49982},
 		"0.49984, is next to 0.49986, which": analysis.NearDivergence{Value: 0.49984, Diverging: 0.49986},
-		"(6 of 1,000). Lower the range of lr: the highest that completed was 0.001.": analysis.MostDiverged{
+		"(6 of 1,000). The highest lr that completed was 0.001.": analysis.MostDiverged{
 			Diverged: 6, Runs: 1000, Rate: "lr", HighestCompleted: 0.001,
 		},
-		"Lower lr, to 1e-05 and below": analysis.MostDiverged{Rate: "lr", HighestCompleted: math.NaN(), Try: 1e-5},
-		"Lower the learning rate":      analysis.MostDiverged{},
+		"Lower lr: lr = { min = 0.001, max = 0.1 }": analysis.MostDiverged{
+			Rate: "lr", Lower: space.Axis{Range: &space.Range{Min: 0.001, Max: 0.1}},
+		},
+		"Lower the learning rate": analysis.MostDiverged{HighestCompleted: math.NaN()},
 		"from 0.06667 to 0.05 over the last quarter. Set epochs = 40.": analysis.StillImproving{
 			From: 1. / 15, To: 0.05, Epochs: 40,
 		},
