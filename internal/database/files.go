@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 // Files says where programs' runs keep their files.
@@ -68,7 +70,7 @@ func (db *DB) RemoveShared(name string) error {
 	if err != nil {
 		return err
 	}
-	err = os.RemoveAll(filepath.Join(shared, name))
+	err = paths.RemoveAll(filepath.Join(shared, name))
 	removeIfEmpty(shared)
 	removeIfEmpty(db.Root)
 	return err
@@ -95,7 +97,7 @@ func (f Files) remove(uids []string) error {
 			parents[parent] = exists(parent)
 		}
 		if parents[parent] {
-			errs = append(errs, os.RemoveAll(folder), os.RemoveAll(f.Log(uid)), os.RemoveAll(f.Aside(uid)))
+			errs = append(errs, paths.RemoveAll(folder), paths.RemoveAll(f.Log(uid)), paths.RemoveAll(f.Aside(uid)))
 		}
 	}
 	for parent := range parents {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 // A stage is a folder in which an import gathers files, which it moves into place just before it commits.
@@ -73,7 +75,7 @@ func (s *stage) clear() error {
 			return err
 		}
 	}
-	err := os.RemoveAll(s.folder)
+	err := paths.RemoveAll(s.folder)
 	removeIfEmpty(s.db.Root)
 	return err
 }

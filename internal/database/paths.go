@@ -1,8 +1,12 @@
 package database
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
+
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 // realPath follows links, also to a file that does not exist yet. Locks, logs and the runs' files lie beside the
@@ -30,6 +34,9 @@ func realPath(path string) (string, error) {
 
 // realFolder does not clean the path first, since ".." after a link leads to the parent of the link's target.
 func realFolder(folder string) (string, error) {
+	if runtime.GOOS == "windows" { // which does clean it, and where \data and D:data are not in the current folder
+		return paths.Real(cmp.Or(folder, "."))
+	}
 	if !filepath.IsAbs(folder) {
 		current, err := os.Getwd()
 		if err != nil {

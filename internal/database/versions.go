@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/support/paths"
 	"github.com/sweep/sweep/internal/sweepfile"
 )
 
@@ -112,7 +113,7 @@ func (c *Claim) StartAfresh(runs []*record.Run) (aside []string, err error) {
 		if folder != "" {
 			aside = append(aside, folder)
 		}
-		if err := os.RemoveAll(c.db.Log(run.UID)); err != nil {
+		if err := paths.RemoveAll(c.db.Log(run.UID)); err != nil {
 			return nil, err
 		}
 		if err := c.Record(record.Event{Run: run.ID, Started: time.Now()}); err != nil { // which drops its points
@@ -130,7 +131,7 @@ func (f Files) setAside(uid string) (string, error) {
 	if entries, _ := os.ReadDir(f.Folder(uid)); len(entries) == 0 {
 		return "", nil
 	}
-	if err := os.RemoveAll(f.Aside(uid)); err != nil {
+	if err := paths.RemoveAll(f.Aside(uid)); err != nil {
 		return "", err
 	}
 	return f.Aside(uid), os.Rename(f.Folder(uid), f.Aside(uid))

@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 //go:embed python/*.py
@@ -57,7 +59,7 @@ func (h *Hooks) Close() error {
 	}
 	folder := installed.folder
 	installed.folder = ""
-	return os.RemoveAll(folder)
+	return paths.RemoveAll(folder)
 }
 
 // moduleFolder is apart from the journals, because Python lists a folder of its path again whenever it has changed.
@@ -82,7 +84,7 @@ func install() error {
 		return err
 	}
 	if err := os.CopyFS(folder, modules); err != nil {
-		return errors.Join(err, os.RemoveAll(folder))
+		return errors.Join(err, paths.RemoveAll(folder))
 	}
 	installed.folder = folder
 	return nil

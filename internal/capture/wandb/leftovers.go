@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sweep/sweep/internal/capture/loopback"
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 const (
@@ -51,7 +52,7 @@ func (p *program) collectLeftovers() error {
 	}
 	// An offline run stays whole, for `wandb sync`, and the cache has its artifacts.
 	if !slices.ContainsFunc(p.runs, func(run *clientRun) bool { return run.offline }) {
-		problems = append(problems, os.RemoveAll(p.cacheFolder()))
+		problems = append(problems, paths.RemoveAll(p.cacheFolder()))
 	}
 	_ = os.Remove(p.clientFolder()) // if it is empty; resume="auto" keeps a file there
 	return errors.Join(problems...)
@@ -102,7 +103,7 @@ func (p *program) collect(folder string, isPrivate bool) error {
 	if err := p.keepFiles(folder, run, true); err != nil {
 		return err
 	}
-	return os.RemoveAll(folder)
+	return paths.RemoveAll(folder)
 }
 
 // checkDroppedRows looks in the client's debug log for rows that it never sent.

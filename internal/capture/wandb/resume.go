@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/capture/loopback"
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 // resumable is what a client needs to go on with a run. The texts are JSON, as the client sent them.
@@ -44,7 +45,7 @@ func (p *program) saveUnfinished() error {
 		}
 	}
 	if len(states) == 0 {
-		return os.RemoveAll(filepath.Join(p.run.Folder, unfinishedFile))
+		return paths.RemoveAll(filepath.Join(p.run.Folder, unfinishedFile))
 	}
 	content, _ := json.Marshal(states) // texts and numbers cannot fail
 	return loopback.Store(p.run.Folder, unfinishedFile, bytes.NewReader(content))

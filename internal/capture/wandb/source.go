@@ -13,6 +13,7 @@ import (
 	"github.com/sweep/sweep/internal/capture"
 	"github.com/sweep/sweep/internal/capture/inject"
 	"github.com/sweep/sweep/internal/capture/loopback"
+	"github.com/sweep/sweep/internal/support/paths"
 )
 
 const (
@@ -106,7 +107,7 @@ func (s *Source) scratchFolder() (string, error) {
 func (s *Source) Close() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	err := errors.Join(s.server.Close(), s.hooks.Close(), os.RemoveAll(s.scratch))
+	err := errors.Join(s.server.Close(), s.hooks.Close(), paths.RemoveAll(s.scratch))
 	s.scratch = ""
 	return err
 }

@@ -95,6 +95,10 @@ func (l *launch) prepare(sink capture.Sink) (detach func() error, err error) {
 		"SWEEP_RUN_DIR=" + folder,
 		"PYTHONUNBUFFERED=1",
 	}
+	if runtime.GOOS == "windows" && os.Getenv("PYTHONIOENCODING") == "" {
+		// To a pipe Python would write in the system's code page, and fail at a character that it prints on a console.
+		own = append(own, "PYTHONIOENCODING=utf-8")
+	}
 	l.command.Env = append(own, l.command.Env...)
 	env, detach, err := l.sources.attach(capture.Run{
 		ID:         l.run.ID,

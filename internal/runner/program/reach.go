@@ -15,6 +15,7 @@ import (
 
 var scriptEndings = []string{
 	".py", ".sh", ".bash", ".r", ".jl", ".js", ".mjs", ".ts", ".rb", ".pl", ".lua", ".go", ".m", ".ipynb",
+	".bat", ".cmd", ".ps1",
 }
 
 func isScript(name string) bool {
@@ -26,8 +27,8 @@ func isScript(name string) bool {
 func findScript(folder string, command []string) string {
 	var known, modules, others []string
 	for i, word := range command {
-		isLocalProgram := i == 0 && !filepath.IsAbs(word) && strings.Contains(word, "/")
-		isInterpreted := i == 1 && !strings.Contains(command[0], "/")
+		isLocalProgram := i == 0 && !filepath.IsAbs(word) && hasFolder(word)
+		isInterpreted := i == 1 && !hasFolder(command[0])
 		switch {
 		case isScript(word):
 			known = append(known, word)
@@ -44,6 +45,8 @@ func findScript(folder string, command []string) string {
 	}
 	return ""
 }
+
+func hasFolder(name string) bool { return strings.Contains(filepath.ToSlash(name), "/") }
 
 // moduleFiles returns the files that a Python module may be.
 func moduleFiles(module string) []string {
@@ -121,7 +124,7 @@ var (
 
 // mentions returns the scripts that a text names, other than those that it writes.
 func mentions(text string) []string {
-	text = comment().ReplaceAllString(text, "")
+	text = comment().ReplaceAllString(filepath.ToSlash(text), "")
 	text = variable().ReplaceAllString(text, "") // most often, it holds the script's own folder
 	var names []string
 	for _, match := range fileName().FindAllStringSubmatch(text, -1) {

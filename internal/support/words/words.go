@@ -3,6 +3,8 @@ package words
 
 import (
 	"fmt"
+	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"unicode"
@@ -51,17 +53,28 @@ func Shorten(text string, n int) string {
 	return string(runes[:max(0, n-1)]) + "…"
 }
 
-// Shell quotes each word that a POSIX shell would not take as it is, and joins them.
+// Shell quotes each word that this system's shell would not take as it is, and joins them.
 func Shell(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if word == "" || strings.ContainsFunc(word, needsQuotes) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		if word == "" || strings.ContainsFunc(filepath.ToSlash(word), needsQuotes) {
+			word = quoteForShell(word)
 		}
 		quoted[i] = word
 	}
 	return strings.Join(quoted, " ")
 }
+
+func quoteForShell(word string) string {
+	if runtime.GOOS != "windows" {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	// cmd.exe knows only double quotes. Backslashes count as escapes only before one.
+	word = beforeQuote().ReplaceAllString(word, "$1$1$2$2")
+	return `"` + word + `"`
+}
+
+var beforeQuote = Pattern(`(\\*)(?:(")|$)`)
 
 func needsQuotes(r rune) bool {
 	if r > unicode.MaxASCII {

@@ -44,12 +44,25 @@ class Journal:
 def append(path: str, line: str) -> None:
     # One write keeps the lines of several processes apart. A file kept open could be closed by the program.
     data = line.encode()
-    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    descriptor = open_to_append(path)
     try:
         if os.write(descriptor, data) < len(data):
             raise OSError("no space left for " + path)
     finally:
         os.close(descriptor)
+
+
+def open_to_append(path: str) -> int:
+    if sys.platform == "win32":
+        # Here O_APPEND seeks and then writes, so that two writers can overwrite each other. The system's own mode cannot.
+        import _winapi
+        import msvcrt
+
+        append_only = 0x0004 | 0x00100000  # FILE_APPEND_DATA | SYNCHRONIZE
+        share_all = 0x7
+        open_always = 4
+        return msvcrt.open_osfhandle(_winapi.CreateFile(path, append_only, share_all, 0, open_always, 0, 0), 0)
+    return os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
 
 
 class Flag:
