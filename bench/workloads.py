@@ -43,6 +43,8 @@ class Workload:
     hidden: int = 0
     layers: int = 1
     only_rates: bool = False
+    lowest_rate: float = 1e-4
+    more_params: str = ""
 
     def write(self, folder: Path, name: str) -> Path:
         file = self.data if isinstance(self.data, str) else self.data.write(folder)
@@ -52,14 +54,16 @@ class Workload:
             f'task = "{self.task}"\nepochs = {self.epochs}',
             f'[data]\nfile = "{file}"\ntarget = "{TARGETS.get(file, "y")}"',
             f'[params]\noptimizer = "{self.optimizer}"\nbatch_size = {self.batch!r}',
-            f"lr = {{ min = 1e-4, max = {self.top_rate}, log = true, count = {self.rates} }}",
+            f"lr = {{ min = {self.lowest_rate}, max = {self.top_rate}, log = true, count = {self.rates} }}",
         ]
         if not self.only_rates:
             lines.append("weight_decay = [0, 1e-5, 1e-4, 1e-3]")
-        if not self.only_rates and self.optimizer == "adam":
+        if not self.only_rates and self.optimizer != "sgd":
             lines.append("beta1 = [0.5, 0.8, 0.9, 0.95]")
         if self.hidden:
             lines.append(f"hidden = {self.hidden}\nlayers = {self.layers}")
+        if self.more_params:
+            lines.append(self.more_params)
         path = folder / f"{name}.toml"
         path.write_text("\n".join(lines) + "\n")
         return path
@@ -88,4 +92,14 @@ SHAPES = {
     "mlp-deep": Workload("mlp", "digits.csv", 32, 10, 4, hidden=64, layers=5),
     "mlp-regression": Workload("mlp-regression", Table(2_000, 10), 32, 30, 16, hidden=32),
     "mlp-784-256-10": Workload("mlp", Table(5_000, 784, 10), 64, 10, 6, 0.01, hidden=256, only_rates=True),
+}
+
+RULES = {
+    "schedule-free-logistic": Workload("logistic", "breast-cancer.csv", 32, 50, 64, 1.0, "schedule-free"),
+    "schedule-free-mlp": Workload("mlp", "digits.csv", 32, 20, 4, 0.1, "schedule-free", hidden=64),
+    "prodigy-logistic": Workload("logistic", "breast-cancer.csv", 32, 50, 64, 3.0, "prodigy", lowest_rate=0.03),
+    "prodigy-mlp": Workload("mlp", "digits.csv", 32, 20, 4, 3.0, "prodigy", hidden=64, lowest_rate=0.03),
+    "muon-softmax": Workload("softmax", "digits.csv", 32, 20, 8, 0.1, "muon"),
+    "muon-mlp": Workload("mlp", "digits.csv", 32, 10, 2, 0.02, "muon", hidden=64),
+    "gelu-dropout-clip": Workload("mlp", "digits.csv", 32, 20, 4, hidden=64, more_params='activation = "gelu"\ndropout = 0.2\nclip = 1'),
 }

@@ -22,6 +22,7 @@ type Builder struct {
 	params    []param.Def // the rule's, with those that its choices open
 	configs   []param.Values
 	lanes     int
+	length    Length
 	descent   Coefficient          // minus the scheduled rate
 	arrays    map[string][]float32 // by the names that they have in equations
 	err       error                // a mistake of the rule's

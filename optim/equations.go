@@ -28,7 +28,8 @@ type Terms map[string]Coefficient
 // What depends only on parameters and numbers is worked out once, in float64. In x + y*z and x - y*z, the vector
 // kernels do not round the product.
 func (b *Builder) Equations(text string, terms Terms) Update {
-	c := &compiler{builder: b, terms: terms, values: map[string]*value{}}
+	const usualSteps = 32
+	c := &compiler{builder: b, terms: terms, values: map[string]*value{}, formula: make(formula.Formula, 0, usualSteps)}
 	if err := c.compile(text); err != nil {
 		b.err = fmt.Errorf("the equations of rule %s: %w", b.rule.Name, err)
 		return nil
@@ -63,13 +64,13 @@ func (c *compiler) compile(text string) error {
 	}
 	for i, a := range assignments {
 		c.assign(a.name, c.evaluate(a.value))
-		isSetAgain := slices.ContainsFunc(assignments[i+1:], func(later assignment) bool { return later.name == a.name })
-		if !isSetAgain && (a.name == "w" || c.builder.arrays[a.name] != nil) {
+		isKept := a.name == "w" || c.builder.arrays[a.name] != nil
+		if isKept && !sets(assignments[i+1:], a.name) {
 			c.emit(formula.Store, c.array(a.name), c.stepOf(c.values[a.name]))
 		}
 	}
 	for _, name := range c.newState {
-		if !slices.ContainsFunc(assignments, func(a assignment) bool { return a.name == name }) {
+		if !sets(assignments, name) {
 			c.fail("%s is never set, and is none of its numeric parameters or terms", name)
 		}
 	}
@@ -90,6 +91,10 @@ func (c *compiler) assign(name string, v *value) {
 type assignment struct {
 	name  string
 	value ast.Expr
+}
+
+func sets(assignments []assignment, name string) bool {
+	return slices.ContainsFunc(assignments, func(a assignment) bool { return a.name == name })
 }
 
 var compoundOperators = map[token.Token]token.Token{

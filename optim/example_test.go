@@ -41,3 +41,29 @@ func ExampleRule() {
 	fmt.Printf("%.3f\n", weights)
 	// Output: [1.000]
 }
+
+// The same rule as equations runs on the vector kernels.
+func ExampleBuilder_Equations() {
+	qhm := optim.Rule{
+		Name: "qhm",
+		Params: []param.Def{
+			{Name: "beta", Default: 0.9, Numbers: param.Fraction},
+			{Name: "nu", Default: 0.7, Numbers: param.Interval{Max: 1}},
+		},
+		Build: func(b *optim.Builder) optim.Update {
+			return b.Equations(`
+				m = beta*m + (1-beta)*g
+				w -= lr * (nu*m + (1-nu)*g)
+			`, nil)
+		},
+	}
+
+	weights := []float32{5}
+	optimizer, err := optim.New(param.Values{"optimizer": "qhm", "lr": 0.1}, len(weights), optim.Length{}, qhm)
+	if err != nil {
+		panic(err)
+	}
+	optimizer.Step(weights, []float32{10})
+	fmt.Printf("%.3f\n", weights)
+	// Output: [4.630]
+}

@@ -109,7 +109,8 @@ func (c *compiler) call(function string, args []ast.Expr) *value {
 	case function == "unbias" && len(args) == 1:
 		return c.unbias(args[0])
 	}
-	c.fail("the functions are sqrt(x), abs(x), sign(x), max(x, y), root(x) and unbias(beta), and this %s is none", function)
+	c.fail("the functions are sqrt(x), abs(x), sign(x), max(x, y), root(x) and unbias(beta), "+
+		"and this %s is none", function)
 	return number(0)
 }
 

@@ -149,9 +149,10 @@ func build(rule Rule, configs []param.Values, size int, layers []Layer, length L
 		params:    param.Flatten(rule.Params),
 		configs:   configs,
 		lanes:     lanes,
+		length:    length,
 		arrays:    map[string][]float32{},
 	}
-	b.descent = b.scheduledDescent(length)
+	b.descent = b.scheduledDescent(0)
 	o.descent = b.descent
 	if !rule.OwnDecay && b.anyNonZero("weight_decay") {
 		o.decay = b.Param("weight_decay")

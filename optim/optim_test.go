@@ -11,7 +11,8 @@ import (
 )
 
 func Example() {
-	weights, gradient := []float32{5, -3}, make([]float32, 2)
+	weights := []float32{5, -3}
+	gradient := make([]float32, 2)
 	adam, err := optim.New(param.Values{"optimizer": "adam", "lr": 0.1}, len(weights), optim.Length{})
 	if err != nil {
 		panic(err)

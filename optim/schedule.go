@@ -45,14 +45,14 @@ var wsdParams = []param.Def{
 	},
 }
 
-// scheduledDescent returns minus the rate of the current step.
-func (b *Builder) scheduledDescent(length Length) Coefficient {
+// scheduledDescent returns minus the rate of the current step, or of one so many steps ahead.
+func (b *Builder) scheduledDescent(ahead int) Coefficient {
 	descent := b.Fixed(func(config param.Values) float64 { return -config.Float("lr") })
 	if !slices.ContainsFunc(b.configs, rateChanges) {
 		return descent
 	}
-	shares := b.follow(length.schedule, "schedule", "decay", "decay_every", "decay_share")
-	warmups := b.follow(length.warmup, "warmup")
+	shares := b.follow(shifted(b.length.schedule, ahead), "schedule", "decay", "decay_every", "decay_share")
+	warmups := b.follow(shifted(b.length.warmup, ahead), "warmup")
 	first := make([]float64, b.lanes)
 	last := make([]float64, b.lanes)
 	for lane := range b.lanes {

@@ -9,7 +9,7 @@ var scheduleFree = Rule{
 	Help: "adamw that averages its weights in place of a schedule",
 	Params: []param.Def{
 		rateParam(0.0025),
-		{Name: "beta1", Help: "share of the average in the point of the gradient", Default: 0.9, Numbers: param.Fraction},
+		{Name: "beta1", Help: "share of the average in w", Default: 0.9, Numbers: param.Fraction},
 		beta2Param,
 		epsParam(1e-8),
 	},
@@ -27,12 +27,14 @@ var scheduleFree = Rule{
 }
 
 // shareOfAverage returns this step's share of the average. Each step weighs the square of the highest rate so far.
+// As in Optax, those rates are taken one step ahead, which matters during a warm-up.
 func shareOfAverage(b *Builder) Coefficient {
+	descents := b.scheduledDescent(1)
 	share := b.constant(0)
 	weights := make([]float64, b.lanes)
 	totals := make([]float64, b.lanes)
 	b.beforeStep(func(int) {
-		for lane, descent := range b.descent {
+		for lane, descent := range descents {
 			if square := float64(descent) * float64(descent); square > weights[lane] {
 				weights[lane] = square
 			}

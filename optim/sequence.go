@@ -67,6 +67,20 @@ func (b *Builder) fromSequence(start func(param.Values) sequence, dependencies .
 	return c
 }
 
+// shifted returns the start of a sequence that is some steps ahead of another.
+func shifted(start func(param.Values) sequence, steps int) func(param.Values) sequence {
+	if steps == 0 {
+		return start
+	}
+	return func(config param.Values) sequence {
+		next := start(config)
+		for t := 1; t <= steps; t++ {
+			next(t)
+		}
+		return func(t int) float64 { return next(t + steps) }
+	}
+}
+
 // biasCorrection returns 1/(1 − beta^t), which makes up for a moving average's start at zero.
 func (b *Builder) biasCorrection(beta string) Coefficient {
 	start := func(config param.Values) sequence {

@@ -36,6 +36,9 @@ func (e estimate) costPerPack() int { return e.cost / e.packs }
 // estimateGroup chooses between training the runs in lanes and training them one at a time.
 func estimateGroup(task *loadedTask, key groupKey, runs int) estimate {
 	costs := newRowCosts(task, key.shape)
+	if key.optimizer == "muon" {
+		costs.addMuon(key.shape)
+	}
 	packs := runs
 	cost := runs * costs.alone()
 	if costs.inLanes(runs) < cost {
@@ -54,6 +57,7 @@ type rowCosts struct {
 	weights     int
 	dataCells   int
 	overhead    int // paid once by a pack, however many runs it has
+	soloUpdate  int // what a run alone pays for an optimizer that multiplies matrices
 	perRegister int // paid by a pack for each register of runs
 }
 
@@ -72,13 +76,34 @@ func newRowCosts(task *loadedTask, shape tasks.Shape) rowCosts {
 	return c
 }
 
+// addMuon adds each row's share of the products that orthogonalize the layers. They dwarf the rest of a step.
+func (c *rowCosts) addMuon(shape tasks.Shape) {
+	const (
+		steps             = 5
+		productsPerWeight = 2       // that a row takes through a layer, for a cost of 1
+		maxCachedLayer    = 32 * 32 // in lanes, the matrices of a larger one outgrow the cache
+	)
+	rows := productsPerWeight * cmp.Or(shape.Batch, fullBatchRows)
+	for layer, units := range c.sizes[1:] {
+		short := min(c.sizes[layer], units)
+		long := max(c.sizes[layer], units)
+		perColumn := steps * short * (2*long + short)
+		c.soloUpdate += perColumn * registersFor(short) / rows
+		inLanes := perColumn * short / rows
+		if short*long > maxCachedLayer {
+			inLanes += inLanes / 2
+		}
+		c.perRegister += inLanes
+	}
+}
+
 func (c rowCosts) outputs() int { return c.sizes[len(c.sizes)-1] }
 
 func (c rowCosts) hasHiddenLayers() bool { return len(c.sizes) > 2 }
 
 // alone returns the cost of a pack of one run, whose registers run across each layer's units.
 func (c rowCosts) alone() int {
-	cost := c.overhead + soloLossCostPerOutput*c.outputs()
+	cost := c.overhead + c.soloUpdate + soloLossCostPerOutput*c.outputs()
 	for layer, units := range c.sizes[1:] {
 		inputs := c.sizes[layer]
 		cost += (1 + inputs) * registersFor(units)

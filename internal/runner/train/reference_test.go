@@ -1,6 +1,7 @@
 package train_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -17,7 +18,10 @@ import (
 // curves trains one config, and returns each metric's values. The head is a sweep file without [params].
 func curves(t *testing.T, head string, params param.Values, epochs int) map[string][]float64 {
 	t.Helper()
-	text := fmt.Sprintf("epochs = %d\n%s\n[params]\n", epochs, head)
+	text := head + "\n[params]\n"
+	if params["updates"] == nil {
+		text += fmt.Sprintln("epochs =", epochs)
+	}
 	for name, value := range params {
 		text += name + " = " + scalar.Literal(value) + "\n"
 	}
@@ -25,8 +29,10 @@ func curves(t *testing.T, head string, params param.Values, epochs int) map[stri
 }
 
 // A referenceCase is a float64 history from PyTorch 2.10, or from the formulas where it lacks the variant.
+// Those in optax.json are from Optax 0.2.8, by bench/references.py.
 type referenceCase struct {
 	Task    string
+	Data    string // the files' name, if it is not the task's
 	Epochs  int
 	Params  param.Values
 	Loss    []float64
@@ -38,9 +44,9 @@ func (c referenceCase) check(t *testing.T, set vec.Set) {
 	head := fmt.Sprintf(`
 		task = "%[1]s"
 		[data]
-		file = "%[1]s-train.csv"
-		validation = "%[1]s-val.csv"
-		target = "y"`, c.Task)
+		file = "%[2]s-train.csv"
+		validation = "%[2]s-val.csv"
+		target = "y"`, c.Task, cmp.Or(c.Data, c.Task))
 	c.Params["shuffle"] = false
 	got := curves(t, head, c.Params, c.Epochs)
 	for name, history := range map[string][]float64{"loss": c.Loss, "val_loss": c.ValLoss} {
@@ -55,18 +61,20 @@ func (c referenceCase) check(t *testing.T, set vec.Set) {
 }
 
 func TestReferenceHistories(t *testing.T) {
-	text, err := os.ReadFile("testdata/reference/cases.json")
-	testkit.Check(t, err)
-	var cases []referenceCase
-	testkit.Check(t, json.Unmarshal(text, &cases))
-	if len(cases) != 107 {
-		t.Fatalf("%d cases", len(cases))
-	}
-	vec.EachSet(func(set vec.Set) {
-		for _, c := range cases {
-			c.check(t, set)
+	for file, count := range map[string]int{"cases.json": 107, "optax.json": 54} {
+		text, err := os.ReadFile("testdata/reference/" + file)
+		testkit.Check(t, err)
+		var cases []referenceCase
+		testkit.Check(t, json.Unmarshal(text, &cases))
+		if len(cases) != count {
+			t.Fatalf("%s has %d cases", file, len(cases))
 		}
-	})
+		vec.EachSet(func(set vec.Set) {
+			for _, c := range cases {
+				c.check(t, set)
+			}
+		})
+	}
 }
 
 // The values are from the optimization chapter of Dive into Deep Learning (Zhang, Lipton, Li and Smola).
