@@ -29,10 +29,10 @@ func (t target) goCommand(args ...string) *exec.Cmd {
 }
 
 func build(t target, binary string) error {
-	linkerFlags := "-s -w"
+	zigFlags := "-s" // again, since Go follows its own -s with -g
 	switch t.system {
 	case "linux":
-		linkerFlags += " -extldflags=-static"
+		zigFlags += " -static"
 	case "darwin":
 		stubs, err := os.MkdirTemp("", "sweep-stubs-")
 		if err != nil {
@@ -42,10 +42,10 @@ func build(t target, binary string) error {
 		if err := writeStubs(t, stubs); err != nil {
 			return err
 		}
-		linkerFlags += ` '-extldflags="-L` + stubs + `" "-F` + stubs + `"'`
+		zigFlags += ` "-L` + stubs + `" "-F` + stubs + `"`
 	}
-	return t.goCommand("build", buildTags, "-trimpath", "-buildvcs=auto", "-ldflags", linkerFlags,
-		"-o", binary, mainPackage).Run()
+	linkerFlags := "-ldflags=-s -w '-extldflags=" + zigFlags + "'"
+	return t.goCommand("build", buildTags, "-trimpath", "-buildvcs=auto", linkerFlags, "-o", binary, mainPackage).Run()
 }
 
 // listPackages fills in a template of `go list` for each package in the binary, and returns the lines.
