@@ -29,23 +29,35 @@ func (t target) goCommand(args ...string) *exec.Cmd {
 }
 
 func build(t target, binary string) error {
-	zigFlags := "-s" // again, since Go follows its own -s with -g
+	scratch, err := os.MkdirTemp("", "sweep-release-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	arguments, err := linkArguments(t, scratch)
+	if err != nil {
+		return err
+	}
+	forZig := "-s" // again, since Go follows its own -s with -g
+	for _, argument := range arguments {
+		forZig += ` "` + argument + `"`
+	}
+	// The build id would differ with the name of the scratch folder.
+	linkerFlags := "-ldflags=-s -w -buildid= '-extldflags=" + forZig + "'"
+	return t.goCommand("build", buildTags, "-trimpath", "-buildvcs=auto", linkerFlags, "-o", binary, mainPackage).Run()
+}
+
+// linkArguments returns what zig needs to link for the target, and writes the files that this names.
+func linkArguments(t target, scratch string) ([]string, error) {
 	switch t.system {
 	case "linux":
-		zigFlags += " -static"
+		objects, err := compileAllocator(t, scratch)
+		return append(objects, "-static"), err
 	case "darwin":
-		stubs, err := os.MkdirTemp("", "sweep-stubs-")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(stubs)
-		if err := writeStubs(t, stubs); err != nil {
-			return err
-		}
-		zigFlags += ` "-L` + stubs + `" "-F` + stubs + `"`
+		return []string{"-L" + scratch, "-F" + scratch}, writeStubs(t, scratch)
+	default:
+		return nil, nil
 	}
-	linkerFlags := "-ldflags=-s -w '-extldflags=" + zigFlags + "'"
-	return t.goCommand("build", buildTags, "-trimpath", "-buildvcs=auto", linkerFlags, "-o", binary, mainPackage).Run()
 }
 
 // listPackages fills in a template of `go list` for each package in the binary, and returns the lines.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -68,24 +67,9 @@ func partsOf(t target) ([]part, error) {
 	if !isLinked {
 		return parts, nil
 	}
-	folder, err := zigLibraryFolder()
-	return append(parts, part{name: library, folder: filepath.Join(folder, "libc", library)}), err
+	folder, err := cLibraryFolder()
+	return append(parts, part{name: library, folder: filepath.Join(folder, library)}), err
 }
 
 // cLibraries holds the C library that zig links into the binary. macOS has its own.
 var cLibraries = map[string]string{"linux": "musl", "windows": "mingw"}
-
-// zigLibraryField matches both the JSON of `zig env` before version 0.15 and what it prints since.
-var zigLibraryField = regexp.MustCompile(`lib_dir"?\s*[:=]\s*"(.+)"`)
-
-func zigLibraryFolder() (string, error) {
-	settings, err := exec.Command("zig", "env").Output()
-	if err != nil {
-		return "", err
-	}
-	match := zigLibraryField.FindSubmatch(settings)
-	if match == nil {
-		return "", fmt.Errorf("`zig env` names no lib_dir:\n%s", settings)
-	}
-	return string(match[1]), nil
-}
