@@ -73,7 +73,8 @@ func TestEachTargetsWheelIsValid(t *testing.T) {
 		testkit.Check(t, err)
 
 		python(t, "-m", "wheel", "unpack", "--dest", folder, path)
-		python(t, "-c", checkMetadata, filepath.Join(folder, "sweep-"+w.version, "sweep-"+w.version+".dist-info/METADATA"))
+		name := "sweep-" + w.version
+		python(t, "-c", checkMetadata, filepath.Join(folder, name, name+".dist-info/METADATA"))
 		python(t, "-m", "pip", "install", "--no-index", "--only-binary=:all:", "--platform", target.platforms[0],
 			"--target", filepath.Join(folder, "site"), "--find-links", folder, "sweep")
 		info, err := os.Stat(filepath.Join(folder, "site/bin", target.binaryName()))

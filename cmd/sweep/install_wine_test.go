@@ -112,7 +112,8 @@ func (w *wine) testResume(t *testing.T) {
 		c := d.launch("wine", w.sweep, "start", "p.toml")
 		d.until("the program waits", func() bool { return d.read("waiting") != "" })
 		d.until("its first point is kept", func() bool {
-			return d.exits(0, d.launch("wine", w.sweep, "sql", "--format=csv", "SELECT value FROM metrics")) != "value\n"
+			values := d.exits(0, d.launch("wine", w.sweep, "sql", "SELECT value FROM metrics"))
+			return strings.Contains(values, "3.5")
 		})
 		d.expectContains(d.exits(exitFailed, d.launch("wine", w.sweep, "start", "p.toml")), "already running")
 		if !isLeft() {
