@@ -25,10 +25,18 @@ func releaseFolder(t *testing.T) string {
 	return folder
 }
 
+// succeeds runs a program, and returns its output. Wine's helpers may keep that open for a while after it.
+func (d *desk) succeeds(argv ...string) string {
+	d.Helper()
+	c := d.launch(argv...)
+	c.WaitDelay = patience
+	return d.exits(0, c)
+}
+
 // expectMainJob follows the README with an installed program, and compares each point with the ordinary build's.
 func expectMainJob(d *desk, program ...string) {
 	d.Helper()
-	run := func(args ...string) string { return d.exits(0, d.launch(append(program, args...)...)) }
+	run := func(args ...string) string { return d.succeeds(append(program, args...)...) }
 	run("init")
 	run("start", "grid.toml")
 	got := run("best", "--task", "logistic", "--top", "3")
@@ -48,19 +56,19 @@ func TestInstallTheWheelWithoutGo(t *testing.T) {
 		"train.py", "import sys; print('loss =', sys.argv[1].partition('=')[2])",
 		"program.toml", "command = ['python', 'train.py']\nparams.lr = [0.5, 0.25]",
 	)
-	d.exits(0, d.launch("python", "-m", "venv", "venv"))
+	d.succeeds("python", "-m", "venv", "venv")
 	programs := filepath.Join(d.folder, "venv/bin")
 	alone := func(argv ...string) []string {
 		return append([]string{"env", "-i", "PATH=" + programs, "HOME=" + d.folder}, argv...)
 	}
-	d.exits(0, d.launch(alone("pip", "install", "--no-index", "--find-links", release, "sweep")...))
+	d.succeeds(alone("pip", "install", "--no-index", "--find-links", release, "sweep")...)
 	expectStatic(t, filepath.Join(programs, "sweep"))
 
 	expectMainJob(d, alone("sweep")...)
-	d.exits(0, d.launch(alone("sweep", "start", "program.toml")...))
+	d.succeeds(alone("sweep", "start", "program.toml")...)
 	d.expect(`SELECT value FROM metrics JOIN runs r ON r.id = run_id WHERE sweep = 'program'`, "[[0.5] [0.25]]")
 
-	d.exits(0, d.launch(alone("pip", "uninstall", "--yes", "sweep")...))
+	d.succeeds(alone("pip", "uninstall", "--yes", "sweep")...)
 	if d.read("venv/bin/sweep") != "" {
 		t.Error("pip left the program behind")
 	}
@@ -97,9 +105,9 @@ func TestInstallWithGoFromGit(t *testing.T) {
 	d := newDesk(t)
 	git := func(args ...string) string {
 		inRepository := []string{"git", "--git-dir", filepath.Join(d.folder, "sweep.git"), "--work-tree", root}
-		return strings.TrimSpace(d.exits(0, d.launch(append(inRepository, args...)...)))
+		return strings.TrimSpace(d.succeeds(append(inRepository, args...)...))
 	}
-	d.exits(0, d.launch("git", "init", "--bare", "sweep.git"))
+	d.succeeds("git", "init", "--bare", "sweep.git")
 	git("add", "--all")
 	git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--no-gpg-sign", "-m", "Test")
 	commit := git("rev-parse", "HEAD")
@@ -116,8 +124,8 @@ func TestInstallWithGoFromGit(t *testing.T) {
 		"GIT_CONFIG_KEY_0=url.file://" + filepath.Join(d.folder, "sweep.git") + ".insteadOf",
 		"GIT_CONFIG_VALUE_0=https://" + module,
 	}
-	d.exits(0, d.launch("go", "install", module+"/cmd/sweep@"+commit))
+	d.succeeds("go", "install", module+"/cmd/sweep@"+commit)
 	const shortHash = 12
-	d.expectContains(d.exits(0, d.launch("./sweep", "--version")), commit[:shortHash])
+	d.expectContains(d.succeeds("./sweep", "--version"), commit[:shortHash])
 	expectMainJob(d, "./sweep")
 }

@@ -55,16 +55,31 @@ func newWine(t *testing.T) *wine {
 		"LC_ALL=C.UTF-8",
 	}
 	startWine(d)
-	d.exits(0, d.launch("wine", python, "-m", "venv", "venv"))
+	d.succeeds("wine", python, "-m", "venv", "--without-pip", "venv")
 	w := &wine{env: d.env, sweep: filepath.Join(programs, "sweep.exe"), python: filepath.Join(programs, "python.exe")}
-	d.exits(0, d.launch("wine", w.python, "-m", "pip", "install", "--no-index", "-f", onDriveZ(release), "sweep"))
+	// pip runs from the archive that comes with Python, since installing it first would take long.
+	archives, err := filepath.Glob(filepath.Join(filepath.Dir(python), "Lib/ensurepip/_bundled/pip-*.whl"))
+	if len(archives) != 1 {
+		t.Fatal("found no single pip:", archives, err)
+	}
+	pip := onDriveZ(filepath.Join(archives[0], "pip"))
+	d.succeeds("wine", w.python, pip, "install", "--no-index", "--find-links", onDriveZ(release), "sweep")
 	return w
 }
 
-// startWine keeps Wine's server up until the test ends, so that it is never the server's end that ends a program.
+// startWine keeps Wine up until the test ends, so that it is never Wine's own end that ends a program.
 func startWine(d *desk) {
-	d.exits(0, d.launch("sh", "-c", "mkdir wine && (wineserver --persistent && wineboot --init) >wine.log 2>&1"))
-	d.Cleanup(func() { d.exits(0, d.launch("sh", "-c", "wineserver --kill; wineserver --wait")) })
+	shell := exec.Command("wine", "cmd", "/k", "echo up>up")
+	shell.Dir = d.folder
+	shell.Env = append(os.Environ(), d.env...)
+	_, err := shell.StdinPipe() // on which it waits
+	testkit.Check(d, err)
+	testkit.Check(d, shell.Start())
+	d.Cleanup(func() {
+		d.succeeds("sh", "-c", "wineserver --kill; wineserver --wait")
+		_ = shell.Wait() // it was killed
+	})
+	d.until("Wine is up", func() bool { return d.read("up") != "" })
 
 	// Go needs one function of a library that Wine 8 lacks. This one sends the call to the function's older name.
 	library := filepath.Join(d.folder, "wine/drive_c/windows/system32/bcryptprimitives.dll")
@@ -72,9 +87,9 @@ func startWine(d *desk) {
 		return
 	}
 	d.write("empty.s", "")
-	d.exits(0, d.launch("zig", "cc", "-target", "x86_64-windows-gnu", "-c", "empty.s", "-o", "empty.obj"))
-	d.exits(0, d.launch("zig", "lld-link", "/dll", "/noentry", "/export:ProcessPrng=advapi32.SystemFunction036",
-		"/out:"+library, "empty.obj"))
+	d.succeeds("zig", "cc", "-target", "x86_64-windows-gnu", "-c", "empty.s", "-o", "empty.obj")
+	d.succeeds("zig", "lld-link", "/dll", "/noentry", "/export:ProcessPrng=advapi32.SystemFunction036",
+		"/out:"+library, "empty.obj")
 }
 
 func (w *wine) newDesk(t *testing.T) *desk {
@@ -112,7 +127,7 @@ func (w *wine) testResume(t *testing.T) {
 		c := d.launch("wine", w.sweep, "start", "p.toml")
 		d.until("the program waits", func() bool { return d.read("waiting") != "" })
 		d.until("its first point is kept", func() bool {
-			values := d.exits(0, d.launch("wine", w.sweep, "sql", "SELECT value FROM metrics"))
+			values := d.succeeds("wine", w.sweep, "sql", "SELECT value FROM metrics")
 			return strings.Contains(values, "3.5")
 		})
 		d.expectContains(d.exits(exitFailed, d.launch("wine", w.sweep, "start", "p.toml")), "already running")
@@ -124,14 +139,14 @@ func (w *wine) testResume(t *testing.T) {
 	}
 
 	testkit.Check(t, os.Remove(filepath.Join(d.folder, "hold")))
-	d.expectContains(d.exits(0, d.launch("wine", w.sweep, "start", "p.toml")), ": model.log")
+	d.expectContains(d.succeeds("wine", w.sweep, "start", "p.toml"), ": model.log")
 	d.expect(`SELECT run_id, step, value FROM metrics ORDER BY 1, 2`,
 		"[[1 0 3.5] [1 1 2.5] [1 2 1.5] [2 0 3.25] [2 1 2.25] [2 2 1.25]]")
-	d.expectContains(d.exits(0, d.launch("wine", w.sweep, "show", "1", "--log")), "✓ from epoch number b")
+	d.expectContains(d.succeeds("wine", w.sweep, "show", "1", "--log"), "✓ from epoch number b")
 	d.until("the programs are gone", func() bool { return !isLeft() })
 
 	// A path that begins with a backslash is neither absolute nor within the current folder.
-	d.exits(0, d.launch("wine", w.sweep, "rm", "p", "--yes", "--db", strings.TrimPrefix(onDriveZ(d.Path), "Z:")))
+	d.succeeds("wine", w.sweep, "rm", "p", "--yes", "--db", strings.TrimPrefix(onDriveZ(d.Path), "Z:"))
 	if files, _ := filepath.Glob(d.Path + "-runs/*/*"); len(files) > 0 {
 		t.Errorf("rm left %v", files)
 	}
@@ -159,5 +174,5 @@ func (w *wine) testProgress(t *testing.T) {
 
 func (w *wine) testHooks(t *testing.T) {
 	d := w.newDesk(t)
-	d.expectContains(d.exits(0, d.launch("wine", w.sweep, "track", "--", "python", "append.py")), "lines = 800")
+	d.expectContains(d.succeeds("wine", w.sweep, "track", "--", "python", "append.py"), "lines = 800")
 }
