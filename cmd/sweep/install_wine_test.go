@@ -139,7 +139,7 @@ func (w *wine) testResume(t *testing.T) {
 	}
 
 	testkit.Check(t, os.Remove(filepath.Join(d.folder, "hold")))
-	d.expectContains(d.succeeds("wine", w.sweep, "start", "p.toml"), ": model.log")
+	d.expectContains(d.succeeds("wine", w.sweep, "start", "p.toml"), "epoch, model.log")
 	d.expect(`SELECT run_id, step, value FROM metrics ORDER BY 1, 2`,
 		"[[1 0 3.5] [1 1 2.5] [1 2 1.5] [2 0 3.25] [2 1 2.25] [2 2 1.25]]")
 	d.expectContains(d.succeeds("wine", w.sweep, "show", "1", "--log"), "✓ from epoch number b")
