@@ -93,13 +93,19 @@ func (c *child) wait() reply {
 	if c.timeout > 0 {
 		defer time.AfterFunc(c.timeout, c.expire).Stop()
 	}
-	status := reapUntil(c.pid)
+	status, cpu := reapUntil(c.pid)
 	c.mutex.Lock()
 	c.running = false
-	answer := reply{Exit: exitOf(status), TimedOut: c.timedOut}
+	answer := reply{Exit: exitOf(status), TimedOut: c.timedOut, Leftovers: Leftovers{ProgramCPU: cpu}}
 	c.mutex.Unlock()
 	ended := time.Now()
-	killOrphans(func(pid int) bool { return c.spares(pid, time.Since(ended)) })
+	killOrphans(func(pid int) bool {
+		spared := c.spares(pid, time.Since(ended))
+		if !spared {
+			answer.Leftovers.note(pid)
+		}
+		return spared
+	})
 	return answer
 }
 

@@ -29,6 +29,9 @@ func (k *Keeper) Run(c Command, stop <-chan Stop) error {
 		}
 	}
 	answer, err := k.runInSupervisor(c, stop)
+	if c.Leftovers != nil {
+		*c.Leftovers = answer.Leftovers
+	}
 	switch {
 	case err != nil:
 		return errors.Join(fmt.Errorf("the program's supervisor was lost: %w", err), k.Close())

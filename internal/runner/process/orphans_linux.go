@@ -12,16 +12,17 @@ import (
 // anyChild makes Wait4 wait for any child, adopted ones included.
 const anyChild = -1
 
-// reapUntil reaps children until the given one ends, and returns its status.
-func reapUntil(pid int) syscall.WaitStatus {
+// reapUntil reaps children until the given one ends, and returns its status and processor time.
+func reapUntil(pid int) (syscall.WaitStatus, time.Duration) {
 	for {
 		var status syscall.WaitStatus
-		ended, err := syscall.Wait4(anyChild, &status, 0, nil)
+		var usage syscall.Rusage
+		ended, err := syscall.Wait4(anyChild, &status, 0, &usage)
 		if errors.Is(err, syscall.EINTR) {
 			continue
 		}
 		if ended == pid || err != nil {
-			return status
+			return status, time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 		}
 	}
 }
@@ -59,12 +60,17 @@ func killChildren(isSpared func(pid int) bool) {
 // inputOf describes a process's standard input.
 func inputOf(pid int) (os.FileInfo, error) { return os.Stat("/proc/" + strconv.Itoa(pid) + "/fd/0") }
 
-// parentOf returns 0 for a process that is gone.
-func parentOf(pid int) int {
+// statOf returns the fields of a process's status from its state on, or none if it is gone.
+func statOf(pid int) [][]byte {
 	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	// The file reads "PID (NAME) STATE PARENT ...", and the name may hold spaces and brackets.
 	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
-	fields := bytes.Fields(afterName)
+	return bytes.Fields(afterName)
+}
+
+// parentOf returns 0 for a process that is gone.
+func parentOf(pid int) int {
+	fields := statOf(pid)
 	if len(fields) < 2 {
 		return 0
 	}

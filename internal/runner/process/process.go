@@ -21,6 +21,8 @@ type Command struct {
 	Timeout time.Duration
 
 	Stdin, Stdout, Stderr *os.File `json:"-"`
+	// Leftovers, if not nil, is filled in when the program has ended.
+	Leftovers *Leftovers `json:"-"`
 }
 
 func (c Command) toExec() *exec.Cmd {

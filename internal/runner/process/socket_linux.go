@@ -21,6 +21,7 @@ type reply struct {
 	Exit       *Exit
 	StartError string
 	TimedOut   bool
+	Leftovers  Leftovers
 }
 
 // streamCount is the number of files that come with a Command: its standard input, output and error.
