@@ -9,8 +9,7 @@ from ctypes import wintypes
 
 CELLS = 2000
 
-console = open("CONOUT$", "r+b", buffering=0)
-handle = wintypes.HANDLE(msvcrt.get_osfhandle(console.fileno()))
+handle = wintypes.HANDLE(msvcrt.get_osfhandle(sys.stdout.fileno()))
 command = subprocess.Popen(sys.argv[1:])
 has_ended = False
 with open("screen", "w", encoding="utf-8") as screens:
