@@ -147,21 +147,26 @@ func (c *compiler) update(pass formula.Pass) Update {
 	weights := slices.Index(c.arrays, "w")
 	gradient := slices.Index(c.arrays, "g")
 	coefficients := c.coefficients
-	whole := make([][]float32, len(c.arrays))
-	for i, name := range c.arrays {
-		whole[i] = c.builder.arrays[name]
+	type keptArray struct {
+		index int
+		whole []float32
 	}
-	parts := make([][]float32, len(whole))
+	var kept []keptArray
+	for i, name := range c.arrays {
+		if i != weights && i != gradient {
+			kept = append(kept, keptArray{index: i, whole: c.builder.arrays[name]})
+		}
+	}
+	parts := make([][]float32, len(c.arrays))
 	return func(chunk Chunk) {
-		for i, array := range whole {
-			switch i {
-			case weights:
-				parts[i] = chunk.Weights
-			case gradient:
-				parts[i] = chunk.Gradient
-			default:
-				parts[i] = chunk.Of(array)
-			}
+		if weights >= 0 {
+			parts[weights] = chunk.Weights
+		}
+		if gradient >= 0 {
+			parts[gradient] = chunk.Gradient
+		}
+		for _, array := range kept {
+			parts[array.index] = array.whole[chunk.offset:][:len(chunk.Weights)]
 		}
 		pass(parts, coefficients)
 	}
