@@ -69,10 +69,15 @@ def write(name: str, text: str) -> Path:
     return path
 
 
+def rows(file: Path, query: str) -> list[Any]:
+    """The rows of a query on a sweep file's database."""
+    with contextlib.closing(sqlite3.connect(database(file))) as db:
+        return db.execute(query).fetchall()
+
+
 def ask(file: Path, query: str) -> Any:
     """The first value of a query on a sweep file's database."""
-    with contextlib.closing(sqlite3.connect(database(file))) as db:
-        return db.execute(query).fetchone()[0]
+    return rows(file, query)[0][0]
 
 
 def peer(name: str, file: Path, *flags: str) -> dict[str, Any]:

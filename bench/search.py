@@ -1,10 +1,11 @@
 """Search quality beside Optuna, and what pruning saves.
 
-search.py [functions | mixed | pruning]
+search.py [functions | mixed | pruning | proposals]
 """
 
 import json
 import math
+import re
 import statistics
 import sys
 import time
@@ -125,10 +126,35 @@ def pruning() -> None:
     row("Best loss, over the whole grid's", statistics.median(losses), max(losses))
 
 
+def optuna_proposal(sampler: str, trials: int) -> float:
+    """The milliseconds of one proposal after some random trials."""
+
+    def bowl(trial: Any) -> float:
+        return float(sum((trial.suggest_float(f"x{i}", 0, 1) - 0.3) ** 2 for i in range(7)))
+
+    study = optuna.create_study(sampler=SAMPLERS["random"](0))
+    study.optimize(bowl, trials)
+    study.sampler = SAMPLERS[sampler](0)
+    study.optimize(bowl, 1)  # loads its libraries
+    started = time.perf_counter()
+    study.optimize(bowl, 1)
+    return 1000 * (time.perf_counter() - started)
+
+
+def proposals() -> None:
+    header("Method, seven parameters", "Trials", "Milliseconds a proposal")
+    output = go("test", "./search", "-run", "^$", "-bench", "Proposal", "-benchtime", "5x", "-cpu", "1")
+    for kind, trials, nanoseconds in re.findall(r"BenchmarkProposal/(\w+)/(\d+)\s+\d+\s+(\d+) ns/op", output):
+        row(f"sweep bayes, {kind}", trials, int(nanoseconds) / 1e6)
+    for sampler in ("multivariate TPE", "GP"):
+        for trials in (100, 1000):
+            row(f"Optuna {sampler}", trials, optuna_proposal(sampler, trials))
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     build()
-    for part in (functions, mixed, pruning):
+    for part in (functions, mixed, pruning, proposals):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -83,12 +83,8 @@ func (b *bayes) propose() param.Values {
 	if asked < b.initialDraws || b.told < minResults {
 		return nil
 	}
-	pending := make([]gp.Point, len(b.pending))
-	for i, config := range b.pending {
-		pending[i] = b.encoding.locate(config)
-	}
 	rng := rand.New(rand.NewPCG(uint64(b.seed), uint64(asked)))
-	for _, point := range b.candidates(pending, rng) {
+	for _, point := range b.candidates(b.encoding.locateAll(b.pending), rng) {
 		config := b.encoding.decode(b.encoding.space.Branches[point.Region], point.X)
 		if b.seen.add(config) {
 			return config

@@ -39,6 +39,8 @@ const (
 	// A proposal that is not expected to win stops once its expected improvement for each step that is left is below
 	// minGain times what it was at the start.
 	minGain = 0.6
+	// One that was a long shot from the start keeps its gain, so it stops at lostLead.
+	lostLead = -4
 	// In a space with no more configs than smallSpace, one that is stopped has no near neighbour to take its place.
 	smallSpace = 1000
 )
@@ -73,6 +75,9 @@ func (b *curveBayes) Tell(config param.Values, _ float64) {
 	b.pending = slices.DeleteFunc(b.pending, equalTo(config))
 }
 
+// TellCurve also learns from a config that diverged, so that proposals keep away from it.
+func (b *curveBayes) TellCurve(config param.Values, curve Curve) { b.observe(config, curve) }
+
 func (b *curveBayes) Ask() param.Values {
 	config := b.choose()
 	if config != nil {
@@ -97,10 +102,7 @@ func (b *curveBayes) choose() param.Values {
 }
 
 func (b *curveBayes) candidates() []gp.Point {
-	pending := make([]gp.Point, len(b.pending))
-	for i, config := range b.pending {
-		pending[i] = b.encoding.locate(config)
-	}
+	pending := b.encoding.locateAll(b.pending)
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	asked := b.told + len(b.pending)
@@ -121,7 +123,7 @@ func (b *curveBayes) GoesOn(config param.Values, curve Curve) bool {
 	case slices.ContainsFunc(b.probes, equalTo(config)):
 		return outlook.Lead > probeLead
 	}
-	return outlook.Lead > 0 || outlook.Gain/(1-outlook.Share) >= minGain
+	return outlook.Lead > 0 || outlook.Lead > lostLead && outlook.Gain/(1-outlook.Share) >= minGain
 }
 
 // isScouting reports whether the search is in its opening, in which no run trains to its end.

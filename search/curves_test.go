@@ -3,8 +3,10 @@ package search_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
+	"github.com/sweep/sweep/internal/support/lists"
 	"github.com/sweep/sweep/internal/support/testkit"
 	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/param"
@@ -17,7 +19,11 @@ func cube(t testing.TB, dimensions int) *space.Space {
 	for d := range dimensions {
 		text += fmt.Sprintf("params.x%d = { min = 0, max = 1 }\n", d)
 	}
-	spec, err := sweepfile.Parse("cube.toml", text)
+	return spaceOf(t, text)
+}
+
+func spaceOf(t testing.TB, text string) *space.Space {
+	spec, err := sweepfile.Parse("space.toml", text)
 	testkit.Check(t, err)
 	spaces, err := spec.Spaces(spec.Label())
 	testkit.Check(t, err)
@@ -54,25 +60,59 @@ func TestThePrunerStopsOnlyHopelessRunsAndOnlyOnceItKnowsEnough(t *testing.T) {
 	}
 }
 
-// BenchmarkCurveProposal times the slowest kind of proposal: one before which the kernel is fitted anew.
-func BenchmarkCurveProposal(b *testing.B) {
-	s := cube(b, 7)
-	for _, trials := range []int{100, 10_000} {
-		b.Run(fmt.Sprint(trials), func(b *testing.B) {
-			for b.Loop() {
-				b.StopTimer()
-				draws := search.Methods()[1].New(s, 0)
-				bayes := search.NewCurveBayes(s, 0)
-				for i := range trials {
-					config := draws.Ask()
-					bayes.(search.Pruner).TellCurve(config, curveTo(config, 4<<(i%4)))
-				}
-				for range 9 { // the probes
-					bayes.Ask()
-				}
-				b.StartTimer()
-				bayes.Ask()
+func TestAConfigThatDivergedDoesNotCondemnItsNeighbour(t *testing.T) {
+	pruner := search.NewPruner(cube(t, 1))
+	for _, x := range []float64{0.45, 0.6, 0.75, 0.9} {
+		config := param.Values{"x0": x}
+		pruner.TellCurve(config, curveTo(config, 32))
+	}
+	for _, x := range []float64{0.28, 0.29} {
+		diverged := search.Curve{Steps: []int{1}, Losses: []float64{math.Inf(1)}, Ended: true}
+		pruner.TellCurve(param.Values{"x0": x}, diverged)
+	}
+	best := param.Values{"x0": 0.3}
+	if !pruner.GoesOn(best, curveTo(best, 1)) {
+		t.Error("stopped the best config")
+	}
+}
+
+func TestAPrunedGridTakesEveryConfigOnceAndTheBestEarly(t *testing.T) {
+	const axis = "{ min = 0, max = 1, count = 11 }"
+	s := spaceOf(t, "params.x0 = "+axis+"\nparams.x1 = "+axis)
+	for seed := range int64(3) {
+		grid := search.NewCurveGrid(s, seed)
+		var order []string
+		for config := grid.Ask(); config != nil; config = grid.Ask() {
+			order = append(order, config.JSON())
+			grid.(search.Pruner).TellCurve(config, curveTo(config, 32))
+		}
+		if place := slices.Index(order, `{"x0":0.3,"x1":0.3}`); place < 0 || place > 20 {
+			t.Errorf("seed %d: the best config came at place %d", seed, place)
+		}
+		if distinct := len(lists.Distinct(order)); len(order) != 121 || distinct != 121 {
+			t.Errorf("seed %d: %d configs, of which %d differ", seed, len(order), distinct)
+		}
+	}
+}
+
+func TestBayesStaysAtTheBottomOfASingleBowl(t *testing.T) {
+	const (
+		seeds    = 10
+		trials   = 40
+		settling = 20
+	)
+	far := 0
+	for seed := range int64(seeds) {
+		bayes := search.Methods()[3].New(cube(t, 1), seed).(search.Learner)
+		for trial := range trials {
+			config := bayes.Ask()
+			bayes.Tell(config, resultOf(config))
+			if trial >= settling && math.Abs(config.Float("x0")-0.3) > 0.1 {
+				far++
 			}
-		})
+		}
+	}
+	if late := seeds * (trials - settling); far > late/10 {
+		t.Errorf("%d of %d late proposals were far from the minimum", far, late)
 	}
 }

@@ -125,6 +125,14 @@ func (e *encoding) locate(config param.Values) gp.Point {
 	return gp.Point{Region: slices.Index(e.space.Branches, branch), X: e.encode(branch, config)}
 }
 
+func (e *encoding) locateAll(configs []param.Values) []gp.Point {
+	points := make([]gp.Point, len(configs))
+	for i, config := range configs {
+		points[i] = e.locate(config)
+	}
+	return points
+}
+
 func (e *encoding) encode(branch *space.Branch, config param.Values) []float64 {
 	x := make([]float64, len(e.dimensions))
 	for i, d := range e.dimensions {

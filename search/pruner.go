@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"sync"
 
 	"github.com/sweep/sweep/internal/maths/gp"
@@ -54,15 +55,28 @@ func (p *pruner) locate(config param.Values, curve Curve) gp.Curve {
 	return gp.Curve{Point: p.encoding.locate(config), Steps: curve.Steps, Losses: curve.Losses, Ended: curve.Ended}
 }
 
+// TellCurve leaves out a config that diverged. It would make its neighbours look bad, and the best rate is often
+// just below one that diverges.
 func (p *pruner) TellCurve(config param.Values, curve Curve) {
+	if !math.IsInf(curve.Losses[len(curve.Losses)-1], 1) {
+		p.observe(config, curve)
+	}
+}
+
+func (p *pruner) observe(config param.Values, curve Curve) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.forecaster.Observe(p.locate(config, curve))
 }
 
 func (p *pruner) GoesOn(config param.Values, curve Curve) bool {
+	return p.mayReach(hopelessLead, config, curve)
+}
+
+// mayReach reports whether a config's lead is above some number, or there is too little to tell by.
+func (p *pruner) mayReach(lead float64, config param.Values, curve Curve) bool {
 	outlook, ok := p.forecast(config, curve)
-	return !ok || outlook.Results < minWholeCurves || outlook.Lead > hopelessLead
+	return !ok || outlook.Results < minWholeCurves || outlook.Lead > lead
 }
 
 // forecast reports false if it is too early or too late to stop the run.

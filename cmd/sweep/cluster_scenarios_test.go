@@ -21,6 +21,7 @@ var clusterScenarios = []struct {
 	{name: "BuiltInEqualsLocal", run: builtInEqualsLocal},
 	{name: "ShortRunsShareJobs", run: shortRunsShareJobs},
 	{name: "ProgramsArePruned", run: programsArePruned},
+	{name: "ProgramsAreForecast", run: programsAreForecast},
 	{name: "LostJobsRunAgain", run: lostJobsRunAgain},
 	{name: "JobsOutliveTheStarter", run: jobsOutliveTheStarter},
 	{name: "TheFileOutranksVariables", run: theFileOutranksVariables},

@@ -33,6 +33,9 @@ var crashSweeps = map[string]string{
 	"grid":         mixedGrid,
 	"pruned grid":  mixedGrid + earlyPruning,
 	"pruned bayes": mixedBayes + earlyPruning,
+
+	"forecast grid":  "prune = true\nbudget.steps = 1000\n" + mixedGrid,
+	"forecast bayes": "prune = true\nbudget.steps = 600\n" + mixedBayes,
 }
 
 // brokenRuns finds the runs that seem to run still, or have ended without all their points.

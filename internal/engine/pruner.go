@@ -2,8 +2,6 @@ package engine
 
 import (
 	"errors"
-	"math/rand/v2"
-	"reflect"
 
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/scheduler"
@@ -29,32 +27,9 @@ func (s *Sweep) newSearch(problem *Problem) search.Search {
 	case s.Spec.AutoPrune && s.method.Name == "bayes":
 		return search.NewCurveBayes(problem.Space, seed)
 	case s.Spec.AutoPrune && s.method.Name == sweepfile.Grid:
-		return &shuffled{grid: s.method.New(problem.Space, seed), seed: seed}
+		return search.NewCurveGrid(problem.Space, seed)
 	}
 	return s.method.New(problem.Space, seed)
-}
-
-// shuffled gives a grid's configs in a seeded random order, so that the first few show the pruner all parts of it.
-type shuffled struct {
-	grid search.Search // nil once it has been read
-	seed int64
-	left []string
-}
-
-func (s *shuffled) Ask() param.Values {
-	if s.grid != nil {
-		for config := s.grid.Ask(); config != nil; config = s.grid.Ask() {
-			s.left = append(s.left, config.JSON())
-		}
-		s.grid = nil
-		rand.New(rand.NewPCG(uint64(s.seed), 0)).Shuffle(len(s.left), reflect.Swapper(s.left))
-	}
-	if len(s.left) == 0 {
-		return nil
-	}
-	next := s.left[0]
-	s.left = s.left[1:]
-	return param.FromJSON(next)
 }
 
 // usePruner leaves pruning to the search, or to the built-in pruner if the search cannot prune.

@@ -88,21 +88,10 @@ func (s *asynchronous) Recall(configs []*record.Config, history History) error {
 	if !s.resolved {
 		return nil // no run has completed, so none has set a bar
 	}
-	for _, config := range configs {
-		for _, run := range config.Runs {
-			if run.Status == record.Pending {
-				continue
-			}
-			series, err := history(run, s.objective.Metric)
-			if err != nil {
-				return err
-			}
-			c := newCurve(s.rule, series.Name)
-			c.addAll(series)
-			s.enterAll(&followedRun{config: config, run: run, curves: map[string]*curve{series.Name: c}, ended: true})
-		}
-	}
-	return nil
+	metric := s.objective.Metric
+	return recallCurves(s.rule, configs, history, metric, func(config *record.Config, run *record.Run, c *curve) {
+		s.enterAll(&followedRun{config: config, run: run, curves: map[string]*curve{metric: c}, ended: true})
+	})
 }
 
 func (s *asynchronous) follow(config *record.Config, run *record.Run) *followedRun {

@@ -101,8 +101,7 @@ func CurveOf(config *record.Config, o objective.Objective, metric []record.Serie
 	var result float64
 	length := 0
 	for _, series := range metric {
-		c := newCurve(rule, series.Name)
-		c.addAll(series)
+		c := curveFrom(rule, series)
 		for rung, loss := range c.losses(o) {
 			if rung == len(sums) {
 				sums = append(sums, 0)

@@ -39,6 +39,32 @@ func newCurve(r rule, name string) *curve {
 	return &curve{Accumulator: record.NewAccumulator(name), rule: r, nextRung: r.rung(0)}
 }
 
+// curveFrom follows a whole series.
+func curveFrom(r rule, series record.Series) *curve {
+	c := newCurve(r, series.Name)
+	c.addAll(series)
+	return c
+}
+
+// recallCurves passes on the curve of each run that has ended, unless the run has its Rungs from elsewhere.
+func recallCurves(
+	r rule, configs []*record.Config, history History, metric string, visit func(*record.Config, *record.Run, *curve),
+) error {
+	for _, config := range configs {
+		for _, run := range config.Runs {
+			if run.Status == record.Pending || run.Rungs != nil {
+				continue
+			}
+			series, err := history(run, metric)
+			if err != nil {
+				return err
+			}
+			visit(config, run, curveFrom(r, series))
+		}
+	}
+	return nil
+}
+
 // atRung reports whether the last point is at a rung that has not been noted yet.
 func (c *curve) atRung() bool { return c.Points() == c.nextRung }
 

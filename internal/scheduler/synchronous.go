@@ -68,21 +68,8 @@ func (s *synchronous) cohortSize(configs []*record.Config) int {
 }
 
 func (s *synchronous) Recall(configs []*record.Config, history History) error {
-	for _, config := range configs {
-		for _, run := range config.Runs {
-			if run.Status == record.Pending || run.Rungs != nil {
-				continue
-			}
-			series, err := history(run, s.objective.Metric)
-			if err != nil {
-				return err
-			}
-			c := newCurve(s.rule, series.Name)
-			c.addAll(series)
-			run.Rungs = c.losses(s.objective)
-		}
-	}
-	return nil
+	note := func(_ *record.Config, run *record.Run, c *curve) { run.Rungs = c.losses(s.objective) }
+	return recallCurves(s.rule, configs, history, s.objective.Metric, note)
 }
 
 func (s *synchronous) Observe(_ *record.Config, run *record.Run, all []record.Series) ([]record.Series, bool) {

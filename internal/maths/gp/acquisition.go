@@ -18,6 +18,9 @@ const (
 	minImprovement   = 2e-3
 	maxExcluded      = 2 // basins
 	stayOneIn        = 5 // one proposal in so many stays in an exhausted basin all the same
+
+	// knownVariance is that of a prediction below which trying the point would tell nothing new.
+	knownVariance = 1e-4
 )
 
 var ascentLimits = limits{evaluations: 40, tolerance: 1e-3}
@@ -30,7 +33,8 @@ type acquisition struct {
 	regions   []Region
 	rng       *rand.Rand
 
-	excluded [][]float64 // the lowest points of exhausted basins
+	minImprovement float64
+	excluded       [][]float64 // the lowest points of exhausted basins
 }
 
 type candidate struct {
@@ -49,9 +53,11 @@ func (a *acquisition) addPending(p Point) {
 
 // propose improves on the best result until its basin is exhausted. After that it mostly turns to the best
 // result outside that basin, since plain expected improvement would refine a local minimum for ever.
+// It turns back if the best that it finds there is already known, as on the sides of a single bowl.
 func (a *acquisition) propose() []Point {
-	candidates := a.maximize()
-	for len(a.excluded) < maxExcluded && isExhausted(candidates) {
+	inside := a.maximize()
+	candidates := inside
+	for len(a.excluded) < maxExcluded && a.isExhausted(candidates) {
 		if a.rng.IntN(stayOneIn) == 0 {
 			break
 		}
@@ -62,6 +68,9 @@ func (a *acquisition) propose() []Point {
 			break
 		}
 		candidates = outside
+	}
+	if _, variance := a.posterior.predict(candidates[0].X); variance < knownVariance {
+		return pointsOf(inside)
 	}
 	return pointsOf(candidates)
 }
@@ -74,8 +83,8 @@ func pointsOf(candidates []candidate) []Point {
 	return points
 }
 
-func isExhausted(sorted []candidate) bool {
-	return len(sorted) > 0 && sorted[0].logImprovement < math.Log(minImprovement)
+func (a *acquisition) isExhausted(sorted []candidate) bool {
+	return len(sorted) > 0 && sorted[0].logImprovement < math.Log(a.minImprovement)
 }
 
 func (a *acquisition) isExcluded(x []float64) bool {

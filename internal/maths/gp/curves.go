@@ -22,6 +22,23 @@ func (c Curve) lastLoss() float64 { return c.Losses[len(c.Losses)-1] }
 func (c Curve) isFinite() bool    { return !math.IsInf(c.lastLoss(), 0) }
 func (c Curve) hasResult() bool   { return c.Ended && c.isFinite() }
 
+// lowestSoFar returns the curve with each loss but a result replaced by the lowest up to then.
+// A high rate makes a loss jump about, and its dips say more than its peaks of where it may end.
+func (c Curve) lowestSoFar() Curve {
+	if !c.isFinite() {
+		return c
+	}
+	c.Losses = slices.Clone(c.Losses)
+	partial := c.Losses
+	if c.Ended {
+		partial = partial[:len(partial)-1]
+	}
+	for i := 1; i < len(partial); i++ {
+		partial[i] = min(partial[i], partial[i-1])
+	}
+	return c
+}
+
 // timeSpan is the ratio of a whole training to the earliest step that says anything of it.
 const timeSpan = 32
 

@@ -6,7 +6,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// A kernel is fitted by the logs of its hyperparameters, in this order: each weight, the variance, the noise.
+// A kernel is fitted by the logs of its hyperparameters, in this order: each weight, the variance, the noise,
+// and any curveTerms.
 
 const (
 	minNoise = 1e-8 // keeps the covariance matrix of near-equal points invertible
@@ -36,16 +37,17 @@ func orderedWeightPrior(dimensions int) prior {
 	return prior{mean: math.Log(16 / float64(dimensions)), stdDev: 1.5}
 }
 
-func priorsFor(unordered []bool) []prior {
+// weightPriors returns a prior for each dimension, given that of the ordered ones.
+func weightPriors(unordered []bool, ordered prior) []prior {
 	var priors []prior
 	for _, isUnordered := range unordered {
 		if isUnordered {
 			priors = append(priors, labelWeightPrior)
 		} else {
-			priors = append(priors, orderedWeightPrior(len(unordered)))
+			priors = append(priors, ordered)
 		}
 	}
-	return append(priors, variancePrior, noisePrior)
+	return priors
 }
 
 func kernelFromLogs(unordered []bool, logs []float64) *kernel {
@@ -54,12 +56,28 @@ func kernelFromLogs(unordered []bool, logs []float64) *kernel {
 		values[i] = math.Exp(min(max(log, minLog), maxLog))
 	}
 	n := len(unordered)
-	return &kernel{unordered: unordered, weights: values[:n], variance: values[n], noise: minNoise + values[n+1]}
+	k := &kernel{unordered: unordered, weights: values[:n], variance: values[n], noise: minNoise + values[n+1]}
+	if terms := values[n+2:]; len(terms) > 0 {
+		k.curve = &curveTerms{sharedDrift: terms[0], ownDrift: terms[1], offset: terms[2]}
+	}
+	return k
 }
 
 // fitKernel returns the kernel that is most probable given the observations: the maximum a posteriori estimate.
 func fitKernel(unordered []bool, xs [][]float64, ys []float64) *kernel {
-	return fitKernelUnder(priorsFor(unordered), unordered, xs, ys)
+	priors := weightPriors(unordered, orderedWeightPrior(len(unordered)))
+	return fitKernelUnder(append(priors, variancePrior, noisePrior), unordered, xs, ys)
+}
+
+// fitSearchKernel is like fitKernel, but expects a smoother function while there are few observations.
+// They can show a trend across the cube, and a kernel that chased their details would miss it.
+func fitSearchKernel(unordered []bool, xs [][]float64, ys []float64) *kernel {
+	const fewPerDimension = 6
+	if len(xs) >= fewPerDimension*len(unordered) {
+		return fitKernel(unordered, xs, ys)
+	}
+	priors := weightPriors(unordered, prior{mean: math.Log(3 / float64(len(unordered))), stdDev: 1})
+	return fitKernelUnder(append(priors, variancePrior, noisePrior), unordered, xs, ys)
 }
 
 func fitKernelUnder(priors []prior, unordered []bool, xs [][]float64, ys []float64) *kernel {
@@ -99,15 +117,15 @@ func (k *kernel) negativeLogLikelihood(gradient []float64, xs [][]float64, ys []
 	var alpha mat.VecDense
 	alpha.MulVec(&inverse, y)
 
-	var byVariance, byNoise float64
+	var byNoise float64
 	pair := 0
 	for i := range xs {
 		onDiagonal := (inverse.At(i, i) - alpha.AtVec(i)*alpha.AtVec(i)) / 2
-		byVariance += onDiagonal * k.variance
+		k.addAmplitudeGradient(gradient, onDiagonal, k.varianceAt(xs[i]), xs[i], xs[i])
 		byNoise += onDiagonal * (k.noise - minNoise)
 		for j := i + 1; j < len(xs); j++ {
 			offDiagonal := inverse.At(i, j) - alpha.AtVec(i)*alpha.AtVec(j) // counts for (j, i) too
-			byVariance += offDiagonal * covariances.At(i, j)
+			k.addAmplitudeGradient(gradient, offDiagonal, covariances.At(i, j), xs[i], xs[j])
 			for d, weight := range k.weights {
 				difference := k.difference(xs[i], xs[j], d)
 				gradient[d] += offDiagonal * slopes[pair] * weight * difference * difference
@@ -115,7 +133,22 @@ func (k *kernel) negativeLogLikelihood(gradient []float64, xs [][]float64, ys []
 			pair++
 		}
 	}
-	gradient[len(k.weights)] = byVariance
 	gradient[len(k.weights)+1] = byNoise
 	return (mat.Dot(y, &alpha) + cholesky.LogDet()) / 2
+}
+
+// addAmplitudeGradient adds a multiple of the derivatives of one covariance by the logs of the variances in it.
+func (k *kernel) addAmplitudeGradient(gradient []float64, multiple, covariance float64, a, b []float64) {
+	n := len(k.weights)
+	shared, own := k.amplitudes(a, b)
+	correlation := (covariance - own) / shared
+	gradient[n] += multiple * k.variance * correlation
+	if k.curve == nil {
+		return
+	}
+	left, sameCurve := overlap(a, b)
+	byTerms := gradient[n+2:]
+	byTerms[0] += multiple * k.curve.sharedDrift * left * correlation
+	byTerms[1] += multiple * k.curve.ownDrift * left * sameCurve
+	byTerms[2] += multiple * k.curve.offset * sameCurve
 }

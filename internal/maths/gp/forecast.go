@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // These bound the cost of a proposal. They count samples, of which a curve gives up to six.
@@ -12,12 +14,21 @@ const (
 	maxFittedSamples = 100
 )
 
+const (
+	// minCurveImprovement is below the Optimizer's, since early losses make the standard deviation larger.
+	minCurveImprovement = 2e-4
+	// unforeseenVariance is what a whole training adds to its result, beyond what the few whole curves show.
+	unforeseenVariance = 0.05
+)
+
 // A Forecaster predicts the results of trainings from their first steps, with one Gaussian process over the point and
 // the logarithm of the step. What it says depends only on the curves that it has observed, and their order.
 type Forecaster struct {
 	unordered []bool // with the time last
 	regions   []Region
 	observed  int
+	results   int // among those
+	nextFit   int // the number of curves at which a fit is due
 	history   history
 	dueToFit  history // as it was when a fit was last due
 
@@ -50,9 +61,18 @@ func NewForecaster(unordered []bool, regions []Region) *Forecaster {
 
 // Observe adds a training that has ended or was stopped. It must have a step.
 func (f *Forecaster) Observe(c Curve) {
+	const (
+		growthForFit   = 4 // a fit is due once the curves have grown by one in so many
+		maxFitInterval = 50
+		tellingResults = 4 // each of the first results changes what is known enough for a fit of its own
+	)
 	f.observed++
-	f.history.add(c)
-	if lastFitAt(f.observed) == f.observed {
+	f.history.add(c.lowestSoFar())
+	if c.hasResult() {
+		f.results++
+	}
+	if f.observed >= f.nextFit || c.hasResult() && f.results <= tellingResults {
+		f.nextFit = f.observed + min(1+f.observed/growthForFit, maxFitInterval)
 		f.dueToFit = f.history
 		f.kernel = nil
 	}
@@ -110,25 +130,51 @@ func curvePriors(unordered []bool) []prior {
 	timeWeight := prior{mean: -0.5, stdDev: 0.7}
 	variance := prior{mean: 0, stdDev: 1}
 	noise := prior{mean: -6, stdDev: 2}
-	var priors []prior
-	for _, isUnordered := range unordered[:dimensions] {
-		if isUnordered {
-			priors = append(priors, labelWeightPrior)
-		} else {
-			priors = append(priors, weight)
-		}
-	}
-	return append(priors, timeWeight, variance, noise)
+	sharedDrift := prior{mean: -2.5, stdDev: 1.5}
+	ownDrift := prior{mean: -3, stdDev: 1.5}
+	offset := prior{mean: -6, stdDev: 1.5}
+	priors := weightPriors(unordered[:dimensions], weight)
+	return append(priors, timeWeight, variance, noise, sharedDrift, ownDrift, offset)
 }
 
 // Propose returns candidates, highest expected improvement of the result first, or none if there is too little to
 // learn from. Pending points are still in training.
 func (f *Forecaster) Propose(pending []Point, rng *rand.Rand) []Point {
+	a := f.newAcquisition(pending, rng)
+	if a == nil {
+		return nil
+	}
+	points := a.propose()
+	for i, p := range points {
+		points[i].X = p.X[:len(p.X)-1]
+	}
+	return points
+}
+
+// Choose returns the index of the point with the highest expected improvement, or 0 if there is too little to go by.
+func (f *Forecaster) Choose(points, pending []Point) int {
+	a := f.newAcquisition(pending, nil)
+	if a == nil {
+		return 0
+	}
+	best := slices.Min(a.ys)
+	improvements := make([]float64, len(points))
+	for i, p := range points {
+		mean, variance := a.posterior.predict(atTime(p.X, 1))
+		improvements[i], _, _ = logExpectedImprovement(best, mean, variance)
+	}
+	return floats.MaxIdx(improvements)
+}
+
+// newAcquisition sees every curve at its end. It returns nil while there is no model.
+func (f *Forecaster) newAcquisition(pending []Point, rng *rand.Rand) *acquisition {
 	model := f.currentModel()
 	if model == nil {
 		return nil
 	}
-	a := &acquisition{posterior: model.posterior.clone(), regions: f.regions, rng: rng}
+	a := &acquisition{
+		posterior: model.posterior.clone(), regions: f.regions, rng: rng, minImprovement: minCurveImprovement,
+	}
 	for _, c := range model.curves {
 		end := Point{Region: c.Region, X: atTime(c.X, 1)}
 		mean, _ := a.posterior.predict(end.X)
@@ -138,11 +184,7 @@ func (f *Forecaster) Propose(pending []Point, rng *rand.Rand) []Point {
 	for _, p := range pending[max(0, len(pending)-maxPending):] {
 		a.addPending(Point{Region: p.Region, X: atTime(p.X, 1)})
 	}
-	points := a.propose()
-	for i, p := range points {
-		points[i].X = p.X[:len(p.X)-1]
-	}
-	return points
+	return a
 }
 
 // An Outlook is the forecast for a training that is under way.
@@ -170,14 +212,15 @@ func (f *Forecaster) Forecast(c Curve) (Outlook, bool) {
 	end := atTime(c.X, 1)
 	mean, variance := p.predict(end)
 	before, _, _ := logExpectedImprovement(model.best, mean, variance)
-	for _, s := range c.samples(f.history.length) {
+	for _, s := range c.lowestSoFar().samples(f.history.length) {
 		p.observe(atTime(c.X, s.time), model.scale.apply(s))
 	}
 	mean, variance = p.predict(end)
 	after, _, _ := logExpectedImprovement(model.best, mean, variance)
+	share := float64(c.lastStep()) / float64(f.history.length)
 	return Outlook{
-		Share:   float64(c.lastStep()) / float64(f.history.length),
-		Lead:    (model.best - mean) / math.Sqrt(variance+f.kernel.noise),
+		Share:   share,
+		Lead:    (model.best - mean) / math.Sqrt(variance+f.kernel.noise+unforeseenVariance*max(1-share, 0)),
 		Results: model.results,
 		Gain:    math.Exp(after - before),
 	}, true

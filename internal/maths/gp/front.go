@@ -77,17 +77,18 @@ func (o *FrontOptimizer) refit() {
 	}
 	o.kernels = nil
 	for i := range o.results[0] {
-		o.kernels = append(o.kernels, fitKernel(o.unordered, coordinates(set.points), column(set.ys, i)))
+		o.kernels = append(o.kernels, fitSearchKernel(o.unordered, coordinates(set.points), column(set.ys, i)))
 	}
 	o.fittedTo = due
 }
 
 // A frontSet holds the points to model, with their warped and standardized results.
 type frontSet struct {
-	points []Point
-	ys     [][]float64
-	losses int
-	bounds []float64 // for each limit, the y above which it is broken
+	points   []Point
+	ys       [][]float64
+	losses   int
+	ordinary []float64 // for each loss, the y of a config that is drawn at random
+	bounds   []float64 // for each limit, the y above which it is broken
 }
 
 // trainingSet chooses among the first n observations. It returns nil if none of them gave results.
@@ -119,11 +120,20 @@ func (o *FrontOptimizer) trainingSet(n int) *frontSet {
 		for place, y := range warped {
 			set.ys[place] = append(set.ys[place], (y-mean)/stdDev)
 		}
-		if r >= o.losses {
+		if r < o.losses {
+			set.ordinary = append(set.ordinary, (warp(earlyMedian(column(finite, r)))-mean)/stdDev)
+		} else {
 			set.bounds = append(set.bounds, -mean/stdDev)
 		}
 	}
 	return set
+}
+
+// earlyMedian is that of the first results, which were drawn at random.
+func earlyMedian(results []float64) float64 {
+	const earlyResults = 8
+	early := slices.Sorted(slices.Values(results[:min(len(results), earlyResults)]))
+	return early[len(early)/2]
 }
 
 // choose returns the indexes of the observations to model: the leaders, the latest, and an even sample of all.

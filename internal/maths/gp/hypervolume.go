@@ -16,6 +16,9 @@ const (
 	maxCorners = 48
 	// referenceMargin is how far the reference point lies beyond the front, in standard deviations of the results.
 	referenceMargin = 0.5
+	// Volume in which every loss is better than an ordinary config's counts kneeWeight more times. Otherwise most runs
+	// would go to the front's ends, where a little of one metric costs all of another.
+	kneeWeight = 20
 )
 
 // A frontAcquisition is one search for the points of highest expected hypervolume improvement (Emmerich et al., 2006),
@@ -31,7 +34,10 @@ type frontAcquisition struct {
 }
 
 // An indexBox names the edges of a box by their places.
-type indexBox struct{ low, high []int }
+type indexBox struct {
+	low, high []int
+	weight    float64
+}
 
 // believe takes the predicted means for the results of a pending point, so that proposals go elsewhere.
 func (a *frontAcquisition) believe(p Point) {
@@ -86,7 +92,7 @@ func (a *frontAcquisition) cutBoxes(front []int) {
 		values := column(corners, loss)
 		// The results have the mean 0, so the reference is worse than an ordinary one.
 		reference = append(reference, max(slices.Max(values), 0)+referenceMargin)
-		edges := append(values, math.Inf(-1), reference[loss])
+		edges := append(values, math.Inf(-1), reference[loss], a.ordinary[loss])
 		slices.Sort(edges)
 		a.edges = append(a.edges, slices.Compact(edges))
 	}
@@ -97,8 +103,14 @@ func (a *frontAcquisition) cutBoxes(front []int) {
 		}
 		return found
 	}
-	for _, box := range pareto.Undominated(corners, reference) {
-		a.boxes = append(a.boxes, indexBox{low: places(box.Low), high: places(box.High)})
+	addBoxes := func(below []float64, weight float64) {
+		for _, box := range pareto.Undominated(corners, below) {
+			a.boxes = append(a.boxes, indexBox{low: places(box.Low), high: places(box.High), weight: weight})
+		}
+	}
+	addBoxes(reference, 1)
+	if a.losses > 1 {
+		addBoxes(a.ordinary, kneeWeight)
 	}
 }
 
@@ -144,7 +156,7 @@ func (a *frontAcquisition) logVolume(shortfalls [][]sloped, slopes []sloped) flo
 		for i := range sides {
 			sides[i] = shortfalls[i][box.high[i]].value - shortfalls[i][box.low[i]].value
 		}
-		product := floats.Prod(sides)
+		product := box.weight * floats.Prod(sides)
 		if product <= 0 {
 			continue
 		}

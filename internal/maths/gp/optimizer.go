@@ -62,6 +62,8 @@ func (o *Optimizer) Propose(pending []Point, rng *rand.Rand) []Point {
 		ys:        ys,
 		regions:   o.regions,
 		rng:       rng,
+
+		minImprovement: minImprovement,
 	}
 	for _, p := range pending[max(0, len(pending)-maxPending):] {
 		a.addPending(p)
@@ -76,7 +78,7 @@ func (o *Optimizer) refit() {
 		return
 	}
 	points, ys := trainingSet(o.observations[:due], len(o.unordered))
-	o.kernel = fitKernel(o.unordered, coordinates(points), ys)
+	o.kernel = fitSearchKernel(o.unordered, coordinates(points), ys)
 	o.fittedTo = due
 }
 

@@ -53,7 +53,7 @@ func (p *posterior) predict(x []float64) (mean, variance float64) {
 		p.solvedK = append(p.solvedK, solved)
 	}
 	mean = floats.Dot(p.solvedK, p.solvedY)
-	variance = p.kernel.variance - floats.Dot(p.solvedK, p.solvedK)
+	variance = p.kernel.varianceAt(x) - floats.Dot(p.solvedK, p.solvedK)
 	return mean, max(variance, minVariance)
 }
 

@@ -3,6 +3,7 @@ package gp
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -102,6 +103,33 @@ func TestLikelihoodMatchesTheDirectFormulaAndFiniteDifferences(t *testing.T) {
 			t.Fatalf("value %v, want %v", value, want)
 		}
 		if want := fd.Gradient(nil, direct, s.logs, centralDifference); !floats.EqualApprox(gradient, want, 1e-5) {
+			t.Fatalf("gradient %v, want %v", gradient, want)
+		}
+	}
+}
+
+func TestCurveLikelihoodGradientMatchesFiniteDifferences(t *testing.T) {
+	unordered := append(slices.Clip(testUnordered), false)
+	rng := rand.New(rand.NewPCG(8, 8))
+	for range 20 {
+		var s sample
+		for range 1 + rng.IntN(6) {
+			x := randomX(rng)
+			for _, time := range []float64{0, rng.Float64(), 1} {
+				s.xs = append(s.xs, atTime(x, time))
+				s.ys = append(s.ys, rng.NormFloat64())
+			}
+		}
+		for range curvePriors(unordered) {
+			s.logs = append(s.logs, -2*rng.Float64())
+		}
+		gradient := make([]float64, len(s.logs))
+		likelihood := func(logs []float64) float64 {
+			return kernelFromLogs(unordered, logs).negativeLogLikelihood(gradient, s.xs, s.ys)
+		}
+		want := fd.Gradient(nil, likelihood, s.logs, centralDifference)
+		likelihood(s.logs)
+		if !floats.EqualApprox(gradient, want, 1e-5) {
 			t.Fatalf("gradient %v, want %v", gradient, want)
 		}
 	}
