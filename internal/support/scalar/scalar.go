@@ -196,7 +196,7 @@ func Round(x float64, digits int) float64 {
 
 // Finite reports whether x is neither NaN nor infinite.
 func Finite(x float64) bool {
-	return !math.IsNaN(x) && !math.IsInf(x, 0)
+	return math.Abs(x) <= math.MaxFloat64
 }
 
 // IsValid reports whether a value is a finite number, a string or a bool, of any Go type.
