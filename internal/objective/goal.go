@@ -3,7 +3,6 @@ package objective
 import (
 	"slices"
 	"strings"
-	"sync"
 )
 
 var (
@@ -27,18 +26,9 @@ var (
 
 // GoalOf returns the goal that a metric's name implies, or "" if it implies none.
 func GoalOf(metric string) Goal {
-	goal, known := goals.Load(metric)
-	if !known {
-		goal = readGoal(metric)
-		goals.Store(metric, goal)
+	if slices.Contains(losses, metric) { // the verdict on nearly every run asks for one of these
+		return Minimize
 	}
-	return goal.(Goal)
-}
-
-// goals holds each answer of GoalOf, since the verdict on every run asks again.
-var goals sync.Map
-
-func readGoal(metric string) Goal {
 	words := Words(metric)
 	var lower, higher, isError bool
 	for i, word := range words {
