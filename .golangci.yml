@@ -44,6 +44,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/sweep/sweep/internal/support/
+            - github.com/sweep/sweep/internal/maths/vec
           deny:
             - { pkg: github.com/sweep/sweep, desc: the maths knows nothing of sweeps }
         parameters:
