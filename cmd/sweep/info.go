@@ -125,7 +125,7 @@ func dataTopic() topic {
 
 // parameterTopic lists each parameter once, though several optimizers or tasks may declare it.
 func parameterTopic() topic {
-	defs := param.Flatten(optim.Params)
+	defs := append(param.Flatten(optim.Params), optim.Clip)
 	for _, task := range tasks.All {
 		defs = slices.Concat(defs, task.Params, task.OptionalParams())
 	}
