@@ -13,7 +13,7 @@ import (
 	starters "github.com/sweep/sweep/examples"
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/internal/sweepfile/wandbfile"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 func initCommand() *cli.Command {
@@ -50,7 +50,7 @@ func firstText(c *cli.Context) (string, error) {
 	switch {
 	case from == "":
 		return starters.Grid, refuseFlags(c, "init without --from", "study", "trials")
-	case wandbfile.IsYAML(from):
+	case sweepfile.IsYAML(from):
 		spec, err := loadWandbFile(c, from)
 		if err != nil {
 			return "", err

@@ -19,7 +19,7 @@ func specFlags() []cli.Flag {
 // loadSpec reads the sweep file that the first argument names.
 func loadSpec(c *cli.Context) (*sweepfile.Spec, error) {
 	path := c.Args().First()
-	if wandbfile.IsYAML(path) {
+	if sweepfile.IsYAML(path) {
 		return loadWandbFile(c, path)
 	}
 	if err := refuseFlags(c, "a TOML file, which has the key trials", "trials"); err != nil {

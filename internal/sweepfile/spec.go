@@ -88,8 +88,17 @@ func (s *Spec) CheckSeeded() error {
 	if s.Command == nil || s.Has("seeds") {
 		return nil
 	}
-	return s.Blame(errors.New("the file sets no seeds, so the program is given none, and cannot be confirmed on "+
-		"fresh ones; set seeds = 1 or more, and have the program take --seed"), "command")
+	const problem = "the file sets no seeds, so the program is given none, and cannot be confirmed on fresh ones; "
+	const remedy = "set seeds = 1 or more, and have the program take --seed"
+	if IsYAML(s.Path) {
+		return input.Errorf("%s: %swrite it as TOML with `sweep init --from`, %s", s.Path, problem, remedy)
+	}
+	return s.Blame(errors.New(problem+remedy), "command")
+}
+
+// IsYAML tells a W&B sweep file by its name.
+func IsYAML(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // DataTable returns a copy of the [data] table as it was written, or nil.

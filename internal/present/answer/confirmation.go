@@ -12,6 +12,7 @@ import (
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/race"
 	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 // mostNamed is how many configs or files a note names before it counts the rest.
@@ -55,6 +56,9 @@ func optimism(b *analysis.Block) []string {
 		text += "; a confirmation holds only for the ranking that the sweep file asks for."
 	case b.IsOfFunction():
 		text += "; Sweep.Confirm measures it on fresh seeds."
+	case sweepfile.IsYAML(problem.Path):
+		convert := words.Shell("sweep", "init", "--from", fromHere(problem.Path))
+		text += "; `" + convert + "` writes the file as TOML, where seeds let `sweep confirm` measure it on fresh ones."
 	case spec.CheckSeeded() != nil:
 		text += "; with seeds in the file, " + command + " measures it on fresh ones."
 	default:

@@ -18,11 +18,6 @@ import (
 	"github.com/sweep/sweep/internal/sweepfile"
 )
 
-// IsYAML reports whether a path is that of a W&B sweep file, by its ending.
-func IsYAML(path string) bool {
-	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
-}
-
 // Load reads a W&B sweep file. The spec's Text is TOML. trials replaces run_cap unless it is 0.
 // The notes say where the sweep will differ from W&B's.
 func Load(path string, trials int) (spec *sweepfile.Spec, notes []string, err error) {
