@@ -11,6 +11,7 @@ func (s *scanner) scanCounter(w *word) bool {
 		w = s.vocabulary.lookUp("fold")
 	}
 	s.noteRepeat(w)
+	s.noteVariant(w)
 	if w.role == plainWord {
 		return s.scanJoinedCounter(w)
 	}
@@ -81,6 +82,7 @@ func (s *scanner) count(w *word, counted progress) {
 		s.line.epoch.keep(counted.done)
 	case stepWord:
 		s.line.step.keep(counted.done)
+		s.line.stepSplit = s.line.split
 	case foldWord:
 		s.line.fold.keep(counted.done)
 		s.addToShape(w)

@@ -19,9 +19,8 @@ func (r *report) partial() bool {
 // A curve gathers the reports of one name, and decides the step of each and whether it counts.
 type curve struct {
 	outbox
-	reader  *Reader
-	name    string
-	heldOut bool
+	identity
+	reader *Reader
 
 	started   bool
 	rank      count
@@ -52,6 +51,20 @@ type curve struct {
 	folds   folds
 	repeats repeats
 	gaps    gaps
+	pass    pass
+	twins   twins
+	scale   scale
+}
+
+// An identity is what follows from a curve's name.
+type identity struct {
+	name    string
+	heldOut bool
+	// trains is set if a new value shows that training has gone on.
+	trains bool
+	// measure is as in a word. place counts the curves of measures, from 1.
+	measure bool
+	place   int
 }
 
 // An otherCopy is the last report that was left out because a copy of the program with a lower rank reports too.
@@ -69,10 +82,11 @@ type lastReport struct {
 	partial  bool
 	redraw   bool
 	numbered bool
+	trains   bool
 	// ambiguous is as in a pair. unfinished is set for a line from early in a pass over held-out data.
 	ambiguous, unfinished bool
 	// These are the run's counts at that time.
-	lines, remarks, endedBars int
+	lines, remarks, endedBars, trainings int
 }
 
 func (c *curve) add(r *report) {
@@ -113,7 +127,7 @@ func (c *curve) yieldsTo(r *report) bool {
 
 func (c *curve) restart() {
 	c.withdraw()
-	*c = curve{outbox: c.outbox, reader: c.reader, name: c.name, heldOut: c.heldOut, listed: c.listed}
+	*c = curve{outbox: c.outbox, identity: c.identity, reader: c.reader, listed: c.listed}
 }
 
 // begin starts a new step.
@@ -176,6 +190,9 @@ func (c *curve) accept(r *report, value float64) {
 	c.reports++
 	c.gaps.close()
 	c.noteRepeat()
+	c.notePass(r)
+	c.noteTwin(r)
+	c.scale.note(r)
 	c.several = c.several || c.reports > 1 && (r.partial() || !c.last.partial)
 	c.bar.note(c, r)
 	summary := c.reports > 1 && c.last.partial && !r.partial()
@@ -184,6 +201,7 @@ func (c *curve) accept(r *report, value float64) {
 		value: value, text: l.text, shape: r.shape, progress: l.progress, partial: r.partial(), redraw: l.redraw,
 		numbered: l.numbered(), lines: c.reader.run.lines, endedBars: c.reader.endedBars,
 		ambiguous: r.ambiguous, unfinished: l.isEarlyInEvaluation(), remarks: c.reader.run.remarks,
+		trains: l.trains, trainings: c.reader.run.trainings,
 	}
 	c.held = true
 	if summary || !c.expectsMore(r) {
@@ -227,9 +245,12 @@ func (c *curve) finish() {
 		c.held = false
 	}
 	c.release()
+	c.checkScale()
+	c.checkPass()
 	c.checkFolds()
 	c.checkRepeats()
 	c.checkGaps()
 	c.checkLastReport()
 	c.settleLastRival()
+	c.checkTwins()
 }

@@ -25,7 +25,7 @@ func (s *scanner) noteGap(last *word, text string, separator byte) {
 	if !last.measure || !s.line.numbered() {
 		return
 	}
-	if isMissing(text) || separator != 0 && digitsAt(text) > 0 { // such as 1.2k
+	if isMissing(text) || separator != 0 && digitsAt(text) > 0 { // such as 1.2x
 		if name := s.nameOf(last); name != nil {
 			s.line.gaps = append(s.line.gaps, name.text)
 		}

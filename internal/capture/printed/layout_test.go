@@ -54,7 +54,7 @@ func TestAnEarlierValueDoesNotPassForAMissingOne(t *testing.T) {
 	check(t, []sample{
 		{output: `{"epoch":1,"loss":0.5}` + "\n" + `{"epoch":2,"loss":null}`, want: "loss[1:0.5]?"},
 		{output: "epoch 1 val loss 0.5\nepoch 2 val loss NA", want: "val_loss[1:0.5]?"},
-		{output: "step=1 reward=900\nstep=2 reward=1.2k", want: "reward[1:900]?"},
+		{output: "step=1 reward=900\nstep=2 reward=1.2x", want: "reward[1:900]?"},
 		// These programs evaluate only now and then.
 		{output: "epoch=1 acc=None\nepoch=2 acc=0.5\nepoch=3 acc=None", want: "acc[2:0.5]"},
 		{output: "epoch=1 acc=0.4\nepoch=2 acc=None\nepoch=3 acc=0.5\nepoch=4 acc=None", want: "acc[1:0.4 3:0.5]"},

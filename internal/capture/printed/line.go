@@ -25,13 +25,16 @@ type line struct {
 
 	epoch, step, fold, rank count
 	// repeat is the number of a seed, run or trial.
-	repeat count
+	repeat  count
+	variant variant
 	// progress is the position within a pass over the data, as in "[32/256]" or "batch 7".
 	progress progress
 	// split is the part of the data that the line last named, such as "val".
 	split string
 	// passSplit is the split that the progress is about, as in "Test: [3/20]".
 	passSplit string
+	// stepSplit is the one that stands ahead of the step, as in "val step 3".
+	stepSplit string
 	// prose counts the words that are neither a name nor a counter.
 	prose int
 	title title
@@ -39,6 +42,8 @@ type line struct {
 	drawn bool
 	// mayBeHeader is set if the line has a word that the header row of a table needs.
 	mayBeHeader bool
+	// trains is set if the line has figures of the training.
+	trains bool
 	// endsTraining is set for a line that says that training is over.
 	endsTraining bool
 	// mentionsBest is set for a line such as "Best model so far".
@@ -55,8 +60,15 @@ type pair struct {
 	recalled bool
 	// setting is set if the name is that of a setting, which is a metric only in a report of the training loop.
 	setting bool
+	figure
+}
+
+// A figure is how a value is written.
+type figure struct {
 	// ambiguous is set if a second figure may be the one that counts.
 	ambiguous bool
+	// averaged is set for a running mean, and percent for a percentage.
+	averaged, percent bool
 }
 
 // A count is a number that a line may or may not give, such as its epoch.

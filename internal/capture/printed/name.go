@@ -30,9 +30,10 @@ func (s *scanner) addNamed(name *word, value float64) {
 	}
 	// Hugging Face's Trainer sums up its training with this name.
 	s.line.endsTraining = s.line.endsTraining || name.text == "train_runtime"
+	s.noteLeadingVariant(name, value)
 	s.line.pairs = append(s.line.pairs, pair{
 		name: name.text, value: value, shape: s.shape, recalled: s.line.mentionsBest, setting: name.setting,
-		ambiguous: s.ambiguous,
+		figure: s.figure,
 	})
 }
 

@@ -12,8 +12,7 @@ func (s *scanner) scanPattern(text string, options Options) {
 	nameGroup := pattern.SubexpIndex("name")
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 		for group, name := range pattern.SubexpNames() {
-			value, length := matchedNumber(strings.TrimSpace(match[group]))
-			if group == 0 || group == nameGroup || length == 0 {
+			if group == 0 || group == nameGroup {
 				continue
 			}
 			if name == "value" && nameGroup > 0 {
@@ -21,7 +20,9 @@ func (s *scanner) scanPattern(text string, options Options) {
 			} else if name == "" || name == "value" {
 				name = cmp.Or(options.Metric, "val_loss")
 			}
+			value, found := matchedValue(strings.TrimSpace(match[group]), s.vocabulary.lookUp(name))
 			switch {
+			case !found:
 			case strings.EqualFold(name, "epoch"):
 				s.line.epoch.keep(value)
 			case strings.EqualFold(name, "step"):
@@ -33,10 +34,14 @@ func (s *scanner) scanPattern(text string, options Options) {
 	}
 }
 
-func matchedNumber(text string) (value float64, length int) {
-	value, length = decimalCommaAt(text)
-	if length > 0 {
-		return value, length
+// matchedValue reads a group's number, and its unit if the group has that too.
+func matchedValue(text string, name *word) (value float64, found bool) {
+	if read, found := amountAt(text, name); found {
+		return read.unit.in(name.unit, read.value), true
 	}
-	return numberAt(text)
+	value, length := decimalCommaAt(text)
+	if length == 0 {
+		value, length = numberAt(text)
+	}
+	return value, length > 0
 }

@@ -26,11 +26,13 @@ const (
 	maxFolds   = 10_000
 )
 
-// Options holds the keys of the sweep file that bear on reading. Both may be empty.
+// Options holds the keys of the sweep file that bear on reading. All may be empty.
 type Options struct {
 	Metric  string
 	Others  []string // further metrics that the sweep needs
 	Pattern *regexp.Regexp
+	// Scales, if not nil, is shared by the runs of a sweep.
+	Scales *Scales
 }
 
 // Metrics returns Metric and the Others.
@@ -43,17 +45,22 @@ type Reader struct {
 
 	mutex   sync.Mutex
 	streams []*stream
+	current *stream // the one that is being read
 	scanner scanner
 	tables  tables
 	run     run
 
 	curves []*curve
+	// measures counts those of them that a sweep could rank by.
+	measures int
 	// byName finds a curve by a spelling of its name, and byKey by the name's words.
 	byName, byKey map[string]*curve
 	// earlyGaps holds the keys of names that were reported without a number before they had one.
 	earlyGaps map[string]bool
 	// changed holds the curves that have something to report, and waiting those that may hold a value back.
 	changed, waiting []*curve
+	// ofLine holds the curve of each value on the current line, or nil.
+	ofLine []*curve
 
 	// endedBars counts the progress bars that have ended with a new line.
 	endedBars int
@@ -94,6 +101,7 @@ func (r *Reader) Close() {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	for _, s := range r.streams {
+		r.current = s
 		s.endLine(false)
 	}
 	for _, c := range r.curves {
@@ -196,7 +204,7 @@ func (r *Reader) curve(name string) *curve {
 		if full && (!ranks || len(r.curves) >= 2*maxMetrics) {
 			return nil
 		}
-		c = &curve{reader: r, name: r.spell(w.text), heldOut: objective.HeldOut(w.split)}
+		c = &curve{reader: r, identity: r.identify(w)}
 		c.gaps.usual = r.earlyGaps[key]
 		r.curves = append(r.curves, c)
 		r.byKey[key] = c
@@ -205,6 +213,20 @@ func (r *Reader) curve(name string) *curve {
 		r.byName[w.text] = c
 	}
 	return c
+}
+
+func (r *Reader) identify(w *word) identity {
+	id := identity{
+		name:    r.spell(w.text),
+		heldOut: objective.HeldOut(w.split),
+		measure: w.measure || r.options.Pattern != nil,
+		trains:  showsTraining(w),
+	}
+	if id.measure {
+		r.measures++
+		id.place = r.measures
+	}
+	return id
 }
 
 // spell lets "Loss" be loss.

@@ -36,6 +36,9 @@ type run struct {
 	evaluating string
 	// trained is set from the end of training until a count moves on.
 	trained bool
+	// trainings counts the lines that show training, and trainingFigures is as in the last of them.
+	trainings       int
+	trainingFigures uint64
 	// announcesBest is set if the last line was one such as "best iteration is:".
 	announcesBest bool
 }
@@ -67,15 +70,30 @@ func (r *Reader) place(l *line) {
 	if at.clock != nil {
 		at.clock.used = true
 	}
+	r.handOut(l, at)
+	r.run.trained = r.run.trained || l.endsTraining
+}
+
+// handOut gives each value of a line to its curve.
+func (r *Reader) handOut(l *line, at position) {
+	r.ofLine = r.ofLine[:0]
 	for _, p := range l.pairs {
+		r.ofLine = append(r.ofLine, r.curve(p.name))
+	}
+	r.run.noteTraining(l, r.ofLine)
+	for i, c := range r.ofLine {
+		if c == nil {
+			continue
+		}
+		p := l.pairs[i]
 		if at.clock == nil && l.redraw { // bars of different lengths pass over different data
 			p.shape = mix(p.shape, math.Float64bits(l.progress.total))
 		}
-		if c := r.curve(p.name); c != nil {
-			c.add(&report{pair: p, at: at, line: l})
+		c.add(&report{pair: p, at: at, line: l})
+		if c.measure {
+			r.current.outlive(c.place)
 		}
 	}
-	r.run.trained = r.run.trained || l.endsTraining
 }
 
 // note keeps what a line says about the run as a whole.

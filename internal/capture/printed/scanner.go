@@ -30,9 +30,9 @@ type scanner struct {
 	subject *word
 	// awaiting is set once a measure has been named without a value, until the next value.
 	awaiting bool
-	// ambiguous is set while a value is added that has a second figure beside it.
-	ambiguous bool
-	buffer    []byte
+	// figure describes the value that is being added.
+	figure figure
+	buffer []byte
 }
 
 // reset begins a new line.

@@ -23,12 +23,16 @@ type stream struct {
 	afterBar bool
 	// dangling is the end of the last line, if that was a name whose value is wrapped onto the next.
 	dangling string
+
+	traceback traceback
+	crash     *crash
 }
 
 // Write reports the points of the lines that the bytes complete.
 func (s *stream) Write(data []byte) (int, error) {
 	s.reader.mutex.Lock()
 	defer s.reader.mutex.Unlock()
+	s.reader.current = s
 	for line := range bytes.Lines(data) {
 		line, ended := bytes.CutSuffix(line, []byte("\n"))
 		s.addRedraws(line)
@@ -86,7 +90,7 @@ func (s *stream) endLine(overwritten bool) {
 	text := s.readBars(withoutStyles(string(s.text)))
 	blank := strings.TrimSpace(text) == ""
 	redraw := overwritten || s.drawing
-	if !blank {
+	if !blank && !s.watchForCrash(text) {
 		for part := range separateCopies(s.unwrap(text)) {
 			s.reader.readLine(rawLine{text: part, redraw: redraw})
 		}

@@ -15,6 +15,9 @@ func (s *scanner) scanValue(w *word) bool {
 	rest = skipSpaces(rest)
 	value, length := wrappedNumberAt(rest)
 	measure := w.measure || s.phraseHasMeasure()
+	if s.scanAmount(w, rest, separator, length) {
+		return true
+	}
 	if length == 0 {
 		s.noteGap(w, rest, separator)
 		return false
@@ -38,9 +41,10 @@ func (s *scanner) scanValue(w *word) bool {
 	case separator == 0 && !s.standsForValue(w, value, whole, after):
 		return false
 	}
-	value, s.rest = s.refine(value, after)
+	s.figure.percent = strings.HasPrefix(skipSpaces(after), "%")
+	value, s.rest = s.refine(value, after, measure)
 	isListed := s.awaiting && w.measure && startsWithDecimal(strings.TrimLeft(after, "%, "))
-	s.ambiguous = s.ambiguous || isListed || startsWithOperation(after)
+	s.figure.ambiguous = s.figure.ambiguous || isListed || startsWithOperation(after)
 	s.awaiting = false
 	// Such as "Total params: 161", "using: 0" and "Test: 10000".
 	inProse := len(s.phrase) > 0 || w.role == fillerWord || w.role == splitWord
@@ -51,7 +55,7 @@ func (s *scanner) scanValue(w *word) bool {
 	} else {
 		s.addPair(w, value)
 	}
-	s.ambiguous = false
+	s.figure = figure{}
 	return true
 }
 
@@ -127,7 +131,8 @@ func (s *scanner) standsForValue(w *word, value float64, whole bool, after strin
 		return false
 	}
 	next := byteAt(skipSpaces(after), 0)
-	if whole && next != 0 && next != '|' && next != ',' && next != '%' { // "the loss 3 times"
+	_, isShare := cutTotal(after)
+	if whole && !isShare && next != 0 && next != '|' && next != ',' && next != '%' { // "the loss 3 times"
 		return false
 	}
 	if w.lower == "is" || w.lower == "was" || w.lower == "of" {
@@ -145,11 +150,12 @@ func (s *scanner) standsForValue(w *word, value float64, whole bool, after strin
 
 // refine returns the figure that counts where a value goes on: the share in "493/1000", the new value in
 // "0.9 -> 0.2", and the running mean in a batch's "1.90 (0.60)".
-func (s *scanner) refine(value float64, after string) (float64, string) {
+func (s *scanner) refine(value float64, after string, measure bool) (float64, string) {
+	if total, isShare := cutTotal(after); isShare && measure {
+		return s.share(value, total)
+	}
 	rest := skipSpaces(strings.TrimPrefix(after, "%"))
 	switch byteAt(rest, 0) {
-	case '/':
-		return share(value, rest[1:])
 	case '(':
 		return s.runningMean(value, after)
 	case '-', '=', "→"[0]:
@@ -170,7 +176,7 @@ func (s *scanner) runningMean(value float64, after string) (float64, string) {
 	_, inside, _ := strings.Cut(after, "(")
 	inside = skipSpaces(inside)
 	labelled := false
-	for _, label := range []string{"average", "avg", "mean"} {
+	for _, label := range meanWords {
 		if rest, found := strings.CutPrefix(inside, label); found {
 			inside = strings.TrimLeft(rest, " :=")
 			labelled = true
@@ -183,25 +189,42 @@ func (s *scanner) runningMean(value float64, after string) (float64, string) {
 		return value, after
 	}
 	if s.line.progress.has || s.line.step.has {
+		s.figure.averaged = true
 		return mean, rest
 	}
 	const largestSpread = 0.25
 	isCount := digitsAt(inside) == length
-	s.ambiguous = !labelled && !isCount && mean != value && math.Abs(mean) > largestSpread*math.Abs(value)
+	s.figure.ambiguous = !labelled && !isCount && mean != value && math.Abs(mean) > largestSpread*math.Abs(value)
 	return value, after
 }
 
+// cutTotal returns the text from the total on, behind the first number of "95/100" or "95 out of 100".
+func cutTotal(after string) (total string, found bool) {
+	after = skipSpaces(after)
+	if c := byteAt(after, 0); c != '/' && c != 'o' {
+		return "", false
+	}
+	for _, sign := range []string{"/", "out of ", "of "} {
+		if total, found := strings.CutPrefix(after, sign); found {
+			return total, isDigit(byteAt(skipSpaces(total), 0))
+		}
+	}
+	return "", false
+}
+
 // share divides a count by the total that a text starts with. It is in percent if a percentage follows.
-func share(part float64, text string) (float64, string) {
+func (s *scanner) share(part float64, text string) (float64, string) {
 	text = skipSpaces(text)
 	total, length := numberAt(text)
 	if length == 0 || total < part {
 		return part, text
 	}
+	s.figure.averaged = true
 	after := text[length:]
 	inside := strings.TrimLeft(after, " (=")
 	_, length = numberAt(inside)
 	if length > 0 && byteAt(inside, length) == '%' {
+		s.figure.percent = true
 		return 100 * part / total, inside[length:]
 	}
 	return part / total, after

@@ -61,6 +61,12 @@ func rolesOf(lists map[role]string) map[string]role {
 var settingWords = strings.Fields("params parameters flops seed size epochs workers threads cores gpus devices " +
 	"version port pid mb gb lr rate momentum decay dropout config args arguments hyperparameters hparams settings")
 
+// timeWords name a time without saying so.
+var timeWords = []string{"elapsed", "duration", "latency", "eta"}
+
+// meanWords name a mean.
+var meanWords = []string{"average", "avg", "mean"}
+
 // A word is a token of a line, with what is known about it. A name such as val/loss is one token.
 type word struct {
 	text, lower string
@@ -71,6 +77,11 @@ type word struct {
 	// measure is set for the usual metrics, and for the sweep's own.
 	measure bool
 	setting bool
+	// variant and changing are set for a name that ends in one of the variantWords or changingWords.
+	variant, changing bool
+	// unit is the one that the name ends in, and timed is set if it speaks of time.
+	unit  unit
+	timed bool
 }
 
 func (w *word) countsSteps() bool {
@@ -140,6 +151,10 @@ func (v *vocabulary) describe(text string) *word {
 	}
 	w.measure = isMetric || objective.GoalOf(text) != "" || w.role == plainWord && slices.Contains(v.metricEnds, last)
 	w.setting = !w.measure && slices.Contains(settingWords, last)
+	w.variant = !w.measure && slices.Contains(variantWords, last)
+	w.changing = slices.Contains(changingWords, last)
+	w.unit = unitNamedIn(w.lower, parts)
+	w.timed = strings.Contains(w.lower, "time") || slices.Contains(timeWords, last)
 	// Digits are left out, so that lines which differ only in their numbers have one shape.
 	hash := fnv.New64a()
 	for _, part := range parts {

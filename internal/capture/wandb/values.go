@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
@@ -18,39 +16,9 @@ var nonFinite = map[string]float64{"NaN": math.NaN(), "Infinity": math.Inf(1), "
 
 // decode reads the client's JSON. Numbers keep their digits, as json.Number.
 func decode(text string, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(quoteNonFinite(text)))
+	decoder := json.NewDecoder(bytes.NewReader(scalar.QuoteNonFinite(text)))
 	decoder.UseNumber()
 	return decoder.Decode(into)
-}
-
-// quoteNonFinite makes valid JSON of a text that has NaN or Infinity in the place of a number.
-func quoteNonFinite(text string) []byte {
-	valid := make([]byte, 0, len(text))
-	inString := false
-	for len(text) > 0 {
-		length := 1
-		if inString && text[0] == '\\' {
-			length = min(2, len(text))
-		} else if text[0] == '"' {
-			inString = !inString
-		} else if word := nonFinitePrefix(text); word != "" && !inString {
-			valid = strconv.AppendQuote(valid, word)
-			text = text[len(word):]
-			continue
-		}
-		valid = append(valid, text[:length]...)
-		text = text[length:]
-	}
-	return valid
-}
-
-func nonFinitePrefix(text string) string {
-	for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
-		if strings.HasPrefix(text, word) {
-			return word
-		}
-	}
-	return ""
 }
 
 // flatten visits the values of nested objects under dotted names. It leaves out images, histograms and other media.

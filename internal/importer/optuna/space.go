@@ -10,7 +10,6 @@ import (
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/lists"
 	"github.com/sweep/sweep/internal/support/scalar"
-	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/space"
 )
@@ -104,7 +103,7 @@ func (s *parameters) add(name, text string) (*distribution, error) {
 	d := s.parsed[text]
 	if d == nil {
 		d = &distribution{}
-		if err := json.Unmarshal([]byte(quoteNonFinite(text)), d); err != nil {
+		if err := json.Unmarshal(scalar.QuoteNonFinite(text), d); err != nil {
 			return nil, fmt.Errorf("has an unreadable distribution: %w", err)
 		}
 		s.parsed[text] = d
@@ -114,18 +113,6 @@ func (s *parameters) add(name, text string) (*distribution, error) {
 	}
 	s.latest[name] = d
 	return d, nil
-}
-
-var stringOrNonFinite = words.Pattern(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
-
-// quoteNonFinite makes strings of the words that Python writes into JSON for such numbers.
-func quoteNonFinite(text string) string {
-	return stringOrNonFinite().ReplaceAllStringFunc(text, func(word string) string {
-		if strings.HasPrefix(word, `"`) {
-			return word
-		}
-		return `"` + word + `"`
-	})
 }
 
 // furtherTrials is what SweepFile adds to those that the study has.

@@ -19,8 +19,8 @@ import (
 	"github.com/sweep/sweep/internal/sweepfile"
 )
 
-// A CodeWatcher follows a program's code: the files that its command reaches and, in a git repository,
-// the tracked files with the same endings.
+// A CodeWatcher follows a program's code: the files that its command reaches, their config files and,
+// in a git repository, the tracked files with the same endings as the former.
 type CodeWatcher struct {
 	folder, script string
 	command        []string
@@ -31,6 +31,7 @@ type CodeWatcher struct {
 	origin   record.Origin
 	askedGit time.Time
 	reached  []string
+	configs  []string
 	files    []string
 	stamps   map[string]stamp
 }
@@ -101,6 +102,7 @@ func (w *CodeWatcher) Origin(argv []string) *record.Origin {
 	changed := w.stampFiles()
 	if changed || w.reached == nil {
 		w.reached = append([]string{w.script}, reachedFiles(w.folder, w.script, w.command)...)
+		w.configs = configFiles(w.folder, w.command, w.reached)
 	}
 	// Asking git takes longer than a short run, so its answer stands for a second unless the code changes.
 	if changed || time.Since(w.askedGit) > time.Second {
@@ -123,7 +125,7 @@ func (w *CodeWatcher) git(args ...string) string {
 func (w *CodeWatcher) askGit() {
 	w.origin.Commit = strings.TrimSpace(w.git("rev-parse", "--verify", "--quiet", "HEAD"))
 	w.origin.Dirty = w.origin.Commit != "" && w.git("status", "--porcelain", "--untracked-files=no") != ""
-	w.files = append(slices.Clone(w.reached), w.config)
+	w.files = slices.Concat(w.reached, w.configs, []string{w.config})
 	var patterns []string
 	for _, name := range w.reached {
 		if ending := filepath.Ext(name); ending != "" {

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -55,5 +56,33 @@ func TestAnEditChangesTheCodeAndANewFileDoesNot(t *testing.T) {
 	writeFiles(t, folder, map[string]string{"model.py": "edited"})
 	if changed := Changed(watcher.Origin(nil).Code, first); !slices.Equal(changed, []string{"model.py"}) {
 		t.Error(changed)
+	}
+}
+
+func TestCodeHasTheConfigFilesThatAProgramReads(t *testing.T) {
+	const app = "import hydra\n@hydra.main(\n  version_base=None, %s\n)\ndef main(cfg): ..."
+	for _, c := range []struct{ command, script, want string }{
+		{script: fmt.Sprintf(app, `config_path="conf"`), want: "conf/config.yaml conf/model/a.yaml"},
+		{script: fmt.Sprintf(app, `config_path=str(ROOT / "conf")`), want: "conf/config.yaml conf/model/a.yaml"},
+		{script: fmt.Sprintf(app, `config_path=".", config_name="main"`), want: "data/b.yaml main.yaml"},
+		{
+			command: "--config-dir=data", script: fmt.Sprintf(app, `config_path="conf"`),
+			want: "conf/config.yaml conf/model/a.yaml data/b.yaml",
+		},
+		{command: "--config main.yaml --out conf/config.yaml", want: "main.yaml"},
+		{script: `settings = yaml.safe_load(open("conf/config.yaml"))`, want: "conf/config.yaml"},
+		{script: `yaml.dump(c, open("conf/config.yaml", "w"))` + "\n" + `c = open("conf/config.yaml")`},
+		{script: `result = "main.yaml"`},
+	} {
+		folder := t.TempDir()
+		writeFiles(t, folder, map[string]string{
+			"app.py": c.script, "conf/config.yaml": "", "conf/model/a.yaml": "", "data/b.yaml": "", "sweep.yaml": "",
+			"main.yaml": "defaults:\n  - data: b", "outputs/1/.hydra/config.yaml": "",
+		})
+		files := NewCodeWatcher(folder, strings.Fields("python app.py "+c.command)).Origin(nil).Code.Files
+		delete(files, "app.py")
+		if got := strings.Join(slices.Sorted(maps.Keys(files)), " "); got != c.want {
+			t.Errorf("%s %s: got %q, want %q", c.command, c.script, got, c.want)
+		}
 	}
 }

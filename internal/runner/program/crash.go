@@ -1,29 +1,43 @@
 package program
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/sweep/sweep/internal/capture/printed"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
-// crashLine matches the last line of a Python traceback, and what a shell says of a child that a signal has killed.
-var crashLine = words.Pattern(`^[\w.]*(?:Error|Exception)(?:: |$)|` +
-	`(?:^|: +\d+ )(?:Killed|Aborted|Segmentation fault|Bus error)(?:$| \(core|  )`)
+const pipefailAdvice = "a script or pipe hides a failure unless it begins with `set -e -o pipefail`"
 
-// tellOfHiddenCrash is for a run that exited with 0. So does `python train.py | tee log` when Python fails, and the
-// run is then ranked by what it had reached. The program may as well have caught the error, so the run does not fail.
-func (l *launch) tellOfHiddenCrash(log *runLog) {
+var errorLine = words.Pattern(`^[\w.]*(?:Error|Exception)(?:: |$)`)
+
+// hiddenCrash is for a run that exited with 0. So does `python train.py | tee log` when Python fails, and the run must
+// not be ranked by what it had reached. An error that the program may have got over is only pointed out.
+func (l *launch) hiddenCrash(crash printed.Crash, log *runLog) error {
+	if crash.Fatal {
+		return hiddenFailure{fmt.Errorf("exit code 0, but it crashed: %s; %s", crash.Line, pipefailAdvice)}
+	}
+	if line := cmp.Or(crash.Line, finalError(log)); line != "" {
+		l.announce(fmt.Sprintf("Run %d exited with 0 and counts as it is, but its output has %q; %s.",
+			l.run.ID, words.Shorten(line, 200), pipefailAdvice))
+	}
+	return nil
+}
+
+// finalError returns the line of a Python error that a stream ends with, or "".
+func finalError(log *runLog) string {
 	for _, recent := range log.recent {
 		text := string(recent)
 		line := LastLines(text, 1)
 		// Python says so of errors in destructors, which are usual at its exit.
-		if !crashLine().MatchString(line) || strings.Contains(text, "Exception ignored") {
-			continue
+		if errorLine().MatchString(line) && !strings.Contains(text, "Exception ignored") {
+			return line
 		}
-		l.announce(fmt.Sprintf("Run %d exited with 0 and counts as it is, but its output ends with %q. "+
-			"If a script or pipe hides a failure, put `set -e -o pipefail` at its top.",
-			l.run.ID, words.Shorten(line, 200)))
-		return
 	}
+	return ""
 }
+
+// A hiddenFailure is that of a program which exited with 0.
+type hiddenFailure struct{ error }

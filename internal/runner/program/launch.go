@@ -54,7 +54,11 @@ func (l *launch) execute(ctx context.Context) (failure, err error) {
 	}
 	log := newLog(l.home.Log(l.run.UID))
 	defer l.closeLog(log)
-	reader := printed.NewReader(l.reading, merger.Report)
+	report := merger.Report
+	if !l.sources.output {
+		report = func(...record.Series) {} // the reader still watches for a crash
+	}
+	reader := printed.NewReader(l.reading, report)
 	pipes, err := connect(&l.command, l.outputs(log, reader))
 	if err != nil {
 		return nil, errors.Join(err, detach())
@@ -65,7 +69,7 @@ func (l *launch) execute(ctx context.Context) (failure, err error) {
 	detachErr := detach()
 	reader.Close()
 	if exit == nil {
-		l.tellOfHiddenCrash(log)
+		return l.hiddenCrash(reader.Crash(), log), detachErr
 	}
 	failure, err = l.explain(exit, log)
 	return failure, errors.Join(err, detachErr)
@@ -118,10 +122,7 @@ func (l *launch) prepare(sink capture.Sink) (detach func() error, err error) {
 func (l *launch) outputs(log *runLog, reader *printed.Reader) [2]io.Writer {
 	var outputs [2]io.Writer
 	for stream := range outputs {
-		targets := []io.Writer{log.stream(stream)}
-		if l.sources.output {
-			targets = append(targets, reader.Stream())
-		}
+		targets := []io.Writer{log.stream(stream), reader.Stream()}
 		if l.echo[stream] != nil {
 			targets = append(targets, echoWriter{to: l.echo[stream]})
 		}

@@ -11,13 +11,12 @@ import (
 	"github.com/sweep/sweep/internal/capture/printed"
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/record"
-	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/param"
 )
 
-func readingOf(spec *sweepfile.Spec) printed.Options {
-	metrics := spec.Objectives.Metrics()
-	return printed.Options{Metric: metrics[0], Others: metrics[1:], Pattern: spec.Pattern}
+func (r *Runner) reading() printed.Options {
+	metrics := r.spec.Objectives.Metrics()
+	return printed.Options{Metric: metrics[0], Others: metrics[1:], Pattern: r.spec.Pattern, Scales: &r.scales}
 }
 
 // Reread gives the runs that have ended the series which the file's present pattern and metric find in their output.
@@ -37,7 +36,7 @@ func (r *Runner) Reread(claim *database.Claim, files database.Files) (unreadable
 			}
 			return run.Series, !run.PatternChanged, nil
 		}
-		reading := readingOf(r.spec)
+		reading := r.reading()
 		return mergeWithExact(readLog(log, reading), run.Series, reading.Metrics()...), true, nil
 	})
 	return unreadable, err

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sweep/sweep/internal/capture/printed"
 	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/process"
@@ -45,6 +46,7 @@ type Runner struct {
 	warnings []string
 	code     *CodeWatcher
 	sources  *sources
+	scales   printed.Scales
 	keepers  sync.Map // by worker
 	running  sync.Map // a set of *launch
 
@@ -174,7 +176,7 @@ func (r *Runner) launchFor(attempt *engine.Attempt, worker int) (*launch, *Invoc
 		sink:     attempt,
 		announce: attempt.Announce,
 		sources:  r.sources,
-		reading:  readingOf(r.spec),
+		reading:  r.reading(),
 		keeper:   keeper.(*process.Keeper),
 		grace:    cmp.Or(r.Grace, defaultGrace),
 		signals:  make(chan os.Signal, waitingSignals),

@@ -72,6 +72,10 @@ func (t *Tracked) Run(ctx context.Context, db *database.DB, sweep int64) (run *r
 	}
 	end.Time = time.Now()
 	end.Seconds = end.Time.Sub(began).Seconds()
+	if hidden, isHidden := errors.AsType[hiddenFailure](failure); isHidden { // the exit code passes through
+		t.Announce(hidden.Error())
+		failure = nil
+	}
 	return run, failure, cmp.Or(err, db.Record(record.Event{Run: run.ID, End: &end}))
 }
 

@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 journal = Journal("SWEEP_LIGHTNING_JOURNAL")
 # Set during the Tuner's trial runs, which are no part of the training.
 tuning = Flag()
+# Holds the Trainer's method while it passes values to its loggers.
+logging_methods: list[str] = []
+# The names that fit has passed to them.
+fit_names: set[str] = set()
 
 
 def install() -> None:
@@ -32,6 +36,8 @@ def install() -> None:
         patches[package + ".trainer.connectors.logger_connector.logger_connector"] = patch_connector
         patches[package + ".tuner.lr_finder"] = patch_tuner
         patches[package + ".tuner.batch_size_scaling"] = patch_tuner
+        patches[package + ".loggers.wandb"] = patch_wandb_logger
+        patches[package + ".loggers.mlflow"] = patch_mlflow_logger
     sys.meta_path.insert(0, ImportWatcher(journal, patches))
 
 
@@ -120,12 +126,21 @@ def patch_connector(module: Any) -> None:
         journal.guard(calls.pop, connector, None)
         return original(connector, *args, **kwargs)
 
-    def log_metrics(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    def note_method(connector: Any) -> None:
+        function = connector.trainer.state.fn
+        if function is not None:
+            logging_methods.append(function.value)
+
+    def log_metrics(original: Callable[..., Any], connector: Any, *args: Any, **kwargs: Any) -> Any:
         if journal.failed:
-            return original(*args, **kwargs)
-        # TensorBoard gets the same values at other steps. If those reached sweep first, it could prune by them.
-        with _sweep_tensorboard.muted:
-            return original(*args, **kwargs)
+            return original(connector, *args, **kwargs)
+        journal.guard(note_method, connector)
+        try:
+            # TensorBoard gets the same values at other steps. If those reached sweep first, it could prune by them.
+            with _sweep_tensorboard.muted:
+                return original(connector, *args, **kwargs)
+        finally:
+            logging_methods.clear()
 
     wrap(connector_class, "reset_metrics", begin_call)
     wrap(connector_class, "update_eval_epoch_metrics", update_evaluation)
@@ -133,6 +148,34 @@ def patch_connector(module: Any) -> None:
     before("update_train_step_metrics", Call.end_batch)
     before("update_train_epoch_metrics", Call.end_epoch)
     wrap(connector_class, "log_metrics", log_metrics)
+
+
+def patch_wandb_logger(module: Any) -> None:
+    keep_methods_apart(module.WandbLogger, lambda _: "SWEEP_WANDB_JOURNAL" in os.environ)
+
+
+def patch_mlflow_logger(module: Any) -> None:
+    def logs_to_sweep(logger: Any) -> bool:
+        return str(getattr(logger, "_tracking_uri", "")).rstrip("/") == os.environ.get("SWEEP_MLFLOW_URI")
+
+    keep_methods_apart(module.MLFlowLogger, logs_to_sweep)
+
+
+def keep_methods_apart(logger_class: Any, logs_to_sweep: Callable[[Any], bool]) -> None:
+    """Has validate and test log fit's names as validate/NAME and test/NAME, which the logger would add to fit's series.
+
+    What goes to a server of the user's own stays as it is.
+    """
+
+    def log_metrics(original: Callable[..., Any], logger: Any, metrics: Any, *args: Any, **kwargs: Any) -> Any:
+        if logging_methods == ["fit"]:
+            fit_names.update(name for name in metrics if name != "epoch")
+        elif logging_methods and logs_to_sweep(logger):
+            prefix = logging_methods[0] + "/"
+            metrics = {prefix + name if name in fit_names else name: value for name, value in metrics.items()}
+        return original(logger, metrics, *args, **kwargs)
+
+    wrap(logger_class, "log_metrics", log_metrics)
 
 
 def patch_tuner(module: Any) -> None:

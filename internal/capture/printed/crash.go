@@ -1,0 +1,121 @@
+package printed
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sweep/sweep/internal/support/words"
+)
+
+// This file finds a crash in the output, since `python train.py | tee log` exits with 0 whatever Python does.
+
+// A Crash is a sign in the output that a process has failed.
+type Crash struct {
+	Line string
+	// Fatal is set if the error ended its process, and the program did not report again.
+	// Otherwise the program may have got over it.
+	Fatal bool
+}
+
+// A crash is the last Crash of one stream, and what the run had reported by then.
+type crash struct {
+	Crash
+	time     time.Time
+	measures int
+}
+
+// A traceback is one that Python is printing.
+type traceback struct {
+	open   bool
+	frames int
+	// uncaught is set if the first frame is the outermost of its process. A caught error's begins where it was caught.
+	uncaught bool
+}
+
+var (
+	rankPrefix     = words.Pattern(`^\[rank\d+\]: ?`)
+	outermostFrame = words.Pattern(`, in (?:<module>|_run_module_as_main|_bootstrap)$`)
+	errorLine      = words.Pattern(`^[\w.]*(?:Error|Exception)(?:: |$)`)
+	// signalLine is what a shell says of a child that a signal has killed.
+	signalLine = words.Pattern(`(?:^|: +\d+ )(?:Killed|Aborted|Segmentation fault|Bus error)(?:$| \(core|  )`)
+)
+
+// lastWords open what Hydra, R, Julia, Java, Rust, Go and C++ print when an error ends the process.
+var lastWords = []string{
+	"Set the environment variable HYDRA_FULL_ERROR=1", "Execution halted", "ERROR: LoadError: ",
+	`Exception in thread "main"`, "thread 'main' ", "panic: ", "terminate called ",
+}
+
+// watchForCrash reports whether a line is part of a traceback, whose source code and message hold no metrics.
+func (s *stream) watchForCrash(text string) bool {
+	if strings.HasPrefix(text, "[rank") {
+		text = rankPrefix().ReplaceAllString(text, "")
+	}
+	t := &s.traceback
+	switch {
+	case strings.HasSuffix(text, "Traceback (most recent call last):"):
+		*t = traceback{open: true}
+		return false // it may stand behind a bar
+	case t.open && strings.HasPrefix(text, "  "):
+		if t.frames == 0 {
+			t.uncaught = outermostFrame().MatchString(text)
+		}
+		t.frames++
+		return true
+	case t.open:
+		t.open = false
+		if t.uncaught {
+			s.noteCrash(text)
+		}
+		return t.frames > 0 && errorLine().MatchString(text)
+	case slices.ContainsFunc(lastWords, func(opening string) bool { return strings.HasPrefix(text, opening) }):
+		s.noteCrash(text)
+	case mayTellOfSignal(text) && signalLine().MatchString(text):
+		s.noteCrash(text)
+	}
+	return false
+}
+
+// mayTellOfSignal spares most lines the regular expression.
+func mayTellOfSignal(text string) bool {
+	return strings.Contains(text, "Killed") || strings.Contains(text, "Aborted") ||
+		strings.Contains(text, "Segmentation") || strings.Contains(text, "Bus error")
+}
+
+func (s *stream) noteCrash(text string) {
+	s.crash = &crash{
+		Crash:    Crash{Line: tidy(shorten(text)), Fatal: true},
+		time:     time.Now(),
+		measures: s.reader.measures,
+	}
+}
+
+// outlive is called for each report of a measure on this stream, with the place of its curve among the measures.
+// Only a series that goes on, or the first of all, shows a second try: a new one may be from a later command.
+func (s *stream) outlive(place int) {
+	// A filter such as tee may pass on the last reports after the other stream has told of the crash.
+	const longestDelay = 2 * time.Second
+	for _, other := range s.reader.streams {
+		c := other.crash
+		if c == nil || c.measures > 0 && place > c.measures {
+			continue
+		}
+		if other == s {
+			s.crash = nil
+		} else if time.Since(c.time) > longestDelay {
+			c.Fatal = false
+		}
+	}
+}
+
+// Crash returns the crash that the output shows, if any. It is called after Close.
+func (r *Reader) Crash() Crash {
+	var found Crash
+	for _, s := range r.streams {
+		if s.crash != nil && !found.Fatal {
+			found = s.crash.Crash
+		}
+	}
+	return found
+}
