@@ -13,8 +13,7 @@ import (
 // A Crash is a sign in the output that a process has failed.
 type Crash struct {
 	Line string
-	// Fatal is set if the error ended its process, and the program did not report again.
-	// Otherwise the program may have got over it.
+	// Fatal is set unless the program has reported again, and so may have got over it.
 	Fatal bool
 }
 
@@ -47,6 +46,9 @@ var lastWords = []string{
 	`Exception in thread "main"`, "thread 'main' ", "panic: ", "terminate called ",
 }
 
+// IsError reports whether a line is that of a Python error, which ends a traceback.
+func IsError(line string) bool { return errorLine().MatchString(line) }
+
 // watchForCrash reports whether a line is part of a traceback, whose source code and message hold no metrics.
 func (s *stream) watchForCrash(text string) bool {
 	if strings.HasPrefix(text, "[rank") {
@@ -68,7 +70,7 @@ func (s *stream) watchForCrash(text string) bool {
 		if t.uncaught {
 			s.noteCrash(text)
 		}
-		return t.frames > 0 && errorLine().MatchString(text)
+		return t.frames > 0 && IsError(text)
 	case slices.ContainsFunc(lastWords, func(opening string) bool { return strings.HasPrefix(text, opening) }):
 		s.noteCrash(text)
 	case mayTellOfSignal(text) && signalLine().MatchString(text):

@@ -40,8 +40,14 @@ func TestSeveralReportsOfOneEpoch(t *testing.T) {
 		{format: "train loss %.2[2]f\nval loss %.2[3]f\nWith EMA\nval loss %.2[4]f\n", doubted: true},
 		{format: "epoch %d loss %.2f val_loss %.2f\nepoch %[1]d loss %.2[2]f val_loss %.2[4]f\n", doubted: true},
 		{format: `{"epoch":%d,"val_loss":%.2f}` + "\n" + `{"epoch":%[1]d,"val_loss":%.2[3]f}` + "\n", doubted: true},
-		{format: "epoch %d loss %.2f\nepoch %[1]d loss %.2[3]f\n", metric: "loss", doubted: true},
+		{format: "epoch %[1]d loss %.2[3]f\nepoch %[1]d loss %.2[2]f\n", metric: "loss", doubted: true},
+		{format: "Epoch %d\nOn cifar\nloss %.2f\nOn svhn\nloss %.2f\n", metric: "loss", doubted: true},
 		{format: train + "threshold=0.3 f1=%.2[3]f\nthreshold=0.5 f1=%.2[4]f\n", metric: "f1", doubted: true},
+		{format: train + "Ep %[1]d Iter 0 Val Loss %.2[3]f\nEp %[1]d Iter 9 Val Loss %.2[4]f\n", doubted: true},
+		{format: train + "Validation\nbatch 0 loss %.2[3]f\nbatch 1 loss %.2[4]f\n", doubted: true},
+		{format: train + "batch 1/2 val_loss %.2[3]f\nbatch 2/2 val_loss %.2[4]f\n", doubted: true},
+		{format: "epoch=%d step=%[1]d0 val_loss=%.2[2]f\nepoch=%[1]d step=%[1]d0 val_loss=%.2[3]f\n", doubted: true},
+		{format: "[%d/3] val_loss=%.2f\n[%[1]d/3] val_loss=%.2[3]f\n", doubted: true},
 
 		{format: train + "val batch 1 loss %.2[3]f\nval batch 2 loss %.2[4]f\nval loss 0.%[1]d\n"},
 		{format: "Epoch %d Val [1/2] avg loss %.2f\nEpoch %[1]d Val [2/2] avg loss %.2[3]f\n", metric: "val_avg_loss"},
@@ -49,6 +55,7 @@ func TestSeveralReportsOfOneEpoch(t *testing.T) {
 		{format: train + "epoch %[1]d val loss %.2[3]f\n" + train + "epoch %[1]d val loss %.2[4]f\n"},
 		{format: "epoch=%d samples=%[1]d00 val_loss=%.2[2]f\nepoch=%[1]d samples=%[1]d50 val_loss=%.2[3]f\n"},
 		{format: "epoch %d loss %.2f\nepoch %[1]d loss %.2[3]f\nepoch %[1]d loss %.2[4]f\n", metric: "loss"},
+		{format: "epoch %d loss %.2f\nepoch %[1]d loss %.2[4]f\n", metric: "loss"},
 		{format: "val_loss=%.2[2]f\n"},
 		{format: "lr=0.1 val_loss=%.2[2]f\n"},
 		{format: "time=%d.5 val_loss=%.2f\n"},
@@ -67,7 +74,7 @@ func TestAScanOverASettingIsNoCurve(t *testing.T) {
 	for _, format := range []string{
 		"threshold=0.%d f1=%.2f\n", "Threshold 0.%d: F1 %.2f\n", "f1=%.2[2]f thr=0.%[1]d\n", "k=%d f1=%.2f\n",
 		"max_depth: %d, f1: %.2f\n", "margin=0.%d f1=%.2f\n", `{"threshold": 0.%d, "f1": %.2f}` + "\n",
-		"threshold  f1\n0.%d  %.2f\n",
+		"threshold  f1\n0.%d  %.2f\n", "Threshold: 0.%d\nF1: %.2f\n",
 	} {
 		output := everyEpoch(format)
 		series := read(output, Options{Metric: "f1"}, 64)["f1"]

@@ -98,3 +98,25 @@ func TestTheFirstOfSeveralFiguresIsInDoubt(t *testing.T) {
 		{output: "loss: 0.4 +/- 0.1, acc: 0.9 +0.02, error: 0.2, 1.5 s", want: "acc[1:0.9] error[1:0.2] loss[1:0.4]"},
 	})
 }
+
+func TestARowMayLeaveCellsBlank(t *testing.T) {
+	check(t, []sample{
+		{
+			output: "  epoch    valid_loss    cp     dur\n      1        0.4193     +  8.3133\n" +
+				"      2        0.4332        7.0032",
+			want: "dur[1:8.3133 2:7.0032] valid_loss[1:0.4193 2:0.4332]",
+		},
+		{
+			output: "epoch  loss   val_loss  time\n1      0.5    0.6       2.5\n2      0.4              2.25",
+			want:   "loss[1:0.5 2:0.4] time[1:2.5 2:2.25] val_loss[1:0.6]",
+		},
+	})
+}
+
+func TestHeadingsAndArrows(t *testing.T) {
+	check(t, []sample{
+		{output: "Test acc -> 0.9", want: "test_acc[1:0.9]"},
+		{output: "epoch: 2/2\nloss: 0.5\n[val] epoch: 2/2\n - loss: 0.6", want: "loss[2:0.5] val_loss[2:0.6]"},
+		{output: "Linear model\nf1: 0.3\nNaive Bayes\nf1: 0.5\nA constant\nf1: 0.1", want: "f1[1:0.3 2:0.5 3:0.1]?"},
+	})
+}

@@ -35,6 +35,8 @@ type line struct {
 	passSplit string
 	// stepSplit is the one that stands ahead of the step, as in "val step 3".
 	stepSplit string
+	// stepIsProgress is set if the step is a count such as "[3/10]".
+	stepIsProgress bool
 	// prose counts the words that are neither a name nor a counter.
 	prose int
 	title title

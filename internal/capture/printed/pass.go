@@ -31,6 +31,8 @@ func (c *curve) batchOf(r *report) (float64, bool) {
 		return 0, false
 	case l.progress.has:
 		return l.progress.done, true
+	case l.stepIsProgress:
+		return l.step.value, c.reader.run.epochs.used
 	default: // a count such as "val step 2", which begins again in each epoch
 		return l.step.value, objective.HeldOut(l.stepSplit) && r.at.phase > 0
 	}
@@ -49,7 +51,7 @@ func (c *curve) notePass(r *report) {
 	}
 	adjacent := c.reader.run.trainings == c.last.trainings
 	sameStep := c.reports > 1 || !r.line.progress.has
-	if p.reports == 0 || done < p.done || !p.isOfEvaluation(r.line, done) || !adjacent || !sameStep {
+	if p.reports == 0 || done < p.done || !c.isOfEvaluation(r.line, done) || !adjacent || !sameStep {
 		p.first = done
 		p.reports = 0
 	}
@@ -67,11 +69,13 @@ func (c *curve) notePass(r *report) {
 }
 
 // isOfEvaluation tells an evaluation's own count from that of a training which evaluates now and then.
-func (p *pass) isOfEvaluation(l *line, done float64) bool {
+func (c *curve) isOfEvaluation(l *line, done float64) bool {
 	if l.redraw {
 		return objective.HeldOut(l.split)
 	}
-	return objective.HeldOut(l.passSplit) || p.first <= 1 && done == p.done+1 || !l.progress.has
+	// A program that prints its training would have done so in between.
+	fromStart := c.pass.first <= 1 && (done == c.pass.done+1 || c.reader.run.trainings > 0)
+	return objective.HeldOut(l.passSplit) || fromStart || !l.progress.has
 }
 
 // evidenceOfMean is positive if the values behave as a running mean, whose k-th change is about 1/k of a batch's.

@@ -2,6 +2,7 @@ package printed
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sweep/sweep/internal/support/words"
@@ -68,6 +69,9 @@ type repeats struct {
 	title  title
 	titles int
 	mixed  bool
+	// distinct holds the titles while each value has had a new one, and recurs is set once that has ended.
+	distinct []title
+	recurs   bool
 }
 
 // A title is the last line of prose, as a hash of its first word and one of all its words.
@@ -86,6 +90,10 @@ func (t *title) add(w *word) {
 func (p *repeats) noteTitle(t title, at position) {
 	isNext := p.titles == 0 || t.opening == p.title.opening && t.whole != p.title.whole
 	p.mixed = p.mixed || !isNext || at.clock != nil || t.opening == 0
+	p.recurs = p.recurs || at.clock != nil || t.opening == 0 || slices.Contains(p.distinct, t)
+	if !p.recurs && len(p.distinct) < maxMetrics {
+		p.distinct = append(p.distinct, t)
+	}
 	p.title = t
 	p.titles++
 }
@@ -106,7 +114,8 @@ func (c *curve) noteRepeat() {
 }
 
 func (c *curve) checkRepeats() {
-	if p := c.repeats; p.several || p.titles > 1 && !p.mixed {
+	p := &c.repeats
+	if p.several || p.titles > 1 && !p.mixed || p.titles >= establishedSteps && !p.recurs {
 		c.setDoubt(c.name + " is reported for several seeds, models or data sets in turn, last in " +
 			quote(c.last.text) + "; print the value that counts under another name, and set `metric` to that")
 	}

@@ -28,6 +28,8 @@ type run struct {
 	// repeat is the seed, run or trial that was named last.
 	repeat count
 	title  title
+	// variant is the last that a line without measures gave.
+	variant variant
 	// copies is set once the output has shown that several copies of the program run at once.
 	copies bool
 	// evaluations counts the passes over held-out data that were seen to finish.
@@ -81,6 +83,7 @@ func (r *Reader) handOut(l *line, at position) {
 		r.ofLine = append(r.ofLine, r.curve(p.name))
 	}
 	r.run.noteTraining(l, r.ofLine)
+	r.run.inheritVariant(l, r.ofLine)
 	for i, c := range r.ofLine {
 		if c == nil {
 			continue
@@ -113,6 +116,9 @@ func (r *run) note(l *line) {
 	}
 	if remark && !l.redraw && l.prose > 0 {
 		r.title = l.title
+	}
+	if remark && l.variant.name != "" {
+		r.variant = l.variant
 	}
 	if l.repeat.has && !l.mentionsBest {
 		r.repeat = l.repeat
@@ -163,12 +169,13 @@ func (r *run) countByProgress(l *line) {
 	if !l.progress.has || l.numbered() || l.redraw || l.drawn || r.headed || objective.HeldOut(l.split) {
 		return
 	}
-	continues := r.counting.total == l.progress.total && r.counting.done < l.progress.done
+	continues := r.counting.total == l.progress.total && r.counting.done <= l.progress.done
 	if l.progress.finished() && !continues {
 		return
 	}
 	r.counting = l.progress
 	l.step.keep(l.progress.done)
+	l.stepIsProgress = true
 	l.progress = progress{}
 }
 

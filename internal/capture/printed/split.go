@@ -90,6 +90,8 @@ func (b *block) note(l *line, text string) {
 type section struct {
 	split string
 	names map[string]bool
+	// batch is the count of the last line, while the lines are those of batches.
+	batch progress
 }
 
 // applySection puts a line's values in the split of the section that it stands in.
@@ -106,14 +108,21 @@ func (r *Reader) applySection(l *line) {
 	}
 	s := &r.scanner
 	endsSection := func(p pair) bool { return r.section.names[p.name] || s.vocabulary.lookUp(p.name).split != "" }
-	standsApart := l.numbered() || l.progress.has || l.split != "" || slices.ContainsFunc(l.pairs, endsSection)
+	isOtherPass := l.progress.has && !r.section.goesOnTo(l.progress)
+	standsApart := l.numbered() || isOtherPass || l.split != "" || slices.ContainsFunc(l.pairs, endsSection)
 	if standsApart || len(r.section.names) > maxMetrics {
 		r.section = section{}
 		return
 	}
 	l.split = r.section.split
+	if l.progress.has {
+		l.passSplit = l.split
+	}
+	r.section.batch = l.progress
 	for i, p := range l.pairs {
-		r.section.names[p.name] = true
+		if !l.progress.has {
+			r.section.names[p.name] = true
+		}
 		// Under another name, the sweep's metric would come to mean the training figure alone.
 		if slices.Contains(s.vocabulary.metricKeys, objective.Key(p.name)) {
 			l.pairs[i].shape = mix(p.shape, s.vocabulary.lookUp(l.split).hash)
@@ -123,10 +132,16 @@ func (r *Reader) applySection(l *line) {
 	}
 }
 
+// goesOnTo reports whether a batch may be the next of the section's evaluation.
+func (s *section) goesOnTo(batch progress) bool {
+	isFirst := !s.batch.has && batch.done <= 1
+	return len(s.names) == 0 && (isFirst || s.batch.has && batch.done > s.batch.done)
+}
+
 // note takes a line without values. A blank line or a rule changes nothing.
 func (s *section) note(l *line) {
 	switch {
-	case objective.HeldOut(l.split) && l.prose == 0 && !l.progress.has && endsInWord(l.text):
+	case objective.HeldOut(l.split) && l.prose == 0 && !l.progress.has && (endsInWord(l.text) || l.epoch.has):
 		*s = section{split: l.split, names: map[string]bool{}}
 	case l.split != "" || l.prose > 0 || l.numbered() || l.fold.has:
 		*s = section{}

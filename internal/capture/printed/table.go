@@ -16,9 +16,15 @@ const (
 
 // tables reads rows by the header rows that came before them.
 type tables struct {
-	headers [][]*word // the latest first
+	headers []header // the latest first
 	// section is a heading such as "eval/" in a table of names and values.
 	section string
+}
+
+// A header is a row of names. ends holds the offset in its line at which each ends.
+type header struct {
+	columns []*word
+	ends    []int
 }
 
 var (
@@ -44,8 +50,13 @@ func (t *tables) read(s *scanner, text string) bool {
 		return false
 	}
 	wide, narrow := cellsOf(text)
-	for _, header := range t.headers {
-		if readRow(s, header, wide) || readRow(s, header, narrow) {
+	for _, h := range t.headers {
+		if readRow(s, h.columns, wide) || readRow(s, h.columns, narrow) {
+			return true
+		}
+	}
+	for _, h := range t.headers {
+		if len(narrow) < len(h.columns) && readRow(s, h.columns, h.align(text, narrow)) {
 			return true
 		}
 	}
@@ -53,11 +64,40 @@ func (t *tables) read(s *scanner, text string) bool {
 		return true
 	}
 	if len(narrow) != len(wide) {
-		t.remember(headerOf(s, narrow, len(wide) > 1))
+		t.remember(headerOf(s, narrow, len(wide) > 1), endsOf(text, narrow))
 	}
-	t.remember(headerOf(s, wide, true))
+	t.remember(headerOf(s, wide, true), endsOf(text, wide))
 	return false
 }
+
+func endsOf(text string, cells []string) []int {
+	ends := make([]int, len(cells))
+	end := 0
+	for i, cell := range cells {
+		end += strings.Index(text[end:], cell) + len(cell)
+		ends[i] = end
+	}
+	return ends
+}
+
+// align returns the cells of a row that leaves some blank, by the column that each ends or begins with, or nil.
+func (h header) align(text string, cells []string) []string {
+	row := make([]string, len(h.columns))
+	column := 0
+	for i, end := range endsOf(text, cells) {
+		for column < len(row) && h.ends[column] != end && h.start(column) != end-len(cells[i]) {
+			column++
+		}
+		if column == len(row) {
+			return nil
+		}
+		row[column] = cells[i]
+		column++
+	}
+	return row
+}
+
+func (h header) start(column int) int { return h.ends[column] - len(h.columns[column].text) }
 
 // readNameAndValue reads a row such as "│ test_acc │ 0.85 │".
 func (t *tables) readNameAndValue(s *scanner, cells []string) bool {
@@ -74,12 +114,12 @@ func (t *tables) readNameAndValue(s *scanner, cells []string) bool {
 	return ok
 }
 
-func (t *tables) remember(header []*word) {
-	if header == nil {
+func (t *tables) remember(columns []*word, ends []int) {
+	if columns == nil {
 		return
 	}
-	t.headers = slices.DeleteFunc(t.headers, func(old []*word) bool { return len(old) == len(header) })
-	t.headers = slices.Insert(t.headers[:min(len(t.headers), maxHeaders-1)], 0, header)
+	t.headers = slices.DeleteFunc(t.headers, func(old header) bool { return len(old.columns) == len(columns) })
+	t.headers = slices.Insert(t.headers[:min(len(t.headers), maxHeaders-1)], 0, header{columns: columns, ends: ends})
 }
 
 // headerOf returns the columns that the cells name, or nil if they are no header row.

@@ -1,6 +1,7 @@
 package printed
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -19,6 +20,9 @@ type twins struct {
 	trainings int
 	size      int
 	before    string // the line before the last
+	// headed is set if a new title stands between those two.
+	headed bool
+	title  title
 
 	// groups counts those that are over, and streak the last of them that had one size, lastSize.
 	groups, streak, lastSize int
@@ -26,46 +30,31 @@ type twins struct {
 	// variant is that of the last report, and varied counts the group's reports whose variant was new.
 	variant variant
 	varied  int
+
+	zigzag zigzag
 }
 
-// A variant is a number by which a line says what its values are for, as in "threshold=0.5".
-type variant struct {
-	name  string
-	value float64
+// A zigzag tells two series in turn from one: they keep their order, and between groups the value moves the other way.
+type zigzag struct {
+	// direction is the sign of the change within a group, and crossed is set if that has differed.
+	direction int
+	crossed   bool
+	// turns counts the changes between groups that go against it, less those that go along.
+	turns int
 }
 
-// variantWords name what a program tries in turn on one model or one set of data.
-var variantWords = strings.Fields("threshold thresh thres thr th cutoff conf k c alpha gamma lambda depth degree " +
-	"neighbors clusters components temperature beam beams snr severity")
-
-// changingWords name what changes by itself while a program trains.
-var changingWords = strings.Fields("t time elapsed sec secs seconds s min eta progress norm")
-
-// noteVariant looks at the number behind a word such as "threshold", and leaves it to be read like any other.
-func (s *scanner) noteVariant(w *word) {
-	if !w.variant || s.line.variant.name != "" {
+func (z *zigzag) note(direction int, withinGroup bool) {
+	if !withinGroup {
+		z.turns -= direction * z.direction
 		return
 	}
-	if value, length := numberAt(strings.TrimLeft(s.rest, " \t:=")); length > 0 {
-		s.line.variant = variant{name: w.lower, value: value}
-	}
+	z.crossed = z.crossed || direction*z.direction < 0
+	z.direction = direction
 }
 
-// noteLeadingVariant takes a round fraction ahead of a line's measures for a variant, whatever its name.
-func (s *scanner) noteLeadingVariant(name *word, value float64) {
-	const steps = 1000
-	if s.line.variant.name != "" || name.measure {
-		return
-	}
-	isRound := value*steps/5 == math.Round(value*steps/5) || value < 0.01 && isPowerOfTen(value)
-	leads := len(s.line.pairs) == 0 && !s.line.numbered() && !name.changing
-	if name.variant || leads && isRound && value != math.Trunc(value) {
-		s.line.variant = variant{name: name.lower, value: value}
-	}
-}
-
-func isPowerOfTen(value float64) bool {
-	return value > 0 && value == math.Pow10(int(math.Round(math.Log10(value))))
+func (z *zigzag) isClear() bool {
+	// One series may well fall within each epoch.
+	return !z.crossed && (z.direction > 0 && z.turns > 0 || z.turns >= establishedSteps)
 }
 
 // countWords name a count of the training done, other than its epochs and steps.
@@ -100,7 +89,12 @@ func (c *curve) noteTwin(r *report) {
 	run := &c.reader.run
 	// The lines of an unnamed split may be the training's and the validation's, with a loss on each.
 	trained := run.trainings != t.trainings && (c.heldOut || !r.line.trains)
-	joins := t.size > 0 && run.latest == t.at && run.fold == t.fold && !trained && !r.partial() && !c.last.partial
+	samePlace := run.latest == t.at && run.fold == t.fold && r.line.progress == c.last.progress
+	joins := t.size > 0 && samePlace && !trained && !r.line.redraw && !c.last.redraw
+	if joins && r.partial() && sameFigure(r.value, c.last.value) {
+		return
+	}
+	t.zigzag.note(cmp.Compare(r.value, c.last.value), joins)
 	if !joins {
 		t.endGroup()
 	}
@@ -112,6 +106,8 @@ func (c *curve) noteTwin(r *report) {
 	t.trainings = run.trainings
 	t.variant = r.line.variant
 	t.before = c.last.text
+	t.headed = run.remarks > c.last.remarks && run.title != t.title
+	t.title = run.title
 	t.size++
 }
 
@@ -136,7 +132,9 @@ func (c *curve) checkTwins() {
 	if t.size < 2 || c.doubt != "" || c.reader.options.Pattern != nil || run.copies {
 		return
 	}
-	if t.varied == t.size-1 {
+	// A long row of values is more likely a count such as k, or a setting that is annealed.
+	const longestScan = 20
+	if t.varied == t.size-1 && (t.size <= longestScan || strings.HasPrefix(t.variant.name, "th")) {
 		c.setDoubt(rivalry(c.name+" is printed for several values of "+t.variant.name, t.before, c.last.text))
 		return
 	}
@@ -156,8 +154,10 @@ func (c *curve) mostTwins() int {
 		return math.MaxInt
 	case objective.SplitOf(c.name) == "train":
 		return 0
-	case c.last.trains:
+	case !c.last.trains || c.twins.headed:
+		return fewDataSets
+	case c.twins.zigzag.isClear():
 		return 2
 	}
-	return fewDataSets
+	return 0
 }

@@ -11,6 +11,10 @@ import (
 // scanValue reads the number behind a word, and reports whether there was one.
 func (s *scanner) scanValue(w *word) bool {
 	rest, separator := cutSeparator(s.rest)
+	if target, found := cutArrow(s.rest); found && w.measure { // "acc -> 0.9"
+		rest = target
+		separator = '='
+	}
 	tight := separator == ':' && !strings.HasPrefix(rest, " ")
 	rest = skipSpaces(rest)
 	value, length := wrappedNumberAt(rest)
@@ -159,15 +163,25 @@ func (s *scanner) refine(value float64, after string, measure bool) (float64, st
 	case '(':
 		return s.runningMean(value, after)
 	case '-', '=', "→"[0]:
-		for _, arrow := range []string{"->", "-->", "=>", "→"} {
-			target, found := strings.CutPrefix(rest, arrow)
-			target = skipSpaces(target)
-			if latest, length := numberAt(target); found && length > 0 {
-				return latest, target[length:]
-			}
+		target, found := cutArrow(rest)
+		if latest, length := numberAt(target); found && length > 0 {
+			return latest, target[length:]
 		}
 	}
 	return value, after
+}
+
+func cutArrow(text string) (target string, found bool) {
+	text = skipSpaces(text)
+	if c := byteAt(text, 0); c != '-' && c != '=' && c != "→"[0] {
+		return "", false
+	}
+	for _, arrow := range []string{"->", "-->", "=>", "→"} {
+		if target, found := strings.CutPrefix(text, arrow); found {
+			return skipSpaces(target), true
+		}
+	}
+	return "", false
 }
 
 // runningMean returns the figure in parentheses behind a batch's value. Elsewhere that may as well be a spread,

@@ -11,8 +11,6 @@ import (
 
 const pipefailAdvice = "a script or pipe hides a failure unless it begins with `set -e -o pipefail`"
 
-var errorLine = words.Pattern(`^[\w.]*(?:Error|Exception)(?:: |$)`)
-
 // hiddenCrash is for a run that exited with 0. So does `python train.py | tee log` when Python fails, and the run must
 // not be ranked by what it had reached. An error that the program may have got over is only pointed out.
 func (l *launch) hiddenCrash(crash printed.Crash, log *runLog) error {
@@ -32,7 +30,7 @@ func finalError(log *runLog) string {
 		text := string(recent)
 		line := LastLines(text, 1)
 		// Python says so of errors in destructors, which are usual at its exit.
-		if errorLine().MatchString(line) && !strings.Contains(text, "Exception ignored") {
+		if printed.IsError(line) && !strings.Contains(text, "Exception ignored") {
 			return line
 		}
 	}

@@ -63,13 +63,15 @@ func (l *launch) execute(ctx context.Context) (failure, err error) {
 	if err != nil {
 		return nil, errors.Join(err, detach())
 	}
+	var leftovers process.Leftovers
+	l.command.Leftovers = &leftovers
 	exit := l.wait(ctx)
 	pipes.drain()
 	// The exact sources go first, so that nothing is judged by a last printed value which one of them replaces.
 	detachErr := detach()
 	reader.Close()
 	if exit == nil {
-		return l.hiddenCrash(reader.Crash(), log), detachErr
+		return cmp.Or(l.hiddenCrash(reader.Crash(), log), l.unfinishedWork(leftovers)), detachErr
 	}
 	failure, err = l.explain(exit, log)
 	return failure, errors.Join(err, detachErr)
