@@ -23,6 +23,7 @@ func (n *network) Train(ctx context.Context, epoch int, step func(weights, gradi
 	}
 
 	n.trainingMeans = n.startMeans(min(batchSize, chunkRows), n.trainingLoss, nil)
+	n.feeder.start(n.rowOrder, batchSize)
 	for batch := range slices.Chunk(n.rowOrder, batchSize) {
 		if err := n.computeGradient(ctx, batch, &n.trainingMeans); err != nil {
 			return nil, err
@@ -55,7 +56,7 @@ func (n *network) computeGradient(ctx context.Context, batch []int32, means *run
 			return err
 		}
 		chunk := batch[from:min(from+chunkRows, len(batch))]
-		n.forward(chunk, inTraining)
+		n.forward(len(chunk), inTraining)
 		n.loss.train(len(chunk)*n.lanes, scale)
 		if n.classWeights != nil {
 			n.weighDerivatives(chunk)
@@ -84,11 +85,12 @@ func (n *network) evaluate(ctx context.Context, rows []int32) error {
 	}
 	clear(n.hits)
 	means := n.startMeans(min(len(rows), chunkRows), n.heldOutLoss, n.heldOutScore)
+	n.feeder.start(rows, chunkRows)
 	for chunk := range slices.Chunk(rows, chunkRows) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		n.forward(chunk, inEvaluation)
+		n.forward(len(chunk), inEvaluation)
 		if n.rankCounters != nil {
 			n.rankNegatives(chunk)
 		}
@@ -114,8 +116,8 @@ func (n *network) Diverged(_ int, lastLoss float64) bool {
 	return lastLoss >= highNetworkLoss && lastLoss > divergenceFactor*n.startingLoss()
 }
 
-// startingLoss returns the training loss of the starting weights, which all lanes share. It takes a pass over the rows.
-func (n *network) startingLoss() float64 {
+// measureStartingLoss returns the training loss of the starting weights, which all lanes share.
+func (n *network) measureStartingLoss() float64 {
 	untrained := newNetwork(n.task, n.split, n.shape, 1)
 	_ = untrained.evaluate(context.Background(), n.split.train) // it fails only when its context ends
 	return untrained.heldOutLoss[0]

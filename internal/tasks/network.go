@@ -1,6 +1,10 @@
 package tasks
 
-import "github.com/sweep/sweep/internal/maths/vec"
+import (
+	"sync"
+
+	"github.com/sweep/sweep/internal/maths/vec"
+)
 
 // chunkRows is the most rows that pass through a network at once. Larger batches add up their gradients.
 const chunkRows = 64
@@ -27,11 +31,10 @@ type network struct {
 	gradient []float32
 
 	// These hold one chunk of rows.
-	inputs      vec.Matrix   // a 1 for the bias, then the inputs; shared by all lanes
+	feeder      *feeder      // its inputs are shared by all lanes
 	activations []vec.Matrix // by hidden layer
 	deltas      []vec.Matrix // the loss's derivatives with respect to the activations
 	slopes      [][]float32  // of the activation, laid out alike; nil for ReLU
-	rowLabels   []float32    // one for each row, before they are copied to every lane
 	lossBuffers
 
 	loss          lossFunction
@@ -52,6 +55,8 @@ type network struct {
 
 	plans    [chunkRows + 1]*chunkPlan // by number of rows, made on first use
 	rowOrder []int32                   // of the current epoch
+
+	startingLoss func() float64 // computed on first use
 }
 
 func newNetwork(task *Task, split *Split, shape Shape, lanes int) *network {
@@ -60,6 +65,7 @@ func newNetwork(task *Task, split *Split, shape Shape, lanes int) *network {
 		split:        split,
 		shape:        shape,
 		lanes:        lanes,
+		feeder:       newFeeder(split),
 		activation:   ActivationOf(shape),
 		layout:       vec.NewLayout(len(split.Inputs), task.layerUnits(split.Data, shape), lanes),
 		trainingLoss: make([]float64, lanes),
@@ -67,6 +73,7 @@ func newNetwork(task *Task, split *Split, shape Shape, lanes int) *network {
 		heldOutScore: make([]float64, lanes),
 	}
 	n.metrics = [][]float64{n.trainingLoss, n.heldOutLoss, n.heldOutScore}
+	n.startingLoss = sync.OnceValue(n.measureStartingLoss)
 	n.allocateWeights()
 	n.allocateActivations()
 	n.allocateLossBuffers()
@@ -93,7 +100,6 @@ func (n *network) allocateWeights() {
 }
 
 func (n *network) allocateActivations() {
-	n.inputs = vec.NewMatrix(chunkRows, 1+len(n.split.Inputs), 1)
 	columns := n.firstUnit() + n.shape.Hidden
 	for range n.shape.Layers {
 		activations := vec.NewMatrix(chunkRows, columns, n.lanes)
@@ -117,10 +123,6 @@ func (n *network) allocateLossBuffers() {
 	n.losses = vec.New(size)
 	n.hits = vec.New(size)
 	n.laneSums = vec.NewMatrix(1, 1, n.lanes)
-	n.rowLabels = n.labels
-	if n.lanes > 1 {
-		n.rowLabels = vec.New(chunkRows)
-	}
 }
 
 // A chunkPlan holds the matrix products for a chunk with a certain number of rows.
@@ -160,7 +162,7 @@ func (n *network) newPlan(rows int) *chunkPlan {
 // layerInputs returns what a layer reads, starting with the 1 for its bias.
 func (n *network) layerInputs(layer, rows int) vec.Matrix {
 	if layer == 0 {
-		return n.inputs.RowRange(0, rows)
+		return n.feeder.inputs.RowRange(0, rows)
 	}
 	return n.activations[layer-1].RowRange(0, rows).ColRange(n.firstUnit()-1, 1+n.shape.Hidden)
 }
@@ -176,16 +178,18 @@ func (n *network) layerOutputs(layer, rows int) (outputs, deltas vec.Matrix) {
 	return outputs, deltas
 }
 
-// forward computes the outputs for a chunk of rows.
-func (n *network) forward(rows []int32, isTraining bool) {
-	n.split.gather(n.inputs, n.rowLabels, rows)
+// forward computes the outputs for the feeder's next rows.
+func (n *network) forward(rows int, isTraining bool) {
+	labels := n.feeder.next(rows)
 	if n.lanes > 1 {
-		vec.Spread(n.labels, n.rowLabels[:len(rows)], n.lanes)
+		vec.Spread(n.labels, labels, n.lanes)
+	} else {
+		copy(n.labels, labels)
 	}
-	for layer, product := range n.plan(len(rows)).forward {
+	for layer, product := range n.plan(rows).forward {
 		product.Run()
 		if layer < len(n.activations) {
-			n.activate(layer, len(rows), isTraining)
+			n.activate(layer, rows, isTraining)
 		}
 	}
 }

@@ -136,11 +136,12 @@ func (n *network) rankPositives(ctx context.Context, rows []int32) error {
 		n.rankCounters[lane].reset()
 	}
 	n.positiveRows = slices.DeleteFunc(append(n.positiveRows[:0], rows...), n.isNegative)
+	n.feeder.start(n.positiveRows, chunkRows)
 	for chunk := range slices.Chunk(n.positiveRows, chunkRows) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		n.forward(chunk, inEvaluation)
+		n.forward(len(chunk), inEvaluation)
 		for lane := range n.rankCounters {
 			counter := &n.rankCounters[lane]
 			for i := range chunk {

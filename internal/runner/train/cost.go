@@ -55,7 +55,6 @@ func estimateGroup(task *loadedTask, key groupKey, runs int) estimate {
 type rowCosts struct {
 	sizes       []int // the inputs, then each layer's units
 	weights     int
-	dataCells   int
 	overhead    int // paid once by a pack, however many runs it has
 	soloUpdate  int // what a run alone pays for an optimizer that multiplies matrices
 	perRegister int // paid by a pack for each register of runs
@@ -67,11 +66,8 @@ func newRowCosts(task *loadedTask, shape tasks.Shape) rowCosts {
 	rowsPerCall := cmp.Or(shape.Batch, fullBatchChunkRows)
 	c.overhead = rowCost + inputs/inputsPerGatherCost + batchCostPerLayer*len(c.sizes)/rowsPerCall
 	c.perRegister = c.weights + lossCostPerOutput*c.outputs()
-	if task.data != nil {
-		c.dataCells = len(task.data.Table.Targets) * inputs
-		if !task.data.Prepared() {
-			c.overhead += prepareCostPerInput * inputs
-		}
+	if task.data != nil && !task.data.Prepared() {
+		c.overhead += prepareCostPerInput * inputs
 	}
 	return c
 }
@@ -121,10 +117,8 @@ func (c rowCosts) inLanes(runs int) int {
 }
 
 const (
-	maxLanes          = 128
-	maxLanesLargeData = 256
-	largeDataCells    = 1 << 18 // above this, rows are gathered from slower memory
-	maxPackFloats     = 4 << 20 // bounds each of a wide pack's arrays
+	maxLanes      = 256
+	maxPackFloats = 4 << 20 // bounds each of a wide pack's arrays
 
 	// A pack is wide enough once its work is this many times its overhead.
 	affineWorkRatio = 40
@@ -134,17 +128,13 @@ const (
 // packWidth returns the fewest lanes at which a pack's overhead no longer matters. A narrow pack fits the cache,
 // and its results reach the database sooner.
 func (c rowCosts) packWidth() int {
-	limit := maxLanes
-	if c.dataCells > largeDataCells {
-		limit = maxLanesLargeData
-	}
 	enoughWork := affineWorkRatio * c.overhead
 	if c.hasHiddenLayers() {
 		enoughWork = hiddenWorkRatio * c.overhead
 	}
 
 	lanes := vec.Width()
-	for lanes < limit && c.perRegister*registersFor(lanes) < enoughWork {
+	for lanes < maxLanes && c.perRegister*registersFor(lanes) < enoughWork {
 		if 2*lanes*c.perRegister > maxPackFloats {
 			break
 		}
