@@ -112,6 +112,7 @@ func TestInstallWithGoFromGit(t *testing.T) {
 	git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--no-gpg-sign", "-m", "Test")
 	commit := git("rev-parse", "HEAD")
 
+	d.succeeds("go", "-C", root, "mod", "graph") // which fetches the go.mod files that a build does without
 	cache, err := exec.Command("go", "env", "GOMODCACHE").Output()
 	testkit.Check(t, err)
 	d.env = []string{
