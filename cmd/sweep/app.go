@@ -34,6 +34,7 @@ func newApp() *cli.App {
 			runsCommand(),
 			showCommand(),
 			plotCommand(),
+			reportCommand(),
 			sqlCommand(),
 			replayCommand(),
 			predictCommand(),

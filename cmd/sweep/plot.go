@@ -25,6 +25,7 @@ func plotCommand() *cli.Command {
 			"sweep plot sensitivity --task logistic -o rates.pdf",
 			"sweep plot heatmap --x lr --y weight_decay -o heat.png",
 			"sweep plot path --task beale -o beale.gif",
+			"sweep plot parallel -o configs.png",
 			"sweep plot progress --x seconds",
 			"sweep plot updates 17 18 --y grad_norm",
 		),

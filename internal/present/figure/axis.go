@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot/vg"
+
 	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
@@ -16,8 +18,9 @@ type axis struct {
 	scale     space.Scale // linear, unless set
 	low, high float64
 	vertical  bool
-	whole     bool     // has ticks only at whole numbers
-	names     []string // of the places 0, 1, 2 and so on; nil on an axis of numbers
+	length    vg.Length // if it is known, labels are kept from touching
+	whole     bool      // has ticks only at whole numbers
+	names     []string  // of the places 0, 1, 2 and so on; nil on an axis of numbers
 }
 
 // Normalize maps low to 0 and high to 1. What a logarithmic axis cannot show lies below it.
@@ -74,7 +77,12 @@ const (
 )
 
 // valueAxis holds results. For losses it ends at the ceiling, and is logarithmic if they span a wide range.
+// For other values it leaves out the few that are huge, unless there is no ceiling.
 func valueAxis(label string, values []float64, ceiling float64, maximize bool) axis {
+	return scaledAxis(label, values, ceiling, maximize, "")
+}
+
+func scaledAxis(label string, values []float64, ceiling float64, maximize bool, scale Scale) axis {
 	a := axis{label: label}
 	if len(values) == 0 {
 		return a.span(0, 1, 0)
@@ -82,16 +90,41 @@ func valueAxis(label string, values []float64, ceiling float64, maximize bool) a
 	low := slices.Min(values)
 	high := slices.Max(values)
 	areLosses := !maximize && low >= 0
-	if !areLosses {
-		return a.span(low, high, valueMargin)
+	if areLosses {
+		high = max(min(high, ceiling), low)
+	} else if !math.IsInf(ceiling, 1) {
+		low, high = withoutOutliers(values)
 	}
-	high = max(min(high, ceiling), low)
 	least := leastPositive(values)
-	if high > logRatio*least {
+	suitsLog := areLosses && high > logRatio*least
+	if scale == "" && suitsLog || scale == Logarithmic && least <= high {
 		a.scale = space.Log
 		low = max(least, high*logFloor)
 	}
-	return a.span(low, high, valueMargin)
+	const largest = math.MaxFloat64 / 8 // leaves room for margins and differences
+	return a.span(min(max(low, -largest), largest), max(min(high, largest), -largest), valueMargin)
+}
+
+// withoutOutliers returns the range of the values, but for those that lie many times further out than all the rest.
+func withoutOutliers(values []float64) (low, high float64) {
+	const (
+		fewest = 3
+		// fence is in lengths of the range that the middle values span, or in tenths of their size if that is more.
+		fence = 10
+	)
+	sorted := slices.Sorted(slices.Values(values))
+	if len(sorted) < fewest {
+		return sorted[0], sorted[len(sorted)-1]
+	}
+	trimmed := max(len(sorted)/10, 1)
+	low = sorted[trimmed]
+	high = sorted[len(sorted)-1-trimmed]
+	reach := fence * max(high-low, math.Abs(high)/10, math.Abs(low)/10)
+	if reach == 0 { // nearly all are 0, so the others are what there is to see
+		reach = math.Inf(1)
+	}
+	near := slices.DeleteFunc(sorted, func(x float64) bool { return x < low-reach || x > high+reach })
+	return near[0], near[len(near)-1]
 }
 
 // leastPositive is infinite if no value is positive.

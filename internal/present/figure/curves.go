@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sweep/sweep/internal/analysis"
-	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 )
 
@@ -68,38 +68,87 @@ const (
 	startHeadroom = 1.5
 )
 
-// Curves sets curves of one metric over each other. One that shoots up leaves the frame, and does not flatten the rest.
-func Curves(title, metric, steps string, maximize bool, all []analysis.Curve) (*Figure, error) {
+// Curves sets curves of one metric over each other.
+func Curves(title, metric, steps string, maximize bool, all []analysis.Curve, look Look) (*Figure, error) {
 	f := &Figure{Title: title}
-	var xs, ys, peaks []float64
-	highestStart := 0.0
 	for _, c := range all {
-		if len(c.Steps) == 0 {
-			continue
-		}
-		l := lineOf(c)
-		f.lines = append(f.lines, l)
-		xs = append(xs, c.Steps[0], c.Steps[len(c.Steps)-1])
-		for _, p := range l.points {
-			ys = append(ys, p.y)
-		}
-		ys = append(ys, l.low...)
-		ys = append(ys, l.high...)
-
-		peak := slices.Max(c.Mean)
-		peaks = append(peaks, peak)
-		if peak == c.Mean[0] && len(c.Mean) > 1 {
-			highestStart = max(highestStart, l.points[0].y)
+		if len(c.Steps) > 0 {
+			f.lines = append(f.lines, lineOf(within(c, look.Window)))
 		}
 	}
 	if len(f.lines) == 0 {
 		return nil, nothing("no finite %s was recorded", metric)
 	}
-	ceiling := max(peakHeadroom*quantile(peaks, 0.5), startHeadroom*highestStart)
-	f.x = axis{label: steps, whole: true}.span(slices.Min(xs), slices.Max(xs), stepMargin)
-	f.y = valueAxis(metric, ys, ceiling, maximize)
+	f.frameCurves(axis{label: steps, whole: true}, metric, maximize, look)
 	assignStyles(f.lines)
 	return f, nil
+}
+
+// within returns the part of a curve that lies in a window, with one more point on each side.
+func within(c analysis.Curve, window analysis.Window) analysis.Curve {
+	if window.IsWhole() {
+		return c
+	}
+	from, _ := slices.BinarySearch(c.Steps, window.From)
+	to, _ := slices.BinarySearch(c.Steps, window.To)
+	from = max(from-1, 0)
+	to = min(to+1, len(c.Steps))
+	c.Steps = c.Steps[from:to]
+	c.Mean = c.Mean[from:to]
+	if c.Low != nil {
+		c.Low = c.Low[from:to]
+		c.High = c.High[from:to]
+	}
+	return c
+}
+
+// frameCurves fits the axes to the lines. One that shoots up leaves the frame, and does not flatten the rest.
+func (f *Figure) frameCurves(x axis, metric string, maximize bool, look Look) {
+	var xs, ys, peaks []float64
+	highestStart := 0.0
+	for _, l := range f.lines {
+		xs = append(xs, l.points[0].x, l.points[len(l.points)-1].x)
+		heights, band := l.valuesIn(look.Window)
+		if len(heights) == 0 {
+			continue
+		}
+		ys = append(append(ys, heights...), band...)
+		peak := slices.Max(heights)
+		peaks = append(peaks, peak)
+		if peak == heights[0] && len(heights) > 1 {
+			highestStart = max(highestStart, peak)
+		}
+	}
+	ceiling := max(peakHeadroom*quantile(peaks, 0.5), startHeadroom*highestStart)
+	if look.WithOutliers {
+		ceiling = math.Inf(1)
+	}
+	f.y = scaledAxis(metric, ys, ceiling, maximize, look.Scale)
+	f.zooms = true
+	f.window = look.Window
+	if look.Window.IsWhole() {
+		f.x = x.span(slices.Min(xs), slices.Max(xs), stepMargin)
+	} else {
+		f.x = x.span(look.Window.From, look.Window.To, 0)
+	}
+}
+
+// valuesIn returns the finite heights of a line in a window, and those of its band. If it has no point there, the
+// line still crosses the window, so they are those of its ends.
+func (l line) valuesIn(window analysis.Window) (heights, band []float64) {
+	if !slices.ContainsFunc(l.points, func(p point) bool { return window.Holds(p.x) }) {
+		window = analysis.Window{}
+	}
+	for i, p := range l.points {
+		if math.IsNaN(p.y) || !window.Holds(p.x) {
+			continue
+		}
+		heights = append(heights, p.y)
+		if l.low != nil {
+			band = append(band, l.low[i], l.high[i])
+		}
+	}
+	return heights, band
 }
 
 // curves shows the best configs' curves.
@@ -117,30 +166,12 @@ func curves(ctx context.Context, q *request) (*Figure, error) {
 	if b.Seeds > 1 {
 		title += fmt.Sprintf(" (mean and range of %d seeds)", b.Seeds)
 	}
+	for i := range all {
+		all[i].Detail += q.ofSeeds()
+	}
 	maximize := analysis.Maximizes(metric) // a metric whose name does not say is drawn like a loss
 	if metric == b.Metric && b.Maximizes() {
 		maximize = true
 	}
-	return Curves(title, metric, b.Problems[0].StepName(), maximize, all)
-}
-
-// OfRun draws one run's losses, or the metric that ranks it if that is another.
-func OfRun(ctx context.Context, r *database.Reader, run *database.Run) (*Figure, error) {
-	metrics := []string{"loss", "val_loss"}
-	maximize := false
-	if !slices.Contains(metrics, run.Problem.Objective.Metric) {
-		metrics = []string{run.Problem.Objective.Metric}
-		maximize = run.Problem.Objective.Maximizes()
-	}
-	var all []analysis.Curve
-	for _, metric := range metrics {
-		c, err := analysis.CurveOf(ctx, r, metric, run.ID)
-		if err != nil {
-			return nil, err
-		}
-		c.Name = metric
-		c.Detail = metric
-		all = append(all, c)
-	}
-	return Curves(fmt.Sprint("Run ", run.ID), metrics[0], run.Problem.StepName(), maximize, all)
+	return Curves(title, metric, b.Problems[0].StepName(), maximize, all, q.options.Look)
 }

@@ -4,8 +4,12 @@ package figure
 import (
 	"errors"
 	"fmt"
+	"image/color"
 	"strings"
 
+	"gonum.org/v1/plot/vg"
+
+	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -15,10 +19,21 @@ type Figure struct {
 	x, y  axis
 	lines []line // the best first
 
+	pruned       []point // only their x counts
+	winner       *point  // has a ring
+	winnerName   string
+	divergedName string       // of the lines' diverged points, if they are not configs
+	coordinates  []coordinate // if set, replace the axes
+
 	backdrop func(*scene) // if set, is drawn beneath the lines
+	overlay  func(*scene) // if set, is drawn over them
 	key      func(*scene) // if set, replaces the legend
 	noGrid   bool
 	animates bool
+
+	zooms  bool // a page can ask for a part of the x axis
+	window analysis.Window
+	bare   bool // it is drawn without its title and legend
 }
 
 type line struct {
@@ -26,6 +41,9 @@ type line struct {
 	detail string // shown on hovering
 	run    int64  // opened by a click
 	style  lineStyle
+	tint   *color.NRGBA // if set, replaces the style's colour
+	width  vg.Length    // if set, replaces the usual one
+	dashed bool
 
 	points    []point
 	low, high []float64 // the edges of a band around the points, or nil
@@ -34,6 +52,7 @@ type line struct {
 	marked bool // every point has a mark
 	loose  bool // no stroke joins the points
 	endDot bool // the last point has a dot
+	mute   bool // the pointer passes through its strokes
 }
 
 // A point with a run is one that can be clicked.
@@ -51,8 +70,8 @@ const (
 	maxTickName  = 18
 )
 
-func (l line) label() string {
-	return printable(words.Shorten(l.name, maxLineName))
+func shortName(name string) string {
+	return printable(words.Shorten(name, maxLineName))
 }
 
 // nonCharacters spells out the two characters that XML forbids besides control characters.

@@ -19,15 +19,6 @@ const (
 	titleHeight = 18
 	textGap     = 4 // between a text and what it names
 	tickLength  = 4
-
-	legendGap   = 10 // between the axes and the legend
-	rowHeight   = 14 // of the legend
-	sampleWidth = 20 // of a line in the legend
-	keyWidth    = 85
-
-	// Diverged points have no value, so they lie in a strip above the axes, with a row for each line.
-	stripRowHeight  = 6
-	stripLabelWidth = 55
 )
 
 // drawFrame draws all but the lines, and returns the scene for them. The background may be nil.
@@ -36,19 +27,27 @@ func (f *Figure) drawFrame(canvas draw.Canvas, background color.Color) *scene {
 		canvas.SetColor(background)
 		canvas.Fill(canvas.Path())
 	}
-	f.drawTitle(canvas)
+	top := margin + f.stripHeight()
+	if !f.bare {
+		f.drawTitle(canvas)
+		top += titleHeight
+	}
+	canvas = draw.Crop(canvas, margin, -margin-f.legendWidth(), margin, -top)
 
-	axes := f.axes()
-	canvas = draw.Crop(canvas, margin, -margin-f.legendWidth(), margin, -margin-titleHeight-f.stripHeight())
-	axes.Draw(canvas)
-
-	s := &scene{Canvas: axes.DataCanvas(canvas), figure: f, axes: axes}
+	s := &scene{figure: f}
+	if f.coordinates != nil {
+		s.Canvas = draw.Crop(canvas, coordinateSideRoom, -coordinateSideRoom, 0, -coordinateNameRoom)
+	} else {
+		s.axes = f.axes(canvas.Size())
+		s.axes.Draw(canvas)
+		s.Canvas = s.axes.DataCanvas(canvas)
+	}
 	if f.backdrop != nil {
 		f.backdrop(s)
 	}
 	if f.key != nil {
 		f.key(s)
-	} else {
+	} else if !f.bare {
 		s.drawLegend()
 	}
 	return s
@@ -63,12 +62,16 @@ func (f *Figure) drawTitle(canvas draw.Canvas) {
 }
 
 // axes returns a plot that holds only the axes and the grid.
-func (f *Figure) axes() *plot.Plot {
+func (f *Figure) axes(size vg.Point) *plot.Plot {
+	const labelRoom = 40 // about what each axis takes of the other's length
 	p := plot.New()
 	p.BackgroundColor = nil
 	y := f.y
 	y.vertical = true
-	setUpAxis(&p.X, f.x)
+	y.length = size.Y - labelRoom
+	x := f.x
+	x.length = size.X - labelRoom
+	setUpAxis(&p.X, x)
 	setUpAxis(&p.Y, y)
 	if !f.noGrid {
 		p.Add(&plotter.Grid{Vertical: gridStyle, Horizontal: gridStyle})
@@ -81,64 +84,16 @@ func setUpAxis(side *plot.Axis, a axis) {
 	side.Max = a.high
 	side.Scale = a
 	side.Padding = 0
-	side.Color = ink
+	side.Color = grey
 
-	side.Label.Text = printable(words.Shorten(a.label, maxAxisLabel))
+	side.Label.Text = fitted(printable(words.Shorten(a.label, maxAxisLabel)), a.length)
 	side.Label.Padding = textGap
 	side.Label.TextStyle.Font = textStyle(axisLabelSize).Font
 	side.Label.TextStyle.Color = ink
 
 	side.Tick.Marker = a
 	side.Tick.Length = tickLength
-	side.Tick.Color = ink
+	side.Tick.Color = grey
 	side.Tick.Label.Font = textStyle(smallSize).Font
 	side.Tick.Label.Color = ink
-}
-
-func (f *Figure) legendWidth() vg.Length {
-	if f.key != nil {
-		return keyWidth
-	}
-	var widest vg.Length
-	if f.stripHeight() > 0 {
-		widest = stripLabelWidth
-	}
-	for _, l := range f.lines {
-		if l.name != "" {
-			widest = max(widest, legendGap+sampleWidth+textGap+textStyle(smallSize).Width(l.label()))
-		}
-	}
-	return widest
-}
-
-func (f *Figure) stripHeight() vg.Length {
-	var total vg.Length
-	for _, l := range f.lines {
-		if len(l.diverged) > 0 {
-			total += stripRowHeight
-		}
-	}
-	return total
-}
-
-func (s *scene) drawLegend() {
-	left := s.Max.X + legendGap
-	y := s.Max.Y - rowHeight/2
-	if strip := s.figure.stripHeight(); strip > 0 {
-		s.write(vg.Point{X: left, Y: s.Max.Y + strip/2 + stripRowHeight/2}, "diverged")
-		y -= textGap
-	}
-	for _, l := range s.figure.lines {
-		if l.name == "" {
-			continue
-		}
-		if !l.loose {
-			s.StrokeLine2(l.style.stroke(), left, y, left+sampleWidth, y)
-		}
-		if l.marked {
-			s.DrawGlyphNoClip(l.style.glyph(), vg.Point{X: left + sampleWidth/2, Y: y})
-		}
-		s.write(vg.Point{X: left + sampleWidth + textGap, Y: y}, l.label())
-		y -= rowHeight
-	}
 }

@@ -41,9 +41,9 @@ func heatmap(ctx context.Context, q *request) (*Figure, error) {
 		return nil, nothing("no finished config has both %s and another parameter %s", x.Name, y.Name)
 	}
 	ceiling := 2 * quantile(results, 0.8) // so that the few worst do not take most of the colours
-	h.results = valueAxis(q.metricLabel(), results, ceiling, q.block.Maximizes())
+	h.results = valueAxis(q.scoreName(), results, ceiling, q.block.Maximizes())
 	return &Figure{
-		Title:    q.title("the best result in each cell"),
+		Title:    q.title("the best result in each cell" + q.ofSeeds()),
 		x:        namedAxis(x.Name, table.X.Ticks),
 		y:        namedAxis(y.Name, table.Y.Ticks),
 		noGrid:   true,
@@ -69,13 +69,7 @@ func (h *heatGrid) colourAt(share float64) color.NRGBA {
 	if h.request.block.Maximizes() {
 		share = 1 - share
 	}
-	place := min(max(share, 0), 0.9999) * float64(len(viridis)-1) // always before the last colour
-	index := int(place)
-	from := rgb(viridis[index])
-	to := rgb(viridis[index+1])
-	part := place - float64(index)
-	mix := func(a, b uint8) uint8 { return uint8(float64(a) + part*(float64(b)-float64(a))) }
-	return color.NRGBA{R: mix(from.R, to.R), G: mix(from.G, to.G), B: mix(from.B, to.B), A: 255}
+	return blend(viridis, share)
 }
 
 func (h *heatGrid) drawCells(s *scene) {
@@ -88,12 +82,8 @@ func (h *heatGrid) drawCells(s *scene) {
 		row := float64(i / h.columns)
 		from := s.at(column-halfCell, row-halfCell)
 		to := s.at(column+halfCell, row+halfCell)
-		s.hotspots = append(s.hotspots, hotspot{
-			run:    cell.Run,
-			detail: h.request.describe(cell),
-			points: []vg.Point{from, to},
-			isBox:  true,
-		})
+		about := point{run: cell.Run, detail: h.request.describeConfig(cell.Index)}
+		s.addMarks(line{tint: &ink}, []spot{{point: about, at: s.at(column, row), size: to.Sub(from)}})
 		if cell.Diverged {
 			s.drawCross(ink, s.at(column, row))
 			continue

@@ -10,7 +10,9 @@ import (
 )
 
 // Kinds lists the figures.
-var Kinds = []string{"curves", "sensitivity", "heatmap", "budget", "importance", "path", "progress", "pareto"}
+var Kinds = []string{
+	"curves", "sensitivity", "heatmap", "budget", "importance", "path", "progress", "pareto", "parallel", "slice",
+}
 
 var builders = map[string]func(context.Context, *request) (*Figure, error){
 	"curves":      curves,
@@ -21,6 +23,8 @@ var builders = map[string]func(context.Context, *request) (*Figure, error){
 	"path":        path,
 	"progress":    progress,
 	"pareto":      paretoFront,
+	"parallel":    parallel,
+	"slice":       slice,
 }
 
 // KindsFor lists the figures that suit a block.
@@ -38,6 +42,8 @@ func KindsFor(b *analysis.Block) []string {
 		"path":        surfaceOf(b.Task) != nil,
 		"progress":    tuned && b.Total > 1,
 		"pareto":      true,
+		"parallel":    varying > 0,
+		"slice":       varying > 0,
 	}
 	unsuitable := func(kind string) bool { return !suits[kind] || Check(b, kind) != nil }
 	return slices.DeleteFunc(slices.Clone(Kinds), unsuitable)
@@ -46,6 +52,8 @@ func KindsFor(b *analysis.Block) []string {
 // Check refuses a kind of figure that does not go with the number of the block's metrics.
 func Check(b *analysis.Block, kind string) error {
 	switch {
+	case kind == "parallel", kind == "slice":
+		return nil
 	case kind != "pareto":
 		return b.CheckOneMetric("the plot " + kind)
 	case !hasTwoMetrics(b):
@@ -56,7 +64,11 @@ func Check(b *analysis.Block, kind string) error {
 }
 
 // Options choose what a figure shows. An empty one is chosen by the data.
-type Options struct{ X, Y, By string }
+type Options struct {
+	X, Y, By string
+	Brushes  []analysis.Brush // for parallel coordinates and slices
+	Look     Look             // for curves
+}
 
 // OptionsOf lists the options that each kind heeds, by the names of their flags.
 var OptionsOf = map[string][]string{
@@ -66,6 +78,7 @@ var OptionsOf = map[string][]string{
 	"budget":      {"by"},
 	"path":        {"by"},
 	"progress":    {"x"},
+	"slice":       {"x", "y"},
 	"pareto":      {"x", "y"},
 	UpdatesKind:   {"x", "y", "by"},
 }
@@ -120,18 +133,11 @@ func (q *request) param(name string, taken *analysis.Param) (*analysis.Param, er
 	return last, nil
 }
 
-func (q *request) metricLabel() string {
+func (q *request) scoreName() string {
 	if q.block.AtBest {
 		return "best " + q.block.Metric
 	}
 	return "final " + q.block.Metric
 }
 
-// describe names a cell's config and its result.
-func (q *request) describe(cell *analysis.Cell) string {
-	config := answer.Describe(q.block, cell.Index)
-	if cell.Diverged {
-		return config + ", diverged"
-	}
-	return config + ", " + q.block.Metric + " " + answer.Short(cell.Value)
-}
+func (q *request) metricLabel() string { return q.scoreName() + q.ofSeeds() }

@@ -13,17 +13,24 @@ import (
 // A scene is the area inside the axes, while it is drawn.
 type scene struct {
 	draw.Canvas
-	figure   *Figure
-	axes     *plot.Plot
-	hotspots []hotspot
+	figure    *Figure
+	axes      *plot.Plot
+	hotspots  []hotspot // in the order of drawing
+	anyBeyond bool      // some value lies beyond the axes
 }
 
-// A hotspot is a part of the picture that stands for a run: a point, a line, or a box between two corners.
+// A hotspot is a part of the picture that a pointer can ask about: a line, or some marks or boxes.
 type hotspot struct {
-	run    int64
-	detail string
-	points []vg.Point
-	isBox  bool
+	line   line
+	spots  []spot
+	joined bool
+}
+
+// A spot is a point where it was drawn.
+type spot struct {
+	point
+	at   vg.Point
+	size vg.Point // of a box around that
 }
 
 // farOutside is the most lengths of its axis that a point is drawn away. Clipping needs numbers of a sane size.
@@ -36,21 +43,29 @@ func (s *scene) at(x, y float64) vg.Point {
 	return vg.Point{X: s.X(across), Y: s.Y(up)}
 }
 
+// inside returns the nearest place within the axes.
+func (s *scene) inside(at vg.Point) vg.Point {
+	return vg.Point{X: min(max(at.X, s.Min.X), s.Max.X), Y: min(max(at.Y, s.Min.Y), s.Max.Y)}
+}
+
 func (s *scene) write(at vg.Point, label string) {
 	if label != "" {
 		s.FillText(textStyle(smallSize), at, printable(label))
 	}
 }
 
-func (s *scene) drawBox(colour color.Color, from, to vg.Point) {
-	s.FillPolygon(colour, []vg.Point{from, {X: to.X, Y: from.Y}, to, {X: from.X, Y: to.Y}})
+// writeOver is write on a patch of paper, for a label among lines.
+func (s *scene) writeOver(at vg.Point, label string) {
+	const halfHeight = smallSize / 2.0
+	patch := paper
+	patch.A = 215
+	right := at.X + textStyle(smallSize).Width(printable(label))
+	s.drawBox(patch, vg.Point{X: at.X - 1, Y: at.Y - halfHeight}, vg.Point{X: right + 1, Y: at.Y + halfHeight})
+	s.write(at, label)
 }
 
-func (s *scene) drawCross(colour color.Color, at vg.Point) {
-	const arm = 2.5
-	style := draw.LineStyle{Color: colour, Width: 1.2}
-	s.StrokeLine2(style, at.X-arm, at.Y-arm, at.X+arm, at.Y+arm)
-	s.StrokeLine2(style, at.X-arm, at.Y+arm, at.X+arm, at.Y-arm)
+func (s *scene) drawBox(colour color.Color, from, to vg.Point) {
+	s.FillPolygon(colour, []vg.Point{from, {X: to.X, Y: from.Y}, to, {X: from.X, Y: to.Y}})
 }
 
 // allPoints makes drawLines draw whole lines.
@@ -61,18 +76,18 @@ func (s *scene) drawLines(n int) {
 	for _, l := range slices.Backward(s.figure.lines) {
 		s.drawBand(l)
 	}
-	stripRow := s.Max.Y + stripRowHeight
 	for _, l := range slices.Backward(s.figure.lines) {
 		l.points = l.points[:min(n, len(l.points))]
 		if !l.loose {
 			s.drawStrokes(l)
 		}
 		s.drawMarks(l)
-		if len(l.diverged) > 0 {
-			s.drawDiverged(l, stripRow)
-			stripRow += stripRowHeight
-		}
 	}
+	s.drawStrip()
+	if s.figure.overlay != nil {
+		s.figure.overlay(s)
+	}
+	s.drawWinner()
 }
 
 func (s *scene) drawBand(l line) {
@@ -91,20 +106,39 @@ func (s *scene) drawBand(l line) {
 }
 
 func (s *scene) drawStrokes(l line) {
-	visible := s.ClipLinesXY(s.stretches(l.points)...)
-	s.StrokeLines(l.style.stroke(), visible...)
-	for _, stretch := range visible {
-		s.hotspots = append(s.hotspots, hotspot{run: l.run, detail: l.detail, points: stretch})
+	for _, stretch := range s.stretches(l.points) {
+		places := make([]vg.Point, len(stretch))
+		for i := range stretch {
+			places[i] = stretch[i].at
+		}
+		if len(places) == 1 && !l.marked { // it lies between two gaps
+			s.DrawGlyph(draw.GlyphStyle{Color: l.colour(), Radius: smallMark, Shape: draw.CircleGlyph{}}, places[0])
+		}
+		s.StrokeLines(l.stroke(), s.clip(places)...)
+		if !l.marked && !l.mute {
+			s.hotspots = append(s.hotspots, hotspot{line: l, spots: stretch, joined: true})
+		}
 	}
+	if !l.marked && !s.figure.animates { // a route that diverged is said to in the legend
+		s.drawExcursions(l)
+	}
+}
+
+// clip spares the many lines that lie inside the axes the cost of clipping.
+func (s *scene) clip(places []vg.Point) [][]vg.Point {
+	if slices.ContainsFunc(places, func(at vg.Point) bool { return !s.Contains(at) }) {
+		return s.ClipLinesXY(places)
+	}
+	return [][]vg.Point{places}
 }
 
 // minSegment is the length in points below which a segment is not worth its bytes.
 const minSegment = 0.3
 
 // stretches places the points on the canvas. One that diverged breaks the line.
-func (s *scene) stretches(points []point) [][]vg.Point {
-	var stretches [][]vg.Point
-	var current []vg.Point
+func (s *scene) stretches(points []point) [][]spot {
+	var stretches [][]spot
+	var current []spot
 	for i, p := range points {
 		if math.IsNaN(p.y) {
 			stretches = append(stretches, current)
@@ -113,53 +147,13 @@ func (s *scene) stretches(points []point) [][]vg.Point {
 		}
 		at := s.at(p.x, p.y)
 		isEnd := len(current) == 0 || i == len(points)-1
-		if isEnd || distance(current[len(current)-1], at) > minSegment {
-			current = append(current, at)
+		if isEnd || distance(current[len(current)-1].at, at) > minSegment {
+			current = append(current, spot{point: p, at: at})
 		}
 	}
-	return append(stretches, current)
+	return slices.DeleteFunc(append(stretches, current), func(stretch []spot) bool { return stretch == nil })
 }
 
 func distance(a, b vg.Point) float64 {
 	return math.Hypot(float64(b.X-a.X), float64(b.Y-a.Y))
-}
-
-// maxLargeMarks is the most marks that a line can have before they are drawn smaller.
-const maxLargeMarks = 25
-
-func (s *scene) drawMarks(l line) {
-	var marks []hotspot
-	for i, p := range l.points {
-		hasMark := l.marked || l.endDot && i == len(l.points)-1
-		if !hasMark || math.IsNaN(p.y) {
-			continue
-		}
-		if at := s.at(p.x, p.y); s.Contains(at) {
-			marks = append(marks, p.hotspot(at))
-		}
-	}
-	glyph := l.style.glyph()
-	if l.endDot {
-		glyph.Radius = 3
-		glyph.Shape = draw.CircleGlyph{}
-	} else if len(marks) > maxLargeMarks {
-		glyph.Radius = 1.5
-	}
-	for _, mark := range marks {
-		s.DrawGlyph(glyph, mark.points[0])
-	}
-	s.hotspots = append(s.hotspots, marks...)
-}
-
-// drawDiverged draws a line's diverged points in a row of the strip.
-func (s *scene) drawDiverged(l line, row vg.Length) {
-	for _, p := range l.diverged {
-		at := vg.Point{X: s.at(p.x, s.figure.y.low).X, Y: row}
-		s.drawCross(l.style.colour(), at)
-		s.hotspots = append(s.hotspots, p.hotspot(at))
-	}
-}
-
-func (p point) hotspot(at vg.Point) hotspot {
-	return hotspot{run: p.run, detail: p.detail, points: []vg.Point{at}}
 }

@@ -24,7 +24,8 @@ func sensitivity(ctx context.Context, q *request) (*Figure, error) {
 	for _, profile := range profiles {
 		l := line{name: profile.Name, marked: true}
 		for _, cell := range profile.Cells {
-			p := point{x: placeOf(x.Of(cell.Index)), y: cell.Value, run: cell.Run, detail: q.describe(cell)}
+			p := point{x: placeOf(x.Of(cell.Index)), y: cell.Value, run: cell.Run}
+			p.detail = q.describeConfig(cell.Index)
 			l.points = append(l.points, p)
 			if cell.Diverged {
 				l.diverged = append(l.diverged, p)
@@ -45,8 +46,11 @@ const paramMargin = 0.03
 // paramAxis returns the axis for a parameter, and the place of a value on it.
 func paramAxis(p *analysis.Param) (axis, func(value any) float64) {
 	if !p.Numeric || isZeroThenDecades(p.Levels) {
-		placeOf := func(value any) float64 { return float64(slices.Index(p.Levels, value)) }
-		return namedAxis(p.Name, p.Levels), placeOf
+		places := map[any]float64{}
+		for place, level := range p.Levels {
+			places[level] = float64(place)
+		}
+		return namedAxis(p.Name, p.Levels), func(value any) float64 { return places[value] }
 	}
 	placeOf := func(value any) float64 { return value.(float64) }
 	isFraction := func(value any) bool { return placeOf(value) != math.Trunc(placeOf(value)) }

@@ -10,10 +10,10 @@ import (
 )
 
 // TextKinds lists the figures that Text can draw.
-var TextKinds = []string{"curves", "sensitivity", "budget", "progress", "pareto", UpdatesKind}
+var TextKinds = []string{"curves", "sensitivity", "budget", "progress", "pareto", "slice", UpdatesKind}
 
 // Each line has its own symbol, so that the picture reads without colour.
-var symbols = []rune("*o+#@%=~^&$:")
+var symbols = []rune("*o+#@%=~?&$:")
 
 // Sizes in characters.
 const (
@@ -33,6 +33,10 @@ func (f *Figure) Text(screenWidth int, coloured bool) string {
 		canvas.drawLine(l, canvas.symbol(i))
 	}
 
+	for _, p := range f.pruned {
+		canvas.putInStrip(canvas.pruned, p, "o")
+	}
+
 	var out strings.Builder
 	fmt.Fprintln(&out, printable(f.Title))
 	fmt.Fprintln(&out, printable(f.y.label))
@@ -44,16 +48,18 @@ func (f *Figure) Text(screenWidth int, coloured bool) string {
 
 // A textCanvas is the area inside the axes. Each cell is one character, perhaps with its colour's escape sequences.
 type textCanvas struct {
-	figure   *Figure
-	coloured bool
-	columns  int
-	strip    []string   // the row above the axes, for diverged points
-	rows     [][]string // from the top
+	figure    *Figure
+	coloured  bool
+	columns   int
+	strip     []string   // the row above the axes, for diverged points
+	pruned    []string   // and the one above that
+	rows      [][]string // from the top
+	anyBeyond bool       // some value lies beyond the axes
 }
 
 func newTextCanvas(f *Figure, columns int, coloured bool) *textCanvas {
 	blank := slices.Repeat([]string{" "}, columns)
-	c := &textCanvas{figure: f, coloured: coloured, columns: columns, strip: blank}
+	c := &textCanvas{figure: f, coloured: coloured, columns: columns, strip: blank, pruned: slices.Clone(blank)}
 	for range textRows {
 		c.rows = append(c.rows, slices.Clone(blank))
 	}
@@ -80,7 +86,7 @@ func (c *textCanvas) paint(l line, mark string) string {
 	if !c.coloured {
 		return mark
 	}
-	colour := l.style.colour()
+	colour := l.colour()
 	return fmt.Sprintf("\x1b[38;2;%d;%d;%dm%s\x1b[0m", colour.R, colour.G, colour.B, mark)
 }
 
@@ -98,11 +104,42 @@ func (c *textCanvas) drawLine(l line, symbol string) {
 		c.drawSegment(l.points[i-1], l.points[i], between)
 	}
 	for _, p := range l.points {
-		c.put(c.figure.x.share(p.x), c.figure.y.share(p.y), symbol)
+		c.drawPoint(l, p, symbol)
 	}
 	for _, p := range l.diverged {
-		c.strip[c.columnAt(c.figure.x.share(p.x))] = c.paint(l, "x")
+		c.putInStrip(c.strip, p, c.paint(l, "x"))
 	}
+}
+
+// drawPoint draws one that lies beyond the axes as an arrow at their edge.
+func (c *textCanvas) drawPoint(l line, p point, symbol string) {
+	across := c.figure.x.share(p.x)
+	up := c.figure.y.share(p.y)
+	arrow := ""
+	switch {
+	case up > 1:
+		arrow = "↑"
+	case up < 0:
+		arrow = "↓"
+	case across > 1:
+		arrow = "→"
+	case across < 0:
+		arrow = "←"
+	}
+	if arrow != "" {
+		symbol = c.paint(l, arrow)
+		c.anyBeyond = true
+	}
+	c.put(min(max(across, 0), 1), min(max(up, 0), 1), symbol)
+}
+
+// putInStrip puts a point without an x at the left end.
+func (c *textCanvas) putInStrip(strip []string, p point, mark string) {
+	across := 0.0
+	if !math.IsNaN(p.x) {
+		across = min(max(c.figure.x.share(p.x), 0), 1)
+	}
+	strip[c.columnAt(across)] = mark
 }
 
 // drawSegment goes from left to right, about half a column at a time.
@@ -126,8 +163,11 @@ func (c *textCanvas) writeRows(out *strings.Builder) {
 			labels[c.rowAt(y.share(tick.Value))] = tick.Label
 		}
 	}
-	if c.figure.stripHeight() > 0 {
-		fmt.Fprintf(out, "%*s  %s\n", labelWidth, "diverged", joinCells(c.strip))
+	if len(c.figure.pruned) > 0 {
+		fmt.Fprintf(out, "%*s  %s\n", labelWidth, "pruned", joinCells(c.pruned))
+	}
+	if c.figure.divergedRows() > 0 {
+		fmt.Fprintf(out, "%*s  %s\n", labelWidth, c.figure.divergedLabel(), joinCells(c.strip))
 	}
 	for i, row := range c.rows {
 		edge := "│"
@@ -169,7 +209,7 @@ func (c *textCanvas) writeLegend(out *strings.Builder) {
 		if l.name == "" {
 			continue
 		}
-		entry := gap + c.symbol(i) + " " + l.label()
+		entry := gap + c.symbol(i) + " " + shortName(l.name)
 		length := len(words.Styles().ReplaceAllString(entry, ""))
 		if len(rows) == 0 || used+length > c.columns {
 			rows = append(rows, strings.Repeat(" ", leftMargin-len(gap)))
@@ -180,5 +220,8 @@ func (c *textCanvas) writeLegend(out *strings.Builder) {
 	}
 	for _, row := range rows {
 		fmt.Fprintln(out, row)
+	}
+	if c.anyBeyond {
+		fmt.Fprintf(out, "%*sAn arrow is a value %s.\n", leftMargin, "", beyondKey.Name)
 	}
 }

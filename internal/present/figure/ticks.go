@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 
 	"github.com/sweep/sweep/internal/support/scalar"
+	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/space"
 )
 
@@ -16,6 +18,44 @@ const minDecadeRatio = 4
 
 // Ticks returns the ticks between low and high. A minor one has no label.
 func (a axis) Ticks(low, high float64) []plot.Tick {
+	ticks := a.allTicks(low, high)
+	if a.length <= 0 {
+		return ticks
+	}
+	var labelled []*plot.Tick
+	for i := range ticks {
+		if !ticks[i].IsMinor() {
+			labelled = append(labelled, &ticks[i])
+		}
+	}
+	stride := 1
+	for a.labelsTouch(labelled, stride) {
+		stride++
+	}
+	for i, tick := range labelled {
+		if i%stride != 0 {
+			tick.Label = ""
+		}
+	}
+	return ticks
+}
+
+func (a axis) labelsTouch(labelled []*plot.Tick, stride int) bool {
+	style := textStyle(smallSize)
+	for i := stride; i < len(labelled); i += stride {
+		before := labelled[i-stride]
+		needed := vg.Length(smallSize + 1)
+		if !a.vertical {
+			needed = (style.Width(before.Label)+style.Width(labelled[i].Label))/2 + textGap
+		}
+		if vg.Length(math.Abs(a.share(labelled[i].Value)-a.share(before.Value)))*a.length < needed {
+			return true
+		}
+	}
+	return false
+}
+
+func (a axis) allTicks(low, high float64) []plot.Tick {
 	switch {
 	case a.names != nil:
 		return a.namedTicks()
@@ -36,6 +76,8 @@ func (a axis) ownTicks() []plot.Tick {
 const (
 	horizontalRoom = 85
 	verticalRoom   = 280
+	// Up to this many names are measured instead, on an axis whose length is known.
+	maxMeasuredNames = 100
 )
 
 // namedTicks labels every place, or evenly fewer if the names would not fit.
@@ -45,6 +87,9 @@ func (a axis) namedTicks() []plot.Tick {
 		room = verticalRoom
 	}
 	stride := 1 + len(strings.Join(a.names, "   "))/room
+	if a.length > 0 && len(a.names) <= maxMeasuredNames {
+		stride = 1
+	}
 	ticks := make([]plot.Tick, len(a.names))
 	for i, name := range a.names {
 		ticks[i].Value = float64(i)
@@ -60,6 +105,8 @@ const (
 	maxLabelledSteps = 8
 	// maxEvenTicks ends the ticks of an axis whose steps are lost to rounding.
 	maxEvenTicks = 12
+	// A whole number that is over manySteps from 0, as after a zoom, is easier to read in full.
+	manySteps = 100
 )
 
 // evenTicks are 1, 2 or 5 times a power of ten apart.
@@ -75,7 +122,11 @@ func (a axis) evenTicks(low, high float64) []plot.Tick {
 	}
 	var ticks []plot.Tick
 	for n := math.Ceil(low / step); n*step <= high && len(ticks) < maxEvenTicks; n++ {
-		ticks = append(ticks, plot.Tick{Value: n * step, Label: tickText(n * step)})
+		tick := plot.Tick{Value: n * step, Label: tickText(n * step)}
+		if a.whole && n > manySteps && tick.Value < 1<<53 {
+			tick.Label = words.Number(int64(tick.Value))
+		}
+		ticks = append(ticks, tick)
 	}
 	return ticks
 }

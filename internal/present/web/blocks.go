@@ -2,27 +2,27 @@ package web
 
 import (
 	"fmt"
+	"strconv"
 	"sync"
 	"time"
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/objective"
-	"github.com/sweep/sweep/internal/support/words"
 )
 
 // A blockCache keeps the blocks of the sweep that was visited last, which its page and all its parts need.
 // Loading for one visit at a time also leaves a running sweep its cores.
 type blockCache struct {
-	mutex     sync.Mutex
-	query     string
-	revisions string // of the problems, when the blocks were loaded
-	loaded    time.Time
-	blocks    []*analysis.Block
+	mutex      sync.Mutex
+	query      string
+	revisions  string // of the problems, when the blocks were loaded
+	loaded     time.Time
+	identities []analysis.Identity
 }
 
-// blocks returns the blocks of the sweep that the address names.
-func (v *visit) blocks() ([]*analysis.Block, error) {
+// identities returns the blocks of the sweep that the address names, the current ones first.
+func (v *visit) identities() ([]analysis.Identity, error) {
 	query := analysis.Query{
 		Filter: database.Filter{Sweep: v.get("name")},
 		Metric: v.get("metric"),
@@ -41,17 +41,21 @@ func (v *visit) blocks() ([]*analysis.Block, error) {
 	// What was loaded while this visit waited its turn is fresh enough, even if the sweep has moved on.
 	fresh := cache.revisions == revisions || cache.loaded.After(v.began)
 	if cache.query == queryText && fresh {
-		return cache.blocks, nil
+		return cache.identities, nil
 	}
 	blocks, err := analysis.Blocks(v.ctx, v.reader, query)
+	if err != nil {
+		return nil, err
+	}
+	identities, err := analysis.Identify(v.ctx, v.reader, blocks)
 	if err != nil {
 		return nil, err
 	}
 	cache.query = queryText
 	cache.revisions = revisions
 	cache.loaded = time.Now()
-	cache.blocks = blocks
-	return blocks, nil
+	cache.identities = identities
+	return identities, nil
 }
 
 // revisions returns a text that changes whenever the selected problems or their rankings may have.
@@ -66,30 +70,29 @@ func (v *visit) revisions(filter database.Filter) (string, error) {
 	return text, err
 }
 
+// rankingNames are those in an address that choose a block.
+var rankingNames = []string{"name", "metric", "goal", "at", "block"}
+
 // chosenBlock returns the block that the address names.
 func (v *visit) chosenBlock() (*analysis.Block, error) {
-	blocks, err := v.blocks()
+	identities, err := v.identities()
 	if err != nil {
 		return nil, err
 	}
-	return v.choose(blocks)
-}
-
-// choose returns the block that the address names, or else the first.
-func (v *visit) choose(blocks []*analysis.Block) (*analysis.Block, error) {
-	if len(blocks) == 0 {
-		_, err := analysis.Answerable(blocks)
+	if len(identities) == 0 {
+		_, err := analysis.Answerable(nil)
 		return nil, err
 	}
-	for _, b := range blocks {
-		if blockName(b) == v.get("block") {
-			return b, nil
-		}
-	}
-	return blocks[0], nil
+	return v.choose(identities), nil
 }
 
-// blockName stays the same while a running sweep gains blocks.
-func blockName(b *analysis.Block) string {
-	return b.Subject() + ", " + words.Count(b.Seeds, "seed")
+// choose returns the block that has the config which the address names, or else the first.
+func (v *visit) choose(identities []analysis.Identity) *analysis.Block {
+	config, _ := strconv.ParseInt(v.get("block"), 10, 64) // no config has the ID 0
+	for _, id := range identities {
+		if id.Block.HasConfig(config) {
+			return id.Block
+		}
+	}
+	return identities[0].Block
 }

@@ -1,31 +1,39 @@
 package web
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"html/template"
-	"io"
-	"os"
+	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
-	"github.com/sweep/sweep/internal/present/figure"
-	"github.com/sweep/sweep/internal/support/words"
-	"github.com/sweep/sweep/param"
+	"github.com/sweep/sweep/internal/record"
 )
 
 // A runPage shows one run.
 type runPage struct {
 	frame
 	Run     *database.Run
-	Facts   answer.Table
-	Metrics []string
-	Figure  template.HTML
-	Log     string
+	Failure string
+	Gallery gallery
+	Groups  []factGroup
+	Tags    []fact
+	Note    string
+	// These are addresses of parts. Only a program's run has them.
+	Files, Log string
+	IsRunning  bool
 }
+
+type factGroup struct {
+	Title string
+	Facts []fact
+}
+
+// noteTag is the tag that holds free text.
+const noteTag = "note"
 
 func (p *runPage) fill(v *visit) error {
 	p.Title = "Run " + v.get("id")
@@ -34,18 +42,46 @@ func (p *runPage) fill(v *visit) error {
 		return err
 	}
 	p.Run = run
-	p.Facts, err = answer.Facts(v.ctx, v.reader, run)
+	p.IsRunning = run.Status == record.Running
+	if run.Status == record.Failed {
+		p.Failure = run.Text("error")
+	}
+	if run.Problem.Version > 0 || run.Problem.Method == database.TrackMethod {
+		p.Files = v.part("files", []string{"id", "files"})
+		p.Log = v.part("log", []string{"id", "find", "line", "upto"})
+	}
+	facts, err := answer.Facts(v.ctx, v.reader, run)
 	if err != nil {
 		return err
 	}
-	p.Metrics = metricsOf(run)
-	p.Log = logEnd(v.reader.Log(run.UID))
-	f, err := figure.OfRun(v.ctx, v.reader, run)
-	if err != nil {
-		return err
+	p.sortFacts(facts)
+	p.Gallery, err = v.galleryOf([]*database.Run{run})
+	return err
+}
+
+func (p *runPage) sortFacts(facts answer.Table) {
+	params := factGroup{Title: "Parameters"}
+	metrics := factGroup{Title: "Last values"}
+	details := factGroup{Title: "Details"}
+	for _, row := range facts.Rows {
+		whole := fact{Name: fmt.Sprint(row[0]), Value: fmt.Sprint(row[1])}
+		kind, name, _ := strings.Cut(whole.Name, ".")
+		named := fact{Name: name, Value: whole.Value}
+		switch {
+		case kind == paramKind:
+			params.Facts = append(params.Facts, named)
+		case kind == metricKind:
+			metrics.Facts = append(metrics.Facts, named)
+		case kind == tagKind && name == noteTag:
+			p.Note = named.Value
+		case kind == tagKind:
+			p.Tags = append(p.Tags, named)
+		case kind != "status" && kind != "sweep": // they are in the heading
+			details.Facts = append(details.Facts, whole)
+		}
 	}
-	p.Figure = drawn(f)
-	return nil
+	isEmpty := func(group factGroup) bool { return len(group.Facts) == 0 }
+	p.Groups = slices.DeleteFunc([]factGroup{params, metrics, details}, isEmpty)
 }
 
 func (v *visit) findRun(text string) (*database.Run, error) {
@@ -56,81 +92,30 @@ func (v *visit) findRun(text string) (*database.Run, error) {
 	return v.reader.Run(v.ctx, id)
 }
 
-func metricsOf(run *database.Run) []string { return param.FromJSON(run.Text("final")).Names() }
+const mostTagBytes = 1 << 20
 
-// logEnd returns the end of a run's output, or "" if it has none.
-func logEnd(path string) string {
-	const shownBytes = 32 << 10
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
+// changeTag sets one tag of a run. An empty value removes it.
+func (d *dashboard) changeTag(v *visit, w http.ResponseWriter, r *http.Request) error {
+	r.Body = http.MaxBytesReader(w, r.Body, mostTagBytes)
+	if err := r.ParseForm(); err != nil {
+		return badRequest("a tag is a name and a value of up to %d bytes: %w", mostTagBytes, err)
 	}
-	defer file.Close()
-	_, _ = file.Seek(-shownBytes, io.SeekEnd) // a shorter file stays at its start
-	text, _ := io.ReadAll(io.LimitReader(file, shownBytes))
-	return words.Screen(string(text))
-}
-
-// An overlayPage sets the curves of some runs over each other.
-type overlayPage struct {
-	frame
-	Metric  string
-	Metrics []string
-	Figure  template.HTML
-	List    *answer.Table
-}
-
-func (p *overlayPage) fill(v *visit) error {
-	p.Title = "Curves"
-	ids := v.query["run"]
-	if len(ids) == 0 || len(ids) > analysis.MaxLines {
-		return badRequest("choose from 1 to %d runs in the table of runs", analysis.MaxLines)
-	}
-	var runs []*database.Run
-	var metrics []string
-	for _, id := range ids {
-		run, err := v.findRun(id)
-		if err != nil {
-			return err
-		}
-		runs = append(runs, run)
-		metrics = append(metrics, metricsOf(run)...)
-	}
-	p.Metric = cmp.Or(v.get("metric"), runs[0].Problem.Objective.Metric)
-	p.Metrics = distinct(append(metrics, p.Metric))
-
-	chosen := database.Filter{Where: "id IN (" + strings.Join(ids, ",") + ")"} // findRun took only numbers
-	list, err := answer.Runs(v.ctx, v.reader, database.Listing{Filter: chosen})
+	run, err := v.findRun(r.PostFormValue("id"))
 	if err != nil {
 		return err
 	}
-	p.List = &list.Table
-	return p.fillFigure(v, runs)
-}
-
-func (p *overlayPage) fillFigure(v *visit, runs []*database.Run) error {
-	var curves []analysis.Curve
-	for _, run := range runs {
-		curve, err := analysis.CurveOf(v.ctx, v.reader, p.Metric, run.ID)
-		if err != nil {
-			return err
-		}
-		curve.Name = fmt.Sprint("run ", run.ID)
-		curve.Detail = string(run.Status)
-		for _, name := range []string{"optimizer", "lr"} {
-			if value := run.Config[name]; value != nil {
-				curve.Name += " " + answer.Short(value)
-				curve.Detail += " " + name + "=" + answer.Short(value)
-			}
-		}
-		curves = append(curves, curve)
+	name := r.PostFormValue("name")
+	if strings.TrimSpace(name) == "" || !r.PostForm.Has("value") {
+		return badRequest("a tag needs a name and a value")
 	}
-	problem := runs[0].Problem
-	maximize := analysis.Maximizes(p.Metric, problem)
-	f, err := figure.Curves(p.Metric+" of the chosen runs", p.Metric, problem.StepName(), maximize, curves)
+	db, err := database.Open(v.ctx, d.path)
 	if err != nil {
 		return err
 	}
-	p.Figure = drawn(f)
+	value := strings.ReplaceAll(r.PostFormValue("value"), "\r\n", "\n")
+	if err := errors.Join(db.Tag([]int64{run.ID}, map[string]string{name: value}), db.Close()); err != nil {
+		return database.Explain(d.path, err)
+	}
+	w.WriteHeader(http.StatusNoContent)
 	return nil
 }

@@ -1,103 +1,111 @@
 package web
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
 
+	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/database"
-	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/record"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
+// The runs that a page of a table has.
 const (
-	pageRuns = 50
-	lastPage = 1 << 30 // keeps the offset from overflowing
+	pageRuns      = 50
+	selectionRuns = 15
 )
 
-// A runsPage is one page of the table of runs.
+// A runsPage is the table of runs, with its filter.
 type runsPage struct {
 	frame
-	// These are the choices of the filter.
-	Sweeps   []string
-	Tasks    []string
-	Statuses []string
-
-	List           *answer.RunList
-	Headings       []heading
-	From, To       int    // the numbers of the first and last row
-	Previous, Next string // addresses
-}
-
-type heading struct {
-	Name   string
-	Link   string
-	Sorted string // "ascending", "descending" or ""
+	Menus []menu
+	Table *runTable
 }
 
 func (p *runsPage) fill(v *visit) error {
 	p.Title = "Runs"
-	if err := p.fillChoices(v); err != nil {
+	if err := p.fillMenus(v); err != nil {
 		return err
 	}
-	number, _ := strconv.Atoi(v.get("page")) // anything else means the first
-	number = min(max(number, 1), lastPage)
-	listing := database.Listing{
-		Filter: database.Filter{
-			Sweep:     v.get("sweep"),
-			Task:      v.get("task"),
-			Optimizer: strings.TrimSpace(v.get("optimizer")),
-			Status:    v.get("status"),
-			Where:     v.get("where"),
-		},
-		Sort:       v.get("sort"),
-		Descending: v.get("desc") != "",
-		// One run more tells whether there is a next page. Counting all that match would read them all again.
-		Limit:  pageRuns + 1,
-		Offset: (number - 1) * pageRuns,
-	}
-	list, err := answer.Runs(v.ctx, v.reader, listing)
+	where, err := v.reader.Condition(v.ctx, v.get("where"))
 	if err != nil {
 		return err
 	}
-	if len(list.Rows) > pageRuns {
-		list.Rows = list.Rows[:pageRuns]
-		p.Next = v.with("page", number+1)
+	filter := database.Filter{
+		Sweep:     v.get("sweep"),
+		Task:      v.get("task"),
+		Optimizer: strings.TrimSpace(v.get("optimizer")),
+		Status:    v.get("status"),
+		Where:     where,
 	}
-	if number > 1 {
-		p.Previous = v.with("page", number-1)
-	}
-	p.List = &list
-	p.From = listing.Offset + 1
-	p.To = listing.Offset + len(list.Rows)
-	for i, name := range list.Columns {
-		p.Headings = append(p.Headings, v.heading(name, list.SortKeys[i]))
-	}
-	return nil
-}
-
-func (p *runsPage) fillChoices(v *visit) error {
-	problems, err := v.reader.Problems(v.ctx, database.Filter{})
-	for _, problem := range problems {
-		p.Sweeps = append(p.Sweeps, problem.Sweep)
-		p.Tasks = append(p.Tasks, problem.Task)
-	}
-	p.Sweeps = distinct(p.Sweeps)
-	p.Tasks = distinct(p.Tasks)
-	p.Statuses = record.Statuses
+	p.Table, err = v.tableOf(tableRequest{filter: filter, size: pageRuns, sort: "id", columns: usualColumns})
 	return err
 }
 
-// heading links to the list sorted upwards by a column, or downwards if it already is.
-func (v *visit) heading(name, sortKey string) heading {
-	h := heading{Name: name, Link: v.with("sort", sortKey, "desc", "", "page", "")}
-	switch {
-	case sortKey != cmp.Or(v.get("sort"), "id"):
-	case v.get("desc") != "":
-		h.Sorted = "descending"
-	default:
-		h.Sorted = "ascending"
-		h.Link = v.with("sort", sortKey, "desc", "1", "page", "")
+func (p *runsPage) fillMenus(v *visit) error {
+	problems, err := v.reader.Problems(v.ctx, database.Filter{})
+	var sweeps, tasks []string
+	for _, problem := range problems {
+		sweeps = append(sweeps, problem.Sweep)
+		if v.get("sweep") == "" || v.get("sweep") == problem.Sweep {
+			tasks = append(tasks, problem.Task)
+		}
 	}
-	return h
+	p.Menus = []menu{
+		newMenu("sweep", "Sweep", "all", distinct(sweeps), v.get("sweep")),
+		newMenu("task", "Task", "all", distinct(tasks), v.get("task")),
+		newMenu("status", "Status", "all", record.Statuses, v.get("status")),
+	}
+	if v.get("optimizer") != "" {
+		p.Menus = append(p.Menus, newMenu("optimizer", "Optimizer", "all", nil, v.get("optimizer")))
+	}
+	for i := range p.Menus {
+		p.Menus[i].Clears = "page"
+	}
+	p.Menus[0].Clears = "page task"
+	return err
+}
+
+// A selectionPart is the table of a sweepPage: the runs of the configs that its brushes select, or all of a sweep.
+type selectionPart struct {
+	frame
+	Selected string // counts the configs, if there are brushes
+	Table    *runTable
+}
+
+func (p *selectionPart) fill(v *visit) error {
+	request := tableRequest{size: selectionRuns, sort: "id", columns: usualColumns}
+	request.filter.Sweep = v.get("sweep")
+	if v.get("name") != "" {
+		b, err := v.chosenBlock()
+		if err != nil {
+			return err
+		}
+		request.sort = metricKind + "." + b.Metric
+		request.filter, err = p.filterOf(v, b)
+		if err != nil {
+			return err
+		}
+	}
+	var err error
+	p.Table, err = v.tableOf(request)
+	return err
+}
+
+func (p *selectionPart) filterOf(v *visit, b *analysis.Block) (database.Filter, error) {
+	filter := database.Filter{Sweep: v.get("name")}
+	identities, err := v.identities()
+	brushes := v.brushes(b)
+	if err != nil || len(brushes) == 0 && len(identities) == 1 {
+		return filter, err
+	}
+	var configs []int64
+	for _, i := range b.Brushed(brushes) {
+		configs = append(configs, b.Configs[i].ID)
+	}
+	if len(brushes) > 0 {
+		p.Selected = words.Number(len(configs)) + " of " + words.Count(b.Total, "config")
+	}
+	filter.Where = database.WithConfigs(configs)
+	return filter, nil
 }

@@ -73,31 +73,27 @@ func (p *sqlPage) fill(v *visit) error {
 	err = v.reader.Query(v.ctx, &limitedSink{Sink: &result, rowsLeft: shownRows, bytesLeft: shownBytes}, v.get("q"))
 	p.Cut = errors.Is(err, errLimit)
 	if err != nil && !p.Cut {
-		return err
+		return database.ExplainSQL(v.get("q"), err)
 	}
 	p.Result = &answer.Table{Columns: result.Names, Rows: result.Rows}
 	return nil
 }
 
-// download answers the user's own query as a CSV file.
-func (d *dashboard) download(w http.ResponseWriter, r *http.Request) {
+// serveCSV answers the user's own query as a file.
+func serveCSV(v *visit, w http.ResponseWriter, _ *http.Request) error {
 	var file bytes.Buffer
 	writer := output.New(&file, "csv", false)
-	err := d.visit(r, func(v *visit) error {
-		sink := &limitedSink{Sink: writer, rowsLeft: downloadRows, bytesLeft: downloadMiB << 20}
-		return v.reader.Query(v.ctx, sink, v.get("q"))
-	})
+	sink := &limitedSink{Sink: writer, rowsLeft: downloadRows, bytesLeft: downloadMiB << 20}
+	err := v.reader.Query(v.ctx, sink, v.get("q"))
 	if errors.Is(err, errLimit) {
-		err = badRequest("a download has a limit of %d rows and %d MiB; `sweep sql --format csv` has none",
+		return badRequest("a download has a limit of %d rows and %d MiB; `sweep sql --format csv` has none",
 			downloadRows, downloadMiB)
 	}
-	err = errors.Join(err, writer.Close())
-	if err != nil {
-		// A page can show that there is no database yet, but for a download that is a failure.
-		http.Error(w, err.Error(), max(statusOf(err), http.StatusBadRequest))
-		return
+	if err := errors.Join(database.ExplainSQL(v.get("q"), err), writer.Close()); err != nil {
+		return err
 	}
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
-	w.Header().Set("Content-Disposition", `attachment; filename="query.csv"`)
+	setDownload(w, "query.csv")
 	_, _ = file.WriteTo(w) // fails only if the browser has gone
+	return nil
 }

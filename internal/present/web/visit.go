@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"html/template"
 	"maps"
+	"mime"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/sweep/sweep/internal/database"
-	"github.com/sweep/sweep/internal/present/figure"
 	"github.com/sweep/sweep/internal/support/input"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // timeLimit bounds every request, since the user's SQL can be part of any.
@@ -23,7 +25,6 @@ type visit struct {
 	ctx    context.Context
 	reader *database.Reader
 	cache  *blockCache
-	path   string
 	query  url.Values
 	began  time.Time
 }
@@ -37,7 +38,7 @@ func (d *dashboard) visit(r *http.Request, read func(*visit) error) error {
 		return err
 	}
 	defer reader.Close()
-	v := &visit{ctx: ctx, reader: reader, cache: &d.cache, path: r.URL.Path, query: r.URL.Query(), began: time.Now()}
+	v := &visit{ctx: ctx, reader: reader, cache: &d.cache, query: r.URL.Query(), began: time.Now()}
 	err = read(v)
 	if err != nil && ctx.Err() != nil {
 		return badRequest("this took longer than the limit of %s; `sweep sql` has none", timeLimit)
@@ -52,25 +53,59 @@ func badRequest(format string, args ...any) error {
 // get returns a value from the address, or "".
 func (v *visit) get(name string) string { return v.query.Get(name) }
 
-// with returns this page's address with some values changed. They are given as to link.
-func (v *visit) with(pairs ...any) string { return address(v.path, maps.Clone(v.query), pairs) }
+// count returns a number from the address, or 0 if it has none that could be a count.
+func (v *visit) count(name string) int {
+	const most = 1 << 30 // keeps products from overflowing
+	n, _ := strconv.Atoi(v.get(name))
+	return min(max(n, 0), most)
+}
+
+// part returns the address of a part, with the values of some names from this one. Pairs are given as to link.
+func (v *visit) part(name string, kept []string, pairs ...any) string {
+	query := url.Values{}
+	for _, name := range kept {
+		if v.query.Has(name) {
+			query[name] = v.query[name]
+		}
+	}
+	return address("/part/"+name, query, pairs)
+}
+
+// change is what a control tells the script to set in the address. An empty value takes its name out.
+func change(pairs ...any) string { return withPairs(url.Values{}, pairs).Encode() }
 
 // link makes an address from a path and pairs of names and values. It leaves out empty values.
 func link(path string, pairs ...any) string { return address(path, url.Values{}, pairs) }
 
-func address(path string, query url.Values, pairs []any) string {
+func withPairs(query url.Values, pairs []any) url.Values {
 	for pair := range slices.Chunk(pairs, 2) {
-		query.Set(fmt.Sprint(pair[0]), fmt.Sprint(pair[1]))
+		name := fmt.Sprint(pair[0])
+		if values, isList := pair[1].([]string); isList {
+			query[name] = values
+		} else {
+			query.Set(name, fmt.Sprint(pair[1]))
+		}
 	}
-	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
+	return query
+}
+
+func address(path string, query url.Values, pairs []any) string {
+	query = withPairs(query, pairs)
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return len(values) == 0 || values[0] == "" })
 	target := url.URL{Path: path, RawQuery: query.Encode()}
 	return target.String()
 }
 
-// drawn marks a figure as safe. Package figure escapes all text in it.
-func drawn(f *figure.Figure) template.HTML {
-	runLink := func(run int64) string { return link("/run", "id", run) }
-	return template.HTML(f.HTML(runLink))
+// prose sets what stands between backticks as code.
+func prose(text string) template.HTML {
+	escaped := template.HTMLEscapeString(text)
+	return template.HTML(quotedCode().ReplaceAllString(escaped, "<code>$1</code>"))
+}
+
+var quotedCode = words.Pattern("`([^`]+)`")
+
+func setDownload(w http.ResponseWriter, name string) {
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
 // distinct sorts names and drops repeats.
