@@ -1,152 +1,179 @@
 package main
 
 import (
-	"context"
-	"os"
+	"encoding/json"
+	"fmt"
 	"strings"
-	"testing"
 	"time"
-
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/sweep/sweep/internal/support/testkit"
 )
 
-// A browser is Chromium, on the dashboard of a desk.
+// A driver moves a real browser's pointer and presses its keys.
+type driver interface {
+	navigate(address string)
+	// evaluate returns the value of a JavaScript expression that gives a string.
+	evaluate(expression string) (string, error)
+	// move takes the pointer along some places, with its button down if it drags.
+	move(drags bool, places ...place)
+	press(keys string)
+}
+
+// A place is in pixels from the top left corner of the window.
+type place struct{ X, Y float64 }
+
+// A browser is on the dashboard of a desk.
 type browser struct {
 	*desk
-	ctx     context.Context
+	driver
 	address string
 }
 
-func openBrowser(d *desk, address string) *browser {
-	testkit.Need(d, "chromium", "--version")
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath("chromium"),
-		chromedp.WindowSize(1300, 1000),
-		chromedp.WSURLReadTimeout(2*time.Minute),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("no-sandbox", os.Getuid() == 0),
-	)
-	ctx, cancel := context.WithTimeout(context.Background(), 4*time.Minute)
-	d.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	d.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	d.Cleanup(cancel)
-	return &browser{desk: d, ctx: ctx, address: address}
+// shorthands are what the tests' JavaScript can use. spotsOf gives a chart's spots at their places in the window.
+const shorthands = `
+	const one = (selector) => document.querySelector(selector);
+	const all = (selector) => [...document.querySelectorAll(selector)];
+	const text = (selector) => one(selector).innerText;
+	const query = new URLSearchParams(location.search);
+	const mapOf = (chart) => JSON.parse(one(chart + " script").textContent);
+	const spotsOf = (chart, wanted = () => true) => {
+		const box = one(chart + " .plot").getBoundingClientRect();
+		return mapOf(chart).shapes.filter(wanted).flatMap((shape) => shape.spots)
+			.map((spot) => ({...spot, x: spot.x + box.x, y: spot.y + box.y}));
+	};
+	const column = (name) => {
+		const index = all("table.runs th").find((th) => th.innerText.trim() == name).cellIndex;
+		return all("table.runs tbody tr").map((row) => row.cells[index].innerText.trim());
+	};
+	const isBusy = (part) => {
+		const box = part.getBoundingClientRect();
+		return part.checkVisibility() && box.bottom > 0 && box.top < innerHeight;
+	};
+	const settled = document.readyState == "complete" && !all("[aria-busy]").some(isBusy);`
+
+func (b *browser) try(expression string) (string, error) {
+	return b.evaluate("(() => {" + shorthands + "return JSON.stringify((" + expression + ") ?? null)})()")
 }
 
-func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
+// read puts the value of an expression into the target.
+func (b *browser) read(expression string, target any) {
 	b.Helper()
-	testkit.Check(b, chromedp.Do(b.ctx, actions...))
+	value, err := b.try(expression)
+	testkit.Check(b, err)
+	testkit.Check(b, json.Unmarshal([]byte(value), target))
+}
+
+// sees waits until all that is on the screen has loaded, and the JavaScript conditions hold.
+func (b *browser) sees(conditions ...string) {
+	b.Helper()
+	script := "[" + strings.Join(append(conditions, "settled"), ", ") + "].map(Boolean)"
+	deadline := time.Now().Add(patience)
+	for {
+		holds, err := b.try(script)
+		if err == nil && !strings.Contains(holds, "false") {
+			return
+		}
+		if time.Now().After(deadline) {
+			page, _ := b.try(`[location.href, text("body").slice(0, 1500), one("#tip")?.innerText]`)
+			b.Fatalf("%s\nis %s (%v) on\n%s", script, holds, err, page)
+		}
+		time.Sleep(30 * time.Millisecond)
+	}
 }
 
 func (b *browser) visit(path string) {
 	b.Helper()
-	b.do(chromedp.Navigate(b.address + path))
+	b.navigate(b.address + path)
+	b.sees()
+}
+
+// run waits for nothing.
+func (b *browser) run(expression string) {
+	b.Helper()
+	b.read("void ("+expression+")", new(any))
+}
+
+// reveal scrolls to an element until it stays in the middle, which it does once the parts around it have loaded.
+func (b *browser) reveal(selector string) {
+	b.Helper()
+	b.sees(fmt.Sprintf(`((element) => {
+		const before = element.getBoundingClientRect().y;
+		element.scrollIntoView({block: "center", inline: "center"});
+		return Math.abs(element.getBoundingClientRect().y - before) < 1 &&
+			!all("[aria-busy]").some((part) => part.checkVisibility() && part.getBoundingClientRect().bottom > -400 &&
+				part.getBoundingClientRect().top < innerHeight);
+	})(one(%q))`, selector))
+}
+
+// within returns the place at some shares of an element's width and height.
+func (b *browser) within(selector string, across, down float64) place {
+	b.Helper()
+	var at place
+	const script = `((box) => ({x: box.x + %g * box.width, y: box.y + %g * box.height}))(one(%q).getBoundingClientRect())`
+	b.read(fmt.Sprintf(script, across, down, selector), &at)
+	return at
 }
 
 func (b *browser) click(selector string) {
 	b.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	b.reveal(selector)
+	b.move(true, b.within(selector, 0.5, 0.5))
 }
 
-func (b *browser) press(selector, key string) {
+// typeInto replaces any text that the element has.
+func (b *browser) typeInto(selector, keys string) {
 	b.Helper()
-	b.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(key))
+	b.reveal(selector)
+	b.run(fmt.Sprintf(`one(%q).focus(), one(%[1]q).select?.()`, selector))
+	b.press(keys)
 }
 
-// untilJS waits until the page has loaded, and all the JavaScript conditions hold.
-func (b *browser) untilJS(conditions ...string) {
+// choose picks a menu's option by typing its start, and leaves the menu.
+func (b *browser) choose(name, start string) {
 	b.Helper()
-	script := "!!(document.readyState == 'complete' && " + strings.Join(conditions, " && ") + ")"
-	b.until(script, func() bool {
-		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](script))
-		return err == nil && holds
-	})
+	b.typeInto("select[name="+name+"]", start)
 }
 
-func TestDashboardInABrowser(t *testing.T) {
-	d := newDesk(t, "s.toml", `task = "linear"
-		seeds = 2
-		params = { optimizer = ["sgd", "adam"], lr = { min = 1e-4, max = 1, log = true, count = 15 } }`)
-	address, _ := d.serve()
-	b := openBrowser(d, address)
-
-	// Each step starts where the one before it ended.
-	followsANewDatabase(b)
-	namesAndOpensAPointsRun(b)
-	sortsPagesAndFilters(b)
-	overlaysRunsByKeyboard(b)
-	keepsTheThemeAndAnswersSQL(b)
-	fitsAPhone(b)
+// A chartSpot is one of a chart's map, at its place in the window.
+type chartSpot struct {
+	place
+	Run  int64
+	Text string
 }
 
-func followsANewDatabase(b *browser) {
-	b.visit("/")
-	b.sweep("start", "s.toml")
-	b.untilJS(`document.body.innerText.includes("60 of 60")`)
-	b.click("tbody a")
-	b.untilJS(
-		`document.querySelectorAll("figure svg").length == 6`,
-		`document.body.innerText.includes("each optimizer at its best")`,
-	)
+// spots takes a JavaScript test of a shape.
+func (b *browser) spots(chart, wanted string) []chartSpot {
+	b.Helper()
+	b.reveal(chart + " .plot")
+	var spots []chartSpot
+	b.read(fmt.Sprintf("spotsOf(%q, (shape) => %s)", chart, wanted), &spots)
+	return spots
 }
 
-func namesAndOpensAPointsRun(b *browser) {
-	const middleOfLastCell = `{
-		const spot = [...document.querySelectorAll(".spot.box")].at(-1);
-		spot.scrollIntoView({block: "center"});
-		const box = spot.getBoundingClientRect();
-		[box.x + box.width / 2, box.y + box.height / 2]
-	}`
-	at, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](middleOfLastCell))
-	testkit.Check(b, err)
-	b.do(chromedp.MouseEvent("mouseMoved", at[0], at[1]))
-	tip, err := chromedp.Run(b.ctx, chromedp.Text(chromedp.CSS("#tip")))
-	testkit.Check(b, err)
-	if !strings.HasPrefix(tip, "run 29: optimizer=sgd lr=1, diverged") {
-		b.Errorf("the tip says %q", tip)
+// spotSaying returns the topmost spot whose text holds some.
+func (b *browser) spotSaying(chart, text string) chartSpot {
+	b.Helper()
+	b.reveal(chart)
+	var found *chartSpot
+	for _, spot := range b.spots(chart, "true") {
+		if strings.Contains(spot.Text, text) {
+			found = &spot
+		}
 	}
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
-	b.untilJS(`location.search == "?id=29"`, `document.querySelector(".status.diverged")`)
-}
-
-func sortsPagesAndFilters(b *browser) {
-	b.visit("/runs")
-	b.click(`th a[href*="final.val_loss"]`)
-	b.untilJS(
-		`location.search == "?sort=final.val_loss"`,
-		`document.querySelector("tbody .status").innerText == "completed"`,
-	)
-	b.click("#next")
-	b.untilJS(`location.search.includes("page=2")`, `document.querySelectorAll("tbody tr").length == 10`)
-	b.do(chromedp.SendKeys(chromedp.CSS("[name=where]"), "lr = 0.01 AND seed = 0"+kb.Enter))
-	b.untilJS(`document.querySelectorAll("tbody tr").length == 2`)
-}
-
-func overlaysRunsByKeyboard(b *browser) {
-	b.press("#run-15", " ")
-	b.press("#run-45", " ")
-	b.press("#overlay", kb.Enter)
-	b.untilJS(`location.pathname == "/overlay"`, `document.querySelectorAll(".spot.line").length == 2`)
-}
-
-func keepsTheThemeAndAnswersSQL(b *browser) {
-	b.click("#theme")
-	b.visit("/sql")
-	b.untilJS(`getComputedStyle(document.body).backgroundColor == "rgb(22, 24, 28)"`)
-	b.click("main button")
-	b.untilJS(`document.querySelectorAll("tbody tr").length == 2`)
-}
-
-func fitsAPhone(b *browser) {
-	b.do(chromedp.EmulateViewport(360, 700))
-	for _, path := range []string{"/", "/sweep?name=s", "/runs", "/run?id=1", "/sql"} {
-		b.visit(path)
-		b.untilJS(`!document.querySelector("[aria-busy]")`, `document.documentElement.scrollWidth <= 360`)
+	if found == nil {
+		b.Fatalf("no spot of %s says %q", chart, text)
 	}
+	return *found
 }
+
+func (b *browser) seesTip(text string) {
+	b.Helper()
+	b.sees(`!one("#tip").hidden`, fmt.Sprintf(`text("#tip").includes(%q)`, text))
+}
+
+// These are the keys, beside plain characters, that both drivers know.
+const (
+	enterKey = "\r"
+	rightKey = "\u0303"
+	upKey    = "\u0304"
+)

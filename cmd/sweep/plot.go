@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mattn/go-colorable"
 	"github.com/urfave/cli/v2"
 
 	"github.com/sweep/sweep/internal/analysis"
@@ -131,6 +132,6 @@ func figureOf(c *cli.Context, r *database.Reader, b *analysis.Block) (*figure.Fi
 
 func printFigure(f *figure.Figure) error {
 	inColour := isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""
-	_, err := fmt.Print(f.Text(terminalWidth(os.Stdout), inColour))
+	_, err := fmt.Fprint(colorable.NewColorableStdout(), f.Text(terminalWidth(os.Stdout), inColour))
 	return err
 }

@@ -66,6 +66,13 @@ func TestPagesAnswerAndKeepTextAsText(t *testing.T) {
 			"/part/figure?kind=importance",
 			"/part/figure?kind=sensitivity",
 			"/part/figure?kind=budget",
+			"/part/figure?kind=parallel",
+			"/part/figure?kind=slice&x=optimizer",
+			"/part/curves?run=1&run=2&metric=loss",
+			"/part/runs?name=" + name,
+			"/part/columns",
+			"/part/log?id=1&find=img",
+			"/report?name=" + name,
 			"/sql?q=SELECT+*+FROM+runs",
 		},
 		http.StatusNotFound:   {"/sweep?name=<img>", "/run?id=99", "/overlay?run=1)"},
@@ -74,6 +81,7 @@ func TestPagesAnswerAndKeepTextAsText(t *testing.T) {
 	for want, paths := range pathsByStatus {
 		for _, path := range paths {
 			status, page := d.request("GET", address+path, "")
+			page = strings.Replace(page, `<img src="/static/icon.svg"`, "", 1)
 			if status != want || strings.Contains(page, "<img") || strings.Contains(page, name) {
 				t.Errorf("%s: %d\n%s", path, status, page)
 			}

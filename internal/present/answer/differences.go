@@ -21,6 +21,17 @@ func Differing(configs []param.Values) []string {
 	return withLeading(slices.DeleteFunc([]string{"optimizer", "lr"}, isSame), names)
 }
 
+// Tuned is Differing without the parameters that only follow from the optimizer, such as its defaults.
+func Tuned(configs []param.Values) []string {
+	varying := varyingIn(configs)
+	if !slices.ContainsFunc(configs, func(c param.Values) bool { return c["optimizer"] != nil }) {
+		return Differing(configs)
+	}
+	return slices.DeleteFunc(Differing(configs), func(name string) bool {
+		return name != "optimizer" && name != "lr" && !slices.Contains(varying, name)
+	})
+}
+
 // NameByDifferences names each run by its number, and by all that it has which not all the runs share.
 func NameByDifferences(runs []*database.Run) []string {
 	settings := make([]param.Values, len(runs))

@@ -56,12 +56,12 @@ func TestAValueAxisHoldsItsValuesAndHasLabels(t *testing.T) {
 	})
 }
 
-func TestOnlyLossesAreCutOffOrLogarithmic(t *testing.T) {
+func TestOnlyLossesAreLogarithmic(t *testing.T) {
 	values := []float64{0.01, 1, 1e9}
 	if losses := valueAxis("", values, 2, false); losses.scale != space.Log || losses.high > 3 {
 		t.Errorf("losses get %+v", losses)
 	}
-	if scores := valueAxis("", values, 2, true); scores.scale == space.Log || scores.high < 1e9 {
+	if scores := valueAxis("", values, math.Inf(1), true); scores.scale == space.Log || scores.high < 1e9 {
 		t.Errorf("scores get %+v", scores)
 	}
 }

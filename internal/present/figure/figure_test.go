@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -15,9 +16,25 @@ import (
 	"github.com/sweep/sweep/internal/analysis"
 )
 
-func link(run int64) string {
-	return fmt.Sprintf("/run?id=%d&a", run)
+// textsOf returns all the texts of a figure on a page, and opens(run) for each run that it leads to.
+func textsOf(t rapid.TB, f *Figure) []string {
+	picture := f.Picture(600, 300)
+	texts := append(textsIn(t, picture.SVG), picture.Title)
+	for _, key := range picture.Keys {
+		texts = append(texts, key.Name)
+	}
+	for _, shape := range picture.Map.Shapes {
+		for _, spot := range shape.Spots {
+			texts = append(texts, spot.Text, opens(spot.Run))
+		}
+	}
+	if _, err := json.Marshal(picture.Map); err != nil {
+		t.Fatal(err)
+	}
+	return texts
 }
+
+func opens(run int64) string { return fmt.Sprint("opens run ", run) }
 
 func written(t rapid.TB, f *Figure, format string) string {
 	var out strings.Builder
@@ -27,7 +44,7 @@ func written(t rapid.TB, f *Figure, format string) string {
 	return out.String()
 }
 
-// textsIn fails the test unless the SVG is well-formed, and returns its texts and links.
+// textsIn fails the test unless the SVG is well-formed, and returns its texts.
 func textsIn(t rapid.TB, svg string) []string {
 	var texts []string
 	decoder := xml.NewDecoder(strings.NewReader(svg))
@@ -42,9 +59,6 @@ func textsIn(t rapid.TB, svg string) []string {
 		if text, ok := token.(xml.CharData); ok {
 			texts = append(texts, string(text))
 		}
-		if element, ok := token.(xml.StartElement); ok && element.Name.Local == "a" {
-			texts = append(texts, element.Attr[0].Value)
-		}
 	}
 }
 
@@ -58,7 +72,7 @@ func curveOf(name string, values ...float64) analysis.Curve {
 
 // figureSaying has the text in every place where users' text can be.
 func figureSaying(t rapid.TB, text string) *Figure {
-	f, err := Curves(text, text, text, false, []analysis.Curve{curveOf(text, 2, 1)})
+	f, err := Curves(text, text, text, false, []analysis.Curve{curveOf(text, 2, 1)}, Look{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +87,7 @@ func TestAnyTextGivesValidSVGAndNoEscapes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f := figureSaying(t, strings.Join(rapid.SliceOfN(piece, 1, 4).Draw(t, "pieces"), ""))
 		textsIn(t, written(t, f, "svg"))
-		if !slices.Contains(textsIn(t, f.HTML(link)), link(7)) {
+		if !slices.Contains(textsOf(t, f), opens(7)) {
 			t.Fatal("the link is lost")
 		}
 		if text := f.Text(80, false); strings.ContainsAny(text, "\x00\x0b\x1b") {
@@ -90,7 +104,7 @@ func TestTextIsShownAsItIs(t *testing.T) {
 		"a\x00\ufffe":                 `a\x00\ufffe`,
 	} {
 		f := figureSaying(t, text)
-		for _, svg := range []string{written(t, f, "svg"), f.HTML(link)} {
+		for _, svg := range []string{written(t, f, "svg"), f.Picture(600, 300).SVG} {
 			if texts := textsIn(t, svg); !slices.Contains(texts, want) {
 				t.Errorf("%s is not among %q", want, texts)
 			}
@@ -99,7 +113,7 @@ func TestTextIsShownAsItIs(t *testing.T) {
 }
 
 func TestTheDashboardGetsThePagesTextColour(t *testing.T) {
-	svg := figureSaying(t, "a").HTML(link)
+	svg := figureSaying(t, "a").Picture(600, 300).SVG
 	if strings.Contains(svg, "#222222") || !strings.Contains(svg, "fill:currentColor") {
 		t.Error(svg)
 	}
@@ -122,7 +136,7 @@ func TestALongCurveKeepsItsSpikesAndEnds(t *testing.T) {
 
 func TestACurveThatShootsUpLeavesTheFrame(t *testing.T) {
 	all := []analysis.Curve{curveOf("a", 1, 0.5), curveOf("b", 1, 0.8), curveOf("c", 1, math.MaxFloat64)}
-	f, err := Curves("", "loss", "epoch", false, all)
+	f, err := Curves("", "loss", "epoch", false, all, Look{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -132,7 +146,7 @@ func TestACurveThatShootsUpLeavesTheFrame(t *testing.T) {
 }
 
 func TestNothingToDraw(t *testing.T) {
-	if _, err := Curves("", "loss", "epoch", false, []analysis.Curve{curveOf("a")}); !errors.Is(err, ErrNothing) {
+	if _, err := Curves("", "loss", "epoch", false, []analysis.Curve{curveOf("a")}, Look{}); !errors.Is(err, ErrNothing) {
 		t.Errorf("an empty curve gave %v", err)
 	}
 	if err := figureSaying(t, "a").Write(io.Discard, "gif"); !errors.Is(err, ErrNothing) {

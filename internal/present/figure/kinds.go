@@ -140,4 +140,10 @@ func (q *request) scoreName() string {
 	return "final " + q.block.Metric
 }
 
-func (q *request) metricLabel() string { return q.scoreName() + q.ofSeeds() }
+// metricLabel leaves out "final" where it needs the room for the seeds.
+func (q *request) metricLabel() string {
+	if q.block.Seeds > 1 && !q.block.AtBest {
+		return q.block.Metric + q.ofSeeds()
+	}
+	return q.scoreName() + q.ofSeeds()
+}

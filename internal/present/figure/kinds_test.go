@@ -35,17 +35,19 @@ func TestEveryKindOfARealSweep(t *testing.T) {
 	}
 	wantTexts := map[string][]string{
 		"curves":      {"beale: the best of each optimizer", "adam", "sgd", "epoch"},
-		"sensitivity": {"beale: the best result at each lr", "adam", "sgd", "0.001", "diverged", link(1), link(6)},
-		"heatmap":     {"lr", "optimizer", "adam", "0.01", "best", "diverged", link(1), link(6)},
+		"sensitivity": {"beale: the best result at each lr", "adam", "sgd", "0.001", "diverged", opens(1), opens(6)},
+		"heatmap":     {"lr", "optimizer", "adam", "0.01", "best", "diverged", opens(1), opens(6)},
 		"budget":      {"configs tried", "adam", "sgd"},
 		"importance":  {"lr", "optimizer", restName},
 		"path":        {"x", "y", "adam", "sgd"},
-		"progress":    {"beale: the best result so far", "epochs spent"},
+		"progress":    {"beale: the best result so far", "epochs spent", "diverged", "best", opens(6)},
+		"parallel":    {"optimizer", "lr", "loss", "adam", "diverged", "best", opens(1), opens(6)},
+		"slice":       {"beale: loss against lr", "diverged", "best", opens(1), opens(6)},
 	}
 	for _, kind := range ofOneMetric {
 		f, err := New(t.Context(), r, b, kind, Options{})
 		testkit.Check(t, err)
-		texts := textsIn(t, f.HTML(link))
+		texts := textsOf(t, f)
 		for _, want := range wantTexts[kind] {
 			if !slices.Contains(texts, want) {
 				t.Errorf("%s lacks %q", kind, want)
@@ -54,15 +56,15 @@ func TestEveryKindOfARealSweep(t *testing.T) {
 	}
 }
 
-func TestSeveralMetricsSuitOnlyTheParetoFront(t *testing.T) {
+func TestSeveralMetricsSuitOnlyTheFiguresThatShowThemAll(t *testing.T) {
 	r, b := sweptBlock(t, "metric = ['loss', 'x']\ngoal = ['minimize', 'minimize']\n"+bealeGrid)
-	if kinds := KindsFor(b); !slices.Equal(kinds, []string{"pareto"}) {
+	if kinds := KindsFor(b); !slices.Equal(kinds, []string{"pareto", "parallel", "slice"}) {
 		t.Errorf("%v suit", kinds)
 	}
 	f, err := New(t.Context(), r, b, "pareto", Options{})
 	testkit.Check(t, err)
-	texts := textsIn(t, f.HTML(link))
-	for _, want := range []string{"beale: the Pareto front of loss and x", "loss", "x", "front", link(1)} {
+	texts := textsOf(t, f)
+	for _, want := range []string{"beale: the Pareto front of loss and x", "loss", "x", "front", opens(1)} {
 		if !slices.Contains(texts, want) {
 			t.Errorf("the figure lacks %q", want)
 		}

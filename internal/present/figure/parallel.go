@@ -73,11 +73,23 @@ func (f *Figure) thread(i int, colour color.NRGBA) line {
 }
 
 // rankColours run from the best config to the worst, and show on white as on black.
-var rankColours = []uint32{0x0b5cff, 0x19a7ce, 0x5cc8a1, 0xc9c96a}
+var rankColours = []uint32{0x2f6bff, 0x19a7ce, 0x4dbd8f, 0xc2b84e}
+
+// crowdOpacity is lower the more lines there are of one kind.
+func crowdOpacity(lines int, least float64) float64 {
+	const opaqueLines = 8
+	return min(least+opaqueLines/float64(lines+1), 0.9)
+}
+
+// fateColours are those of the configs that have no rank.
+var fateColours = map[analysis.Fate]color.NRGBA{
+	analysis.IsBreaking: amber, analysis.IsDiverged: red, analysis.IsPruned: grey,
+}
+
+var unrankedFates = []analysis.Fate{analysis.IsBreaking, analysis.IsDiverged, analysis.IsPruned}
 
 // addThreads colours the lines by rank, on which one huge value has no effect.
 func (c *cloud) addThreads(f *Figure) {
-	opacity := min(max(12/float64(c.shown+1)+0.33, 0), 0.9)
 	add := func(i int, colour color.NRGBA) *line {
 		l := f.thread(i, colour)
 		l.run = c.runs[c.block.Configs[i].ID]
@@ -94,7 +106,7 @@ func (c *cloud) addThreads(f *Figure) {
 	for place, i := range ranked {
 		share := float64(place) / float64(len(ranked))
 		if i != c.winner {
-			add(i, faded(blend(rankColours, share), opacity+(1-opacity)*(1-share)*(1-share)/2))
+			add(i, faded(blend(rankColours, share), crowdOpacity(len(ranked), 0.55-0.25*share)))
 		}
 	}
 	if len(ranked) > 1 {
@@ -102,10 +114,9 @@ func (c *cloud) addThreads(f *Figure) {
 			line{name: "better " + c.block.Metric, tint: new(blend(rankColours, 0))},
 			line{name: "worse", tint: new(blend(rankColours, 1))})
 	}
-	colours := map[analysis.Fate]color.NRGBA{analysis.IsBreaking: amber, analysis.IsDiverged: red, analysis.IsPruned: grey}
-	for _, fate := range []analysis.Fate{analysis.IsBreaking, analysis.IsDiverged, analysis.IsPruned} {
+	for _, fate := range unrankedFates {
 		for place, i := range c.byFate[fate] {
-			l := add(i, faded(colours[fate], opacity))
+			l := add(i, faded(fateColours[fate], crowdOpacity(len(c.byFate[fate]), 0.12)))
 			l.dashed = true
 			if place == 0 {
 				l.name = string(fate)
@@ -116,7 +127,7 @@ func (c *cloud) addThreads(f *Figure) {
 
 func (f *Figure) addUnselected(byFate map[analysis.Fate][]int) {
 	const opacity = 0.1
-	for _, fate := range []analysis.Fate{analysis.IsRanked, analysis.IsBreaking, analysis.IsDiverged, analysis.IsPruned} {
+	for _, fate := range append([]analysis.Fate{analysis.IsRanked}, unrankedFates...) {
 		for _, i := range byFate[fate] {
 			l := f.thread(i, faded(grey, opacity))
 			l.mute = true

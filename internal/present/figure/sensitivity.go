@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/support/lists"
 )
 
 // sensitivity shows the best result at each value of one parameter.
@@ -41,7 +42,11 @@ func sensitivity(ctx context.Context, q *request) (*Figure, error) {
 	return f, nil
 }
 
-const paramMargin = 0.03
+const (
+	paramMargin = 0.03
+	// A parameter with up to this many numbers has its ticks at those.
+	maxTickedLevels = 6
+)
 
 // paramAxis returns the axis for a parameter, and the place of a value on it.
 func paramAxis(p *analysis.Param) (axis, func(value any) float64) {
@@ -55,6 +60,11 @@ func paramAxis(p *analysis.Param) (axis, func(value any) float64) {
 	placeOf := func(value any) float64 { return value.(float64) }
 	isFraction := func(value any) bool { return placeOf(value) != math.Trunc(placeOf(value)) }
 	a := axis{label: p.Name, scale: p.Scale, whole: !slices.ContainsFunc(p.Levels, isFraction)}
+	if len(p.Levels) <= maxTickedLevels && len(lists.Distinct(namedAxis("", p.Levels).names)) == len(p.Levels) {
+		for _, level := range p.Levels {
+			a.levels = append(a.levels, placeOf(level))
+		}
+	}
 	return a.span(placeOf(p.Levels[0]), placeOf(p.Levels[len(p.Levels)-1]), paramMargin), placeOf
 }
 

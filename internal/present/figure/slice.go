@@ -29,6 +29,9 @@ func slice(ctx context.Context, q *request) (*Figure, error) {
 	xAxis, placeOf := paramAxis(x)
 	f := &Figure{Title: c.title(metric + " against " + x.Name), x: xAxis}
 	f.y = q.scoreAxis(metric+q.ofSeeds(), objective, c.scored(), 0)
+	if objective == 0 {
+		f.y.label = q.metricLabel()
+	}
 	place := func(i int) (float64, float64, bool) {
 		if x.Of(i) == nil {
 			return 0, 0, false
@@ -45,7 +48,7 @@ func slice(ctx context.Context, q *request) (*Figure, error) {
 }
 
 // dotOpacity lets it show where dots crowd.
-const dotOpacity = 0.65
+const dotOpacity = 0.75
 
 // jitter moves a config a little aside from the others that have its value, by the same amount in every picture.
 func jitter(id int64) float64 {

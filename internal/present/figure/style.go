@@ -22,7 +22,7 @@ const (
 var (
 	ink       = rgb(inkRGB)
 	paper     = rgb(paperRGB)
-	blue      = rgb(0x2a7fd4)
+	blue      = rgb(0x2f86e8)
 	grey      = rgb(0x8b929c)
 	red       = rgb(0xe5484d)
 	amber     = rgb(0xe69f00)

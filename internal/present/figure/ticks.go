@@ -59,6 +59,8 @@ func (a axis) allTicks(low, high float64) []plot.Tick {
 	switch {
 	case a.names != nil:
 		return a.namedTicks()
+	case a.levels != nil:
+		return a.levelTicks()
 	case a.scale == space.Log && high > minDecadeRatio*low:
 		return decadeTicks(low, high)
 	case a.scale == space.LogOfRest && 1-low > minDecadeRatio*(1-high):
@@ -70,6 +72,14 @@ func (a axis) allTicks(low, high float64) []plot.Tick {
 
 func (a axis) ownTicks() []plot.Tick {
 	return a.Ticks(a.low, a.high)
+}
+
+func (a axis) levelTicks() []plot.Tick {
+	ticks := make([]plot.Tick, len(a.levels))
+	for i, level := range a.levels {
+		ticks[i] = plot.Tick{Value: level, Label: tickName(level)}
+	}
+	return ticks
 }
 
 // About how many characters of names fit on an axis. On a vertical one each name has a line to itself.

@@ -31,7 +31,7 @@ const (
 	usualWidth     = 560
 	leastWidth     = 240
 	mostWidth      = 4000
-	usualHeight    = 260
+	usualHeight    = 280
 	parallelHeight = 360
 )
 
@@ -45,10 +45,15 @@ func chartOf(f *figure.Figure, kind string, width int) *chart {
 	return &chart{Picture: picture, Drawing: template.HTML(picture.SVG)}
 }
 
-// withoutSubject drops from the title what the page around it says.
+// withoutSubject drops from the title what the page around it says, and lets the rest stand alone.
 func (c *chart) withoutSubject(b *analysis.Block) *chart {
 	for _, subject := range []string{b.Subject(), b.Task} {
 		c.Title = strings.TrimPrefix(c.Title, subject+": ")
+	}
+	for _, word := range []string{"the ", "each ", "what ", "start "} { // any other is a metric's name
+		if strings.HasPrefix(c.Title, word) {
+			c.Title = strings.ToUpper(c.Title[:1]) + c.Title[1:]
+		}
 	}
 	return c
 }

@@ -68,16 +68,21 @@ const (
 
 // usualColumns are the metrics that rank the rows, what differs between them, and some more metrics and tags.
 func usualColumns(rows []runRow, problems []*database.Problem) []string {
-	return someColumns(rows, problems, usualParams)
+	configs := valuesOf(rows, paramKind)
+	params := answer.Tuned(configs)
+	if len(params) == 0 {
+		params = namesOf(rows, paramKind)
+	}
+	return columnsAround(keysOf(paramKind, params, usualParams), rows, problems)
 }
 
 // differingColumns leaves out no parameter that differs.
 func differingColumns(rows []runRow, problems []*database.Problem) []string {
-	return someColumns(rows, problems, -1)
+	params := answer.Differing(valuesOf(rows, paramKind))
+	return columnsAround(keysOf(paramKind, params, len(params)), rows, problems)
 }
 
-// someColumns takes a negative number for any number of parameters.
-func someColumns(rows []runRow, problems []*database.Problem, mostParams int) []string {
+func columnsAround(params []string, rows []runRow, problems []*database.Problem) []string {
 	var ranking []string
 	for _, problem := range slices.Backward(problems) {
 		ranking = append(ranking, problem.Objectives.Metrics()...)
@@ -91,16 +96,9 @@ func someColumns(rows []runRow, problems []*database.Problem, mostParams int) []
 	}
 	metrics := leadingFirst(append(ranking, "val_loss", "loss"), namesOf(rows, metricKind))
 	leading := min(len(metrics), 1)
-	params := answer.Differing(valuesOf(rows, paramKind))
-	if len(rows) == 1 {
-		params = namesOf(rows, paramKind)
-	}
-	if mostParams < 0 {
-		mostParams = len(params)
-	}
 	keys = slices.Concat(keys,
 		keysOf(metricKind, metrics, leading),
-		keysOf(paramKind, params, mostParams),
+		params,
 		keysOf(metricKind, metrics[leading:], usualMetrics-leading),
 		keysOf(tagKind, namesOf(rows, tagKind), usualTags),
 		[]string{"steps"})

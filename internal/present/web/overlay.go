@@ -41,6 +41,9 @@ func (p *overlayPage) fill(v *visit) error {
 	}
 	p.Gallery = &g
 	filter := database.Filter{Where: database.WithRuns(ids)}
+	for _, run := range runs {
+		filter.Problems = append(filter.Problems, run.Problem.ID)
+	}
 	p.Table, err = v.tableOf(tableRequest{filter: filter, size: mostChosen, sort: "id", columns: differingColumns})
 	if err != nil {
 		return err

@@ -102,6 +102,9 @@ func (page *report) sectionOf(
 		s.Unranked = b.WhyUnranked().Error()
 		return s, nil
 	}
+	if _, err := b.Grouping(by); err != nil {
+		return s, err
+	}
 	var err error
 	s.Verdict, err = verdictOf(ctx, r, b, false)
 	if err != nil {

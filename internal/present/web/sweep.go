@@ -23,10 +23,10 @@ type sweepPage struct {
 	Look      look
 	Latest    []slot // the curves of the latest runs
 	Runs      string // the address of a part
-	ShowsAll  bool   // the runs are not those of one block
 
 	// The rest is set only if the block has a ranked config.
 	Verdict  *verdict
+	HasFront bool
 	Report   string
 	Parallel *slot
 	Brushes  []chip
@@ -45,7 +45,6 @@ func (p *sweepPage) fill(v *visit) error {
 		return err
 	}
 	p.Runs = v.part("runs", tableNames, "sweep", p.Sweep.Name)
-	p.ShowsAll = true
 	p.Ranking = v.rankingOf(problem)
 	if p.Ranking.NeedsGoal {
 		return nil
@@ -147,7 +146,6 @@ func (p *sweepPage) fillParts(v *visit, b *analysis.Block) {
 	p.Report = link("/report",
 		"name", p.Sweep.Name, "metric", v.get("metric"), "goal", v.get("goal"), "at", v.get("at"))
 	p.Runs = v.part("runs", slices.Concat(rankingNames, tableNames, []string{"brush"}))
-	p.ShowsAll = false
 	p.Brushes = v.brushChips(b)
 	for _, kind := range figure.KindsFor(b) {
 		switch {
@@ -165,7 +163,8 @@ func (p *sweepPage) fillParts(v *visit, b *analysis.Block) {
 			p.Details = append(p.Details, figureSlot(kind, figure.OptionsOf[kind]))
 		}
 	}
-	if b.HasFront() {
+	p.HasFront = b.HasFront()
+	if p.HasFront {
 		p.fillFrontAxes(b, figureSlot)
 		return
 	}

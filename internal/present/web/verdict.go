@@ -7,7 +7,6 @@ import (
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
-	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -50,7 +49,8 @@ func verdictOf(ctx context.Context, r *database.Reader, b *analysis.Block, isRun
 	}
 	if b.HasFront() {
 		v.Heading = "Pareto front"
-		v.Basis = "No other config beats these " + words.Count(standings.FrontSize, "config") + " in every metric."
+		v.Basis = "It holds the configs that no other beats: " + words.Number(standings.FrontSize) + " of " +
+			words.Number(b.Total) + "."
 	} else {
 		v.describeWinner(standings)
 	}
@@ -68,7 +68,7 @@ func (v *verdict) describeWinner(standings analysis.Standings) {
 	values := b.Values(winner.Index)
 	for _, name := range b.VaryingNames() {
 		if values[name] != nil {
-			v.Params = append(v.Params, fact{Name: name, Value: scalar.Text(values[name])})
+			v.Params = append(v.Params, fact{Name: name, Value: answer.Short(values[name])})
 		}
 	}
 	v.Metric = b.Metric
