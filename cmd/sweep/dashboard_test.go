@@ -59,7 +59,7 @@ func brushesAnAxis(b *browser) {
 	b.sees(
 		`text("#runs").includes("15 of 30 configs")`,
 		`text("#runs .total").endsWith("of 30 runs")`,
-		`column("optimizer").every((name) => name == "adam")`,
+		`column("id").every((id) => id > 30)`,
 		`spotsOf("#slices figure").every((spot) => spot.text.includes("adam"))`,
 	)
 	b.click("#parallel .chip")
