@@ -109,7 +109,8 @@ func (b *browser) reveal(selector string) {
 func (b *browser) within(selector string, across, down float64) place {
 	b.Helper()
 	var at place
-	const script = `((box) => ({x: box.x + %g * box.width, y: box.y + %g * box.height}))(one(%q).getBoundingClientRect())`
+	const script = `((box) => ({x: box.x + %g * box.width, y: box.y + %g * box.height}))
+		(one(%q).getBoundingClientRect())`
 	b.read(fmt.Sprintf(script, across, down, selector), &at)
 	return at
 }

@@ -120,7 +120,8 @@ func sortsPagesFiltersAndChooses(b *browser) {
 
 	b.click(".chooser summary")
 	b.click(`[name=col][value="params.beta2"]`)
-	b.sees(`column("beta2").join() == "0.999,0.999"`, `one("#run-45").checked`, `one(".chooser").open`)
+	b.sees(`text("th:last-child") == "beta2"`, `column("beta2").join() == "0.999,0.999"`)
+	b.sees(`one("#run-45").checked`, `one(".chooser").open`)
 }
 
 func comparesTheChosenRuns(b *browser) {

@@ -24,7 +24,8 @@ func (d *desk) newHost() (process string, enter []string) {
 func (d *desk) twoHosts() (server, laptop []string) {
 	_, server = d.newHost()
 	laptopProcess, laptop := d.newHost()
-	d.exits(0, d.launchAs(server, "ip", "link", "add", "cable", "type", "veth", "peer", "cable", "netns", laptopProcess))
+	addCable := []string{"ip", "link", "add", "cable", "type", "veth", "peer", "cable", "netns", laptopProcess}
+	d.exits(0, d.launchAs(server, addCable...))
 	for i, host := range [][]string{server, laptop} {
 		d.exits(0, d.launchAs(host, "ip", "address", "add", fmt.Sprintf("192.0.2.%d/24", i+1), "dev", "cable"))
 		d.exits(0, d.launchAs(host, "ip", "link", "set", "cable", "up"))

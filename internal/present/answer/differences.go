@@ -21,15 +21,14 @@ func Differing(configs []param.Values) []string {
 	return withLeading(slices.DeleteFunc([]string{"optimizer", "lr"}, isSame), names)
 }
 
-// Tuned is Differing without the parameters that only follow from the optimizer, such as its defaults.
+// Tuned is Differing, with the optimizer and the rate in any case, and without what only follows from the optimizer.
 func Tuned(configs []param.Values) []string {
-	varying := varyingIn(configs)
-	if !slices.ContainsFunc(configs, func(c param.Values) bool { return c["optimizer"] != nil }) {
+	names := namesIn(configs)
+	if !slices.Contains(names, "optimizer") {
 		return Differing(configs)
 	}
-	return slices.DeleteFunc(Differing(configs), func(name string) bool {
-		return name != "optimizer" && name != "lr" && !slices.Contains(varying, name)
-	})
+	isAbsent := func(name string) bool { return !slices.Contains(names, name) }
+	return withLeading(slices.DeleteFunc([]string{"optimizer", "lr"}, isAbsent), varyingIn(configs))
 }
 
 // NameByDifferences names each run by its number, and by all that it has which not all the runs share.

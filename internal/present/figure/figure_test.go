@@ -146,7 +146,8 @@ func TestACurveThatShootsUpLeavesTheFrame(t *testing.T) {
 }
 
 func TestNothingToDraw(t *testing.T) {
-	if _, err := Curves("", "loss", "epoch", false, []analysis.Curve{curveOf("a")}, Look{}); !errors.Is(err, ErrNothing) {
+	_, err := Curves("", "loss", "epoch", false, []analysis.Curve{curveOf("a")}, Look{})
+	if !errors.Is(err, ErrNothing) {
 		t.Errorf("an empty curve gave %v", err)
 	}
 	if err := figureSaying(t, "a").Write(io.Discard, "gif"); !errors.Is(err, ErrNothing) {

@@ -209,6 +209,7 @@ func (v *visit) metricsOf(runs []*database.Run) ([]string, error) {
 
 // leadingFirst returns the names without repeats, with those that are among the leading ones first.
 func leadingFirst(leading, names []string) []string {
-	leading = slices.DeleteFunc(lists.Distinct(leading), func(name string) bool { return !slices.Contains(names, name) })
+	isAbsent := func(name string) bool { return !slices.Contains(names, name) }
+	leading = slices.DeleteFunc(lists.Distinct(leading), isAbsent)
 	return lists.Distinct(append(leading, names...))
 }

@@ -136,17 +136,32 @@ func keysOf(kind string, names []string, n int) []string {
 // A columnsPart offers every column that a table could have.
 type columnsPart struct {
 	frame
-	Groups []menu
+	Groups []columnGroup
+}
+
+type columnGroup struct {
+	Label   string
+	Choices []columnChoice
+}
+
+type columnChoice struct {
+	Key, Name string
+	IsChosen  bool
+	Place     int // in the table; one that is not chosen would come last
 }
 
 func (p *columnsPart) fill(v *visit) error {
 	names, err := v.reader.Names(v.ctx, database.Filter{Sweep: v.get("sweep")})
+	chosen := v.query["col"]
 	add := func(label, prefix string, names []string) {
-		group := menu{Label: label}
+		group := columnGroup{Label: label}
 		for _, name := range names {
-			key := prefix + name
-			group.Options = append(group.Options,
-				option{Value: key, Text: name, IsChosen: slices.Contains(v.query["col"], key)})
+			choice := columnChoice{Key: prefix + name, Name: name, Place: len(chosen)}
+			if place := slices.Index(chosen, choice.Key); place >= 0 {
+				choice.IsChosen = true
+				choice.Place = place
+			}
+			group.Choices = append(group.Choices, choice)
 		}
 		p.Groups = append(p.Groups, group)
 	}

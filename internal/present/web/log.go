@@ -157,7 +157,9 @@ func lineAround(raw, sought string) logLine {
 }
 
 // tracebackStarts are what Python, Go, Rust and Java print first when they crash.
-var tracebackStarts = []string{"Traceback (most recent call last)", "\npanic: ", "' panicked at ", "Exception in thread "}
+var tracebackStarts = []string{
+	"Traceback (most recent call last)", "\npanic: ", "' panicked at ", "Exception in thread ",
+}
 
 // lastTraceback returns the number of the line at which it starts, or 0.
 func lastTraceback(log []byte) int {

@@ -32,8 +32,8 @@ func (p *overlayPage) fill(v *visit) error {
 		ids = append(ids, run.ID)
 	}
 	found := textsOf(ids)
-	missing := slices.DeleteFunc(lists.Distinct(v.query["run"]), func(id string) bool { return slices.Contains(found, id) })
-	p.Missing = words.List(missing)
+	exists := func(id string) bool { return slices.Contains(found, id) }
+	p.Missing = words.List(slices.DeleteFunc(lists.Distinct(v.query["run"]), exists))
 
 	g, err := v.galleryOf(runs)
 	if err != nil {

@@ -83,7 +83,7 @@ func (v *visit) rankingOf(problem *database.Problem) ranking {
 	}
 	r.Menus = []menu{metricMenu, newMenu("goal", "Goal", prompt, []string{"minimize", "maximize"}, goal), atMenu}
 	if usual != "" && goal != usual {
-		r.Warning = fmt.Sprintf("The usual goal for %s is to %s it, so this ranking puts the worst first.", metric, usual)
+		r.Warning = fmt.Sprintf("The usual goal for %s is to %s it, so this puts the worst first.", metric, usual)
 	}
 	return r
 }

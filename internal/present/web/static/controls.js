@@ -32,6 +32,7 @@ on("change", controls, (form, { target }) => {
   const texts = textFieldsOf(form);
   if (!isField(target) || texts.some((field) => field === target)) return;
   const namesakes = all("input, select", form).filter(isField).filter((field) => field.name === target.name);
+  namesakes.sort((a, b) => Number(a.dataset.place ?? 0) - Number(b.dataset.place ?? 0));
   const typed = texts.filter((field) => field.value !== field.defaultValue);
   changeView(changesOf([...namesakes, ...typed]));
 });

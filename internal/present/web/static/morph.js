@@ -40,7 +40,8 @@ function idOf(node) {
  */
 function findMatch(first, wanted, ids) {
   for (let node = first; node; node = node.nextSibling) {
-    if (node.nodeName === wanted.nodeName && idOf(node) === idOf(wanted) && isPart(node) === isPart(wanted)) return node;
+    const isSameKind = node.nodeName === wanted.nodeName && isPart(node) === isPart(wanted);
+    if (isSameKind && idOf(node) === idOf(wanted)) return node;
     if (!(wanted instanceof Element) || (idOf(node) && ids.has(idOf(node)))) return null;
   }
   return null;

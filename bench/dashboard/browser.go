@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/sweep/sweep/internal/present/web"
+)
+
+func openBrowser(ctx context.Context) (context.Context, context.CancelFunc) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath("chromium"),
+		chromedp.WindowSize(1400, 1000),
+		chromedp.WSURLReadTimeout(2*time.Minute),
+		chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-sandbox", os.Getuid() == 0),
+	)
+	ctx, stop := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	return ctx, func() {
+		closeTab()
+		stop()
+	}
+}
+
+// timing gives the milliseconds that the page took since its navigation began, or else that a change of it takes.
+const timing = `(async (change) => {
+	const frame = () => new Promise(requestAnimationFrame);
+	const isOnScreen = (part) => part.checkVisibility() && part.getBoundingClientRect().top < innerHeight;
+	const painted = async () => {
+		while ([...document.querySelectorAll("[aria-busy]")].some(isOnScreen)) await frame();
+		await frame();
+		return performance.now();
+	};
+	if (!change) return painted();
+	await (await import("/static/parts.js")).loadParts();
+	const began = await painted();
+	(await import("/static/view.js")).changeView(new URLSearchParams(change));
+	return await painted() - began;
+})(%q)`
+
+func (v view) timeBrowser(ctx context.Context, path string) (time.Duration, error) {
+	server := httptest.NewServer(web.NewDashboard(path))
+	defer server.Close()
+	if err := chromedp.Do(ctx, chromedp.Navigate(server.URL+v.page)); err != nil {
+		return 0, err
+	}
+	script := chromedp.Evaluate[float64](fmt.Sprintf(timing, v.change), chromedp.EvalAwaitPromise)
+	milliseconds, err := chromedp.Run(ctx, script)
+	return time.Duration(milliseconds * float64(time.Millisecond)), err
+}
