@@ -131,13 +131,17 @@ func lastValue(metric, otherwise string) string {
 		sqlText(metric) + `), ` + byKey("final", metric) + `), ` + otherwise + `)`
 }
 
-// asShown lets the losses mean the values that a table shows. The view has them only for completed runs.
+// asShown lets some columns mean the values that a table shows. The view has losses only for completed runs, and
+// parameters only if the sweep set them.
 func asShown(where string) string {
 	if strings.Contains(strings.ToLower(where), "select") { // the names may then be another table's
 		return where
 	}
 	for _, metric := range []string{"loss", "val_loss"} {
 		where = replaceName(where, metric, lastValue(metric, "runs."+metric))
+	}
+	for _, name := range []string{"optimizer", "lr", "batch_size", "epochs"} {
+		where = replaceName(where, name, "("+byKey("params", name)+")")
 	}
 	return where
 }

@@ -19,6 +19,7 @@ type axis struct {
 	low, high float64
 	vertical  bool
 	length    vg.Length // if it is known, labels are kept from touching
+	slanted   bool      // its labels are, so that more of them fit
 	whole     bool      // has ticks only at whole numbers
 	levels    []float64 // if set, the only values that have ticks
 	names     []string  // of the places 0, 1, 2 and so on; nil on an axis of numbers

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/support/lists"
 	"github.com/sweep/sweep/internal/support/scalar"
 )
 
@@ -31,7 +32,7 @@ const extraShare = 0.07
 const maxStops = 200
 
 func paramCoordinate(p *analysis.Param, configs int) coordinate {
-	c := coordinate{name: p.Name, valueOf: p.Of, stops: p.Levels}
+	c := coordinate{name: p.Name, valueOf: p.Of, stops: lists.Spread(p.Levels, maxStops)}
 	c.axis, c.placeOf = paramAxis(p)
 	for i := 0; i < configs && !c.hasNone; i++ {
 		c.hasNone = p.Of(i) == nil

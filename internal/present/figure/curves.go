@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/sweep/sweep/internal/analysis"
+	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/present/answer"
 )
 
@@ -173,5 +174,34 @@ func curves(ctx context.Context, q *request) (*Figure, error) {
 	if metric == b.Metric && b.Maximizes() {
 		maximize = true
 	}
-	return Curves(title, metric, b.Problems[0].StepName(), maximize, all, q.options.Look)
+	f, err := Curves(title, metric, b.Problems[0].StepName(), maximize, all, q.options.Look)
+	if err != nil {
+		return nil, err
+	}
+	return f, q.markBroken(ctx, f, metric)
+}
+
+// markBroken marks where any run behind a line was not finite, since a mean leaves such steps out.
+func (q *request) markBroken(ctx context.Context, f *Figure, metric string) error {
+	f.divergedName = notFinite
+	view := analysis.View{Window: q.options.Look.Window, Stretches: fewestStretches}
+	for _, group := range q.block.Champions(q.by) {
+		ids, err := q.block.RunsOf(ctx, q.reader, group.Members[0])
+		if err != nil {
+			return err
+		}
+		place := slices.IndexFunc(f.lines, func(l line) bool { return slices.Contains(ids, l.run) })
+		if place < 0 {
+			continue
+		}
+		for _, id := range ids {
+			s := source{run: &database.Run{ID: id, Problem: q.block.Problems[0]}, metric: metric}
+			history, err := analysis.HistoryOf(ctx, q.reader, s.run, metric, view)
+			if err != nil {
+				return err
+			}
+			f.lines[place].diverged = append(f.lines[place].diverged, s.line(history, view).diverged...)
+		}
+	}
+	return nil
 }

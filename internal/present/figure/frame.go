@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -38,9 +39,7 @@ func (f *Figure) drawFrame(canvas draw.Canvas, background color.Color) *scene {
 	if f.coordinates != nil {
 		s.Canvas = draw.Crop(canvas, coordinateSideRoom, -coordinateSideRoom, 0, -coordinateNameRoom)
 	} else {
-		s.axes = f.axes(canvas.Size())
-		s.axes.Draw(canvas)
-		s.Canvas = s.axes.DataCanvas(canvas)
+		s.drawAxes(canvas)
 	}
 	if f.backdrop != nil {
 		f.backdrop(s)
@@ -61,16 +60,43 @@ func (f *Figure) drawTitle(canvas draw.Canvas) {
 	canvas.FillText(style, vg.Point{X: margin, Y: height - margin - 5}, title)
 }
 
+// labelRoom is what the name of an axis takes.
+const labelRoom = axisLabelSize + textGap
+
+// drawAxes sets their names itself, since package plot would misjudge their room beside a logarithmic axis.
+func (s *scene) drawAxes(canvas draw.Canvas) {
+	f := s.figure
+	var left vg.Length
+	if f.y.label != "" {
+		left = labelRoom
+	}
+	inner := draw.Crop(canvas, left, 0, labelRoom, 0)
+	s.axes = f.axes(inner.Size())
+	s.axes.Draw(inner)
+	s.Canvas = s.axes.DataCanvas(inner)
+
+	style := textStyle(axisLabelSize)
+	style.XAlign = draw.XCenter
+	name := func(a axis, room vg.Length) string {
+		return fitted(printable(words.Shorten(a.label, maxAxisLabel)), room)
+	}
+	const inset = axisLabelSize / 2
+	canvas.FillText(style, vg.Point{X: s.Center().X, Y: canvas.Min.Y + inset}, name(f.x, s.Size().X))
+	style.Rotation = math.Pi / 2
+	canvas.FillText(style, vg.Point{X: canvas.Min.X + inset, Y: s.Center().Y}, name(f.y, s.Size().Y))
+}
+
 // axes returns a plot that holds only the axes and the grid.
 func (f *Figure) axes(size vg.Point) *plot.Plot {
-	const labelRoom = 40 // about what each axis takes of the other's length
+	const tickRoom = 28 // about what the ticks of each axis take of the other's length
 	p := plot.New()
 	p.BackgroundColor = nil
 	y := f.y
 	y.vertical = true
-	y.length = size.Y - labelRoom
+	y.length = size.Y - tickRoom
 	x := f.x
-	x.length = size.X - labelRoom
+	x.length = size.X - tickRoom
+	x.slanted = x.needsSlant()
 	setUpAxis(&p.X, x)
 	setUpAxis(&p.Y, y)
 	if !f.noGrid {
@@ -86,14 +112,14 @@ func setUpAxis(side *plot.Axis, a axis) {
 	side.Padding = 0
 	side.Color = grey
 
-	side.Label.Text = fitted(printable(words.Shorten(a.label, maxAxisLabel)), a.length)
-	side.Label.Padding = textGap
-	side.Label.TextStyle.Font = textStyle(axisLabelSize).Font
-	side.Label.TextStyle.Color = ink
-
 	side.Tick.Marker = a
 	side.Tick.Length = tickLength
 	side.Tick.Color = grey
 	side.Tick.Label.Font = textStyle(smallSize).Font
 	side.Tick.Label.Color = ink
+	if a.slanted {
+		side.Tick.Label.Rotation = math.Pi / 5
+		side.Tick.Label.XAlign = draw.XRight
+		side.Tick.Label.YAlign = draw.YCenter
+	}
 }

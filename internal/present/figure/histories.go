@@ -37,6 +37,8 @@ const (
 	fewestStretches = 100
 )
 
+const notFinite = "NaN or ∞"
+
 // A source is the series behind one line.
 type source struct {
 	run    *database.Run
@@ -81,7 +83,7 @@ func ofSources(ctx context.Context, r *database.Reader, title string, sources []
 	}
 	look.Stretches = max(min(look.Stretches, stretchesOfAll/len(sources)), fewestStretches)
 	first := sources[0]
-	f := &Figure{Title: title, divergedName: "NaN or ∞"}
+	f := &Figure{Title: title, divergedName: notFinite}
 	var smooth []line
 	for i, s := range sources {
 		history, err := analysis.HistoryOf(ctx, r, s.run, s.metric, look.View)
@@ -143,7 +145,7 @@ func (s source) smoothed(raw line, moments []analysis.Moment, view analysis.View
 }
 
 func (s source) point(m analysis.Moment, prefix string, view analysis.View) point {
-	p := point{x: m.X, y: m.Value}
+	p := point{x: m.X, y: m.Value, run: s.run.ID}
 	value := output.Brief(m.Value)
 	if !scalar.Finite(m.Value) {
 		p.y = math.NaN()

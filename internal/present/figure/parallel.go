@@ -17,7 +17,7 @@ const (
 	// maxUnselectedLines is the most that are drawn faintly behind those that brushes select.
 	maxUnselectedLines = 150
 	maxParallelParams  = 30
-	leastAxisGap       = 58 // in points, on a page, which can scroll
+	leastAxisGap       = 48 // in points, on a page, which can scroll
 )
 
 // parallel has an axis for each parameter that varies and for each metric, and a line through them for each config.

@@ -88,6 +88,9 @@ func (s *scene) drawLines(n int) {
 		s.figure.overlay(s)
 	}
 	s.drawWinner()
+	if s.anyBeyond && !s.figure.bare { // which is known too late for the legend
+		s.write(vg.Point{X: margin, Y: margin}, "Arrows: "+beyondKey.Name)
+	}
 }
 
 func (s *scene) drawBand(l line) {

@@ -2,8 +2,10 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -40,12 +42,20 @@ func (a axis) Ticks(low, high float64) []plot.Tick {
 	return ticks
 }
 
+// needsSlant reports whether some words would be left out. Unlike numbers, they cannot be told from their neighbours.
+func (a axis) needsSlant() bool {
+	isWord := func(name string) bool { return strings.IndexFunc(name, unicode.IsLetter) == 0 }
+	return slices.ContainsFunc(a.names, isWord) && slices.ContainsFunc(a.ownTicks(), plot.Tick.IsMinor)
+}
+
 func (a axis) labelsTouch(labelled []*plot.Tick, stride int) bool {
 	style := textStyle(smallSize)
 	for i := stride; i < len(labelled); i += stride {
 		before := labelled[i-stride]
 		needed := vg.Length(smallSize + 1)
-		if !a.vertical {
+		if a.slanted {
+			needed *= 1.5
+		} else if !a.vertical {
 			needed = (style.Width(before.Label)+style.Width(labelled[i].Label))/2 + textGap
 		}
 		if vg.Length(math.Abs(a.share(labelled[i].Value)-a.share(before.Value)))*a.length < needed {

@@ -36,7 +36,8 @@ type column struct {
 // columnsOf leaves out repeats, and keys that name nothing.
 func columnsOf(keys []string) []column {
 	var columns []column
-	taken := map[string]string{} // the kind of column that a name alone means
+	// This is the kind of column that a name alone means.
+	taken := map[string]string{"lr": paramKind, "epochs": paramKind, "loss": metricKind, "val_loss": metricKind}
 	for _, name := range plainColumns {
 		taken[name] = plainKind
 	}
@@ -85,7 +86,10 @@ func differingColumns(rows []runRow, problems []*database.Problem) []string {
 func columnsAround(params []string, rows []runRow, problems []*database.Problem) []string {
 	var ranking []string
 	for _, problem := range slices.Backward(problems) {
-		ranking = append(ranking, problem.Objectives.Metrics()...)
+		isOfProblem := func(row runRow) bool { return row.values[plainKind]["sweep"] == problem.Sweep }
+		if slices.ContainsFunc(rows, isOfProblem) {
+			ranking = append(ranking, problem.Objectives.Metrics()...)
+		}
 	}
 	keys := []string{"status"}
 	differing := answer.Differing(valuesOf(rows, plainKind))
