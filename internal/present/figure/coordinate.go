@@ -110,16 +110,25 @@ func (c coordinate) shareOfPlace(place float64) float64 {
 	return bottom + (top-bottom)*min(max(c.axis.share(place), 0), 1)
 }
 
-// ticks returns the labelled ones, each at its share.
+// ticks returns the labelled ones, each at its share. An end at which values beyond the axis gather says so.
 func (c coordinate) ticks(length vg.Length) []plot.Tick {
 	bottom, top := c.valuesPart()
 	a := c.axis
 	a.vertical = true
 	a.length = length * vg.Length(top-bottom)
 	var ticks []plot.Tick
+	if c.axis.share(c.placeOf(c.stops[0])) < 0 {
+		ticks = append(ticks, plot.Tick{Value: bottom, Label: "lower"})
+	}
+	if c.axis.share(c.placeOf(c.stops[len(c.stops)-1])) > 1 {
+		ticks = append(ticks, plot.Tick{Value: top, Label: "higher"})
+	}
+	ends := slices.Clone(ticks)
 	for _, tick := range a.ownTicks() {
-		if !tick.IsMinor() {
-			ticks = append(ticks, plot.Tick{Value: c.shareOfPlace(tick.Value), Label: tick.Label})
+		share := c.shareOfPlace(tick.Value)
+		touches := func(end plot.Tick) bool { return vg.Length(math.Abs(end.Value-share))*length < smallSize }
+		if !tick.IsMinor() && !slices.ContainsFunc(ends, touches) {
+			ticks = append(ticks, plot.Tick{Value: share, Label: tick.Label})
 		}
 	}
 	if c.hasNone {

@@ -68,7 +68,7 @@ func (s *scene) drawAxes(canvas draw.Canvas) {
 	f := s.figure
 	var left vg.Length
 	if f.y.label != "" {
-		left = labelRoom
+		left = labelRoom + textGap
 	}
 	inner := draw.Crop(canvas, left, 0, labelRoom, 0)
 	s.axes = f.axes(inner.Size())

@@ -109,7 +109,8 @@ on("keydown", ".plot", (plot, event) => {
   if (tracks.length === 0) return;
   event.preventDefault();
   const before = cursors.get(plot);
-  const shape = before ? clamp(before.shape + move[0], 0, tracks.length - 1) : 0;
+  const lengths = tracks.map((track) => track.spots.length);
+  const shape = clamp(before ? before.shape + move[0] : lengths.indexOf(Math.max(...lengths)), 0, tracks.length - 1);
   const { spots } = tracks[shape];
   const index = clamp((before?.spot ?? -1) + move[1], 0, spots.length - 1);
   cursors.set(plot, { shape, spot: index });
