@@ -98,8 +98,7 @@ func repeatPortable(dst []float32, a []float32) {
 	lane := 0
 	for i := range dst {
 		v0 := a[lane]
-		v1 := math.Float32frombits(math.Float32bits(v0) | math.Float32bits(v0))
-		dst[i] = v1
+		dst[i] = v0
 		lane++
 		if lane == len(a) {
 			lane = 0

@@ -736,7 +736,7 @@ next:
 	RET
 
 // func repeatAVX512(dst *float32, a *float32, n int, period int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512F
 TEXT ·repeatAVX512(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ n+16(FP), CX
@@ -757,14 +757,10 @@ several:
 	LEAQ    (R8)(DX*1), R9
 	CMPQ    R9, CX
 	JG      severalDone
-	VORPS   Z0, Z0, Z1
-	VORPS   Z0, Z0, Z2
-	VORPS   Z0, Z0, Z3
-	VORPS   Z0, Z0, Z4
-	VMOVUPS Z1, (AX)(SI*1)
-	VMOVUPS Z2, (AX)(DI*1)
-	VMOVUPS Z3, (AX)(R8*1)
-	VMOVUPS Z4, (AX)(R9*1)
+	VMOVUPS Z0, (AX)(SI*1)
+	VMOVUPS Z0, (AX)(DI*1)
+	VMOVUPS Z0, (AX)(R8*1)
+	VMOVUPS Z0, (AX)(R9*1)
 	LEAQ    (R9)(DX*1), SI
 	JMP     several
 
@@ -772,8 +768,7 @@ severalDone:
 one:
 	CMPQ    SI, CX
 	JG      oneDone
-	VORPS   Z0, Z0, Z1
-	VMOVUPS Z1, (AX)(SI*1)
+	VMOVUPS Z0, (AX)(SI*1)
 	LEAQ    (SI)(DX*1), SI
 	JMP     one
 
@@ -785,7 +780,6 @@ oneDone:
 	LEAQ     tail16<>+0(SB), R8
 	VMOVUPS  (R8)(DI*1), Z1
 	VPTESTMD Z1, Z1, K1
-	VORPS    Z0, Z0, Z0
 	VMOVUPS  Z0, K1, (AX)(SI*1)
 
 next:
@@ -11972,14 +11966,10 @@ several:
 	LEAQ    (R8)(DX*1), R9
 	CMPQ    R9, CX
 	JG      severalDone
-	VORPS   Y0, Y0, Y1
-	VORPS   Y0, Y0, Y2
-	VORPS   Y0, Y0, Y3
-	VORPS   Y0, Y0, Y4
-	VMOVUPS Y1, (AX)(SI*1)
-	VMOVUPS Y2, (AX)(DI*1)
-	VMOVUPS Y3, (AX)(R8*1)
-	VMOVUPS Y4, (AX)(R9*1)
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS Y0, (AX)(DI*1)
+	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS Y0, (AX)(R9*1)
 	LEAQ    (R9)(DX*1), SI
 	JMP     several
 
@@ -11987,8 +11977,7 @@ severalDone:
 one:
 	CMPQ    SI, CX
 	JG      oneDone
-	VORPS   Y0, Y0, Y1
-	VMOVUPS Y1, (AX)(SI*1)
+	VMOVUPS Y0, (AX)(SI*1)
 	LEAQ    (SI)(DX*1), SI
 	JMP     one
 
@@ -11999,7 +11988,6 @@ oneDone:
 	JGE        next
 	LEAQ       tail8<>+0(SB), R8
 	VMOVUPS    (R8)(DI*1), Y1
-	VORPS      Y0, Y0, Y0
 	VMASKMOVPS Y0, Y1, (AX)(SI*1)
 
 next:

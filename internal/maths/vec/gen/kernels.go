@@ -34,8 +34,7 @@ var primitiveKernels = []kernel{
 		operands: "dst array; a lanes",
 		doc:      "sets dst = a.",
 		body: func(b *body) {
-			a := b.load("a")
-			b.store("dst", b.do(opOr, a, a)) // a loop needs a result of its own to be laid out
+			b.store("dst", b.load("a"))
 		},
 	},
 	{
