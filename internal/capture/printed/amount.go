@@ -12,8 +12,12 @@ import (
 // wordAt returns the letters that a text starts with.
 func wordAt(text string) string {
 	length := 0
-	for length < min(len(text), maxName) && letterLength(text[length:]) > 0 {
-		length += letterLength(text[length:])
+	for length < min(len(text), maxName) {
+		letter := letterLength(text[length:])
+		if letter == 0 {
+			break
+		}
+		length += letter
 	}
 	return text[:length]
 }
@@ -115,7 +119,11 @@ func namesNextValue(text string) bool {
 
 // mayHaveUnit is a quick test of what follows a number.
 func mayHaveUnit(after string) bool {
-	spelling := wordAt(strings.TrimPrefix(after, " "))
+	after = strings.TrimPrefix(after, " ")
+	spelling := wordAt(after)
+	if next := byteAt(after, len(spelling)); spelling == "" || next == '=' || next == ':' {
+		return false
+	}
 	return spelling == "m" || spelling == "B" || units[spelling].dimension != plainNumber
 }
 

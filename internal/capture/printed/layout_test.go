@@ -115,6 +115,7 @@ func TestARowMayLeaveCellsBlank(t *testing.T) {
 
 func TestHeadingsAndArrows(t *testing.T) {
 	check(t, []sample{
+		{output: "eval info: auc:0.6", want: "eval_auc[1:0.6]"},
 		{output: "Test acc -> 0.9", want: "test_acc[1:0.9]"},
 		{output: "epoch: 2/2\nloss: 0.5\n[val] epoch: 2/2\n - loss: 0.6", want: "loss[2:0.5] val_loss[2:0.6]"},
 		{output: "Linear model\nf1: 0.3\nNaive Bayes\nf1: 0.5\nA constant\nf1: 0.1", want: "f1[1:0.3 2:0.5 3:0.1]?"},

@@ -94,7 +94,20 @@ func groupedLength(text string, length int) int {
 	return end
 }
 
+// isPlain reports whether a text has only digits and points, as most numbers do.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if !isDigit(text[i]) && text[i] != '.' {
+			return false
+		}
+	}
+	return text != ""
+}
+
 func parseNumber(text string) (float64, bool) {
+	if isPlain(text) {
+		return parseFloat(text)
+	}
 	unsigned := strings.TrimLeft(text, "+-")
 	first := byteAt(unsigned, 0)
 	if strings.EqualFold(unsigned, "nan") { // C prints -nan
@@ -110,6 +123,10 @@ func parseNumber(text string) (float64, bool) {
 	if letter := strings.IndexAny(text, "dDf"); letter > 0 && strings.Contains(text[:letter], ".") {
 		text = text[:letter] + "e" + text[letter+1:]
 	}
+	return parseFloat(text)
+}
+
+func parseFloat(text string) (float64, bool) {
 	value, err := strconv.ParseFloat(text, 64)
 	return value, err == nil || math.IsInf(value, 0) // too large is infinite
 }
@@ -117,9 +134,12 @@ func parseNumber(text string) (float64, bool) {
 // decimalCommaAt reads a number such as 0,41 and returns its length, or 0. It passes over a list such as 1,2,3,
 // and over what may be thousands, as in 1,234.
 func decimalCommaAt(text string) (value float64, length int) {
-	_, comma := numberAt(text)
-	whole := strings.TrimPrefix(text[:comma], "-")
-	if whole == "" || digitsAt(whole) < len(whole) || byteAt(text, comma) != ',' {
+	unsigned := strings.TrimPrefix(text, "-")
+	comma := len(text) - len(unsigned) + digitsAt(unsigned)
+	if byteAt(text, comma) != ',' {
+		return 0, 0
+	}
+	if _, length := numberAt(text); length != comma || !isDigit(unsigned[0]) {
 		return 0, 0
 	}
 	decimals := text[comma+1:]

@@ -108,7 +108,7 @@ func (s *scanner) scanWord() {
 	}
 	w := s.vocabulary.lookUp(token)
 	s.line.mayBeHeader = s.line.mayBeHeader || w.headsColumn()
-	if w.role == levelWord && len(s.line.pairs) == 0 {
+	if w.role == levelWord && len(s.line.pairs) == 0 && !s.followsSplit(w) {
 		s.endPrefix()
 		return
 	}
@@ -137,6 +137,12 @@ func (s *scanner) scanLabel() {
 	s.addToPhrase(s.vocabulary.lookUp(s.rest[1 : 1+length]))
 	s.rest = s.rest[1+length:]
 	s.endPhrase()
+}
+
+// followsSplit tells the "eval info:" of a message from a logger's "eval INFO".
+func (s *scanner) followsSplit(w *word) bool {
+	n := len(s.phrase)
+	return n > 0 && s.phrase[n-1].role == splitWord && w.text == w.lower
 }
 
 // endPrefix forgets the name of the logger and the like, which come before the level.
