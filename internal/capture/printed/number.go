@@ -42,6 +42,10 @@ const exponentLetters = "eEdDf"
 // Dates, times, versions, parts of file names and 12ms are no numbers.
 func numberAt(text string) (value float64, length int) {
 	const longest = 400
+	value, length = shortDecimalAt(text)
+	if length > 0 {
+		return value, length
+	}
 	if unsigned, found := strings.CutPrefix(text, minusSign); found && isDigit(byteAt(unsigned, 0)) {
 		value, length = numberAt(unsigned)
 		if length == 0 {
@@ -69,6 +73,35 @@ func numberAt(text string) (value float64, length int) {
 	return value, length
 }
 
+// shortDecimalAt reads what most numbers are: a few digits with at most one point, and nothing that could go on.
+// Both sides of its division are exact, so the result is what strconv gives.
+func shortDecimalAt(text string) (value float64, length int) {
+	const exactDigits = 15
+	digits := 0.0
+	divisor := 1.0
+	afterPoint := false
+	for ; length < len(text) && length <= exactDigits; length++ {
+		c := text[length]
+		if c == '.' && !afterPoint && length > 0 {
+			afterPoint = true
+			continue
+		}
+		if !isDigit(c) {
+			break
+		}
+		digits = 10*digits + float64(c-'0')
+		if afterPoint {
+			divisor *= 10
+		}
+	}
+	next := byteAt(text, length)
+	ends := next == 0 || next == ' ' || next == '}' || next == ',' && afterPoint
+	if !ends || length > exactDigits {
+		return 0, 0
+	}
+	return digits / divisor, length
+}
+
 func continuesNumber(text string, i int) bool {
 	c := text[i]
 	if c == '-' || c == '+' {
@@ -94,20 +127,7 @@ func groupedLength(text string, length int) int {
 	return end
 }
 
-// isPlain reports whether a text has only digits and points, as most numbers do.
-func isPlain(text string) bool {
-	for i := range len(text) {
-		if !isDigit(text[i]) && text[i] != '.' {
-			return false
-		}
-	}
-	return text != ""
-}
-
 func parseNumber(text string) (float64, bool) {
-	if isPlain(text) {
-		return parseFloat(text)
-	}
 	unsigned := strings.TrimLeft(text, "+-")
 	first := byteAt(unsigned, 0)
 	if strings.EqualFold(unsigned, "nan") { // C prints -nan
@@ -123,10 +143,6 @@ func parseNumber(text string) (float64, bool) {
 	if letter := strings.IndexAny(text, "dDf"); letter > 0 && strings.Contains(text[:letter], ".") {
 		text = text[:letter] + "e" + text[letter+1:]
 	}
-	return parseFloat(text)
-}
-
-func parseFloat(text string) (float64, bool) {
 	value, err := strconv.ParseFloat(text, 64)
 	return value, err == nil || math.IsInf(value, 0) // too large is infinite
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -118,6 +119,16 @@ func TestTwoThingsUnderOneNameAreInDoubt(t *testing.T) {
 		}
 		if all := read(output.String(), Options{}, 64); all["loss"].Doubt == "" {
 			t.Fatalf("%s\ngives %s", output.String(), all)
+		}
+	})
+}
+
+func TestDecimalsAreReadExactly(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`[0-9]{1,9}(\.[0-9]{0,12})?`).Draw(t, "number")
+		want, _ := strconv.ParseFloat(text, 64)
+		if got, length := numberAt(text + " "); got != want || length != len(text) {
+			t.Fatalf("got %v of length %d", got, length)
 		}
 	})
 }
