@@ -217,6 +217,8 @@ func TestEveryRankingHasATabAndTheControlsAgreeWithIt(t *testing.T) {
 	d.sweep("start", "s.toml")
 	d.write("s.toml", "task = 'logistic'\nepochs = 3\nparams.lr = [2e-5, 0.02]\nseeds = [5, 6]")
 	d.sweep("start", "s.toml")
+	d.sweep("report")
+	d.expectContains(d.read("report.html"), `<a href="#ranking-0">logistic on breast-cancer, seeds 5, 6: lowest`)
 	address, _ := d.serve()
 	b, c := openChromium(d, address)
 

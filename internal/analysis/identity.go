@@ -47,7 +47,8 @@ func Identify(ctx context.Context, r *database.Reader, blocks []*Block) ([]Ident
 			return nil, err
 		}
 		id := &identities[i]
-		id.IsCurrent = current[b.Task] == id.latest.ID && id.hasSeedsOfFile()
+		isCurrent := func(p *database.Problem) bool { return p.ID == current[b.Task] }
+		id.IsCurrent = slices.ContainsFunc(b.Problems, isCurrent) && id.hasSeedsOfFile()
 	}
 	slices.SortStableFunc(identities, compareIdentities)
 	return identities, nil

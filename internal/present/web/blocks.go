@@ -29,6 +29,9 @@ func (v *visit) identities() ([]analysis.Identity, error) {
 		Goal:   objective.Goal(v.get("goal")),
 		At:     analysis.At(v.get("at")),
 	}
+	if query.At != "" && query.At != analysis.Final && query.At != analysis.Best {
+		return nil, badRequest("a run's value is final or best, not %q", query.At)
+	}
 	revisions, err := v.revisions(query.Filter)
 	if err != nil {
 		return nil, err

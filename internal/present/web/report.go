@@ -82,22 +82,42 @@ func Report(ctx context.Context, r *database.Reader, blocks []*analysis.Block, b
 		}
 		page.Sweeps = append(page.Sweeps, sweeps...)
 	}
-	for _, b := range blocks {
-		section, err := page.sectionOf(ctx, r, b, by)
-		if err != nil {
-			return nil, err
-		}
-		page.Sections = append(page.Sections, section)
+	if err := page.fillSections(ctx, r, blocks, by); err != nil {
+		return nil, err
 	}
 	var html bytes.Buffer
 	err := templates().ExecuteTemplate(&html, "report", page)
 	return html.Bytes(), err
 }
 
+// fillSections goes sweep by sweep, and starts each with its current data and seeds.
+func (page *report) fillSections(ctx context.Context, r *database.Reader, blocks []*analysis.Block, by string) error {
+	for _, sweep := range page.Sweeps {
+		isOfOther := func(b *analysis.Block) bool { return b.Problems[0].Sweep != sweep.Name }
+		identities, err := analysis.Identify(ctx, r, slices.DeleteFunc(slices.Clone(blocks), isOfOther))
+		if err != nil {
+			return err
+		}
+		for i, t := range tabsOf(identities, nil) {
+			b := identities[i].Block
+			section, err := page.sectionOf(ctx, r, b, by)
+			if err != nil {
+				return err
+			}
+			section.Title = t.Name + strings.TrimPrefix(answer.Title(b), b.Subject())
+			if t.IsEarlier {
+				section.Title += ", from an earlier start"
+			}
+			page.Sections = append(page.Sections, section)
+		}
+	}
+	return nil
+}
+
 func (page *report) sectionOf(
 	ctx context.Context, r *database.Reader, b *analysis.Block, by string,
 ) (reportSection, error) {
-	s := reportSection{Title: answer.Title(b), Files: sweepFilesOf(b)}
+	s := reportSection{Files: sweepFilesOf(b)}
 	if b.Ranked == 0 {
 		s.Unranked = b.WhyUnranked().Error()
 		return s, nil

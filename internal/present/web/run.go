@@ -86,7 +86,7 @@ func (p *runPage) sortFacts(facts answer.Table) {
 
 func (v *visit) findRun(text string) (*database.Run, error) {
 	id, err := strconv.ParseInt(text, 10, 64)
-	if err != nil {
+	if err != nil || strconv.FormatInt(id, 10) != text { // so that a run has one name
 		return nil, fmt.Errorf("%w %q", database.ErrNoRun, text)
 	}
 	return v.reader.Run(v.ctx, id)
