@@ -39,9 +39,10 @@ const timing = `(async (change) => {
 		return performance.now();
 	};
 	if (!change) return painted();
-	await (await import("/static/parts.js")).loadParts();
+	const module = (name) => import(new URL(name, document.querySelector("script[type=module]").src));
+	await (await module("parts.js")).loadParts();
 	const began = await painted();
-	(await import("/static/view.js")).changeView(new URLSearchParams(change));
+	(await module("view.js")).changeView(new URLSearchParams(change));
 	return await painted() - began;
 })(%q)`
 

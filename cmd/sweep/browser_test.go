@@ -105,20 +105,20 @@ func (b *browser) reveal(selector string) {
 	})(one(%q))`, selector))
 }
 
-// within returns the place at some shares of an element's width and height.
-func (b *browser) within(selector string, across, down float64) place {
+// within returns the place at a share of the way down an element's middle.
+func (b *browser) within(selector string, down float64) place {
 	b.Helper()
 	var at place
-	const script = `((box) => ({x: box.x + %g * box.width, y: box.y + %g * box.height}))
+	const script = `((box) => ({x: box.x + box.width / 2, y: box.y + %g * box.height}))
 		(one(%q).getBoundingClientRect())`
-	b.read(fmt.Sprintf(script, across, down, selector), &at)
+	b.read(fmt.Sprintf(script, down, selector), &at)
 	return at
 }
 
 func (b *browser) click(selector string) {
 	b.Helper()
 	b.reveal(selector)
-	b.move(true, b.within(selector, 0.5, 0.5))
+	b.move(true, b.within(selector, 0.5))
 }
 
 // typeInto replaces any text that the element has.

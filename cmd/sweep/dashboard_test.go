@@ -53,7 +53,7 @@ func followsANewDatabase(b *browser) {
 func brushesAnAxis(b *browser) {
 	const optimizers = `.handle[data-axis="0"]`
 	b.reveal(optimizers)
-	b.move(true, b.within(optimizers, 0.5, 0.6), b.within(optimizers, 0.5, 0.7), b.within(optimizers, 0.5, 0.95))
+	b.move(true, b.within(optimizers, 0.6), b.within(optimizers, 0.7), b.within(optimizers, 0.95))
 	b.sees(`text("#parallel .chip").includes("optimizer = adam")`, `one(".brush")`)
 	b.reveal("#runs")
 	b.sees(

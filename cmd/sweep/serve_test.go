@@ -81,7 +81,7 @@ func TestPagesAnswerAndKeepTextAsText(t *testing.T) {
 	for want, paths := range pathsByStatus {
 		for _, path := range paths {
 			status, page := d.request("GET", address+path, "")
-			page = strings.Replace(page, `<img src="/static/icon.svg"`, "", 1)
+			page = strings.Replace(page, `<img src="/static/`, "", 1)
 			if status != want || strings.Contains(page, "<img") || strings.Contains(page, name) {
 				t.Errorf("%s: %d\n%s", path, status, page)
 			}

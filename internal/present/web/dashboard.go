@@ -84,7 +84,7 @@ func NewDashboard(path string) http.Handler {
 	mux.Handle("GET /sql.csv", d.action(serveCSV))
 	mux.HandleFunc("GET /pulse", d.servePulse)
 	mux.HandleFunc("GET /figures.ttf", serveFont)
-	mux.Handle("GET /static/", http.FileServerFS(files))
+	mux.HandleFunc("GET "+staticFolder()+"/{name}", serveStatic)
 	return mux
 }
 
@@ -95,6 +95,7 @@ func parseTemplates() *template.Template {
 		"brief":  func(cell any) string { return words.Shorten(output.Brief(cell), longestCell) },
 		"number": words.Number[int],
 		"link":   link,
+		"static": staticFolder,
 		"change": change,
 		"plural": words.Count,
 		"shares": sharesOf,
@@ -127,10 +128,7 @@ func (d *dashboard) handler(name string, newPage func() page) http.HandlerFunc {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
 		}
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Cache-Control", "no-cache")
-		w.WriteHeader(statusOf(err))
-		_, _ = html.WriteTo(w) // fails only if the browser has gone
+		sendHTML(w, r, statusOf(err), &html)
 	}
 }
 

@@ -175,7 +175,7 @@ func (p *sweepPage) fillParts(v *visit, b *analysis.Block) {
 		newMenu("y", "Heatmap's y axis", "automatic", names, v.get("y")),
 	}
 	if isComparable(b, v.get("by")) {
-		p.Compare = v.part("compare", append([]string{"by"}, rankingNames...))
+		p.Compare = v.part("compare", append([]string{"by"}, rankingNames...), "running", p.IsRunning)
 	}
 }
 

@@ -125,5 +125,10 @@ func (p *comparePart) fill(v *visit) error {
 		return err
 	}
 	p.Comparisons, err = comparisonsOf(v.ctx, v.reader, b, v.get("by"))
+	if v.get("running") == "true" { // what looks unfair or untried may only not have ended yet
+		for i := range p.Comparisons {
+			p.Comparisons[i].Caveats = nil
+		}
+	}
 	return err
 }
