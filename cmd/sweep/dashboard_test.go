@@ -18,6 +18,7 @@ func TestTheMainPathInChromium(t *testing.T) {
 	address, _ := d.serve()
 	b, c := openChromium(d, address)
 	walkTheMainPath(b)
+	endsAZoomByADoubleClick(b, c)
 	keepsTheThemeAndAnswersSQL(b)
 	isUsableByKeyboard(b)
 	fitsAPhone(b, c)
@@ -132,6 +133,13 @@ func comparesTheChosenRuns(b *browser) {
 		`text(".keys.runs").includes("run 45: optimizer=adam lr=0.01 beta1=0.9")`,
 		`column("beta2").join() == ",0.999"`,
 	)
+}
+
+func endsAZoomByADoubleClick(b *browser, c *chromium) {
+	b.visit("/overlay?run=3&run=45&from=2&to=9")
+	onALine := b.spotSaying(".history", "epoch 5:")
+	c.do(chromedp.MouseClickXY(onALine.X, onALine.Y, chromedp.ClickCount(2)))
+	b.sees(`location.search == "?run=3&run=45"`, `mapOf(".history").range[1] > 20`)
 }
 
 func keepsTheThemeAndAnswersSQL(b *browser) {

@@ -124,6 +124,7 @@ func (s *scene) drawWinner() {
 const (
 	stripRowHeight  = 8
 	maxDivergedRows = 7
+	maxRowsOfCurves = 3
 )
 
 func (f *Figure) divergedRows() int {
@@ -132,6 +133,9 @@ func (f *Figure) divergedRows() int {
 		if len(l.diverged) > 0 {
 			rows++
 		}
+	}
+	if f.zooms {
+		return min(rows, maxRowsOfCurves)
 	}
 	return min(rows, maxDivergedRows)
 }
@@ -157,7 +161,7 @@ func (s *scene) drawStrip() {
 		}
 		var marks []spot
 		for _, p := range l.diverged {
-			mark := s.inStrip(p, row%maxDivergedRows)
+			mark := s.inStrip(p, row%s.figure.divergedRows())
 			s.drawCross(opaque(l.colour()), mark.at)
 			marks = append(marks, mark)
 		}

@@ -54,6 +54,9 @@ func (p *sweepPage) fill(v *visit) error {
 		return err
 	}
 	if len(identities) == 0 {
+		if v.get("metric") == "" { // which one ranks may be open until a run has ended
+			p.Ranking = ranking{}
+		}
 		return p.fillLatest(v)
 	}
 	b := v.choose(identities)

@@ -129,7 +129,7 @@ func (t *runTable) addColumn(h heading) {
 }
 
 // longFraction divides a number after its fourth significant digit, if many more follow.
-var longFraction = words.Pattern(`^(-?0\.0*\d{4}|-?\d+\.\d{3})(\d{3,})(e[-+]?\d+)?$`)
+var longFraction = words.Pattern(`^(-?0\.0*\d{4}|-?\d+\.\d{3})(\d{5,})(e[-+]?\d+)?$`)
 
 const longestCell = 2000
 

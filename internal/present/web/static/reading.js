@@ -51,13 +51,20 @@ on("focusin", "[data-run]", (key) => highlightRun(Number(key.dataset.run)));
 addEventListener("wheel", hideTip, { passive: true });
 addEventListener("touchmove", hideTip, { passive: true });
 
+/** A double click ends a zoom, so on a zoomed chart a click waits this many milliseconds for a second one. */
+const doubleClickTime = 350;
+let opening = 0;
+
 on("click", ".plot", (plot, event) => {
-  if (hasJustDragged()) return;
+  clearTimeout(opening);
+  if (hasJustDragged() || (event.detail > 1 && !isTouch)) return;
   const address = point(plot, event);
   const isFirstTap = isTouch && address !== tapped;
   tapped = address;
   if (!address || isFirstTap) return;
+  const isZoomed = plot.classList.contains("zooms") && query().has("from");
   if (event.ctrlKey || event.metaKey) open(address);
+  else if (isZoomed) opening = setTimeout(() => location.assign(address), doubleClickTime);
   else location.assign(address);
 });
 
