@@ -23,27 +23,36 @@ type Curve struct {
 
 // A run may have millions of points, so no series is loaded whole. These are about the most points that are.
 const (
-	picturePoints = 20_000
+	picturePoints = 4000
 	advicePoints  = 1000
 )
 
-// CurveOf returns the curve of some runs, for a picture. One long run keeps its spikes.
+// CurveOf returns the curve of some runs, for a picture. It keeps the spikes of each.
 func CurveOf(ctx context.Context, r *database.Reader, metric string, runs ...int64) (Curve, error) {
 	if len(runs) == 1 {
 		series, err := r.Envelope(ctx, runs[0], metric, picturePoints)
 		return meanCurve(runs, []record.Series{series}), err
 	}
-	// Each run's spikes are at other steps, and a mean needs common ones.
-	steps, err := commonSteps(ctx, r, metric, runs)
+	// A mean needs common steps, so every run is read at the spikes of all.
+	var steps []int64
+	for _, run := range runs {
+		series, err := r.Envelope(ctx, run, metric, picturePoints/3/len(runs))
+		if err != nil {
+			return Curve{}, err
+		}
+		steps = append(steps, series.Steps...)
+	}
+	even, err := commonSteps(ctx, r, metric, runs, picturePoints*3/5)
 	if err != nil {
 		return Curve{}, err
 	}
+	steps = append(steps, even...)
 	return curveAt(ctx, r, metric, runs, steps)
 }
 
 // RouteOf returns the curves of x and y of runs on a surface, with the same steps.
 func RouteOf(ctx context.Context, r *database.Reader, runs ...int64) (across, up Curve, err error) {
-	steps, err := commonSteps(ctx, r, "x", runs)
+	steps, err := commonSteps(ctx, r, "x", runs, picturePoints)
 	if err != nil {
 		return across, up, err
 	}
@@ -55,9 +64,9 @@ func RouteOf(ctx context.Context, r *database.Reader, runs ...int64) (across, up
 	return across, up, err
 }
 
-// commonSteps chooses the steps of a picture: a sample of those of the run that ends first.
-func commonSteps(ctx context.Context, r *database.Reader, metric string, runs []int64) ([]int64, error) {
-	all, err := samples(ctx, r, metric, runs, picturePoints)
+// commonSteps chooses the steps of a picture: about n of those of the run that ends first.
+func commonSteps(ctx context.Context, r *database.Reader, metric string, runs []int64, n int) ([]int64, error) {
+	all, err := samples(ctx, r, metric, runs, n)
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}

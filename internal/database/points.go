@@ -24,9 +24,6 @@ func pointsOf(metric string) string {
 	return `(SELECT step, value, time FROM point WHERE run_id = ?1 AND name = ?2)`
 }
 
-// isFinite is the SQL that holds for such a table's finite values. Text, and so 'NaN', is greater than any number.
-const isFinite = `value > -9e999 AND value < 9e999`
-
 func storedValue(x float64) any {
 	if math.IsNaN(x) {
 		return "NaN"
