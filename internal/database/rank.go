@@ -52,6 +52,9 @@ const configsSelected = `c.problem_id = ?1 AND c.seeds IS NOT NULL
 
 // Groups returns a problem's configs, or a *Doubt.
 func (r *Reader) Groups(ctx context.Context, k Ranking) ([]*Group, error) {
+	if err := r.conn.doubtUnits(k.Problem.ID, k.Objective.Metric); err != nil {
+		return nil, err
+	}
 	g := grouper{problem: k.Problem}
 	var err error
 	if strings.TrimSpace(k.Where) == "" && k.Objective == k.Problem.Objective {

@@ -11,16 +11,18 @@ import (
 
 // statsColumns are those of series s that readStats takes.
 const statsColumns = `s.name, s.points, s.last_step, s.last, s.min_step, s.min, s.max_step, s.max,
-	s.source, s.line, s.doubt, s.folds`
+	s.source, s.line, s.doubt, s.folds, s.unit`
 
 func readStats(r row) (record.Stats, error) {
 	stats := record.Stats{
-		Name:       r.text(0),
-		Points:     int(r.int(1)),
-		Last:       record.Point{Step: r.int(2), Value: r.float(3)},
-		Min:        record.Point{Step: r.int(4), Value: r.float(5)},
-		Max:        record.Point{Step: r.int(6), Value: r.float(7)},
-		Provenance: record.Provenance{Source: record.Source(r.text(8)), Line: r.text(9), Doubt: r.text(10)},
+		Name:   r.text(0),
+		Points: int(r.int(1)),
+		Last:   record.Point{Step: r.int(2), Value: r.float(3)},
+		Min:    record.Point{Step: r.int(4), Value: r.float(5)},
+		Max:    record.Point{Step: r.int(6), Value: r.float(7)},
+		Provenance: record.Provenance{
+			Source: record.Source(r.text(8)), Line: r.text(9), Doubt: r.text(10), Unit: r.text(12),
+		},
 	}
 	return stats, r.decode(11, &stats.Folds)
 }
@@ -96,8 +98,8 @@ func (s *runSeries) repair(c *conn, run int64) error {
 }
 
 func (db *DB) seriesRows() *bulk {
-	return db.bulk(`REPLACE INTO series (run_id, name, position, source, line, doubt, folds,
-		points, last_step, last, min_step, min, max_step, max) VALUES ROWS`, 14)
+	return db.bulk(`REPLACE INTO series (run_id, name, position, source, line, doubt, folds, unit,
+		points, last_step, last, min_step, min, max_step, max) VALUES ROWS`, 15)
 }
 
 // writeSeries adds the changed series to seriesRows, which the caller flushes.
@@ -124,6 +126,7 @@ func (db *DB) writeStats(run, position int64, s record.Stats) error {
 	s.Doubt = db.secrets.Text(s.Doubt)
 	return db.seriesRows().add(
 		run, s.Name, position, nullIfEmpty(string(s.Source)), nullIfEmpty(s.Line), nullIfEmpty(s.Doubt), folds,
+		nullIfEmpty(s.Unit),
 		int64(s.Points), s.Last.Step, s.Last.Value, s.Min.Step, s.Min.Value, s.Max.Step, s.Max.Value,
 	)
 }

@@ -27,6 +27,8 @@ type Provenance struct {
 	Line string
 	// Doubt, if not empty, says why the values cannot be trusted. No winner is named by such a series.
 	Doubt string
+	// Unit is that of printed values, such as "ms" or "%". Runs that differ in it cannot be compared.
+	Unit string
 	// Folds holds the first step of each fold, if the series runs through several. The run's score is then their mean.
 	Folds []int64
 }

@@ -154,6 +154,9 @@ func (s *scanner) scanAmount(w *word, text string, separator byte, length int) b
 	}
 	s.rest = read.rest
 	s.awaiting = false
-	s.addPair(w, read.unit.in(name.unit, read.value))
+	value, given := read.asNamed(name)
+	s.figure.unit = given
+	s.addPair(w, value)
+	s.figure.unit = unit{}
 	return true
 }

@@ -90,6 +90,7 @@ type lastReport struct {
 }
 
 func (c *curve) add(r *report) {
+	c.convert(r)
 	if c.started && c.yieldsTo(r) {
 		running := r.line.rank == c.rank && (c.steps > 1 || c.last.partial)
 		c.restart()

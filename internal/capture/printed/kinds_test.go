@@ -113,27 +113,27 @@ func TestARunningMeanIsToldFromBatches(t *testing.T) {
 
 func TestUnits(t *testing.T) {
 	for _, c := range []struct {
-		metric, output string
-		want           float64
+		metric, output, unit string
+		want                 float64 // the last value
 	}{
-		{metric: "latency", output: "latency: 900 us", want: 0.0009},
-		{metric: "latency", output: "latency=1.2ms", want: 0.0012},
-		{metric: "latency", output: "latency 900 µs/call, loss 0.5", want: 0.0009},
-		{metric: "latency", output: "The latency is 1.5 s.", want: 1.5},
+		{metric: "latency", output: "latency: 900 us", want: 900, unit: "us"},
+		{metric: "latency", output: "latency=1.2ms\nlatency=900us", want: 0.9, unit: "ms"},
+		{metric: "latency", output: "latency 900 µs/call, loss 0.5", want: 900, unit: "us"},
+		{metric: "latency", output: "The latency is 1.5 s.", want: 1.5, unit: "s"},
 		{metric: "latency_ms", output: "latency_ms: 900 us", want: 0.9},
 		{metric: "latency_ms", output: "latency_ms: 12 ms", want: 12},
-		{metric: "time", output: "time: 1m30s", want: 90},
-		{metric: "time", output: "time: 1 h 2 min 3 s", want: 3723},
-		{metric: "time", output: "time: 2.5 m", want: 150},
-		{metric: "memory", output: "memory: 900 MB", want: 9e8},
-		{metric: "memory", output: "memory=1.5GiB", want: 1.5 * (1 << 30)},
-		{metric: "memory", output: "memory: 512 B", want: 512},
+		{metric: "time", output: "time: 1m30s", want: 90, unit: "s"},
+		{metric: "time", output: "time: 1 h 2 min 3 s", want: 3723, unit: "s"},
+		{metric: "time", output: "time: 30 s\ntime: 2.5 m", want: 150, unit: "s"},
+		{metric: "memory", output: "memory: 900 MB\nmemory: 1.2 GB", want: 1200, unit: "MB"},
+		{metric: "memory", output: "memory=900MiB\nmemory=1.5GiB", want: 1536, unit: "MiB"},
+		{metric: "memory", output: "memory: 512 B", want: 512, unit: "bytes"},
 		{metric: "peak_memory_mb", output: "Peak memory (MB): 1.2 GB", want: 1200},
-		{metric: "params", output: "params: 1.2 M", want: 1.2e6},
-		{metric: "params", output: "params: 7B", want: 7e9},
-		{metric: "throughput", output: "throughput: 1.2k tokens/s", want: 1200},
+		{metric: "params", output: "params: 1.2 M\nparams: 7B", want: 7000, unit: "M"},
+		{metric: "throughput", output: "throughput: 900 tokens/s\nthroughput: 1.2k tokens/s", want: 1200},
+		{metric: "throughput", output: "throughput: 1.2k tokens/s\nthroughput: 900 tokens/s", want: 0.9, unit: "K"},
 		{metric: "accuracy", output: "accuracy: 95 out of 100", want: 0.95},
-		{metric: "accuracy", output: "accuracy 95 of 100 (95%)", want: 95},
+		{metric: "accuracy", output: "accuracy 95 of 100 (95%)", want: 95, unit: "%"},
 		{metric: "loss", output: "loss 0.5 min 0.2 max 0.9", want: 0.5},
 		{metric: "loss", output: "loss=0.5 k=3 s=2", want: 0.5},
 		{metric: "loss", output: "loss=0.5 ms_per_step=3", want: 0.5},
@@ -144,12 +144,12 @@ func TestUnits(t *testing.T) {
 	} {
 		all := read(c.output, Options{Metric: c.metric}, 100)
 		series := all[objective.Choose(c.metric, all.names()).Name]
-		if series == nil || series.Values[0] != c.want || series.Doubt != "" {
+		if series == nil || series.Values[len(series.Values)-1] != c.want || series.Unit != c.unit || series.Doubt != "" {
 			t.Errorf("%q gives %s, want %v", c.output, all, c.want)
 		}
 	}
-	options := Options{Metric: "latency", Pattern: regexp.MustCompile(`took (.*)`)}
-	if got := read("took 900 us", options, 100).String(); got != "latency[1:0.0009]" {
+	options := Options{Metric: "latency_ms", Pattern: regexp.MustCompile(`took (.*)`)}
+	if got := read("took 900 us", options, 100).String(); got != "latency_ms[1:0.9]" {
 		t.Errorf("a pattern gives %s", got)
 	}
 }
@@ -160,9 +160,4 @@ func TestSharesAndPercentagesDoNotMix(t *testing.T) {
 		{output: "epoch=1 acc=80.5\nepoch=2 acc=85%", want: "acc[1:80.5 2:85]"},
 		{output: "epoch=1 acc=0.5%\nepoch=2 acc=85%", want: "acc[1:0.5 2:85]"},
 	})
-	options := Options{Scales: &Scales{}}
-	got := read("acc=0.9", options, 100).String() + read("acc=85%", options, 100).String()
-	if got != "acc[1:0.9]acc[1:85]?" {
-		t.Errorf("two runs give %s", got)
-	}
 }

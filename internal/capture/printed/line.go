@@ -71,6 +71,7 @@ type figure struct {
 	ambiguous bool
 	// averaged is set for a running mean, and percent for a percentage.
 	averaged, percent bool
+	unit              unit
 }
 
 // A count is a number that a line may or may not give, such as its epoch.

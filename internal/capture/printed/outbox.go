@@ -11,6 +11,7 @@ type outbox struct {
 	points record.Series
 	source string // the line behind the last point
 	doubt  string
+	unit   unit
 	// queued is set while the reader knows that there is something to report, and sent once there has been.
 	queued, sent bool
 }
@@ -53,7 +54,7 @@ func (c *curve) queue() {
 func (c *curve) take() record.Series {
 	series := c.points
 	series.Name = c.name
-	series.Provenance = record.Provenance{Source: record.Output, Doubt: c.doubt}
+	series.Provenance = record.Provenance{Source: record.Output, Doubt: c.doubt, Unit: c.unit.name}
 	if len(c.folds.firstSteps) > 1 {
 		series.Folds = slices.Clone(c.folds.firstSteps)
 	}

@@ -20,7 +20,7 @@ func (s *scanner) scanPattern(text string, options Options) {
 			} else if name == "" || name == "value" {
 				name = cmp.Or(options.Metric, "val_loss")
 			}
-			value, found := matchedValue(strings.TrimSpace(match[group]), s.vocabulary.lookUp(name))
+			value, given, found := matchedValue(strings.TrimSpace(match[group]), s.vocabulary.lookUp(name))
 			switch {
 			case !found:
 			case strings.EqualFold(name, "epoch"):
@@ -28,20 +28,21 @@ func (s *scanner) scanPattern(text string, options Options) {
 			case strings.EqualFold(name, "step"):
 				s.line.step.keep(value)
 			case name != "":
-				s.line.pairs = append(s.line.pairs, pair{name: name, value: value})
+				s.line.pairs = append(s.line.pairs, pair{name: name, value: value, figure: figure{unit: given}})
 			}
 		}
 	}
 }
 
 // matchedValue reads a group's number, and its unit if the group has that too.
-func matchedValue(text string, name *word) (value float64, found bool) {
+func matchedValue(text string, name *word) (value float64, given unit, found bool) {
 	if read, found := amountAt(text, name); found {
-		return read.unit.in(name.unit, read.value), true
+		value, given = read.asNamed(name)
+		return value, given, true
 	}
 	value, length := decimalCommaAt(text)
 	if length == 0 {
 		value, length = numberAt(text)
 	}
-	return value, length > 0
+	return value, unit{}, length > 0
 }

@@ -31,8 +31,6 @@ type Options struct {
 	Metric  string
 	Others  []string // further metrics that the sweep needs
 	Pattern *regexp.Regexp
-	// Scales, if not nil, is shared by the runs of a sweep.
-	Scales *Scales
 }
 
 // Metrics returns Metric and the Others.

@@ -131,6 +131,7 @@ CREATE TABLE series (
     source    TEXT,
     line      TEXT, -- behind the last point
     doubt     TEXT,
+    unit      TEXT, -- of printed values
     folds     TEXT, -- JSON: the first step of each
     -- Derived:
     points    INTEGER,
@@ -192,6 +193,7 @@ CREATE INDEX config_by_signature ON config (signature) WHERE signature IS NOT NU
 CREATE UNIQUE INDEX run_of_config ON run (config_id, seed);
 CREATE INDEX run_of_owner ON run (owner_id) WHERE owner_id IS NOT NULL;
 CREATE INDEX run_in_doubt ON run (config_id) WHERE doubt IS NOT NULL;
+CREATE INDEX series_with_unit ON series (name) WHERE unit IS NOT NULL;
 CREATE INDEX origin_of_code ON origin (code) WHERE code IS NOT NULL;
 
 CREATE VIEW history AS

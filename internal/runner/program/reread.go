@@ -16,7 +16,7 @@ import (
 
 func (r *Runner) reading() printed.Options {
 	metrics := r.spec.Objectives.Metrics()
-	return printed.Options{Metric: metrics[0], Others: metrics[1:], Pattern: r.spec.Pattern, Scales: &r.scales}
+	return printed.Options{Metric: metrics[0], Others: metrics[1:], Pattern: r.spec.Pattern}
 }
 
 // Reread gives the runs that have ended the series which the file's present pattern and metric find in their output.

@@ -14,7 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sweep/sweep/internal/capture/printed"
 	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/process"
@@ -46,7 +45,6 @@ type Runner struct {
 	warnings []string
 	code     *CodeWatcher
 	sources  *sources
-	scales   printed.Scales
 	keepers  sync.Map // by worker
 	running  sync.Map // a set of *launch
 
