@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -46,10 +48,28 @@ const timing = `(async (change) => {
 	return await painted() - began;
 })(%q)`
 
-func (v view) timeBrowser(ctx context.Context, path string) (time.Duration, error) {
-	server := httptest.NewServer(web.NewDashboard(path))
-	defer server.Close()
-	if err := chromedp.Do(ctx, chromedp.Navigate(server.URL+v.page)); err != nil {
+// A site serves one dashboard after another at one address, so that the browser keeps their scripts, as it does in use.
+type site struct {
+	*httptest.Server
+	dashboard atomic.Value
+}
+
+func newSite() *site {
+	s := &site{}
+	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.dashboard.Load().(http.Handler).ServeHTTP(w, r)
+	}))
+	return s
+}
+
+func (v view) timeBrowser(ctx context.Context, s *site, path string) (time.Duration, error) {
+	// The page before must no longer ask for anything.
+	s.dashboard.Store(web.NewDashboard(path))
+	if err := chromedp.Do(ctx, chromedp.Navigate(s.URL+"/sql")); err != nil {
+		return 0, err
+	}
+	s.dashboard.Store(web.NewDashboard(path))
+	if err := chromedp.Do(ctx, chromedp.Navigate(s.URL+v.page)); err != nil {
 		return 0, err
 	}
 	script := chromedp.Evaluate[float64](fmt.Sprintf(timing, v.change), chromedp.EvalAwaitPromise)

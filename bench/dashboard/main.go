@@ -88,6 +88,8 @@ func run(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
+	s := newSite()
+	defer s.Close()
 	ctx, closeBrowser := openBrowser(ctx)
 	defer closeBrowser()
 
@@ -97,7 +99,7 @@ func run(ctx context.Context, folder string) error {
 		if err != nil {
 			return err
 		}
-		browser, err := median(func() (time.Duration, error) { return v.timeBrowser(ctx, paths[v.database]) })
+		browser, err := median(func() (time.Duration, error) { return v.timeBrowser(ctx, s, paths[v.database]) })
 		if err != nil {
 			return err
 		}

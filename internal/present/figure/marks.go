@@ -11,9 +11,11 @@ import (
 const (
 	// maxLargeMarks is the most marks that a line can have before they are drawn smaller.
 	maxLargeMarks = 120
-	smallMark     = 1.7
-	endDotRadius  = 3
-	winnerRadius  = 5.5
+	// Above maxSingleMarks they are one shape, which spares a page thousands of elements.
+	maxSingleMarks = 400
+	smallMark      = 1.7
+	endDotRadius   = 3
+	winnerRadius   = 5.5
 )
 
 // drawMarks draws a mark that lies beyond the axes as an arrow at their edge.
@@ -25,6 +27,9 @@ func (s *scene) drawMarks(l line) {
 	} else if len(l.points) > maxLargeMarks {
 		glyph.Radius = smallMark
 	}
+	_, isRound := glyph.Shape.(draw.CircleGlyph)
+	isCrowd := isRound && l.marked && len(l.points) > maxSingleMarks
+	var crowd vg.Path
 	var marks []spot
 	for i, p := range l.points {
 		hasMark := l.marked || l.endDot && i == len(l.points)-1
@@ -32,12 +37,19 @@ func (s *scene) drawMarks(l line) {
 			continue
 		}
 		switch at := s.at(p.x, p.y); {
+		case s.Contains(at) && isCrowd:
+			addCircle(&crowd, at, glyph.Radius)
+			marks = append(marks, spot{point: p, at: at})
 		case s.Contains(at):
 			s.DrawGlyph(glyph, at)
 			marks = append(marks, spot{point: p, at: at})
 		case l.marked && s.figure.window.Holds(p.x):
 			marks = append(marks, s.drawArrow(l, p))
 		}
+	}
+	if crowd != nil {
+		s.SetColor(glyph.Color)
+		s.Fill(crowd)
 	}
 	s.addMarks(l, marks)
 }
@@ -98,11 +110,15 @@ func (s *scene) drawCross(colour color.Color, at vg.Point) {
 		[]vg.Point{{X: at.X - arm, Y: at.Y + arm}, {X: at.X + arm, Y: at.Y - arm}})
 }
 
+func addCircle(path *vg.Path, at vg.Point, radius vg.Length) {
+	path.Move(vg.Point{X: at.X + radius, Y: at.Y})
+	path.Arc(at, radius, 0, 2*math.Pi)
+	path.Close()
+}
+
 func (s *scene) drawRing(style draw.LineStyle, at vg.Point, radius vg.Length) {
 	var ring vg.Path
-	ring.Move(vg.Point{X: at.X + radius, Y: at.Y})
-	ring.Arc(at, radius, 0, 2*math.Pi)
-	ring.Close()
+	addCircle(&ring, at, radius)
 	s.SetLineStyle(style)
 	s.Stroke(ring)
 }
