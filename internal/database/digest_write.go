@@ -28,16 +28,26 @@ type undigested struct {
 	highest   int64 // step among those points
 	isStale   bool  // some came out of order
 	staleFrom int64 // the lowest step of those
+	recent    recentPoints
 }
 
 // take counts in a report of one series.
 func (s *runSeries) take(report record.Series) {
 	position := s.change(report.Name)
 	series := &s.Series[position]
+	u := &s.undigested[position]
+	if report.Replaces {
+		u.recent = recentPoints{}
+	}
 	if len(report.Steps) > 0 {
-		u := &s.undigested[position]
 		lowest := slices.Min(report.Steps)
-		if series.Points() > 0 && lowest < series.LastStep() && (!u.isStale || lowest < u.staleFrom) {
+		goesBack := series.Points() > 0 && lowest < series.LastStep()
+		if goesBack {
+			u.recent = recentPoints{}
+		} else if len(u.recent.points) > 0 || series.Points()+len(report.Steps) >= longSeries {
+			u.recent.add(report)
+		}
+		if goesBack && (!u.isStale || lowest < u.staleFrom) {
 			u.isStale = true
 			u.staleFrom = lowest
 		}
@@ -99,11 +109,13 @@ func (db *DB) updateDigests(run int64, all *runSeries, position int, hasEnded bo
 	if hasEnded {
 		before = series.LastStep()
 	}
-	return db.addChunks(run, name, before)
+	// The chunks of a series that fills most rows can be counted in its own points.
+	isDense := 2*series.Points() >= all.rows(series)
+	return db.addChunks(run, name, before, &u.recent, isDense)
 }
 
 // addChunks digests the whole chunks that lie between those that are stored and a step.
-func (db *DB) addChunks(run int64, metric string, before int64) error {
+func (db *DB) addChunks(run int64, metric string, before int64, recent *recentPoints, isDense bool) error {
 	stored, err := db.conn.first(`SELECT last_step FROM digest WHERE run_id = ? AND name = ? AND detail = 1
 		ORDER BY last_step DESC LIMIT 1`, run, metric)
 	if err != nil {
@@ -120,6 +132,10 @@ func (db *DB) addChunks(run int64, metric string, before int64) error {
 	nextChunk := `SELECT min(step), max(step), count(*) FROM (
 		SELECT step FROM ` + rows + ` AND step >= ?3 AND step < ?4 ORDER BY step LIMIT ?5)`
 	for {
+		recent.dropBefore(from)
+		if isDense && recent.holdsAllFrom(from) {
+			return db.addRecentChunks(run, metric, before, recent)
+		}
 		chunk, err := db.conn.first(nextChunk, run, metric, from, before, chunkRows)
 		if err != nil || chunk.int(2) < chunkRows {
 			return err
@@ -131,12 +147,33 @@ func (db *DB) addChunks(run int64, metric string, before int64) error {
 	}
 }
 
+func (db *DB) addRecentChunks(run int64, metric string, before int64, recent *recentPoints) error {
+	from := recent.from
+	for chunk := range slices.Chunk(recent.points, chunkRows) {
+		steps := StepRange{From: chunk[0].Step, To: chunk[len(chunk)-1].Step}
+		if len(chunk) < chunkRows || steps.To >= before {
+			break
+		}
+		if err := db.storeChunk(run, metric, steps, finestDigests(chunk)); err != nil {
+			return err
+		}
+		from = steps.To + 1
+	}
+	recent.dropBefore(from)
+	return nil
+}
+
+// addChunk reads the points back.
 func (db *DB) addChunk(run int64, metric string, steps StepRange) error {
 	digests := make([]Digest, 0, chunkRows)
 	err := db.conn.eachPoint(run, metric, steps, func(d *Digest) { digests = append(digests, *d) })
 	if err != nil {
 		return err
 	}
+	return db.storeChunk(run, metric, steps, digests)
+}
+
+func (db *DB) storeChunk(run int64, metric string, steps StepRange, digests []Digest) error {
 	for _, detail := range details {
 		digests = condense(digests, detail)
 		err := db.conn.exec(`INSERT INTO digest VALUES (?, ?, ?, ?, ?, ?)`,

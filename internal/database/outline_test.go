@@ -98,6 +98,7 @@ func TestAnOutlineAgreesWithThePointsHoweverTheyCame(t *testing.T) {
 			l.report("loss", from, from+3000, 1, false)
 			l.report("val_loss", from, from+3000, 700, false)
 			l.report("reward", from, from+3000, 2, false)
+			l.report("reward", from+2998, from+3000, 2, false) // its last point again
 		}
 		l.Expect(`SELECT name, count(*) FROM digest WHERE detail = 1 GROUP BY 1`,
 			"[[loss 23] [reward 11] [val_loss 23]]")
