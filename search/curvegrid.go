@@ -33,8 +33,8 @@ const (
 
 	// While the grid can keep within allowedShare of its steps, a config gets the benefit of the doubt: it stops only
 	// at patientLead. Otherwise it stops at hopelessLead, which leaves it about thriftyShare of its steps.
-	allowedShare = 0.36
-	patientLead  = -2.5
+	allowedShare = 0.39
+	patientLead  = -3.5
 	thriftyShare = 0.08
 	// allowedRuns holds for a small grid, which would otherwise spend all of its share on learning the curves.
 	allowedRuns = 10

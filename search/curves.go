@@ -49,6 +49,9 @@ const (
 // It is a Resumer and a Pruner, and learns only from curves.
 func NewCurveBayes(s *space.Space, seed int64) Search {
 	b := &curveBayes{pruner: newPruner(s), seed: seed, draws: newSobol(s, seed), seen: configSet{}}
+	if s.Size() > smallSpace {
+		b.forecaster.Refine()
+	}
 	first := b.encoding.space.Branches[0]
 	b.probes = []param.Values{first.FromUnit(slices.Repeat([]float64{0.5}, len(first.Axes)))}
 	b.round = min(max(len(b.encoding.dimensions)+2, 2*len(s.ByOptimizer()), minProbes), maxProbes)

@@ -118,7 +118,7 @@ func newCurveSet(h history, most int) *curveSet {
 	if !slices.ContainsFunc(curves, Curve.isFinite) {
 		return nil
 	}
-	set := &curveSet{curves: curves, scale: curveScale{warp: curveWarp(curves), stdDev: 1}}
+	set := &curveSet{curves: curves, scale: curveScale{warp: curveWarp(curves, h.sharpness()), stdDev: 1}}
 	set.scale.slope = sharedSlope(curves, length, set.scale.warp)
 	var all []curveSample
 	for _, c := range curves {
@@ -172,7 +172,8 @@ func sharedSlope(curves []Curve, length int, warp func(float64) float64) float64
 }
 
 // curveWarp is close to linear around the lowest loss and logarithmic far from it, with a ceiling.
-func curveWarp(curves []Curve) func(float64) float64 {
+// The sharper it is, the narrower the linear part.
+func curveWarp(curves []Curve, sharpness float64) func(float64) float64 {
 	const maxCeiling = 30 // in units of the scale
 	var losses []float64
 	for _, c := range curves {
@@ -186,7 +187,7 @@ func curveWarp(curves []Curve) func(float64) float64 {
 	scale := cmp.Or(losses[len(losses)/2]-lowest, span, math.Abs(lowest), 1)
 	ceiling := min(max(span, 2*scale), maxCeiling*scale)
 	return func(loss float64) float64 {
-		above := min(loss-lowest, ceiling) / scale
+		above := sharpness * min(loss-lowest, ceiling) / scale
 		if above < 0 {
 			return -math.Log1p(-above)
 		}
@@ -196,8 +197,23 @@ func curveWarp(curves []Curve) func(float64) float64 {
 
 // A history holds the curves that a model may choose from. A copy does not change when the original grows.
 type history struct {
-	curves []Curve
-	length int // the steps of the longest training with a result
+	curves  []Curve
+	length  int // the steps of the longest training with a result
+	results int // how many have had one
+	refines bool
+}
+
+// sharpness is that of the warp. A search that has found a good region must go on to tell its results apart, and they
+// differ far less than early losses do.
+func (h *history) sharpness() float64 {
+	const (
+		resultsBeforeRefining = 6
+		refiningSharpness     = 5
+	)
+	if h.refines && h.results >= resultsBeforeRefining {
+		return refiningSharpness
+	}
+	return 1
 }
 
 func (h *history) add(c Curve) {
@@ -207,6 +223,7 @@ func (h *history) add(c Curve) {
 	}
 	h.curves = append(h.curves, c)
 	if c.hasResult() {
+		h.results++
 		h.length = max(h.length, c.lastStep())
 	}
 }

@@ -27,7 +27,6 @@ type Forecaster struct {
 	unordered []bool // with the time last
 	regions   []Region
 	observed  int
-	results   int // among those
 	nextFit   int // the number of curves at which a fit is due
 	history   history
 	dueToFit  history // as it was when a fit was last due
@@ -59,6 +58,10 @@ func NewForecaster(unordered []bool, regions []Region) *Forecaster {
 	return f
 }
 
+// Refine suits the forecaster to a search among ranges, at some cost to its forecasts for configs that start slowly.
+// It must come before the first curve.
+func (f *Forecaster) Refine() { f.history.refines = true }
+
 // Observe adds a training that has ended or was stopped. It must have a step.
 func (f *Forecaster) Observe(c Curve) {
 	const (
@@ -68,10 +71,7 @@ func (f *Forecaster) Observe(c Curve) {
 	)
 	f.observed++
 	f.history.add(c.lowestSoFar())
-	if c.hasResult() {
-		f.results++
-	}
-	if f.observed >= f.nextFit || c.hasResult() && f.results <= tellingResults {
+	if f.observed >= f.nextFit || c.hasResult() && f.history.results <= tellingResults {
 		f.nextFit = f.observed + min(1+f.observed/growthForFit, maxFitInterval)
 		f.dueToFit = f.history
 		f.kernel = nil
