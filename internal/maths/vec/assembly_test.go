@@ -32,8 +32,12 @@ func TestEveryAssemblyFunctionIsTested(t *testing.T) {
 	}
 	for _, kernels := range slices.Concat(sharedKernels[:], laneWiseKernels[:]) {
 		for _, kernel := range kernels {
-			qualified := runtime.FuncForPC(reflect.ValueOf(kernel).Pointer()).Name()
-			tested[path.Ext(qualified)[1:]] = true
+			tested[functionName(kernel)] = true
+		}
+	}
+	for _, kernels := range slices.Concat(collectKernels[:], scatterKernels[:]) {
+		for _, kernel := range kernels {
+			tested[functionName(kernel)] = true
 		}
 	}
 	for name := range otherKernels {
@@ -48,6 +52,11 @@ func TestEveryAssemblyFunctionIsTested(t *testing.T) {
 	if len(names) < len(tested) {
 		t.Errorf("found only %d of the %d tested functions", len(names), len(tested))
 	}
+}
+
+func functionName(function any) string {
+	qualified := runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name()
+	return path.Ext(qualified)[1:]
 }
 
 func assemblyFunctions(t *testing.T) []string {

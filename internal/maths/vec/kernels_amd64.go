@@ -165,6 +165,30 @@ func laneWise3AVX512(panel *[]float32, add bool)
 func laneWise4AVX512(panel *[]float32, add bool)
 
 //go:noescape
+func collect1AVX512(panel *[]float32)
+
+//go:noescape
+func scatter1AVX512(panel *[]float32)
+
+//go:noescape
+func collect2AVX512(panel *[]float32)
+
+//go:noescape
+func scatter2AVX512(panel *[]float32)
+
+//go:noescape
+func collect3AVX512(panel *[]float32)
+
+//go:noescape
+func scatter3AVX512(panel *[]float32)
+
+//go:noescape
+func collect4AVX512(panel *[]float32)
+
+//go:noescape
+func scatter4AVX512(panel *[]float32)
+
+//go:noescape
 func addAVX2(dst *float32, x *float32, y *float32, n int, period int)
 
 //go:noescape
@@ -325,6 +349,42 @@ func laneWise1AVX2(panel *[]float32, add bool)
 
 //go:noescape
 func laneWise2AVX2(panel *[]float32, add bool)
+
+//go:noescape
+func collect1AVX2(panel *[]float32)
+
+//go:noescape
+func scatter1AVX2(panel *[]float32)
+
+//go:noescape
+func collect2AVX2(panel *[]float32)
+
+//go:noescape
+func scatter2AVX2(panel *[]float32)
+
+//go:noescape
+func collect3AVX2(panel *[]float32)
+
+//go:noescape
+func scatter3AVX2(panel *[]float32)
+
+//go:noescape
+func collect4AVX2(panel *[]float32)
+
+//go:noescape
+func scatter4AVX2(panel *[]float32)
+
+//go:noescape
+func collect5AVX2(panel *[]float32)
+
+//go:noescape
+func scatter5AVX2(panel *[]float32)
+
+//go:noescape
+func collect6AVX2(panel *[]float32)
+
+//go:noescape
+func scatter6AVX2(panel *[]float32)
 
 //go:noescape
 func transposeStrip(dst *float32, src *float32, dstStep int, srcStep int, columns int)

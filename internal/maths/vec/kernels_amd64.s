@@ -11245,6 +11245,522 @@ next:
 	VZEROUPPER
 	RET
 
+// func collect1AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·collect1AVX512(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 8(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ (SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS Z0, Z0, Z0
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         CX, R10
+	VBROADCASTSS 4(DI), Z1
+	VMOVUPS      (R10), Z2
+	VFMADD231PS  Z2, Z1, Z0
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Z0, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	SHLQ         $0x02, DX
+	ADDQ         DX, CX
+	MOVQ         136(AX), DX
+	SHLQ         $0x02, DX
+	ADDQ         DX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter1AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatter1AVX512(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 8(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ (SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS  Z0, Z0, Z0
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
+	SHLQ    $0x02, R8
+	VMOVUPS (BX), Z0
+	ADDQ    DI, BX
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
+	SHLQ    $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         CX, R10
+	VBROADCASTSS 4(DI), Z1
+	VMOVUPS      (R10), Z2
+	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS      Z2, (R10)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	SHLQ         $0x02, DX
+	ADDQ         DX, CX
+	MOVQ         136(AX), DX
+	SHLQ         $0x02, DX
+	ADDQ         DX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect2AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·collect2AVX512(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   BX, R8
+	MOVQ   80(AX), R9
+	MOVQ   120(AX), R10
+	SHLQ   $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Z2
+	VMOVUPS      (R11), Z3
+	VFMADD231PS  Z3, Z2, Z0
+	VMOVUPS      (R11)(CX*1), Z3
+	VFMADD231PS  Z3, Z2, Z1
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	SHLQ         $0x03, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	SHLQ         $0x03, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter2AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatter2AVX512(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (SI), Z0
+	VMOVUPS (SI)(R9*1), Z1
+	ADDQ    R8, SI
+	MOVQ    BX, R8
+	MOVQ    80(AX), R9
+	MOVQ    120(AX), R10
+	SHLQ    $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Z2
+	VMOVUPS      (R11), Z3
+	VFMADD231PS  Z0, Z2, Z3
+	VMOVUPS      Z3, (R11)
+	VMOVUPS      (R11)(CX*1), Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VMOVUPS      Z3, (R11)(CX*1)
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	SHLQ         $0x03, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	SHLQ         $0x03, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect3AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·collect3AVX512(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   BX, R8
+	MOVQ   80(AX), R9
+	MOVQ   120(AX), R10
+	SHLQ   $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Z3
+	VMOVUPS      (R11), Z4
+	VFMADD231PS  Z4, Z3, Z0
+	VMOVUPS      (R11)(CX*1), Z4
+	VFMADD231PS  Z4, Z3, Z1
+	VMOVUPS      (R11)(CX*2), Z4
+	VFMADD231PS  Z4, Z3, Z2
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	IMUL3Q       $0x0000000c, BX, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	IMUL3Q       $0x0000000c, BX, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter3AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatter3AVX512(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (SI), Z0
+	VMOVUPS (SI)(R9*1), Z1
+	VMOVUPS (SI)(R9*2), Z2
+	ADDQ    R8, SI
+	MOVQ    BX, R8
+	MOVQ    80(AX), R9
+	MOVQ    120(AX), R10
+	SHLQ    $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Z3
+	VMOVUPS      (R11), Z4
+	VFMADD231PS  Z0, Z3, Z4
+	VMOVUPS      Z4, (R11)
+	VMOVUPS      (R11)(CX*1), Z4
+	VFMADD231PS  Z1, Z3, Z4
+	VMOVUPS      Z4, (R11)(CX*1)
+	VMOVUPS      (R11)(CX*2), Z4
+	VFMADD231PS  Z2, Z3, Z4
+	VMOVUPS      Z4, (R11)(CX*2)
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	IMUL3Q       $0x0000000c, BX, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	IMUL3Q       $0x0000000c, BX, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect4AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·collect4AVX512(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   BX, R8
+	MOVQ   80(AX), R9
+	MOVQ   120(AX), R10
+	SHLQ   $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Z4
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R11), Z5
+	VFMADD231PS  Z5, Z4, Z0
+	VMOVUPS      (R11)(CX*1), Z5
+	VFMADD231PS  Z5, Z4, Z1
+	VMOVUPS      (R11)(CX*2), Z5
+	VFMADD231PS  Z5, Z4, Z2
+	VMOVUPS      (R12), Z5
+	VFMADD231PS  Z5, Z4, Z3
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
+	ADDQ         R9, R10
+	VMOVUPS      Z0, (SI)
+	VMOVUPS      Z1, (SI)(R9*1)
+	VMOVUPS      Z2, (SI)(R9*2)
+	VMOVUPS      Z3, (R10)
+	ADDQ         R8, SI
+	ADDQ         R8, R10
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	SHLQ         $0x04, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	SHLQ         $0x04, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter4AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatter4AVX512(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (SI)(R9*2), R10
+	ADDQ    R9, R10
+	VMOVUPS (SI), Z0
+	VMOVUPS (SI)(R9*1), Z1
+	VMOVUPS (SI)(R9*2), Z2
+	VMOVUPS (R10), Z3
+	ADDQ    R8, SI
+	ADDQ    R8, R10
+	MOVQ    BX, R8
+	MOVQ    80(AX), R9
+	MOVQ    120(AX), R10
+	SHLQ    $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Z4
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R11), Z5
+	VFMADD231PS  Z0, Z4, Z5
+	VMOVUPS      Z5, (R11)
+	VMOVUPS      (R11)(CX*1), Z5
+	VFMADD231PS  Z1, Z4, Z5
+	VMOVUPS      Z5, (R11)(CX*1)
+	VMOVUPS      (R11)(CX*2), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, (R11)(CX*2)
+	VMOVUPS      (R12), Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, (R12)
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	SHLQ         $0x04, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	SHLQ         $0x04, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
 // func addAVX2(dst *float32, x *float32, y *float32, n int, period int)
 // Requires: AVX
 TEXT ·addAVX2(SB), NOSPLIT, $0-40
@@ -18780,6 +19296,849 @@ next:
 	ADDQ BX, 8(SP)
 	SUBQ $0x00000001, 16(SP)
 	JG   group
+	VZEROUPPER
+	RET
+
+// func collect1AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·collect1AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 8(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ (SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS Y0, Y0, Y0
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         CX, R10
+	VBROADCASTSS 4(DI), Y1
+	VMOVUPS      (R10), Y2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	VMOVUPS      Y0, (BX)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	SHLQ         $0x02, DX
+	ADDQ         DX, CX
+	MOVQ         136(AX), DX
+	SHLQ         $0x02, DX
+	ADDQ         DX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter1AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·scatter1AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), CX
+	MOVQ 48(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 8(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ (SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS  Y0, Y0, Y0
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
+	SHLQ    $0x02, R8
+	VMOVUPS (BX), Y0
+	ADDQ    DI, BX
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
+	SHLQ    $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         CX, R10
+	VBROADCASTSS 4(DI), Y1
+	VMOVUPS      (R10), Y2
+	VFMADD231PS  Y0, Y1, Y2
+	VMOVUPS      Y2, (R10)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	SHLQ         $0x02, DX
+	ADDQ         DX, CX
+	MOVQ         136(AX), DX
+	SHLQ         $0x02, DX
+	ADDQ         DX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect2AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·collect2AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R8
+	MOVQ   80(AX), R9
+	MOVQ   120(AX), R10
+	SHLQ   $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y2
+	VMOVUPS      (R11), Y3
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      (R11)(CX*1), Y3
+	VFMADD231PS  Y3, Y2, Y1
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	SHLQ         $0x03, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	SHLQ         $0x03, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter2AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·scatter2AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (SI), Y0
+	VMOVUPS (SI)(R9*1), Y1
+	ADDQ    R8, SI
+	MOVQ    BX, R8
+	MOVQ    80(AX), R9
+	MOVQ    120(AX), R10
+	SHLQ    $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y2
+	VMOVUPS      (R11), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VMOVUPS      Y3, (R11)
+	VMOVUPS      (R11)(CX*1), Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMOVUPS      Y3, (R11)(CX*1)
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	SHLQ         $0x03, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	SHLQ         $0x03, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect3AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·collect3AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	MOVQ   BX, R8
+	MOVQ   80(AX), R9
+	MOVQ   120(AX), R10
+	SHLQ   $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y3
+	VMOVUPS      (R11), Y4
+	VFMADD231PS  Y4, Y3, Y0
+	VMOVUPS      (R11)(CX*1), Y4
+	VFMADD231PS  Y4, Y3, Y1
+	VMOVUPS      (R11)(CX*2), Y4
+	VFMADD231PS  Y4, Y3, Y2
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	VMOVUPS      Y2, (SI)(R9*2)
+	ADDQ         R8, SI
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	IMUL3Q       $0x0000000c, BX, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	IMUL3Q       $0x0000000c, BX, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter3AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·scatter3AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (SI), Y0
+	VMOVUPS (SI)(R9*1), Y1
+	VMOVUPS (SI)(R9*2), Y2
+	ADDQ    R8, SI
+	MOVQ    BX, R8
+	MOVQ    80(AX), R9
+	MOVQ    120(AX), R10
+	SHLQ    $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y3
+	VMOVUPS      (R11), Y4
+	VFMADD231PS  Y0, Y3, Y4
+	VMOVUPS      Y4, (R11)
+	VMOVUPS      (R11)(CX*1), Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMOVUPS      Y4, (R11)(CX*1)
+	VMOVUPS      (R11)(CX*2), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y4, (R11)(CX*2)
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	IMUL3Q       $0x0000000c, BX, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	IMUL3Q       $0x0000000c, BX, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect4AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·collect4AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   BX, R8
+	MOVQ   80(AX), R9
+	MOVQ   120(AX), R10
+	SHLQ   $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y4
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R11), Y5
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      (R11)(CX*1), Y5
+	VFMADD231PS  Y5, Y4, Y1
+	VMOVUPS      (R11)(CX*2), Y5
+	VFMADD231PS  Y5, Y4, Y2
+	VMOVUPS      (R12), Y5
+	VFMADD231PS  Y5, Y4, Y3
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
+	ADDQ         R9, R10
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	VMOVUPS      Y2, (SI)(R9*2)
+	VMOVUPS      Y3, (R10)
+	ADDQ         R8, SI
+	ADDQ         R8, R10
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	SHLQ         $0x04, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	SHLQ         $0x04, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter4AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·scatter4AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (SI)(R9*2), R10
+	ADDQ    R9, R10
+	VMOVUPS (SI), Y0
+	VMOVUPS (SI)(R9*1), Y1
+	VMOVUPS (SI)(R9*2), Y2
+	VMOVUPS (R10), Y3
+	ADDQ    R8, SI
+	ADDQ    R8, R10
+	MOVQ    BX, R8
+	MOVQ    80(AX), R9
+	MOVQ    120(AX), R10
+	SHLQ    $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y4
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R11), Y5
+	VFMADD231PS  Y0, Y4, Y5
+	VMOVUPS      Y5, (R11)
+	VMOVUPS      (R11)(CX*1), Y5
+	VFMADD231PS  Y1, Y4, Y5
+	VMOVUPS      Y5, (R11)(CX*1)
+	VMOVUPS      (R11)(CX*2), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R11)(CX*2)
+	VMOVUPS      (R12), Y5
+	VFMADD231PS  Y3, Y4, Y5
+	VMOVUPS      Y5, (R12)
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	SHLQ         $0x04, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	SHLQ         $0x04, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect5AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·collect5AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   BX, R8
+	MOVQ   80(AX), R9
+	MOVQ   120(AX), R10
+	SHLQ   $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y5
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R11), Y6
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      (R11)(CX*1), Y6
+	VFMADD231PS  Y6, Y5, Y1
+	VMOVUPS      (R11)(CX*2), Y6
+	VFMADD231PS  Y6, Y5, Y2
+	VMOVUPS      (R12), Y6
+	VFMADD231PS  Y6, Y5, Y3
+	VMOVUPS      (R12)(CX*1), Y6
+	VFMADD231PS  Y6, Y5, Y4
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
+	ADDQ         R9, R10
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	VMOVUPS      Y2, (SI)(R9*2)
+	VMOVUPS      Y3, (R10)
+	VMOVUPS      Y4, (R10)(R9*1)
+	ADDQ         R8, SI
+	ADDQ         R8, R10
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	IMUL3Q       $0x00000014, BX, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	IMUL3Q       $0x00000014, BX, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter5AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·scatter5AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (SI)(R9*2), R10
+	ADDQ    R9, R10
+	VMOVUPS (SI), Y0
+	VMOVUPS (SI)(R9*1), Y1
+	VMOVUPS (SI)(R9*2), Y2
+	VMOVUPS (R10), Y3
+	VMOVUPS (R10)(R9*1), Y4
+	ADDQ    R8, SI
+	ADDQ    R8, R10
+	MOVQ    BX, R8
+	MOVQ    80(AX), R9
+	MOVQ    120(AX), R10
+	SHLQ    $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y5
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R11), Y6
+	VFMADD231PS  Y0, Y5, Y6
+	VMOVUPS      Y6, (R11)
+	VMOVUPS      (R11)(CX*1), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, (R11)(CX*1)
+	VMOVUPS      (R11)(CX*2), Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      Y6, (R11)(CX*2)
+	VMOVUPS      (R12), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      Y6, (R12)
+	VMOVUPS      (R12)(CX*1), Y6
+	VFMADD231PS  Y4, Y5, Y6
+	VMOVUPS      Y6, (R12)(CX*1)
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	IMUL3Q       $0x00000014, BX, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	IMUL3Q       $0x00000014, BX, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect6AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·collect6AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   BX, R8
+	MOVQ   80(AX), R9
+	MOVQ   120(AX), R10
+	SHLQ   $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y6
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R11), Y7
+	VFMADD231PS  Y7, Y6, Y0
+	VMOVUPS      (R11)(CX*1), Y7
+	VFMADD231PS  Y7, Y6, Y1
+	VMOVUPS      (R11)(CX*2), Y7
+	VFMADD231PS  Y7, Y6, Y2
+	VMOVUPS      (R12), Y7
+	VFMADD231PS  Y7, Y6, Y3
+	VMOVUPS      (R12)(CX*1), Y7
+	VFMADD231PS  Y7, Y6, Y4
+	VMOVUPS      (R12)(CX*2), Y7
+	VFMADD231PS  Y7, Y6, Y5
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         128(AX), R8
+	SHLQ         $0x02, R8
+	MOVQ         136(AX), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(R9*2), R10
+	ADDQ         R9, R10
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      Y1, (SI)(R9*1)
+	VMOVUPS      Y2, (SI)(R9*2)
+	VMOVUPS      Y3, (R10)
+	VMOVUPS      Y4, (R10)(R9*1)
+	VMOVUPS      Y5, (R10)(R9*2)
+	ADDQ         R8, SI
+	ADDQ         R8, R10
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	IMUL3Q       $0x00000018, BX, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	IMUL3Q       $0x00000018, BX, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter6AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·scatter6AVX2(SB), NOSPLIT, $16-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ 48(AX), BX
+	MOVQ BX, (SP)
+	MOVQ 88(AX), BX
+	MOVQ BX, 8(SP)
+
+group:
+	MOVQ (AX), BX
+	MOVQ (SP), SI
+	MOVQ 72(AX), DI
+
+row:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (SI)(R9*2), R10
+	ADDQ    R9, R10
+	VMOVUPS (SI), Y0
+	VMOVUPS (SI)(R9*1), Y1
+	VMOVUPS (SI)(R9*2), Y2
+	VMOVUPS (R10), Y3
+	VMOVUPS (R10)(R9*1), Y4
+	VMOVUPS (R10)(R9*2), Y5
+	ADDQ    R8, SI
+	ADDQ    R8, R10
+	MOVQ    BX, R8
+	MOVQ    80(AX), R9
+	MOVQ    120(AX), R10
+	SHLQ    $0x02, R10
+
+entry:
+	MOVLQSX      (R8), R11
+	IMULQ        R10, R11
+	ADDQ         DX, R11
+	VBROADCASTSS 4(R8), Y6
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R11), Y7
+	VFMADD231PS  Y0, Y6, Y7
+	VMOVUPS      Y7, (R11)
+	VMOVUPS      (R11)(CX*1), Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VMOVUPS      Y7, (R11)(CX*1)
+	VMOVUPS      (R11)(CX*2), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R11)(CX*2)
+	VMOVUPS      (R12), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y7, (R12)
+	VMOVUPS      (R12)(CX*1), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      Y7, (R12)(CX*1)
+	VMOVUPS      (R12)(CX*2), Y7
+	VFMADD231PS  Y5, Y6, Y7
+	VMOVUPS      Y7, (R12)(CX*2)
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x00000001, R9
+	JG           entry
+	MOVQ         96(AX), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, BX
+	SUBQ         $0x00000001, DI
+	JG           row
+	MOVQ         112(AX), BX
+	IMUL3Q       $0x00000018, BX, BX
+	ADDQ         BX, DX
+	MOVQ         136(AX), BX
+	IMUL3Q       $0x00000018, BX, BX
+	ADDQ         BX, (SP)
+	SUBQ         $0x00000001, 8(SP)
+	JG           group
 	VZEROUPPER
 	RET
 

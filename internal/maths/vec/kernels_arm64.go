@@ -177,6 +177,54 @@ func laneWise3NEON(panel *[]float32, add bool)
 func laneWise4NEON(panel *[]float32, add bool)
 
 //go:noescape
+func collect1NEON(panel *[]float32)
+
+//go:noescape
+func scatter1NEON(panel *[]float32)
+
+//go:noescape
+func collect2NEON(panel *[]float32)
+
+//go:noescape
+func scatter2NEON(panel *[]float32)
+
+//go:noescape
+func collect3NEON(panel *[]float32)
+
+//go:noescape
+func scatter3NEON(panel *[]float32)
+
+//go:noescape
+func collect4NEON(panel *[]float32)
+
+//go:noescape
+func scatter4NEON(panel *[]float32)
+
+//go:noescape
+func collect5NEON(panel *[]float32)
+
+//go:noescape
+func scatter5NEON(panel *[]float32)
+
+//go:noescape
+func collect6NEON(panel *[]float32)
+
+//go:noescape
+func scatter6NEON(panel *[]float32)
+
+//go:noescape
+func collect7NEON(panel *[]float32)
+
+//go:noescape
+func scatter7NEON(panel *[]float32)
+
+//go:noescape
+func collect8NEON(panel *[]float32)
+
+//go:noescape
+func scatter8NEON(panel *[]float32)
+
+//go:noescape
 func transposeStrip(dst *float32, src *float32, dstStep int, srcStep int, columns int)
 
 //go:noescape

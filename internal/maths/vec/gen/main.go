@@ -22,6 +22,7 @@ func main() {
 			set.elementwise(k)
 		}
 		set.products()
+		set.sparseProducts()
 	}
 	// These only move floats, so AVX2's serve AVX-512 too.
 	for _, set := range []instructionSet{avx2, neon} {
