@@ -32,9 +32,30 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Categories:
+    """Columns of equally likely categories, with two classes drawn from the sum of their effects."""
+
+    rows: int
+    columns: int
+    categories: int
+
+    def write(self, folder: Path) -> str:
+        path = folder / f"{self.rows}x{self.columns}of{self.categories}.csv"
+        if not path.exists():
+            rng = np.random.default_rng(1)
+            codes = rng.integers(self.categories, size=(self.rows, self.columns))
+            effects = rng.normal(0, 3 / self.columns**0.5, (self.columns, self.categories))
+            scores = effects[np.arange(self.columns), codes].sum(1)
+            frame = "c" + pd.DataFrame(codes).add_prefix("x").astype(str)
+            frame["y"] = (scores + rng.logistic(size=self.rows) > 0).astype(int)
+            frame.to_csv(path, index=False)
+        return path.name
+
+
+@dataclass(frozen=True)
 class Workload:
     task: str
-    data: str | Table
+    data: str | Table | Categories
     batch: int | str
     epochs: int
     rates: int
@@ -82,6 +103,7 @@ SHAPES = {
     "one-feature": Workload("linear", Table(20_000, 1), 32, 30, 32),
     "thousand-features": Workload("logistic", Table(4_000, 1_000, 2), 32, 20, 16),
     "40000-features": Workload("logistic", Table(300, 40_000, 2), 32, 20, 4),
+    "categories": Workload("logistic", Categories(20_000, 8, 40), 32, 20, 16),
     "400000-rows": Workload("logistic", Table(400_000, 50, 2), 64, 12, 4),
     "batch-1": Workload("logistic", Table(2_000, 20, 2), 1, 20, 16),
     "batch-7": Workload("softmax", "digits.csv", 7, 20, 8),

@@ -22,6 +22,7 @@ type Data struct {
 	merges            []string  // of categories and classes
 	partsEqualNumbers bool      // some classes differ only in their spelling
 	maxInputs         int       // a split has fewer if its training rows lack a category or a gap
+	maxNonzeroInputs  int       // of one row
 	firstGaps         []int     // by feature: the first row in which its number is missing, or noGap
 	unscaled          bool
 
@@ -82,8 +83,10 @@ func (d *Data) countInputs() {
 	}
 	for i, feature := range d.Table.Features {
 		d.maxInputs += max(1, len(feature.Categories))
+		d.maxNonzeroInputs++
 		if d.firstGaps[i] != noGap {
 			d.maxInputs++
+			d.maxNonzeroInputs++
 		}
 	}
 }

@@ -6,7 +6,7 @@ import "github.com/sweep/sweep/internal/maths/vec"
 // at once, so that their waits for memory overlap.
 type feeder struct {
 	split  *Split
-	inputs vec.Matrix // the current chunk comes first; a row has a 1 for the bias, and then the inputs
+	inputs vec.Matrix // the current chunk comes first; it is sparse if the split is
 	labels []float32  // of the gathered rows
 
 	upcoming []int32 // the rows of the pass that are yet to be gathered
@@ -21,7 +21,7 @@ const maxGatheredFloats = 1024
 func newFeeder(split *Split) *feeder {
 	return &feeder{
 		split:  split,
-		inputs: vec.NewMatrix(chunkRows, 1+len(split.Inputs), 1),
+		inputs: vec.NewMatrix(chunkRows, split.RowFloats(len(split.Inputs)), 1),
 		labels: make([]float32, chunkRows),
 	}
 }

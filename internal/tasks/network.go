@@ -125,10 +125,16 @@ func (n *network) allocateLossBuffers() {
 	n.laneSums = vec.NewMatrix(1, 1, n.lanes)
 }
 
+// A product is a matrix product, dense or sparse.
+type product interface {
+	Run()
+	Add()
+}
+
 // A chunkPlan holds the matrix products for a chunk with a certain number of rows.
 type chunkPlan struct {
-	forward   []*vec.Product // by layer: its outputs, from its inputs
-	gradients []*vec.Product // by layer: its weights' gradient, from its deltas
+	forward   []product      // by layer: its outputs, from its inputs
+	gradients []product      // by layer: its weights' gradient, from its deltas
 	backward  []*vec.Product // by hidden layer: its deltas, from those of the next layer
 	sumLosses *vec.Product
 	sumHits   *vec.Product
@@ -148,6 +154,11 @@ func (n *network) newPlan(rows int) *chunkPlan {
 	for layer, weights := range n.layout.Views(paddedWeights) {
 		inputs := n.layerInputs(layer, rows)
 		outputs, deltas := n.layerOutputs(layer, rows)
+		if layer == 0 && n.split.isSparse {
+			plan.forward = append(plan.forward, vec.NewSparseProduct(outputs, inputs, weights))
+			plan.gradients = append(plan.gradients, vec.NewTransposedSparseProduct(gradients[layer], inputs, deltas))
+			continue
+		}
 		plan.forward = append(plan.forward, vec.NewProduct(outputs, inputs, weights))
 		plan.gradients = append(plan.gradients, vec.NewProduct(gradients[layer], inputs.T(), deltas))
 		if layer > 0 {

@@ -23,6 +23,8 @@ type Split struct {
 	categoryColumns     [][]int32 // by feature and category; 0 if no training row has the category
 	categoricalFeatures []int
 	gaps                []gapColumns
+	numbers             []numberColumn // only for sparse rows
+	isSparse            bool
 	means               []float32 // by column
 	inverseSpreads      []float32 // by column
 
@@ -38,14 +40,22 @@ type gapColumns struct {
 }
 
 // maxPreparedCells is the size up to which a split keeps its rows ready, and does not prepare each batch anew.
-const maxPreparedCells = 4 << 20
+const maxPreparedCells = 16 << 20
 
 // timePerCell is about how long one cell takes to measure or to prepare.
 const timePerCell = 3 * time.Nanosecond
 
 // Prepared reports whether a split of the data keeps its rows ready.
 func (d *Data) Prepared() bool {
-	return vec.Shape(len(d.targets), 1+d.maxInputs, 1).Size() <= maxPreparedCells
+	return vec.Shape(len(d.targets), d.RowFloats(d.maxInputs), 1).Size() <= maxPreparedCells
+}
+
+// RowFloats returns the width of a batch, for a split with so many inputs.
+func (d *Data) RowFloats(inputs int) int {
+	if entries := d.Entries(); entries > 0 {
+		return entries * vec.EntryFloats
+	}
+	return 1 + inputs
 }
 
 // Split divides the data for runs with this seed.
@@ -54,6 +64,10 @@ func (d *Data) Split(seed int64) *Split {
 	s.train, s.validation = d.trainAndValidationRows(seed)
 	s.Inputs = fitInputs(d.Table, s.train, d.unscaled)
 	s.assignColumns()
+	s.isSparse = d.Entries() > 0
+	if s.isSparse {
+		s.numbers = s.numberColumns()
+	}
 
 	s.Target = Scale{Mean: 0, Spread: 1}
 	if d.Classes == nil {
@@ -125,7 +139,7 @@ func (s *Split) assignColumns() {
 }
 
 func (s *Split) prepareAllRows() vec.Matrix {
-	all := vec.Shape(len(s.targets), 1+len(s.Inputs), 1)
+	all := vec.Shape(len(s.targets), s.RowFloats(len(s.Inputs)), 1)
 	all.Data = vec.New(all.Size())
 	cores.Share(all.Rows, time.Duration(all.Cols)*timePerCell, func(from, to int) {
 		for row := from; row < to; row++ {
@@ -141,7 +155,15 @@ func paddedRow(m *vec.Matrix, row int) []float32 {
 
 // prepareRow writes a row of the table as a row of a batch. A missing number becomes the training mean.
 func (s *Split) prepareRow(dst []float32, row int) {
-	cells := s.Table.Row(row)[:len(s.featureColumns)] // the length spares the loop a bounds check
+	if s.isSparse {
+		s.prepareSparseRow(dst, s.Table.Row(row))
+	} else {
+		s.prepareDenseRow(dst, s.Table.Row(row))
+	}
+}
+
+func (s *Split) prepareDenseRow(dst, cells []float32) {
+	cells = cells[:len(s.featureColumns)] // the length spares the loop a bounds check
 	if s.categoricalFeatures != nil || s.gaps != nil {
 		clear(dst)
 	}

@@ -54,6 +54,7 @@ func estimateGroup(task *loadedTask, key groupKey, runs int) estimate {
 // rowCosts are what one row costs a model of some shape.
 type rowCosts struct {
 	sizes       []int // the inputs, then each layer's units
+	terms       []int // by layer: what one unit costs, in multiplications
 	weights     int
 	overhead    int // paid once by a pack, however many runs it has
 	soloUpdate  int // what a run alone pays for an optimizer that multiplies matrices
@@ -62,10 +63,22 @@ type rowCosts struct {
 
 func newRowCosts(task *loadedTask, shape tasks.Shape) rowCosts {
 	c := rowCosts{sizes: task.Sizes(task.data, shape), weights: task.weightCount(shape)}
+	for _, inputs := range c.sizes[:len(c.sizes)-1] {
+		c.terms = append(c.terms, 1+inputs)
+	}
 	inputs := c.sizes[0]
+	if task.data != nil && task.data.Entries() > 0 {
+		// The optimizer still visits every weight, which is now much of a row's cost.
+		updateShare := updateCostInRows * (1 + inputs) / (cmp.Or(shape.Batch, fullBatchRows) + updateCostInRows)
+		c.terms[0] = tasks.EntryCost*task.data.Entries() + updateShare
+		inputs = task.data.RowFloats(inputs)
+	}
 	rowsPerCall := cmp.Or(shape.Batch, fullBatchChunkRows)
 	c.overhead = rowCost + inputs/inputsPerGatherCost + batchCostPerLayer*len(c.sizes)/rowsPerCall
-	c.perRegister = c.weights + lossCostPerOutput*c.outputs()
+	c.perRegister = lossCostPerOutput * c.outputs()
+	for layer, units := range c.sizes[1:] {
+		c.perRegister += c.terms[layer] * units
+	}
 	if task.data != nil && !task.data.Prepared() {
 		c.overhead += prepareCostPerInput * inputs
 	}
@@ -101,8 +114,7 @@ func (c rowCosts) hasHiddenLayers() bool { return len(c.sizes) > 2 }
 func (c rowCosts) alone() int {
 	cost := c.overhead + c.soloUpdate + soloLossCostPerOutput*c.outputs()
 	for layer, units := range c.sizes[1:] {
-		inputs := c.sizes[layer]
-		cost += (1 + inputs) * registersFor(units)
+		cost += c.terms[layer] * registersFor(units)
 	}
 	return cost
 }
@@ -135,7 +147,7 @@ func (c rowCosts) packWidth() int {
 
 	lanes := vec.Width()
 	for lanes < maxLanes && c.perRegister*registersFor(lanes) < enoughWork {
-		if 2*lanes*c.perRegister > maxPackFloats {
+		if 2*lanes*max(c.weights, c.perRegister) > maxPackFloats {
 			break
 		}
 		lanes *= 2
