@@ -56,11 +56,14 @@ var epochsParam = param.Def{
 	Numbers: param.Integers(1, MaxEpochs),
 }
 
+// NoUpdates is the value of Updates where it is not set. No config runs with it.
+const NoUpdates = 0.0
+
 // Updates takes the place of epochs in a sweep that names it.
 var Updates = param.Def{
 	Name:    "updates",
 	Help:    "updates in all, in place of epochs",
-	Default: 1000.0,
+	Default: NoUpdates,
 	Numbers: param.Integers(1, 1e9),
 }
 

@@ -27,6 +27,20 @@ func withLength(spec *sweepfile.Spec, defs []param.Def) ([]param.Def, error) {
 	return slices.DeleteFunc(defs, func(def param.Def) bool { return def.Name == "epochs" }), nil
 }
 
+// checkAllHaveUpdates refuses a spec that gives updates to only some of its configs. The rest would have no length.
+func checkAllHaveUpdates(spec *sweepfile.Spec, problem *engine.Problem) error {
+	lacksUpdates := func(branch *space.Branch) bool { return branch.Fixed[tasks.Updates.Name] == tasks.NoUpdates }
+	const advice = "a sweep counts either updates or epochs, so also set updates at the top of the file, for the rest"
+	if slices.ContainsFunc(problem.Listed, lacksUpdates) {
+		return spec.Blame(errors.New("only some of the [[configs]] have updates; "+advice), "configs")
+	}
+	isSearched := problem.Listed == nil || problem.Space.Size() > 1
+	if isSearched && slices.ContainsFunc(problem.Space.Branches, lacksUpdates) {
+		return spec.Blame(errors.New("some configs of [params] have no updates; "+advice), "params")
+	}
+	return nil
+}
+
 // epochs returns how many epochs a config's runs record.
 func (t *loadedTask) epochs(config param.Values) int {
 	return tasks.Epochs(config, t.StepsPerEpoch(t.data, tasks.ShapeOf(config)))

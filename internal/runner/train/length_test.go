@@ -16,3 +16,14 @@ func TestRunsThatCountUpdatesArePrunedAndResumed(t *testing.T) {
 	winner := pruned.Rows(ends)
 	expectSame(t, "the winner", start(t, text, 1).Rows(fmt.Sprint(ends, " AND lr = ", winner[0][0])), winner)
 }
+
+func TestEachConfigMayHaveItsOwnUpdates(t *testing.T) {
+	for _, params := range []string{
+		"[[configs]]\nupdates = 5\n[[configs]]\nupdates = 7",
+		"optimizer = ['sgd', 'adam']\n[when.optimizer.sgd]\nupdates = 5\n[when.optimizer.adam]\nupdates = 7",
+		"optimizer = ['sgd', 'adam']\nupdates = 7\n[when.optimizer.sgd]\nupdates = 5",
+	} {
+		got := start(t, hundredRows+params, 1).Rows(`SELECT steps FROM runs ORDER BY 1`)
+		expectSame(t, params, [][]any{{int64(2)}, {int64(3)}}, got)
+	}
+}

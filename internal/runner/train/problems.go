@@ -50,7 +50,16 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 	if spec.Has("data") && !takesData {
 		return nil, spec.Blame(errors.New("a surface takes no data"), "data")
 	}
-	return engine.NewProblems(spec, declared...)
+	problems, err := engine.NewProblems(spec, declared...)
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range problems {
+		if err := checkAllHaveUpdates(spec, problem); err != nil {
+			return nil, err
+		}
+	}
+	return problems, nil
 }
 
 // optionalParams returns those that only a sweep that names them has in its configs, so that other sweeps keep theirs.

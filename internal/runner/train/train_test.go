@@ -83,6 +83,19 @@ func expectSame(t *testing.T, what string, want, got [][]any) {
 	}
 }
 
+func TestHistoryOnCategoriesIsTheSameToTheBitInAnyPack(t *testing.T) {
+	expectSameInAnyPack(t, `
+		task = ["linear", "logistic", "mlp"]
+		epochs = 2
+		data = { builtin = "sparse", rows = 111, features = 2 }
+		[params]
+		optimizer = ["sgd", "adam", "muon"]
+		lr = [0.01, 0.3, 1e30]
+		dropout = [0, 0.2]
+		hidden = 5
+		batch_size = [3, "full"]`)
+}
+
 func TestHistoryIsTheSameToTheBitInAnyPack(t *testing.T) {
 	text := fmt.Sprintf(`
 		task = ["linear", "logistic", "softmax", "mlp", "mlp-regression", "beale"]
@@ -104,6 +117,11 @@ func TestHistoryIsTheSameToTheBitInAnyPack(t *testing.T) {
 		batch_size = [13, "full"]
 		eps_inside = [false, true]
 		beta2 = [0.9, 0.999]`, strings.Join(optim.Params[0].Words(), `", "`))
+	expectSameInAnyPack(t, text)
+}
+
+func expectSameInAnyPack(t *testing.T, text string) {
+	t.Helper()
 	var onNarrowerSet [][]any
 	vec.EachSet(func(set vec.Set) {
 		alone := startInPacksOf(t, 1, text, 2)

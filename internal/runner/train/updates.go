@@ -35,10 +35,14 @@ func (p *pack) replayUpdates(ctx context.Context, until int, observe func(Update
 	defer stop(nil)
 	var update Update
 	var step func(weights, gradient []float32)
+	var layers []vec.Matrix // of the gradient, which stays in one place
 	observedStep := func(weights, gradient []float32) {
+		if layers == nil {
+			layers = p.model.Layout().Views(gradient)
+		}
 		update.Update++
 		update.Loss = p.model.TakeLoss()
-		update.GradNorm = norm(p.model.Layout().Extract(gradient, 0))
+		update.GradNorm = norm(layers)
 		step(weights, gradient)
 		update.Rate = float64(p.optimizer.Rate(0))
 		if err := observe(update); err != nil {
@@ -55,10 +59,19 @@ func (p *pack) replayUpdates(ctx context.Context, until int, observe func(Update
 	return context.Cause(ctx)
 }
 
-func norm(numbers []float32) float64 {
+// norm is that of the first lane. Each row has its own sum, so that the processor can work on several at once.
+func norm(layers []vec.Matrix) float64 {
 	sum := 0.0
-	for _, x := range numbers {
-		sum += float64(x) * float64(x)
+	for _, layer := range layers {
+		for row := range layer.Rows {
+			numbers := layer.Data[row*layer.RowStep:]
+			rowSum := 0.0
+			for col := range layer.Cols {
+				x := float64(numbers[col*layer.ColStep])
+				rowSum += x * x
+			}
+			sum += rowSum
+		}
 	}
 	return math.Sqrt(sum)
 }

@@ -84,6 +84,10 @@ func TestUpdatesThatCannotWorkAreRefused(t *testing.T) {
 		"updates = 5\nepochs = 2":                                "keep one",
 		"updates = 2e6\nbatch_size = [1, 'full']":                "2,000,000 epochs",
 		"updates = 500\nbatch_size = [1, 8]\n[prune]\nfirst = 1": "give one batch_size",
+
+		"optimizer = ['sgd', 'adam']\n[when.optimizer.sgd]\nupdates = 5": "of [params] have no updates",
+		"lr = [0.1, 0.2]\n[[configs]]\nlr = 1\nupdates = 5":              "of [params] have no updates",
+		"[[configs]]\nupdates = 5\n[[configs]]\nlr = 1":                  "only some of the [[configs]]",
 	} {
 		spec, err := sweepfile.Parse("sweep.toml", hundredRows+params)
 		testkit.Check(t, err)
