@@ -1,6 +1,6 @@
 """Large sweeps and large files, and sweeps that pack badly.
 
-scale.py [runs | answers | loading | packing]
+scale.py [runs | answers | loading | categories | packing]
 """
 
 import subprocess
@@ -10,7 +10,7 @@ import urllib.request
 from pathlib import Path
 
 from harness import SWEEP, WORK, ask, build, database, header, peer, row, start, timed, write
-from workloads import Table, Workload
+from workloads import Categories, Table, Workload
 
 
 def large_sweep(count: int, method: str = "grid") -> Path:
@@ -82,6 +82,13 @@ def loading() -> None:
     row("`sweep start --dry-run`", ours.seconds, round(ours.megabytes))
 
 
+def categories() -> None:
+    file = Workload("logistic", Categories(1_000_000, 1, 1_000), 256, 2, 2).write(WORK, "million")
+    took = start(file)
+    header("A million rows with a column of 1,000 categories", "Seconds", "MB")
+    row("`sweep start`, 32 runs of 2 epochs", took.seconds, round(took.megabytes))
+
+
 RULES = ["sgd", "momentum", "nag", "adagrad", "adadelta", "rmsprop", "adam", "adamw", "amsgrad", "nadam", "radam", "lion"]
 AWKWARD = {
     "Twelve optimizers": f"params = {{ optimizer = {RULES}, lr = [0.001, 0.003, 0.01] }}",
@@ -109,6 +116,6 @@ def packing() -> None:
 
 if __name__ == "__main__":
     build()
-    for part in (runs, answers, loading, packing):
+    for part in (runs, answers, loading, categories, packing):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -12,6 +12,8 @@ from typing import Any
 from harness import CORES, WORK, Timing, ask, build, go, header, peer, row, start
 from workloads import MAIN, RULES, SHAPES
 
+MOST_TURNS = 6
+
 
 def peak_gflops() -> float:
     """All cores doing nothing but multiply-adds."""
@@ -19,21 +21,21 @@ def peak_gflops() -> float:
     return max(map(float, re.findall(r"([\d.]+) GFLOP/s", output)))
 
 
-def side_by_side(file: Path, most_turns: int) -> tuple[dict[str, Any], Timing]:
+def side_by_side(file: Path) -> tuple[dict[str, Any], Timing]:
     """Each side's best. A short workload takes several turns, or one slow moment of the machine would decide."""
     turns = [(peer("jax", file), start(file, repeats=5))]
-    while len(turns) < most_turns and turns[0][0]["seconds"] < 1:
-        turns.append((peer("jax", file), start(file, repeats=5)))
+    while len(turns) < MOST_TURNS and turns[0][0]["seconds"] < 1:
+        turns.append((peer("jax", file, "--plan", turns[0][0]["plan"]), start(file, repeats=5)))
     return min((jax for jax, _ in turns), key=lambda jax: jax["seconds"]), min(ours for _, ours in turns)
 
 
-def against_jax(files: list[Path], other_kernels: bool, most_turns: int) -> None:
+def against_jax(files: list[Path], other_kernels: bool) -> None:
     peak = peak_gflops()
     print(f"Peak: {peak:.0f} GFLOP/s on {CORES} cores")
     header("Workload", "Runs", "JAX s", "sweep s", "Ratio", "Training, % of peak", "MB", *["AVX2 s", "Portable s"] * other_kernels)
     ratios = []
     for file in files:
-        jax, ours = side_by_side(file, most_turns)
+        jax, ours = side_by_side(file)
         assert ask(file, "SELECT count(*) FROM runs WHERE status IN ('completed', 'diverged')") == jax["runs"]
         training = ask(file, "SELECT sum(seconds) FROM runs") / CORES
         others = [start(file, env={"GODEBUG": f"cpu.{off}=off"}).seconds for off in ["avx512f", "avx2"] * other_kernels]
@@ -55,4 +57,4 @@ if __name__ == "__main__":
     if suite == "optuna":
         against_optuna(chosen)
     else:
-        against_jax(chosen, other_kernels=suite == "main", most_turns=1 if suite == "rules" else 6)
+        against_jax(chosen, other_kernels=suite == "main")
