@@ -52,11 +52,13 @@ func (t *Task) Load(source *Source) (*Data, error) {
 		merges:   slices.Clone(rows.Merges),
 		unscaled: source.Unscaled,
 	}
+	tableHash := make(chan string, 1)
+	go func() { tableHash <- rows.Fingerprint() }() // nothing changes the table any more
 	d.countInputs()
 	if err := d.prepare(t, source); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	d.Fingerprint = d.fingerprint(source)
+	d.Fingerprint = d.fingerprint(source, <-tableHash)
 	return d, nil
 }
 

@@ -37,9 +37,9 @@ var markSubjects = map[string]string{
 	rankingMark:  "whether val_auc and val_average_precision are recorded",
 }
 
-func (d *Data) fingerprint(source *Source) string {
+func (d *Data) fingerprint(source *Source, tableHash string) string {
 	testRows := d.freeTestRows(source)
-	identity := fmt.Append(nil, d.Table.Fingerprint(), source.Validation.Share, source.Test.Share, testRows)
+	identity := fmt.Append(nil, tableHash, source.Validation.Share, source.Test.Share, testRows)
 	sum := sha256.Sum256(identity)
 	values := hex.EncodeToString(sum[:table.FingerprintBytes])
 	return strings.Join(append([]string{values}, d.marks()...), markSeparator)

@@ -82,7 +82,7 @@ func fitInputs(t *table.Table, train []int32, unscaled bool) []Input {
 		copy(measured[from:], measureFeatures(t, train, from, to))
 	})
 
-	var inputs []Input
+	inputs := make([]Input, 0, len(t.Features))
 	addIndicator := func(feature, category int, m moments) {
 		if m.count > 0 {
 			inputs = append(inputs, Input{
@@ -109,18 +109,25 @@ func fitInputs(t *table.Table, train []int32, unscaled bool) []Input {
 			addIndicator(feature, category, occurrences)
 		}
 	}
-	slices.SortStableFunc(inputs, compareInputs)
+	slices.SortFunc(inputs, compareInputs)
 	return inputs
 }
 
 // compareInputs orders inputs by their values, which makes a run independent of the columns' order and names.
+// Only inputs that measure the same go by their feature, where a number comes before its gap.
 func compareInputs(a, b Input) int {
+	if a.Measured.Spread != b.Measured.Spread { // this decides nearly always
+		return cmp.Compare(a.Measured.Spread, b.Measured.Spread)
+	}
 	return cmp.Or(
-		cmp.Compare(a.Measured.Spread, b.Measured.Spread),
 		cmp.Compare(a.Measured.Mean, b.Measured.Mean),
 		cmp.Compare(a.checksum, b.checksum),
+		cmp.Compare(a.Feature, b.Feature),
+		cmp.Compare(abs(a.Category), abs(b.Category)),
 	)
 }
+
+func abs(n int) int { return max(n, -n) }
 
 // measureFeatures returns the moments of a range of features.
 func measureFeatures(t *table.Table, train []int32, from, to int) []featureMoments {

@@ -22,7 +22,7 @@ func newHeader(names []string) (header, error) {
 		return header{}, fmt.Errorf("%s columns are more than the limit of %s",
 			words.Number(len(names)), words.Number(MaxColumns))
 	}
-	h := header{names: names, positions: map[string][]int{}}
+	h := header{names: names, positions: make(map[string][]int, len(names))}
 	for position, name := range names {
 		folded := fold(name)
 		h.positions[folded] = append(h.positions[folded], position)
@@ -213,9 +213,14 @@ func chooseDecimalMarks(columns []fileColumn, sample [][]string, separator byte,
 		}
 		return
 	}
+	const timePerColumn = 500 * time.Nanosecond
+	cores.Share(len(columns), timePerColumn, func(from, to int) {
+		for _, c := range columns[from:to] {
+			c.decimalMark = c.firstProvenMark(sample[c.position])
+		}
+	})
 	proven := map[byte]bool{}
 	for _, c := range columns {
-		c.decimalMark = c.firstProvenMark(sample[c.position])
 		proven[c.decimalMark] = true
 	}
 	for _, c := range columns {

@@ -82,19 +82,20 @@ func (c *column) inferKind(cells []string) {
 	}
 	sample := c.summarize(cells)
 	isDates := holdsDates(c.Name, sample)
-	isYears := yearName().MatchString(c.Name) && areYears(sample.low, sample.high)
+	isYears := areYears(sample.low, sample.high) && yearName().MatchString(c.Name)
 	c.holdsTimes = (isDates || isYears) && !birthName().MatchString(c.Name)
+	hasIDName := isIDName(c.Name)
 	if !isDates && c.Unit == "" {
 		codes := summarizeCodes(cells)
 		c.holdsCodes = codes.areMixed() || (codes.arePadded() && !c.required)
-		c.idSign = codes.sign(c.Name)
+		c.idSign = codes.sign(c.Name, hasIDName)
 	}
 
 	isText := 2*sample.numbers < sample.present
 	switch {
 	case !c.required && isDates:
 		c.leaveOut(asDates)
-	case !c.required && !isText && isIDName(c.Name):
+	case !c.required && !isText && hasIDName:
 		c.leaveOut(asID)
 	case c.categorical || c.holdsCodes || isText:
 		c.kind = textColumn

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
+	"github.com/sweep/sweep/internal/support/cores"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -17,25 +19,36 @@ func (r *reader) leaveOutUselessColumns() error {
 	if err := r.finishKeys(); err != nil {
 		return err
 	}
-	for feature, c := range r.features {
+	for _, c := range r.features {
 		if err := c.checkNotNumeric(); err != nil {
 			return err
 		}
-		if c.required {
-			continue
-		}
-		if reason := r.whyUseless(feature); reason != "" {
-			c.leaveOut(reason)
-		}
-		c.required = true // further files cannot take a column away
 	}
+	const timePerFeature = time.Microsecond
+	cores.Share(len(r.features), timePerFeature, func(from, to int) {
+		for feature := from; feature < to; feature++ {
+			r.leaveOutIfUseless(feature)
+		}
+	})
 	return nil
+}
+
+// leaveOutIfUseless touches no other feature, so several can be judged at once.
+func (r *reader) leaveOutIfUseless(feature int) {
+	c := r.features[feature]
+	if c.required {
+		return
+	}
+	if reason := r.whyUseless(feature); reason != "" {
+		c.leaveOut(reason)
+	}
+	c.required = true // further files cannot take a column away
 }
 
 // finish drops the columns that were left out, and numbers the categories in sorted order.
 func (r *reader) finish() error {
 	t := r.table
-	t.Features = nil
+	t.Features = make([]Column, 0, len(r.features))
 	var kept []int
 	for feature, c := range r.features {
 		if c.kind == leftOutColumn {

@@ -150,7 +150,7 @@ func numberedNames(columns int) []string {
 }
 
 func couldBeHeader(cells, wanted []string) bool {
-	folded := map[string]bool{}
+	folded := make(map[string]bool, len(cells))
 	for _, cell := range cells {
 		folded[fold(cell)] = true
 	}

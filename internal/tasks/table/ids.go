@@ -126,12 +126,12 @@ func (s codeSummary) arePadded() bool {
 	return s.onlyDigits == s.present && (haveOneWidth || s.isCommon(s.padded))
 }
 
-func (s codeSummary) sign(name string) idSign {
+func (s codeSummary) sign(name string, hasIDName bool) idSign {
 	const longSerialDigits = 8
 	isLong := s.width >= longSerialDigits && 2*s.round < s.present
 
 	switch {
-	case isIDName(name), s.mostHaveDigits() && personName().MatchString(name):
+	case hasIDName, s.mostHaveDigits() && personName().MatchString(name):
 		return nameSign
 	case s.areMixed(), s.arePadded():
 		return codeSign

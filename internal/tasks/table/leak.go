@@ -76,7 +76,8 @@ func (r *reader) isMultipleOfTarget(feature int) bool {
 
 // correlation is that of a feature and the target over the first rows. It is NaN if either is constant there.
 func (r *reader) correlation(feature, rows int) float64 {
-	var values, targets []float64
+	values := make([]float64, 0, rows)
+	targets := make([]float64, 0, rows)
 	for row, target := range r.table.Targets[:rows] {
 		if x := r.valueAt(row, feature); !math.IsNaN(x) {
 			values = append(values, x)
