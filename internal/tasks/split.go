@@ -39,15 +39,24 @@ type gapColumns struct {
 	mean    float32 // that stands for the number
 }
 
-// maxPreparedCells is the size up to which a split keeps its rows ready, and does not prepare each batch anew.
-const maxPreparedCells = 16 << 20
+// Up to these sizes a split keeps its rows ready, and does not prepare each batch anew. Wide rows are worth more
+// memory: their cells are put in order outside the first-level cache, and for packs that have few runs.
+const (
+	maxPreparedCells     = 4 << 20
+	maxPreparedWideCells = 16 << 20
+	minWideRowFloats     = 4096
+)
 
 // timePerCell is about how long one cell takes to measure or to prepare.
 const timePerCell = 3 * time.Nanosecond
 
 // Prepared reports whether a split of the data keeps its rows ready.
 func (d *Data) Prepared() bool {
-	return vec.Shape(len(d.targets), d.RowFloats(d.maxInputs), 1).Size() <= maxPreparedCells
+	all := vec.Shape(len(d.targets), d.RowFloats(d.maxInputs), 1)
+	if all.Cols >= minWideRowFloats {
+		return all.Size() <= maxPreparedWideCells
+	}
+	return all.Size() <= maxPreparedCells
 }
 
 // RowFloats returns the width of a batch, for a split with so many inputs.
