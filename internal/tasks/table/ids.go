@@ -12,7 +12,8 @@ import (
 var (
 	idName = words.Pattern(`(^|[^\pL])(?i:id|uuid|guid)$` + // "user_id"
 		`|\p{Ll}(Id|ID)$` + // "userId"
-		`|^(?i:id[_ ]|(index|idx|row_?(id|names?|num(ber)?)|level_0)$)`) // "id_user", and the names of indexes
+		`|^(?i:id[_ ])`) // "id_user"
+	indexName  = words.Pattern(`(?i)^(index|idx|row_?(id|names?|num(ber)?)|level_0)$`)
 	personName = words.Pattern(
 		`(?i)^(patient|subject|participant|person|user|customer|client|student)[-_. ]?(#|id|no|nr|num|number|code)?$`)
 	serialName = words.Pattern(`(?i)(^|[^\pL])(no|nr|number|code|key|record|serial|account|ticket)\.?$|#$`)
@@ -25,7 +26,10 @@ var (
 	numberedWord     = words.Pattern(`^\pL{3,}[-_ ]?(0|[1-9]\d{0,2})$`) // "city12"
 )
 
-func isIDName(name string) bool { return idName().MatchString(name) }
+func isIDName(name string) bool {
+	mayMatch := strings.Contains(strings.ToLower(name), "id") // the pattern is slow, and a table may be very wide
+	return (mayMatch && idName().MatchString(name)) || indexName().MatchString(name)
+}
 
 func isBlankName(name string) bool { return blankName().MatchString(name) }
 

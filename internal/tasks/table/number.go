@@ -176,6 +176,9 @@ func provenMark(cell string) byte {
 		return unknownMark
 	}
 	_, readsWithPoint := parseNumber(cell, '.')
+	if readsWithPoint && !strings.Contains(cell, ",") && !pointCouldGroup(cell) { // this spares most cells a pattern
+		return '.'
+	}
 	_, readsWithComma := parseNumber(cell, ',')
 	switch {
 	case readsWithPoint == readsWithComma:
@@ -215,4 +218,12 @@ func commonUnit(cells []string) string {
 		return ""
 	}
 	return unit
+}
+
+// pointCouldGroup reports whether a cell's point has few enough digits after it to separate thousands.
+func pointCouldGroup(cell string) bool {
+	const maxGroupDigits = 3
+	start := strings.IndexByte(cell, '.') + 1
+	_, end := leadingDigits(cell, start)
+	return end-start <= maxGroupDigits
 }
