@@ -11247,23 +11247,140 @@ next:
 
 // func collect1AVX512(panel *[]float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·collect1AVX512(SB), NOSPLIT, $16-8
+TEXT ·collect1AVX512(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), CX
-	MOVQ 48(AX), DX
+	MOVQ CX, (SP)
+	MOVQ 48(AX), CX
+	MOVQ CX, 8(SP)
+	MOVQ 88(AX), CX
+	MOVQ CX, 16(SP)
+
+group:
+	MOVQ (AX), CX
+	MOVQ 8(SP), DX
+	MOVQ 72(AX), BX
+
+row:
+	VXORPS Z0, Z0, Z0
+	MOVQ   CX, SI
+	MOVQ   80(AX), DI
+	MOVQ   120(AX), R8
+	SHLQ   $0x02, R8
+
+entry:
+	MOVLQSX      (SI), R9
+	IMULQ        R8, R9
+	ADDQ         (SP), R9
+	VBROADCASTSS 4(SI), Z1
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  Z2, Z1, Z0
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000001, DI
+	JG           entry
+	MOVQ         128(AX), SI
+	SHLQ         $0x02, SI
+	MOVQ         136(AX), DI
+	SHLQ         $0x02, DI
+	VMOVUPS      Z0, (DX)
+	ADDQ         SI, DX
+	MOVQ         96(AX), SI
+	SHLQ         $0x02, SI
+	ADDQ         SI, CX
+	SUBQ         $0x00000001, BX
+	JG           row
+	MOVQ         112(AX), CX
+	SHLQ         $0x02, CX
+	ADDQ         CX, (SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x02, CX
+	ADDQ         CX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter1AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatter1AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), CX
+	MOVQ CX, (SP)
+	MOVQ 48(AX), CX
+	MOVQ CX, 8(SP)
+	MOVQ 88(AX), CX
+	MOVQ CX, 16(SP)
+
+group:
+	MOVQ (AX), CX
+	MOVQ 8(SP), DX
+	MOVQ 72(AX), BX
+
+row:
+	VXORPS  Z0, Z0, Z0
+	MOVQ    128(AX), SI
+	SHLQ    $0x02, SI
+	MOVQ    136(AX), DI
+	SHLQ    $0x02, DI
+	VMOVUPS (DX), Z0
+	ADDQ    SI, DX
+	MOVQ    CX, SI
+	MOVQ    80(AX), DI
+	MOVQ    120(AX), R8
+	SHLQ    $0x02, R8
+
+entry:
+	MOVLQSX      (SI), R9
+	IMULQ        R8, R9
+	ADDQ         (SP), R9
+	VBROADCASTSS 4(SI), Z1
+	VMOVUPS      (R9), Z2
+	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS      Z2, (R9)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000001, DI
+	JG           entry
+	MOVQ         96(AX), SI
+	SHLQ         $0x02, SI
+	ADDQ         SI, CX
+	SUBQ         $0x00000001, BX
+	JG           row
+	MOVQ         112(AX), CX
+	SHLQ         $0x02, CX
+	ADDQ         CX, (SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x02, CX
+	ADDQ         CX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect2AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·collect2AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
 	MOVQ DX, (SP)
-	MOVQ 88(AX), DX
+	MOVQ 48(AX), DX
 	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
 	MOVQ (AX), DX
-	MOVQ (SP), BX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 row:
 	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
 	MOVQ   DX, DI
 	MOVQ   80(AX), R8
 	MOVQ   120(AX), R9
@@ -11272,10 +11389,12 @@ row:
 entry:
 	MOVLQSX      (DI), R10
 	IMULQ        R9, R10
-	ADDQ         CX, R10
-	VBROADCASTSS 4(DI), Z1
-	VMOVUPS      (R10), Z2
-	VFMADD231PS  Z2, Z1, Z0
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z2
+	VMOVUPS      (R10), Z3
+	VFMADD231PS  Z3, Z2, Z0
+	VMOVUPS      (R10)(CX*1), Z3
+	VFMADD231PS  Z3, Z2, Z1
 	ADDQ         $0x00000008, DI
 	SUBQ         $0x00000001, R8
 	JG           entry
@@ -11284,6 +11403,7 @@ entry:
 	MOVQ         136(AX), R8
 	SHLQ         $0x02, R8
 	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
 	ADDQ         DI, BX
 	MOVQ         96(AX), DI
 	SHLQ         $0x02, DI
@@ -11291,40 +11411,43 @@ entry:
 	SUBQ         $0x00000001, SI
 	JG           row
 	MOVQ         112(AX), DX
-	SHLQ         $0x02, DX
-	ADDQ         DX, CX
-	MOVQ         136(AX), DX
-	SHLQ         $0x02, DX
+	SHLQ         $0x03, DX
 	ADDQ         DX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x03, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
-// func scatter1AVX512(panel *[]float32)
+// func scatter2AVX512(panel *[]float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·scatter1AVX512(SB), NOSPLIT, $16-8
+TEXT ·scatter2AVX512(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
-	MOVQ 24(AX), CX
-	MOVQ 48(AX), DX
+	MOVQ 24(AX), DX
 	MOVQ DX, (SP)
-	MOVQ 88(AX), DX
+	MOVQ 48(AX), DX
 	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
 	MOVQ (AX), DX
-	MOVQ (SP), BX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 row:
 	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
 	MOVQ    128(AX), DI
 	SHLQ    $0x02, DI
 	MOVQ    136(AX), R8
 	SHLQ    $0x02, R8
 	VMOVUPS (BX), Z0
+	VMOVUPS (BX)(R8*1), Z1
 	ADDQ    DI, BX
 	MOVQ    DX, DI
 	MOVQ    80(AX), R8
@@ -11334,11 +11457,14 @@ row:
 entry:
 	MOVLQSX      (DI), R10
 	IMULQ        R9, R10
-	ADDQ         CX, R10
-	VBROADCASTSS 4(DI), Z1
-	VMOVUPS      (R10), Z2
-	VFMADD231PS  Z0, Z1, Z2
-	VMOVUPS      Z2, (R10)
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z2
+	VMOVUPS      (R10), Z3
+	VFMADD231PS  Z0, Z2, Z3
+	VMOVUPS      Z3, (R10)
+	VMOVUPS      (R10)(CX*1), Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VMOVUPS      Z3, (R10)(CX*1)
 	ADDQ         $0x00000008, DI
 	SUBQ         $0x00000001, R8
 	JG           entry
@@ -11348,415 +11474,297 @@ entry:
 	SUBQ         $0x00000001, SI
 	JG           row
 	MOVQ         112(AX), DX
-	SHLQ         $0x02, DX
-	ADDQ         DX, CX
-	MOVQ         136(AX), DX
-	SHLQ         $0x02, DX
+	SHLQ         $0x03, DX
 	ADDQ         DX, (SP)
-	SUBQ         $0x00000001, 8(SP)
-	JG           group
-	VZEROUPPER
-	RET
-
-// func collect2AVX512(panel *[]float32)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·collect2AVX512(SB), NOSPLIT, $16-8
-	MOVQ panel+0(FP), AX
-	MOVQ 112(AX), CX
-	SHLQ $0x02, CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
-
-group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
-
-row:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   BX, R8
-	MOVQ   80(AX), R9
-	MOVQ   120(AX), R10
-	SHLQ   $0x02, R10
-
-entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Z2
-	VMOVUPS      (R11), Z3
-	VFMADD231PS  Z3, Z2, Z0
-	VMOVUPS      (R11)(CX*1), Z3
-	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
-	JG           entry
-	MOVQ         128(AX), R8
-	SHLQ         $0x02, R8
-	MOVQ         136(AX), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (SI)
-	VMOVUPS      Z1, (SI)(R9*1)
-	ADDQ         R8, SI
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
-	JG           row
-	MOVQ         112(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
-	JG           group
-	VZEROUPPER
-	RET
-
-// func scatter2AVX512(panel *[]float32)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·scatter2AVX512(SB), NOSPLIT, $16-8
-	MOVQ panel+0(FP), AX
-	MOVQ 112(AX), CX
-	SHLQ $0x02, CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
-
-group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
-
-row:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	MOVQ    128(AX), R8
-	SHLQ    $0x02, R8
-	MOVQ    136(AX), R9
-	SHLQ    $0x02, R9
-	VMOVUPS (SI), Z0
-	VMOVUPS (SI)(R9*1), Z1
-	ADDQ    R8, SI
-	MOVQ    BX, R8
-	MOVQ    80(AX), R9
-	MOVQ    120(AX), R10
-	SHLQ    $0x02, R10
-
-entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Z2
-	VMOVUPS      (R11), Z3
-	VFMADD231PS  Z0, Z2, Z3
-	VMOVUPS      Z3, (R11)
-	VMOVUPS      (R11)(CX*1), Z3
-	VFMADD231PS  Z1, Z2, Z3
-	VMOVUPS      Z3, (R11)(CX*1)
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
-	JG           entry
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
-	JG           row
-	MOVQ         112(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x03, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func collect3AVX512(panel *[]float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·collect3AVX512(SB), NOSPLIT, $16-8
+TEXT ·collect3AVX512(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
-	MOVQ   BX, R8
-	MOVQ   80(AX), R9
-	MOVQ   120(AX), R10
-	SHLQ   $0x02, R10
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Z3
-	VMOVUPS      (R11), Z4
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z3
+	VMOVUPS      (R10), Z4
 	VFMADD231PS  Z4, Z3, Z0
-	VMOVUPS      (R11)(CX*1), Z4
+	VMOVUPS      (R10)(CX*1), Z4
 	VFMADD231PS  Z4, Z3, Z1
-	VMOVUPS      (R11)(CX*2), Z4
+	VMOVUPS      (R10)(CX*2), Z4
 	VFMADD231PS  Z4, Z3, Z2
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         128(AX), R8
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
 	SHLQ         $0x02, R8
-	MOVQ         136(AX), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (SI)
-	VMOVUPS      Z1, (SI)(R9*1)
-	VMOVUPS      Z2, (SI)(R9*2)
-	ADDQ         R8, SI
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func scatter3AVX512(panel *[]float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·scatter3AVX512(SB), NOSPLIT, $16-8
+TEXT ·scatter3AVX512(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	MOVQ    128(AX), R8
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
 	SHLQ    $0x02, R8
-	MOVQ    136(AX), R9
+	VMOVUPS (BX), Z0
+	VMOVUPS (BX)(R8*1), Z1
+	VMOVUPS (BX)(R8*2), Z2
+	ADDQ    DI, BX
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
 	SHLQ    $0x02, R9
-	VMOVUPS (SI), Z0
-	VMOVUPS (SI)(R9*1), Z1
-	VMOVUPS (SI)(R9*2), Z2
-	ADDQ    R8, SI
-	MOVQ    BX, R8
-	MOVQ    80(AX), R9
-	MOVQ    120(AX), R10
-	SHLQ    $0x02, R10
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Z3
-	VMOVUPS      (R11), Z4
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z3
+	VMOVUPS      (R10), Z4
 	VFMADD231PS  Z0, Z3, Z4
-	VMOVUPS      Z4, (R11)
-	VMOVUPS      (R11)(CX*1), Z4
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      (R10)(CX*1), Z4
 	VFMADD231PS  Z1, Z3, Z4
-	VMOVUPS      Z4, (R11)(CX*1)
-	VMOVUPS      (R11)(CX*2), Z4
+	VMOVUPS      Z4, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Z4
 	VFMADD231PS  Z2, Z3, Z4
-	VMOVUPS      Z4, (R11)(CX*2)
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	VMOVUPS      Z4, (R10)(CX*2)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func collect4AVX512(panel *[]float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·collect4AVX512(SB), NOSPLIT, $16-8
+TEXT ·collect4AVX512(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   BX, R8
-	MOVQ   80(AX), R9
-	MOVQ   120(AX), R10
-	SHLQ   $0x02, R10
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Z4
-	LEAQ         (R11)(CX*2), R12
-	ADDQ         CX, R12
-	VMOVUPS      (R11), Z5
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z4
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Z5
 	VFMADD231PS  Z5, Z4, Z0
-	VMOVUPS      (R11)(CX*1), Z5
+	VMOVUPS      (R10)(CX*1), Z5
 	VFMADD231PS  Z5, Z4, Z1
-	VMOVUPS      (R11)(CX*2), Z5
+	VMOVUPS      (R10)(CX*2), Z5
 	VFMADD231PS  Z5, Z4, Z2
-	VMOVUPS      (R12), Z5
+	VMOVUPS      (R11), Z5
 	VFMADD231PS  Z5, Z4, Z3
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         128(AX), R8
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
 	SHLQ         $0x02, R8
-	MOVQ         136(AX), R9
-	SHLQ         $0x02, R9
-	LEAQ         (SI)(R9*2), R10
-	ADDQ         R9, R10
-	VMOVUPS      Z0, (SI)
-	VMOVUPS      Z1, (SI)(R9*1)
-	VMOVUPS      Z2, (SI)(R9*2)
-	VMOVUPS      Z3, (R10)
-	ADDQ         R8, SI
-	ADDQ         R8, R10
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	VMOVUPS      Z3, (R9)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	SHLQ         $0x04, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	SHLQ         $0x04, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func scatter4AVX512(panel *[]float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·scatter4AVX512(SB), NOSPLIT, $16-8
+TEXT ·scatter4AVX512(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    128(AX), R8
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
 	SHLQ    $0x02, R8
-	MOVQ    136(AX), R9
+	LEAQ    (BX)(R8*2), R9
+	ADDQ    R8, R9
+	VMOVUPS (BX), Z0
+	VMOVUPS (BX)(R8*1), Z1
+	VMOVUPS (BX)(R8*2), Z2
+	VMOVUPS (R9), Z3
+	ADDQ    DI, BX
+	ADDQ    DI, R9
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
 	SHLQ    $0x02, R9
-	LEAQ    (SI)(R9*2), R10
-	ADDQ    R9, R10
-	VMOVUPS (SI), Z0
-	VMOVUPS (SI)(R9*1), Z1
-	VMOVUPS (SI)(R9*2), Z2
-	VMOVUPS (R10), Z3
-	ADDQ    R8, SI
-	ADDQ    R8, R10
-	MOVQ    BX, R8
-	MOVQ    80(AX), R9
-	MOVQ    120(AX), R10
-	SHLQ    $0x02, R10
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Z4
-	LEAQ         (R11)(CX*2), R12
-	ADDQ         CX, R12
-	VMOVUPS      (R11), Z5
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z4
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Z5
 	VFMADD231PS  Z0, Z4, Z5
-	VMOVUPS      Z5, (R11)
-	VMOVUPS      (R11)(CX*1), Z5
+	VMOVUPS      Z5, (R10)
+	VMOVUPS      (R10)(CX*1), Z5
 	VFMADD231PS  Z1, Z4, Z5
-	VMOVUPS      Z5, (R11)(CX*1)
-	VMOVUPS      (R11)(CX*2), Z5
+	VMOVUPS      Z5, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Z5
 	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      Z5, (R11)(CX*2)
-	VMOVUPS      (R12), Z5
+	VMOVUPS      Z5, (R10)(CX*2)
+	VMOVUPS      (R11), Z5
 	VFMADD231PS  Z3, Z4, Z5
-	VMOVUPS      Z5, (R12)
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	VMOVUPS      Z5, (R11)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	SHLQ         $0x04, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	SHLQ         $0x04, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
@@ -19301,23 +19309,140 @@ next:
 
 // func collect1AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·collect1AVX2(SB), NOSPLIT, $16-8
+TEXT ·collect1AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), CX
-	MOVQ 48(AX), DX
+	MOVQ CX, (SP)
+	MOVQ 48(AX), CX
+	MOVQ CX, 8(SP)
+	MOVQ 88(AX), CX
+	MOVQ CX, 16(SP)
+
+group:
+	MOVQ (AX), CX
+	MOVQ 8(SP), DX
+	MOVQ 72(AX), BX
+
+row:
+	VXORPS Y0, Y0, Y0
+	MOVQ   CX, SI
+	MOVQ   80(AX), DI
+	MOVQ   120(AX), R8
+	SHLQ   $0x02, R8
+
+entry:
+	MOVLQSX      (SI), R9
+	IMULQ        R8, R9
+	ADDQ         (SP), R9
+	VBROADCASTSS 4(SI), Y1
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000001, DI
+	JG           entry
+	MOVQ         128(AX), SI
+	SHLQ         $0x02, SI
+	MOVQ         136(AX), DI
+	SHLQ         $0x02, DI
+	VMOVUPS      Y0, (DX)
+	ADDQ         SI, DX
+	MOVQ         96(AX), SI
+	SHLQ         $0x02, SI
+	ADDQ         SI, CX
+	SUBQ         $0x00000001, BX
+	JG           row
+	MOVQ         112(AX), CX
+	SHLQ         $0x02, CX
+	ADDQ         CX, (SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x02, CX
+	ADDQ         CX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter1AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·scatter1AVX2(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), CX
+	MOVQ CX, (SP)
+	MOVQ 48(AX), CX
+	MOVQ CX, 8(SP)
+	MOVQ 88(AX), CX
+	MOVQ CX, 16(SP)
+
+group:
+	MOVQ (AX), CX
+	MOVQ 8(SP), DX
+	MOVQ 72(AX), BX
+
+row:
+	VXORPS  Y0, Y0, Y0
+	MOVQ    128(AX), SI
+	SHLQ    $0x02, SI
+	MOVQ    136(AX), DI
+	SHLQ    $0x02, DI
+	VMOVUPS (DX), Y0
+	ADDQ    SI, DX
+	MOVQ    CX, SI
+	MOVQ    80(AX), DI
+	MOVQ    120(AX), R8
+	SHLQ    $0x02, R8
+
+entry:
+	MOVLQSX      (SI), R9
+	IMULQ        R8, R9
+	ADDQ         (SP), R9
+	VBROADCASTSS 4(SI), Y1
+	VMOVUPS      (R9), Y2
+	VFMADD231PS  Y0, Y1, Y2
+	VMOVUPS      Y2, (R9)
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000001, DI
+	JG           entry
+	MOVQ         96(AX), SI
+	SHLQ         $0x02, SI
+	ADDQ         SI, CX
+	SUBQ         $0x00000001, BX
+	JG           row
+	MOVQ         112(AX), CX
+	SHLQ         $0x02, CX
+	ADDQ         CX, (SP)
+	MOVQ         136(AX), CX
+	SHLQ         $0x02, CX
+	ADDQ         CX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect2AVX2(panel *[]float32)
+// Requires: AVX, FMA3
+TEXT ·collect2AVX2(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
 	MOVQ DX, (SP)
-	MOVQ 88(AX), DX
+	MOVQ 48(AX), DX
 	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
 	MOVQ (AX), DX
-	MOVQ (SP), BX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 row:
 	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 	MOVQ   DX, DI
 	MOVQ   80(AX), R8
 	MOVQ   120(AX), R9
@@ -19326,10 +19451,12 @@ row:
 entry:
 	MOVLQSX      (DI), R10
 	IMULQ        R9, R10
-	ADDQ         CX, R10
-	VBROADCASTSS 4(DI), Y1
-	VMOVUPS      (R10), Y2
-	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y2
+	VMOVUPS      (R10), Y3
+	VFMADD231PS  Y3, Y2, Y0
+	VMOVUPS      (R10)(CX*1), Y3
+	VFMADD231PS  Y3, Y2, Y1
 	ADDQ         $0x00000008, DI
 	SUBQ         $0x00000001, R8
 	JG           entry
@@ -19338,6 +19465,7 @@ entry:
 	MOVQ         136(AX), R8
 	SHLQ         $0x02, R8
 	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, (BX)(R8*1)
 	ADDQ         DI, BX
 	MOVQ         96(AX), DI
 	SHLQ         $0x02, DI
@@ -19345,40 +19473,43 @@ entry:
 	SUBQ         $0x00000001, SI
 	JG           row
 	MOVQ         112(AX), DX
-	SHLQ         $0x02, DX
-	ADDQ         DX, CX
-	MOVQ         136(AX), DX
-	SHLQ         $0x02, DX
+	SHLQ         $0x03, DX
 	ADDQ         DX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x03, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
-// func scatter1AVX2(panel *[]float32)
+// func scatter2AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·scatter1AVX2(SB), NOSPLIT, $16-8
+TEXT ·scatter2AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
-	MOVQ 24(AX), CX
-	MOVQ 48(AX), DX
+	MOVQ 24(AX), DX
 	MOVQ DX, (SP)
-	MOVQ 88(AX), DX
+	MOVQ 48(AX), DX
 	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
 	MOVQ (AX), DX
-	MOVQ (SP), BX
+	MOVQ 8(SP), BX
 	MOVQ 72(AX), SI
 
 row:
 	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
 	MOVQ    128(AX), DI
 	SHLQ    $0x02, DI
 	MOVQ    136(AX), R8
 	SHLQ    $0x02, R8
 	VMOVUPS (BX), Y0
+	VMOVUPS (BX)(R8*1), Y1
 	ADDQ    DI, BX
 	MOVQ    DX, DI
 	MOVQ    80(AX), R8
@@ -19388,11 +19519,14 @@ row:
 entry:
 	MOVLQSX      (DI), R10
 	IMULQ        R9, R10
-	ADDQ         CX, R10
-	VBROADCASTSS 4(DI), Y1
-	VMOVUPS      (R10), Y2
-	VFMADD231PS  Y0, Y1, Y2
-	VMOVUPS      Y2, (R10)
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y2
+	VMOVUPS      (R10), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VMOVUPS      Y3, (R10)
+	VMOVUPS      (R10)(CX*1), Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMOVUPS      Y3, (R10)(CX*1)
 	ADDQ         $0x00000008, DI
 	SUBQ         $0x00000001, R8
 	JG           entry
@@ -19402,435 +19536,318 @@ entry:
 	SUBQ         $0x00000001, SI
 	JG           row
 	MOVQ         112(AX), DX
-	SHLQ         $0x02, DX
-	ADDQ         DX, CX
-	MOVQ         136(AX), DX
-	SHLQ         $0x02, DX
+	SHLQ         $0x03, DX
 	ADDQ         DX, (SP)
-	SUBQ         $0x00000001, 8(SP)
-	JG           group
-	VZEROUPPER
-	RET
-
-// func collect2AVX2(panel *[]float32)
-// Requires: AVX, FMA3
-TEXT ·collect2AVX2(SB), NOSPLIT, $16-8
-	MOVQ panel+0(FP), AX
-	MOVQ 112(AX), CX
-	SHLQ $0x02, CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
-
-group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
-
-row:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   BX, R8
-	MOVQ   80(AX), R9
-	MOVQ   120(AX), R10
-	SHLQ   $0x02, R10
-
-entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y2
-	VMOVUPS      (R11), Y3
-	VFMADD231PS  Y3, Y2, Y0
-	VMOVUPS      (R11)(CX*1), Y3
-	VFMADD231PS  Y3, Y2, Y1
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
-	JG           entry
-	MOVQ         128(AX), R8
-	SHLQ         $0x02, R8
-	MOVQ         136(AX), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Y0, (SI)
-	VMOVUPS      Y1, (SI)(R9*1)
-	ADDQ         R8, SI
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
-	JG           row
-	MOVQ         112(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
-	JG           group
-	VZEROUPPER
-	RET
-
-// func scatter2AVX2(panel *[]float32)
-// Requires: AVX, FMA3
-TEXT ·scatter2AVX2(SB), NOSPLIT, $16-8
-	MOVQ panel+0(FP), AX
-	MOVQ 112(AX), CX
-	SHLQ $0x02, CX
-	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
-
-group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
-
-row:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    128(AX), R8
-	SHLQ    $0x02, R8
-	MOVQ    136(AX), R9
-	SHLQ    $0x02, R9
-	VMOVUPS (SI), Y0
-	VMOVUPS (SI)(R9*1), Y1
-	ADDQ    R8, SI
-	MOVQ    BX, R8
-	MOVQ    80(AX), R9
-	MOVQ    120(AX), R10
-	SHLQ    $0x02, R10
-
-entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y2
-	VMOVUPS      (R11), Y3
-	VFMADD231PS  Y0, Y2, Y3
-	VMOVUPS      Y3, (R11)
-	VMOVUPS      (R11)(CX*1), Y3
-	VFMADD231PS  Y1, Y2, Y3
-	VMOVUPS      Y3, (R11)(CX*1)
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
-	JG           entry
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
-	JG           row
-	MOVQ         112(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	SHLQ         $0x03, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x03, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func collect3AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·collect3AVX2(SB), NOSPLIT, $16-8
+TEXT ·collect3AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
-	MOVQ   BX, R8
-	MOVQ   80(AX), R9
-	MOVQ   120(AX), R10
-	SHLQ   $0x02, R10
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y3
-	VMOVUPS      (R11), Y4
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y3
+	VMOVUPS      (R10), Y4
 	VFMADD231PS  Y4, Y3, Y0
-	VMOVUPS      (R11)(CX*1), Y4
+	VMOVUPS      (R10)(CX*1), Y4
 	VFMADD231PS  Y4, Y3, Y1
-	VMOVUPS      (R11)(CX*2), Y4
+	VMOVUPS      (R10)(CX*2), Y4
 	VFMADD231PS  Y4, Y3, Y2
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         128(AX), R8
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
 	SHLQ         $0x02, R8
-	MOVQ         136(AX), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Y0, (SI)
-	VMOVUPS      Y1, (SI)(R9*1)
-	VMOVUPS      Y2, (SI)(R9*2)
-	ADDQ         R8, SI
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, (BX)(R8*1)
+	VMOVUPS      Y2, (BX)(R8*2)
+	ADDQ         DI, BX
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func scatter3AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·scatter3AVX2(SB), NOSPLIT, $16-8
+TEXT ·scatter3AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	MOVQ    128(AX), R8
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
 	SHLQ    $0x02, R8
-	MOVQ    136(AX), R9
+	VMOVUPS (BX), Y0
+	VMOVUPS (BX)(R8*1), Y1
+	VMOVUPS (BX)(R8*2), Y2
+	ADDQ    DI, BX
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
 	SHLQ    $0x02, R9
-	VMOVUPS (SI), Y0
-	VMOVUPS (SI)(R9*1), Y1
-	VMOVUPS (SI)(R9*2), Y2
-	ADDQ    R8, SI
-	MOVQ    BX, R8
-	MOVQ    80(AX), R9
-	MOVQ    120(AX), R10
-	SHLQ    $0x02, R10
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y3
-	VMOVUPS      (R11), Y4
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y3
+	VMOVUPS      (R10), Y4
 	VFMADD231PS  Y0, Y3, Y4
-	VMOVUPS      Y4, (R11)
-	VMOVUPS      (R11)(CX*1), Y4
+	VMOVUPS      Y4, (R10)
+	VMOVUPS      (R10)(CX*1), Y4
 	VFMADD231PS  Y1, Y3, Y4
-	VMOVUPS      Y4, (R11)(CX*1)
-	VMOVUPS      (R11)(CX*2), Y4
+	VMOVUPS      Y4, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Y4
 	VFMADD231PS  Y2, Y3, Y4
-	VMOVUPS      Y4, (R11)(CX*2)
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	VMOVUPS      Y4, (R10)(CX*2)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x0000000c, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func collect4AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·collect4AVX2(SB), NOSPLIT, $16-8
+TEXT ·collect4AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   BX, R8
-	MOVQ   80(AX), R9
-	MOVQ   120(AX), R10
-	SHLQ   $0x02, R10
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y4
-	LEAQ         (R11)(CX*2), R12
-	ADDQ         CX, R12
-	VMOVUPS      (R11), Y5
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y4
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Y5
 	VFMADD231PS  Y5, Y4, Y0
-	VMOVUPS      (R11)(CX*1), Y5
+	VMOVUPS      (R10)(CX*1), Y5
 	VFMADD231PS  Y5, Y4, Y1
-	VMOVUPS      (R11)(CX*2), Y5
+	VMOVUPS      (R10)(CX*2), Y5
 	VFMADD231PS  Y5, Y4, Y2
-	VMOVUPS      (R12), Y5
+	VMOVUPS      (R11), Y5
 	VFMADD231PS  Y5, Y4, Y3
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         128(AX), R8
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
 	SHLQ         $0x02, R8
-	MOVQ         136(AX), R9
-	SHLQ         $0x02, R9
-	LEAQ         (SI)(R9*2), R10
-	ADDQ         R9, R10
-	VMOVUPS      Y0, (SI)
-	VMOVUPS      Y1, (SI)(R9*1)
-	VMOVUPS      Y2, (SI)(R9*2)
-	VMOVUPS      Y3, (R10)
-	ADDQ         R8, SI
-	ADDQ         R8, R10
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, (BX)(R8*1)
+	VMOVUPS      Y2, (BX)(R8*2)
+	VMOVUPS      Y3, (R9)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	SHLQ         $0x04, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	SHLQ         $0x04, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func scatter4AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·scatter4AVX2(SB), NOSPLIT, $16-8
+TEXT ·scatter4AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    128(AX), R8
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
 	SHLQ    $0x02, R8
-	MOVQ    136(AX), R9
+	LEAQ    (BX)(R8*2), R9
+	ADDQ    R8, R9
+	VMOVUPS (BX), Y0
+	VMOVUPS (BX)(R8*1), Y1
+	VMOVUPS (BX)(R8*2), Y2
+	VMOVUPS (R9), Y3
+	ADDQ    DI, BX
+	ADDQ    DI, R9
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
 	SHLQ    $0x02, R9
-	LEAQ    (SI)(R9*2), R10
-	ADDQ    R9, R10
-	VMOVUPS (SI), Y0
-	VMOVUPS (SI)(R9*1), Y1
-	VMOVUPS (SI)(R9*2), Y2
-	VMOVUPS (R10), Y3
-	ADDQ    R8, SI
-	ADDQ    R8, R10
-	MOVQ    BX, R8
-	MOVQ    80(AX), R9
-	MOVQ    120(AX), R10
-	SHLQ    $0x02, R10
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y4
-	LEAQ         (R11)(CX*2), R12
-	ADDQ         CX, R12
-	VMOVUPS      (R11), Y5
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y4
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Y5
 	VFMADD231PS  Y0, Y4, Y5
-	VMOVUPS      Y5, (R11)
-	VMOVUPS      (R11)(CX*1), Y5
+	VMOVUPS      Y5, (R10)
+	VMOVUPS      (R10)(CX*1), Y5
 	VFMADD231PS  Y1, Y4, Y5
-	VMOVUPS      Y5, (R11)(CX*1)
-	VMOVUPS      (R11)(CX*2), Y5
+	VMOVUPS      Y5, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Y5
 	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      Y5, (R11)(CX*2)
-	VMOVUPS      (R12), Y5
+	VMOVUPS      Y5, (R10)(CX*2)
+	VMOVUPS      (R11), Y5
 	VFMADD231PS  Y3, Y4, Y5
-	VMOVUPS      Y5, (R12)
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	VMOVUPS      Y5, (R11)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	SHLQ         $0x04, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	SHLQ         $0x04, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x04, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func collect5AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·collect5AVX2(SB), NOSPLIT, $16-8
+TEXT ·collect5AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS Y0, Y0, Y0
@@ -19838,76 +19855,77 @@ row:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
-	MOVQ   BX, R8
-	MOVQ   80(AX), R9
-	MOVQ   120(AX), R10
-	SHLQ   $0x02, R10
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y5
-	LEAQ         (R11)(CX*2), R12
-	ADDQ         CX, R12
-	VMOVUPS      (R11), Y6
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y5
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Y6
 	VFMADD231PS  Y6, Y5, Y0
-	VMOVUPS      (R11)(CX*1), Y6
+	VMOVUPS      (R10)(CX*1), Y6
 	VFMADD231PS  Y6, Y5, Y1
-	VMOVUPS      (R11)(CX*2), Y6
+	VMOVUPS      (R10)(CX*2), Y6
 	VFMADD231PS  Y6, Y5, Y2
-	VMOVUPS      (R12), Y6
+	VMOVUPS      (R11), Y6
 	VFMADD231PS  Y6, Y5, Y3
-	VMOVUPS      (R12)(CX*1), Y6
+	VMOVUPS      (R11)(CX*1), Y6
 	VFMADD231PS  Y6, Y5, Y4
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         128(AX), R8
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
 	SHLQ         $0x02, R8
-	MOVQ         136(AX), R9
-	SHLQ         $0x02, R9
-	LEAQ         (SI)(R9*2), R10
-	ADDQ         R9, R10
-	VMOVUPS      Y0, (SI)
-	VMOVUPS      Y1, (SI)(R9*1)
-	VMOVUPS      Y2, (SI)(R9*2)
-	VMOVUPS      Y3, (R10)
-	VMOVUPS      Y4, (R10)(R9*1)
-	ADDQ         R8, SI
-	ADDQ         R8, R10
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, (BX)(R8*1)
+	VMOVUPS      Y2, (BX)(R8*2)
+	VMOVUPS      Y3, (R9)
+	VMOVUPS      Y4, (R9)(R8*1)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x00000014, BX, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x00000014, BX, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func scatter5AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·scatter5AVX2(SB), NOSPLIT, $16-8
+TEXT ·scatter5AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS  Y0, Y0, Y0
@@ -19915,81 +19933,82 @@ row:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	MOVQ    128(AX), R8
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
 	SHLQ    $0x02, R8
-	MOVQ    136(AX), R9
+	LEAQ    (BX)(R8*2), R9
+	ADDQ    R8, R9
+	VMOVUPS (BX), Y0
+	VMOVUPS (BX)(R8*1), Y1
+	VMOVUPS (BX)(R8*2), Y2
+	VMOVUPS (R9), Y3
+	VMOVUPS (R9)(R8*1), Y4
+	ADDQ    DI, BX
+	ADDQ    DI, R9
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
 	SHLQ    $0x02, R9
-	LEAQ    (SI)(R9*2), R10
-	ADDQ    R9, R10
-	VMOVUPS (SI), Y0
-	VMOVUPS (SI)(R9*1), Y1
-	VMOVUPS (SI)(R9*2), Y2
-	VMOVUPS (R10), Y3
-	VMOVUPS (R10)(R9*1), Y4
-	ADDQ    R8, SI
-	ADDQ    R8, R10
-	MOVQ    BX, R8
-	MOVQ    80(AX), R9
-	MOVQ    120(AX), R10
-	SHLQ    $0x02, R10
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y5
-	LEAQ         (R11)(CX*2), R12
-	ADDQ         CX, R12
-	VMOVUPS      (R11), Y6
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y5
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Y6
 	VFMADD231PS  Y0, Y5, Y6
+	VMOVUPS      Y6, (R10)
+	VMOVUPS      (R10)(CX*1), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMOVUPS      Y6, (R10)(CX*2)
+	VMOVUPS      (R11), Y6
+	VFMADD231PS  Y3, Y5, Y6
 	VMOVUPS      Y6, (R11)
 	VMOVUPS      (R11)(CX*1), Y6
-	VFMADD231PS  Y1, Y5, Y6
-	VMOVUPS      Y6, (R11)(CX*1)
-	VMOVUPS      (R11)(CX*2), Y6
-	VFMADD231PS  Y2, Y5, Y6
-	VMOVUPS      Y6, (R11)(CX*2)
-	VMOVUPS      (R12), Y6
-	VFMADD231PS  Y3, Y5, Y6
-	VMOVUPS      Y6, (R12)
-	VMOVUPS      (R12)(CX*1), Y6
 	VFMADD231PS  Y4, Y5, Y6
-	VMOVUPS      Y6, (R12)(CX*1)
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	VMOVUPS      Y6, (R11)(CX*1)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x00000014, BX, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x00000014, BX, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func collect6AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·collect6AVX2(SB), NOSPLIT, $16-8
+TEXT ·collect6AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS Y0, Y0, Y0
@@ -19998,79 +20017,80 @@ row:
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
-	MOVQ   BX, R8
-	MOVQ   80(AX), R9
-	MOVQ   120(AX), R10
-	SHLQ   $0x02, R10
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y6
-	LEAQ         (R11)(CX*2), R12
-	ADDQ         CX, R12
-	VMOVUPS      (R11), Y7
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y6
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Y7
 	VFMADD231PS  Y7, Y6, Y0
-	VMOVUPS      (R11)(CX*1), Y7
+	VMOVUPS      (R10)(CX*1), Y7
 	VFMADD231PS  Y7, Y6, Y1
-	VMOVUPS      (R11)(CX*2), Y7
+	VMOVUPS      (R10)(CX*2), Y7
 	VFMADD231PS  Y7, Y6, Y2
-	VMOVUPS      (R12), Y7
+	VMOVUPS      (R11), Y7
 	VFMADD231PS  Y7, Y6, Y3
-	VMOVUPS      (R12)(CX*1), Y7
+	VMOVUPS      (R11)(CX*1), Y7
 	VFMADD231PS  Y7, Y6, Y4
-	VMOVUPS      (R12)(CX*2), Y7
+	VMOVUPS      (R11)(CX*2), Y7
 	VFMADD231PS  Y7, Y6, Y5
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         128(AX), R8
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
 	SHLQ         $0x02, R8
-	MOVQ         136(AX), R9
-	SHLQ         $0x02, R9
-	LEAQ         (SI)(R9*2), R10
-	ADDQ         R9, R10
-	VMOVUPS      Y0, (SI)
-	VMOVUPS      Y1, (SI)(R9*1)
-	VMOVUPS      Y2, (SI)(R9*2)
-	VMOVUPS      Y3, (R10)
-	VMOVUPS      Y4, (R10)(R9*1)
-	VMOVUPS      Y5, (R10)(R9*2)
-	ADDQ         R8, SI
-	ADDQ         R8, R10
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, (BX)(R8*1)
+	VMOVUPS      Y2, (BX)(R8*2)
+	VMOVUPS      Y3, (R9)
+	VMOVUPS      Y4, (R9)(R8*1)
+	VMOVUPS      Y5, (R9)(R8*2)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x00000018, BX, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x00000018, BX, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET
 
 // func scatter6AVX2(panel *[]float32)
 // Requires: AVX, FMA3
-TEXT ·scatter6AVX2(SB), NOSPLIT, $16-8
+TEXT ·scatter6AVX2(SB), NOSPLIT, $24-8
 	MOVQ panel+0(FP), AX
 	MOVQ 112(AX), CX
 	SHLQ $0x02, CX
 	MOVQ 24(AX), DX
-	MOVQ 48(AX), BX
-	MOVQ BX, (SP)
-	MOVQ 88(AX), BX
-	MOVQ BX, 8(SP)
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
 
 group:
-	MOVQ (AX), BX
-	MOVQ (SP), SI
-	MOVQ 72(AX), DI
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
 
 row:
 	VXORPS  Y0, Y0, Y0
@@ -20079,65 +20099,65 @@ row:
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
-	MOVQ    128(AX), R8
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
 	SHLQ    $0x02, R8
-	MOVQ    136(AX), R9
+	LEAQ    (BX)(R8*2), R9
+	ADDQ    R8, R9
+	VMOVUPS (BX), Y0
+	VMOVUPS (BX)(R8*1), Y1
+	VMOVUPS (BX)(R8*2), Y2
+	VMOVUPS (R9), Y3
+	VMOVUPS (R9)(R8*1), Y4
+	VMOVUPS (R9)(R8*2), Y5
+	ADDQ    DI, BX
+	ADDQ    DI, R9
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
 	SHLQ    $0x02, R9
-	LEAQ    (SI)(R9*2), R10
-	ADDQ    R9, R10
-	VMOVUPS (SI), Y0
-	VMOVUPS (SI)(R9*1), Y1
-	VMOVUPS (SI)(R9*2), Y2
-	VMOVUPS (R10), Y3
-	VMOVUPS (R10)(R9*1), Y4
-	VMOVUPS (R10)(R9*2), Y5
-	ADDQ    R8, SI
-	ADDQ    R8, R10
-	MOVQ    BX, R8
-	MOVQ    80(AX), R9
-	MOVQ    120(AX), R10
-	SHLQ    $0x02, R10
 
 entry:
-	MOVLQSX      (R8), R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	VBROADCASTSS 4(R8), Y6
-	LEAQ         (R11)(CX*2), R12
-	ADDQ         CX, R12
-	VMOVUPS      (R11), Y7
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Y6
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Y7
 	VFMADD231PS  Y0, Y6, Y7
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      (R10)(CX*1), Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VMOVUPS      Y7, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y7, (R10)(CX*2)
+	VMOVUPS      (R11), Y7
+	VFMADD231PS  Y3, Y6, Y7
 	VMOVUPS      Y7, (R11)
 	VMOVUPS      (R11)(CX*1), Y7
-	VFMADD231PS  Y1, Y6, Y7
+	VFMADD231PS  Y4, Y6, Y7
 	VMOVUPS      Y7, (R11)(CX*1)
 	VMOVUPS      (R11)(CX*2), Y7
-	VFMADD231PS  Y2, Y6, Y7
-	VMOVUPS      Y7, (R11)(CX*2)
-	VMOVUPS      (R12), Y7
-	VFMADD231PS  Y3, Y6, Y7
-	VMOVUPS      Y7, (R12)
-	VMOVUPS      (R12)(CX*1), Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VMOVUPS      Y7, (R12)(CX*1)
-	VMOVUPS      (R12)(CX*2), Y7
 	VFMADD231PS  Y5, Y6, Y7
-	VMOVUPS      Y7, (R12)(CX*2)
-	ADDQ         $0x00000008, R8
-	SUBQ         $0x00000001, R9
+	VMOVUPS      Y7, (R11)(CX*2)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
 	JG           entry
-	MOVQ         96(AX), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	SUBQ         $0x00000001, DI
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
 	JG           row
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x00000018, BX, BX
-	ADDQ         BX, DX
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x00000018, BX, BX
-	ADDQ         BX, (SP)
-	SUBQ         $0x00000001, 8(SP)
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
 	JG           group
 	VZEROUPPER
 	RET

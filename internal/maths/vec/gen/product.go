@@ -62,19 +62,24 @@ func (s instructionSet) product(columns int, kind productKind) {
 	s.begin(fmt.Sprintf("%s%d%s", kind, columns, s.name), "func(panel *[]float32, add bool)")
 	p := product{instructionSet: s, columns: columns, kind: kind, panel: s.param("panel")}
 	p.aRow = p.times(fieldARow, floatBytes)
+	p.overGroups(product.tilesDown)
+	s.end()
+}
+
+// overGroups emits a loop over the panel's groups of columns. Its body starts at the top of one, and gets the rows.
+func (p product) overGroups(body func(p product, rows value)) {
 	p.bColumn = p.times(fieldBColumn, floatBytes)
 	p.groupB = p.readRare(fieldB)
 	groupC := p.readRare(fieldC)
 	groups := p.readRare(fieldGroups)
 
-	s.label("group")
+	p.label("group")
 	p.a = p.read(fieldA)
-	p.c = s.copyOf(groupC)
-	p.tilesDown(p.read(fieldRows))
-	s.add(p.groupB, p.times(fieldBColumn, floatBytes*columns))
-	s.add(groupC, p.times(fieldCColumn, floatBytes*columns))
-	s.countDown(groups, 1, "group")
-	s.end()
+	p.c = p.copyOf(groupC)
+	body(p, p.read(fieldRows))
+	p.add(p.groupB, p.times(fieldBColumn, floatBytes*p.columns))
+	p.add(groupC, p.times(fieldCColumn, floatBytes*p.columns))
+	p.countDown(groups, 1, "group")
 }
 
 // tilesDown emits a loop that covers the rows of one group of columns, each time with the tallest tile that fits.

@@ -20,29 +20,17 @@ func (s instructionSet) sparseProducts() {
 // sparseProduct emits a function that visits each row of c, `columns` registers at a time.
 func (s instructionSet) sparseProduct(name string, columns int, emitRow func(p product, row []value)) {
 	s.begin(fmt.Sprintf("%s%d%s", name, columns, s.name), "func(panel *[]float32)")
-	p := product{instructionSet: s, columns: columns, panel: s.param("panel")}
-	p.bColumn = p.times(fieldBColumn, floatBytes)
-	p.groupB = p.read(fieldB)
-	groupC := p.readRare(fieldC)
-	groups := p.readRare(fieldGroups)
-
-	s.label("group")
-	p.a = p.read(fieldA)
-	p.c = s.copyOf(groupC)
-	rows := p.read(fieldRows)
-
-	s.label("row")
-	var row []value
-	for range columns {
-		row = append(row, s.zero())
-	}
-	emitRow(p, row)
-	s.add(p.a, p.times(fieldARow, floatBytes))
-	s.countDown(rows, 1, "row")
-
-	s.add(p.groupB, p.times(fieldBColumn, floatBytes*columns))
-	s.add(groupC, p.times(fieldCColumn, floatBytes*columns))
-	s.countDown(groups, 1, "group")
+	whole := product{instructionSet: s, columns: columns, panel: s.param("panel")}
+	whole.overGroups(func(p product, rows value) {
+		p.label("row")
+		var row []value
+		for range columns {
+			row = append(row, p.zero())
+		}
+		emitRow(p, row)
+		p.add(p.a, p.times(fieldARow, floatBytes))
+		p.countDown(rows, 1, "row")
+	})
 	s.end()
 }
 
