@@ -74,8 +74,9 @@ func itemsOf(list scalar.List) []any {
 }
 
 // Names returns the parameters' names in order.
-func (v Values) Names() []string {
-	names := make([]string, 0, len(v))
+func (v Values) Names() []string { return v.appendNames(make([]string, 0, len(v))) }
+
+func (v Values) appendNames(names []string) []string {
 	for name := range v {
 		names = append(names, name)
 	}
@@ -86,7 +87,8 @@ func (v Values) Names() []string {
 // JSON returns the values as an object in one fixed spelling, so equal values give equal text.
 func (v Values) JSON() string {
 	fields := make([]byte, 0, 256)
-	for _, name := range v.Names() {
+	names := make([]string, 0, 16) // of a fixed size, so both stay on the stack
+	for _, name := range v.appendNames(names) {
 		fields = scalar.AppendField(fields, name, v[name])
 	}
 	return scalar.Object(fields)

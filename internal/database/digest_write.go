@@ -31,30 +31,46 @@ type undigested struct {
 	recent    recentPoints
 }
 
+// undigestedAt returns that of the series at a position.
+func (s *runSeries) undigestedAt(position int) *undigested {
+	for len(s.undigested) <= position {
+		s.undigested = append(s.undigested, undigested{})
+	}
+	return &s.undigested[position]
+}
+
 // take counts in a report of one series.
 func (s *runSeries) take(report record.Series) {
 	position := s.change(report.Name)
 	series := &s.Series[position]
-	u := &s.undigested[position]
+	s.anyIsLong = s.anyIsLong || series.Points()+len(report.Steps) >= longSeries
+	if s.anyIsLong {
+		s.undigestedAt(position).note(series, report)
+	}
+	series.Add(report)
+}
+
+// note takes a report that has not been added to its series yet.
+func (u *undigested) note(series *record.Accumulator, report record.Series) {
 	if report.Replaces {
 		u.recent = recentPoints{}
 	}
-	if len(report.Steps) > 0 {
-		lowest := slices.Min(report.Steps)
-		goesBack := series.Points() > 0 && lowest < series.LastStep()
-		if goesBack {
-			u.recent = recentPoints{}
-		} else if len(u.recent.points) > 0 || series.Points()+len(report.Steps) >= longSeries {
-			u.recent.add(report)
-		}
-		if goesBack && (!u.isStale || lowest < u.staleFrom) {
-			u.isStale = true
-			u.staleFrom = lowest
-		}
-		u.points += len(report.Steps)
-		u.highest = report.Steps[len(report.Steps)-1]
+	if len(report.Steps) == 0 {
+		return
 	}
-	series.Add(report)
+	lowest := slices.Min(report.Steps)
+	goesBack := series.Points() > 0 && lowest < series.LastStep()
+	if goesBack {
+		u.recent = recentPoints{}
+	} else if len(u.recent.points) > 0 || series.Points()+len(report.Steps) >= longSeries {
+		u.recent.add(report)
+	}
+	if goesBack && (!u.isStale || lowest < u.staleFrom) {
+		u.isStale = true
+		u.staleFrom = lowest
+	}
+	u.points += len(report.Steps)
+	u.highest = report.Steps[len(report.Steps)-1]
 }
 
 // rows is at least the number of rows that reading one of the run's series would pass.
@@ -73,10 +89,12 @@ func (s *runSeries) rows(series *record.Accumulator) int {
 
 // writeDigests brings a run's digests up to date. Its points must have been flushed.
 func (db *DB) writeDigests(run int64, all *runSeries, hasEnded bool) error {
-	anyIsLong := slices.ContainsFunc(all.Series, func(s record.Accumulator) bool { return s.Points() >= longSeries })
+	if !all.anyIsLong {
+		return nil
+	}
 	for position := range all.Series {
-		u := &all.undigested[position]
-		isDue := u.isStale || anyIsLong && (hasEnded || u.points > 0)
+		u := all.undigestedAt(position)
+		isDue := u.isStale || hasEnded || u.points > 0
 		if !isDue {
 			continue
 		}
@@ -90,7 +108,7 @@ func (db *DB) writeDigests(run int64, all *runSeries, hasEnded bool) error {
 func (db *DB) updateDigests(run int64, all *runSeries, position int, hasEnded bool) error {
 	series := &all.Series[position]
 	name := series.Name()
-	u := &all.undigested[position]
+	u := all.undigestedAt(position)
 	if u.isStale {
 		const forget = `DELETE FROM digest WHERE run_id = ?1 AND name = ?2
 			AND detail IN (SELECT value FROM json_each(?3)) AND last_step >= ?4`

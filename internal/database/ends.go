@@ -55,7 +55,8 @@ func (db *DB) writeEndsOf(problem int64, runs []*activeRun) error {
 func (db *DB) writeEnd(run *activeRun, summary record.Summary, score runScore) error {
 	// A run whose process died has no time of its end. One that ends again, after a late report, keeps its first.
 	const statement = `UPDATE OR FAIL run SET owner_id = NULL, started_at = coalesce(?1, started_at),
-		ended_at = coalesce(?2, iif(?1 IS NULL, ended_at, NULL)), seconds = coalesce(?3, iif(?1 IS NULL, seconds, NULL)),
+		ended_at = coalesce(?2, iif(?1 IS NULL, ended_at, NULL)),
+		seconds = coalesce(?3, iif(?1 IS NULL, seconds, NULL)),
 		outcome = ?, outcome_error = ?, pruned_by = ?, status = ?, score = ?, best_score = ?, error = ?, doubt = ?,
 		steps = ?, loss = ?, val_loss = ?, best_val_loss = ?, best_step = ?, final = ? WHERE id = ?`
 	end := run.end
@@ -70,7 +71,8 @@ func (db *DB) writeEnd(run *activeRun, summary record.Summary, score runScore) e
 	}
 	return db.update(statement, timestamp(run.started), timestamp(end.Time), seconds,
 		string(end.Outcome), nullIfEmpty(end.Error), nullIfEmpty(end.PrunedBy),
-		string(score.Status), score.value, score.best, nullIfEmpty(score.Error), nullIfEmpty(db.secrets.Text(score.Doubt)),
+		string(score.Status), score.value, score.best, nullIfEmpty(score.Error),
+		nullIfEmpty(db.secrets.Text(score.Doubt)),
 		int64(summary.Steps()), loss.Last.Value, valLoss.Last.Value, valLoss.Min.Value, bestStep, finalJSON(summary),
 		run.id)
 }

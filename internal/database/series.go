@@ -52,7 +52,10 @@ func (c *conn) accumulate(run int64, series record.Stats, accumulator *record.Ac
 // A runSeries is the series of one run that is being written to.
 type runSeries struct {
 	record.Summarizer
-	changed    []int        // the positions of those whose rows must be written, each perhaps many times
+	changed []int // the positions of those whose rows must be written, each perhaps many times
+
+	// Most runs are short, and need nothing for digests.
+	anyIsLong  bool
 	undigested []undigested // by position
 }
 
@@ -69,15 +72,15 @@ func (c *conn) loadSeries(run int64) (*runSeries, error) {
 			return nil, err
 		}
 	}
-	return all, nil
+	digested, err := c.first(`SELECT 1 FROM digest WHERE run_id = ? LIMIT 1`, run)
+	isLong := func(series record.Accumulator) bool { return series.Points() >= longSeries }
+	all.anyIsLong = digested != nil || slices.ContainsFunc(all.Series, isLong)
+	return all, err
 }
 
 // change returns the position of a series, which is new if need be, and notes that its row must be written.
 func (s *runSeries) change(name string) int {
 	position := s.Position(name)
-	if position == len(s.undigested) {
-		s.undigested = append(s.undigested, undigested{})
-	}
 	s.changed = append(s.changed, position)
 	return position
 }

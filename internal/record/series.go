@@ -33,6 +33,11 @@ type Provenance struct {
 	Folds []int64
 }
 
+func (p *Provenance) equals(other Provenance) bool {
+	return p.Source == other.Source && p.Line == other.Line && p.Doubt == other.Doubt && p.Unit == other.Unit &&
+		slices.Equal(p.Folds, other.Folds)
+}
+
 // A Source is one way in which a run's points reach us. Built-in tasks and Go functions have none.
 type Source string
 

@@ -26,7 +26,7 @@ type Stats struct {
 // An Accumulator works out a series' Stats from its points, in the order of their steps.
 type Accumulator struct {
 	name       string
-	provenance Provenance
+	provenance *Provenance // a pointer, since most series have none
 	points     int
 	current    fold
 	earlier    []fold
@@ -38,11 +38,14 @@ type fold struct {
 	last, min, max Point
 }
 
-var noPoint = Point{Value: math.NaN()}
+var (
+	noPoint      = Point{Value: math.NaN()}
+	noProvenance Provenance
+)
 
 // NewAccumulator returns an accumulator without points.
 func NewAccumulator(name string) *Accumulator {
-	return &Accumulator{name: name, current: fold{last: noPoint, min: noPoint, max: noPoint}}
+	return &Accumulator{name: name, provenance: &noProvenance, current: fold{last: noPoint, min: noPoint, max: noPoint}}
 }
 
 // Name is that of the series.
@@ -75,7 +78,9 @@ func (a *Accumulator) Describe(series Series) {
 	if begun := foldsBegun(series.Folds, a.LastStep()); a.points > 0 && begun != len(a.earlier)+1 {
 		a.outOfOrder = true
 	}
-	a.provenance = series.Provenance
+	if !a.provenance.equals(series.Provenance) {
+		a.provenance = new(series.Provenance)
+	}
 }
 
 // foldsBegun returns the number of the fold that a step belongs to, from 1.
@@ -138,6 +143,6 @@ func (a *Accumulator) Stats() Stats {
 		Last:       Point{Step: sum.last.Step, Value: sum.last.Value / folds},
 		Min:        Point{Step: sum.min.Step, Value: sum.min.Value / folds},
 		Max:        Point{Step: sum.max.Step, Value: sum.max.Value / folds},
-		Provenance: a.provenance,
+		Provenance: *a.provenance,
 	}
 }
