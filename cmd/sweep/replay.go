@@ -13,6 +13,7 @@ import (
 	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/runner/train"
+	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
 )
@@ -210,8 +211,8 @@ func largestDifference(recorded []record.Series, replayed map[string][]float64) 
 }
 
 func relativeDifference(was, now float64) float64 {
-	bothNaN := math.IsNaN(was) && math.IsNaN(now)
-	if was == now || bothNaN {
+	// Whether a run blows up to infinity or to NaN may depend on a zero that is left out of a sum.
+	if was == now || (!scalar.Finite(was) && !scalar.Finite(now)) {
 		return 0
 	}
 	return math.Abs(now/was - 1)
