@@ -38,20 +38,19 @@ def runs() -> None:
 
 COMMANDS = [
     "best", "best --metric val_accuracy --at best", "list", "runs", "runs --sort val_loss", "runs --sort val_accuracy", "runs --format csv",
-    "show 777", "compare", "start {file}",
+    "show 777", "compare", "start {file}", "report -o report.html",
 ]  # fmt: skip
-PLOTS = ["curves", "sensitivity", "heatmap", "budget", "importance"]
-PAGES = ["", "sweep?name={name}", "runs", "runs?sort=final.val_loss", "runs?sort=params.lr&page=100", "run?id=777", "overlay?run=1&run=777", "part/compare?name={name}"]
+PLOTS = ["curves", "sensitivity", "heatmap", "budget", "importance", "parallel", "progress"]
 
 
-def page_seconds(file: Path, page: str, body: bytes | None = None) -> float:
+def request_seconds(file: Path, path: str, body: bytes) -> float:
     """The first request to a new server, so that nothing is cached."""
     with subprocess.Popen([SWEEP, "serve", "--addr", "127.0.0.1:0", "--db", database(file)], stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         address = server.stdout.readline().split()[-1]
         started = time.perf_counter()
         try:
-            urllib.request.urlopen(f"{address}/{page.format(name=file.stem)}", body).read()
+            urllib.request.urlopen(f"{address}/{path}", body).read()
             return time.perf_counter() - started
         finally:
             server.terminate()
@@ -65,10 +64,8 @@ def answers() -> None:
     for command in COMMANDS + [f"plot {kind} -o plot.png" for kind in PLOTS]:
         seconds = (min(timed(SWEEP, "--db", database(f), *command.format(file=f).split()).seconds for _ in range(3)) for f in files)
         row(f"`sweep {command.format(file='FILE')}`", *(round(1000 * s) for s in seconds))
-    for page in PAGES + [f"part/figure?name={{name}}&kind={kind}" for kind in PLOTS]:
-        row(f"`/{page.format(name='NAME')}`", *(round(1000 * min(page_seconds(f, page) for _ in range(3))) for f in files))
     search = b'{"experiment_ids": ["1"], "filter": "metrics.val_loss < 0.1", "order_by": ["metrics.val_loss"], "max_results": 100}'
-    row("MLflow's `runs/search`, filtered and sorted", *(round(1000 * page_seconds(f, "api/2.0/mlflow/runs/search", search)) for f in files))
+    row("MLflow's `runs/search`, filtered and sorted", *(round(1000 * request_seconds(f, "api/2.0/mlflow/runs/search", search)) for f in files))
 
 
 def loading() -> None:
