@@ -43,7 +43,12 @@ func (b *Builder) Param(name string) Coefficient {
 	if !b.hasNumber(name) {
 		b.err = fmt.Errorf("rule %s reads %q, which is none of its numeric parameters", b.rule.Name, name)
 	}
-	return b.Fixed(func(config param.Values) float64 { return config.Float(name) })
+	return b.Fixed(valueOf(name))
+}
+
+// valueOf returns the function that reads a numeric parameter from a config.
+func valueOf(name string) func(param.Values) float64 {
+	return func(config param.Values) float64 { return config.Float(name) }
 }
 
 // hasNumber reports whether the rule has a numeric parameter of that name.
@@ -110,8 +115,26 @@ func (b *Builder) stateFromWeights(name string) []float32 {
 	return state
 }
 
-// scalarState has checkpoints keep a coefficient that the update itself changes, and returns it.
+// scalarState adds a coefficient that the update itself changes to the optimizer's Scalars, and returns it.
 func (b *Builder) scalarState(c Coefficient) Coefficient {
 	b.optimizer.scalars = append(b.optimizer.scalars, c)
 	return c
+}
+
+// namedScratch returns an array that equations can set and read by a name. It is not kept from step to step.
+func (b *Builder) namedScratch(name string) []float32 {
+	b.arrays[name] = b.newScratch()
+	return b.arrays[name]
+}
+
+// newScratch returns an array that is laid out like the weights, with room for what products read beyond them.
+func (b *Builder) newScratch() []float32 {
+	const overreadRows = 8 // a product that transposes a layer reads up to this far past its end
+	slack := vec.Width()
+	for _, layer := range b.optimizer.layers {
+		if layer.Inputs > 0 {
+			slack = max(slack, overreadRows*layer.shape.RowStep)
+		}
+	}
+	return vec.New(b.optimizer.size + slack)[:b.optimizer.size]
 }

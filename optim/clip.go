@@ -18,7 +18,7 @@ func (b *Builder) newClip() func(gradient []float32) {
 	if declares(b.params, Clip.Name) || !b.anyNonZero(Clip.Name) {
 		return nil
 	}
-	limits := b.Fixed(func(config param.Values) float64 { return config.Float(Clip.Name) })
+	limits := b.Fixed(valueOf(Clip.Name))
 	norms := b.newNorm(b.newScratch(), b.optimizer.layers, withBiases)
 	scale := b.constant(1)
 	size := chunkSize(b.lanes)

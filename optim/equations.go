@@ -166,7 +166,7 @@ func (c *compiler) update(pass formula.Pass) Update {
 			parts[gradient] = chunk.Gradient
 		}
 		for _, array := range kept {
-			parts[array.index] = array.whole[chunk.offset:][:len(chunk.Weights)]
+			parts[array.index] = chunk.Of(array.whole)
 		}
 		pass(parts, coefficients)
 	}

@@ -157,9 +157,9 @@ func (c *compiler) firstValueOf(name string) *value {
 		}
 		return &value{varying: c.terms[name]}
 	case b.hasNumber(name):
-		return &value{fixed: func(config param.Values) float64 { return config.Float(name) }}
+		return &value{fixed: valueOf(name)}
 	case name != "w" && name != "g" && b.arrays[name] == nil:
-		b.arrays[name] = b.State()
+		b.namedState(name)
 		c.newState = append(c.newState, name)
 	}
 	return c.emit(formula.Load, c.array(name))

@@ -20,20 +20,20 @@ var muon = Rule{
 }
 
 func buildMuon(b *Builder) Update {
-	adam := b.Equations(moments+`w -= lr * ((ofMean*m + ofGradient*g) / (sqrt(unbias(beta2)*s) + eps))`,
+	stepBiases := b.Equations(moments+`w -= lr * ((ofMean*m + ofGradient*g) / (sqrt(unbias(beta2)*s) + eps))`,
 		lookAhead(b, "beta1"))
-	b.scratch("u")
-	b.scratch("v")
-	direct := b.Equations(`
+	u := b.namedScratch("u")
+	v := b.namedScratch("v")
+	findDirection := b.Equations(`
 		m = beta*m + (1-beta)*g
 		u = ofMean*m + ofGradient*g
 	`, lookAhead(b, "beta"))
 
 	var updates []Update
 	for _, layer := range b.Layers() {
-		updates = append(updates, b.inStretches(layer.biases(), adam))
+		updates = append(updates, b.inSpans(layer.biases(), stepBiases))
 		if layer.Inputs > 0 {
-			updates = append(updates, b.inStretches(layer.weights(), direct), muonDescent(b, layer))
+			updates = append(updates, b.inSpans(layer.weights(), findDirection), muonDescent(b, layer, u, v))
 		}
 	}
 	return func(c Chunk) {
@@ -55,16 +55,14 @@ func lookAhead(b *Builder, name string) Terms {
 }
 
 // muonDescent divides a layer's u by its norm, orthogonalizes that into v, and steps by it.
-func muonDescent(b *Builder, layer Layer) Update {
-	u := b.arrays["u"]
-	v := b.arrays["v"]
+func muonDescent(b *Builder, layer Layer, u, v []float32) Update {
 	norms := b.newNorm(v, []Layer{layer}, withoutBiases)
 	eps := b.Param("eps")
 	inverse := b.constant(0)
-	normalize := b.inStretches(layer.weights(), func(c Chunk) { vec.Scale(c.Of(u), inverse) })
+	normalize := b.inSpans(layer.weights(), func(c Chunk) { vec.Scale(c.Of(u), inverse) })
 	orthogonalize := newtonSchulz(layer.matrix(v, withoutBiases), layer.matrix(u, withoutBiases))
 	widening := math.Sqrt(max(1, float64(layer.Units)/float64(layer.Inputs)))
-	descend := b.inStretches(layer.weights(), b.Equations(`w -= lr * (scale*v + weight_decay*w)`,
+	descend := b.inSpans(layer.weights(), b.Equations(`w -= lr * (scale*v + weight_decay*w)`,
 		Terms{"scale": b.constant(float32(widening / newtonSchulzScale))}))
 	return func(c Chunk) {
 		for lane, norm := range norms(u) {

@@ -69,6 +69,7 @@ func NewNetwork(configs []param.Values, sizes []int, length Length, extra ...Rul
 	return newOptimizer(rules, configs, size, layers, length)
 }
 
+// lanesOfWeights is 1 for a single config, whose weights lie side by side. Its coefficients still fill a register.
 func lanesOfWeights(configs int) int {
 	if configs == 1 {
 		return 1

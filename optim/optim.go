@@ -61,7 +61,7 @@ type Optimizer struct {
 // It panics unless both have the size that the optimizer was made for.
 func (o *Optimizer) Step(w, g []float32) {
 	if o == nil || o.update == nil {
-		panic(errors.New("optim: an Optimizer must come from New or NewLanes"))
+		panic(errors.New("optim: an Optimizer must come from New, NewLanes or NewNetwork"))
 	}
 	if len(w) != o.size || len(g) != o.size {
 		panic(fmt.Errorf("optim: an optimizer of size %d got %d weights and %d gradients", o.size, len(w), len(g)))

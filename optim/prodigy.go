@@ -32,8 +32,8 @@ func buildProdigy(b *Builder) Update {
 	terms := Terms{"d": d, "rate": rate, "floor": floor}
 
 	b.namedState("fallen")
-	sumGains := b.newSum(b.scratch("gain"), b.Layers(), withBiases)
-	sumSizes := b.newSum(b.scratch("size"), b.Layers(), withBiases)
+	sumGains := b.newSum(b.namedScratch("gain"), b.Layers(), withBiases)
+	sumSizes := b.newSum(b.namedScratch("size"), b.Layers(), withBiases)
 	measure := b.inChunks(b.Equations(`
 		m = beta1*m + (1-beta1)*d*g
 		s = beta2*s + (1-beta2)*d*d*g*g

@@ -8,14 +8,14 @@ import (
 
 // newSum returns a function that adds up each run's numbers in some layers of a scratch array. It adds each unit's
 // numbers and then the units, all in order, so a run gets the same sum alone and in any lane.
-func (b *Builder) newSum(array []float32, layers []Layer, p part) func() Coefficient {
+func (b *Builder) newSum(array []float32, layers []Layer, e extent) func() Coefficient {
 	lanes := layers[0].Lanes
 	total := b.constant(0)
 	totalMatrix := vec.Matrix{Data: total, Rows: 1, Cols: 1, ColStep: 1, Lanes: lanes}
 	type layerSum struct{ byUnit, all *vec.Product }
 	var sums []layerSum
 	for _, layer := range layers {
-		m := layer.matrix(array, p)
+		m := layer.matrix(array, e)
 		units := vec.NewMatrix(1, layer.Units, lanes)
 		column := vec.Matrix{Data: units.Data, Rows: layer.Units, Cols: 1, RowStep: lanes, ColStep: 1, Lanes: lanes}
 		if lanes == 1 {
@@ -42,8 +42,8 @@ func (b *Builder) newSum(array []float32, layers []Layer, p part) func() Coeffic
 
 // newNorm returns a function that gives each run's Euclidean norm in some layers of an array.
 // It keeps the squares in a scratch array.
-func (b *Builder) newNorm(squares []float32, layers []Layer, p part) func(array []float32) []float64 {
-	sumSquares := b.newSum(squares, layers, p)
+func (b *Builder) newNorm(squares []float32, layers []Layer, e extent) func(array []float32) []float64 {
+	sumSquares := b.newSum(squares, layers, e)
 	last := layers[len(layers)-1]
 	from := layers[0].start
 	to := last.Weight(last.Inputs-1, last.Units-1, last.Lanes)
@@ -53,7 +53,7 @@ func (b *Builder) newNorm(squares []float32, layers []Layer, p part) func(array 
 		for lane, sum := range sumSquares() {
 			norms[lane] = math.Sqrt(float64(sum))
 			if sum > math.MaxFloat32 {
-				norms[lane] = largeNorm(array, layers, p, lane%last.Lanes)
+				norms[lane] = largeNorm(array, layers, e, lane%last.Lanes)
 			}
 		}
 		return norms
@@ -61,11 +61,11 @@ func (b *Builder) newNorm(squares []float32, layers []Layer, p part) func(array 
 }
 
 // largeNorm is for numbers whose squares a float32 cannot hold.
-func largeNorm(array []float32, layers []Layer, p part, lane int) float64 {
+func largeNorm(array []float32, layers []Layer, e extent, lane int) float64 {
 	norm := 0.0
 	for _, layer := range layers {
 		for unit := range layer.Units {
-			if p == withBiases {
+			if e == withBiases {
 				norm = math.Hypot(norm, float64(array[layer.Bias(unit, lane)]))
 			}
 			for input := range layer.Inputs {

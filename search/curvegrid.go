@@ -9,7 +9,7 @@ import (
 	"github.com/sweep/sweep/space"
 )
 
-// curveGrid is grid for prune = true. It opens with a few configs at random, and then takes the most promising first.
+// curveGrid is grid for prune = true. It opens with a few configs at random, and then goes by expected improvement.
 // So the whole curves, from which the pruner learns most, lie around the winner, and the rest meet a high bar.
 type curveGrid struct {
 	*pruner
@@ -19,7 +19,7 @@ type curveGrid struct {
 
 	left    []string // in a random order; nil until the first Ask
 	seen    configSet
-	pending []param.Values // of those that were chosen by their promise
+	pending []param.Values // of those that were chosen by expected improvement
 
 	// Of the finished configs. The pruner's mutex guards them.
 	finished, steps int
@@ -82,7 +82,7 @@ func (g *curveGrid) Ask() param.Values {
 	}
 	config := param.FromJSON(g.left[0])
 	if len(g.seen) >= randomOpening && len(g.seen) < maxOrdered {
-		config = g.mostPromising()
+		config = g.chooseByImprovement()
 		g.pending = append(g.pending, config)
 	}
 	g.seen.add(config)
@@ -97,7 +97,7 @@ func (g *curveGrid) shuffle() {
 	rand.New(rand.NewPCG(uint64(g.seed), 0)).Shuffle(len(g.left), reflect.Swapper(g.left))
 }
 
-func (g *curveGrid) mostPromising() param.Values {
+func (g *curveGrid) chooseByImprovement() param.Values {
 	var configs []param.Values
 	for _, text := range g.left {
 		if len(configs) == maxConsidered {

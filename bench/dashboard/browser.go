@@ -31,7 +31,7 @@ func openBrowser(ctx context.Context) (context.Context, context.CancelFunc) {
 	}
 }
 
-// timing gives the milliseconds that the page took since its navigation began, or else that a change of it takes.
+// timing gives the milliseconds that a change of the view takes, or without one, those since the navigation began.
 const timing = `(async (change) => {
 	const frame = () => new Promise(requestAnimationFrame);
 	const isOnScreen = (part) => part.checkVisibility() && part.getBoundingClientRect().top < innerHeight;
@@ -63,7 +63,7 @@ func newSite() *site {
 }
 
 func (v view) timeBrowser(ctx context.Context, s *site, path string) (time.Duration, error) {
-	// The page before must no longer ask for anything.
+	// Leaving the last page first keeps its requests from warming the dashboard that is timed.
 	s.dashboard.Store(web.NewDashboard(path))
 	if err := chromedp.Do(ctx, chromedp.Navigate(s.URL+"/sql")); err != nil {
 		return 0, err

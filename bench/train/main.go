@@ -1,4 +1,4 @@
-// Train lets another library's search drive a built-in task, without a process for each trial.
+// Command train lets another library's search drive a built-in task, without a process for each trial.
 //
 // Each line of its input is a config in JSON, within the space of the sweep file that is its argument. It answers with
 // a line that holds the val_loss of each epoch.

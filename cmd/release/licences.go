@@ -13,20 +13,20 @@ import (
 // licencesName is the file that goes with a binary, since most of what is in one may only be passed on with its notice.
 const licencesName = "LICENSES.txt"
 
-// A part is something that is linked into the binary, with the folder that holds its licence.
-type part struct{ name, folder string }
+// A component is something that is linked into the binary, with the folder that holds its licence.
+type component struct{ name, folder string }
 
 var licenceFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|copyright|notice)`)
 
 // licencesOf returns the project's own licence, followed by those of all else in the target's binary.
 func licencesOf(t target) ([]byte, error) {
-	parts, err := partsOf(t)
+	components, err := componentsOf(t)
 	if err != nil {
 		return nil, err
 	}
 	var text bytes.Buffer
-	for _, p := range parts {
-		entries, err := os.ReadDir(p.folder)
+	for _, c := range components {
+		entries, err := os.ReadDir(c.folder)
 		if err != nil {
 			return nil, err
 		}
@@ -34,11 +34,11 @@ func licencesOf(t target) ([]byte, error) {
 			if entry.IsDir() || !licenceFile.MatchString(entry.Name()) {
 				continue
 			}
-			licence, err := os.ReadFile(filepath.Join(p.folder, entry.Name()))
+			licence, err := os.ReadFile(filepath.Join(c.folder, entry.Name()))
 			if err != nil {
 				return nil, err
 			}
-			fmt.Fprintf(&text, "==== %s: %s\n\n%s\n", p.name, entry.Name(), licence)
+			fmt.Fprintf(&text, "==== %s: %s\n\n%s\n", c.name, entry.Name(), licence)
 		}
 	}
 	credits, err := os.ReadFile("internal/tasks/data/README.md")
@@ -46,12 +46,12 @@ func licencesOf(t target) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-func partsOf(t target) ([]part, error) {
+func componentsOf(t target) ([]component, error) {
 	goRoot, err := t.goCommand("env", "GOROOT").Output()
 	if err != nil {
 		return nil, err
 	}
-	parts := []part{{name: "sweep", folder: "."}, {name: "Go", folder: strings.TrimSpace(string(goRoot))}}
+	components := []component{{name: "sweep", folder: "."}, {name: "Go", folder: strings.TrimSpace(string(goRoot))}}
 
 	modules, err := listPackages(t, `{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`)
 	if err != nil {
@@ -60,15 +60,15 @@ func partsOf(t target) ([]part, error) {
 	slices.Sort(modules)
 	for _, module := range slices.Compact(modules) {
 		name, folder, _ := strings.Cut(module, " ")
-		parts = append(parts, part{name: name, folder: folder})
+		components = append(components, component{name: name, folder: folder})
 	}
 
 	library, isLinked := cLibraries[t.system]
 	if !isLinked {
-		return parts, nil
+		return components, nil
 	}
 	folder, err := cLibraryFolder()
-	return append(parts, part{name: library, folder: filepath.Join(folder, library)}), err
+	return append(components, component{name: library, folder: filepath.Join(folder, library)}), err
 }
 
 // cLibraries holds the C library that zig links into the binary. macOS has its own.

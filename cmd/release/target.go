@@ -8,9 +8,9 @@ import (
 
 // A target is a system and a processor to build for.
 type target struct {
-	system    string // as GOOS
-	arch      string // as GOARCH
-	zig       string
+	system    string   // as GOOS
+	arch      string   // as GOARCH
+	zig       string   // as zig names both
 	platforms []string // the tags by which pip chooses a wheel
 }
 

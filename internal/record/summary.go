@@ -35,7 +35,7 @@ func (s Summary) Steps() int {
 type Summarizer struct {
 	// Series is in the order in which they were first reported.
 	Series    []Accumulator
-	positions map[string]int // once they are too many to search
+	positions map[string]int // of those after the first maxSearched
 }
 
 // maxSearched is the number of series up to which a search is faster than making a map.

@@ -46,7 +46,7 @@ func curveFrom(r rule, series record.Series) *curve {
 	return c
 }
 
-// recallCurves passes on the curve of each run that has ended, unless the run has its Rungs from elsewhere.
+// recallCurves passes on the curve of each run that has ended, unless its Rungs are known already.
 func recallCurves(
 	r rule, configs []*record.Config, history History, metric string, visit func(*record.Config, *record.Run, *curve),
 ) error {

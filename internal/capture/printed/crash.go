@@ -17,8 +17,8 @@ type Crash struct {
 	Fatal bool
 }
 
-// A crash is the last Crash of one stream, and what the run had reported by then.
-type crash struct {
+// A streamCrash is the last Crash of one stream, and what the run had reported by then.
+type streamCrash struct {
 	Crash
 	time     time.Time
 	measures int
@@ -37,8 +37,10 @@ var (
 	outermostFrame = words.Pattern(`, in (?:<module>|_run_module_as_main|_bootstrap)$`)
 	errorLine      = words.Pattern(`^[\w.]*(?:Error|Exception)(?:: |$)`)
 	// signalLine is what a shell says of a child that a signal has killed.
-	signalLine = words.Pattern(`(?:^|: +\d+ )(?:Killed|Aborted|Segmentation fault|Bus error)(?:$| \(core|  )`)
+	signalLine = words.Pattern(`(?:^|: +\d+ )(?:` + strings.Join(signalWords, "|") + `)(?:$| \(core|  )`)
 )
+
+var signalWords = []string{"Killed", "Aborted", "Segmentation fault", "Bus error"}
 
 // lastWords open what Hydra, R, Julia, Java, Rust, Go and C++ print when an error ends the process.
 var lastWords = []string{
@@ -81,26 +83,25 @@ func (s *stream) watchForCrash(text string) bool {
 
 // mayTellOfSignal spares most lines the regular expression.
 func mayTellOfSignal(text string) bool {
-	return strings.Contains(text, "Killed") || strings.Contains(text, "Aborted") ||
-		strings.Contains(text, "Segmentation") || strings.Contains(text, "Bus error")
+	return slices.ContainsFunc(signalWords, func(word string) bool { return strings.Contains(text, word) })
 }
 
 func (s *stream) noteCrash(text string) {
-	s.crash = &crash{
+	s.crash = &streamCrash{
 		Crash:    Crash{Line: tidy(shorten(text)), Fatal: true},
 		time:     time.Now(),
 		measures: s.reader.measures,
 	}
 }
 
-// outlive is called for each report of a measure on this stream, with the place of its curve among the measures.
+// outlive is called for each report of a measure on this stream, with the ordinal of its curve.
 // Only a series that goes on, or the first of all, shows a second try: a new one may be from a later command.
-func (s *stream) outlive(place int) {
+func (s *stream) outlive(ordinal int) {
 	// A filter such as tee may pass on the last reports after the other stream has told of the crash.
 	const longestDelay = 2 * time.Second
 	for _, other := range s.reader.streams {
 		c := other.crash
-		if c == nil || c.measures > 0 && place > c.measures {
+		if c == nil || c.measures > 0 && ordinal > c.measures {
 			continue
 		}
 		if other == s {

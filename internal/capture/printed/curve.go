@@ -56,17 +56,6 @@ type curve struct {
 	scale   scale
 }
 
-// An identity is what follows from a curve's name.
-type identity struct {
-	name    string
-	heldOut bool
-	// trains is set if a new value shows that training has gone on.
-	trains bool
-	// measure is as in a word. place counts the curves of measures, from 1.
-	measure bool
-	place   int
-}
-
 // An otherCopy is the last report that was left out because a copy of the program with a lower rank reports too.
 type otherCopy struct {
 	count float64

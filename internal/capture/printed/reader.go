@@ -5,7 +5,6 @@
 package printed
 
 import (
-	"cmp"
 	"io"
 	"regexp"
 	"slices"
@@ -65,12 +64,6 @@ type Reader struct {
 	block     block
 	section   section
 	lone      loneNumber
-}
-
-// A loneNumber is the last number that stood alone on a line.
-type loneNumber struct {
-	value       float64
-	line, doubt string
 }
 
 // NewReader returns a reader that passes its points to report, one call at a time.
@@ -154,35 +147,6 @@ func (r *Reader) scanText(raw rawLine) {
 	}
 }
 
-func (r *Reader) noteLoneNumber(text string) {
-	text = strings.TrimPrefix(text, "[1] ") // from R
-	value, length := wrappedNumberAt(text)
-	if length == 0 || strings.Trim(text[length:], "%)]") != "" {
-		return
-	}
-	if r.lone.line != "" && !sameFigure(value, r.lone.value) {
-		r.lone.doubt = rivalry("several numbers are printed without a name", r.lone.line, text)
-	}
-	r.lone.value = value
-	r.lone.line = text
-}
-
-// addLoneNumber takes a number without a name for the metric, if the program printed nothing else that could be it.
-func (r *Reader) addLoneNumber() {
-	var names []string
-	for _, c := range r.curves {
-		names = append(names, c.name)
-	}
-	choice := objective.Choose(r.options.Metric, names)
-	if r.lone.line == "" || choice.Name != "" || len(choice.Candidates) > 0 {
-		return
-	}
-	if c := r.curve(cmp.Or(r.options.Metric, objective.Unnamed)); c != nil {
-		c.emit(1, r.lone.value, r.lone.line)
-		c.setDoubt(r.lone.doubt)
-	}
-}
-
 // curve returns the curve of a name, which it makes if need be. It returns nil beyond the limits.
 func (r *Reader) curve(name string) *curve {
 	if c := r.byName[name]; c != nil || len(name) > maxName {
@@ -211,30 +175,6 @@ func (r *Reader) curve(name string) *curve {
 		r.byName[w.text] = c
 	}
 	return c
-}
-
-func (r *Reader) identify(w *word) identity {
-	id := identity{
-		name:    r.spell(w.text),
-		heldOut: objective.HeldOut(w.split),
-		measure: w.measure || r.options.Pattern != nil,
-		trains:  showsTraining(w),
-	}
-	if id.measure {
-		r.measures++
-		id.place = r.measures
-	}
-	return id
-}
-
-// spell lets "Loss" be loss.
-func (r *Reader) spell(name string) string {
-	for _, known := range append(r.options.Metrics(), "loss", "val_loss") {
-		if strings.EqualFold(name, known) {
-			return known
-		}
-	}
-	return strings.ToValidUTF8(name, "?")
 }
 
 func (r *Reader) flush() {

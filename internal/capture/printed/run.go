@@ -94,7 +94,7 @@ func (r *Reader) handOut(l *line, at position) {
 		}
 		c.add(&report{pair: p, at: at, line: l})
 		if c.measure {
-			r.current.outlive(c.place)
+			r.current.outlive(c.ordinal)
 		}
 	}
 }

@@ -25,7 +25,7 @@ type stream struct {
 	dangling string
 
 	traceback traceback
-	crash     *crash
+	crash     *streamCrash
 }
 
 // Write reports the points of the lines that the bytes complete.

@@ -17,8 +17,8 @@ const (
 // tables reads rows by the header rows that came before them.
 type tables struct {
 	headers []header // the latest first
-	// section is a heading such as "eval/" in a table of names and values.
-	section string
+	// prefix is a heading such as "eval/" in a table of names and values.
+	prefix string
 }
 
 // A header is a row of names. ends holds the offset in its line at which each ends.
@@ -102,14 +102,14 @@ func (h header) start(column int) int { return h.ends[column] - len(h.columns[co
 // readNameAndValue reads a row such as "│ test_acc │ 0.85 │".
 func (t *tables) readNameAndValue(s *scanner, cells []string) bool {
 	if len(cells) == 2 && cells[1] == "" && strings.HasSuffix(cells[0], "/") {
-		t.section = strings.Clone(cells[0])
+		t.prefix = strings.Clone(cells[0])
 	}
 	if len(cells) != 2 || cells[0] == "" || !isLetter(cells[0][0]) {
 		return false
 	}
 	value, ok := parseNumber(cells[1])
 	if ok {
-		s.addNamed(cellName(s, t.section+cells[0]), value)
+		s.addNamed(cellName(s, t.prefix+cells[0]), value)
 	}
 	return ok
 }
@@ -125,7 +125,7 @@ func (t *tables) remember(columns []*word, ends []int) {
 // headerOf returns the columns that the cells name, or nil if they are no header row.
 // Cells that are not aligned could be a sentence, so most of them must be known words.
 func headerOf(s *scanner, cells []string, aligned bool) []*word {
-	var header []*word
+	var columns []*word
 	known := 0
 	for _, cell := range cells {
 		if _, isNumber := parseNumber(cell); isNumber || len(cell) > maxName || strings.ContainsAny(cell, "=:") {
@@ -135,12 +135,12 @@ func headerOf(s *scanner, cells []string, aligned bool) []*word {
 		if column.headsColumn() {
 			known++
 		}
-		header = append(header, column)
+		columns = append(columns, column)
 	}
-	if len(header) < 2 || known == 0 || !aligned && 2*known <= len(header) {
+	if len(columns) < 2 || known == 0 || !aligned && 2*known <= len(columns) {
 		return nil
 	}
-	return header
+	return columns
 }
 
 func cellName(s *scanner, cell string) *word {
@@ -154,17 +154,17 @@ func cellName(s *scanner, cell string) *word {
 }
 
 // readRow adds the values of a row, if it fits the header. Words at its start, such as a class, join each name.
-func readRow(s *scanner, header []*word, cells []string) bool {
-	labels := len(cells) - len(header)
-	numbered := slices.ContainsFunc(header, (*word).countsSteps)
-	if labels < 0 || labels > 1 || labels == 1 && numbered || !fitsHeader(header, cells[labels:]) {
+func readRow(s *scanner, columns []*word, cells []string) bool {
+	labels := len(cells) - len(columns)
+	numbered := slices.ContainsFunc(columns, (*word).countsSteps)
+	if labels < 0 || labels > 1 || labels == 1 && numbered || !fitsHeader(columns, cells[labels:]) {
 		return false
 	}
 	label := strings.Join(cells[:labels], "")
 	s.line = line{text: s.line.text, redraw: s.line.redraw, pairs: s.line.pairs[:0]}
 	s.shape = 0
 	for i, cell := range cells[labels:] {
-		column := header[i]
+		column := columns[i]
 		counted, length := progressAt(cell)
 		value, isNumber := parseNumber(strings.TrimSuffix(cell, "%"))
 		switch {
@@ -182,7 +182,7 @@ func readRow(s *scanner, header []*word, cells []string) bool {
 }
 
 // fitsHeader reports whether the cells under counters are counts, and those under metrics are numbers or missing.
-func fitsHeader(header []*word, cells []string) bool {
+func fitsHeader(columns []*word, cells []string) bool {
 	numbers := 0
 	for i, cell := range cells {
 		_, isNumber := parseNumber(strings.TrimSuffix(cell, "%"))
@@ -191,7 +191,7 @@ func fitsHeader(header []*word, cells []string) bool {
 			continue
 		}
 		missing := slices.Contains([]string{"", "-", "None", "No log", "N/A"}, cell)
-		if header[i].countsSteps() || header[i].measure && !missing {
+		if columns[i].countsSteps() || columns[i].measure && !missing {
 			return false
 		}
 	}

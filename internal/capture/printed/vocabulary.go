@@ -8,7 +8,7 @@ import (
 	"github.com/sweep/sweep/internal/objective"
 )
 
-// A role is what a word does in a line.
+// A role is what a word does in a line. The order matters: those from epochWord to splitWord may have a count.
 type role int
 
 const (

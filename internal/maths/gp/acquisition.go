@@ -13,11 +13,11 @@ const (
 	ascents     = 2 // from the best draws of each of those kinds
 
 	// A basin is the points whose correlation with its lowest point is above basinCorrelation.
-	// It is exhausted once the expected improvement is below minImprovement standard deviations of the results.
-	basinCorrelation = 0.5
-	minImprovement   = 2e-3
-	maxExcluded      = 2 // basins
-	stayOneIn        = 5 // one proposal in so many stays in an exhausted basin all the same
+	// It is exhausted once the expected improvement is below minResultImprovement standard deviations of the results.
+	basinCorrelation     = 0.5
+	minResultImprovement = 2e-3
+	maxExcluded          = 2 // basins
+	stayOneIn            = 5 // one proposal in so many stays in an exhausted basin all the same
 
 	// knownVariance is that of a prediction below which trying the point would tell nothing new.
 	knownVariance = 1e-4
@@ -33,7 +33,7 @@ type acquisition struct {
 	regions   []Region
 	rng       *rand.Rand
 
-	minImprovement float64
+	minImprovement float64     // below it a basin is exhausted
 	excluded       [][]float64 // the lowest points of exhausted basins
 }
 

@@ -37,6 +37,11 @@ func orderedWeightPrior(dimensions int) prior {
 	return prior{mean: math.Log(16 / float64(dimensions)), stdDev: 1.5}
 }
 
+// smoothWeightPrior expects a length scale of over half the diagonal, and is surer of it.
+func smoothWeightPrior(dimensions int) prior {
+	return prior{mean: math.Log(3 / float64(dimensions)), stdDev: 1}
+}
+
 // weightPriors returns a prior for each dimension, given that of the ordered ones.
 func weightPriors(unordered []bool, ordered prior) []prior {
 	var priors []prior
@@ -76,7 +81,7 @@ func fitSearchKernel(unordered []bool, xs [][]float64, ys []float64) *kernel {
 	if len(xs) >= fewPerDimension*len(unordered) {
 		return fitKernel(unordered, xs, ys)
 	}
-	priors := weightPriors(unordered, prior{mean: math.Log(3 / float64(len(unordered))), stdDev: 1})
+	priors := weightPriors(unordered, smoothWeightPrior(len(unordered)))
 	return fitKernelUnder(append(priors, variancePrior, noisePrior), unordered, xs, ys)
 }
 

@@ -15,7 +15,7 @@ const (
 )
 
 const (
-	// minCurveImprovement is below the Optimizer's, since early losses make the standard deviation larger.
+	// minCurveImprovement is below minResultImprovement, since early losses make the standard deviation larger.
 	minCurveImprovement = 2e-4
 	// unforeseenVariance is what a whole training adds to its result, beyond what the few whole curves show.
 	unforeseenVariance = 0.05

@@ -63,7 +63,7 @@ func (o *Optimizer) Propose(pending []Point, rng *rand.Rand) []Point {
 		regions:   o.regions,
 		rng:       rng,
 
-		minImprovement: minImprovement,
+		minImprovement: minResultImprovement,
 	}
 	for _, p := range pending[max(0, len(pending)-maxPending):] {
 		a.addPending(p)

@@ -14,6 +14,7 @@ type tile struct {
 	flatColumns int // the same for a product of one row, which can be wider
 }
 
+// tiles must agree with the instruction sets in gen/assembler.go.
 var tiles = [...]tile{
 	Portable: {width: portableWidth, columns: 1, flatColumns: 1},
 	NEON:     {width: 4, columns: 4, flatColumns: 8},

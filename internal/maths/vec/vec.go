@@ -3,7 +3,7 @@
 // Every primitive computes each element by the same operations in the same order, wherever the element
 // lies and on NEON, AVX2 and AVX-512 alike. That is why a run's numbers do not depend on its company.
 //
-// In the element-wise functions the first slice sets the length. Coefficients (a, b, eps and the like) hold
+// In the element-wise functions the first slice sets the length. Coefficients, such as the a of Scale, hold
 // one number for each lane, fill whole registers, and repeat along the other slices.
 package vec
 

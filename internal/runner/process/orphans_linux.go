@@ -1,7 +1,6 @@
 package process
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"strconv"
@@ -55,25 +54,4 @@ func killChildren(isSpared func(pid int) bool) {
 			_ = syscall.Kill(pid, syscall.SIGKILL) // it may just have ended
 		}
 	}
-}
-
-// inputOf describes a process's standard input.
-func inputOf(pid int) (os.FileInfo, error) { return os.Stat("/proc/" + strconv.Itoa(pid) + "/fd/0") }
-
-// statOf returns the fields of a process's status from its state on, or none if it is gone.
-func statOf(pid int) [][]byte {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	// The file reads "PID (NAME) STATE PARENT ...", and the name may hold spaces and brackets.
-	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
-	return bytes.Fields(afterName)
-}
-
-// parentOf returns 0 for a process that is gone.
-func parentOf(pid int) int {
-	fields := statOf(pid)
-	if len(fields) < 2 {
-		return 0
-	}
-	parent, _ := strconv.Atoi(string(fields[1]))
-	return parent
 }

@@ -13,8 +13,8 @@ import (
 	"testing"
 )
 
-// expectedVariable names the file in which a test hands its digests to its emulated self.
-const expectedVariable = "SWEEP_TEST_DIGESTS"
+// expectedVariable names the file in which a test hands its hashes to its emulated self.
+const expectedVariable = "SWEEP_TEST_HASHES"
 
 // Results holds named lists of numbers.
 type Results map[string][]float64
@@ -24,16 +24,16 @@ type Results map[string][]float64
 func SameOnARM64(t *testing.T, compute func() Results) {
 	t.Helper()
 	if file := os.Getenv(expectedVariable); file != "" {
-		expectDigests(t, file, compute().digests())
+		expectHashes(t, file, compute().hashes())
 		return
 	}
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the comparison starts from Linux on amd64")
 	}
 	Need(t, "qemu-aarch64", "-version")
-	expected, err := json.Marshal(compute().digests())
+	expected, err := json.Marshal(compute().hashes())
 	Check(t, err)
-	file := filepath.Join(t.TempDir(), "digests.json")
+	file := filepath.Join(t.TempDir(), "hashes.json")
 	Check(t, os.WriteFile(file, expected, 0o600))
 
 	emulated := exec.CommandContext(t.Context(), "go", "test", "-exec", "qemu-aarch64", "-run", "^"+t.Name()+"$")
@@ -43,16 +43,16 @@ func SameOnARM64(t *testing.T, compute func() Results) {
 	}
 }
 
-func (r Results) digests() map[string]string {
-	digests := map[string]string{}
+func (r Results) hashes() map[string]string {
+	hashes := map[string]string{}
 	for name, numbers := range r {
 		// A number's shortest text tells it from every other, and all NaNs read the same.
-		digests[name] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, numbers)))
+		hashes[name] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, numbers)))
 	}
-	return digests
+	return hashes
 }
 
-func expectDigests(t *testing.T, file string, got map[string]string) {
+func expectHashes(t *testing.T, file string, got map[string]string) {
 	t.Helper()
 	text, err := os.ReadFile(file)
 	Check(t, err)
