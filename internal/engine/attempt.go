@@ -29,7 +29,7 @@ type Attempt struct {
 	restart    *record.Restart // nil unless the run may go on from earlier points
 	started    time.Time
 	counted    float64 // the share of the run that progress has counted
-	deaf       bool    // it has ended, or was pruned at one of its own reports, so later ones do not count
+	isClosed   bool    // it has ended, or was pruned at one of its own reports, so later ones do not count
 }
 
 // Begin records that the run starts, or starts again. The origin may be nil.
@@ -39,7 +39,7 @@ func (a *Attempt) Begin(origin *record.Origin) {
 	a.summarizer = record.Summarizer{}
 	a.started = time.Now()
 	a.Rungs = nil
-	a.deaf = false
+	a.isClosed = false
 	a.restart = nil
 	// A built-in run always trains from its first epoch, but a program may go on from a checkpoint.
 	if a.HasStarted && !a.Problem.Repeatable && a.pool.claim != nil {
@@ -62,7 +62,7 @@ func (a *Attempt) Log(step int, name string, value float64) {
 func (a *Attempt) Report(series ...record.Series) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	if a.deaf {
+	if a.isClosed {
 		return
 	}
 	if a.restart != nil {
@@ -70,7 +70,7 @@ func (a *Attempt) Report(series ...record.Series) {
 	}
 	kept, pruned := a.scheduler.Observe(a.Config, a.Run, series)
 	if pruned {
-		a.deaf = true
+		a.isClosed = true
 		a.Stop()
 	}
 	a.recordPoints(kept)
@@ -124,7 +124,7 @@ func (a *Attempt) End(end record.End) {
 	verdict := a.pool.objectives.Judge(end, summary)
 	a.Status = verdict.Status
 	a.Paused = nil
-	a.deaf = true
+	a.isClosed = true
 	a.scheduler.Ended(a.Config, a.Run)
 	a.count(1)
 	a.pool.record(record.Event{Run: a.ID, End: &end})

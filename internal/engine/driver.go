@@ -8,8 +8,8 @@ import (
 	"github.com/sweep/sweep/param"
 )
 
-// window is the number of runs that are packed together. More would only cost memory.
-const window = 4096
+// runsAtOnce is the most runs that are handed to the runner to pack. More would only cost memory.
+const runsAtOnce = 4096
 
 // A driver feeds one problem's runs to the pool, as its search and its scheduler say.
 type driver struct {
@@ -50,7 +50,7 @@ func (d *driver) startCohort(cohort []*record.Config) *sync.WaitGroup {
 	jobs := &sync.WaitGroup{}
 	switch {
 	case d.scheduler.Pause(0) == 0:
-		for part := range slices.Chunk(cohort, max(1, window/len(d.problem.Seeds))) {
+		for part := range slices.Chunk(cohort, max(1, runsAtOnce/len(d.problem.Seeds))) {
 			d.pool.start(jobs, d.attempts(part), 0)
 		}
 	case d.problem.Remote: // a paused run lives in its process's memory, so all its rounds must be in one job

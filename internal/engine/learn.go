@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// batchSize is how many configs a learner proposes at a time for runs that must not depend on the workers.
-	batchSize = 4
+	// batchConfigs is how many configs a learner proposes at a time for runs that must not depend on the workers.
+	batchConfigs = 4
 	// batchRivals is how many earlier configs such a batch is pruned against.
 	batchRivals = 256
 )
@@ -70,7 +70,7 @@ func (d *driver) tell(learner search.Learner, config *record.Config) error {
 // learnInBatches proposes a fixed number of configs, runs them all, and tells their results in order.
 func (d *driver) learnInBatches(learner search.Learner) error {
 	for told := 0; ; {
-		batchEnd := told - told%batchSize + batchSize
+		batchEnd := told - told%batchConfigs + batchConfigs
 		if told == len(d.configs) {
 			added, err := d.ask(batchEnd - told)
 			if len(added) == 0 || err != nil {

@@ -94,7 +94,7 @@ func (p *plan) store(ctx context.Context, claim *database.Claim, retryFailed boo
 		unwanted = append(unwanted, keepSeeds(config, p.problem.Seeds)...)
 		again = append(again, reopen(config, rule, retryFailed)...)
 	}
-	for part := range slices.Chunk(p.configs, window) {
+	for part := range slices.Chunk(p.configs, runsAtOnce) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

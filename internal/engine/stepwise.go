@@ -63,7 +63,8 @@ func (p *plan) readMetric(claim *database.Claim, runs []*record.Run) (objective.
 		return o, nil, err
 	}
 	name := o.Metric
-	if p.problem.Metrics != nil && !slices.Contains(p.problem.Metrics, name) { // it comes once, so count the epochs
+	// A metric such as test_loss is recorded only at the end, so another must count the epochs.
+	if p.problem.Metrics != nil && !slices.Contains(p.problem.Metrics, name) {
 		name = p.problem.Metrics[0]
 	}
 	metric := make([]record.Series, len(runs))
@@ -115,7 +116,7 @@ func (unteachable) Tell(param.Values, float64) {}
 func (d *driver) learnInGrowingBatches(learner search.Learner) error {
 	largest := largestBatch
 	if d.proposer.learner() != nil {
-		largest = batchSize
+		largest = batchConfigs
 	}
 	for told := 0; ; {
 		end := told + max(1, min(told/batchGrowth, largest, d.meter.room(d.meter.counted, 1)))

@@ -144,7 +144,8 @@ func TestUnits(t *testing.T) {
 	} {
 		all := read(c.output, Options{Metric: c.metric}, 100)
 		series := all[objective.Choose(c.metric, all.names()).Name]
-		if series == nil || series.Values[len(series.Values)-1] != c.want || series.Unit != c.unit || series.Doubt != "" {
+		if series == nil || series.Values[len(series.Values)-1] != c.want ||
+			series.Unit != c.unit || series.Doubt != "" {
 			t.Errorf("%q gives %s, want %v", c.output, all, c.want)
 		}
 	}
