@@ -1,8 +1,6 @@
 package search
 
 import (
-	"maps"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/sweep/sweep/internal/maths/gp"
@@ -15,16 +13,12 @@ import (
 // forecast result has the highest expected improvement, and stops a run once that has fallen.
 type curveBayes struct {
 	*pruner
-	seed int64
+	proposals
 
 	// probes holds two rounds: the centre of the space, and then Sobol draws. It never changes.
 	probes []param.Values
 	round  int // the probes in a round
 	draws  Search
-
-	seen    configSet
-	told    int
-	pending []param.Values
 }
 
 const (
@@ -48,7 +42,7 @@ const (
 // NewCurveBayes starts the search that the method bayes stands for in a sweep with prune = true.
 // It is a Resumer and a Pruner, and learns only from curves.
 func NewCurveBayes(s *space.Space, seed int64) Search {
-	b := &curveBayes{pruner: newPruner(s), seed: seed, draws: newSobol(s, seed), seen: configSet{}}
+	b := &curveBayes{pruner: newPruner(s), proposals: newProposals(seed), draws: newSobol(s, seed)}
 	if s.Size() > smallSpace {
 		b.forecaster.Refine()
 	}
@@ -63,20 +57,7 @@ func NewCurveBayes(s *space.Space, seed int64) Search {
 	return b
 }
 
-func equalTo(config param.Values) func(param.Values) bool {
-	return func(other param.Values) bool { return maps.Equal(other, config) }
-}
-
-func (b *curveBayes) Expect(config param.Values) {
-	b.seen.add(config)
-	b.pending = append(b.pending, config)
-}
-
-func (b *curveBayes) Tell(config param.Values, _ float64) {
-	b.seen.add(config)
-	b.told++
-	b.pending = slices.DeleteFunc(b.pending, equalTo(config))
-}
+func (b *curveBayes) Tell(config param.Values, _ float64) { b.markTold(config) }
 
 // TellCurve also learns from a config that diverged, so that proposals keep away from it.
 func (b *curveBayes) TellCurve(config param.Values, curve Curve) { b.observe(config, curve) }
@@ -95,11 +76,8 @@ func (b *curveBayes) choose() param.Values {
 			return config
 		}
 	}
-	for _, point := range b.candidates() {
-		config := b.encoding.decode(b.encoding.space.Branches[point.Region], point.X)
-		if b.seen.add(config) {
-			return config
-		}
+	if config := b.firstNew(b.encoding, b.candidates()); config != nil {
+		return config
 	}
 	return drawNew(b.draws, b.seen)
 }
@@ -108,8 +86,7 @@ func (b *curveBayes) candidates() []gp.Point {
 	pending := b.encoding.locateAll(b.pending)
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	asked := b.told + len(b.pending)
-	return b.forecaster.Propose(pending, rand.New(rand.NewPCG(uint64(b.seed), uint64(asked))))
+	return b.forecaster.Propose(pending, b.nextRand())
 }
 
 func (b *curveBayes) GoesOn(config param.Values, curve Curve) bool {

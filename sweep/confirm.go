@@ -26,7 +26,7 @@ type Confirmation struct {
 // Confirm races the leaders of a finished sweep on fresh seeds, with at most the spec's ConfirmRuns extra runs, and
 // returns each task's winner. Like Start, it makes only the runs that are missing.
 func (s *Sweep) Confirm(ctx context.Context, db *store.DB, options Options) ([]Confirmation, error) {
-	if s == nil || s.sweep == nil {
+	if !s.isMade() {
 		return nil, errNotMade
 	}
 	s.mutex.Lock()

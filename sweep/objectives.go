@@ -11,7 +11,7 @@ import (
 // Front returns, after Start, the configs that meet the limits and that no other beats in all metrics.
 // With one metric, that is the Best alone.
 func (s *Sweep) Front(ctx context.Context) ([]store.Config, error) {
-	if s != nil && s.sweep != nil && s.hasFront() {
+	if s.isMade() && s.hasFront() {
 		return s.winners(ctx, math.MaxInt)
 	}
 	return s.winners(ctx, 1)

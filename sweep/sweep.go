@@ -26,6 +26,8 @@ type Sweep struct {
 
 var errNotMade = errors.New("a Sweep must come from New")
 
+func (s *Sweep) isMade() bool { return s != nil && s.sweep != nil }
+
 // New checks the spec, and loads a built-in task's data. It writes nothing. The spec's Method names a built-in search
 // method or one of the others.
 func New(spec *Spec, runner Runner, others ...search.Method) (*Sweep, error) {
@@ -58,7 +60,7 @@ type Options struct {
 // Start runs what the database lacks of the sweep, and returns when that is done or ctx ends.
 // A run that fails is a result, but if the first three all do, Start gives up with their errors.
 func (s *Sweep) Start(ctx context.Context, db *store.DB, options Options) error {
-	if s == nil || s.sweep == nil {
+	if !s.isMade() {
 		return errNotMade
 	}
 	s.mutex.Lock()
@@ -84,7 +86,7 @@ func (s *Sweep) carryOut(ctx context.Context, db *store.DB, options Options, wor
 // Best returns the best config after Start. For more of them, or one of several tasks, see store.Reader.Best.
 // A sweep with several metrics has no one best config, but a Front.
 func (s *Sweep) Best(ctx context.Context) (store.Config, error) {
-	if s != nil && s.sweep != nil && s.hasFront() {
+	if s.isMade() && s.hasFront() {
 		return store.Config{}, errors.New("a sweep with several metrics has no one best config; call Front")
 	}
 	winners, err := s.winners(ctx, 1)
@@ -95,7 +97,7 @@ func (s *Sweep) Best(ctx context.Context) (store.Config, error) {
 }
 
 func (s *Sweep) winners(ctx context.Context, n int) ([]store.Config, error) {
-	if s == nil || s.sweep == nil {
+	if !s.isMade() {
 		return nil, errNotMade
 	}
 	s.mutex.Lock()

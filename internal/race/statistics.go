@@ -32,7 +32,7 @@ func gapBetween(losses, others []float64) sample {
 
 func (s sample) standardError() float64 { return s.std / math.Sqrt(s.size) }
 
-// criticalValues holds those that were worked out, by size and chance. A replay needs the same few hundreds of times.
+// criticalValues holds those that were worked out, by size and chance. A replay asks for a few, many times.
 var criticalValues sync.Map
 
 // criticalValue is the value that Student's t exceeds with a given chance.
