@@ -76,6 +76,9 @@ func start(c *cli.Context) error {
 	}
 	advise(spec.Warnings()...)
 	s.describeData()
+	if spec.Command == nil {
+		advise(s.trainer.Warnings(spec, s.sweep.Problems)...)
+	}
 	if c.Bool("dry-run") {
 		return dryRun(c, s.sweep)
 	}
@@ -201,6 +204,8 @@ func (s *starter) explainStop(files database.Files, err error) error {
 		total := words.Count(p.Total, "run")
 		if s.races != nil {
 			total = "at most " + total + " on fresh seeds"
+		} else if s.sweep.Spec.Budget.IsSet() {
+			total = "about " + total
 		}
 		say("Interrupted with %s of %s finished. The same command runs the rest.", words.Number(p.Done()), total)
 	}

@@ -3,8 +3,10 @@ package sweepfile
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -60,10 +62,16 @@ func (d *document) syntaxError(err error, source []byte) error {
 	if !ok {
 		return d.blame(err, nil)
 	}
-	number, _ := syntax.Position()
+	number, column := syntax.Position()
 	lines := strings.Split(string(source), "\n")
-	line := secret.Text(strings.TrimSpace(lines[min(number, len(lines))-1]))
+	written := lines[min(number, len(lines))-1]
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
+	// The parser names only the first byte of a curly quote or a no-break space, as if that were a letter.
+	char, size := utf8.DecodeRuneInString(written[min(column-1, len(written)):])
+	if size > 1 {
+		cause = fmt.Sprintf("unexpected character %#U; outside quotes, type only ASCII", char)
+	}
+	line := secret.Text(strings.TrimSpace(written))
 	return input.Errorf("%s:%d: not valid TOML (%s): %s", d.path, number, cause, words.Shorten(line, 80))
 }
 

@@ -15,7 +15,9 @@ import (
 type Task struct {
 	Name string
 	// Params declares what the task takes. If it is nil, the task takes exactly what the file gives.
-	Params   []param.Def
+	Params []param.Def
+	// Optional declares what it takes only if the file names it. A misspelt name may mean one of these.
+	Optional []param.Def
 	Seedless bool
 }
 
@@ -103,7 +105,7 @@ func (s *Spec) tooManyRuns(runs float64) error {
 func declaredNames(tasks []Task) []string {
 	var names []string
 	for _, task := range tasks {
-		for _, def := range param.Flatten(task.Params) {
+		for _, def := range param.Flatten(slices.Concat(task.Params, task.Optional)) {
 			names = append(names, def.Name)
 		}
 	}

@@ -118,6 +118,16 @@ func (s *Spec) Blame(err error, key ...string) error {
 	return s.root.document.blame(err, key)
 }
 
+// BlameParameter returns err as a mistake on the first line that gives values to a built-in parameter.
+func (s *Spec) BlameParameter(err error, name string) error {
+	for _, entry := range s.AllEntries() {
+		if strings.EqualFold(entry.Name, name) {
+			return s.Blame(err, entry.key...)
+		}
+	}
+	return s.Blame(err, "params")
+}
+
 // Resolve returns a path from the file as it reads from the current folder.
 func (s *Spec) Resolve(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {

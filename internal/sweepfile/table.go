@@ -46,6 +46,8 @@ func (t *table) allow(known ...string) {
 	for _, key := range t.keys() {
 		lower := strings.ToLower(key)
 		switch {
+		case !slices.Contains(known, lower) && len(t.key) == 0:
+			t.failf(key, "%w (a parameter goes under [params])", words.Unknown("key", key, known))
 		case !slices.Contains(known, lower):
 			t.fail(key, words.Unknown("key", key, known))
 		case lower != key && t.has(lower):

@@ -34,11 +34,15 @@ func checkAllHaveUpdates(spec *sweepfile.Spec, problem *engine.Problem) error {
 	if slices.ContainsFunc(problem.Listed, lacksUpdates) {
 		return spec.Blame(errors.New("only some of the [[configs]] have updates; "+advice), "configs")
 	}
-	isSearched := problem.Listed == nil || problem.Space.Size() > 1
-	if isSearched && slices.ContainsFunc(problem.Space.Branches, lacksUpdates) {
+	if isSearched(problem) && slices.ContainsFunc(problem.Space.Branches, lacksUpdates) {
 		return spec.Blame(errors.New("some configs of [params] have no updates; "+advice), "params")
 	}
 	return nil
+}
+
+// isSearched is false if the problem's space only holds what its listed configs share.
+func isSearched(problem *engine.Problem) bool {
+	return problem.Listed == nil || problem.Space.Size() > 1
 }
 
 // epochs returns how many epochs a config's runs record.

@@ -9,14 +9,12 @@ import (
 	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/record"
-	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
 	"github.com/sweep/sweep/internal/sweepfile"
 	"github.com/sweep/sweep/internal/tasks"
 	"github.com/sweep/sweep/internal/tasks/table"
 	"github.com/sweep/sweep/optim"
 	"github.com/sweep/sweep/param"
-	"github.com/sweep/sweep/space"
 )
 
 // Spaces returns the spec's problems without reading their data.
@@ -39,16 +37,21 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 		if err := checkNoClash(rules, task); err != nil {
 			return nil, err
 		}
-		params := slices.Concat(optimizerParams, task.Params, namedBy(spec, optionalParams(task, optimizerParams)))
-		params, err := withLength(spec, params)
+		optional := optionalParams(task, optimizerParams)
+		params, err := withLength(spec, slices.Concat(optimizerParams, task.Params, namedBy(spec, optional)))
 		if err != nil {
 			return nil, err
 		}
 		seedless := isSurface && !names(spec, tasks.Noise.Name)
-		declared = append(declared, sweepfile.Task{Name: task.Name, Params: params, Seedless: seedless})
+		declared = append(declared, sweepfile.Task{
+			Name: task.Name, Params: params, Optional: optional, Seedless: seedless,
+		})
 	}
 	if spec.Has("data") && !takesData {
 		return nil, spec.Blame(errors.New("a surface takes no data"), "data")
+	}
+	if err := checkNotOfOtherTasks(spec, chosen, optimizerParams); err != nil {
+		return nil, err
 	}
 	problems, err := engine.NewProblems(spec, declared...)
 	if err != nil {
@@ -64,8 +67,7 @@ func Spaces(spec *sweepfile.Spec, rules ...optim.Rule) ([]*engine.Problem, error
 
 // optionalParams returns those that only a sweep that names them has in its configs, so that other sweeps keep theirs.
 func optionalParams(task *tasks.Task, optimizerParams []param.Def) []param.Def {
-	isClip := func(def param.Def) bool { return def.Name == optim.Clip.Name }
-	if slices.ContainsFunc(param.Flatten(optimizerParams), isClip) { // an outside rule has its own
+	if declares(optimizerParams, optim.Clip.Name) { // an outside rule has its own
 		return task.OptionalParams()
 	}
 	return append(task.OptionalParams(), optim.Clip)
@@ -86,7 +88,7 @@ func checkNoClash(rules []optim.Rule, task *tasks.Task) error {
 	taken := slices.Concat(task.Params, task.OptionalParams())
 	for _, rule := range rules {
 		for _, def := range param.Flatten(rule.Params) {
-			if slices.ContainsFunc(taken, func(own param.Def) bool { return own.Name == def.Name }) {
+			if declares(taken, def.Name) {
 				return fmt.Errorf("the rule %s cannot have a parameter %s, since %s has one",
 					rule.Name, def.Name, task.Name)
 			}
@@ -155,17 +157,6 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 		r.loaded[problem] = task
 	}
 	return problems, nil
-}
-
-// largestConfig returns the config with every axis at its largest number.
-func largestConfig(branch *space.Branch) param.Values {
-	config := branch.FromUnit(slices.Repeat([]float64{1}, len(branch.Axes)))
-	for _, axis := range branch.Axes {
-		if axis.Range == nil {
-			config[axis.Name] = slices.MaxFunc(axis.Values, scalar.Compare)
-		}
-	}
-	return config
 }
 
 func dataSource(spec *sweepfile.Spec) *tasks.Source {
