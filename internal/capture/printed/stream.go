@@ -23,6 +23,8 @@ type stream struct {
 	afterBar bool
 	// dangling is the end of the last line, if that was a name whose value is wrapped onto the next.
 	dangling string
+	// afterWarning is set if the last line was a warning of Python's.
+	afterWarning bool
 
 	traceback traceback
 	crash     *streamCrash
@@ -87,7 +89,7 @@ func (s *stream) endLine(overwritten bool) {
 	if s.overlong { // the cut may have gone through a number
 		s.text = s.text[:bytes.LastIndexByte(s.text, ' ')+1]
 	}
-	text := s.readBars(withoutStyles(string(s.text)))
+	text := s.withoutWarning(s.readBars(withoutStyles(string(s.text))))
 	blank := strings.TrimSpace(text) == ""
 	redraw := overwritten || s.drawing
 	if !blank && !s.watchForCrash(text) {

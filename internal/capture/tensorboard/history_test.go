@@ -29,7 +29,7 @@ func replayTag(tag string, writes []write) *injecttest.Sink {
 	var sink injecttest.Sink
 	for i, w := range writes {
 		if files[w.path] == nil {
-			files[w.path] = newEventFile("/work/"+w.path, strings.Count(w.path, "rank1"))
+			files[w.path] = newEventFile("/src/"+w.path, strings.Count(w.path, "rank1"))
 		}
 		e := event{time: float64(i), step: w.step, scalars: []taggedValue{{tag: tag, value: w.value}}}
 		logged.add(files[w.path].appendPoints(nil, e))
