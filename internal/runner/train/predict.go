@@ -14,7 +14,8 @@ import (
 type Predictor struct {
 	model   *Model
 	columns []predictorColumn
-	values  [][]float32 // the inputs, and then each layer's outputs
+	inputs  *rowInputs
+	outputs [][]float32 // of each layer
 	answer  []float64
 }
 
@@ -37,9 +38,9 @@ func NewPredictor(model *Model) (*Predictor, error) {
 	if err := model.check(); err != nil {
 		return nil, err
 	}
-	p := &Predictor{model: model, values: [][]float32{make([]float32, len(model.Inputs))}}
+	p := &Predictor{model: model, inputs: newRowInputs(model.Inputs)}
 	for _, layer := range model.Layers {
-		p.values = append(p.values, make([]float32, len(layer.Bias)))
+		p.outputs = append(p.outputs, make([]float32, len(layer.Bias)))
 	}
 	p.answer = make([]float64, max(1, len(model.Target.Classes)))
 
@@ -116,18 +117,11 @@ func (p *Predictor) guessReading() *Reading {
 // Predict takes the cells of the Request's inputs. It returns the value, or the probability of each class.
 // The result is valid until the next call.
 func (p *Predictor) Predict(cells []table.Cell) []float64 {
-	inputs := p.values[0]
-	for i, input := range p.model.Inputs {
-		inputs[i] = input.scale(0)
-	}
+	p.inputs.reset()
 	for i := range p.columns {
 		p.setInputs(&p.columns[i], cells[i])
 	}
-	for i, layer := range p.model.Layers {
-		layer.apply(p.values[i+1], p.values[i])
-	}
-
-	outputs := p.values[len(p.values)-1]
+	outputs := p.applyLayers()
 	if target := p.model.Target; target.Classes == nil {
 		p.answer[0] = float64(outputs[0])*target.Std + target.Mean
 		return p.answer
@@ -140,23 +134,43 @@ func (p *Predictor) Predict(cells []table.Cell) []float64 {
 	return p.answer
 }
 
+// applyLayers returns the last layer's outputs.
+func (p *Predictor) applyLayers() []float32 {
+	var below []float32
+	for i := range p.model.Layers {
+		layer := &p.model.Layers[i]
+		outputs := p.outputs[i]
+		copy(outputs, layer.Bias)
+		if i == 0 {
+			for _, index := range p.inputs.inUse() {
+				addScaled(outputs, layer.Weights[index], p.inputs.values[index])
+			}
+		}
+		for index, input := range below {
+			addScaled(outputs, layer.Weights[index], input)
+		}
+		layer.activate(outputs)
+		below = outputs
+	}
+	return below
+}
+
 func (p *Predictor) setInputs(c *predictorColumn, cell table.Cell) {
-	inputs := p.values[0]
 	category := cell.Category
 	if c.number != noInput {
 		input := &p.model.Inputs[c.number]
 		if !math.IsNaN(cell.Number) {
-			inputs[c.number] = input.scale(cell.Number)
+			p.inputs.set(c.number, input.scale(cell.Number))
 			return
 		}
-		inputs[c.number] = input.scale(input.fill())
+		p.inputs.set(c.number, input.scale(input.fill()))
 		category = table.MissingCategory
 	} else if p.model.Format < modelFormat {
 		category = table.Loosely(category)
 	}
 
 	if index, ok := c.categories[category]; ok {
-		inputs[index] = p.model.Inputs[index].scale(1)
+		p.inputs.set(index, p.model.Inputs[index].scale(1))
 	} else if category != table.MissingCategory {
 		if c.unknown == 0 {
 			c.example = category
@@ -179,16 +193,16 @@ func (input *Input) fill() float64 {
 	return input.Mean
 }
 
-func (l *Layer) apply(outputs, inputs []float32) {
-	copy(outputs, l.Bias)
-	for i, input := range inputs {
-		if input == 0 {
-			continue
-		}
-		for unit, weight := range l.Weights[i] {
-			outputs[unit] += input * weight
-		}
+func addScaled(outputs, weights []float32, input float32) {
+	if input == 0 {
+		return
 	}
+	for unit, weight := range weights {
+		outputs[unit] += input * weight
+	}
+}
+
+func (l *Layer) activate(outputs []float32) {
 	if activation := tasks.FindActivation(l.Activation); activation != nil {
 		for unit, output := range outputs {
 			outputs[unit] = float32(activation.At(float64(output)))
