@@ -207,6 +207,9 @@ func declaredRange(r space.Range, def param.Def) (space.Axis, error) {
 			return space.Axis{}, err
 		}
 	}
+	if def.Numbers.Shares && !isOfShares && !isWhole(r.Min) {
+		return space.Axis{}, fmt.Errorf("the range of %s starts with a share, so its max must be below 1", def.Name)
+	}
 	if err := checkRange(r); err != nil {
 		return space.Axis{}, fmt.Errorf("the range of %s %w", def.Name, err)
 	}
