@@ -35,10 +35,10 @@ func hydraFiles(folder, script, source, commandLine string) []string {
 	}
 	var roots []string
 	for _, name := range own {
-		roots = append(roots, besides(script, name))
+		roots = append(roots, beside(script, name))
 	}
 	for _, flag := range hydraFlag().FindAllStringSubmatch(commandLine, -1) {
-		roots = append(roots, besides(script, flag[1]), cleanName(flag[1]))
+		roots = append(roots, beside(script, flag[1]), cleanName(flag[1]))
 	}
 	var files []string
 	for _, root := range roots {
@@ -51,7 +51,7 @@ func hydraFiles(folder, script, source, commandLine string) []string {
 	return files
 }
 
-func besides(script, name string) string {
+func beside(script, name string) string {
 	if filepath.IsAbs(name) {
 		return cleanName(name)
 	}

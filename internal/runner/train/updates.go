@@ -17,6 +17,11 @@ type Update struct {
 	GradNorm      float64 // of the batch's mean gradient, before clipping and weight decay
 }
 
+// UpdatesPerEpoch returns the length of one run's whole epochs. Where rows are grouped, it depends on the seed.
+func (r *Runner) UpdatesPerEpoch(problem *engine.Problem, config param.Values, seed int64) int {
+	return newPack(r.loaded[problem], &r.splits, seed, []param.Values{config}).model.StepsPerEpoch()
+}
+
 // ReplayUpdates trains one run for a number of epochs, and passes each update to observe, whose error ends it.
 func (r *Runner) ReplayUpdates(
 	ctx context.Context, problem *engine.Problem, config param.Values, seed int64, epochs int,
