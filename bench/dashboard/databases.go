@@ -24,20 +24,21 @@ const (
 
 const overlaidRuns = 50
 
-// makeDatabases returns the path of each.
-func makeDatabases(ctx context.Context, folder string) (map[string]string, error) {
+// makeDatabases makes those that the views need and the folder lacks, and returns the path of each.
+func makeDatabases(ctx context.Context, folder string, views []view) (map[string]string, error) {
 	makers := map[string]func(path string) error{
 		manyRuns:  func(path string) error { return search(ctx, path) },
 		longRun:   func(path string) error { return track(ctx, path, longRun, 1, 10_000_000) },
 		fiftyRuns: func(path string) error { return track(ctx, path, fiftyRuns, overlaidRuns, 100_000) },
 	}
 	paths := map[string]string{}
-	for name, fill := range makers {
+	for _, v := range views {
+		name := v.database
 		paths[name] = filepath.Join(folder, name+".db")
 		if _, err := os.Stat(paths[name]); err == nil {
 			continue
 		}
-		if err := fill(paths[name]); err != nil {
+		if err := makers[name](paths[name]); err != nil {
 			return nil, err
 		}
 	}

@@ -1,4 +1,4 @@
-// Command dashboard times the dashboard on large databases: go run ./bench/dashboard [-folder FOLDER]
+// Command dashboard times the dashboard on large databases: go run ./bench/dashboard [-folder FOLDER] [-only TEXT]
 //
 // Each time is the median of some tries. "Server" is the first request to a new dashboard, which has loaded nothing.
 // "Browser" lasts until Chromium has painted all that is on its screen, also with a new dashboard for each page.
@@ -47,6 +47,8 @@ func views() []view {
 			name: "100,000 runs: a brush", database: manyRuns, page: "/sweep?name=many", change: brush,
 			part: "/part/figure?name=many&kind=parallel&" + brush,
 		},
+		{name: "100,000 runs: ranked at best", database: manyRuns, page: "/sweep?name=many&at=best"},
+		{name: "100,000 runs: by another metric", database: manyRuns, page: "/sweep?name=many&metric=val_accuracy"},
 		{name: "100,000 runs: the table", database: manyRuns, page: "/runs"},
 		{name: "100,000 runs: sorted", database: manyRuns, page: "/runs?sort=final.val_accuracy"},
 		{name: "100,000 runs: filtered", database: manyRuns, page: "/runs?where=beta1%3E0.9"},
@@ -69,13 +71,15 @@ func views() []view {
 
 func main() {
 	folder := flag.String("folder", "", "keep the databases in this folder, and use those that are there")
+	only := flag.String("only", "", "time only the views that have this text in their names")
 	flag.Parse()
-	if err := run(context.Background(), *folder); err != nil {
+	chosen := slices.DeleteFunc(views(), func(v view) bool { return !strings.Contains(v.name, *only) })
+	if err := run(context.Background(), *folder, chosen); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, folder string) error {
+func run(ctx context.Context, folder string, chosen []view) error {
 	if folder == "" {
 		temporary, err := os.MkdirTemp("", "sweep-bench-")
 		if err != nil {
@@ -84,7 +88,7 @@ func run(ctx context.Context, folder string) error {
 		defer os.RemoveAll(temporary)
 		folder = temporary
 	}
-	paths, err := makeDatabases(ctx, folder)
+	paths, err := makeDatabases(ctx, folder, chosen)
 	if err != nil {
 		return err
 	}
@@ -94,7 +98,7 @@ func run(ctx context.Context, folder string) error {
 	defer closeBrowser()
 
 	fmt.Println("| View | Server, ms | Browser, ms |\n|---|---|---|")
-	for _, v := range views() {
+	for _, v := range chosen {
 		server, err := median(func() (time.Duration, error) { return v.timeServer(paths[v.database]) })
 		if err != nil {
 			return err

@@ -116,7 +116,7 @@ func updatesFigure(c *cli.Context, r *database.Reader, ids []int64, names []stri
 
 	var traces []*figure.Trace
 	var again replayer
-	for i, apart := range answer.TellApart(runs) {
+	for i, apart := range answer.NameByDifferences(runs) {
 		replayed, err := again.replay(c, r, runs[i])
 		if err != nil {
 			return nil, err

@@ -151,7 +151,8 @@ func (b *Block) stillImproving(t *trend) bool {
 	gain := t.losses[t.lastQuarter-1] - t.losses[t.last]
 	wholeGain := t.losses[0] - t.losses[t.last]
 	room := b.room(t.Mean[t.last])
-	if !endedAtBest || gain <= max(gainWorthMore*room, leastShareOfGain*wholeGain, jittersOfGain*t.jitter(len(t.losses)/2)) {
+	jitter := t.jitter(len(t.losses) / 2)
+	if !endedAtBest || gain <= max(gainWorthMore*room, leastShareOfGain*wholeGain, jittersOfGain*jitter) {
 		return false
 	}
 	gains := b.lossBetween(t, t.last, t.lastQuarter-1)

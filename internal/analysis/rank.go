@@ -56,11 +56,28 @@ func (b *Block) top(n int) []int {
 
 // sortAll returns the indexes of all configs, best first. Those that cannot be ranked come last.
 func (b *Block) sortAll() []int {
-	order := make([]int, len(b.Configs))
-	for i := range order {
-		order[i] = i
+	// Comparing losses that lie side by side is much faster than looking each config up.
+	type key struct {
+		loss  float64
+		index int
 	}
-	slices.SortFunc(order, b.compareConfigs)
+	keys := make([]key, len(b.Configs))
+	for i := range keys {
+		keys[i] = key{loss: b.Loss(b.Configs[i].Value), index: i}
+	}
+	slices.SortFunc(keys, func(k, l key) int {
+		switch {
+		case k.loss < l.loss:
+			return -1
+		case k.loss > l.loss:
+			return 1
+		}
+		return b.compareConfigs(k.index, l.index)
+	})
+	order := make([]int, len(keys))
+	for place, k := range keys {
+		order[place] = k.index
+	}
 	return order
 }
 

@@ -82,8 +82,11 @@ func (b *Block) Standings(ctx context.Context, r *database.Reader, n int) (Stand
 	return Standings{Block: b, Leaders: leaders, Confirmation: confirmation}, err
 }
 
-// withWinner returns a copy of the block that has another config in the winner's place.
+// withWinner returns the block with a config in the winner's place. It makes a copy if another is there.
 func (b *Block) withWinner(config int64) *Block {
+	if b.Configs[Winner].ID == config {
+		return b
+	}
 	copied := &Block{
 		Task: b.Task, Data: b.Data, Objective: b.Objective, Objectives: b.Objectives, Problems: b.Problems,
 		Configs: slices.Clone(b.Configs), Counts: b.Counts, filter: b.filter,

@@ -20,7 +20,8 @@ import (
 type conn struct {
 	driver.Conn
 	// path is the database's real one, beside which its locks and files lie, even if the connection is to a copy.
-	path string
+	path        string
+	isTemporary bool
 }
 
 func connect(path string, options url.Values) (*conn, error) {
@@ -44,7 +45,7 @@ func connectTemporary(path string) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &conn{Conn: raw, path: path}, nil
+	return &conn{Conn: raw, path: path, isTemporary: true}, nil
 }
 
 func bind(args []any) ([]driver.NamedValue, error) {

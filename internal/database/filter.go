@@ -21,6 +21,15 @@ type Filter struct {
 	Problems                     []int64 // ids
 }
 
+func (f Filter) choosesProblems() bool {
+	return f.Task != "" || f.Sweep != "" || f.Data != "" || f.Problems != nil
+}
+
+// choosesRuns reports whether the filter may leave out some runs of a problem.
+func (f Filter) choosesRuns() bool {
+	return f.Optimizer != "" || f.Status != "" || strings.TrimSpace(f.Where) != ""
+}
+
 // A Problem is one task on one set of data, or one version of a program, in one sweep.
 type Problem struct {
 	ID, SweepID, Revision   int64
@@ -130,9 +139,9 @@ func (r *Reader) condition(ctx context.Context, f Filter) (sql string, args []an
 		return "", nil, err
 	}
 	ofProblems := `?1 IS NOT NULL`
-	if f.Task != "" || f.Sweep != "" || f.Data != "" || f.Problems != nil {
-		// The plus keeps SQLite from going by config, after which it would have to sort the runs.
-		ofProblems = `+config_id IN (SELECT id FROM config WHERE problem_id` + inList + `)`
+	if f.choosesProblems() {
+		// Asking of each run spares SQLite a list of all the configs, and sorting the runs after going by those.
+		ofProblems = `(SELECT problem_id FROM config WHERE config.id = config_id)` + inList
 	}
 	sql = ofProblems + ` AND (?2 = '' OR optimizer = ?2 COLLATE NOCASE)
 		AND (?3 = '' OR status = ?3) AND (` + where + `)`

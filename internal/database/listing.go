@@ -144,8 +144,17 @@ func (r *Reader) CountRuns(ctx context.Context, f Filter) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	query := `SELECT count(*) FROM runs WHERE ` + condition
+	switch { // the indexes alone answer these
+	case !f.choosesRuns() && f.choosesProblems():
+		query = `SELECT count(*) FROM config c CROSS JOIN run r ON r.config_id = c.id WHERE c.problem_id` + inList
+		args = args[:1]
+	case !f.choosesRuns():
+		query = `SELECT count(*) FROM run`
+		args = nil
+	}
 	count := 0
-	err = r.conn.each(ctx, `SELECT count(*) FROM runs WHERE `+condition, args, func(total row) error {
+	err = r.conn.each(ctx, query, args, func(total row) error {
 		count = int(total.int(0))
 		return nil
 	})

@@ -55,14 +55,33 @@ func (r *Reader) Groups(ctx context.Context, k Ranking) ([]*Group, error) {
 	if err := r.conn.doubtUnits(k.Problem.ID, k.Objective.Metric); err != nil {
 		return nil, err
 	}
-	g := grouper{problem: k.Problem}
-	var err error
-	if strings.TrimSpace(k.Where) == "" && k.Objective == k.Problem.Objective {
-		err = r.readScores(ctx, k, &g)
-	} else {
-		err = r.scoreAnew(ctx, k, &g)
+	fill := func(r *Reader, p *part) error { return r.scoreAnew(ctx, k, p) }
+	if k.isStored() {
+		if err := r.conn.doubt(k.Problem.ID, k.Optimizer); err != nil {
+			return nil, err
+		}
+		fill = func(r *Reader, p *part) error { return r.readScores(ctx, k, p) }
 	}
-	return g.groups, err
+	parts, err := r.partsOf(k.Problem)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.fillParts(ctx, parts, fill); err != nil {
+		return nil, err
+	}
+	return joinGroups(parts), nil
+}
+
+// isStored reports whether the configs hold the ranking's scores: those of the problem's own objective, also at best.
+func (k Ranking) isStored() bool {
+	own := k.Problem.Objective
+	own.AtBest = own.AtBest || k.Objective.AtBest
+	return strings.TrimSpace(k.Where) == "" && k.Objective == own
+}
+
+// selection returns the SQL for the configs c of a part. Its arguments are those of configsSelected.
+func (p *part) selection() string {
+	return fmt.Sprintf(`%s AND c.id BETWEEN %d AND %d`, configsSelected, p.first, p.last)
 }
 
 // A grouper sorts configs into groups by their seeds.
@@ -85,12 +104,18 @@ func (g *grouper) add(id int64, params string, score configScore) {
 	if math.IsInf(score.value, 0) { // the sum has overflowed
 		score.value = math.NaN()
 	}
-	if len(group.Configs) == cap(group.Configs) { // append alone would copy a large group many times over
-		group.Configs = slices.Grow(group.Configs, 3*len(group.Configs))
-	}
-	config := Config{ID: id, Problem: g.problem, Params: params, Value: score.value, Best: score.best, Counts: score.Counts}
-	group.Configs = append(group.Configs, config)
+	group.Configs = append(grown(group.Configs), Config{
+		ID: id, Problem: g.problem, Params: params, Value: score.value, Best: score.best, Counts: score.Counts,
+	})
 	group.Add(score.Counts)
+}
+
+// grown makes much room in a full list, since append alone would copy a large one many times over.
+func grown[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, 3*len(list))
 }
 
 // doubt returns the first stored Doubt among a problem's runs, as an error.
@@ -104,52 +129,57 @@ func (c *conn) doubt(problem int64, optimizer string) error {
 	return &Doubt{Run: found.int(0), Reason: found.text(1)}
 }
 
-// readScores takes the scores that are stored for the problem's own objective.
-func (r *Reader) readScores(ctx context.Context, k Ranking, g *grouper) error {
-	args := []any{k.Problem.ID, k.Optimizer}
-	if err := r.conn.doubt(k.Problem.ID, k.Optimizer); err != nil {
-		return err
-	}
+// readScores takes the scores that are stored.
+func (r *Reader) readScores(ctx context.Context, k Ranking, p *part) error {
+	query := `SELECT id, params, seeds, score, runs, diverged, pruned, best_score FROM config c WHERE ` + p.selection()
 	// Watching a context costs a fifth of each row's time, and this query cannot run away.
-	query := `SELECT id, params, seeds, score, runs, diverged, pruned, best_score FROM config c WHERE ` + configsSelected
-	return r.conn.each(context.WithoutCancel(ctx), query, args, func(c row) error {
+	return r.conn.each(context.WithoutCancel(ctx), query, []any{k.Problem.ID, k.Optimizer}, func(c row) error {
 		counts := Counts{Runs: int(c.int(4)), Diverged: int(c.int(5)), Pruned: int(c.int(6))}
-		g.add(c.int(0), c.text(1), configScore{seeds: c.text(2), value: c.float(3), best: c.float(7), Counts: counts})
+		score := configScore{seeds: c.text(2), value: c.float(3), best: c.float(7), Counts: counts}
+		if k.Objective.AtBest {
+			score.value = score.best
+		}
+		p.add(c.int(0), c.text(1), score)
 		return nil
 	})
 }
 
 // scoreAnew works the scores out from the runs, for another objective or for some of the seeds.
-func (r *Reader) scoreAnew(ctx context.Context, k Ranking, g *grouper) error {
+func (r *Reader) scoreAnew(ctx context.Context, k Ranking, p *part) error {
 	args := []any{k.Problem.ID, k.Optimizer}
-	s, runs, err := r.scoreRuns(ctx, k, configsSelected, args)
+	s, runs, err := r.scoreRuns(ctx, k, p.selection(), args)
 	if err != nil {
 		return err
 	}
-	return r.conn.each(ctx, `SELECT id, params FROM config c WHERE `+configsSelected, args, func(c row) error {
-		var scores []runScore
-		for _, run := range runs[c.int(0)] {
+	var scores []runScore
+	query := `SELECT id, params FROM config c WHERE ` + p.selection() + ` ORDER BY id`
+	return r.conn.each(context.WithoutCancel(ctx), query, args, func(c row) error {
+		scores = scores[:0]
+		for ; len(runs) > 0 && runs[0].config <= c.int(0); runs = runs[1:] {
+			run := &runs[0]
+			if run.config < c.int(0) { // it has been removed meanwhile
+				continue
+			}
 			if run.Doubt != "" {
 				return &Doubt{Run: run.id, Reason: run.Doubt}
 			}
 			scores = append(scores, run.runScore)
 		}
-		if scores != nil {
-			g.add(c.int(0), c.text(1), s.sum(scores))
+		if len(scores) > 0 {
+			p.add(c.int(0), c.text(1), s.sum(scores))
 		}
 		return nil
 	})
 }
 
 type scoredRun struct {
-	id int64
+	id, config int64
 	runScore
 }
 
-// scoreRuns returns, by config, the runs of the search that count in a ranking. configs is SQL with two arguments.
-func (r *Reader) scoreRuns(
-	ctx context.Context, k Ranking, configs string, args []any,
-) (*scorer, map[int64][]scoredRun, error) {
+// scoreRuns returns the runs of the search that count in a ranking, in the order of their configs and seeds.
+// configs is SQL with two arguments.
+func (r *Reader) scoreRuns(ctx context.Context, k Ranking, configs string, args []any) (*scorer, []scoredRun, error) {
 	s, err := r.conn.scorerOf(k.Problem.ID)
 	if err != nil {
 		return nil, nil, err
@@ -167,8 +197,9 @@ func (r *Reader) scoreRuns(
 	if err != nil {
 		return nil, nil, blameQuery(k.Where, err)
 	}
-	runs := map[int64][]scoredRun{}
+	var runs []scoredRun
 	ofSearch := configs + ` AND r.purpose = 'search'`
+	ctx = context.WithoutCancel(ctx) // the user's SQL has run, and watching would cost time at each row
 	err = r.conn.eachStoredRun(ctx, ofSearch, needed, append(args, k.Objective.Metric), func(run *storedRun) error {
 		if !counts(run.id) {
 			return nil
@@ -178,7 +209,7 @@ func (r *Reader) scoreRuns(
 			score = s.score(run.end, run.summary)
 		}
 		score.seed = run.seed
-		runs[run.config] = append(runs[run.config], scoredRun{id: run.id, runScore: score})
+		runs = append(grown(runs), scoredRun{id: run.id, config: run.config, runScore: score})
 		return nil
 	})
 	return s, runs, err
@@ -203,7 +234,7 @@ func (r *Reader) Scores(ctx context.Context, k Ranking, config int64) ([]Score, 
 		return nil
 	})
 	var scores []Score
-	for _, run := range runs[config] {
+	for _, run := range runs {
 		final := cmp.Or(finals[run.id], "{}")
 		scores = append(scores, Score{Run: run.id, Seed: run.seed, Value: run.value, Final: final})
 	}

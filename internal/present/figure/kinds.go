@@ -29,7 +29,7 @@ var builders = map[string]func(context.Context, *request) (*Figure, error){
 
 // KindsFor lists the figures that suit a block.
 func KindsFor(b *analysis.Block) []string {
-	varying := len(b.Varying())
+	varying := len(b.VaryingNames())
 	by, _ := b.Grouping("") // only a name can be wrong
 	// Nothing is tuned if there is just one config for each optimizer.
 	tuned := by == nil || b.Total > len(by.Levels)

@@ -21,8 +21,16 @@ type blockCache struct {
 	identities []analysis.Identity
 }
 
-// identities returns the blocks of the sweep that the address names, the current ones first.
-func (v *visit) identities() ([]analysis.Identity, error) {
+// prepareBlock loads the chosen block, and starts on what its figures need while the page is on its way.
+// An error is left for whoever needs the block.
+func (v *visit) prepareBlock() {
+	if b, err := v.chosenBlock(); err == nil && b.Ranked > 0 {
+		b.Prepare()
+	}
+}
+
+// loadIdentities returns the blocks of the sweep that the address names, the current ones first.
+func (v *visit) loadIdentities() ([]analysis.Identity, error) {
 	query := analysis.Query{
 		Filter: database.Filter{Sweep: v.get("name")},
 		Metric: v.get("metric"),

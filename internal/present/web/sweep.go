@@ -75,7 +75,7 @@ func (p *sweepPage) fill(v *visit) error {
 	return err
 }
 
-// fillSweep returns the sweep's latest problem, or nil if it has none yet.
+// fillSweep returns the sweep's latest problem, or nil if it has none yet. It ranks while the runs are counted.
 func (p *sweepPage) fillSweep(v *visit) (*database.Problem, error) {
 	problems, unknown := v.reader.Problems(v.ctx, database.Filter{Sweep: v.get("name")})
 	name := v.get("name")
@@ -84,7 +84,15 @@ func (p *sweepPage) fillSweep(v *visit) (*database.Problem, error) {
 		latest = problems[len(problems)-1]
 		name = latest.Sweep
 	}
-	sweeps, err := v.reader.Sweeps(v.ctx, name)
+	var sweeps []database.Sweep
+	wait := v.aside(func(r *database.Reader) (err error) {
+		sweeps, err = r.Sweeps(v.ctx, name)
+		return err
+	})
+	if latest != nil && v.get("name") != "" {
+		v.prepareBlock()
+	}
+	err := wait()
 	switch {
 	case err != nil:
 		return nil, err

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"html/template"
 	"maps"
@@ -10,8 +11,10 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
+	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/words"
@@ -23,10 +26,13 @@ const timeLimit = 10 * time.Second
 // A visit is one request, with its own reader.
 type visit struct {
 	ctx    context.Context
+	path   string // of the database
 	reader *database.Reader
 	cache  *blockCache
 	query  url.Values
 	began  time.Time
+	// identities loads them once, so that all of an answer is of the same blocks.
+	identities func() ([]analysis.Identity, error)
 }
 
 // visit opens the database for one request, within the time limit.
@@ -38,12 +44,26 @@ func (d *dashboard) visit(r *http.Request, read func(*visit) error) error {
 		return err
 	}
 	defer reader.Close()
-	v := &visit{ctx: ctx, reader: reader, cache: &d.cache, query: r.URL.Query(), began: time.Now()}
+	v := &visit{ctx: ctx, path: d.path, reader: reader, cache: &d.cache, query: r.URL.Query(), began: time.Now()}
+	v.identities = sync.OnceValues(v.loadIdentities)
 	err = read(v)
 	if err != nil && ctx.Err() != nil {
 		return badRequest("this took longer than the limit of %s; `sweep sql` has none", timeLimit)
 	}
 	return err
+}
+
+// aside starts to read with another reader, while the visit goes on. The function that it returns waits for that.
+func (v *visit) aside(read func(*database.Reader) error) (wait func() error) {
+	done := make(chan error, 1)
+	go func() {
+		reader, err := database.Read(v.ctx, v.path)
+		if err == nil {
+			err = errors.Join(read(reader), reader.Close())
+		}
+		done <- err
+	}()
+	return func() error { return <-done }
 }
 
 func badRequest(format string, args ...any) error {

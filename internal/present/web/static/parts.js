@@ -20,6 +20,8 @@ let edition = 0;
 /** How far outside the screen a part is fetched, in pixels. */
 const reach = 400;
 
+// A part that comes onto the screen must not wait for the others there.
+const arriving = new IntersectionObserver(() => loadParts());
 const approaching = new IntersectionObserver(() => loadParts(), { rootMargin: `${reach}px` });
 
 let resizing = 0;
@@ -36,29 +38,41 @@ export function reloadParts() {
 }
 
 /**
- * Fetches the parts near the screen that are out of date.
+ * Fetches the parts near the screen that are out of date. Those on it come first, and are painted before the rest.
  * @returns {Promise<unknown>}
  */
-export function loadParts() {
+export async function loadParts() {
   const parts = all("[data-part]");
   for (const part of parts.filter((candidate) => !states.has(candidate))) {
     states.set(part, { address: "", edition, html: "", loading: Promise.resolve() });
+    arriving.observe(part);
     approaching.observe(part);
     if ("sized" in part.dataset) resized.observe(part);
   }
-  return Promise.all(parts.map(update));
+  await Promise.all(parts.map((part) => update(part, 0)));
+  await painted();
+  return Promise.all(all("[data-part]").map((part) => update(part, reach)));
+}
+
+/**
+ * Lasts until the next frame has been painted. A hidden page has none, so there it ends at once.
+ * @returns {Promise<void>}
+ */
+function painted() {
+  return new Promise((resolve) => (document.hidden ? resolve() : requestAnimationFrame(() => setTimeout(resolve))));
 }
 
 /**
  * @param {HTMLElement} part
+ * @param {number} margin around the screen, beyond which it is not fetched
  * @returns {Promise<void> | undefined}
  */
-function update(part) {
+function update(part, margin) {
   const state = states.get(part);
   const address = addressOf(part);
   if (!state || (state.address === address && state.edition === edition)) return state?.loading;
   if (state.address !== address) part.setAttribute("aria-busy", "true");
-  if (!isNear(part)) return undefined;
+  if (!isNear(part, margin)) return undefined;
   const isNewView = state.address !== address || part.hasAttribute("aria-busy");
   state.address = address;
   state.edition = edition;
@@ -74,16 +88,17 @@ function update(part) {
 export function reloadPart(part) {
   const state = states.get(part);
   if (state) state.edition = -1;
-  return update(part);
+  return update(part, reach);
 }
 
 /**
  * @param {HTMLElement} part
+ * @param {number} margin
  * @returns {boolean}
  */
-function isNear(part) {
+function isNear(part, margin) {
   const box = part.getBoundingClientRect();
-  return !part.closest("details:not([open])") && box.bottom >= -reach && box.top <= innerHeight + reach;
+  return !part.closest("details:not([open])") && box.bottom >= -margin && box.top <= innerHeight + margin;
 }
 
 /**

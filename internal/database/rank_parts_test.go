@@ -1,0 +1,69 @@
+package database_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/engine"
+	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/support/testkit"
+	"github.com/sweep/sweep/param"
+)
+
+func TestARankingInPartsHasEachConfigOnceAndInOrder(t *testing.T) {
+	const side = 101 // a grid of these is enough for two parts
+	numbered := engine.Func(func(_ context.Context, run *engine.Attempt) error {
+		n := float64(run.Params.Int("x")*side + run.Params.Int("y"))
+		run.Log(1, "val_loss", n)
+		run.Log(2, "val_loss", n+0.5)
+		run.Log(2, "loss", -n)
+		return nil
+	})
+	axis := fmt.Sprintf("{ min = 0, max = %d, count = %d }", side-1, side)
+	lab := testkit.NewLab(t).Start("[params]\nx = "+axis+"\ny = "+axis, numbered, 2)
+	r := lab.Reader()
+	problems, err := r.Problems(t.Context(), database.Filter{})
+	testkit.Check(t, err)
+
+	for o, want := range map[objective.Objective]func(n float64) float64{
+		{Metric: "val_loss", Goal: objective.Minimize}:               func(n float64) float64 { return n + 0.5 },
+		{Metric: "val_loss", Goal: objective.Minimize, AtBest: true}: func(n float64) float64 { return n },
+		{Metric: "val_loss", Goal: objective.Maximize, AtBest: true}: func(n float64) float64 { return n + 0.5 },
+		{Metric: "loss", Goal: objective.Minimize}:                   func(n float64) float64 { return -n },
+	} {
+		groups, err := r.Groups(t.Context(), database.Ranking{Problem: problems[0], Objective: o})
+		testkit.Check(t, err)
+		if len(groups) != 1 || len(groups[0].Configs) != side*side || groups[0].Runs != side*side {
+			t.Fatalf("%s: not one group of all the configs", o)
+		}
+		var last int64
+		for _, config := range groups[0].Configs {
+			values := param.FromJSON(config.Params)
+			n := float64(values.Int("x")*side + values.Int("y"))
+			if config.ID <= last || config.Value != want(n) {
+				t.Fatalf("%s: after config %d comes %+v", o, last, config)
+			}
+			last = config.ID
+		}
+	}
+}
+
+func TestStoredScoresAtBestAreThoseOfTheRuns(t *testing.T) {
+	curves := [][]float64{{3, 1, 2}, {1, math.NaN()}, {math.NaN(), 4, 5}, {math.Inf(-1), 2}, {math.Inf(1), 2}}
+	program := engine.Func(func(_ context.Context, run *engine.Attempt) error {
+		for step, value := range curves[run.Params.Int("x")] {
+			run.Log(step, "val_loss", value+float64(run.Seed))
+		}
+		return nil
+	})
+	lab := testkit.NewLab(t).Start("seeds = 2\nparams = { x = [0, 1, 2, 3, 4] }", program, 1)
+	atBest := objective.Objective{Metric: "val_loss", Goal: objective.Minimize, AtBest: true}
+	stored := ranked(lab, "", atBest)
+	if anew := ranked(lab, "1", atBest); stored != anew || !strings.HasPrefix(stored, "seeds 0-1: 1.5 NaN 4.5") {
+		t.Errorf("stored: %s; from the runs: %s", stored, anew)
+	}
+}
