@@ -162,10 +162,14 @@ func (c *Comparison) goodRates(group Group) (low, high float64) {
 	}
 	best := c.Configs[group.Members[0]].Value
 	worstGood := c.Loss(best) + goodMargin*c.room(best)
+	optimizer := c.column("optimizer")
 	var rates []float64
 	for _, i := range group.Members {
 		if c.Loss(c.Configs[i].Value) > worstGood {
 			break
+		}
+		if optimizer.value(i) != optimizer.value(group.Members[0]) {
+			continue // its rates are on another scale
 		}
 		if x := numberOf(rate.value(i)); x > 0 {
 			rates = append(rates, x)

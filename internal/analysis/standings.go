@@ -188,13 +188,24 @@ func confirmationOf(problem *database.Problem, standing *database.Race) *Confirm
 	if c.Estimate != nil && problem.Objective.Maximizes() {
 		c.Estimate = new(c.Estimate.Negated())
 	}
-	slices.SortStableFunc(result.Finishes, func(f, g race.Finish) int { return cmp.Compare(f.Verdict, g.Verdict) })
+	slices.SortStableFunc(result.Finishes, func(f, g race.Finish) int {
+		return cmp.Compare(tierOf(f.Verdict), tierOf(g.Verdict))
+	})
 	for _, finish := range result.Finishes {
 		id := standing.Entrants[finish.Entrant].ID
 		c.Verdicts[id] = finish.Verdict
 		c.order = append(c.order, id)
 	}
 	return c
+}
+
+// tierOf leaves those that fell behind in the race's order. The weakest drop out before their seeds can tell, and
+// must not rank above a runner-up that ran long enough to be shown worse.
+func tierOf(verdict race.Verdict) race.Verdict {
+	if verdict == race.Unclear {
+		return race.Worse
+	}
+	return verdict
 }
 
 // IsExact reports whether the block's values are the same with any seed, as those of a surface without noise are.

@@ -120,6 +120,9 @@ func (s *survey) findLimits() param.Interval {
 	if slices.Contains(s.tried.words, any(fullBatch)) {
 		limits.Max = s.winner // no batch is larger
 	}
+	if limits.Shares && s.tried.high < 1 {
+		return param.Fraction // from 1 on, the parameter would count something else
+	}
 	if s.block.builtIn {
 		return limits
 	}
