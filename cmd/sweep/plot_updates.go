@@ -75,7 +75,7 @@ func updatesOfBlock(c *cli.Context, r *database.Reader, b *analysis.Block) (*fig
 	}
 	var ids []int64
 	var names []string
-	for _, group := range b.Travellers(by) {
+	for _, group := range b.ChampionsAndDiverged(by) {
 		runs, err := b.RunsOf(c.Context, r, group.Members[0])
 		if err != nil {
 			return nil, err

@@ -108,8 +108,8 @@ func (b *Block) Thin(configs []int, n int) map[Fate][]int {
 	return byFate
 }
 
-// Crowned returns the index of the config that won: the race on fresh seeds if one has ended, or else the search.
-func (b *Block) Crowned(ctx context.Context, r *database.Reader) (index int, isConfirmed bool, err error) {
+// FinalWinner returns the index of the config that won the race on fresh seeds if one has ended, or else the search.
+func (b *Block) FinalWinner(ctx context.Context, r *database.Reader) (index int, isConfirmed bool, err error) {
 	confirmation, err := b.confirmation(ctx, r)
 	if err != nil || confirmation == nil {
 		return Winner, false, err

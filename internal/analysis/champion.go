@@ -27,9 +27,9 @@ func (b *Block) Champions(by *Param) []Group {
 	return groups
 }
 
-// Travellers returns the Champions, and after them the groups that have none because they diverged.
+// ChampionsAndDiverged returns the Champions, and after them the groups that have none because they diverged.
 // If there is just one group, some configs that diverged stand in for those.
-func (b *Block) Travellers(by *Param) []Group {
+func (b *Block) ChampionsAndDiverged(by *Param) []Group {
 	groups := b.Champions(by)
 	if by == nil || len(by.Levels) == 1 {
 		for _, i := range atMost(standIns, b.diverged(b.order())) {

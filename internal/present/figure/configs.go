@@ -34,7 +34,7 @@ func (q *request) cloudOf(ctx context.Context, configs []int, most int, keep ...
 	b := q.block
 	c := &cloud{request: q, byFate: b.Thin(configs, most), of: len(configs), winner: noWinner}
 	if !b.HasFront() {
-		winner, isConfirmed, err := b.Crowned(ctx, q.reader)
+		winner, isConfirmed, err := b.FinalWinner(ctx, q.reader)
 		if err != nil {
 			return nil, err
 		}

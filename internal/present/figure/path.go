@@ -34,7 +34,7 @@ func path(ctx context.Context, q *request) (*Figure, error) {
 	f := &Figure{noGrid: true, animates: true, backdrop: func(s *scene) { s.drawSurface(surface) }}
 	var framed []line
 	var otherSeeds [][]line // of each of the figure's lines
-	for _, group := range b.Travellers(q.by) {
+	for _, group := range b.ChampionsAndDiverged(q.by) {
 		seeds, err := routeLines(ctx, q, group)
 		if err != nil {
 			return nil, err

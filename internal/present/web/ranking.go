@@ -52,7 +52,7 @@ type ranking struct {
 func (v *visit) rankingOf(problem *database.Problem) ranking {
 	own := problem.Objectives.Optimized()
 	metric := v.get("metric")
-	metrics := distinct(slices.Concat(problem.Reported, own.Metrics()))
+	metrics := sortedDistinct(slices.Concat(problem.Reported, own.Metrics()))
 	at := analysis.Final
 	if own[0].AtBest {
 		at = analysis.Best

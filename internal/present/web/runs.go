@@ -52,8 +52,8 @@ func (p *runsPage) fillMenus(v *visit) error {
 		}
 	}
 	p.Menus = []menu{
-		newMenu("sweep", "Sweep", "all", distinct(sweeps), v.get("sweep")),
-		newMenu("task", "Task", "all", distinct(tasks), v.get("task")),
+		newMenu("sweep", "Sweep", "all", sortedDistinct(sweeps), v.get("sweep")),
+		newMenu("task", "Task", "all", sortedDistinct(tasks), v.get("task")),
 		newMenu("status", "Status", "all", record.Statuses, v.get("status")),
 	}
 	if v.get("optimizer") != "" {

@@ -128,8 +128,8 @@ func setDownload(w http.ResponseWriter, name string) {
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
-// distinct sorts names and drops repeats.
-func distinct(names []string) []string {
+// sortedDistinct sorts names and drops repeats.
+func sortedDistinct(names []string) []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
