@@ -2,6 +2,7 @@ package gp
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -76,9 +77,10 @@ func fitKernel(unordered []bool, xs [][]float64, ys []float64) *kernel {
 
 // fitSearchKernel is like fitKernel, but expects a smoother function while there are few observations.
 // They can show a trend across the cube, and a kernel that chased their details would miss it.
+// Labels get no such benefit of the doubt: under each of them the best values lie elsewhere, so there is no one trend.
 func fitSearchKernel(unordered []bool, xs [][]float64, ys []float64) *kernel {
 	const fewPerDimension = 6
-	if len(xs) >= fewPerDimension*len(unordered) {
+	if len(xs) >= fewPerDimension*len(unordered) || slices.Contains(unordered, true) {
 		return fitKernel(unordered, xs, ys)
 	}
 	priors := weightPriors(unordered, smoothWeightPrior(len(unordered)))
