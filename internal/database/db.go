@@ -19,9 +19,8 @@ import (
 type DB struct {
 	Files
 	// token is random. It names this process's lock, and is part of the uid of all that it adds.
-	token        string
-	queue        queue
-	checkpointer *checkpointer // nil for a private copy
+	token string
+	queue queue
 
 	waiting     context.Context // ends the wait for another process's lock
 	stopWaiting context.CancelFunc
@@ -37,12 +36,10 @@ type DB struct {
 	args      []driver.NamedValue // of the latest statement, and kept for its memory
 	active    map[int64]*activeRun
 	secrets   *secret.Masker
+	log       writeAheadLog
 }
 
 const tokenLength = 10
-
-// briefWait is how long SQLite itself waits for a lock, in milliseconds. Any longer wait is left to whileBusy.
-const briefWait = "20"
 
 func newDB(c *conn) *DB {
 	return &DB{
@@ -75,7 +72,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 func open(ctx context.Context, path string, network bool) (*DB, error) {
 	var db *DB
 	err := whileBusy(ctx, func() error {
-		c, err := connect(path, url.Values{"_busy_timeout": {briefWait}})
+		c, err := connect(path, url.Values{"_busy_timeout": {"20"}}) // any longer wait is left to whileBusy
 		if err != nil {
 			return err
 		}
@@ -93,8 +90,7 @@ func open(ctx context.Context, path string, network bool) (*DB, error) {
 	const lastWait = 500 * time.Millisecond
 	db.waiting, db.stopWaiting = context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(lastWait, db.stopWaiting) })
-	db.checkpointer = startCheckpointer(path)
-	db.queue.start(db.Write, db.checkpointer.hurryUp)
+	db.queue.start(db.Write)
 	return db, nil
 }
 
@@ -176,6 +172,7 @@ func (db *DB) transact(f func() error) error {
 		db.forgetUncommitted()
 		return err
 	}
+	db.scheduleCheckpoint()
 	return nil
 }
 
@@ -225,11 +222,7 @@ func (db *DB) closeConn() error {
 	db.mutex.Lock()
 	defer db.mutex.Unlock()
 	db.closed = true
-	var stopErr error
-	if db.checkpointer != nil {
-		stopErr = db.checkpointer.close()
-	}
 	// SQLite would leave this to the last connection. An error loses nothing, since the log stays.
-	_ = db.conn.exec(checkpointSQL)
-	return errors.Join(stopErr, db.closeStatements(), db.conn.Close())
+	_, _ = db.checkpoint()
+	return errors.Join(db.closeStatements(), db.conn.Close())
 }

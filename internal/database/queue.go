@@ -36,20 +36,15 @@ type queue struct {
 // Record queues an event, and reports the failure of an earlier one.
 func (db *DB) Record(event record.Event) error { return db.queue.add(event) }
 
-// start calls wroteMuch after each transaction of at least enoughLoad.
-func (q *queue) start(write func(...record.Event) error, wroteMuch func()) {
+func (q *queue) start(write func(...record.Event) error) {
 	q.changed.L = &q.mutex
 	q.hurry = make(chan struct{}, 1)
 	go func() {
 		var events []record.Event
 		for q.awaitEvents() {
-			var load int
-			events, load = q.swap(events)
+			events = q.swap(events)
 			q.finish(len(events), write(events...))
 			clear(events) // lets go of their points
-			if load >= enoughLoad {
-				wroteMuch()
-			}
 		}
 	}()
 }
@@ -74,15 +69,14 @@ func (q *queue) awaitEvents() bool {
 }
 
 // swap takes the events that are waiting, and leaves the memory of those that are written for the next.
-func (q *queue) swap(written []record.Event) (events []record.Event, load int) {
+func (q *queue) swap(written []record.Event) []record.Event {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	events = q.events
-	load = q.load
+	events := q.events
 	q.events = written[:0]
 	q.load = 0
 	q.changed.Broadcast()
-	return events, load
+	return events
 }
 
 func (q *queue) finish(events int, err error) {

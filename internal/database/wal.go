@@ -3,96 +3,60 @@ package database
 import (
 	"errors"
 	"io/fs"
-	"net/url"
 	"os"
-	"sync"
-	"sync/atomic"
 	"time"
 )
 
 // This file gets the write-ahead log onto the disk and into the database file. Commits do neither,
 // since a sweep can redo what a power cut takes.
 
-// checkpointInterval bounds what a copy of the database file lacks, if it is taken without its log after a crash.
-const checkpointInterval = 2 * time.Second
-
-// A checkpointer copies the log into the file. It has a connection of its own, so that the writer does not wait for
-// the disk, and little is left to do when a sweep ends.
-type checkpointer struct {
-	path    string
-	hurry   chan struct{}
-	stop    chan struct{}
-	running sync.WaitGroup
-	hasRun  atomic.Bool
-
-	mutex sync.Mutex
-	conn  *conn // nil until it is needed
+type writeAheadLog struct {
+	checkpointDue bool
+	checkpointed  bool // at least once
 }
 
-func startCheckpointer(path string) *checkpointer {
-	c := &checkpointer{path: path, hurry: make(chan struct{}), stop: make(chan struct{})}
-	c.running.Go(func() {
-		for {
-			select {
-			case <-c.stop:
-				return
-			case <-c.hurry:
-			case <-time.After(checkpointInterval):
-			}
-			// An error loses nothing, since the log stays. The next write meets it too, if it lasts.
-			_ = c.checkpoint()
+// checkpointDelay bounds what a copy of the database file lacks, if it is taken without its log after a crash.
+const checkpointDelay = 2 * time.Second
+
+// scheduleCheckpoint is called with the mutex held.
+func (db *DB) scheduleCheckpoint() {
+	if db.log.checkpointDue {
+		return
+	}
+	db.log.checkpointDue = true
+	time.AfterFunc(checkpointDelay, func() {
+		db.mutex.Lock()
+		defer db.mutex.Unlock()
+		db.log.checkpointDue = false
+		if db.closed {
+			return
+		}
+		// An error loses nothing, since the log stays. The next write meets it too, if it lasts.
+		if whole, _ := db.checkpoint(); !whole {
+			db.scheduleCheckpoint()
 		}
 	})
-	return c
 }
 
-// hurryUp starts a checkpoint unless one is under way. So on a slow disk there are still commits without one,
-// at which the writer can begin the log anew.
-func (c *checkpointer) hurryUp() {
-	select {
-	case c.hurry <- struct{}{}:
-	default:
+// checkpoint reports whether all of the log got into the file. A reader can hold some of it back.
+func (db *DB) checkpoint() (whole bool, err error) {
+	frames, err := db.conn.first(`PRAGMA wal_checkpoint(PASSIVE)`)
+	if err != nil {
+		return false, err
 	}
-}
-
-// checkpointSQL copies as much as the readers allow, and waits for none of them.
-const checkpointSQL = `PRAGMA wal_checkpoint(PASSIVE)`
-
-func (c *checkpointer) checkpoint() error {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.conn == nil {
-		// It must not create a file that was removed meanwhile.
-		opened, err := connect(c.path, url.Values{"mode": {"rw"}, "_busy_timeout": {briefWait}})
-		if err != nil {
-			return err
-		}
-		c.conn = opened
-	}
-	if err := c.conn.exec(checkpointSQL); err != nil {
-		return err
-	}
-	c.hasRun.Store(true)
-	return nil
-}
-
-func (c *checkpointer) close() error {
-	close(c.stop)
-	c.running.Wait()
-	if c.conn == nil {
-		return nil
-	}
-	return c.conn.Close()
+	db.log.checkpointed = true
+	return !frames.bool(0) && frames.int(1) == frames.int(2), nil
 }
 
 // Sync returns once everything recorded so far would survive a power cut.
 func (db *DB) Sync() error {
 	err := db.look(func() error {
-		if db.checkpointer.hasRun.Load() {
+		if db.log.checkpointed {
 			return nil
 		}
 		// The first one syncs a new file and its folder. SQLite would discard the log of an empty file.
-		return db.checkpointer.checkpoint()
+		_, err := db.checkpoint()
+		return err
 	})
 	if err != nil {
 		return err
