@@ -26,15 +26,14 @@ func (db *DB) writeEndsOf(problem int64, runs []*activeRun) error {
 	if err != nil {
 		return err
 	}
-	var summary record.Summary // of one run after another
 	for _, run := range runs {
-		summary = run.series.AppendSummary(summary[:0])
-		s.noteReported(summary)
+		s.noteReported(run.series.Series)
 	}
 	changed, err := db.resolveObjectives(s)
 	if err != nil {
 		return err
 	}
+	var summary record.Summary // of one run after another
 	configs := make([]int64, len(runs))
 	for i, run := range runs {
 		summary = run.series.AppendSummary(summary[:0])

@@ -51,15 +51,15 @@ func (s *scorer) resolve() objective.List {
 	return s.asked.Resolve(names)
 }
 
-func (s *scorer) noteReported(summary record.Summary) {
+func (s *scorer) noteReported(series []record.Accumulator) {
 	if s.isReported == nil {
 		s.isReported = map[string]bool{}
 		for _, name := range s.reported {
 			s.isReported[name] = true
 		}
 	}
-	for i := range summary {
-		if name := summary[i].Name; !s.isReported[name] {
+	for i := range series {
+		if name := series[i].Name(); series[i].Points() > 0 && !s.isReported[name] {
 			s.isReported[name] = true
 			s.reported = append(s.reported, name)
 		}
