@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/support/lists"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/param"
 )
@@ -17,8 +18,7 @@ func Differing(configs []param.Values) []string {
 	names := slices.DeleteFunc(namesIn(configs), func(name string) bool {
 		return !slices.ContainsFunc(configs, func(c param.Values) bool { return c[name] != configs[0][name] })
 	})
-	isSame := func(name string) bool { return !slices.Contains(names, name) }
-	return withLeading(slices.DeleteFunc([]string{"optimizer", "lr"}, isSame), names)
+	return lists.LeadingFirst([]string{"optimizer", "lr"}, names)
 }
 
 // Tuned is Differing, with the optimizer and the rate in any case, and without what only follows from the optimizer.

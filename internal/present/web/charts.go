@@ -204,12 +204,5 @@ func (v *visit) metricsOf(runs []*database.Run) ([]string, error) {
 		reported = append(reported, names...)
 		ranking = append(ranking, run.Problem.Objectives.Metrics()...)
 	}
-	return leadingFirst(ranking, reported), nil
-}
-
-// leadingFirst returns the names without repeats, with those that are among the leading ones first.
-func leadingFirst(leading, names []string) []string {
-	isAbsent := func(name string) bool { return !slices.Contains(names, name) }
-	leading = slices.DeleteFunc(lists.Distinct(leading), isAbsent)
-	return lists.Distinct(append(leading, names...))
+	return lists.LeadingFirst(ranking, reported), nil
 }

@@ -98,7 +98,7 @@ func columnsAround(params []string, rows []runRow, problems []*database.Problem)
 			keys = append(keys, name)
 		}
 	}
-	metrics := leadingFirst(append(ranking, "val_loss", "loss"), namesOf(rows, metricKind))
+	metrics := lists.LeadingFirst(append(ranking, "val_loss", "loss"), namesOf(rows, metricKind))
 	leading := min(len(metrics), 1)
 	keys = slices.Concat(keys,
 		keysOf(metricKind, metrics, leading),

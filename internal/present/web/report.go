@@ -202,7 +202,7 @@ func (s *reportSection) dropLinks() {
 }
 
 func (s *reportSection) fillFigures(ctx context.Context, r *database.Reader, b *analysis.Block, by string) error {
-	for _, kind := range leadingFirst(append([]string{"parallel"}, overviewKinds...), figure.KindsFor(b)) {
+	for _, kind := range lists.LeadingFirst(append([]string{"parallel"}, overviewKinds...), figure.KindsFor(b)) {
 		xs := []string{""}
 		if kind == "slice" {
 			xs = b.VaryingNames()
