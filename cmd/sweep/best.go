@@ -56,6 +56,9 @@ func printBest(c *cli.Context, r *database.Reader, query analysis.Query) error {
 	if err != nil {
 		return err
 	}
+	if c.String("format") == "toml" { // it names a data file, which holds the current data
+		all = analysis.PreferCurrent(all)
+	}
 	ranked, err := analysis.Answerable(all)
 	if err != nil {
 		return err

@@ -49,7 +49,7 @@ type blockKey struct {
 	objectives               string
 }
 
-// Blocks returns the blocks that the query selects: by task and data, most seeds first.
+// Blocks returns the blocks that the query selects: by task and data, with the current data and the most seeds first.
 func Blocks(ctx context.Context, r *database.Reader, q Query) ([]*Block, error) {
 	problems, err := r.Problems(ctx, q.Filter)
 	if err != nil {
@@ -88,10 +88,34 @@ func Blocks(ctx context.Context, r *database.Reader, q Query) ([]*Block, error) 
 		}
 		b.finish()
 	}
-	slices.SortStableFunc(blocks, func(a, b *Block) int {
-		return cmp.Or(cmp.Compare(a.Task, b.Task), cmp.Compare(a.Data, b.Data), cmp.Compare(b.Seeds, a.Seeds))
-	})
+	slices.SortStableFunc(blocks, compareBlocks)
 	return blocks, nil
+}
+
+func compareBlocks(a, b *Block) int {
+	switch {
+	case a.Task != b.Task:
+		return cmp.Compare(a.Task, b.Task)
+	case a.HasEarlierData() == b.HasEarlierData():
+		return cmp.Or(cmp.Compare(a.Data, b.Data), cmp.Compare(b.Seeds, a.Seeds))
+	case a.HasEarlierData():
+		return 1
+	}
+	return -1
+}
+
+// HasEarlierData reports whether all the block's sweeps have since been started with other data.
+func (b *Block) HasEarlierData() bool {
+	return !slices.ContainsFunc(b.Problems, func(p *database.Problem) bool { return !p.HasEarlierData })
+}
+
+// PreferCurrent leaves out the blocks of earlier data, unless there are no others.
+func PreferCurrent(blocks []*Block) []*Block {
+	current := slices.DeleteFunc(slices.Clone(blocks), (*Block).HasEarlierData)
+	if len(current) == 0 {
+		return blocks
+	}
+	return current
 }
 
 func (b *Block) include(problem *database.Problem, group *database.Group) {

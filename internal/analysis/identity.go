@@ -79,7 +79,7 @@ func compareIdentities(a, b Identity) int {
 	case b.IsCurrent:
 		return 1
 	}
-	return cmp.Compare(b.latest.ID, a.latest.ID)
+	return cmp.Or(cmp.Compare(b.latest.PlannedAt, a.latest.PlannedAt), cmp.Compare(b.latest.ID, a.latest.ID))
 }
 
 // HasConfig reports whether one of the block's configs has the ID.

@@ -24,7 +24,7 @@ func Winners(ctx context.Context, r *database.Reader, q Query, n int) ([]Ranked,
 	if err != nil {
 		return nil, err
 	}
-	blocks, err = Answerable(blocks)
+	blocks, err = Answerable(PreferCurrent(blocks))
 	if err != nil {
 		return nil, err
 	}

@@ -45,6 +45,10 @@ type Problem struct {
 	Path, Spec string // of the sweep file; empty for tracked runs
 	// Baseline is nil without data, and for a problem that has not been started since the upgrade from format 1.
 	Baseline *record.Baseline
+	// PlannedAt is when its sweep was last started with it, in Unix microseconds. It is 0 if that is not known.
+	PlannedAt int64
+	// HasEarlierData is set if its sweep has since been started with other data for its task.
+	HasEarlierData bool
 }
 
 // StepName says what the problem's steps are.
@@ -55,18 +59,23 @@ func (p *Problem) StepName() string {
 	return "step"
 }
 
-// Problems returns the problems that the filter selects, oldest first. A name that none has is an error.
+// Problems returns the problems that the filter selects, in the order in which they were last started.
+// A name that none has is an error.
 func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 	var problems []*Problem
 	query := `SELECT p.id, s.id, p.revision, s.name, s.method, p.task, p.data, p.fingerprint, p.version, s.path, p.spec,
-			p.objectives, p.reported, p.baseline
-		FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE ?1 = 'null' OR p.id` + inList + ` ORDER BY p.id`
+			p.objectives, p.reported, p.baseline, p.planned_at,
+			p.fingerprint != (SELECT fingerprint FROM problem WHERE sweep_id = p.sweep_id AND task = p.task
+				ORDER BY planned_at DESC, id DESC)
+		FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE ?1 = 'null' OR p.id` + inList + `
+		ORDER BY p.planned_at, p.id`
 	err := r.conn.each(ctx, query, []any{jsonOf(f.Problems)}, func(found row) error {
 		p := &Problem{
 			ID: found.int(0), SweepID: found.int(1), Revision: found.int(2),
 			Sweep: found.text(3), Method: found.text(4),
 			Task: found.text(5), Data: found.text(6), Fingerprint: found.text(7), Version: int(found.int(8)),
 			Path: r.conn.resolvePath(found.text(9)), Spec: found.text(10),
+			PlannedAt: found.int(14), HasEarlierData: found.bool(15),
 		}
 		problems = append(problems, p)
 		if err := found.decode(11, &p.Objectives); err != nil || len(p.Objectives) == 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/secret"
@@ -29,13 +30,17 @@ func (c *Claim) Problem(key ProblemKey) (id int64, reported []string, err error)
 		}
 		if found == nil || key.NewVersion {
 			id, err = c.addProblem(key)
+		} else {
+			id = found.int(0)
+			err = found.decode(1, &reported)
+		}
+		if err != nil {
 			return err
 		}
-		id = found.int(0)
-		if err := found.decode(1, &reported); err != nil {
-			return err
-		}
-		return c.db.conn.exec(`UPDATE problem SET spec = ?, revision = revision + 1 WHERE id = ?`, c.text, id)
+		// It becomes the latest, even if the clock has been set back.
+		return c.db.conn.exec(`UPDATE problem SET spec = ?, revision = revision + 1,
+			planned_at = max(?, (SELECT max(planned_at) + 1 FROM problem)) WHERE id = ?`,
+			c.text, time.Now().UnixMicro(), id)
 	})
 	return id, reported, err
 }

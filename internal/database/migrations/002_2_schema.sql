@@ -43,6 +43,7 @@ CREATE TABLE problem (
     spec        TEXT, -- the latest sweep file that described it
     reading     TEXT, -- the pattern and metric with which its runs' output was read; NULL if as spec says
     baseline    TEXT, -- JSON: what always guessing scores on a built-in task's data
+    planned_at  INTEGER NOT NULL DEFAULT 0, -- when its sweep was last started with it, in Unix microseconds, if known
     -- Derived:
     revision    INTEGER NOT NULL DEFAULT 0, -- rises whenever its rankings may have changed
     reported    TEXT NOT NULL DEFAULT '[]', -- the names of the series of the runs that have ended
@@ -259,7 +260,7 @@ FROM (
     SELECT id, name, method, spec, path, created_at, claimed, runs, completed, diverged, pruned, running,
         failed + iif(method = 'track', unended - running, 0) AS failed,
         iif(method = 'track', 0, unended - running) AS pending,
-        coalesce((SELECT objectives FROM problem WHERE sweep_id = counted.id ORDER BY id DESC), objectives) AS objectives
+        coalesce((SELECT objectives FROM problem WHERE sweep_id = counted.id ORDER BY planned_at DESC, id DESC), objectives) AS objectives
     FROM (
         SELECT s.*, coalesce(s.owner_id IN (SELECT id FROM owner), 0) AS claimed, count(r.id) AS runs,
             count(*) FILTER (WHERE r.status = 'completed') AS completed,

@@ -17,6 +17,9 @@ import (
 // Title says what a block ranks, and by what.
 func Title(b *analysis.Block) string {
 	configs := words.Count(b.Total, "config")
+	if b.HasEarlierData() {
+		configs += ", on the data of an earlier start"
+	}
 	return fmt.Sprintf("%s: %s%s (%s)", b.Subject(), aims(b), meanOfSeeds(b), configs)
 }
 

@@ -105,7 +105,7 @@ func (page *report) fillSections(ctx context.Context, r *database.Reader, blocks
 				return err
 			}
 			section.Title = t.Name + strings.TrimPrefix(answer.Title(b), b.Subject())
-			if t.IsEarlier {
+			if t.IsEarlier && !b.HasEarlierData() { // of earlier data, the title has said so
 				section.Title += ", from an earlier start"
 			}
 			page.Sections = append(page.Sections, section)
