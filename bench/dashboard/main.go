@@ -1,4 +1,6 @@
-// Command dashboard times the dashboard on large databases: go run ./bench/dashboard [-folder FOLDER] [-only TEXT]
+// Command dashboard times the dashboard on large databases:
+//
+//	go run ./bench/dashboard [-folder FOLDER] [-only PATTERN] [-profile FILE]
 //
 // Each time is the median of some tries. "Server" is the first request to a new dashboard, which has loaded nothing.
 // "Browser" lasts until Chromium has painted all that is on its screen, also with a new dashboard for each page.
@@ -13,6 +15,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
+	"runtime/pprof"
 	"slices"
 	"strings"
 	"time"
@@ -71,15 +75,20 @@ func views() []view {
 
 func main() {
 	folder := flag.String("folder", "", "keep the databases in this folder, and use those that are there")
-	only := flag.String("only", "", "time only the views that have this text in their names")
+	only := flag.String("only", "", "time only the views whose names match this regular expression")
+	profile := flag.String("profile", "", "write a CPU profile of the server to this file")
 	flag.Parse()
-	chosen := slices.DeleteFunc(views(), func(v view) bool { return !strings.Contains(v.name, *only) })
-	if err := run(context.Background(), *folder, chosen); err != nil {
+	pattern, err := regexp.Compile(*only)
+	if err != nil {
+		log.Fatal(err)
+	}
+	chosen := slices.DeleteFunc(views(), func(v view) bool { return !pattern.MatchString(v.name) })
+	if err := run(context.Background(), *folder, *profile, chosen); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, folder string, chosen []view) error {
+func run(ctx context.Context, folder, profile string, chosen []view) error {
 	if folder == "" {
 		temporary, err := os.MkdirTemp("", "sweep-bench-")
 		if err != nil {
@@ -91,6 +100,17 @@ func run(ctx context.Context, folder string, chosen []view) error {
 	paths, err := makeDatabases(ctx, folder, chosen)
 	if err != nil {
 		return err
+	}
+	if profile != "" {
+		file, err := os.Create(profile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
 	}
 	s := newSite()
 	defer s.Close()
