@@ -78,7 +78,7 @@ func (d *Data) countInputs() {
 	d.firstGaps = slices.Repeat([]int{noGap}, len(d.Table.Features))
 	for row := len(d.targets) - 1; row >= 0; row-- {
 		for feature, cell := range d.Table.Row(row) {
-			if isGap(cell) {
+			if table.IsGap(cell) {
 				d.firstGaps[feature] = row
 			}
 		}
@@ -92,5 +92,3 @@ func (d *Data) countInputs() {
 		}
 	}
 }
-
-func isGap(cell float32) bool { return math.IsNaN(float64(cell)) }

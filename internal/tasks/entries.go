@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/maths/vec"
+	"github.com/sweep/sweep/internal/tasks/table"
 )
 
 // Of a feature's categories, a row has one. Where that leaves most inputs 0, a batch is a sparse matrix, which lists
@@ -53,7 +54,7 @@ func (s *Split) prepareSparseRow(dst []float32, cells []float32) {
 			ones = ones[1:]
 		}
 		x := cells[number.feature]
-		if isGap(x) {
+		if table.IsGap(x) {
 			x = number.fill
 		}
 		entries = vec.AppendEntry(entries, number.column, (x-s.means[number.column])*s.inverseSpreads[number.column])
@@ -72,7 +73,7 @@ func (s *Split) appendOnes(columns []int32, cells []float32) []int32 {
 		}
 	}
 	for _, gaps := range s.gaps {
-		if gaps.column != 0 && isGap(cells[gaps.feature]) {
+		if gaps.column != 0 && table.IsGap(cells[gaps.feature]) {
 			columns = append(columns, gaps.column)
 		}
 	}

@@ -80,7 +80,7 @@ func (d *Data) mayTrainOnGaps() bool {
 	if slices.Min(d.firstGaps) == noGap {
 		return false
 	}
-	hasGap := func(row int32) bool { return slices.ContainsFunc(d.Table.Row(int(row)), isGap) }
+	hasGap := func(row int32) bool { return slices.ContainsFunc(d.Table.Row(int(row)), table.IsGap) }
 	return slices.ContainsFunc(d.pool, hasGap)
 }
 

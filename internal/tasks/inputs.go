@@ -79,7 +79,7 @@ type featureMoments struct {
 func fitInputs(t *table.Table, train []int32, unscaled bool) []Input {
 	measured := make([]featureMoments, len(t.Features))
 	cores.Share(len(t.Features), time.Duration(len(train))*timePerCell, func(from, to int) {
-		copy(measured[from:], measureFeatures(t, train, from, to))
+		measureFeatures(measured[from:to], t, train, from)
 	})
 
 	inputs := make([]Input, 0, len(t.Features))
@@ -129,29 +129,45 @@ func compareInputs(a, b Input) int {
 
 func abs(n int) int { return max(n, -n) }
 
-// measureFeatures returns the moments of a range of features.
-func measureFeatures(t *table.Table, train []int32, from, to int) []featureMoments {
-	measured := make([]featureMoments, to-from)
+// measureFeatures sets the moments of a range of features, which starts at from.
+func measureFeatures(measured []featureMoments, t *table.Table, train []int32, from int) {
+	to := from + len(measured)
+	clear(measured) // new memory that is read first takes a second page fault
 	for i, feature := range t.Features[from:to] {
 		if feature.Categories != nil {
 			measured[i].categories = make([]moments, len(feature.Categories))
 		}
 	}
-	for n, row := range train {
-		position := float64(n)
-		for i, cell := range t.Row(int(row))[from:to] {
-			m := &measured[i]
-			switch {
-			case m.categories != nil:
-				m.categories[int(cell)].addOccurrence(position)
-			case isGap(cell):
-				m.gaps.addOccurrence(position)
-			default:
-				m.number.addNumber(float64(cell), position)
-			}
+	// Each feature takes several rows in turn, with its sums in registers.
+	const blockRows = 16
+	block := make([][]float32, 0, blockRows)
+	for first := 0; first < len(train); first += blockRows {
+		block = block[:0]
+		for _, row := range train[first:min(first+blockRows, len(train))] {
+			block = append(block, t.Row(int(row))[from:to])
+		}
+		for i := range measured {
+			measured[i].add(block, i, float64(first))
 		}
 	}
-	return measured
+}
+
+// add takes the feature's cell from each of some rows, the first of which has the given position.
+func (m *featureMoments) add(rows [][]float32, feature int, position float64) {
+	number := m.number
+	for _, row := range rows {
+		cell := row[feature]
+		switch {
+		case m.categories != nil:
+			m.categories[int(cell)].addOccurrence(position)
+		case table.IsGap(cell):
+			m.gaps.addOccurrence(position)
+		default:
+			number.addNumber(float64(cell), position)
+		}
+		position++
+	}
+	m.number = number
 }
 
 // fitTarget returns the scale of a regression's target. If the training rows all have one value, the spread is 1.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sweep/sweep/internal/maths/vec"
 	"github.com/sweep/sweep/internal/support/cores"
+	"github.com/sweep/sweep/internal/tasks/table"
 )
 
 // A Split is data divided by one seed, with the preprocessing that was fitted on its training rows.
@@ -149,7 +150,7 @@ func (s *Split) assignColumns() {
 
 func (s *Split) prepareAllRows() vec.Matrix {
 	all := vec.Shape(len(s.targets), s.RowFloats(len(s.Inputs)), 1)
-	all.Data = vec.New(all.Size())
+	all.Data = vec.Reserve(all.Size())
 	cores.Share(all.Rows, time.Duration(all.Cols)*timePerCell, func(from, to int) {
 		for row := from; row < to; row++ {
 			s.prepareRow(paddedRow(&all, row), row)
@@ -184,7 +185,7 @@ func (s *Split) prepareDenseRow(dst, cells []float32) {
 		dst[s.categoryColumns[feature][category]] = 1
 	}
 	for _, gaps := range s.gaps {
-		if isGap(cells[gaps.feature]) {
+		if table.IsGap(cells[gaps.feature]) {
 			dst[s.featureColumns[gaps.feature]] = gaps.mean
 			dst[gaps.column] = 1
 		}

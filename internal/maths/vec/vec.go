@@ -68,9 +68,18 @@ func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }
 
 var largeArrays atomic.Uint32
 
-// New returns n zeros that start on a cache line. Large arrays would all start on a page's edge, where
-// the cache takes one for another, so each begins a little further in.
+// New returns n zeros that start on a cache line.
 func New(n int) []float32 {
+	floats := Reserve(n)
+	// Memory that is read before it is written takes a second page fault, which interrupts every core.
+	clear(floats)
+	return floats
+}
+
+// Reserve is New for an array that is written before it is read. Those who write it share its page faults.
+// Large arrays would all start on a page's edge, where the cache takes one for another, so each begins a little
+// further in.
+func Reserve(n int) []float32 {
 	const (
 		pageLines = 64
 		stagger   = 13 // lines; it shares no factor with pageLines, so every line of a page gets its turn
@@ -81,8 +90,6 @@ func New(n int) []float32 {
 	}
 	floats := make([]float32, skip+n+line)
 	preferHugePages(floats)
-	// Memory that is read before it is written takes a second page fault, which interrupts every core.
-	clear(floats)
 	bytesToNextLine := -uintptr(unsafe.Pointer(&floats[0])) % lineBytes
 	skip += int(bytesToNextLine / floatBytes)
 	return floats[skip : skip+n : skip+n]

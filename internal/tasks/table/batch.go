@@ -9,6 +9,7 @@ type batch struct {
 	rows     []batchRow
 	numbers  []float32      // the features of the rows
 	unparsed []unparsedCell // of the rows
+	labels   verdicts       // on the first cells
 	done     chan struct{}  // closed when parse has returned
 }
 
@@ -34,6 +35,7 @@ type unparsedCell struct {
 type parsePlan struct {
 	layout
 	features int
+	unparsed int        // the cells of a row that are known to be left for the rowReader
 	cells    []cellPlan // by position in the row
 	missing  *missingList
 }
@@ -65,6 +67,7 @@ func (r *rowReader) newParsePlan() *parsePlan {
 			continue
 		}
 		numeric := i != targetColumn && c.kind == numericColumn
+		plan.unparsed += oneIf(!numeric)
 		plan.cells[c.position] = cellPlan{
 			column:      i,
 			numeric:     numeric,
@@ -76,28 +79,31 @@ func (r *rowReader) newParsePlan() *parsePlan {
 	for _, k := range r.keys {
 		plan.cells[k.position].isKey = true
 		plan.cells[k.position].parseFirst = false
+		plan.unparsed++
 	}
 	return plan
 }
 
-// A batch is as large as makes the cost of its goroutine small.
+// A batch is just as large as makes the cost of its goroutine small, since new memory is slow.
 const (
-	batchCapacity = 128 << 10
+	batchCapacity = 64 << 10
 	batchBytes    = batchCapacity * 7 / 8 // leaves room for the last record
-	batchRows     = 4096
+	batchUnparsed = 4096
+	batchRows     = 1024
 )
 
 // fill replaces the batch's records with the next ones below the header, and reports whether there may be more.
-func (b *batch) fill(records *recordScanner, headerLine int) bool {
+func (b *batch) fill(records *recordScanner, plan *parsePlan) bool {
+	mostRows := min(batchRows, 1+batchUnparsed/plan.unparsed)
 	b.text = slices.Grow(b.text[:0], batchCapacity)
-	b.rows = b.rows[:0]
+	b.rows = slices.Grow(b.rows[:0], mostRows)
 	b.done = make(chan struct{})
-	for len(b.text) < batchBytes && len(b.rows) < batchRows {
+	for len(b.text) < batchBytes && len(b.rows) < mostRows {
 		if !records.Scan() {
 			return false
 		}
 		record := records.Bytes()
-		if records.line <= headerLine || len(record) == 0 {
+		if records.line <= plan.headerLine || len(record) == 0 {
 			continue
 		}
 		start := len(b.text)
@@ -112,11 +118,11 @@ func (b *batch) parse(plan *parsePlan) {
 	// A regular row has at least a byte for each feature, so many short records cannot claim much memory.
 	mostNumbers := min(len(b.rows)*plan.features, len(b.text))
 	b.numbers = slices.Grow(b.numbers[:0], mostNumbers)
-	b.unparsed = b.unparsed[:0]
+	b.unparsed = slices.Grow(b.unparsed[:0], len(b.rows)*plan.unparsed)
 	for i := range b.rows {
 		row := &b.rows[i]
 		record := b.text[row.start:row.end]
-		if len(record) < plan.features || !plan.startsAsData(record) || plan.hasStrayQuotes(record) {
+		if len(record) < plan.features || !b.startsAsData(plan, record) || plan.hasStrayQuotes(record) {
 			continue
 		}
 		used := len(b.numbers)
@@ -129,13 +135,14 @@ func (b *batch) parse(plan *parsePlan) {
 }
 
 // startsAsData tells from two cells that a row is not a note, a repeated header or a total.
-func (p *parsePlan) startsAsData(record []byte) bool {
+func (b *batch) startsAsData(p *parsePlan, record []byte) bool {
 	firstEnd := cellEnd(record, 0, p.separator)
 	if firstEnd == len(record) {
 		return false
 	}
 	first := trimCell(record[:firstEnd])
-	if isSummaryLabel(first, true) {
+	isAnyLabel := func(cell []byte) bool { return isSummaryLabel(cell, true) }
+	if couldBeLabel(first) && judge(&b.labels, first, isAnyLabel) {
 		return false
 	}
 	secondEnd := cellEnd(record, firstEnd+1, p.separator)

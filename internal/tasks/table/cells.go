@@ -83,3 +83,22 @@ func countFilled[T cellText](cells []T) int {
 	}
 	return count
 }
+
+func totalLength(cells [][]byte) int {
+	length := 0
+	for _, cell := range cells {
+		length += len(cell)
+	}
+	return length
+}
+
+// asStrings copies some cells into parts of one string, which takes one allocation.
+func asStrings(cells [][]byte) []string {
+	rest := string(bytes.Join(cells, nil))
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		texts[i] = rest[:len(cell)]
+		rest = rest[len(cell):]
+	}
+	return texts
+}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweep/sweep/internal/support/cores"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -122,19 +121,19 @@ type fileColumn struct {
 }
 
 // chooseColumns decides, from the head of the main file, what the target and the features are. It starts the table.
-func (r *reader) chooseColumns(h header, sample [][]string) error {
+func (r *reader) chooseColumns(h header, sample *sample) error {
 	selected, err := newSelection(r.options, h)
 	if err != nil {
 		return err
 	}
 	hasExactTarget := slices.Contains(h.names, r.options.Target)
-	var candidates []*column
-	var toInfer []fileColumn
+	candidates := make([]*column, 0, len(h.names))
+	toInfer := make([]fileColumn, 0, len(h.names))
 	for position, name := range h.names {
 		c := selected.newColumn(name)
 		c.onlyEmptyIsMissing = r.options.OnlyEmptyIsMissing
 		isTarget := name == r.options.Target || (selected.target[c.foldedName] && !hasExactTarget)
-		isPadding := name == "" && countFilled(sample[position]) == 0
+		isPadding := name == "" && countFilled(sample.column(position)) == 0
 		switch {
 		case isTarget:
 			c.required = true
@@ -153,7 +152,8 @@ func (r *reader) chooseColumns(h header, sample [][]string) error {
 			toInfer = append(toInfer, fileColumn{column: c, position: position})
 		}
 	}
-	inferKinds(toInfer, sample)
+	const timePerCell = 30 * time.Nanosecond
+	sample.eachColumn(toInfer, timePerCell, (*column).inferKind)
 	r.target.Offset = 0 // targets stay in float64, which holds their digits
 	r.setFeatures(candidates)
 	r.chooseKeys(toInfer)
@@ -165,15 +165,6 @@ func (r *reader) chooseColumns(h header, sample [][]string) error {
 	return nil
 }
 
-func inferKinds(columns []fileColumn, sample [][]string) {
-	const timePerCell = 50 * time.Nanosecond
-	cores.Share(len(columns), time.Duration(len(sample[0]))*timePerCell, func(from, to int) {
-		for _, c := range columns[from:to] {
-			c.inferKind(sample[c.position])
-		}
-	})
-}
-
 func (r *reader) setFeatures(candidates []*column) {
 	for _, c := range candidates {
 		if c.kind == leftOutColumn {
@@ -183,13 +174,16 @@ func (r *reader) setFeatures(candidates []*column) {
 		}
 	}
 	slices.SortFunc(r.features, func(a, b *column) int {
-		return cmp.Or(cmp.Compare(a.foldedName, b.foldedName), cmp.Compare(a.Name, b.Name))
+		if order := strings.Compare(a.foldedName, b.foldedName); order != 0 {
+			return order
+		}
+		return strings.Compare(a.Name, b.Name)
 	})
 }
 
 // locateColumns finds the target, and then each feature, in a file.
 func (r *reader) locateColumns(h header) ([]fileColumn, error) {
-	var located []fileColumn
+	located := make([]fileColumn, 0, 1+len(r.features))
 	for _, c := range append([]*column{r.target}, r.features...) {
 		if c.kind == leftOutColumn { // it reads nothing, so the file need not have it
 			located = append(located, fileColumn{column: c, position: 0})
@@ -206,30 +200,28 @@ func (r *reader) locateColumns(h header) ([]fileColumn, error) {
 
 // chooseDecimalMarks gives each column the mark that its own cells prove, and a fallback from the rest of the file.
 // A mark that the user has set overrides both.
-func chooseDecimalMarks(columns []fileColumn, sample [][]string, separator byte, userMark string) {
+func chooseDecimalMarks(columns []fileColumn, sample *sample, separator byte, userMark string) {
 	if userMark != "" {
 		for _, c := range columns {
 			c.decimalMark = userMark[0]
 		}
 		return
 	}
-	const timePerColumn = 500 * time.Nanosecond
-	cores.Share(len(columns), timePerColumn, func(from, to int) {
-		for _, c := range columns[from:to] {
-			c.decimalMark = c.firstProvenMark(sample[c.position])
-		}
+	const timePerCell = 5 * time.Nanosecond
+	sample.eachColumn(columns, timePerCell, func(c *column, cells []string) {
+		c.decimalMark = c.firstProvenMark(cells)
 	})
 	proven := map[byte]bool{}
 	for _, c := range columns {
 		proven[c.decimalMark] = true
 	}
 	for _, c := range columns {
-		c.fallbackMark = fallbackMark(proven, separator, sample[c.position])
+		c.fallbackMark = fallbackMark(proven, separator, sample, c.position)
 	}
 }
 
 // fallbackMark returns the mark for a column whose own cells prove none, or unknownMark if it would be a guess.
-func fallbackMark(proven map[byte]bool, separator byte, cells []string) byte {
+func fallbackMark(proven map[byte]bool, separator byte, sample *sample, position int) byte {
 	hasComma := func(cell string) bool { return strings.Contains(cell, ",") }
 	switch {
 	case proven[','] && proven['.']:
@@ -238,7 +230,7 @@ func fallbackMark(proven map[byte]bool, separator byte, cells []string) byte {
 		return ','
 	case proven['.'] || separator == ',':
 		return '.'
-	case separator == ';' || slices.ContainsFunc(cells, hasComma):
+	case separator == ';' || slices.ContainsFunc(sample.column(position), hasComma):
 		return unknownMark
 	default:
 		return '.'

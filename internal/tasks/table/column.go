@@ -56,6 +56,7 @@ type sampleSummary struct {
 
 func (c *column) summarize(cells []string) sampleSummary {
 	summary := sampleSummary{low: math.Inf(1), high: math.Inf(-1)}
+	var writtenDates verdicts
 	for _, cell := range cells {
 		if isMissing(cell) {
 			continue
@@ -67,9 +68,9 @@ func (c *column) summarize(cells []string) sampleSummary {
 			summary.numbers++
 			summary.low = min(summary.low, x)
 			summary.high = max(summary.high, x)
-		}
-		if isDate(cell, isNumeric) {
-			summary.dates++
+			summary.dates += oneIf(isCompactDate(cell))
+		} else {
+			summary.dates += oneIf(judge(&writtenDates, cell, isWrittenDate))
 		}
 	}
 	return summary

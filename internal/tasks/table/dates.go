@@ -32,10 +32,11 @@ var (
 	birthName   = words.Pattern(`(?i)birth|born|^dob$`)
 )
 
-func isDate(cell string, isNumeric bool) bool {
-	if isNumeric {
-		return len(cell) == len("20240131") && !strings.Contains(cell, ".") && compactDate().MatchString(cell)
-	}
+func isCompactDate(number string) bool {
+	return len(number) == len("20240131") && !strings.Contains(number, ".") && compactDate().MatchString(number)
+}
+
+func isWrittenDate(cell string) bool {
 	return strings.ContainsFunc(cell, isDigit) && writtenDate().MatchString(strings.ToLower(cell))
 }
 

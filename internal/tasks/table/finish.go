@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -24,22 +23,24 @@ func (r *reader) leaveOutUselessColumns() error {
 			return err
 		}
 	}
+	r.crowdedRows = countCrowdedRows(r.table.Targets)
 	const timePerFeature = time.Microsecond
 	cores.Share(len(r.features), timePerFeature, func(from, to int) {
+		var room scratch
 		for feature := from; feature < to; feature++ {
-			r.leaveOutIfUseless(feature)
+			r.leaveOutIfUseless(feature, &room)
 		}
 	})
 	return nil
 }
 
 // leaveOutIfUseless touches no other feature, so several can be judged at once.
-func (r *reader) leaveOutIfUseless(feature int) {
+func (r *reader) leaveOutIfUseless(feature int, room *scratch) {
 	c := r.features[feature]
 	if c.required {
 		return
 	}
-	if reason := r.whyUseless(feature); reason != "" {
+	if reason := r.whyUseless(feature, room); reason != "" {
 		c.leaveOut(reason)
 	}
 	c.required = true // further files cannot take a column away
@@ -49,7 +50,7 @@ func (r *reader) leaveOutIfUseless(feature int) {
 func (r *reader) finish() error {
 	t := r.table
 	t.Features = make([]Column, 0, len(r.features))
-	var kept []int
+	kept := make([]int, 0, len(r.features))
 	for feature, c := range r.features {
 		if c.kind == leftOutColumn {
 			r.unused = append(r.unused, c)
@@ -109,7 +110,7 @@ func (r *reader) sortFeatureCategories(feature int) {
 	// A cell is NaN if it was missing and came before the column was known to be text.
 	hasNaN := false
 	for row := range r.table.Targets {
-		if isNaN(r.table.Row(row)[feature]) {
+		if IsGap(r.table.Row(row)[feature]) {
 			hasNaN = true
 			break
 		}
@@ -117,7 +118,7 @@ func (r *reader) sortFeatureCategories(feature int) {
 	sortedCodes := r.features[feature].sortCategories(hasNaN)
 	for row := range r.table.Targets {
 		cell := &r.table.Row(row)[feature]
-		if isNaN(*cell) {
+		if IsGap(*cell) {
 			*cell = 0 // MissingCategory sorts first
 		} else {
 			*cell = float32(sortedCodes[int(*cell)])
@@ -125,4 +126,6 @@ func (r *reader) sortFeatureCategories(feature int) {
 	}
 }
 
-func isNaN(cell float32) bool { return math.IsNaN(float64(cell)) }
+// IsGap reports whether a numeric cell is missing, and so NaN.
+// It does without math.IsNaN, whose conversion would slow the loops over all cells.
+func IsGap(cell float32) bool { return cell != cell }

@@ -48,7 +48,7 @@ func (t *Table) SumOfInputs() string {
 // summand returns a number as a spreadsheet adds it, with 0 for a gap.
 func (t *Table) summand(row, feature int) float64 {
 	cell := t.Row(row)[feature]
-	if isNaN(cell) {
+	if IsGap(cell) {
 		return 0
 	}
 	return float64(cell) + t.Features[feature].Offset

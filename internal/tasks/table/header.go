@@ -67,10 +67,16 @@ func (s *layoutSearch) tryAnyBlanks(head []byte) (layout, bool) {
 	return found, ok && found.names[0] != ""
 }
 
+// A headRow is a row from the head of a file.
+type headRow struct {
+	cells []string
+	line  int
+}
+
 func firstRows(head []byte, separator byte) ([]headRow, error) {
 	var rows []headRow
-	err := eachHeadRow(head, separator, headerSearchRows, func(row headRow) {
-		rows = append(rows, headRow{cells: slices.Clone(row.cells), line: row.line})
+	err := eachHeadRow(head, separator, headerSearchRows, func(row splitRow) {
+		rows = append(rows, headRow{cells: asStrings(row.cells), line: row.line})
 	})
 	return rows, err
 }
@@ -79,7 +85,7 @@ func firstRows(head []byte, separator byte) ([]headRow, error) {
 func mostHaveSpacedNumbers(rows []headRow) bool {
 	holdsSeveralNumbers := func(cell string) bool {
 		parts := strings.Fields(cell)
-		return len(parts) > 1 && mostlyNumbers(parts) && !isNumber(cell) && !isDate(cell, false)
+		return len(parts) > 1 && mostlyNumbers(parts) && !isNumber(cell) && !isWrittenDate(cell)
 	}
 	count := 0
 	for _, row := range rows {
@@ -150,11 +156,16 @@ func numberedNames(columns int) []string {
 }
 
 func couldBeHeader(cells, wanted []string) bool {
-	folded := make(map[string]bool, len(cells))
-	for _, cell := range cells {
-		folded[fold(cell)] = true
+	isPresent := make(map[string]bool, len(wanted)) // by folded name
+	for _, name := range wanted {
+		isPresent[fold(name)] = false
 	}
-	found := slices.IndexFunc(wanted, func(name string) bool { return folded[fold(name)] })
+	for _, cell := range cells {
+		if _, isWanted := isPresent[fold(cell)]; isWanted {
+			isPresent[fold(cell)] = true
+		}
+	}
+	found := slices.IndexFunc(wanted, func(name string) bool { return isPresent[fold(name)] })
 	if found < 0 {
 		return false
 	}

@@ -78,29 +78,33 @@ const unevenWidth = -1
 
 func summarizeCodes(cells []string) codeSummary {
 	var s codeSummary
+	var mixed verdicts
 	for _, cell := range cells {
 		if isMissing(cell) {
 			continue
 		}
 		s.present++
-		if !strings.ContainsFunc(cell, isDigit) {
-			continue
-		}
-		s.withDigit++
-		if strings.ContainsFunc(cell, func(r rune) bool { return !isDigit(r) }) {
-			s.mixed += oneIf(mixesDigitsAndLetters(cell))
-		} else {
+		digits := countDigits(cell)
+		s.withDigit += oneIf(digits > 0)
+		if digits == len(cell) {
 			s.addDigits(cell)
+		} else if digits > 0 && strings.ContainsFunc(cell, unicode.IsLetter) {
+			s.mixed += oneIf(judge(&mixed, cell, mixesDigitsAndLetters))
 		}
 	}
 	return s
 }
 
-func mixesDigitsAndLetters(cell string) bool {
-	if !strings.ContainsFunc(cell, unicode.IsLetter) || isNumber(cell) {
-		return false
+func countDigits(cell string) int {
+	digits := 0
+	for i := range len(cell) {
+		digits += oneIf(isDigit(cell[i]))
 	}
-	return lettersAndDigits().MatchString(cell) && !numberedWord().MatchString(cell)
+	return digits
+}
+
+func mixesDigitsAndLetters(cell string) bool {
+	return !isNumber(cell) && lettersAndDigits().MatchString(cell) && !numberedWord().MatchString(cell)
 }
 
 func (s *codeSummary) addDigits(cell string) {

@@ -16,7 +16,7 @@ const (
 )
 
 // copiesTarget reports whether a feature is the target under other labels, or in other units.
-func (r *reader) copiesTarget(feature int) bool {
+func (r *reader) copiesTarget(feature int, room *scratch) bool {
 	if len(r.table.Targets) < minCopyRows {
 		return false
 	}
@@ -25,13 +25,40 @@ func (r *reader) copiesTarget(feature int) bool {
 	if code := slices.Index(c.Categories, MissingCategory); code >= 0 {
 		gapCode = float32(code)
 	}
-	isGap := func(cell float32) bool { return isNaN(cell) || cell == gapCode }
+	isGap := func(cell float32) bool { return IsGap(cell) || cell == gapCode }
 	never := func(float32) bool { return false }
-	if r.isMultipleOfTarget(feature) {
+	if r.isMultipleOfTarget(feature, room) {
 		return true
+	}
+	if r.crowdedRows > 0 && !r.hasGapAbove(r.crowdedRows, feature, isGap) {
+		return false // too many of the target's values would need a label
 	}
 	// A gap may be one of the labels, or stand for any.
 	return pairsOffWithTarget(r.table, feature, never) || pairsOffWithTarget(r.table, feature, isGap)
+}
+
+func (r *reader) hasGapAbove(end, feature int, isGap func(cell float32) bool) bool {
+	for row := range end {
+		if isGap(r.table.Row(row)[feature]) {
+			return true
+		}
+	}
+	return false
+}
+
+// countCrowdedRows returns how many of the first rows hold too many targets for each to have a label.
+// It returns 0 if that does not show early.
+func countCrowdedRows(targets []float64) int {
+	const earlyRows = 4 * MaxCategories
+	mostLabels := min(MaxCategories+1, len(targets)/minRowsPerLabel)
+	seen := map[float64]bool{}
+	for row, target := range targets[:min(len(targets), earlyRows)] {
+		seen[target] = true
+		if len(seen) > mostLabels {
+			return row + 1
+		}
+	}
+	return 0
 }
 
 // pairsOffWithTarget reports whether each value of a feature goes with one value of the target, and the reverse.
@@ -58,7 +85,7 @@ func pairsOffWithTarget(t *Table, feature int, skip func(cell float32) bool) boo
 }
 
 // isMultipleOfTarget reports whether a feature and the target lie on a line. The only input may, in a made-up table.
-func (r *reader) isMultipleOfTarget(feature int) bool {
+func (r *reader) isMultipleOfTarget(feature int, room *scratch) bool {
 	const (
 		onALine   = 1 - 1e-7 // a correlation that allows for rounding
 		firstRows = 30       // nearly every column ends with these
@@ -68,16 +95,18 @@ func (r *reader) isMultipleOfTarget(feature int) bool {
 		return false
 	}
 	rows := len(r.table.Targets)
-	if math.Abs(r.correlation(feature, min(rows, firstRows))) < nearLine {
+	if math.Abs(r.correlation(feature, min(rows, firstRows), room)) < nearLine {
 		return false
 	}
-	return math.Abs(r.correlation(feature, rows)) > onALine
+	return math.Abs(r.correlation(feature, rows, room)) > onALine
 }
 
 // correlation is that of a feature and the target over the first rows. It is NaN if either is constant there.
-func (r *reader) correlation(feature, rows int) float64 {
-	values := make([]float64, 0, rows)
-	targets := make([]float64, 0, rows)
+func (r *reader) correlation(feature, rows int, room *scratch) float64 {
+	room.values = slices.Grow(room.values[:0], rows)
+	room.targets = slices.Grow(room.targets[:0], rows)
+	values := room.values
+	targets := room.targets
 	for row, target := range r.table.Targets[:rows] {
 		if x := r.valueAt(row, feature); !math.IsNaN(x) {
 			values = append(values, x)

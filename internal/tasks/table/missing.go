@@ -8,9 +8,11 @@ import (
 // isMissing recognizes the usual spellings of a missing value.
 func isMissing(cell string) bool {
 	const longestSpelling = 4
-	if len(cell) > longestSpelling {
-		return false
-	}
+	isRuledOut := len(cell) > longestSpelling || (cell != "" && isDigit(cell[0]))
+	return !isRuledOut && spellsMissing(cell)
+}
+
+func spellsMissing(cell string) bool {
 	switch strings.ToLower(cell) {
 	case "", "na", "n/a", "nan", "null", "?", "#n/a", "<na>", `\n`:
 		return true

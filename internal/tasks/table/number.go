@@ -22,6 +22,8 @@ var powersOfTen = [maxExactDigits + 1]float64{
 
 func isDigit[T byte | rune](c T) bool { return '0' <= c && c <= '9' }
 
+func isASCIILetter(c byte) bool { return ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') }
+
 // parseShortDecimal reads the usual number at the start of a text, exactly and several times faster than strconv.
 // It returns how far the digits reach, and whether there are some but at most maxExactDigits.
 func parseShortDecimal(text []byte, mark byte) (x float64, end int, ok bool) {
@@ -124,7 +126,7 @@ func parseNumber(cell string, mark byte) (float64, bool) {
 	if x, ok := parsePlain([]byte(cell), mark); ok {
 		return x, true
 	}
-	if !strings.ContainsFunc(cell, isDigit) {
+	if !strings.ContainsFunc(cell, isDigit) || isASCIILetter(cell[0]) {
 		return 0, false
 	}
 	if cell[0] == '(' && cell[len(cell)-1] == ')' { // an accountant's minus
@@ -168,7 +170,14 @@ func isNumber(cell string) bool {
 	return ok
 }
 
-func hasMark(cell string) bool { return strings.Contains(cell, ".") || strings.Contains(cell, ",") }
+func hasMark(cell string) bool {
+	for i := range len(cell) { // in so short a text, a loop is quicker than a search for each mark
+		if cell[i] == '.' || cell[i] == ',' {
+			return true
+		}
+	}
+	return false
+}
 
 // provenMark returns the decimal mark that a cell proves, or unknownMark if it reads both ways (1,234) or neither.
 func provenMark(cell string) byte {
@@ -220,10 +229,10 @@ func commonUnit(cells []string) string {
 	return unit
 }
 
-// pointCouldGroup reports whether a cell's point has few enough digits after it to separate thousands.
+// pointCouldGroup reports whether a cell's point has as many digits after it as it would need to separate thousands.
 func pointCouldGroup(cell string) bool {
-	const maxGroupDigits = 3
+	const lastGroupDigits = 3
 	start := strings.IndexByte(cell, '.') + 1
 	_, end := leadingDigits(cell, start)
-	return end-start <= maxGroupDigits
+	return end-start == lastGroupDigits
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -45,6 +46,7 @@ type reader struct {
 	keys     []*key    // while the main file is read
 
 	rowsWithoutTarget int
+	crowdedRows       int // of the main file, from countCrowdedRows
 }
 
 // Read reads the named files. The first decides what the columns are.
@@ -99,7 +101,7 @@ func (r *reader) startFile(head []byte) (*rowReader, error) {
 		return nil, err
 	}
 	missing := newMissingList(r.options, layout.separator)
-	sample := sampleColumns(head, layout, &missing)
+	sample := newSample(head, layout, &missing)
 	if r.table == nil {
 		if err := r.chooseColumns(header, sample); err != nil {
 			return nil, err
@@ -122,15 +124,30 @@ func openText(file io.Reader, name, encodingName string) (text io.Reader, head [
 	if err != nil {
 		return nil, nil, err
 	}
-	start, err := io.ReadAll(io.LimitReader(decoded, headBytes))
-	if err != nil {
+	var buffer bytes.Buffer
+	buffer.Grow(int(min(sizeOf(file), headBytes)) + bytes.MinRead)
+	if _, err := buffer.ReadFrom(io.LimitReader(decoded, headBytes)); err != nil {
 		return nil, nil, err
 	}
+	start := buffer.Bytes()
 	head = start
 	if len(start) == headBytes { // its last line may be cut off
 		head = start[:bytes.LastIndexAny(start, "\r\n")+1]
 	}
 	return io.MultiReader(bytes.NewReader(start), decoded), head, nil
+}
+
+// sizeOf returns the size of a file, or 0 if it is not known.
+func sizeOf(reader io.Reader) int64 {
+	file, ok := reader.(fs.File)
+	if !ok {
+		return 0
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return 0
+	}
+	return max(0, info.Size())
 }
 
 // decode returns a file's text as UTF-8.
@@ -150,27 +167,14 @@ func decode(file io.Reader, name, encodingName string) (io.Reader, error) {
 		}
 		textEncoding = named
 	}
-	const bufferBytes = 64 << 10 // the decoder alone would read in small pieces
+	const bufferBytes = 16 << 10 // the decoder alone would read in small pieces
 	buffered := bufio.NewReaderSize(file, bufferBytes)
-	return transform.NewReader(buffered, unicode.BOMOverride(textEncoding.NewDecoder())), nil
-}
-
-// sampleColumns returns the first cells of each column.
-func sampleColumns(head []byte, l layout, missing *missingList) [][]string {
-	sample := make([][]string, len(l.names))
-	mostRows := min(sampleRows, minHeadRows+enoughHeadBytes/len(sample))
-	for i := range sample {
-		sample[i] = make([]string, 0, mostRows)
+	first, err := buffered.Peek(1)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
 	}
-	// Reading the rows meets any error again, and reports it then.
-	_ = eachHeadRow(head, l.separator, headerSearchRows+sampleRows, func(row headRow) {
-		isData := row.line > l.headerLine && len(row.cells) >= len(sample) && !isNoteOrHeader(row.cells, l.names)
-		if !isData || len(sample[0]) == sampleRows {
-			return
-		}
-		for i := range sample {
-			sample[i] = append(sample[i], blankIfListed(row.cells[i], missing))
-		}
-	})
-	return sample
+	if encodingName == "" && utf8.Valid(first) { // no byte-order mark starts so, and the decoder would only copy
+		return buffered, nil
+	}
+	return transform.NewReader(buffered, unicode.BOMOverride(textEncoding.NewDecoder())), nil
 }

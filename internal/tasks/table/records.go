@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -128,12 +129,6 @@ func recordEnd(data []byte, separator byte) (end, quotedBreaks int) {
 	}
 }
 
-// A headRow is a row from the head of a file.
-type headRow struct {
-	cells []string
-	line  int
-}
-
 // Of very wide rows, a few tell enough.
 const (
 	minHeadRows     = 40
@@ -141,35 +136,23 @@ const (
 )
 
 // eachHeadRow visits up to maxRows rows that are not empty, and returns the error that ended them early.
-// The rows all share one slice of cells.
-func eachHeadRow(head []byte, separator byte, maxRows int, visit func(headRow)) error {
+// A row's cells last only for its visit.
+func eachHeadRow(head []byte, separator byte, maxRows int, visit func(splitRow)) error {
 	records := newRecordScanner(bytes.NewReader(head), separator)
 	var cells [][]byte
-	var joined []byte
-	var texts []string
 	rows := 0
 	size := 0
 	for rows < maxRows && (rows < minHeadRows || size < enoughHeadBytes) && records.Scan() {
-		cells = appendCells(cells[:0], records.Bytes(), separator)
-		if countFilled(cells) == 0 {
+		record := records.Bytes()
+		cells = slices.Grow(cells[:0], 1+bytes.Count(record, []byte{separator}))
+		cells = appendCells(cells, record, separator)
+		textBytes := totalLength(cells)
+		if textBytes == 0 {
 			continue
 		}
-
-		// The cells become parts of one string, which takes one allocation.
-		joined = joined[:0]
-		for _, cell := range cells {
-			joined = append(joined, cell...)
-		}
-		rest := string(joined)
-		texts = texts[:0]
-		for _, cell := range cells {
-			texts = append(texts, rest[:len(cell)])
-			rest = rest[len(cell):]
-		}
-
-		visit(headRow{cells: texts, line: records.line})
+		visit(splitRow{cells: cells, line: records.line})
 		rows++
-		size += len(joined) + len(cells)
+		size += textBytes + len(cells)
 	}
 	return records.errWithLine()
 }

@@ -54,7 +54,7 @@ func (r *rowReader) readAll(text io.Reader) error {
 				return err
 			}
 		}
-		more = next.fill(records, r.headerLine)
+		more = next.fill(records, plan)
 		go next.parse(plan)
 		pending = append(pending, next)
 	}

@@ -67,7 +67,7 @@ func NewScanner(file io.Reader, name string, request Request) (*Scanner, error) 
 		missing: newMissingList(request.Options, found.separator),
 		cells:   make([]Cell, len(request.Inputs)),
 	}
-	sample := sampleColumns(head, found, &s.missing)
+	sample := newSample(head, found, &s.missing)
 	if err := s.locateInputs(request, sample); err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func numberAsInTraining(found layout, request Request) (layout, error) {
 	}
 }
 
-func (s *Scanner) locateInputs(request Request, sample [][]string) error {
+func (s *Scanner) locateInputs(request Request, sample *sample) error {
 	h, err := newHeader(s.names)
 	if err != nil {
 		return err
@@ -147,7 +147,7 @@ func (s *Scanner) locateInputs(request Request, sample [][]string) error {
 		if input.Categories != nil {
 			c.kind = textColumn
 		} else if c.Unit == "" {
-			c.Unit = commonUnit(sample[position])
+			c.Unit = commonUnit(sample.column(position))
 		}
 		s.inputs = append(s.inputs, fileColumn{column: c, position: position})
 		s.known = append(s.known, map[string]string{})
@@ -159,7 +159,7 @@ func (s *Scanner) locateInputs(request Request, sample [][]string) error {
 	return nil
 }
 
-func (s *Scanner) chooseMarks(request Request, sample [][]string) {
+func (s *Scanner) chooseMarks(request Request, sample *sample) {
 	chooseDecimalMarks(s.inputs, sample, s.separator, request.Decimal)
 	provesMark := slices.ContainsFunc(s.inputs, func(c fileColumn) bool { return c.decimalMark != unknownMark })
 	if !provesMark {
@@ -167,11 +167,11 @@ func (s *Scanner) chooseMarks(request Request, sample [][]string) {
 	}
 }
 
-func (s *Scanner) locateIdentifiers(request Request, sample [][]string) {
+func (s *Scanner) locateIdentifiers(request Request, sample *sample) {
 	for position, name := range s.names {
 		isSame := func(other string) bool { return fold(other) == fold(name) }
 		isNamed := slices.ContainsFunc(request.Identifiers, isSame)
-		isIndex := isBlankName(name) && countFilled(sample[position]) > 0
+		isIndex := isBlankName(name) && countFilled(sample.column(position)) > 0
 		if isNamed || isIndex || isIDName(name) {
 			s.identifiers = append(s.identifiers, position)
 			s.Identifiers = append(s.Identifiers, name)

@@ -18,12 +18,11 @@ var (
 )
 
 func isSummaryLabel(cell []byte, belowSummary bool) bool {
-	// Most cells are numbers, which start with a byte up to '9' and need no pattern.
-	if len(cell) < 2 || cell[0] <= '9' {
-		return false
-	}
-	return totalLabel().Match(cell) || (belowSummary && statisticLabel().Match(cell))
+	return couldBeLabel(cell) && (totalLabel().Match(cell) || (belowSummary && statisticLabel().Match(cell)))
 }
+
+// couldBeLabel spares numbers the patterns. They start with a byte up to '9'.
+func couldBeLabel(cell []byte) bool { return len(cell) >= 2 && cell[0] > '9' }
 
 // A subtotal sums the targets of the rows from start on, but for those that are sums themselves.
 type subtotal struct {
@@ -66,7 +65,7 @@ func (r *rowReader) leaveOutSums() {
 func (r *rowReader) uncountCategories(row int) {
 	for feature, code := range r.table.Row(row) {
 		c := r.features[feature]
-		if c.kind == textColumn && !isNaN(code) {
+		if c.kind == textColumn && !IsGap(code) {
 			c.counts[int(code)]--
 		}
 	}

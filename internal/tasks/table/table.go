@@ -9,9 +9,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/sweep/sweep/internal/maths/vec"
 )
 
 // Limits, set well above real use.
@@ -51,8 +54,9 @@ type Table struct {
 
 	// The cells lie row after row in blocks, so that a growing table is never copied.
 	blocks    [][]float32
-	blockBits uint // a block has 2^blockBits rows
-	width     int  // cells in a row
+	slab      []float32 // the memory for the next blocks
+	blockBits uint      // a block has 2^blockBits rows
+	width     int       // cells in a row
 }
 
 // A Column is numeric, or has categories.
@@ -89,13 +93,26 @@ func New(features []Column, target Column) *Table {
 func (t *Table) Append(target float64) []float32 {
 	block := len(t.Targets) >> t.blockBits
 	if block == len(t.blocks) {
-		t.blocks = append(t.blocks, make([]float32, 0, t.width<<t.blockBits))
+		t.blocks = append(t.blocks, t.newBlock())
 	}
 	start := len(t.blocks[block])
 	t.blocks[block] = t.blocks[block][:start+t.width]
 	t.Targets = append(t.Targets, target)
 	t.Ends[len(t.Ends)-1]++
 	return t.blocks[block][start:]
+}
+
+// newBlock cuts a block from a slab. Slabs grow with the table, since the system hands out large ones faster.
+func (t *Table) newBlock() []float32 {
+	const maxSlabCells = 4 << 20
+	size := t.width << t.blockBits
+	if len(t.slab) < size {
+		blocks := max(1, min(len(t.blocks), maxSlabCells/size))
+		t.slab = vec.Reserve(blocks * size)
+	}
+	block := t.slab[:0:size]
+	t.slab = t.slab[size:]
+	return block
 }
 
 // Row returns a row's features: numbers, NaN where they are missing, and indexes of categories.
@@ -159,12 +176,9 @@ const FingerprintBytes = 12
 // Fingerprint identifies the values, however their file was spelled. Databases keep it, so it must never change.
 func (t *Table) Fingerprint() string {
 	hash := sha256.New()
-	for _, c := range append([]Column{t.Target}, t.Features...) {
-		var categories []string
-		for _, category := range c.Categories {
-			categories = append(categories, Loosely(category))
-		}
-		fmt.Fprintf(hash, "%q %q %v\n", fold(c.Name), categories, c.Offset)
+	t.Target.describeTo(hash)
+	for i := range t.Features {
+		t.Features[i].describeTo(hash)
 	}
 	fmt.Fprintln(hash, t.Ends)
 	hash.Write(bytesOf(t.Targets))
@@ -172,6 +186,14 @@ func (t *Table) Fingerprint() string {
 		hash.Write(bytesOf(block))
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:FingerprintBytes])
+}
+
+func (c *Column) describeTo(hash io.Writer) {
+	var categories []string
+	for _, category := range c.Categories {
+		categories = append(categories, Loosely(category))
+	}
+	fmt.Fprintf(hash, "%q %q %v\n", fold(c.Name), categories, c.Offset)
 }
 
 // bytesOf returns the memory of some floats, which may be gigabytes, without copying it.

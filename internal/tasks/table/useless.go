@@ -20,17 +20,23 @@ const (
 	asTarget     = "the target under other labels"
 )
 
+// A scratch is memory that one goroutine uses again for each feature that it judges.
+type scratch struct {
+	values, targets []float64
+	seen            []bool
+}
+
 // whyUseless says why a feature is of no use, or returns "". The table holds the whole of the main file.
-func (r *reader) whyUseless(feature int) string {
+func (r *reader) whyUseless(feature int, room *scratch) string {
 	c := r.features[feature]
 	switch {
 	case c.kind == undecidedColumn:
 		return asEmpty
-	case c.kind == numericColumn && r.countsRows(feature):
+	case c.kind == numericColumn && r.countsRows(feature, room):
 		return asRowCounter
 	case c.kind == textColumn && c.rarelyRepeats(len(r.table.Targets)):
 		return asFreeText
-	case c.kind != leftOutColumn && r.copiesTarget(feature):
+	case c.kind != leftOutColumn && r.copiesTarget(feature, room):
 		return asTarget
 	default:
 		return ""
@@ -57,14 +63,14 @@ const (
 	maxFilteredRatio       = 4 // of a counter's range to its rows
 )
 
-func (r *reader) countsRows(feature int) bool {
-	couldCount := isRowCounter(r.table, feature) || numbersSortedClasses(r.table, feature)
+func (r *reader) countsRows(feature int, room *scratch) bool {
+	couldCount := isRowCounter(r.table, feature, room) || numbersSortedClasses(r.table, feature)
 	return couldCount && !r.isQuantity(feature)
 }
 
 // isRowCounter reports whether a feature's values are distinct whole numbers with few gaps, in any order.
 // Such a column gives the label away in a file that was once sorted by class.
-func isRowCounter(t *Table, feature int) bool {
+func isRowCounter(t *Table, feature int, room *scratch) bool {
 	rows := len(t.Targets)
 	if rows < minCounterRows {
 		return false
@@ -79,7 +85,8 @@ func isRowCounter(t *Table, feature int) bool {
 	if rows >= minFilteredCounterRows {
 		maxRange = maxFilteredRatio * rows
 	}
-	seen := make([]bool, 2*maxRange) // the first value is in the middle
+	room.seen = append(room.seen[:0], make([]bool, 2*maxRange)...)
+	seen := room.seen // the first value is in the middle
 	var low, high int
 	for row := range rows {
 		x := fromFirst(row)
