@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/objective"
-	"github.com/sweep/sweep/internal/record"
 )
 
 // A Ranking says how to score one problem's configs.
@@ -27,6 +26,10 @@ type Config struct {
 	Value   float64 // the mean over seeds; NaN unless every run completed
 	Best    float64 // the mean of each run's best value
 	Counts
+	// HasFailed is set if it has no value, and one of its runs has the status failed.
+	HasFailed bool
+
+	seeds string
 }
 
 // A Group holds the configs of one problem that ran with one set of seeds, once any of their runs has ended.
@@ -62,14 +65,57 @@ func (r *Reader) Groups(ctx context.Context, k Ranking) ([]*Group, error) {
 		}
 		fill = func(r *Reader, p *part) error { return r.readScores(ctx, k, p) }
 	}
-	parts, err := r.partsOf(k.Problem)
+	configs, err := r.readInParts(ctx, k.Problem, fill)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.fillParts(ctx, parts, fill); err != nil {
+	if err := r.markFailed(configs); err != nil {
 		return nil, err
 	}
-	return joinGroups(parts), nil
+	return groupsOf(configs), nil
+}
+
+// groupsOf sorts configs into groups by their seeds, and keeps their order.
+func groupsOf(configs []Config) []*Group {
+	var groups []*Group
+	bySeeds := map[string]*Group{}
+	for len(configs) > 0 {
+		seeds := configs[0].seeds
+		group := bySeeds[seeds]
+		if group == nil {
+			group = &Group{Seeds: seeds}
+			bySeeds[seeds] = group
+			groups = append(groups, group)
+		}
+		alike := 0
+		for ; alike < len(configs) && configs[alike].seeds == seeds; alike++ {
+			group.Add(configs[alike].Counts)
+		}
+		if group.Configs == nil {
+			group.Configs = configs[:alike:alike] // most groups lie in one piece, which spares a copy
+		} else {
+			group.Configs = append(group.Configs, configs[:alike]...)
+		}
+		configs = configs[alike:]
+	}
+	return groups
+}
+
+// markFailed sets HasFailed in configs that are in the order of their IDs.
+func (r *Reader) markFailed(configs []Config) error {
+	unexplained := []int64{}
+	for i := range configs {
+		if c := &configs[i]; math.IsNaN(c.Value) && c.Runs > c.Diverged+c.Pruned {
+			unexplained = append(unexplained, c.ID)
+		}
+	}
+	failed, err := column[int64](r.conn, `SELECT config_id FROM run
+		WHERE config_id`+inList+` AND purpose = 'search' AND status = 'failed'`, jsonOf(unexplained))
+	for _, id := range failed {
+		i, _ := slices.BinarySearchFunc(configs, id, func(c Config, id int64) int { return cmp.Compare(c.ID, id) })
+		configs[i].HasFailed = true
+	}
+	return err
 }
 
 // isStored reports whether the configs hold the ranking's scores: those of the problem's own objective, also at best.
@@ -77,45 +123,6 @@ func (k Ranking) isStored() bool {
 	own := k.Problem.Objective
 	own.AtBest = own.AtBest || k.Objective.AtBest
 	return strings.TrimSpace(k.Where) == "" && k.Objective == own
-}
-
-// selection returns the SQL for the configs c of a part. Its arguments are those of configsSelected.
-func (p *part) selection() string {
-	return fmt.Sprintf(`%s AND c.id BETWEEN %d AND %d`, configsSelected, p.first, p.last)
-}
-
-// A grouper sorts configs into groups by their seeds.
-type grouper struct {
-	problem *Problem
-	groups  []*Group
-	bySeeds map[string]*Group
-}
-
-func (g *grouper) add(id int64, params string, score configScore) {
-	group := g.bySeeds[score.seeds]
-	if group == nil {
-		if g.bySeeds == nil {
-			g.bySeeds = map[string]*Group{}
-		}
-		group = &Group{Seeds: score.seeds}
-		g.bySeeds[score.seeds] = group
-		g.groups = append(g.groups, group)
-	}
-	if math.IsInf(score.value, 0) { // the sum has overflowed
-		score.value = math.NaN()
-	}
-	group.Configs = append(grown(group.Configs), Config{
-		ID: id, Problem: g.problem, Params: params, Value: score.value, Best: score.best, Counts: score.Counts,
-	})
-	group.Add(score.Counts)
-}
-
-// grown makes much room in a full list, since append alone would copy a large one many times over.
-func grown[T any](list []T) []T {
-	if len(list) < cap(list) {
-		return list
-	}
-	return slices.Grow(list, 3*len(list))
 }
 
 // doubt returns the first stored Doubt among a problem's runs, as an error.
@@ -131,7 +138,8 @@ func (c *conn) doubt(problem int64, optimizer string) error {
 
 // readScores takes the scores that are stored.
 func (r *Reader) readScores(ctx context.Context, k Ranking, p *part) error {
-	query := `SELECT id, params, seeds, score, runs, diverged, pruned, best_score FROM config c WHERE ` + p.selection()
+	query := `SELECT id, params, seeds, score, runs, diverged, pruned, best_score
+		FROM config c WHERE ` + p.selection() + ` ORDER BY id`
 	// Watching a context costs a fifth of each row's time, and this query cannot run away.
 	return r.conn.each(context.WithoutCancel(ctx), query, []any{k.Problem.ID, k.Optimizer}, func(c row) error {
 		counts := Counts{Runs: int(c.int(4)), Diverged: int(c.int(5)), Pruned: int(c.int(6))}
@@ -144,77 +152,6 @@ func (r *Reader) readScores(ctx context.Context, k Ranking, p *part) error {
 	})
 }
 
-// scoreAnew works the scores out from the runs, for another objective or for some of the seeds.
-func (r *Reader) scoreAnew(ctx context.Context, k Ranking, p *part) error {
-	args := []any{k.Problem.ID, k.Optimizer}
-	s, runs, err := r.scoreRuns(ctx, k, p.selection(), args)
-	if err != nil {
-		return err
-	}
-	var scores []runScore
-	query := `SELECT id, params FROM config c WHERE ` + p.selection() + ` ORDER BY id`
-	return r.conn.each(context.WithoutCancel(ctx), query, args, func(c row) error {
-		scores = scores[:0]
-		for ; len(runs) > 0 && runs[0].config <= c.int(0); runs = runs[1:] {
-			run := &runs[0]
-			if run.config < c.int(0) { // it has been removed meanwhile
-				continue
-			}
-			if run.Doubt != "" {
-				return &Doubt{Run: run.id, Reason: run.Doubt}
-			}
-			scores = append(scores, run.runScore)
-		}
-		if len(scores) > 0 {
-			p.add(c.int(0), c.text(1), s.sum(scores))
-		}
-		return nil
-	})
-}
-
-type scoredRun struct {
-	id, config int64
-	runScore
-}
-
-// scoreRuns returns the runs of the search that count in a ranking, in the order of their configs and seeds.
-// configs is SQL with two arguments.
-func (r *Reader) scoreRuns(ctx context.Context, k Ranking, configs string, args []any) (*scorer, []scoredRun, error) {
-	s, err := r.conn.scorerOf(k.Problem.ID)
-	if err != nil {
-		return nil, nil, err
-	}
-	// Only these series can change a run's status or score, unless it is open which of them is the metric.
-	needed := `s.name = ?3 OR s.last IS NULL OR abs(s.last) = 9e999`
-	if !slices.Contains(s.reported, k.Objective.Metric) {
-		needed = `?3 IS NOT NULL`
-	}
-	if k.Objective.Metric != s.resolved[0].Metric || slices.Contains(s.reported, k.Objective.Metric) {
-		s.asked = objective.List{k.Objective}
-	}
-	s.resolved = objective.List{k.Objective}
-	counts, err := r.selectRuns(ctx, k.Where, configs, args)
-	if err != nil {
-		return nil, nil, blameQuery(k.Where, err)
-	}
-	var runs []scoredRun
-	ofSearch := configs + ` AND r.purpose = 'search'`
-	ctx = context.WithoutCancel(ctx) // the user's SQL has run, and watching would cost time at each row
-	err = r.conn.eachStoredRun(ctx, ofSearch, needed, append(args, k.Objective.Metric), func(run *storedRun) error {
-		if !counts(run.id) {
-			return nil
-		}
-		score := runScore{Verdict: objective.Verdict{Status: record.Pending}, value: math.NaN(), best: math.NaN()}
-		if run.end.Outcome != "" {
-			score = s.score(run.end, run.summary)
-		}
-		score.seed = run.seed
-		runs = append(grown(runs), scoredRun{id: run.id, config: run.config, runScore: score})
-		return nil
-	})
-	return s, runs, err
-}
-
 // A Score is what one run adds to its config's value.
 type Score struct {
 	Run, Seed int64
@@ -224,7 +161,12 @@ type Score struct {
 
 // Scores returns the scores of a config's runs, by seed.
 func (r *Reader) Scores(ctx context.Context, k Ranking, config int64) ([]Score, error) {
-	_, runs, err := r.scoreRuns(ctx, k, `c.id = ?1 AND c.problem_id = ?2`, []any{config, k.Problem.ID})
+	args := []any{config, k.Problem.ID}
+	counts, configs, err := r.selectRuns(ctx, k.Where, `c.id = ?1 AND c.problem_id = ?2`, args)
+	if err != nil {
+		return nil, err
+	}
+	_, runs, err := r.scoreRuns(ctx, k, counts, configs, args)
 	if err != nil {
 		return nil, err
 	}
@@ -241,9 +183,10 @@ func (r *Reader) Scores(ctx context.Context, k Ranking, config int64) ([]Score, 
 	return scores, err
 }
 
-// TellingRuns gives one run of each config: the first that diverged, or else the first.
+// TellingRuns gives one run of each config: the first that diverged, else that failed, else the first.
 func (r *Reader) TellingRuns(ctx context.Context, configs []int64, visit func(config, run int64)) error {
-	query := `SELECT config_id, coalesce(min(id) FILTER (WHERE status = 'diverged'), min(id))
+	query := `SELECT config_id, coalesce(
+			min(id) FILTER (WHERE status = 'diverged'), min(id) FILTER (WHERE status = 'failed'), min(id))
 		FROM run WHERE config_id` + inList + ` AND purpose = 'search' GROUP BY config_id`
 	return r.conn.each(ctx, query, []any{jsonOf(configs)}, func(found row) error {
 		visit(found.int(0), found.int(1))

@@ -3,8 +3,9 @@ package database
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"runtime"
-	"slices"
 	"sync"
 )
 
@@ -18,9 +19,50 @@ const (
 
 // A part is the configs of a ranking whose IDs lie from first to last.
 type part struct {
+	problem     *Problem
 	first, last int64
-	grouper
-	err error
+	isDense     bool // most of those IDs are the problem's
+	configs     []Config
+	err         error
+}
+
+// selection returns the SQL for the configs c of a part. Its arguments are those of configsSelected.
+func (p *part) selection() string {
+	selected := configsSelected
+	if p.isDense {
+		selected = "+" + selected // keeps SQLite from the index, which is slower than reading on
+	}
+	return fmt.Sprintf(`%s AND c.id BETWEEN %d AND %d`, selected, p.first, p.last)
+}
+
+func (p *part) add(id int64, params string, score configScore) {
+	if math.IsInf(score.value, 0) { // the sum has overflowed
+		score.value = math.NaN()
+	}
+	p.configs = append(p.configs, Config{
+		ID: id, Problem: p.problem, Params: params, Value: score.value, Best: score.best, Counts: score.Counts,
+		seeds: score.seeds,
+	})
+}
+
+// readInParts returns a problem's configs as fill adds them to its parts, in the order of those.
+func (r *Reader) readInParts(ctx context.Context, problem *Problem, fill func(*Reader, *part) error) ([]Config, error) {
+	parts, err := r.partsOf(problem)
+	if err != nil {
+		return nil, err
+	}
+	room, err := r.makeRoom(parts)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.fillParts(ctx, parts, fill); err != nil {
+		return nil, err
+	}
+	configs := room[:0]
+	for _, p := range parts {
+		configs = append(configs, p.configs...) // which moves nothing, if the parts before have filled their room
+	}
+	return configs, nil
 }
 
 // partsOf divides the IDs of a problem's configs evenly.
@@ -38,11 +80,29 @@ func (r *Reader) partsOf(problem *Problem) ([]*part, error) {
 	}
 	var parts []*part
 	for i := range n {
-		parts = append(parts, &part{
-			first: first + ids*i/n, last: first + ids*(i+1)/n - 1, grouper: grouper{problem: problem},
-		})
+		parts = append(parts, &part{problem: problem, first: first + ids*i/n, last: first + ids*(i+1)/n - 1})
 	}
 	return parts, nil
+}
+
+// makeRoom gives each part its stretch of one list. Lists that grow and are then joined would take three times the
+// memory, and fresh memory is slow.
+func (r *Reader) makeRoom(parts []*part) ([]Config, error) {
+	starts := []int64{0}
+	for i, p := range parts {
+		count, err := r.conn.first(`SELECT count(*) FROM config WHERE problem_id = ? AND id BETWEEN ? AND ?`,
+			p.problem.ID, p.first, p.last)
+		if err != nil {
+			return nil, err
+		}
+		p.isDense = 2*count.int(0) > p.last-p.first
+		starts = append(starts, starts[i]+count.int(0))
+	}
+	room := make([]Config, starts[len(parts)])
+	for i, p := range parts {
+		p.configs = room[starts[i]:starts[i]:starts[i+1]]
+	}
+	return room, nil
 }
 
 // fillParts fills all at the same time, and returns the error of the earliest that has one.
@@ -64,28 +124,4 @@ func (r *Reader) fillParts(ctx context.Context, parts []*part, fill func(*Reader
 		err = cmp.Or(err, p.err)
 	}
 	return err
-}
-
-// joinGroups returns the groups as one pass over all the configs would have made them.
-func joinGroups(parts []*part) []*Group {
-	var joined []*Group
-	pieces := map[string][][]Config{}
-	bySeeds := map[string]*Group{}
-	for _, p := range parts {
-		for _, group := range p.groups {
-			pieces[group.Seeds] = append(pieces[group.Seeds], group.Configs)
-			if earlier := bySeeds[group.Seeds]; earlier != nil {
-				earlier.Add(group.Counts)
-				continue
-			}
-			bySeeds[group.Seeds] = group
-			joined = append(joined, group)
-		}
-	}
-	for _, group := range joined {
-		if len(pieces[group.Seeds]) > 1 {
-			group.Configs = slices.Concat(pieces[group.Seeds]...)
-		}
-	}
-	return joined
 }

@@ -2,10 +2,13 @@ package database_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/sweep/sweep/internal/database"
 	"github.com/sweep/sweep/internal/engine"
@@ -66,4 +69,51 @@ func TestStoredScoresAtBestAreThoseOfTheRuns(t *testing.T) {
 	if anew := ranked(lab, "1", atBest); stored != anew || !strings.HasPrefix(stored, "seeds 0-1: 1.5 NaN 4.5") {
 		t.Errorf("stored: %s; from the runs: %s", stored, anew)
 	}
+}
+
+// A condition that always holds has each run judged, where most configs would otherwise be taken as plain.
+func TestAnotherMetricScoresAsItsRunsAreJudged(t *testing.T) {
+	values := rapid.SampledFrom([]float64{0.1, 0.2, 0.3, 0.7, 1, 2, 3, 5, 8, 13, math.NaN(), math.Inf(1)})
+	const (
+		configs = 8
+		seeds   = 2
+		steps   = 4
+	)
+	rapid.Check(t, func(rt *rapid.T) {
+		drawn := rapid.SliceOfN(values, configs*seeds*steps*2, configs*seeds*steps*2).Draw(rt, "values")
+		crashes := rapid.IntRange(0, configs*seeds).Draw(rt, "the run that crashes")
+		lacks := rapid.IntRange(0, configs*seeds).Draw(rt, "the run without the metric")
+		program := engine.Func(func(ctx context.Context, run *engine.Attempt) error {
+			n := run.Params.Int("x")*seeds + int(run.Seed)
+			for step := 0; step < steps && ctx.Err() == nil; step++ {
+				run.Log(step+1, "val_loss", drawn[2*(n*steps+step)])
+				if n != lacks {
+					run.Log(step+1, "other", drawn[2*(n*steps+step)+1])
+				}
+			}
+			if n == crashes {
+				return errors.New("out of memory")
+			}
+			return nil
+		})
+		pruning := rapid.SampledFrom([]string{"", "prune = { first = 1, eta = 2 }"}).Draw(rt, "pruning")
+		lab := testkit.NewLab(t).Start("seeds = 2\nparams.x = [0, 1, 2, 3, 4, 5, 6, 7]\n"+pruning, program, 1)
+		r := lab.Reader()
+		problems, err := r.Problems(t.Context(), database.Filter{})
+		testkit.Check(t, err)
+		o := objective.Objective{
+			Metric: "other",
+			Goal:   rapid.SampledFrom([]objective.Goal{objective.Minimize, objective.Maximize}).Draw(rt, "goal"),
+			AtBest: rapid.Bool().Draw(rt, "at best"),
+		}
+		describe := func(where string) string {
+			groups, err := r.Groups(t.Context(), database.Ranking{Problem: problems[0], Objective: o, Where: where})
+			testkit.Check(t, err)
+			return fmt.Sprintf("%+v", *groups[0])
+		}
+		judged := describe("1")
+		if quick := describe(""); quick != judged {
+			rt.Fatalf("got\n%s\nwant\n%s", quick, judged)
+		}
+	})
 }

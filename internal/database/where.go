@@ -2,6 +2,7 @@ package database
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -22,41 +23,76 @@ type seedSwap struct {
 	Run, Seed int64
 }
 
-// selectRuns returns a test for the runs of some configs c.
-func (r *Reader) selectRuns(ctx context.Context, where, configs string, args []any) (func(run int64) bool, error) {
+// mostListed is the number of configs above which going through them all is faster than looking each one up.
+const mostListed = 10_000
+
+// selectRuns returns a test for the runs of some configs c, and SQL for at least those configs that have such a run.
+func (r *Reader) selectRuns(
+	ctx context.Context, where, configs string, args []any,
+) (counts func(run int64) bool, withRuns string, err error) {
 	if strings.TrimSpace(where) == "" {
-		return func(int64) bool { return true }, nil
+		return func(int64) bool { return true }, configs, nil
 	}
+	byConfig, err := r.checkRuns(ctx, where, configs, args)
+	if err != nil {
+		return nil, "", blameQuery(where, err)
+	}
+	passes := make(map[int64]bool, len(byConfig))
+	for _, runs := range byConfig {
+		for _, run := range runs {
+			passes[run.id] = run.passes
+		}
+	}
+	if len(byConfig) <= mostListed { // the arguments must still be named
+		configs = `c.id` + among(slices.Collect(maps.Keys(byConfig))) + ` AND ?1 IS NOT NULL AND ?2 IS NOT NULL`
+	}
+	return func(run int64) bool { return passes[run] }, configs, nil
+}
+
+// checkRuns returns the runs of those of some configs c that count under a condition.
+func (r *Reader) checkRuns(ctx context.Context, where, configs string, args []any) (map[int64][]checkedRun, error) {
 	condition, err := oneStatement(where)
 	if err != nil {
 		return nil, err
 	}
 	byConfig := map[int64][]checkedRun{}
-	query := `SELECT config_id, id, seed, (` + condition + `) IS TRUE FROM runs
-		WHERE purpose = 'search' AND config_id IN (SELECT id FROM config c WHERE ` + configs + `)`
+	query := `SELECT config_id, id, seed, (SELECT runs > 1 FROM config WHERE config.id = config_id) FROM runs
+		WHERE purpose = 'search' AND (` + condition + `)
+		AND config_id IN (SELECT id FROM config c WHERE ` + configs + `)`
+	withSeveral := []int64{}
 	err = r.conn.each(ctx, query, args, func(run row) error {
 		config := run.int(0)
-		byConfig[config] = append(byConfig[config], checkedRun{id: run.int(1), seed: run.int(2), passes: run.bool(3)})
+		byConfig[config] = append(byConfig[config], checkedRun{id: run.int(1), seed: run.int(2), passes: true})
+		if run.bool(3) {
+			withSeveral = append(withSeveral, config)
+		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	// If such a run still passes, the other one failed for something else than its seed.
-	failing, err := r.configsPassing(ctx, condition, seedSwaps(byConfig))
-	if err != nil {
+	if err := r.addOtherRuns(ctx, byConfig, withSeveral); err != nil {
 		return nil, err
 	}
+	// If such a run still passes, the other one failed for something else than its seed.
+	failing, err := r.configsPassing(ctx, condition, seedSwaps(byConfig))
 	for _, config := range failing {
 		delete(byConfig, config)
 	}
-	counts := map[int64]bool{}
-	for _, runs := range byConfig {
-		for _, run := range runs {
-			counts[run.id] = run.passes
+	return byConfig, err
+}
+
+// addOtherRuns adds the runs that do not pass to some configs.
+func (r *Reader) addOtherRuns(ctx context.Context, byConfig map[int64][]checkedRun, configs []int64) error {
+	query := `SELECT config_id, id, seed FROM run WHERE config_id` + inList + ` AND purpose = 'search'`
+	return r.conn.each(ctx, query, []any{jsonOf(configs)}, func(found row) error {
+		config := found.int(0)
+		isThis := func(run checkedRun) bool { return run.id == found.int(1) }
+		if !slices.ContainsFunc(byConfig[config], isThis) {
+			byConfig[config] = append(byConfig[config], checkedRun{id: found.int(1), seed: found.int(2)})
 		}
-	}
-	return func(run int64) bool { return counts[run] }, nil
+		return nil
+	})
 }
 
 func seedSwaps(byConfig map[int64][]checkedRun) []seedSwap {
