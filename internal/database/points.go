@@ -37,8 +37,10 @@ type pointWriter struct {
 	points *bulk
 }
 
+var pointUpsert = `INSERT OR FAIL INTO point VALUES ROWS ` + overwriting([]string{"value", "time"})
+
 func (db *DB) newPointWriter() *pointWriter {
-	return &pointWriter{db: db, points: db.bulk(`REPLACE INTO point VALUES ROWS`, 5)}
+	return &pointWriter{db: db, points: db.bulk(pointUpsert, 5)}
 }
 
 func (w *pointWriter) add(run int64, all []record.Series) error {

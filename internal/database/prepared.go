@@ -16,11 +16,11 @@ func (db *DB) update(query string, values ...any) error {
 	if err != nil {
 		return err
 	}
-	db.args = db.args[:0]
-	for _, value := range values {
-		db.args = appendArg(db.args, value)
+	args := db.arguments(len(values))
+	for i, value := range values {
+		args[i].Value = value
 	}
-	return execute(statement, db.args)
+	return execute(statement, args)
 }
 
 func (db *DB) prepare(query string) (driver.Stmt, error) {
@@ -35,8 +35,12 @@ func (db *DB) prepare(query string) (driver.Stmt, error) {
 	return statement, nil
 }
 
-func appendArg(args []driver.NamedValue, value any) []driver.NamedValue {
-	return append(args, driver.NamedValue{Ordinal: len(args) + 1, Value: value})
+// arguments returns n numbered ones, for the caller to give values. They are valid until the next call.
+func (db *DB) arguments(n int) []driver.NamedValue {
+	for len(db.args) < n {
+		db.args = append(db.args, driver.NamedValue{Ordinal: len(db.args) + 1})
+	}
+	return db.args[:n]
 }
 
 // execute goes by way of a query, because the driver then binds all values in one call to C, and not in one each.

@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/sweep/sweep/internal/record"
 )
@@ -100,9 +101,13 @@ func (s *runSeries) repair(c *conn, run int64) error {
 	return nil
 }
 
+var seriesUpsert = `INSERT OR FAIL INTO series (run_id, name, ` + seriesValues + `) VALUES ROWS ` +
+	overwriting(strings.Split(seriesValues+", sample", ", "))
+
+const seriesValues = "position, source, line, doubt, folds, unit, points, last_step, last, min_step, min, max_step, max"
+
 func (db *DB) seriesRows() *bulk {
-	return db.bulk(`REPLACE INTO series (run_id, name, position, source, line, doubt, folds, unit,
-		points, last_step, last, min_step, min, max_step, max) VALUES ROWS`, 15)
+	return db.bulk(seriesUpsert, 15)
 }
 
 // writeSeries adds the changed series to seriesRows, which the caller flushes.

@@ -21,6 +21,13 @@ type rowShape struct {
 	timed   bool
 }
 
+func (s *rowShape) columnsPerMetric() int {
+	if s.timed {
+		return 2
+	}
+	return 1
+}
+
 // sharingRows returns the series at the start that belong in the same rows of step, and those rows' shape.
 func sharingRows(all []record.Series) ([]record.Series, rowShape) {
 	shape := rowShape{timed: all[0].Times != nil}
@@ -43,7 +50,7 @@ type stretchShape struct {
 
 // upsert returns the statement, which takes the run, the first step, the stride, and then the values row by row.
 func (s stretchShape) upsert() string {
-	var columns, updates, rows []string
+	var columns, rows []string
 	for _, metric := range s.metrics {
 		if metric != "" {
 			columns = append(columns, metric)
@@ -52,14 +59,11 @@ func (s stretchShape) upsert() string {
 			columns = append(columns, metric+"_time")
 		}
 	}
-	for _, column := range columns {
-		updates = append(updates, column+" = excluded."+column)
-	}
 	for i := range s.steps {
 		rows = append(rows, fmt.Sprintf("(?1, ?2 + ?3 * %d%s)", i, strings.Repeat(", ?", len(columns))))
 	}
-	return fmt.Sprintf(`INSERT OR FAIL INTO step (run_id, step, %s) VALUES %s ON CONFLICT DO UPDATE SET %s`,
-		strings.Join(columns, ", "), strings.Join(rows, ", "), strings.Join(updates, ", "))
+	return fmt.Sprintf(`INSERT OR FAIL INTO step (run_id, step, %s) VALUES %s %s`,
+		strings.Join(columns, ", "), strings.Join(rows, ", "), overwriting(columns))
 }
 
 // firstStretch returns the number of evenly spaced steps at the start, and their stride.
@@ -80,19 +84,21 @@ func (db *DB) writeSteps(run int64, all []record.Series, shape rowShape) error {
 	steps := all[0].Steps
 	for from := 0; from < len(steps); {
 		n, stride := firstStretch(steps[from:])
-		args := db.args[:0]
-		args = appendArg(args, run)
-		args = appendArg(args, steps[from])
-		args = appendArg(args, stride)
+		const keyArgs = 3
+		args := db.arguments(keyArgs + n*len(all)*shape.columnsPerMetric())
+		args[0].Value = run
+		args[1].Value = steps[from]
+		args[2].Value = stride
+		next := keyArgs
 		for i := from; i < from+n; i++ {
 			for j := range all {
-				args = appendArg(args, storedValue(all[j].Values[i]))
+				args[next].Value = storedValue(all[j].Values[i])
 				if shape.timed {
-					args = appendArg(args, all[j].Times[i])
+					args[next+1].Value = all[j].Times[i]
 				}
+				next += shape.columnsPerMetric()
 			}
 		}
-		db.args = args
 		statement, err := db.stretchStatement(stretchShape{rowShape: shape, steps: n})
 		if err != nil {
 			return err

@@ -149,21 +149,12 @@ CREATE TABLE series (
 -- The usual metrics share a row for each step. The others are in point. SQLite would store NaN as NULL,
 -- so in both it is the text 'NaN'. Times are Unix seconds.
 -- A foreign key would cost a tenth of each row here. The writer looks the run up once, and a trigger deletes its rows.
+-- The values are REAL, but declaring that would cost another tenth: SQLite would test each for being a whole number.
 CREATE TABLE step (
-    run_id            INTEGER NOT NULL,
-    step              INTEGER NOT NULL,
-    loss              REAL,
-    val_loss          REAL,
-    val_accuracy      REAL,
-    val_rmse          REAL,
-    x                 REAL,
-    y                 REAL,
-    loss_time         REAL,
-    val_loss_time     REAL,
-    val_accuracy_time REAL,
-    val_rmse_time     REAL,
-    x_time            REAL,
-    y_time            REAL,
+    run_id INTEGER NOT NULL,
+    step   INTEGER NOT NULL,
+    loss, val_loss, val_accuracy, val_rmse, x, y,
+    loss_time, val_loss_time, val_accuracy_time, val_rmse_time, x_time, y_time,
     PRIMARY KEY (run_id, step)
 ) WITHOUT ROWID;
 
