@@ -33,11 +33,14 @@ type Attempt struct {
 }
 
 // Begin records that the run starts, or starts again. The origin may be nil.
-func (a *Attempt) Begin(origin *record.Origin) {
+func (a *Attempt) Begin(origin *record.Origin) { a.BeginAt(time.Now(), origin) }
+
+// BeginAt is Begin for a start that lies a moment back.
+func (a *Attempt) BeginAt(started time.Time, origin *record.Origin) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	a.summarizer = record.Summarizer{}
-	a.started = time.Now()
+	a.started = started
 	a.Rungs = nil
 	a.isClosed = false
 	a.restart = nil
