@@ -114,12 +114,13 @@ func (d Def) valueIn(given Values) (any, error) {
 }
 
 // Flatten returns defs and every parameter that their choices open.
-func Flatten(defs []Def) []Def {
-	var all []Def
+func Flatten(defs []Def) []Def { return appendFlat(nil, defs) }
+
+func appendFlat(all, defs []Def) []Def {
 	for _, def := range defs {
 		all = append(all, def)
 		for _, choice := range def.Choices {
-			all = append(all, Flatten(choice.Params)...)
+			all = appendFlat(all, choice.Params)
 		}
 	}
 	return all

@@ -38,8 +38,10 @@ func (v Values) Int(name string) int {
 		return int(value.Int())
 	case value.CanUint():
 		return int(value.Uint())
+	case value.CanFloat():
+		return int(value.Float())
 	}
-	return int(v.Float(name))
+	return 0
 }
 
 // String returns a word, or "" if the parameter is absent or no word.

@@ -19,7 +19,10 @@ func newGrid(s *space.Space, _ int64) Search {
 	return &grid{branches: s.Branches}
 }
 
-func (g *grid) Ask() param.Values {
+func (g *grid) Ask() param.Values { return maps.Clone(g.Lend()) }
+
+// Lend is Ask for a caller that is done with each config before the next. A grid may have millions.
+func (g *grid) Lend() param.Values {
 	if g.config != nil && !g.advance() {
 		g.branches = g.branches[1:]
 		g.config = nil
@@ -30,7 +33,7 @@ func (g *grid) Ask() param.Values {
 	if g.config == nil {
 		g.enter(g.branches[0])
 	}
-	return maps.Clone(g.config)
+	return g.config
 }
 
 func (g *grid) enter(branch *space.Branch) {

@@ -83,7 +83,7 @@ func (p *proposer) next() (*record.Config, error) {
 	// Rounding makes a grid repeat itself, but never more often than it has points.
 	patience := max(p.problem.MaxConfigs, 10_000)
 	for range patience {
-		values := p.search.Ask()
+		values := p.ask()
 		if values == nil {
 			break
 		}
@@ -98,6 +98,14 @@ func (p *proposer) next() (*record.Config, error) {
 		}
 	}
 	return nil, nil
+}
+
+// ask returns a config that is valid until the next call, which spares a grid a copy of each.
+func (p *proposer) ask() param.Values {
+	if lender, lends := p.search.(interface{ Lend() param.Values }); lends && !p.method.checked {
+		return lender.Lend()
+	}
+	return p.search.Ask()
 }
 
 // all yields as many configs as the file asks for. An error is the last thing that it yields.

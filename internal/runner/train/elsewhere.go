@@ -39,6 +39,10 @@ func tasksTaking(name string, among []*tasks.Task) []string {
 	return takers
 }
 
+// declares also looks among the parameters that a choice opens.
 func declares(defs []param.Def, name string) bool {
-	return slices.ContainsFunc(param.Flatten(defs), func(def param.Def) bool { return def.Name == name })
+	opens := func(choice param.Choice) bool { return declares(choice.Params, name) }
+	return slices.ContainsFunc(defs, func(def param.Def) bool {
+		return def.Name == name || slices.ContainsFunc(def.Choices, opens)
+	})
 }
