@@ -149,11 +149,8 @@ func (b *Block) finish() {
 	b.columns = sync.OnceValue(b.readColumns)
 }
 
-// Prepare starts to work out, on other cores, what most figures of the block need.
-func (b *Block) Prepare() {
-	go b.order()
-	go b.Varying()
-}
+// Prepare starts to work out, on another core, what most figures of the block need.
+func (b *Block) Prepare() { go b.Varying() }
 
 // Winner is the index of the best config in Block.Configs.
 const Winner = 0

@@ -2,24 +2,31 @@ package analysis
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/sweep/sweep/internal/database"
-	"github.com/sweep/sweep/internal/support/lists"
 	"github.com/sweep/sweep/internal/support/scalar"
 )
 
 // A Fate says what became of a config.
 type Fate string
 
-// The fates. Among the values of a metric, the last two stand for the score that such a config lacks.
+// The fates. Among the values of a metric, the last three stand for the score that such a config lacks.
 const (
 	IsRanked   Fate = "ranked"
 	IsBreaking Fate = "breaks a limit"
-	IsUnscored Fate = "without a score" // it failed, or has not ended
+	IsUnscored Fate = "without a score" // it has not ended, or lacks the metric
 	IsDiverged Fate = "diverged"
 	IsPruned   Fate = "pruned"
+	IsFailed   Fate = "failed"
 )
+
+// StoppedFates are those of the configs that stopped short of a score.
+var StoppedFates = []Fate{IsDiverged, IsFailed, IsPruned}
+
+// IsStopped reports whether it is one of the StoppedFates.
+func (f Fate) IsStopped() bool { return slices.Contains(StoppedFates, f) }
 
 // FateOf returns that of the i-th config.
 func (b *Block) FateOf(i int) Fate {
@@ -32,21 +39,32 @@ func (b *Block) FateOf(i int) Fate {
 		return IsDiverged
 	case b.Configs[i].Pruned > 0:
 		return IsPruned
+	case b.Configs[i].HasFailed:
+		return IsFailed
 	}
 	return IsUnscored
 }
 
-// ResultOf returns the i-th config's score in one of the Objectives. Without one it is its Fate as a string, or nil.
+// ScoreOf returns the i-th config's score in one of the Objectives, or NaN.
+func (b *Block) ScoreOf(i, objective int) float64 {
+	switch {
+	case !b.WeighsSeveral():
+		return b.Configs[i].Value
+	case b.ScoresOf(i) == nil:
+		return math.NaN()
+	}
+	return b.ScoresOf(i)[objective]
+}
+
+// ResultOf is ScoreOf for a brush. Without a score it is the config's Fate as a string, or nil.
 func (b *Block) ResultOf(i, objective int) any {
 	switch fate := b.FateOf(i); {
 	case fate == IsUnscored:
 		return nil
-	case fate == IsDiverged || fate == IsPruned:
+	case fate.IsStopped():
 		return string(fate)
-	case b.WeighsSeveral():
-		return b.ScoresOf(i)[objective]
 	}
-	return b.Configs[i].Value
+	return b.ScoreOf(i, objective)
 }
 
 // A Brush selects the configs whose parameter or metric lies from one value to another, as scalar.Compare orders them.
@@ -61,10 +79,12 @@ func (b Brush) Holds(value any) bool {
 	return value != nil && scalar.Compare(value, b.From) >= 0 && scalar.Compare(value, b.To) <= 0
 }
 
-// Brushed returns the configs that all the brushes select, best first. A brush on a name that the block lacks is
-// left out.
+// Brushed returns the configs that all the brushes select. A brush on a name that the block lacks is left out.
 func (b *Block) Brushed(brushes []Brush) []int {
-	selected := slices.Clone(b.order())
+	selected := make([]int, len(b.Configs))
+	for i := range selected {
+		selected[i] = i
+	}
 	for _, brush := range brushes {
 		valueOf := b.valuesUnder(brush)
 		if valueOf == nil {
@@ -86,26 +106,6 @@ func (b *Block) valuesUnder(brush Brush) func(config int) any {
 		return p.Of
 	}
 	return nil
-}
-
-// Thin divides sorted configs by their fate, and keeps about n that a picture has room for: the best, and an even
-// spread of the others. A rare fate is not lost.
-func (b *Block) Thin(configs []int, n int) map[Fate][]int {
-	byFate := map[Fate][]int{}
-	for _, i := range configs {
-		fate := b.FateOf(i)
-		byFate[fate] = append(byFate[fate], i)
-	}
-	delete(byFate, IsUnscored)
-	if len(configs) <= n {
-		return byFate
-	}
-	least := n / 20
-	for fate, members := range byFate {
-		best := atMost(least, members)
-		byFate[fate] = slices.Concat(best, lists.Spread(members[len(best):], n*len(members)/len(configs)))
-	}
-	return byFate
 }
 
 // FinalWinner returns the index of the config that won the race on fresh seeds if one has ended, or else the search.

@@ -93,16 +93,21 @@ func (b *Block) differingInTwins(ctx context.Context, r *database.Reader) ([]*co
 }
 
 func (b *Block) areTwins(ctx context.Context, r *database.Reader, i, j int) (bool, error) {
-	first, err := b.outline(ctx, r, i)
-	if err != nil {
-		return false, err
+	for _, withPoints := range []bool{false, true} { // most pairs differ already in what is quick to read
+		first, err := b.outline(ctx, r, i, withPoints)
+		if err != nil {
+			return false, err
+		}
+		second, err := b.outline(ctx, r, j, withPoints)
+		if err != nil || first != second {
+			return false, err
+		}
 	}
-	second, err := b.outline(ctx, r, j)
-	return first == second, err
+	return true, nil
 }
 
 // outline writes down the curves of a config in enough detail to tell them from others, however long they are.
-func (b *Block) outline(ctx context.Context, r *database.Reader, i int) (string, error) {
+func (b *Block) outline(ctx context.Context, r *database.Reader, i int, withPoints bool) (string, error) {
 	runs, err := b.RunsOf(ctx, r, i)
 	if err != nil {
 		return "", err
@@ -118,6 +123,9 @@ func (b *Block) outline(ctx context.Context, r *database.Reader, i int) (string,
 			if !ofMachine.MatchString(stats.Name) && b.column(stats.Name) == nil {
 				fmt.Fprintln(&text, stats.Name, stats.Points, stats.Last.Value, stats.Min.Value, stats.Max.Value)
 			}
+		}
+		if !withPoints {
+			continue
 		}
 		sample, err := r.Sample(ctx, run, b.Metric, twinPoints)
 		if err != nil {

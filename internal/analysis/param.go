@@ -36,6 +36,9 @@ func (p *Param) Of(i int) any {
 	return p.Levels[p.level(i)]
 }
 
+// IsInAll reports whether every config has the parameter.
+func (p *Param) IsInAll() bool { return !slices.Contains(p.column.codes, absent) }
+
 // parse reads and sorts the column's values.
 func (c *column) parse() *Param {
 	values := make([]any, len(c.literals))

@@ -46,27 +46,31 @@ func (b Bins) of(i int) int {
 
 // A Cell is the best of some configs.
 type Cell struct {
-	Index    int     // in Block.Configs, so 0 for the winner
-	Value    float64 // NaN if none of them can be ranked
-	Diverged bool    // none can be ranked, and some diverged
-	Run      int64
+	Index int     // in Block.Configs, so 0 for the winner
+	Value float64 // NaN if none of them can be ranked
+	Fate  Fate
+	Run   int64
 }
 
 // cells spreads sorted configs over cells, and returns the best of each. A cell is nil if none in it is ranked
-// or diverged.
+// or stopped. What went wrong says more than that a config was pruned.
 func (b *Block) cells(
 	ctx context.Context, r *database.Reader, configs []int, size int, cellOf func(config int) int,
 ) ([]*Cell, error) {
 	cells := make([]*Cell, size)
-	byID := map[int64]*Cell{}
 	for _, i := range configs {
 		at := cellOf(i)
-		if at == noLevel || cells[at] != nil {
+		if at == noLevel || cells[at] != nil && cells[at].Fate != IsPruned {
 			continue
 		}
-		if config := b.Configs[i]; b.isRanked(i) || config.Diverged > 0 {
-			cells[at] = &Cell{Index: i, Value: config.Value, Diverged: !b.isRanked(i)}
-			byID[config.ID] = cells[at]
+		if fate := b.FateOf(i); fate == IsRanked || fate.IsStopped() {
+			cells[at] = &Cell{Index: i, Value: b.Configs[i].Value, Fate: fate}
+		}
+	}
+	byID := map[int64]*Cell{}
+	for _, cell := range cells {
+		if cell != nil {
+			byID[b.Configs[cell.Index].ID] = cell
 		}
 	}
 	ids := slices.AppendSeq([]int64{}, maps.Keys(byID))

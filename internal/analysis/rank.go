@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -28,30 +29,44 @@ func (b *Block) compareConfigs(i, j int) int {
 	)
 }
 
-// spareCandidates is how many more configs than needed top gathers between two sorts, at least.
+// top returns the indexes of the n best ranked configs, best first.
+func (b *Block) top(n int) []int {
+	all := func(yield func(int) bool) {
+		for i := range b.Configs {
+			if !yield(i) {
+				return
+			}
+		}
+	}
+	return b.bestAmong(all, min(n, b.Ranked))
+}
+
+// spareCandidates is how many more configs than needed bestAmong gathers between two sorts, at least.
 const spareCandidates = 32
 
-// top returns the indexes of the n best ranked configs, best first, without sorting the rest.
-func (b *Block) top(n int) []int {
-	n = min(n, b.Ranked)
+// bestAmong returns the n best of some configs, best first, without sorting the rest.
+func (b *Block) bestAmong(configs iter.Seq[int], n int) []int {
 	if n == 0 {
 		return nil
 	}
 	var candidates []int
-	toBeat := math.Inf(1) // the loss of the n-th best at the last sort
-	for i := range b.Configs {
-		if !b.isRanked(i) || b.Loss(b.Configs[i].Value) > toBeat {
+	toBeat := -1 // the n-th best at the last sort
+	limit := math.Inf(1)
+	for i := range configs {
+		loss := b.Loss(b.Configs[i].Value)
+		if loss > limit || loss == limit && toBeat >= 0 && b.compareConfigs(i, toBeat) > 0 {
 			continue
 		}
 		candidates = append(candidates, i)
 		if len(candidates) == 2*n+spareCandidates {
 			slices.SortFunc(candidates, b.compareConfigs)
 			candidates = candidates[:n]
-			toBeat = b.Loss(b.Configs[candidates[n-1]].Value)
+			toBeat = candidates[n-1]
+			limit = b.Loss(b.Configs[toBeat].Value)
 		}
 	}
 	slices.SortFunc(candidates, b.compareConfigs)
-	return candidates[:n]
+	return atMost(n, candidates)
 }
 
 // sortAll returns the indexes of all configs, best first. Those that cannot be ranked come last.

@@ -28,14 +28,15 @@ func (b *Block) unrankedAdvice(ctx context.Context, r *database.Reader) ([]Advic
 			}
 		case config.Pruned > 0:
 			advice.Pruned++
+		case config.HasFailed:
+			advice.Failed++
 		default:
 			others = append(others, config.ID)
 		}
 	}
-	failed, unfinished, err := r.CountIncomplete(ctx, others)
-	advice.Failed = failed
+	unfinished, err := r.CountUnfinished(ctx, others)
 	advice.Unfinished = unfinished
-	advice.WithoutValue = len(others) - failed - unfinished
+	advice.WithoutValue = len(others) - unfinished
 	return []Advice{advice}, err
 }
 

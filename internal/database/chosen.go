@@ -6,20 +6,16 @@ import (
 
 // This file answers questions about some chosen configs, beyond their stored scores.
 
-// CountIncomplete counts the configs with a run that failed, and of the rest those with a run that has not ended.
-func (r *Reader) CountIncomplete(ctx context.Context, configs []int64) (failed, unfinished int, err error) {
-	query := `SELECT max(status = 'failed'), max(outcome IS NULL) FROM run
-		WHERE config_id` + inList + ` AND purpose = 'search' GROUP BY config_id`
-	err = r.conn.each(ctx, query, []any{jsonOf(configs)}, func(config row) error {
-		switch {
-		case config.bool(0):
-			failed++
-		case config.bool(1):
-			unfinished++
-		}
+// CountUnfinished counts the configs with a run that has not ended.
+func (r *Reader) CountUnfinished(ctx context.Context, configs []int64) (int, error) {
+	query := `SELECT count(DISTINCT config_id) FROM run
+		WHERE config_id` + inList + ` AND purpose = 'search' AND outcome IS NULL`
+	unfinished := 0
+	err := r.conn.each(ctx, query, []any{jsonOf(configs)}, func(count row) error {
+		unfinished = int(count.int(0))
 		return nil
 	})
-	return failed, unfinished, err
+	return unfinished, err
 }
 
 // A Reach is how far the runs of a config got: the means of their last step, and of their score until then.

@@ -25,7 +25,8 @@ type Digest struct {
 // IsBroken reports whether any of the points is NaN or infinite.
 func (d *Digest) IsBroken() bool { return !scalar.Finite(d.Broken.Value) }
 
-func digestOfPoint(p record.Point, time float64) Digest {
+// DigestOf returns that of one point.
+func DigestOf(p record.Point, time float64) Digest {
 	d := Digest{First: p, Last: p, Began: time, Ended: time}
 	if !scalar.Finite(p.Value) {
 		d.Broken = p
@@ -38,8 +39,8 @@ func digestOfPoint(p record.Point, time float64) Digest {
 	return d
 }
 
-// extend takes in the points that follow.
-func (d *Digest) extend(later *Digest) {
+// Extend takes in the points that follow.
+func (d *Digest) Extend(later *Digest) {
 	d.Last = later.Last
 	d.Ended = later.Ended
 	if !d.IsBroken() {
@@ -59,15 +60,15 @@ func (d *Digest) extend(later *Digest) {
 	d.Mean = (1-share)*d.Mean + share*later.Mean // a sum could overflow
 }
 
-// condense merges equally many neighbours, so that at most n digests are left.
-func condense(digests []Digest, n int) []Digest {
+// Condense merges equally many neighbours, so that at most n digests are left.
+func Condense(digests []Digest, n int) []Digest {
 	size := (len(digests) + n - 1) / n
 	var merged []Digest
 	for i := range digests {
 		if i%size == 0 {
 			merged = append(merged, digests[i])
 		} else {
-			merged[len(merged)-1].extend(&digests[i])
+			merged[len(merged)-1].Extend(&digests[i])
 		}
 	}
 	return merged
@@ -111,7 +112,7 @@ func (c *conn) eachPoint(run int64, metric string, steps StepRange, visit func(*
 	query := `SELECT step, value, time FROM ` + pointsOf(metric) + ` WHERE step BETWEEN ?3 AND ?4 ORDER BY step`
 	var d Digest
 	return c.each(context.Background(), query, []any{run, metric, steps.From, steps.To}, func(r row) error {
-		d = digestOfPoint(record.Point{Step: r.int(0), Value: r.float(1)}, r.float(2))
+		d = DigestOf(record.Point{Step: r.int(0), Value: r.float(1)}, r.float(2))
 		visit(&d)
 		return nil
 	})

@@ -57,10 +57,10 @@ func (r *recentPoints) holdsAllFrom(step int64) bool { return len(r.points) > 0 
 func finestDigests(chunk []timedPoint) []Digest {
 	digests := make([]Digest, 0, details[0])
 	for group := range slices.Chunk(chunk, chunkRows/details[0]) {
-		sum := digestOfPoint(group[0].Point, group[0].time)
+		sum := DigestOf(group[0].Point, group[0].time)
 		for _, p := range group[1:] {
-			next := digestOfPoint(p.Point, p.time)
-			sum.extend(&next)
+			next := DigestOf(p.Point, p.time)
+			sum.Extend(&next)
 		}
 		digests = append(digests, sum)
 	}

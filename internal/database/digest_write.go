@@ -193,7 +193,7 @@ func (db *DB) addChunk(run int64, metric string, steps StepRange) error {
 
 func (db *DB) storeChunk(run int64, metric string, steps StepRange, digests []Digest) error {
 	for _, detail := range details {
-		digests = condense(digests, detail)
+		digests = Condense(digests, detail)
 		err := db.conn.exec(`INSERT INTO digest VALUES (?, ?, ?, ?, ?, ?)`,
 			run, metric, detail, steps.To, steps.From, encodeDigests(digests))
 		if err != nil {

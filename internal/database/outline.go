@@ -85,7 +85,7 @@ func (o *outliner) add(d *Digest) {
 	}
 	last := len(o.digests) - 1
 	if o.stride > 0 && last >= 0 && o.stretchOf(&o.digests[last]) == o.stretchOf(d) {
-		o.digests[last].extend(d)
+		o.digests[last].Extend(d)
 	} else {
 		o.digests = append(o.digests, *d)
 	}
@@ -122,7 +122,7 @@ func (r *Reader) Neighbours(ctx context.Context, run int64, metric string, steps
 			return nil, err
 		}
 		for i, step := range series.Steps {
-			found = append(found, digestOfPoint(record.Point{Step: step, Value: series.Values[i]}, series.Times[i]))
+			found = append(found, DigestOf(record.Point{Step: step, Value: series.Values[i]}, series.Times[i]))
 		}
 	}
 	return found, nil

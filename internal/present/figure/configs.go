@@ -29,7 +29,7 @@ type cloud struct {
 
 const noWinner = -1
 
-// cloudOf thins out sorted configs. Those to keep are shown in any case, if they are among them.
+// cloudOf thins out some configs. Those to keep are shown in any case, if they are among them.
 func (q *request) cloudOf(ctx context.Context, configs []int, most int, keep ...int) (*cloud, error) {
 	b := q.block
 	c := &cloud{request: q, byFate: b.Thin(configs, most), of: len(configs), winner: noWinner}
@@ -103,14 +103,16 @@ func (f *Figure) addDots(l line, points []point) {
 	}
 }
 
-// markFates adds the configs that break a limit, diverged or were pruned, and the winner's ring.
+// markFates adds the configs that break a limit or stopped short of a score, and the winner's ring.
 func (c *cloud) markFates(f *Figure, place placer) {
 	breaking := c.dots(c.byFate[analysis.IsBreaking], place)
 	f.addDots(line{name: string(analysis.IsBreaking), style: breakingStyle, tint: &amber}, breaking)
 	if diverged := c.dots(c.byFate[analysis.IsDiverged], place); diverged != nil {
 		f.lines = append(f.lines, line{tint: &red, diverged: diverged})
 	}
-	f.pruned = c.dots(c.byFate[analysis.IsPruned], place)
+	for _, stop := range stopMarks {
+		f.addStopped(stop.fate, c.dots(c.byFate[stop.fate], place)...)
+	}
 	if c.winner == noWinner {
 		return
 	}
@@ -120,19 +122,11 @@ func (c *cloud) markFates(f *Figure, place placer) {
 	}
 }
 
-// score is NaN for a config that has none in the objective.
-func (q *request) score(i, objective int) float64 {
-	if score, ok := q.block.ResultOf(i, objective).(float64); ok {
-		return score
-	}
-	return math.NaN()
-}
-
 // scoreAxis holds the scores of some configs, but for the few huge ones.
 func (q *request) scoreAxis(label string, objective int, configs []int, leastCeiling float64) axis {
 	var scores []float64
 	for _, i := range configs {
-		if score := q.score(i, objective); !math.IsNaN(score) {
+		if score := q.block.ScoreOf(i, objective); !math.IsNaN(score) {
 			scores = append(scores, score)
 		}
 	}
@@ -150,7 +144,7 @@ func (q *request) describeConfig(i int) string {
 	config := answer.Describe(b, i)
 	fate := b.FateOf(i)
 	switch {
-	case fate == analysis.IsDiverged || fate == analysis.IsPruned:
+	case fate.IsStopped():
 		return config + ", " + string(fate)
 	case b.WeighsSeveral():
 		return config + ", " + answer.DescribeScores(b, i) + q.ofSeeds()

@@ -13,7 +13,7 @@ import (
 )
 
 // A coordinate is one axis of parallel coordinates. Below its values it may have a place for configs that lack one,
-// and above them places for those that diverged or were pruned.
+// and above them places for those that stopped short of a score.
 type coordinate struct {
 	name     string
 	isMetric bool
@@ -31,12 +31,9 @@ const extraShare = 0.07
 // maxStops is about the pixels of an axis' length.
 const maxStops = 200
 
-func paramCoordinate(p *analysis.Param, configs int) coordinate {
-	c := coordinate{name: p.Name, valueOf: p.Of, stops: lists.Spread(p.Levels, maxStops)}
+func paramCoordinate(p *analysis.Param) coordinate {
+	c := coordinate{name: p.Name, valueOf: p.Of, hasNone: !p.IsInAll(), stops: lists.Spread(p.Levels, maxStops)}
 	c.axis, c.placeOf = paramAxis(p)
-	for i := 0; i < configs && !c.hasNone; i++ {
-		c.hasNone = p.Of(i) == nil
-	}
 	if c.axis.names == nil && len(p.Levels) > maxStops {
 		c.stops = evenStops(c.axis, p.Levels[0].(float64), p.Levels[len(p.Levels)-1].(float64))
 	}
@@ -55,13 +52,13 @@ func (c *cloud) metricCoordinate(objective int) coordinate {
 	least := math.Inf(1)
 	most := math.Inf(-1)
 	for i := range b.Configs {
-		if score := c.score(i, objective); !math.IsNaN(score) {
+		if score := c.block.ScoreOf(i, objective); !math.IsNaN(score) {
 			least = min(least, score)
 			most = max(most, score)
 		}
 	}
 	metric.stops = evenStops(metric.axis, least, most)
-	for _, fate := range []analysis.Fate{analysis.IsDiverged, analysis.IsPruned} {
+	for _, fate := range analysis.StoppedFates {
 		if len(c.byFate[fate]) > 0 {
 			metric.fates = append(metric.fates, string(fate))
 		}

@@ -19,8 +19,8 @@ type Figure struct {
 	x, y  axis
 	lines []line // the best first
 
-	pruned       []point // only their x counts
-	winner       *point  // has a ring
+	stopped      map[analysis.Fate][]point // the configs of the stopMarks; only their x counts
+	winner       *point                    // has a ring
 	winnerName   string
 	divergedName string       // of the lines' diverged points, if they are not configs
 	coordinates  []coordinate // if set, replace the axes

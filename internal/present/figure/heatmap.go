@@ -3,6 +3,7 @@ package figure
 import (
 	"context"
 	"image/color"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -31,10 +32,10 @@ func heatmap(ctx context.Context, q *request) (*Figure, error) {
 	for _, cell := range table.Cells {
 		switch {
 		case cell == nil:
-		case cell.Diverged:
-			h.anyDiverged = true
-		default:
+		case cell.Fate == analysis.IsRanked:
 			results = append(results, cell.Value)
+		case !slices.Contains(h.fates, cell.Fate):
+			h.fates = append(h.fates, cell.Fate)
 		}
 	}
 	if x == y || len(results) == 0 {
@@ -54,11 +55,11 @@ func heatmap(ctx context.Context, q *request) (*Figure, error) {
 
 // A heatGrid draws a heatmap's cells and its key.
 type heatGrid struct {
-	request     *request
-	cells       []*analysis.Cell // row by row; nil where there is no config
-	columns     int
-	anyDiverged bool
-	results     axis // along the colour bar
+	request *request
+	cells   []*analysis.Cell // row by row; nil where there is no config
+	columns int
+	fates   []analysis.Fate // of the cells without a result
+	results axis            // along the colour bar
 }
 
 // viridis runs from the best results to the worst. Its lightness falls evenly.
@@ -84,8 +85,8 @@ func (h *heatGrid) drawCells(s *scene) {
 		to := s.at(column+halfCell, row+halfCell)
 		about := point{run: cell.Run, detail: h.request.describeConfig(cell.Index)}
 		s.addMarks(line{tint: &ink}, []spot{{point: about, at: s.at(column, row), size: to.Sub(from)}})
-		if cell.Diverged {
-			s.drawCross(ink, s.at(column, row))
+		if cell.Fate != analysis.IsRanked {
+			s.drawSymbol(keyOfFate(cell.Fate), s.at(column, row))
 			continue
 		}
 		s.drawBox(h.colourAt(h.results.share(cell.Value)), from, to)
@@ -104,12 +105,12 @@ const (
 	colourBarWidth = 12
 )
 
-// drawKey draws the colour bar, and beneath it what the dot and the cross mean.
+// drawKey draws the colour bar, and beneath it what the marks mean.
 func (h *heatGrid) drawKey(s *scene) {
 	left := s.Max.X + legendGap
 	middle := left + colourBarWidth/2
 	right := left + colourBarWidth
-	bottom := s.Min.Y + 2*rowHeight
+	bottom := s.Min.Y + rowHeight*vg.Length(1+len(h.fates))
 	top := s.Max.Y - rowHeight
 	yAt := func(share float64) vg.Length { return bottom + vg.Length(share)*(top-bottom) }
 
@@ -124,12 +125,12 @@ func (h *heatGrid) drawKey(s *scene) {
 	}
 	s.write(vg.Point{X: left, Y: s.Max.Y - textGap}, h.results.label)
 
-	bestRow := s.Min.Y + rowHeight
-	s.DrawGlyphNoClip(bestDot(ink), vg.Point{X: middle, Y: bestRow})
-	s.write(vg.Point{X: right + textGap, Y: bestRow}, "best")
-	if h.anyDiverged {
-		divergedRow := s.Min.Y + 2
-		s.drawCross(ink, vg.Point{X: middle, Y: divergedRow})
-		s.write(vg.Point{X: right + textGap, Y: divergedRow}, "diverged")
+	y := bottom - rowHeight
+	s.DrawGlyphNoClip(bestDot(ink), vg.Point{X: middle, Y: y})
+	s.write(vg.Point{X: right + textGap, Y: y}, "best")
+	for _, fate := range slices.Sorted(slices.Values(h.fates)) {
+		y -= rowHeight
+		s.drawSymbol(keyOfFate(fate), vg.Point{X: middle, Y: y})
+		s.write(vg.Point{X: right + textGap, Y: y}, string(fate))
 	}
 }

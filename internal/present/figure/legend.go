@@ -29,6 +29,7 @@ const (
 	dotSymbol    Symbol = "dot"
 	crossSymbol  Symbol = "cross"
 	prunedSymbol Symbol = "ring"
+	failedSymbol Symbol = "square"
 	winnerSymbol Symbol = "winner"
 	arrowSymbol  Symbol = "arrow"
 )
@@ -72,8 +73,8 @@ func (f *Figure) keys() []Key {
 		}
 		keys = append(keys, cross)
 	}
-	if len(f.pruned) > 0 {
-		keys = append(keys, Key{Name: "pruned", Symbol: prunedSymbol, line: line{tint: &grey}})
+	for _, stop := range f.stopRows() {
+		keys = append(keys, stop.key())
 	}
 	return keys
 }
@@ -120,7 +121,9 @@ func (s *scene) drawSymbol(key Key, at vg.Point) {
 	case crossSymbol:
 		s.drawCross(opaque(l.colour()), at)
 	case prunedSymbol:
-		s.drawPruned(at)
+		s.drawRing(draw.LineStyle{Color: l.colour(), Width: 1}, at, markSize)
+	case failedSymbol:
+		s.drawSquare(l.colour(), at)
 	case winnerSymbol:
 		s.drawRing(winnerStroke, at, winnerRadius)
 	case dotSymbol:

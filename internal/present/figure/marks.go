@@ -110,6 +110,18 @@ func (s *scene) drawCross(colour color.Color, at vg.Point) {
 		[]vg.Point{{X: at.X - arm, Y: at.Y + arm}, {X: at.X + arm, Y: at.Y - arm}})
 }
 
+func (s *scene) drawSquare(colour color.Color, at vg.Point) {
+	const half = 2.3
+	var square vg.Path
+	square.Move(vg.Point{X: at.X - half, Y: at.Y - half})
+	square.Line(vg.Point{X: at.X + half, Y: at.Y - half})
+	square.Line(vg.Point{X: at.X + half, Y: at.Y + half})
+	square.Line(vg.Point{X: at.X - half, Y: at.Y + half})
+	square.Close()
+	s.SetLineStyle(draw.LineStyle{Color: colour, Width: 1.2})
+	s.Stroke(square)
+}
+
 func addCircle(path *vg.Path, at vg.Point, radius vg.Length) {
 	path.Move(vg.Point{X: at.X + radius, Y: at.Y})
 	path.Arc(at, radius, 0, 2*math.Pi)
@@ -123,10 +135,6 @@ func (s *scene) drawRing(style draw.LineStyle, at vg.Point, radius vg.Length) {
 	s.Stroke(ring)
 }
 
-func (s *scene) drawPruned(at vg.Point) {
-	s.drawRing(draw.LineStyle{Color: grey, Width: 1}, at, markSize)
-}
-
 var winnerStroke = draw.LineStyle{Color: ink, Width: 1.3}
 
 func (s *scene) drawWinner() {
@@ -136,7 +144,7 @@ func (s *scene) drawWinner() {
 }
 
 // What has no value lies in a strip above the axes: first the diverged points, with a row for each line as far as
-// there is room, and then the pruned ones.
+// there is room, and then a row for each of the stopMarks.
 const (
 	stripRowHeight  = 8
 	maxDivergedRows = 7
@@ -157,7 +165,7 @@ func (f *Figure) divergedRows() int {
 }
 
 func (f *Figure) stripHeight() vg.Length {
-	return stripRowHeight * vg.Length(f.divergedRows()+min(len(f.pruned), 1))
+	return stripRowHeight * vg.Length(f.divergedRows()+len(f.stopRows()))
 }
 
 // inStrip returns a point's place in a row of the strip. One without an x lies just left of the axes.
@@ -188,11 +196,13 @@ func (s *scene) drawStrip() {
 		s.addMarks(l, marks)
 		row++
 	}
-	var marks []spot
-	for _, p := range s.figure.pruned {
-		mark := s.inStrip(p, s.figure.divergedRows())
-		s.drawPruned(mark.at)
-		marks = append(marks, mark)
+	for i, stop := range s.figure.stopRows() {
+		var marks []spot
+		for _, p := range s.figure.stopped[stop.fate] {
+			mark := s.inStrip(p, s.figure.divergedRows()+i)
+			s.drawSymbol(stop.key(), mark.at)
+			marks = append(marks, mark)
+		}
+		s.addMarks(stop.key().line, marks)
 	}
-	s.addMarks(line{tint: &grey}, marks)
 }

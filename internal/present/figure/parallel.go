@@ -34,7 +34,7 @@ func parallel(ctx context.Context, q *request) (*Figure, error) {
 	}
 	f := &Figure{noGrid: true, overlay: (*scene).drawCoordinates}
 	for _, p := range params[:min(len(params), maxParallelParams)] {
-		f.coordinates = append(f.coordinates, paramCoordinate(p, b.Total))
+		f.coordinates = append(f.coordinates, paramCoordinate(p))
 	}
 	for place, metric := range b.Objectives.Metrics() {
 		if slices.Index(b.Objectives.Metrics(), metric) == place {
@@ -81,12 +81,15 @@ func crowdOpacity(lines int, least float64) float64 {
 	return min(least+opaqueLines/float64(lines+1), 0.9)
 }
 
-// fateColours are those of the configs that have no rank.
-var fateColours = map[analysis.Fate]color.NRGBA{
-	analysis.IsBreaking: amber, analysis.IsDiverged: red, analysis.IsPruned: grey,
-}
+// unrankedFates are those of the configs that are drawn, but have no rank.
+var unrankedFates = append([]analysis.Fate{analysis.IsBreaking}, analysis.StoppedFates...)
 
-var unrankedFates = []analysis.Fate{analysis.IsBreaking, analysis.IsDiverged, analysis.IsPruned}
+func colourOfFate(fate analysis.Fate) color.NRGBA {
+	if fate == analysis.IsBreaking {
+		return amber
+	}
+	return keyOfFate(fate).line.colour()
+}
 
 // addThreads colours the lines by rank, on which one huge value has no effect.
 func (c *cloud) addThreads(f *Figure) {
@@ -116,7 +119,7 @@ func (c *cloud) addThreads(f *Figure) {
 	}
 	for _, fate := range unrankedFates {
 		for place, i := range c.byFate[fate] {
-			l := add(i, faded(fateColours[fate], crowdOpacity(len(c.byFate[fate]), 0.12)))
+			l := add(i, faded(colourOfFate(fate), crowdOpacity(len(c.byFate[fate]), 0.12)))
 			l.dashed = true
 			if place == 0 {
 				l.name = string(fate)

@@ -53,13 +53,16 @@ func paretoFront(ctx context.Context, q *request) (*Figure, error) {
 
 // byScores places configs by two objectives. Those that stopped early lie at the last x that they reported, if any.
 func (c *cloud) byScores(ctx context.Context, x, y int) (placer, error) {
-	stopped := slices.Concat(c.byFate[analysis.IsDiverged], c.byFate[analysis.IsPruned])
+	var stopped []int
+	for _, fate := range analysis.StoppedFates {
+		stopped = append(stopped, c.byFate[fate]...)
+	}
 	reached, err := c.block.LastScores(ctx, c.reader, stopped, x)
 	return func(i int) (float64, float64, bool) {
 		if last, ok := reached[i]; ok {
 			return last, math.NaN(), true
 		}
-		return c.score(i, x), c.score(i, y), true
+		return c.block.ScoreOf(i, x), c.block.ScoreOf(i, y), true
 	}, err
 }
 
@@ -67,7 +70,7 @@ func (c *cloud) byScores(ctx context.Context, x, y int) (placer, error) {
 func (c *cloud) frontAxis(objective int, front []int) axis {
 	highest := math.Inf(-1)
 	for _, i := range front {
-		highest = max(highest, c.score(i, objective))
+		highest = max(highest, c.block.ScoreOf(i, objective))
 	}
 	return c.scoreAxis(c.block.Objectives[objective].Metric, objective, c.scored(), highest)
 }

@@ -40,7 +40,7 @@ func progress(ctx context.Context, q *request) (*Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	place := func(i int) (float64, float64, bool) { return costs[i], q.score(i, 0), isTried[i] }
+	place := func(i int) (float64, float64, bool) { return costs[i], q.block.ScoreOf(i, 0), isTried[i] }
 
 	f := &Figure{Title: c.title("the best result so far")}
 	for _, sweep := range sweeps {

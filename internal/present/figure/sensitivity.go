@@ -27,11 +27,16 @@ func sensitivity(ctx context.Context, q *request) (*Figure, error) {
 		for _, cell := range profile.Cells {
 			p := point{x: placeOf(x.Of(cell.Index)), y: cell.Value, run: cell.Run}
 			p.detail = q.describeConfig(cell.Index)
-			l.points = append(l.points, p)
-			if cell.Diverged {
-				l.diverged = append(l.diverged, p)
-			} else {
+			if cell.Fate != analysis.IsPruned { // which is too usual to break the line for
+				l.points = append(l.points, p)
+			}
+			switch cell.Fate {
+			case analysis.IsRanked:
 				results = append(results, p.y)
+			case analysis.IsDiverged:
+				l.diverged = append(l.diverged, p)
+			default:
+				f.addStopped(cell.Fate, p)
 			}
 		}
 		f.lines = append(f.lines, l)

@@ -40,7 +40,7 @@ func slice(ctx context.Context, q *request) (*Figure, error) {
 		if xAxis.names != nil {
 			across += jitter(q.block.Configs[i].ID)
 		}
-		return across, q.score(i, objective), true
+		return across, q.block.ScoreOf(i, objective), true
 	}
 	f.addDots(line{tint: new(faded(blue, dotOpacity))}, c.dots(c.byFate[analysis.IsRanked], place))
 	c.markFates(f, place)

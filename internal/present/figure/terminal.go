@@ -33,10 +33,6 @@ func (f *Figure) Text(screenWidth int, coloured bool) string {
 		canvas.drawLine(l, canvas.symbol(i))
 	}
 
-	for _, p := range f.pruned {
-		canvas.putInStrip(canvas.pruned, p, "o")
-	}
-
 	var out strings.Builder
 	fmt.Fprintln(&out, printable(f.Title))
 	fmt.Fprintln(&out, printable(f.y.label))
@@ -52,14 +48,13 @@ type textCanvas struct {
 	coloured  bool
 	columns   int
 	strip     []string   // the row above the axes, for diverged points
-	pruned    []string   // and the one above that
 	rows      [][]string // from the top
 	anyBeyond bool       // some value lies beyond the axes
 }
 
 func newTextCanvas(f *Figure, columns int, coloured bool) *textCanvas {
 	blank := slices.Repeat([]string{" "}, columns)
-	c := &textCanvas{figure: f, coloured: coloured, columns: columns, strip: blank, pruned: slices.Clone(blank)}
+	c := &textCanvas{figure: f, coloured: coloured, columns: columns, strip: blank}
 	for range textRows {
 		c.rows = append(c.rows, slices.Clone(blank))
 	}
@@ -163,8 +158,12 @@ func (c *textCanvas) writeRows(out *strings.Builder) {
 			labels[c.rowAt(y.share(tick.Value))] = tick.Label
 		}
 	}
-	if len(c.figure.pruned) > 0 {
-		fmt.Fprintf(out, "%*s  %s\n", labelWidth, "pruned", joinCells(c.pruned))
+	for _, stop := range slices.Backward(c.figure.stopRows()) {
+		row := slices.Repeat([]string{" "}, c.columns)
+		for _, p := range c.figure.stopped[stop.fate] {
+			c.putInStrip(row, p, stop.letter)
+		}
+		fmt.Fprintf(out, "%*s  %s\n", labelWidth, stop.fate, joinCells(row))
 	}
 	if c.figure.divergedRows() > 0 {
 		fmt.Fprintf(out, "%*s  %s\n", labelWidth, c.figure.divergedLabel(), joinCells(c.strip))

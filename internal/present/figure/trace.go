@@ -1,8 +1,10 @@
 package figure
 
 import (
-	"slices"
+	"math"
 
+	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/internal/support/scalar"
 )
 
@@ -16,27 +18,9 @@ type Trace struct {
 	Diverged        bool
 	UpdatesPerEpoch int
 
-	first     float64
-	stretches []stretch // all but the last have the same count
+	stretches []database.Digest // whose steps count updates from 1; all but the last have equally many
+	updates   int64
 	ended     bool
-}
-
-// A stretch sums up consecutive updates.
-type stretch struct {
-	count     int
-	mean      float64
-	low, high float64
-}
-
-func (s stretch) join(next stretch) stretch {
-	count := s.count + next.count
-	nextShare := float64(next.count) / float64(count)
-	return stretch{
-		count: count,
-		mean:  (1-nextShare)*s.mean + nextShare*next.mean,
-		low:   min(s.low, next.low),
-		high:  max(s.high, next.high),
-	}
 }
 
 // Add takes the next update's number. The first that is not finite ends the trace.
@@ -45,36 +29,27 @@ func (t *Trace) Add(value float64) {
 		t.ended = true
 		return
 	}
-	update := stretch{count: 1, mean: value, low: value, high: value}
+	t.updates++
+	update := database.DigestOf(record.Point{Step: t.updates, Value: value}, math.NaN())
 	last := len(t.stretches) - 1
-	switch {
-	case last < 0:
-		t.first = value
-	case t.stretches[last].count < t.stretches[0].count:
-		t.stretches[last] = t.stretches[last].join(update)
+	if last >= 0 && t.stretches[last].Finite < t.stretches[0].Finite {
+		t.stretches[last].Extend(&update)
 		return
-	case len(t.stretches) == maxStretches:
+	}
+	if len(t.stretches) == maxStretches {
 		t.stretches = joinPairs(t.stretches)
 	}
 	t.stretches = append(t.stretches, update)
 }
 
-func joinPairs(stretches []stretch) []stretch {
-	var joined []stretch
-	for pair := range slices.Chunk(stretches, 2) {
-		if len(pair) == 2 {
-			joined = append(joined, pair[0].join(pair[1]))
-		} else {
-			joined = append(joined, pair[0])
-		}
-	}
-	return joined
+func joinPairs(stretches []database.Digest) []database.Digest {
+	return database.Condense(stretches, (len(stretches)+1)/2)
 }
 
 // visibleStretches returns every update of a short trace, and at most maxPoints stretches of a long one.
-func (t *Trace) visibleStretches() []stretch {
+func (t *Trace) visibleStretches() []database.Digest {
 	stretches := t.stretches
-	for len(stretches) > maxPoints && stretches[0].count > 1 {
+	for len(stretches) > maxPoints && stretches[0].Finite > 1 {
 		stretches = joinPairs(stretches)
 	}
 	return stretches
@@ -84,19 +59,15 @@ func (t *Trace) visibleStretches() []stretch {
 // since a long run may do most of its learning within one stretch.
 func (t *Trace) line(updatesPerUnit float64) line {
 	l := line{name: t.Name, detail: t.Name, run: t.Run, marked: len(t.stretches) == 1}
-	add := func(update float64, s stretch) {
-		l.points = append(l.points, point{x: update / updatesPerUnit, y: s.mean})
-		l.low = append(l.low, s.low)
-		l.high = append(l.high, s.high)
-	}
 	stretches := t.visibleStretches()
-	if stretches[0].count > 1 {
-		add(1, stretch{mean: t.first, low: t.first, high: t.first})
+	if first := stretches[0]; first.Finite > 1 {
+		stretches = append([]database.Digest{database.DigestOf(first.First, math.NaN())}, stretches...)
 	}
-	before := 0
 	for _, s := range stretches {
-		add(float64(before)+float64(1+s.count)/2, s)
-		before += s.count
+		middle := float64(s.First.Step+s.Last.Step) / 2
+		l.points = append(l.points, point{x: middle / updatesPerUnit, y: s.Mean})
+		l.low = append(l.low, s.Low.Value)
+		l.high = append(l.high, s.High.Value)
 	}
 	return l
 }

@@ -67,9 +67,9 @@ func Updates(view UpdatesView, traces []*Trace) (*Figure, error) {
 }
 
 func (view UpdatesView) title(traces []*Trace) string {
-	longest := 1
+	longest := int64(1)
 	for _, t := range traces {
-		longest = max(longest, t.visibleStretches()[0].count)
+		longest = max(longest, t.visibleStretches()[0].Finite)
 	}
 	title := fmt.Sprintf("%s: %s at each update", view.Subject, view.Quantity)
 	switch {

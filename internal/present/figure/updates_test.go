@@ -43,14 +43,14 @@ func TestStretchesSumUpEveryUpdateOnce(t *testing.T) {
 		if len(trace.stretches) > maxStretches {
 			t.Fatalf("%d stretches are kept", len(trace.stretches))
 		}
-		parts := slices.Collect(slices.Chunk(values, stretches[0].count))
+		parts := slices.Collect(slices.Chunk(values, int(stretches[0].Finite)))
 		if len(parts) != len(stretches) {
 			t.Fatalf("%d stretches, want %d", len(stretches), len(parts))
 		}
 		for i, part := range parts {
 			s := stretches[i]
-			hasRange := s.low == slices.Min(part) && s.high == slices.Max(part)
-			if s.count != len(part) || !hasRange || math.Abs(s.mean-stat.Mean(part, nil)) > 1e-12 {
+			hasRange := s.Low.Value == slices.Min(part) && s.High.Value == slices.Max(part)
+			if int(s.Finite) != len(part) || !hasRange || math.Abs(s.Mean-stat.Mean(part, nil)) > 1e-12 {
 				t.Fatalf("stretch %d is %+v, of %v", i, s, part)
 			}
 		}
