@@ -27,8 +27,8 @@ func whatChanged(now *engine.Problem, earlier *database.Problem) string {
 }
 
 // explainNewProblems says why a task that the sweep has run on data of this name runs again.
-func (s *starter) explainNewProblems() error {
-	if s.trainer == nil {
+func (s *starter) explainNewProblems(db *database.DB) error {
+	if s.trainer == nil || db.IsNew() {
 		return nil
 	}
 	return reading(func(c *cli.Context, r *database.Reader) error {

@@ -105,7 +105,7 @@ func (s *starter) carryOut(work engine.Work) error {
 		return err
 	}
 	return writing(s.c, func(db *database.DB) error {
-		if err := s.explainNewProblems(); err != nil {
+		if err := s.explainNewProblems(db); err != nil {
 			return err
 		}
 		if err := s.run(db, work); err != nil {

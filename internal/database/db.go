@@ -21,6 +21,7 @@ type DB struct {
 	// token is random. It names this process's lock, and is part of the uid of all that it adds.
 	token string
 	queue queue
+	isNew bool
 
 	waiting     context.Context // ends the wait for another process's lock
 	stopWaiting context.CancelFunc
@@ -110,7 +111,8 @@ func (db *DB) setUp(network bool) error {
 		syncing = `PRAGMA synchronous = EXTRA;`
 	}
 	first := syncing
-	if format == 0 { // there is nothing to lose yet
+	db.isNew = format == 0
+	if db.isNew { // there is nothing to lose yet
 		first = `PRAGMA page_size = 16384; PRAGMA synchronous = OFF;`
 	}
 	if err := db.conn.script(first + journal); err != nil {
@@ -203,6 +205,9 @@ func (db *DB) look(f func() error) error {
 	}
 	return whileBusy(db.waiting, f)
 }
+
+// IsNew reports whether the database was empty when it was opened.
+func (db *DB) IsNew() bool { return db.isNew }
 
 // Path returns the file's real path.
 func (db *DB) Path() string { return db.conn.path }

@@ -28,19 +28,39 @@ type Attempt struct {
 	summarizer record.Summarizer
 	restart    *record.Restart // nil unless the run may go on from earlier points
 	started    time.Time
+	startWaits bool    // to be recorded
 	counted    float64 // the share of the run that progress has counted
 	isClosed   bool    // it has ended, or was pruned at one of its own reports, so later ones do not count
 }
 
 // Begin records that the run starts, or starts again. The origin may be nil.
-func (a *Attempt) Begin(origin *record.Origin) { a.BeginAt(time.Now(), origin) }
-
-// BeginAt is Begin for a start that lies a moment back.
-func (a *Attempt) BeginAt(started time.Time, origin *record.Origin) {
+func (a *Attempt) Begin(origin *record.Origin) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
+	a.begin()
+	a.record(record.Event{Origin: origin})
+}
+
+// BeginUnseen is Begin for a run that may be brief. Its start waits for its first points, or for ShowStart, so that
+// the run can be stored in one go.
+func (a *Attempt) BeginUnseen() {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.begin()
+}
+
+// ShowStart records the start, if that is still waiting.
+func (a *Attempt) ShowStart() {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if a.startWaits {
+		a.record(record.Event{})
+	}
+}
+
+func (a *Attempt) begin() {
 	a.summarizer = record.Summarizer{}
-	a.started = started
+	a.started = time.Now()
 	a.Rungs = nil
 	a.isClosed = false
 	a.restart = nil
@@ -53,7 +73,18 @@ func (a *Attempt) BeginAt(started time.Time, origin *record.Origin) {
 		a.restart = record.NewRestart(earlier)
 	}
 	a.HasStarted = true
-	a.pool.record(record.Event{Run: a.ID, Started: a.started, Resumes: a.restart != nil, Origin: origin})
+	a.startWaits = true
+}
+
+// record passes on an event of this run, with the run's start if that is waiting.
+func (a *Attempt) record(event record.Event) {
+	event.Run = a.ID
+	if a.startWaits {
+		event.Started = a.started
+		event.Resumes = a.restart != nil
+		a.startWaits = false
+	}
+	a.pool.record(event)
 }
 
 // Log records one point.
@@ -82,7 +113,7 @@ func (a *Attempt) Report(series ...record.Series) {
 
 func (a *Attempt) recordPoints(all []record.Series) {
 	a.summarizer.Add(all...)
-	a.pool.record(record.Event{Run: a.ID, Series: all})
+	a.record(record.Event{Series: all})
 }
 
 // countEpochs lets progress move within a run whose length is known.
@@ -130,6 +161,6 @@ func (a *Attempt) End(end record.End) {
 	a.isClosed = true
 	a.scheduler.Ended(a.Config, a.Run)
 	a.count(1)
-	a.pool.record(record.Event{Run: a.ID, End: &end})
+	a.record(record.Event{End: &end})
 	a.pool.ended(Ending{Run: a.Run, Summary: summary, Verdict: verdict})
 }

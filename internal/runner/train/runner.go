@@ -6,7 +6,6 @@ package train
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/sweep/sweep/internal/engine"
@@ -47,27 +46,19 @@ const briefPack = 100 * time.Millisecond
 
 // Run trains one pack.
 func (r *Runner) Run(ctx context.Context, job engine.Job) error {
-	started := time.Now()
 	configs := make([]param.Values, len(job.Attempts))
-	var fresh []*engine.Attempt
 	for lane, attempt := range job.Attempts {
 		configs[lane] = attempt.Params
 		if attempt.Paused == nil {
-			fresh = append(fresh, attempt)
+			attempt.BeginUnseen()
 		}
 	}
-
-	// The starts wait for the first points, so that a brief run is stored in one go.
-	begin := sync.OnceFunc(func() {
-		for _, attempt := range fresh {
-			attempt.BeginAt(started, nil)
-		}
-	})
-	timer := time.AfterFunc(briefPack, begin)
+	timer := time.AfterFunc(briefPack, func() { showStarts(job.Attempts) })
 	defer timer.Stop()
-	defer begin()
+	defer showStarts(job.Attempts) // a timer that has just fired then finds nothing to do
 
 	first := job.Attempts[0]
+	started := time.Now()
 	var err error
 	vec.WithoutDenormals(func() {
 		p := newPack(r.loaded[first.Problem], &r.splits, first.Seed, configs)
@@ -76,10 +67,15 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 				p.restore(lane, attempt.Paused.(*checkpoint))
 			}
 		}
-		reporter := attemptReporter{attempts: job.Attempts, begin: begin}
-		err = newTraining(p, reporter, job.Until, started).run(ctx)
+		err = newTraining(p, attemptReporter(job.Attempts), job.Until, started).run(ctx)
 	})
 	return err
+}
+
+func showStarts(attempts []*engine.Attempt) {
+	for _, attempt := range attempts {
+		attempt.ShowStart()
+	}
 }
 
 // Replay trains one run for a number of epochs, and returns each metric's values and the model.
@@ -95,33 +91,29 @@ func (r *Runner) Replay(
 }
 
 // An attemptReporter passes the results of each lane to the attempt with that index.
-type attemptReporter struct {
-	attempts []*engine.Attempt
-	begin    func() // records the runs' starts, unless that has been done
-}
+type attemptReporter []*engine.Attempt
 
-func (r attemptReporter) reportPoints(lane int, points *pointBuffer, seconds float64) {
+func (attempts attemptReporter) reportPoints(lane int, points *pointBuffer, seconds float64) {
 	series := make([]record.Series, len(points.metrics))
 	for metric, name := range points.metrics {
 		series[metric] = record.Series{Name: name, Steps: points.epochs, Values: points.series(lane, metric)}
 	}
-	r.begin()
-	r.attempts[lane].Seconds += seconds
-	r.attempts[lane].Report(series...)
+	attempts[lane].Seconds += seconds
+	attempts[lane].Report(series...)
 }
 
-func (r attemptReporter) reportTestMetric(lane, epoch int, name string, value float64) {
-	r.attempts[lane].Log(epoch, name, value)
+func (attempts attemptReporter) reportTestMetric(lane, epoch int, name string, value float64) {
+	attempts[lane].Log(epoch, name, value)
 }
 
-func (r attemptReporter) pause(lane int, saved *checkpoint) {
-	r.attempts[lane].Paused = saved
+func (attempts attemptReporter) pause(lane int, saved *checkpoint) {
+	attempts[lane].Paused = saved
 }
 
-func (r attemptReporter) complete(lane int) {
-	r.attempts[lane].End(record.End{Outcome: record.Finished})
+func (attempts attemptReporter) complete(lane int) {
+	attempts[lane].End(record.End{Outcome: record.Finished})
 }
 
-func (r attemptReporter) diverge(lane int) {
-	r.attempts[lane].End(record.End{Outcome: record.BlewUp})
+func (attempts attemptReporter) diverge(lane int) {
+	attempts[lane].End(record.End{Outcome: record.BlewUp})
 }
