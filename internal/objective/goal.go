@@ -18,7 +18,7 @@ var (
 		"accuracies", "auc", "auroc", "aucpr", "auprc", "rocauc", "f1", "fscore", "fbeta", "r2", "map", "ap",
 		"precision", "prec", "recall", "iou", "miou", "dice", "jaccard", "bleu", "sacrebleu", "rouge", "rougel",
 		"meteor", "ndcg", "mrr", "psnr", "ssim", "mcc", "matthews", "kappa", "pearson", "spearman", "spearmanr",
-		"reward", "top1", "top5", "specificity", "sensitivity", "throughput",
+		"reward", "rew", "top1", "top5", "specificity", "sensitivity", "throughput",
 	}
 	// unsureEndings turn a measure into a setting or a change, as in loss_scale and acc_drop.
 	unsureEndings = []string{"scale", "weight", "coef", "threshold", "drop", "gap", "delta", "steps"}

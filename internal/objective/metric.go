@@ -30,12 +30,14 @@ var (
 	// wholeWords mark the series that stands for its parts.
 	wholeWords = []string{"total", "mean", "avg", "overall", "all", "epoch"}
 	// trailingWords may follow the word that says what is measured, as in val_loss_epoch and acc_top1.
-	trailingWords = []string{"top", "step", "dataloader", "idx", "mean", "avg", "total", "epoch", "score"}
+	trailingWords = []string{
+		"top", "step", "dataloader", "idx", "mean", "avg", "total", "epoch", "score", "data", "set",
+	}
 	// bookkeepingWords mark what is reported about held-out data without being a score.
 	bookkeepingWords = []string{
 		"time", "runtime", "second", "seconds", "size", "samples", "examples", "steps", "batches", "interval",
 		"every", "n", "num", "len", "count", "freq", "split",
-		"rows", "images", "ratio", "fraction", "lr",
+		"rows", "images", "labels", "ratio", "fraction", "lr",
 	}
 )
 
@@ -83,7 +85,9 @@ func chooseDefault(names []parsedName) Choice {
 	marked := slices.ContainsFunc(names, func(n parsedName) bool { return n.split == "train" })
 	heldOutKinds := []func(parsedName) bool{
 		func(n parsedName) bool { return Alias(n.text) == "val_loss" },
+		func(n parsedName) bool { return n.split == "val" && n.isLoss() && !n.hasAny(summaryWords) },
 		func(n parsedName) bool { return HeldOut(n.split) && n.isLoss() && !n.hasAny(summaryWords) },
+		func(n parsedName) bool { return n.split == "val" && n.isScore() && !n.hasAny(summaryWords) },
 		func(n parsedName) bool { return HeldOut(n.split) && n.isScore() },
 		func(n parsedName) bool { return marked && n.split == "" && n.isEvaluatorScore() },
 	}
@@ -94,10 +98,14 @@ func chooseDefault(names []parsedName) Choice {
 		}
 	}
 	if slices.ContainsFunc(names, parsedName.mayBeHeldOutScore) {
-		candidates := filter(names, func(n parsedName) bool { return n.mayBeHeldOutScore() || n.isLoss() })
+		candidates := filter(names, func(n parsedName) bool {
+			return n.mayBeHeldOutScore() || n.isEvaluation() || n.isLoss()
+		})
 		return Choice{Candidates: texts(candidates)}
 	}
 	otherKinds := []func(parsedName) bool{
+		parsedName.isEvaluation,
+		parsedName.isMeanLoss,
 		func(n parsedName) bool { return n.text == "loss" },
 		func(n parsedName) bool { return Alias(n.text) == "loss" },
 		parsedName.isLoss,
@@ -175,8 +183,11 @@ func oneMeasure(names []parsedName) bool {
 	return !slices.ContainsFunc(names, func(n parsedName) bool { return n.measure() != names[0].measure() })
 }
 
-// AfterTraining ends the name of a series that holds an evaluation made once training was over.
-const AfterTraining = "_after_training"
+// These end the name of a series that holds what was printed ahead of training, or an evaluation once it was over.
+const (
+	BeforeTraining = "_before_training"
+	AfterTraining  = "_after_training"
+)
 
 func filter(names []parsedName, keep func(parsedName) bool) []parsedName {
 	return slices.DeleteFunc(slices.Clone(names), func(n parsedName) bool { return !keep(n) })

@@ -75,7 +75,8 @@ func isNumber(word string) bool {
 var splits = map[string]string{
 	"train": "train", "training": "train", "learn": "train", "trn": "train", "tr": "train",
 	"val": "val", "valid": "val", "validation": "val", "validating": "val", "validate": "val",
-	"va": "val", "vld": "val",
+	"va": "val", "vld": "val", "vali": "val", "valset": "val", "validset": "val",
+	"trainset": "train", "testset": "test", "devset": "dev",
 	"eval": "eval", "evaluation": "eval", "evaluating": "eval", "dev": "dev",
 	"test": "test", "testing": "test", "tst": "test",
 	"cv": "cv", "oof": "oof", "oob": "oob", "holdout": "holdout", "heldout": "holdout",
@@ -227,6 +228,11 @@ func (n parsedName) isLoss() bool {
 	return strings.HasSuffix(n.measure(), "loss") || n.measure() == "nll" || n.measure() == "crossentropy"
 }
 
+// isMeanLoss reports whether the series is a loss's mean over the batches.
+func (n parsedName) isMeanLoss() bool {
+	return len(n.words) == 2 && n.isLoss() && n.hasAny([]string{"avg", "mean"})
+}
+
 func (n parsedName) isScore() bool {
 	return GoalOf(n.text) != "" && !n.hasAny(bookkeepingWords)
 }
@@ -236,7 +242,7 @@ func (n parsedName) isScore() bool {
 func (n parsedName) isRepeat() bool {
 	method, rest, _ := strings.Cut(n.text, "/")
 	isOfMethod := (method == "validate" || method == "test") && parseName(rest).split == "val"
-	return isOfMethod || strings.HasSuffix(n.text, AfterTraining)
+	return isOfMethod || strings.HasSuffix(n.text, AfterTraining) || strings.HasSuffix(n.text, BeforeTraining)
 }
 
 func (n parsedName) isEvaluatorScore() bool {

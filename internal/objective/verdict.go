@@ -84,18 +84,27 @@ func (o Objective) doubt(choice Choice, summary record.Summary) string {
 		return fmt.Sprintf(`nothing says whether more or less of %s is better; set goal = "%s" or "%s"`,
 			choice.Name, Minimize, Maximize)
 	}
-	if choice.Candidates == nil {
-		stats, _ := summary.Find(choice.Name)
-		return cmp.Or(stats.Doubt, doubtAfterTraining(stats, summary))
+	if choice.Candidates != nil {
+		return askForMetric("several series could be "+cmp.Or(o.Metric, "the metric"), choice.Candidates, summary)
+	}
+	stats, _ := summary.Find(choice.Name)
+	return cmp.Or(
+		o.doubtTrainingLoss(stats, summary), stats.Doubt, doubtAfterTraining(stats, summary), o.doubtSpeed(stats))
+}
+
+// askForMetric words a doubt that naming one of some series would settle.
+func askForMetric(problem string, names []string, summary record.Summary) string {
+	const mostShown = 12
+	if len(names) > mostShown { // the shortest are the likeliest, as mAP is beside that of each class
+		names = slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return len(a) - len(b) })
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "several series could be %s; set metric to one of them:", cmp.Or(o.Metric, "the metric"))
-	const mostShown = 12
-	for _, name := range choice.Candidates[:min(len(choice.Candidates), mostShown)] {
+	text.WriteString(problem + "; set metric to one of them:")
+	for _, name := range names[:min(len(names), mostShown)] {
 		stats, _ := summary.Find(name)
 		fmt.Fprintf(&text, "\n  metric = %s  # %s", scalar.Literal(name), cmp.Or(stats.Line, string(stats.Source)))
 	}
-	if more := len(choice.Candidates) - mostShown; more > 0 {
+	if more := len(names) - mostShown; more > 0 {
 		fmt.Fprintf(&text, "\n  and %d more", more)
 	}
 	return text.String()

@@ -55,6 +55,9 @@ func termAt(text string, name *word) (amount, bool) {
 	if whole == 0 {
 		value, whole = numberAt(text[:length])
 	}
+	if speed, found := rateBehind(value, text[whole:]); found && whole > 0 {
+		return speed, true
+	}
 	after, spaced := strings.CutPrefix(text[whole:], " ")
 	spelling := wordAt(after)
 	rest := after[len(spelling):]
@@ -62,8 +65,9 @@ func termAt(text string, name *word) (amount, bool) {
 	if spelling == "m" && (name.timed || startsWithSeconds(rest)) {
 		u = units["min"]
 	}
-	if strings.HasPrefix(rest, "/") { // a rate, as in "9 ms/step"
-		rest = rest[1+len(wordAt(rest[1:])):]
+	divisor, rest := cutDivisor(rest)
+	if divisor != "" && u.dimension == duration { // as in "9 ms/step"
+		u = u.per(itemOf(divisor))
 	}
 	if whole == 0 || u.dimension == plainNumber || spaced && namesNextValue(rest) {
 		return amount{}, false
@@ -121,10 +125,11 @@ func namesNextValue(text string) bool {
 func mayHaveUnit(after string) bool {
 	after = strings.TrimPrefix(after, " ")
 	spelling := wordAt(after)
-	if next := byteAt(after, len(spelling)); spelling == "" || next == '=' || next == ':' {
+	next := byteAt(after, len(spelling))
+	if spelling == "" || next == '=' || next == ':' {
 		return false
 	}
-	return spelling == "m" || spelling == "B" || units[spelling].dimension != plainNumber
+	return next == '/' || spelling == "m" || spelling == "B" || units[spelling].dimension != plainNumber
 }
 
 // scanAmount reads a value with a unit, and reports whether there was one. length is that of the number

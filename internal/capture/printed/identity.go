@@ -1,6 +1,7 @@
 package printed
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/sweep/sweep/internal/objective"
@@ -10,6 +11,8 @@ import (
 type identity struct {
 	name    string
 	heldOut bool
+	// goal is the one that the name implies, or else the one that the sweep has for it, if any.
+	goal objective.Goal
 	// trains is set if a new value shows that training has gone on.
 	trains bool
 	// measure is as in a word. ordinal numbers the curves of measures, from 1.
@@ -22,6 +25,7 @@ func (r *Reader) identify(w *word) identity {
 		name:    r.spell(w.text),
 		heldOut: objective.HeldOut(w.split),
 		measure: w.measure || r.options.Pattern != nil,
+		goal:    cmp.Or(objective.GoalOf(w.text), r.options.Goals[r.metricFor(w.text)]),
 		trains:  showsTraining(w),
 	}
 	if id.measure {
@@ -29,6 +33,16 @@ func (r *Reader) identify(w *word) identity {
 		id.ordinal = r.measures
 	}
 	return id
+}
+
+// metricFor returns the sweep's metric that a name would fit, or "".
+func (r *Reader) metricFor(name string) string {
+	for _, metric := range r.options.Metrics() {
+		if metric != "" && objective.Choose(metric, []string{name}).Name != "" {
+			return metric
+		}
+	}
+	return ""
 }
 
 // spell lets "Loss" be loss.

@@ -121,3 +121,16 @@ func TestHeadingsAndArrows(t *testing.T) {
 		{output: "Linear model\nf1: 0.3\nNaive Bayes\nf1: 0.5\nA constant\nf1: 0.1", want: "f1[1:0.3 2:0.5 3:0.1]?"},
 	})
 }
+
+func TestNamesOfResults(t *testing.T) {
+	check(t, []sample{
+		{output: "DEV : f1-score (micro avg)  0.76", want: "dev_micro_avg_f1-score[1:0.76]"},
+		{output: "Accuracy (test set): 0.9", want: "test_accuracy[1:0.9]"},
+		{output: "Evaluation MeanDice: 84.6", want: "eval_mean_dice[1:84.6]"},
+		{output: "Class  mAP50\nall  0.7\ncat  0.9", want: "cat_map50[1:0.9] mAP50[1:0.7]"},
+		{
+			output: "Test: [21/22] loss: 3.4 (3.5)\nAveraged stats: loss: 3.4 (3.5)",
+			want:   "loss[1:3.4]? test_loss[1:3.5]",
+		},
+	})
+}

@@ -40,6 +40,8 @@ type line struct {
 	// prose counts the words that are neither a name nor a counter.
 	prose int
 	title title
+	// labels counts the pairs whose value is a word, as in "optimizer=adam".
+	labels int
 	// drawn is set if the line shows a bar, even if it is printed only once.
 	drawn bool
 	// mayBeHeader is set if the line has a word that the header row of a table needs.

@@ -83,7 +83,7 @@ func (s *scanner) join(best bool, split string, kept ...*word) *word {
 		s.buffer = append(append(s.buffer, split...), '_')
 	}
 	for _, w := range kept {
-		s.buffer = append(append(s.buffer, strings.ReplaceAll(w.lower, " ", "")...), '_')
+		s.buffer = append(append(s.buffer, w.joined...), '_')
 	}
 	return s.vocabulary.lookUpBytes(s.buffer[:len(s.buffer)-1])
 }

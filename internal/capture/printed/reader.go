@@ -30,6 +30,7 @@ type Options struct {
 	Metric  string
 	Others  []string // further metrics that the sweep needs
 	Pattern *regexp.Regexp
+	Goals   map[string]objective.Goal // by metric
 }
 
 // Metrics returns Metric and the Others.
@@ -94,6 +95,7 @@ func (r *Reader) Close() {
 	for _, s := range r.streams {
 		r.current = s
 		s.endLine(false)
+		s.endWarning()
 	}
 	for _, c := range r.curves {
 		c.finish()
@@ -110,7 +112,7 @@ func (r *Reader) readLine(raw rawLine) {
 	s := &r.scanner
 	s.reset(raw)
 	if r.options.Pattern != nil {
-		s.scanPattern(raw.text, r.options)
+		s.scanPattern(raw, r.options)
 	} else {
 		r.scanText(raw)
 	}

@@ -2,7 +2,6 @@ package printed
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/sweep/sweep/internal/objective"
@@ -41,6 +40,8 @@ type run struct {
 	// trainings counts the lines that show training, and trainingFigures is as in the last of them.
 	trainings       int
 	trainingFigures uint64
+	// loopLines counts the lines with values that show training, or come once a count has begun.
+	loopLines int
 	// announcesBest is set if the last line was one such as "best iteration is:".
 	announcesBest bool
 }
@@ -84,6 +85,9 @@ func (r *Reader) handOut(l *line, at position) {
 	}
 	r.run.noteTraining(l, r.ofLine)
 	r.run.inheritVariant(l, r.ofLine)
+	if r.run.latest.clock != nil || l.trains {
+		r.run.loopLines++
+	}
 	for i, c := range r.ofLine {
 		if c == nil {
 			continue
@@ -129,18 +133,6 @@ func (r *run) note(l *line) {
 		r.fold = l.fold
 		r.folds++
 		r.trained = false
-	}
-}
-
-// dropSettings removes settings from a line that comes before the training loop and has no measure.
-func (r *Reader) dropSettings(l *line) {
-	isSetting := func(p pair) bool { return p.setting }
-	standsAlone := !strings.Contains(l.text, " ") // as in "params=1234"
-	if standsAlone || l.progress.has || !slices.ContainsFunc(l.pairs, isSetting) {
-		return
-	}
-	if !slices.ContainsFunc(l.pairs, func(p pair) bool { return r.scanner.vocabulary.lookUp(p.name).measure }) {
-		l.pairs = slices.DeleteFunc(l.pairs, isSetting)
 	}
 }
 
@@ -192,7 +184,7 @@ func (r *Reader) sumUpEvaluation(l *line) {
 	}
 	for _, p := range l.pairs {
 		c := r.byKey[objective.Key(split+"_"+p.name)]
-		if c != nil && c.last.partial {
+		if c != nil && c.last.partial && !p.ambiguous { // "1.9 (0.6)" only repeats the last batch's line
 			p.name = c.name
 			l.pairs = append(l.pairs, p)
 		}

@@ -3,6 +3,8 @@ package printed
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // longestPhrase is the most words that can qualify a name.
@@ -112,6 +114,7 @@ func (s *scanner) scanWord() {
 		s.endPrefix()
 		return
 	}
+	s.scanQualifier(w)
 	if s.scanCounter(w) || s.scanValue(w) {
 		s.opening = false
 		return
@@ -128,11 +131,29 @@ func (s *scanner) scanWord() {
 	s.scanLabel()
 }
 
+var qualifier = words.Pattern(`^( \(([A-Za-z]+(?: [A-Za-z]+)?)\)) *[:= ] *-?\d+\.\d`)
+
+// scanQualifier adds the words of "f1 (micro avg) 0.9" to the name of the measure ahead of them.
+func (s *scanner) scanQualifier(w *word) {
+	if !w.measure || !strings.HasPrefix(s.rest, " (") {
+		return
+	}
+	match := qualifier().FindStringSubmatch(s.rest)
+	if match == nil {
+		return
+	}
+	for _, text := range strings.Fields(match[2]) {
+		s.addToPhrase(s.vocabulary.lookUp(text))
+	}
+	s.rest = s.rest[len(match[1]):]
+}
+
 // scanLabel reads the rest of "optimizer=adam", which is no part of the name that follows.
 func (s *scanner) scanLabel() {
 	if len(s.rest) < 2 || s.rest[0] != '=' || !isLetter(s.rest[1]) {
 		return
 	}
+	s.line.labels++
 	length := min(tokenLength(s.rest[1:]), maxName)
 	s.addToPhrase(s.vocabulary.lookUp(s.rest[1 : 1+length]))
 	s.rest = s.rest[1+length:]

@@ -23,9 +23,8 @@ type stream struct {
 	afterBar bool
 	// dangling is the end of the last line, if that was a name whose value is wrapped onto the next.
 	dangling string
-	// afterWarning is set if the last line was a warning of Python's.
-	afterWarning bool
 
+	warning   warning
 	traceback traceback
 	crash     *streamCrash
 }
@@ -34,6 +33,10 @@ type stream struct {
 func (s *stream) Write(data []byte) (int, error) {
 	s.reader.mutex.Lock()
 	defer s.reader.mutex.Unlock()
+	// Python writes a warning at once, so the lines that the other stream holds back are none of it.
+	if other := s.reader.current; other != nil && other != s {
+		other.endWarning()
+	}
 	s.reader.current = s
 	for line := range bytes.Lines(data) {
 		line, ended := bytes.CutSuffix(line, []byte("\n"))
@@ -78,6 +81,7 @@ func (s *stream) readBars(text string) string {
 		if !found {
 			return text
 		}
+		s.endWarning()
 		s.reader.readLine(rawLine{text: text[:bar.end], bar: &bar, redraw: true})
 		s.drawing = false
 		s.afterBar = true
@@ -89,14 +93,11 @@ func (s *stream) endLine(overwritten bool) {
 	if s.overlong { // the cut may have gone through a number
 		s.text = s.text[:bytes.LastIndexByte(s.text, ' ')+1]
 	}
-	text := s.withoutWarning(s.readBars(withoutStyles(string(s.text))))
-	blank := strings.TrimSpace(text) == ""
+	text := s.readBars(withoutStyles(string(s.text)))
 	redraw := overwritten || s.drawing
-	if !blank && !s.watchForCrash(text) {
-		for part := range separateCopies(s.unwrap(text)) {
-			s.reader.readLine(rawLine{text: part, redraw: redraw})
-		}
-	}
+	text = s.withoutWarning(text, redraw)
+	blank := strings.TrimSpace(text) == ""
+	s.readText(text, redraw)
 	barEnded := !overwritten && (s.drawing || s.afterBar && blank)
 	if barEnded {
 		s.reader.endedBars++
@@ -106,6 +107,15 @@ func (s *stream) endLine(overwritten bool) {
 	s.text = s.text[:0]
 	s.overlong = false
 	s.returned = false
+}
+
+func (s *stream) readText(text string, redraw bool) {
+	if strings.TrimSpace(text) == "" || s.watchForCrash(text) {
+		return
+	}
+	for part := range separateCopies(s.unwrap(text)) {
+		s.reader.readLine(rawLine{text: part, redraw: redraw})
+	}
 }
 
 // unwrap puts a value back behind its name, where a narrow column has wrapped it onto the next line.

@@ -14,6 +14,9 @@ const (
 	borders    = "|│┃║"
 )
 
+// wholeRows label the row that is about all classes. Its values get the names of their columns alone.
+var wholeRows = []string{"all", "overall"}
+
 // tables reads rows by the header rows that came before them.
 type tables struct {
 	headers []header // the latest first
@@ -170,7 +173,7 @@ func readRow(s *scanner, columns []*word, cells []string) bool {
 		switch {
 		case column.role >= epochWord && column.role <= foldWord && length > 0:
 			s.count(column, counted)
-		case isNumber && label != "":
+		case isNumber && label != "" && !slices.Contains(wholeRows, strings.ToLower(label)):
 			s.addNamed(cellName(s, label+" "+column.text), value)
 		case isNumber && column.text != "":
 			s.addNamed(column, value)

@@ -1,7 +1,6 @@
 package printed
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -24,37 +23,12 @@ type twins struct {
 	headed bool
 	title  title
 
-	// groups counts those that are over, and streak the last of them that had one size, lastSize.
-	groups, streak, lastSize int
+	// groups counts those that are over, and twinned those of them with several reports. largest is the most in one.
+	groups, twinned, largest int
 
 	// variant is that of the last report, and varied counts the group's reports whose variant was new.
 	variant variant
 	varied  int
-
-	zigzag zigzag
-}
-
-// A zigzag tells two series in turn from one: they keep their order, and between groups the value moves the other way.
-type zigzag struct {
-	// direction is the sign of the change within a group, and crossed is set if that has differed.
-	direction int
-	crossed   bool
-	// turns counts the changes between groups that go against it, less those that go along.
-	turns int
-}
-
-func (z *zigzag) note(direction int, withinGroup bool) {
-	if !withinGroup {
-		z.turns -= direction * z.direction
-		return
-	}
-	z.crossed = z.crossed || direction*z.direction < 0
-	z.direction = direction
-}
-
-func (z *zigzag) isClear() bool {
-	// One series may well fall within each epoch.
-	return !z.crossed && (z.direction > 0 && z.turns > 0 || z.turns >= establishedSteps)
 }
 
 // countWords name a count of the training done, other than its epochs and steps.
@@ -94,7 +68,6 @@ func (c *curve) noteTwin(r *report) {
 	if joins && r.partial() && sameFigure(r.value, c.last.value) {
 		return
 	}
-	t.zigzag.note(cmp.Compare(r.value, c.last.value), joins)
 	if !joins {
 		t.endGroup()
 	}
@@ -115,12 +88,11 @@ func (t *twins) endGroup() {
 	if t.size == 0 {
 		return
 	}
-	if t.size != t.lastSize {
-		t.streak = 0
-	}
 	t.groups++
-	t.streak++
-	t.lastSize = t.size
+	if t.size > 1 {
+		t.twinned++
+	}
+	t.largest = max(t.largest, t.size)
 	t.size = 0
 	t.varied = 0
 }
@@ -139,16 +111,19 @@ func (c *curve) checkTwins() {
 		return
 	}
 	t.endGroup()
-	steady := t.streak >= 2 && 2*t.streak >= t.groups
 	sameCount := c.heldOut && c.last.numbered && (t.groups > 1 || run.trainings > 0)
-	if sameCount || steady && t.lastSize <= c.mostTwins() {
-		c.setDoubt(rivalry(c.name+" is printed more than once for a step", t.before, c.last.text))
+	if sameCount || t.twinned > 1 && t.largest <= c.mostTwins() {
+		c.setDoubt(rivalry(c.name+" is printed more than once for a step", t.before, c.last.text) +
+			", or print each under a name of its own")
 	}
 }
 
 // mostTwins is the size above which a group is more likely the batches of an epoch, of which the last counts.
 func (c *curve) mostTwins() int {
-	const fewDataSets = 4
+	const (
+		fewDataSets = 4
+		usualSplits = 3 // training, validation and test
+	)
 	switch {
 	case c.heldOut:
 		return math.MaxInt
@@ -156,8 +131,6 @@ func (c *curve) mostTwins() int {
 		return 0
 	case !c.last.trains || c.twins.headed:
 		return fewDataSets
-	case c.twins.zigzag.isClear():
-		return 2
 	}
-	return 0
+	return usualSplits
 }

@@ -17,6 +17,7 @@ const (
 	duration              // in seconds
 	storage               // in bytes
 	multiple              // such as k and M
+	rate                  // in items a second
 )
 
 // A unit is factor × 10^exponent of its dimension's base.
@@ -25,6 +26,8 @@ type unit struct {
 	dimension dimension
 	factor    float64
 	exponent  int
+	// item is what a rate counts, or what a duration is the time for, as in s/it.
+	item string
 }
 
 var units = listUnits()
@@ -77,6 +80,9 @@ func unitNamedIn(name string, parts []string) unit {
 
 // asNamed returns a value in the unit that its name asks for, if it does. That then goes without saying.
 func (a amount) asNamed(name *word) (float64, unit) {
+	if name.unit.dimension == duration && a.unit.dimension == rate {
+		a = a.inverted()
+	}
 	if name.unit.dimension == a.unit.dimension {
 		return a.unit.in(name.unit, a.value), unit{}
 	}
@@ -90,6 +96,7 @@ var (
 
 // convert puts a report's value in the curve's unit.
 func (c *curve) convert(r *report) {
+	c.orient(r)
 	given := r.unit
 	if given.dimension == plainNumber && c.unit.dimension == multiple {
 		given = ones

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // A role is what a word does in a line. The order matters: those from epochWord to splitWord may have a count.
@@ -67,11 +68,16 @@ var timeWords = []string{"elapsed", "duration", "latency", "eta"}
 // meanWords name a mean.
 var meanWords = []string{"average", "avg", "mean"}
 
+// camelHump is where a new word begins in MeanDice, which would not show in lower case.
+var camelHump = words.Pattern(`([A-Za-z][a-z]{2})([A-Z])`)
+
 // A word is a token of a line, with what is known about it. A name such as val/loss is one token.
 type word struct {
 	text, lower string
-	hash        uint64
-	role        role
+	// joined is how the word is written as part of a longer name.
+	joined string
+	hash   uint64
+	role   role
 	// split is the part of the data that the word names, alone or as part of a name.
 	split string
 	// measure is set for the usual metrics, and for the sweep's own.
@@ -133,6 +139,7 @@ func (v *vocabulary) lookUpBytes(text []byte) *word {
 
 func (v *vocabulary) describe(text string) *word {
 	w := &word{text: text, lower: strings.ToLower(text)}
+	w.joined = strings.ToLower(strings.ReplaceAll(camelHump().ReplaceAllString(text, "${1}_$2"), " ", ""))
 	w.role = roles[w.lower]
 	w.split = objective.SplitOfWord(w.lower)
 	if w.split != "" {

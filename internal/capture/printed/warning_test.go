@@ -1,6 +1,9 @@
 package printed
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAPythonWarningHoldsNoMetrics(t *testing.T) {
 	const ofTorch = "/src/utils.py:80: UserWarning: torch.sparse.SparseTensor(indices, values, shape, *, device=) " +
@@ -16,4 +19,35 @@ func TestAPythonWarningHoldsNoMetrics(t *testing.T) {
 		{output: "epoch=1 loss=0.5 " + withNumbers, want: "loss[1:0.5]"},
 		{output: "w.py:4: UserWarning: its code is gone\nloss=0.5\n", want: "loss[1:0.5]"},
 	})
+}
+
+func TestTheLaterLinesOfAWarningHoldNoMetrics(t *testing.T) {
+	const (
+		before  = "epoch=1 val_loss=0.5\n"
+		after   = "epoch=2 val_loss=0.4\n"
+		both    = "val_loss[1:0.5 2:0.4]"
+		message = "/src/w.py:8: UserWarning: Stopping early:\nval_loss=9.0 is too high\n\n  loss: 7\n" +
+			"epoch=9 val_loss=3\n"
+		noCode = "/src/w.py:8: UserWarning: formatted without its code\n"
+	)
+	check(t, []sample{
+		{output: before + message + "  warnings.warn(\n" + after, want: both},
+		{output: before + message + "  n_iter_i = _check_optimize_result(\n" + after, want: both},
+		{output: before + "WARNING:py.warnings:" + message + "  warnings.warn(text)\n\n" + after, want: both},
+		{output: before + "<string>:1: UserWarning: val_loss=8\n" + after, want: both},
+		{output: noCode + before + after + "  (fc): Linear(bias=True)\n", want: both},
+		{output: noCode + before + after + noCode + "  warnings.warn(\n", want: both},
+		{output: noCode + before + strings.Repeat("busy\n", maxWarningLines) + after + "  f(x)\n", want: both},
+	})
+}
+
+func TestLinesBelowAWarningKeepTheirPlaceAmongThoseOfTheOtherStream(t *testing.T) {
+	all := stored{}
+	reader := NewReader(Options{}, all.report)
+	output := reader.Stream()
+	write(reader.Stream(), "w.py:8: UserWarning: formatted without its code\nEpoch 7\n")
+	write(output, "loss=0.5\n")
+	if got := all.String(); got != "loss[7:0.5]" {
+		t.Errorf("got %s", got)
+	}
 }

@@ -2,6 +2,7 @@ package program
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,13 +11,20 @@ import (
 	"github.com/sweep/sweep/internal/capture"
 	"github.com/sweep/sweep/internal/capture/printed"
 	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/objective"
 	"github.com/sweep/sweep/internal/record"
 	"github.com/sweep/sweep/param"
 )
 
 func (r *Runner) reading() printed.Options {
 	metrics := r.spec.Objectives.Metrics()
-	return printed.Options{Metric: metrics[0], Others: metrics[1:], Pattern: r.spec.Pattern}
+	goals := map[string]objective.Goal{}
+	for _, o := range r.spec.Objectives {
+		if o.Metric != "" {
+			goals[o.Metric] = cmp.Or(goals[o.Metric], o.Goal)
+		}
+	}
+	return printed.Options{Metric: metrics[0], Others: metrics[1:], Pattern: r.spec.Pattern, Goals: goals}
 }
 
 // Reread gives the runs that have ended the series which the file's present pattern and metric find in their output.
