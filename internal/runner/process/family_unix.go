@@ -3,6 +3,7 @@
 package process
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -16,6 +17,7 @@ type family struct {
 	hasGroup bool
 	// otherGroups are those that its descendants had made when it was told to end, as torchrun's workers do.
 	otherGroups map[int]bool
+	watchdog    *watchdog
 }
 
 func startFamily(command *exec.Cmd, foreground bool) (*family, error) {
@@ -23,7 +25,14 @@ func startFamily(command *exec.Cmd, foreground bool) (*family, error) {
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
-	return &family{pid: command.Process.Pid, hasGroup: !foreground, otherGroups: map[int]bool{}}, nil
+	f := &family{pid: command.Process.Pid, hasGroup: !foreground, otherGroups: map[int]bool{}}
+	var err error
+	f.watchdog, err = startWatchdog(f.pid, f.hasGroup)
+	if err != nil {
+		f.kill()
+		return nil, errors.Join(err, command.Wait())
+	}
+	return f, nil
 }
 
 func (f *family) tell(how Stop) {
@@ -46,6 +55,7 @@ func (f *family) isAlive() bool { return f.hasGroup && syscall.Kill(-f.pid, 0) =
 
 // close kills what a program that has ended left behind.
 func (f *family) close() {
+	defer f.watchdog.dismiss()
 	if f.isAlive() {
 		_ = syscall.Kill(-f.pid, syscall.SIGKILL) // it may just have ended
 	}
