@@ -170,15 +170,29 @@ func parseDuration(t *table, key string) time.Duration {
 	if !t.has(key) {
 		return 0
 	}
-	text := strings.ReplaceAll(t.text(key), " ", "")
+	duration, err := durationOf(t.text(key))
+	if err != nil || duration <= 0 {
+		t.failf(key, `%s must be a number of seconds, or a time such as "90m", "2h" or "1d12h"`, key)
+	}
+	return duration
+}
+
+// durationOf adds days and bare seconds to what Go reads.
+func durationOf(text string) (time.Duration, error) {
+	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
 	}
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration <= 0 {
-		t.failf(key, `%s must be a number of seconds, or a time such as "90m" or "2h"`, key)
+	days, rest, hasDays := strings.Cut(text, "d")
+	if !hasDays {
+		return time.ParseDuration(text)
 	}
-	return duration
+	count, err := strconv.ParseFloat(days, 64)
+	if err != nil {
+		return 0, err
+	}
+	const hoursInDay = 24
+	return time.ParseDuration(strconv.FormatFloat(count*hoursInDay, 'f', -1, 64) + "h" + rest)
 }
 
 func parsePattern(root *table) *regexp.Regexp {
