@@ -77,8 +77,10 @@ type Overfitted struct {
 	Final    float64
 	// Sampled is set if Step is the best of some evenly spaced steps, so that another may be better still.
 	Sampled bool
-	// BuiltIn is set if the task has the parameters epochs and weight_decay.
+	// BuiltIn is set if the task has a parameter for its length.
 	BuiltIn bool
+	// Updates is those made by Step, or 0 if the sweep counts epochs.
+	Updates float64
 }
 
 // NoEffect says that some parameters make no difference to any curve.

@@ -30,6 +30,8 @@ type Contender struct {
 	Configs  int
 	Diverged float64 // share of runs
 	ToTarget float64 // the first step at which the best config reaches the target
+	// UpdatesToTarget is those made by then, if the block CountsUpdates.
+	UpdatesToTarget float64
 	// The lowest and highest rate at which it comes within goodMargin of its own best.
 	LowestGoodRate, HighestGoodRate float64
 }
@@ -57,8 +59,7 @@ func (b *Block) Compare(ctx context.Context, r *database.Reader, list string) ([
 		return nil, err
 	}
 	epochs := b.find("epochs")
-	countsUpdates := b.builtIn && epochs == nil
-	if countsUpdates {
+	if b.CountsUpdates() {
 		epochs = b.find("updates")
 	}
 	if slices.Contains(by, epochs) {
@@ -76,7 +77,7 @@ func (b *Block) Compare(ctx context.Context, r *database.Reader, list string) ([
 			continue
 		}
 		c := Comparison{Block: b, By: by, Epochs: length, Findings: noEffect}
-		if countsUpdates {
+		if b.CountsUpdates() {
 			c.Epochs = nil
 			c.Updates = length
 		}
@@ -122,6 +123,9 @@ func (c *Comparison) fill(ctx context.Context, r *database.Reader, groups []Grou
 		if reached {
 			row.ToTarget = float64(step)
 		}
+		if reached && c.CountsUpdates() {
+			row.UpdatesToTarget = c.updatesUntil(champions[i], row.ToTarget)
+		}
 	}
 	return nil
 }
@@ -144,6 +148,7 @@ func (c *Comparison) unrankedContender(group Group) Contender {
 		Configs:         len(group.Members),
 		Diverged:        float64(counts.Diverged) / float64(counts.Runs),
 		ToTarget:        none,
+		UpdatesToTarget: none,
 		LowestGoodRate:  none,
 		HighestGoodRate: none,
 	}

@@ -67,7 +67,8 @@ func (b *Block) lengthAdvice(ctx context.Context, r *database.Reader, t *trend) 
 		Peak:     t.Mean[t.peak],
 		Final:    b.Configs[Winner].Value,
 		Sampled:  t.sampled,
-		BuiltIn:  b.builtIn && b.column("updates") == nil,
+		BuiltIn:  b.builtIn,
+		Updates:  b.updatesUntil(Winner, t.Steps[t.peak]),
 	}}, nil
 }
 

@@ -4,6 +4,7 @@ package record
 type Baseline struct {
 	// Class is the commonest, or empty for a regression.
 	Class          string `json:"class,omitempty"`
+	TrainingRows   int    `json:"training_rows"`
 	ValidationRows int    `json:"validation_rows"`
 	TestRows       int    `json:"test_rows"`
 	// Scores is by seed, since that draws the validation rows, and then by metric.

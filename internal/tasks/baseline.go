@@ -15,6 +15,7 @@ const maxBaselineSeeds = 100
 // It guesses the training rows' mean, or their commonest class with the classes' shares as its probabilities.
 func (d *Data) Baseline(seeds []int64) *record.Baseline {
 	baseline := &record.Baseline{
+		TrainingRows:   d.trainingCount(),
 		ValidationRows: d.validationCount,
 		TestRows:       len(d.test),
 		Scores:         map[int64]map[string]float64{},

@@ -158,7 +158,14 @@ func (t *Task) StepsPerEpoch(data *Data, shape Shape) int {
 	if t.Surface != nil {
 		return 1
 	}
-	return shape.stepsPerEpoch(len(data.Table.Targets) - len(data.test) - data.validationCount)
+	return shape.stepsPerEpoch(data.trainingCount())
+}
+
+func (d *Data) trainingCount() int { return len(d.Table.Targets) - len(d.test) - d.validationCount }
+
+// UpdatesUntil returns how many of its updates a config has made by the end of an epoch over so many rows.
+func UpdatesUntil(config param.Values, epoch, rows int) int {
+	return min(epoch*ShapeOf(config).stepsPerEpoch(rows), config.Int(Updates.Name))
 }
 
 func (s Shape) batchSize(rows int) int {

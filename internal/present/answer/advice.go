@@ -113,6 +113,9 @@ func overfitted(a analysis.Overfitted) string {
 	if a.BuiltIn {
 		change = fmt.Sprintf("Set epochs = %s.", Short(a.Step))
 	}
+	if a.Updates > 0 {
+		change = fmt.Sprintf("Set updates = %s.", Short(a.Updates))
+	}
 	return fmt.Sprintf("The winner %s at %s %s (%s %s) and then overfitted, ending at %s. %s",
 		verb, a.StepName, Short(a.Step), a.Metric, Short(a.Peak), Short(a.Final), change)
 }

@@ -81,7 +81,11 @@ func contenders(c analysis.Comparison) Table {
 	t.addColumn("configs", func(row int) any { return c.Rows[row].Configs })
 	t.addColumn("diverged", func(row int) any { return fmt.Sprintf("%.0f%%", 100*c.Rows[row].Diverged) })
 	if !math.IsNaN(c.Target) {
-		heading := c.Problems[0].StepName() + "s to " + Short(c.Target)
+		unit := c.Problems[0].StepName()
+		if c.CountsUpdates() {
+			unit = "update"
+		}
+		heading := unit + "s to " + Short(c.Target)
 		t.addColumn(heading, func(row int) any { return stepsToTarget(c, c.Rows[row]) })
 	}
 	t.addColumn("good rates", func(row int) any { return goodRates(c.Rows[row]) })
@@ -110,6 +114,8 @@ func Edges(c analysis.Contender) any {
 
 func stepsToTarget(c analysis.Comparison, contender analysis.Contender) any {
 	switch {
+	case !math.IsNaN(contender.UpdatesToTarget):
+		return contender.UpdatesToTarget
 	case !math.IsNaN(contender.ToTarget):
 		return contender.ToTarget
 	case c.ReachesTarget(contender.Best.Value): // a mean over folds is at no step
