@@ -26,7 +26,12 @@ type Rule struct {
 
 // equations returns the Build of a rule that needs nothing else.
 func equations(text string) func(*Builder) Update {
-	return func(b *Builder) Update { return b.Equations(text, nil) }
+	return func(b *Builder) Update {
+		if b.optimizer.decay == nil { // the equations make the only pass, so chunks would gain nothing
+			b.optimizer.chunkSize = b.optimizer.size
+		}
+		return b.Equations(text, nil)
+	}
 }
 
 // An Update changes a chunk of weights. Each step calls it once for every chunk.

@@ -23,8 +23,11 @@ const (
 // These are indexed by the kernel set and then by the number of columns in a tile, less one.
 var (
 	sharedKernels = [...][]panelKernel{
-		AVX2:   {shared1AVX2, shared2AVX2, shared3AVX2, shared4AVX2, shared5AVX2, shared6AVX2},
-		AVX512: {shared1AVX512, shared2AVX512, shared3AVX512, shared4AVX512},
+		AVX2: {shared1AVX2, shared2AVX2, shared3AVX2, shared4AVX2, shared5AVX2, shared6AVX2},
+		AVX512: {
+			shared1AVX512, shared2AVX512, shared3AVX512, shared4AVX512,
+			shared5AVX512, shared6AVX512, shared7AVX512, shared8AVX512,
+		},
 	}
 	laneWiseKernels = [...][]panelKernel{
 		AVX2:   {laneWise1AVX2, laneWise2AVX2},

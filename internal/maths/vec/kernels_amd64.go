@@ -153,6 +153,18 @@ func shared3AVX512(panel *[]float32, add bool)
 func shared4AVX512(panel *[]float32, add bool)
 
 //go:noescape
+func shared5AVX512(panel *[]float32, add bool)
+
+//go:noescape
+func shared6AVX512(panel *[]float32, add bool)
+
+//go:noescape
+func shared7AVX512(panel *[]float32, add bool)
+
+//go:noescape
+func shared8AVX512(panel *[]float32, add bool)
+
+//go:noescape
 func laneWise1AVX512(panel *[]float32, add bool)
 
 //go:noescape
@@ -187,6 +199,30 @@ func collect4AVX512(panel *[]float32)
 
 //go:noescape
 func scatter4AVX512(panel *[]float32)
+
+//go:noescape
+func collect5AVX512(panel *[]float32)
+
+//go:noescape
+func scatter5AVX512(panel *[]float32)
+
+//go:noescape
+func collect6AVX512(panel *[]float32)
+
+//go:noescape
+func scatter6AVX512(panel *[]float32)
+
+//go:noescape
+func collect7AVX512(panel *[]float32)
+
+//go:noescape
+func scatter7AVX512(panel *[]float32)
+
+//go:noescape
+func collect8AVX512(panel *[]float32)
+
+//go:noescape
+func scatter8AVX512(panel *[]float32)
 
 //go:noescape
 func addAVX2(dst *float32, x *float32, y *float32, n int, period int)

@@ -8,70 +8,68 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
-	MOVQ $0x00000040, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000040, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (CX)(R8*1), Z0
-	VMOVUPS (CX)(R9*1), Z1
-	VMOVUPS (CX)(R10*1), Z2
-	VMOVUPS (CX)(R11*1), Z3
-	VMOVUPS (DX)(R8*1), Z4
-	VMOVUPS (DX)(R9*1), Z5
-	VMOVUPS (DX)(R10*1), Z6
-	VMOVUPS (DX)(R11*1), Z7
+rows4:
+	MOVQ    DI, R8
+	SHLQ    $0x02, R8
+	ADDQ    BX, R8
+	SUBQ    $0x00000040, R8
+	CMPQ    R8, SI
+	JG      rows4Done
+	LEAQ    (BX)(DI*1), R8
+	LEAQ    (R8)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS (CX)(R8*1), Z1
+	VMOVUPS (CX)(R9*1), Z2
+	VMOVUPS (CX)(R10*1), Z3
+	VMOVUPS (DX)(BX*1), Z4
+	VMOVUPS (DX)(R8*1), Z5
+	VMOVUPS (DX)(R9*1), Z6
+	VMOVUPS (DX)(R10*1), Z7
 	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
 	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VMOVUPS Z0, (AX)(R8*1)
-	VMOVUPS Z1, (AX)(R9*1)
-	VMOVUPS Z2, (AX)(R10*1)
-	VMOVUPS Z3, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
+	VMOVUPS Z0, (AX)(BX*1)
+	VMOVUPS Z1, (AX)(R8*1)
+	VMOVUPS Z2, (AX)(R9*1)
+	VMOVUPS Z3, (AX)(R10*1)
+	ADDQ    $0x00000040, BX
+	MOVQ    R10, BX
+	ADDQ    $0x00000040, BX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    R8, BX
+	CMPQ    BX, SI
 	JG      oneDone
-	VMOVUPS (CX)(R8*1), Z0
-	VMOVUPS (DX)(R8*1), Z1
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS (DX)(BX*1), Z1
 	VADDPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
+	VMOVUPS Z0, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
 	JMP     one
 
 oneDone:
-	MOVQ      R8, R9
-	SUBQ      BX, R9
-	CMPQ      R9, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R10
-	VMOVUPS   (R10)(R9*1), Z0
+	MOVQ      BX, DI
+	SUBQ      SI, DI
+	CMPQ      DI, $0x00000040
+	JGE       done
+	LEAQ      tail16<>+0(SB), SI
+	VMOVUPS   (SI)(DI*1), Z0
 	VPTESTMD  Z0, Z0, K1
-	VMOVUPS.Z (CX)(R8*1), K1, Z0
-	VMOVUPS.Z (DX)(R8*1), K1, Z1
+	VMOVUPS.Z (CX)(BX*1), K1, Z0
+	VMOVUPS.Z (DX)(BX*1), K1, Z1
 	VADDPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (AX)(R8*1)
+	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -115,70 +113,68 @@ TEXT ·subAVX512(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
-	MOVQ $0x00000040, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000040, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (CX)(R8*1), Z0
-	VMOVUPS (CX)(R9*1), Z1
-	VMOVUPS (CX)(R10*1), Z2
-	VMOVUPS (CX)(R11*1), Z3
-	VMOVUPS (DX)(R8*1), Z4
-	VMOVUPS (DX)(R9*1), Z5
-	VMOVUPS (DX)(R10*1), Z6
-	VMOVUPS (DX)(R11*1), Z7
+rows4:
+	MOVQ    DI, R8
+	SHLQ    $0x02, R8
+	ADDQ    BX, R8
+	SUBQ    $0x00000040, R8
+	CMPQ    R8, SI
+	JG      rows4Done
+	LEAQ    (BX)(DI*1), R8
+	LEAQ    (R8)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS (CX)(R8*1), Z1
+	VMOVUPS (CX)(R9*1), Z2
+	VMOVUPS (CX)(R10*1), Z3
+	VMOVUPS (DX)(BX*1), Z4
+	VMOVUPS (DX)(R8*1), Z5
+	VMOVUPS (DX)(R9*1), Z6
+	VMOVUPS (DX)(R10*1), Z7
 	VSUBPS  Z4, Z0, Z0
 	VSUBPS  Z5, Z1, Z1
 	VSUBPS  Z6, Z2, Z2
 	VSUBPS  Z7, Z3, Z3
-	VMOVUPS Z0, (AX)(R8*1)
-	VMOVUPS Z1, (AX)(R9*1)
-	VMOVUPS Z2, (AX)(R10*1)
-	VMOVUPS Z3, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
+	VMOVUPS Z0, (AX)(BX*1)
+	VMOVUPS Z1, (AX)(R8*1)
+	VMOVUPS Z2, (AX)(R9*1)
+	VMOVUPS Z3, (AX)(R10*1)
+	ADDQ    $0x00000040, BX
+	MOVQ    R10, BX
+	ADDQ    $0x00000040, BX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    R8, BX
+	CMPQ    BX, SI
 	JG      oneDone
-	VMOVUPS (CX)(R8*1), Z0
-	VMOVUPS (DX)(R8*1), Z1
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS (DX)(BX*1), Z1
 	VSUBPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
+	VMOVUPS Z0, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
 	JMP     one
 
 oneDone:
-	MOVQ      R8, R9
-	SUBQ      BX, R9
-	CMPQ      R9, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R10
-	VMOVUPS   (R10)(R9*1), Z0
+	MOVQ      BX, DI
+	SUBQ      SI, DI
+	CMPQ      DI, $0x00000040
+	JGE       done
+	LEAQ      tail16<>+0(SB), SI
+	VMOVUPS   (SI)(DI*1), Z0
 	VPTESTMD  Z0, Z0, K1
-	VMOVUPS.Z (CX)(R8*1), K1, Z0
-	VMOVUPS.Z (DX)(R8*1), K1, Z1
+	VMOVUPS.Z (CX)(BX*1), K1, Z0
+	VMOVUPS.Z (DX)(BX*1), K1, Z1
 	VSUBPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (AX)(R8*1)
+	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -188,70 +184,68 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
-	MOVQ $0x00000040, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000040, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (CX)(R8*1), Z0
-	VMOVUPS (CX)(R9*1), Z1
-	VMOVUPS (CX)(R10*1), Z2
-	VMOVUPS (CX)(R11*1), Z3
-	VMOVUPS (DX)(R8*1), Z4
-	VMOVUPS (DX)(R9*1), Z5
-	VMOVUPS (DX)(R10*1), Z6
-	VMOVUPS (DX)(R11*1), Z7
+rows4:
+	MOVQ    DI, R8
+	SHLQ    $0x02, R8
+	ADDQ    BX, R8
+	SUBQ    $0x00000040, R8
+	CMPQ    R8, SI
+	JG      rows4Done
+	LEAQ    (BX)(DI*1), R8
+	LEAQ    (R8)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS (CX)(R8*1), Z1
+	VMOVUPS (CX)(R9*1), Z2
+	VMOVUPS (CX)(R10*1), Z3
+	VMOVUPS (DX)(BX*1), Z4
+	VMOVUPS (DX)(R8*1), Z5
+	VMOVUPS (DX)(R9*1), Z6
+	VMOVUPS (DX)(R10*1), Z7
 	VMULPS  Z4, Z0, Z0
 	VMULPS  Z5, Z1, Z1
 	VMULPS  Z6, Z2, Z2
 	VMULPS  Z7, Z3, Z3
-	VMOVUPS Z0, (AX)(R8*1)
-	VMOVUPS Z1, (AX)(R9*1)
-	VMOVUPS Z2, (AX)(R10*1)
-	VMOVUPS Z3, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
+	VMOVUPS Z0, (AX)(BX*1)
+	VMOVUPS Z1, (AX)(R8*1)
+	VMOVUPS Z2, (AX)(R9*1)
+	VMOVUPS Z3, (AX)(R10*1)
+	ADDQ    $0x00000040, BX
+	MOVQ    R10, BX
+	ADDQ    $0x00000040, BX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    R8, BX
+	CMPQ    BX, SI
 	JG      oneDone
-	VMOVUPS (CX)(R8*1), Z0
-	VMOVUPS (DX)(R8*1), Z1
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS (DX)(BX*1), Z1
 	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
+	VMOVUPS Z0, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
 	JMP     one
 
 oneDone:
-	MOVQ      R8, R9
-	SUBQ      BX, R9
-	CMPQ      R9, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R10
-	VMOVUPS   (R10)(R9*1), Z0
+	MOVQ      BX, DI
+	SUBQ      SI, DI
+	CMPQ      DI, $0x00000040
+	JGE       done
+	LEAQ      tail16<>+0(SB), SI
+	VMOVUPS   (SI)(DI*1), Z0
 	VPTESTMD  Z0, Z0, K1
-	VMOVUPS.Z (CX)(R8*1), K1, Z0
-	VMOVUPS.Z (DX)(R8*1), K1, Z1
+	VMOVUPS.Z (CX)(BX*1), K1, Z0
+	VMOVUPS.Z (DX)(BX*1), K1, Z1
 	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (AX)(R8*1)
+	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -261,70 +255,68 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
-	MOVQ $0x00000040, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000040, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (CX)(R8*1), Z0
-	VMOVUPS (CX)(R9*1), Z1
-	VMOVUPS (CX)(R10*1), Z2
-	VMOVUPS (CX)(R11*1), Z3
-	VMOVUPS (DX)(R8*1), Z4
-	VMOVUPS (DX)(R9*1), Z5
-	VMOVUPS (DX)(R10*1), Z6
-	VMOVUPS (DX)(R11*1), Z7
+rows4:
+	MOVQ    DI, R8
+	SHLQ    $0x02, R8
+	ADDQ    BX, R8
+	SUBQ    $0x00000040, R8
+	CMPQ    R8, SI
+	JG      rows4Done
+	LEAQ    (BX)(DI*1), R8
+	LEAQ    (R8)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS (CX)(R8*1), Z1
+	VMOVUPS (CX)(R9*1), Z2
+	VMOVUPS (CX)(R10*1), Z3
+	VMOVUPS (DX)(BX*1), Z4
+	VMOVUPS (DX)(R8*1), Z5
+	VMOVUPS (DX)(R9*1), Z6
+	VMOVUPS (DX)(R10*1), Z7
 	VDIVPS  Z4, Z0, Z0
 	VDIVPS  Z5, Z1, Z1
 	VDIVPS  Z6, Z2, Z2
 	VDIVPS  Z7, Z3, Z3
-	VMOVUPS Z0, (AX)(R8*1)
-	VMOVUPS Z1, (AX)(R9*1)
-	VMOVUPS Z2, (AX)(R10*1)
-	VMOVUPS Z3, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
+	VMOVUPS Z0, (AX)(BX*1)
+	VMOVUPS Z1, (AX)(R8*1)
+	VMOVUPS Z2, (AX)(R9*1)
+	VMOVUPS Z3, (AX)(R10*1)
+	ADDQ    $0x00000040, BX
+	MOVQ    R10, BX
+	ADDQ    $0x00000040, BX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    R8, BX
+	CMPQ    BX, SI
 	JG      oneDone
-	VMOVUPS (CX)(R8*1), Z0
-	VMOVUPS (DX)(R8*1), Z1
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS (DX)(BX*1), Z1
 	VDIVPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
+	VMOVUPS Z0, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
 	JMP     one
 
 oneDone:
-	MOVQ      R8, R9
-	SUBQ      BX, R9
-	CMPQ      R9, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R10
-	VMOVUPS   (R10)(R9*1), Z0
+	MOVQ      BX, DI
+	SUBQ      SI, DI
+	CMPQ      DI, $0x00000040
+	JGE       done
+	LEAQ      tail16<>+0(SB), SI
+	VMOVUPS   (SI)(DI*1), Z0
 	VPTESTMD  Z0, Z0, K1
-	VMOVUPS.Z (CX)(R8*1), K1, Z0
-	VMOVUPS.Z (DX)(R8*1), K1, Z1
+	VMOVUPS.Z (CX)(BX*1), K1, Z0
+	VMOVUPS.Z (DX)(BX*1), K1, Z1
 	VDIVPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (AX)(R8*1)
+	VMOVUPS   Z0, K1, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -333,64 +325,62 @@ next:
 TEXT ·sqrtAVX512(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ    (DI)(BX*1), R8
-	LEAQ    (R8)(BX*1), R9
-	LEAQ    (R9)(BX*1), R10
-	CMPQ    R10, DX
-	JG      severalDone
-	VMOVUPS (CX)(DI*1), Z0
-	VMOVUPS (CX)(R8*1), Z1
-	VMOVUPS (CX)(R9*1), Z2
-	VMOVUPS (CX)(R10*1), Z3
+rows4:
+	MOVQ    SI, DI
+	SHLQ    $0x02, DI
+	ADDQ    DX, DI
+	SUBQ    $0x00000040, DI
+	CMPQ    DI, BX
+	JG      rows4Done
+	LEAQ    (DX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	VMOVUPS (CX)(DX*1), Z0
+	VMOVUPS (CX)(DI*1), Z1
+	VMOVUPS (CX)(R8*1), Z2
+	VMOVUPS (CX)(R9*1), Z3
 	VSQRTPS Z0, Z0
 	VSQRTPS Z1, Z1
 	VSQRTPS Z2, Z2
 	VSQRTPS Z3, Z3
-	VMOVUPS Z0, (AX)(DI*1)
-	VMOVUPS Z1, (AX)(R8*1)
-	VMOVUPS Z2, (AX)(R9*1)
-	VMOVUPS Z3, (AX)(R10*1)
-	LEAQ    (R10)(BX*1), DI
-	JMP     several
+	VMOVUPS Z0, (AX)(DX*1)
+	VMOVUPS Z1, (AX)(DI*1)
+	VMOVUPS Z2, (AX)(R8*1)
+	VMOVUPS Z3, (AX)(R9*1)
+	ADDQ    $0x00000040, DX
+	MOVQ    R9, DX
+	ADDQ    $0x00000040, DX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    DI, DX
+	CMPQ    DX, BX
 	JG      oneDone
-	VMOVUPS (CX)(DI*1), Z0
+	VMOVUPS (CX)(DX*1), Z0
 	VSQRTPS Z0, Z0
-	VMOVUPS Z0, (AX)(DI*1)
-	LEAQ    (DI)(BX*1), DI
+	VMOVUPS Z0, (AX)(DX*1)
+	ADDQ    $0x00000040, DX
 	JMP     one
 
 oneDone:
-	MOVQ      DI, R8
-	SUBQ      DX, R8
-	CMPQ      R8, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R9
-	VMOVUPS   (R9)(R8*1), Z0
+	MOVQ      DX, SI
+	SUBQ      BX, SI
+	CMPQ      SI, $0x00000040
+	JGE       done
+	LEAQ      tail16<>+0(SB), BX
+	VMOVUPS   (BX)(SI*1), Z0
 	VPTESTMD  Z0, Z0, K1
-	VMOVUPS.Z (CX)(DI*1), K1, Z0
+	VMOVUPS.Z (CX)(DX*1), K1, Z0
 	VSQRTPS   Z0, Z0
-	VMOVUPS   Z0, K1, (AX)(DI*1)
+	VMOVUPS   Z0, K1, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -399,27 +389,26 @@ next:
 TEXT ·absAVX512(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Z0
-	VMOVUPS      (CX)(R8*1), Z1
-	VMOVUPS      (CX)(R9*1), Z2
-	VMOVUPS      (CX)(R10*1), Z3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000040, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Z0
+	VMOVUPS      (CX)(DI*1), Z1
+	VMOVUPS      (CX)(R8*1), Z2
+	VMOVUPS      (CX)(R9*1), Z3
 	VBROADCASTSS f80000000<>+0(SB), Z4
 	VANDPS       Z4, Z0, Z5
 	VANDPS       Z4, Z1, Z6
@@ -429,43 +418,42 @@ several:
 	VXORPS       Z6, Z1, Z1
 	VXORPS       Z7, Z2, Z2
 	VXORPS       Z4, Z3, Z3
-	VMOVUPS      Z0, (AX)(DI*1)
-	VMOVUPS      Z1, (AX)(R8*1)
-	VMOVUPS      Z2, (AX)(R9*1)
-	VMOVUPS      Z3, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Z0, (AX)(DX*1)
+	VMOVUPS      Z1, (AX)(DI*1)
+	VMOVUPS      Z2, (AX)(R8*1)
+	VMOVUPS      Z3, (AX)(R9*1)
+	ADDQ         $0x00000040, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(DX*1), Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
 	VXORPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Z0, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z0
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(DI*1), K1, Z0
+	VMOVUPS.Z    (CX)(DX*1), K1, Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
 	VXORPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (AX)(DI*1)
+	VMOVUPS      Z0, K1, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -477,27 +465,26 @@ GLOBL f80000000<>(SB), RODATA|NOPTR, $4
 TEXT ·signAVX512(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Z0
-	VMOVUPS      (CX)(R8*1), Z1
-	VMOVUPS      (CX)(R9*1), Z2
-	VMOVUPS      (CX)(R10*1), Z3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000040, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Z0
+	VMOVUPS      (CX)(DI*1), Z1
+	VMOVUPS      (CX)(R8*1), Z2
+	VMOVUPS      (CX)(R9*1), Z3
 	VBROADCASTSS f80000000<>+0(SB), Z4
 	VANDPS       Z4, Z0, Z5
 	VANDPS       Z4, Z1, Z6
@@ -525,18 +512,20 @@ several:
 	VBLENDMPS    Z16, Z2, K1, Z10
 	VCMPPS       $0x11, Z4, Z18, K1
 	VBLENDMPS    Z17, Z3, K1, Z11
-	VMOVUPS      Z8, (AX)(DI*1)
-	VMOVUPS      Z9, (AX)(R8*1)
-	VMOVUPS      Z10, (AX)(R9*1)
-	VMOVUPS      Z11, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Z8, (AX)(DX*1)
+	VMOVUPS      Z9, (AX)(DI*1)
+	VMOVUPS      Z10, (AX)(R8*1)
+	VMOVUPS      Z11, (AX)(R9*1)
+	ADDQ         $0x00000040, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(DX*1), Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
 	VXORPS       Z1, Z0, Z1
@@ -546,19 +535,19 @@ one:
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x11, Z1, Z3, K1
 	VBLENDMPS    Z2, Z0, K1, Z12
-	VMOVUPS      Z12, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Z12, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z0
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(DI*1), K1, Z0
+	VMOVUPS.Z    (CX)(DX*1), K1, Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
 	VXORPS       Z1, Z0, Z1
@@ -568,12 +557,9 @@ oneDone:
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x11, Z1, Z3, K2
 	VBLENDMPS    Z2, Z0, K2, Z13
-	VMOVUPS      Z13, K1, (AX)(DI*1)
+	VMOVUPS      Z13, K1, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -590,76 +576,74 @@ TEXT ·mulAddAVX512(SB), NOSPLIT, $0-48
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
 	MOVQ z+24(FP), BX
-	MOVQ n+32(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+40(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+32(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000040, SI
-	MOVQ $0x00000040, DI
-	MOVQ $0x00000000, R8
+	SUBQ $0x00000040, DI
+	MOVQ $0x00000040, R8
 
-lanes:
-	MOVQ R8, R9
-
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	LEAQ        (R11)(DI*1), R12
-	CMPQ        R12, SI
-	JG          severalDone
-	VMOVUPS     (CX)(R9*1), Z0
-	VMOVUPS     (CX)(R10*1), Z1
-	VMOVUPS     (CX)(R11*1), Z2
-	VMOVUPS     (CX)(R12*1), Z3
-	VMOVUPS     (DX)(R9*1), Z4
-	VMOVUPS     (DX)(R10*1), Z5
-	VMOVUPS     (DX)(R11*1), Z6
-	VMOVUPS     (DX)(R12*1), Z7
-	VMOVUPS     (BX)(R9*1), Z8
-	VMOVUPS     (BX)(R10*1), Z9
-	VMOVUPS     (BX)(R11*1), Z10
-	VMOVUPS     (BX)(R12*1), Z11
+rows4:
+	MOVQ        R8, R9
+	SHLQ        $0x02, R9
+	ADDQ        SI, R9
+	SUBQ        $0x00000040, R9
+	CMPQ        R9, DI
+	JG          rows4Done
+	LEAQ        (SI)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	VMOVUPS     (CX)(SI*1), Z0
+	VMOVUPS     (CX)(R9*1), Z1
+	VMOVUPS     (CX)(R10*1), Z2
+	VMOVUPS     (CX)(R11*1), Z3
+	VMOVUPS     (DX)(SI*1), Z4
+	VMOVUPS     (DX)(R9*1), Z5
+	VMOVUPS     (DX)(R10*1), Z6
+	VMOVUPS     (DX)(R11*1), Z7
+	VMOVUPS     (BX)(SI*1), Z8
+	VMOVUPS     (BX)(R9*1), Z9
+	VMOVUPS     (BX)(R10*1), Z10
+	VMOVUPS     (BX)(R11*1), Z11
 	VFMADD213PS Z8, Z4, Z0
 	VFMADD213PS Z9, Z5, Z1
 	VFMADD213PS Z10, Z6, Z2
 	VFMADD213PS Z11, Z7, Z3
-	VMOVUPS     Z0, (AX)(R9*1)
-	VMOVUPS     Z1, (AX)(R10*1)
-	VMOVUPS     Z2, (AX)(R11*1)
-	VMOVUPS     Z3, (AX)(R12*1)
-	LEAQ        (R12)(DI*1), R9
-	JMP         several
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     Z2, (AX)(R10*1)
+	VMOVUPS     Z3, (AX)(R11*1)
+	ADDQ        $0x00000040, SI
+	MOVQ        R11, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ        R9, SI
+	CMPQ        SI, DI
 	JG          oneDone
-	VMOVUPS     (CX)(R9*1), Z0
-	VMOVUPS     (DX)(R9*1), Z1
-	VMOVUPS     (BX)(R9*1), Z2
+	VMOVUPS     (CX)(SI*1), Z0
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (BX)(SI*1), Z2
 	VFMADD213PS Z2, Z1, Z0
-	VMOVUPS     Z0, (AX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
+	VMOVUPS     Z0, (AX)(SI*1)
+	ADDQ        $0x00000040, SI
 	JMP         one
 
 oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Z0
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), DI
+	VMOVUPS     (DI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
-	VMOVUPS.Z   (CX)(R9*1), K1, Z0
-	VMOVUPS.Z   (DX)(R9*1), K1, Z1
-	VMOVUPS.Z   (BX)(R9*1), K1, Z2
+	VMOVUPS.Z   (CX)(SI*1), K1, Z0
+	VMOVUPS.Z   (DX)(SI*1), K1, Z1
+	VMOVUPS.Z   (BX)(SI*1), K1, Z2
 	VFMADD213PS Z2, Z1, Z0
-	VMOVUPS     Z0, K1, (AX)(R9*1)
+	VMOVUPS     Z0, K1, (AX)(SI*1)
 
-next:
-	ADDQ $0x00000040, R8
-	CMPQ R8, DI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -668,70 +652,68 @@ next:
 TEXT ·maxAVX512(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ    (DI)(BX*1), R8
-	LEAQ    (R8)(BX*1), R9
-	LEAQ    (R9)(BX*1), R10
-	CMPQ    R10, DX
-	JG      severalDone
-	VMOVUPS (AX)(DI*1), Z0
-	VMOVUPS (AX)(R8*1), Z1
-	VMOVUPS (AX)(R9*1), Z2
-	VMOVUPS (AX)(R10*1), Z3
-	VMOVUPS (CX)(DI*1), Z4
-	VMOVUPS (CX)(R8*1), Z5
-	VMOVUPS (CX)(R9*1), Z6
-	VMOVUPS (CX)(R10*1), Z7
+rows4:
+	MOVQ    SI, DI
+	SHLQ    $0x02, DI
+	ADDQ    DX, DI
+	SUBQ    $0x00000040, DI
+	CMPQ    DI, BX
+	JG      rows4Done
+	LEAQ    (DX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	VMOVUPS (AX)(DX*1), Z0
+	VMOVUPS (AX)(DI*1), Z1
+	VMOVUPS (AX)(R8*1), Z2
+	VMOVUPS (AX)(R9*1), Z3
+	VMOVUPS (CX)(DX*1), Z4
+	VMOVUPS (CX)(DI*1), Z5
+	VMOVUPS (CX)(R8*1), Z6
+	VMOVUPS (CX)(R9*1), Z7
 	VMAXPS  Z4, Z0, Z0
 	VMAXPS  Z5, Z1, Z1
 	VMAXPS  Z6, Z2, Z2
 	VMAXPS  Z7, Z3, Z3
-	VMOVUPS Z0, (AX)(DI*1)
-	VMOVUPS Z1, (AX)(R8*1)
-	VMOVUPS Z2, (AX)(R9*1)
-	VMOVUPS Z3, (AX)(R10*1)
-	LEAQ    (R10)(BX*1), DI
-	JMP     several
+	VMOVUPS Z0, (AX)(DX*1)
+	VMOVUPS Z1, (AX)(DI*1)
+	VMOVUPS Z2, (AX)(R8*1)
+	VMOVUPS Z3, (AX)(R9*1)
+	ADDQ    $0x00000040, DX
+	MOVQ    R9, DX
+	ADDQ    $0x00000040, DX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    DI, DX
+	CMPQ    DX, BX
 	JG      oneDone
-	VMOVUPS (AX)(DI*1), Z0
-	VMOVUPS (CX)(DI*1), Z1
+	VMOVUPS (AX)(DX*1), Z0
+	VMOVUPS (CX)(DX*1), Z1
 	VMAXPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)(DI*1)
-	LEAQ    (DI)(BX*1), DI
+	VMOVUPS Z0, (AX)(DX*1)
+	ADDQ    $0x00000040, DX
 	JMP     one
 
 oneDone:
-	MOVQ      DI, R8
-	SUBQ      DX, R8
-	CMPQ      R8, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R9
-	VMOVUPS   (R9)(R8*1), Z0
+	MOVQ      DX, SI
+	SUBQ      BX, SI
+	CMPQ      SI, $0x00000040
+	JGE       done
+	LEAQ      tail16<>+0(SB), BX
+	VMOVUPS   (BX)(SI*1), Z0
 	VPTESTMD  Z0, Z0, K1
-	VMOVUPS.Z (AX)(DI*1), K1, Z0
-	VMOVUPS.Z (CX)(DI*1), K1, Z1
+	VMOVUPS.Z (AX)(DX*1), K1, Z0
+	VMOVUPS.Z (CX)(DX*1), K1, Z1
 	VMAXPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (AX)(DI*1)
+	VMOVUPS   Z0, K1, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -739,53 +721,118 @@ next:
 // Requires: AVX, AVX512F
 TEXT ·repeatAVX512(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
-	MOVQ n+16(FP), CX
-	SHLQ $0x02, CX
-	MOVQ period+24(FP), DX
+	MOVQ $0x00000000, CX
+	MOVQ n+16(FP), DX
 	SHLQ $0x02, DX
-	SUBQ $0x00000040, CX
+	SUBQ $0x00000040, DX
 	MOVQ $0x00000000, BX
+	MOVQ period+24(FP), SI
+	SHLQ $0x02, SI
 
-lanes:
-	MOVQ    BX, SI
-	MOVQ    a+8(FP), DI
-	VMOVUPS (DI)(SI*1), Z0
+rows4:
+	MOVQ SI, DI
+	SHLQ $0x02, DI
+	ADDQ CX, DI
+	SUBQ $0x00000040, DI
+	CMPQ DI, DX
+	JG   rows4Done
 
-several:
-	LEAQ    (SI)(DX*1), DI
-	LEAQ    (DI)(DX*1), R8
-	LEAQ    (R8)(DX*1), R9
-	CMPQ    R9, CX
-	JG      severalDone
-	VMOVUPS Z0, (AX)(SI*1)
+rows4Lanes:
+	LEAQ    (CX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	MOVQ    a+8(FP), R10
+	VMOVUPS (R10)(BX*1), Z0
+	VMOVUPS Z0, (AX)(CX*1)
 	VMOVUPS Z0, (AX)(DI*1)
 	VMOVUPS Z0, (AX)(R8*1)
 	VMOVUPS Z0, (AX)(R9*1)
-	LEAQ    (R9)(DX*1), SI
-	JMP     several
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, SI
+	JL      rows4Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    R9, CX
+	ADDQ    $0x00000040, CX
+	JMP     rows4
 
-severalDone:
+rows4Done:
+rows3:
+	MOVQ   SI, DI
+	IMUL3Q $0x00000003, DI, DI
+	ADDQ   CX, DI
+	SUBQ   $0x00000040, DI
+	CMPQ   DI, DX
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ    (CX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	MOVQ    a+8(FP), R9
+	VMOVUPS (R9)(BX*1), Z0
+	VMOVUPS Z0, (AX)(CX*1)
+	VMOVUPS Z0, (AX)(DI*1)
+	VMOVUPS Z0, (AX)(R8*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, SI
+	JL      rows3Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    R8, CX
+	ADDQ    $0x00000040, CX
+	JMP     rows3
+
+rows3Done:
+rows2:
+	MOVQ SI, DI
+	SHLQ $0x01, DI
+	ADDQ CX, DI
+	SUBQ $0x00000040, DI
+	CMPQ DI, DX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ    (CX)(SI*1), DI
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(BX*1), Z0
+	VMOVUPS Z0, (AX)(CX*1)
+	VMOVUPS Z0, (AX)(DI*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, SI
+	JL      rows2Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    DI, CX
+	ADDQ    $0x00000040, CX
+	JMP     rows2
+
+rows2Done:
 one:
-	CMPQ    SI, CX
+	CMPQ    CX, DX
 	JG      oneDone
-	VMOVUPS Z0, (AX)(SI*1)
-	LEAQ    (SI)(DX*1), SI
+	MOVQ    a+8(FP), DI
+	VMOVUPS (DI)(BX*1), Z0
+	VMOVUPS Z0, (AX)(CX*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, SI
+	JL      one
+	MOVQ    $0x00000000, BX
 	JMP     one
 
 oneDone:
-	MOVQ     SI, DI
-	SUBQ     CX, DI
-	CMPQ     DI, $0x00000040
-	JGE      next
-	LEAQ     tail16<>+0(SB), R8
-	VMOVUPS  (R8)(DI*1), Z1
-	VPTESTMD Z1, Z1, K1
-	VMOVUPS  Z0, K1, (AX)(SI*1)
+	MOVQ     CX, SI
+	SUBQ     DX, SI
+	CMPQ     SI, $0x00000040
+	JGE      done
+	LEAQ     tail16<>+0(SB), DX
+	VMOVUPS  (DX)(SI*1), Z0
+	VPTESTMD Z0, Z0, K1
+	MOVQ     a+8(FP), DX
+	VMOVUPS  (DX)(BX*1), Z0
+	VMOVUPS  Z0, K1, (AX)(CX*1)
 
-next:
-	ADDQ $0x00000040, BX
-	CMPQ BX, DX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -793,65 +840,140 @@ next:
 // Requires: AVX, AVX512F
 TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
 	MOVQ x+0(FP), AX
-	MOVQ n+16(FP), CX
-	SHLQ $0x02, CX
-	MOVQ period+24(FP), DX
+	MOVQ $0x00000000, CX
+	MOVQ n+16(FP), DX
 	SHLQ $0x02, DX
-	SUBQ $0x00000040, CX
+	SUBQ $0x00000040, DX
 	MOVQ $0x00000000, BX
+	MOVQ period+24(FP), SI
+	SHLQ $0x02, SI
 
-lanes:
-	MOVQ    BX, SI
-	MOVQ    a+8(FP), DI
-	VMOVUPS (DI)(SI*1), Z0
+rows4:
+	MOVQ SI, DI
+	SHLQ $0x02, DI
+	ADDQ CX, DI
+	SUBQ $0x00000040, DI
+	CMPQ DI, DX
+	JG   rows4Done
 
-several:
-	LEAQ    (SI)(DX*1), DI
-	LEAQ    (DI)(DX*1), R8
-	LEAQ    (R8)(DX*1), R9
-	CMPQ    R9, CX
-	JG      severalDone
-	VMOVUPS (AX)(SI*1), Z1
+rows4Lanes:
+	LEAQ    (CX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	MOVQ    a+8(FP), R10
+	VMOVUPS (R10)(BX*1), Z0
+	VMOVUPS (AX)(CX*1), Z1
 	VMOVUPS (AX)(DI*1), Z2
 	VMOVUPS (AX)(R8*1), Z3
 	VMOVUPS (AX)(R9*1), Z4
 	VMULPS  Z1, Z0, Z1
 	VMULPS  Z2, Z0, Z2
 	VMULPS  Z3, Z0, Z3
-	VMULPS  Z4, Z0, Z4
-	VMOVUPS Z1, (AX)(SI*1)
+	VMULPS  Z4, Z0, Z0
+	VMOVUPS Z1, (AX)(CX*1)
 	VMOVUPS Z2, (AX)(DI*1)
 	VMOVUPS Z3, (AX)(R8*1)
-	VMOVUPS Z4, (AX)(R9*1)
-	LEAQ    (R9)(DX*1), SI
-	JMP     several
+	VMOVUPS Z0, (AX)(R9*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, SI
+	JL      rows4Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    R9, CX
+	ADDQ    $0x00000040, CX
+	JMP     rows4
 
-severalDone:
-one:
-	CMPQ    SI, CX
-	JG      oneDone
-	VMOVUPS (AX)(SI*1), Z1
+rows4Done:
+rows3:
+	MOVQ   SI, DI
+	IMUL3Q $0x00000003, DI, DI
+	ADDQ   CX, DI
+	SUBQ   $0x00000040, DI
+	CMPQ   DI, DX
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ    (CX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	MOVQ    a+8(FP), R9
+	VMOVUPS (R9)(BX*1), Z0
+	VMOVUPS (AX)(CX*1), Z1
+	VMOVUPS (AX)(DI*1), Z2
+	VMOVUPS (AX)(R8*1), Z3
 	VMULPS  Z1, Z0, Z1
-	VMOVUPS Z1, (AX)(SI*1)
-	LEAQ    (SI)(DX*1), SI
+	VMULPS  Z2, Z0, Z2
+	VMULPS  Z3, Z0, Z0
+	VMOVUPS Z1, (AX)(CX*1)
+	VMOVUPS Z2, (AX)(DI*1)
+	VMOVUPS Z0, (AX)(R8*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, SI
+	JL      rows3Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    R8, CX
+	ADDQ    $0x00000040, CX
+	JMP     rows3
+
+rows3Done:
+rows2:
+	MOVQ SI, DI
+	SHLQ $0x01, DI
+	ADDQ CX, DI
+	SUBQ $0x00000040, DI
+	CMPQ DI, DX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ    (CX)(SI*1), DI
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(BX*1), Z0
+	VMOVUPS (AX)(CX*1), Z1
+	VMOVUPS (AX)(DI*1), Z2
+	VMULPS  Z1, Z0, Z1
+	VMULPS  Z2, Z0, Z0
+	VMOVUPS Z1, (AX)(CX*1)
+	VMOVUPS Z0, (AX)(DI*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, SI
+	JL      rows2Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    DI, CX
+	ADDQ    $0x00000040, CX
+	JMP     rows2
+
+rows2Done:
+one:
+	CMPQ    CX, DX
+	JG      oneDone
+	MOVQ    a+8(FP), DI
+	VMOVUPS (DI)(BX*1), Z0
+	VMOVUPS (AX)(CX*1), Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(CX*1)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, SI
+	JL      one
+	MOVQ    $0x00000000, BX
 	JMP     one
 
 oneDone:
-	MOVQ      SI, DI
-	SUBQ      CX, DI
-	CMPQ      DI, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R8
-	VMOVUPS   (R8)(DI*1), Z1
-	VPTESTMD  Z1, Z1, K1
-	VMOVUPS.Z (AX)(SI*1), K1, Z1
+	MOVQ      CX, SI
+	SUBQ      DX, SI
+	CMPQ      SI, $0x00000040
+	JGE       done
+	LEAQ      tail16<>+0(SB), DX
+	VMOVUPS   (DX)(SI*1), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      a+8(FP), DX
+	VMOVUPS   (DX)(BX*1), Z0
+	VMOVUPS.Z (AX)(CX*1), K1, Z1
 	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (AX)(SI*1)
+	VMOVUPS   Z0, K1, (AX)(CX*1)
 
-next:
-	ADDQ $0x00000040, BX
-	CMPQ BX, DX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -860,64 +982,62 @@ next:
 TEXT ·shiftAVX512(SB), NOSPLIT, $0-32
 	MOVQ         x+0(FP), AX
 	VBROADCASTSS a+8(FP), Z0
-	MOVQ         n+16(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         period+24(FP), DX
+	MOVQ         $0x00000000, CX
+	MOVQ         n+16(FP), DX
 	SHLQ         $0x02, DX
-	SUBQ         $0x00000040, CX
-	MOVQ         $0x00000040, DX
-	MOVQ         $0x00000000, BX
+	SUBQ         $0x00000040, DX
+	MOVQ         $0x00000040, BX
 
-lanes:
-	MOVQ BX, SI
-
-several:
-	LEAQ    (SI)(DX*1), DI
-	LEAQ    (DI)(DX*1), R8
-	LEAQ    (R8)(DX*1), R9
-	CMPQ    R9, CX
-	JG      severalDone
-	VMOVUPS (AX)(SI*1), Z1
-	VMOVUPS (AX)(DI*1), Z2
-	VMOVUPS (AX)(R8*1), Z3
-	VMOVUPS (AX)(R9*1), Z4
+rows4:
+	MOVQ    BX, SI
+	SHLQ    $0x02, SI
+	ADDQ    CX, SI
+	SUBQ    $0x00000040, SI
+	CMPQ    SI, DX
+	JG      rows4Done
+	LEAQ    (CX)(BX*1), SI
+	LEAQ    (SI)(BX*1), DI
+	LEAQ    (DI)(BX*1), R8
+	VMOVUPS (AX)(CX*1), Z1
+	VMOVUPS (AX)(SI*1), Z2
+	VMOVUPS (AX)(DI*1), Z3
+	VMOVUPS (AX)(R8*1), Z4
 	VADDPS  Z0, Z1, Z1
 	VADDPS  Z0, Z2, Z2
 	VADDPS  Z0, Z3, Z3
 	VADDPS  Z0, Z4, Z4
-	VMOVUPS Z1, (AX)(SI*1)
-	VMOVUPS Z2, (AX)(DI*1)
-	VMOVUPS Z3, (AX)(R8*1)
-	VMOVUPS Z4, (AX)(R9*1)
-	LEAQ    (R9)(DX*1), SI
-	JMP     several
+	VMOVUPS Z1, (AX)(CX*1)
+	VMOVUPS Z2, (AX)(SI*1)
+	VMOVUPS Z3, (AX)(DI*1)
+	VMOVUPS Z4, (AX)(R8*1)
+	ADDQ    $0x00000040, CX
+	MOVQ    R8, CX
+	ADDQ    $0x00000040, CX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    SI, CX
+	CMPQ    CX, DX
 	JG      oneDone
-	VMOVUPS (AX)(SI*1), Z1
+	VMOVUPS (AX)(CX*1), Z1
 	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, (AX)(SI*1)
-	LEAQ    (SI)(DX*1), SI
+	VMOVUPS Z1, (AX)(CX*1)
+	ADDQ    $0x00000040, CX
 	JMP     one
 
 oneDone:
-	MOVQ      SI, DI
-	SUBQ      CX, DI
-	CMPQ      DI, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R8
-	VMOVUPS   (R8)(DI*1), Z1
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	CMPQ      BX, $0x00000040
+	JGE       done
+	LEAQ      tail16<>+0(SB), DX
+	VMOVUPS   (DX)(BX*1), Z1
 	VPTESTMD  Z1, Z1, K1
-	VMOVUPS.Z (AX)(SI*1), K1, Z1
-	VADDPS    Z0, Z1, Z1
-	VMOVUPS   Z1, K1, (AX)(SI*1)
+	VMOVUPS.Z (AX)(CX*1), K1, Z1
+	VADDPS    Z0, Z1, Z0
+	VMOVUPS   Z0, K1, (AX)(CX*1)
 
-next:
-	ADDQ $0x00000040, BX
-	CMPQ BX, DX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -926,29 +1046,33 @@ next:
 TEXT ·decayAVX512(SB), NOSPLIT, $0-40
 	MOVQ grad+0(FP), AX
 	MOVQ w+16(FP), CX
-	MOVQ n+24(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+32(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+24(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
+	SUBQ $0x00000040, BX
 	MOVQ $0x00000000, SI
+	MOVQ period+32(FP), DI
+	SHLQ $0x02, DI
 
-lanes:
-	MOVQ    SI, DI
-	MOVQ    decay+8(FP), R8
-	VMOVUPS (R8)(DI*1), Z0
+rows4:
+	MOVQ DI, R8
+	SHLQ $0x02, R8
+	ADDQ DX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, BX
+	JG   rows4Done
 
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (AX)(DI*1), Z1
+rows4Lanes:
+	LEAQ         (DX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	MOVQ         decay+8(FP), R11
+	VMOVUPS      (R11)(SI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z1
 	VMOVUPS      (AX)(R8*1), Z2
 	VMOVUPS      (AX)(R9*1), Z3
 	VMOVUPS      (AX)(R10*1), Z4
-	VMOVUPS      (CX)(DI*1), Z5
+	VMOVUPS      (CX)(DX*1), Z5
 	VMOVUPS      (CX)(R8*1), Z6
 	VMOVUPS      (CX)(R9*1), Z7
 	VMOVUPS      (CX)(R10*1), Z8
@@ -965,47 +1089,135 @@ several:
 	VBLENDMPS    Z3, Z7, K1, Z12
 	VCMPPS       $0x00, Z9, Z0, K1
 	VBLENDMPS    Z4, Z8, K1, Z13
-	VMOVUPS      Z10, (AX)(DI*1)
+	VMOVUPS      Z10, (AX)(DX*1)
 	VMOVUPS      Z11, (AX)(R8*1)
 	VMOVUPS      Z12, (AX)(R9*1)
 	VMOVUPS      Z13, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, SI
+	CMPQ         SI, DI
+	JL           rows4Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R10, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
+rows3:
+	MOVQ   DI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   DX, R8
+	SUBQ   $0x00000040, R8
+	CMPQ   R8, BX
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ         (DX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	MOVQ         decay+8(FP), R10
+	VMOVUPS      (R10)(SI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z1
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (AX)(R9*1), Z3
+	VMOVUPS      (CX)(DX*1), Z4
+	VMOVUPS      (CX)(R8*1), Z5
+	VMOVUPS      (CX)(R9*1), Z6
+	VFMADD213PS  Z1, Z0, Z4
+	VFMADD213PS  Z2, Z0, Z5
+	VFMADD213PS  Z3, Z0, Z6
+	VBROADCASTSS f00000000<>+0(SB), Z7
+	VCMPPS       $0x00, Z7, Z0, K1
+	VBLENDMPS    Z1, Z4, K1, Z14
+	VCMPPS       $0x00, Z7, Z0, K1
+	VBLENDMPS    Z2, Z5, K1, Z15
+	VCMPPS       $0x00, Z7, Z0, K1
+	VBLENDMPS    Z3, Z6, K1, Z16
+	VMOVUPS      Z14, (AX)(DX*1)
+	VMOVUPS      Z15, (AX)(R8*1)
+	VMOVUPS      Z16, (AX)(R9*1)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, SI
+	CMPQ         SI, DI
+	JL           rows3Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R9, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows3
+
+rows3Done:
+rows2:
+	MOVQ DI, R8
+	SHLQ $0x01, R8
+	ADDQ DX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, BX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ         (DX)(DI*1), R8
+	MOVQ         decay+8(FP), R9
+	VMOVUPS      (R9)(SI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z1
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (CX)(DX*1), Z3
+	VMOVUPS      (CX)(R8*1), Z4
+	VFMADD213PS  Z1, Z0, Z3
+	VFMADD213PS  Z2, Z0, Z4
+	VBROADCASTSS f00000000<>+0(SB), Z5
+	VCMPPS       $0x00, Z5, Z0, K1
+	VBLENDMPS    Z1, Z3, K1, Z17
+	VCMPPS       $0x00, Z5, Z0, K1
+	VBLENDMPS    Z2, Z4, K1, Z18
+	VMOVUPS      Z17, (AX)(DX*1)
+	VMOVUPS      Z18, (AX)(R8*1)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, SI
+	CMPQ         SI, DI
+	JL           rows2Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R8, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows2
+
+rows2Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (AX)(DI*1), Z1
-	VMOVUPS      (CX)(DI*1), Z2
+	MOVQ         decay+8(FP), R8
+	VMOVUPS      (R8)(SI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z1
+	VMOVUPS      (CX)(DX*1), Z2
 	VFMADD213PS  Z1, Z0, Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x00, Z3, Z0, K1
-	VBLENDMPS    Z1, Z2, K1, Z14
-	VMOVUPS      Z14, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VBLENDMPS    Z1, Z2, K1, Z19
+	VMOVUPS      Z19, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, SI
+	CMPQ         SI, DI
+	JL           one
+	MOVQ         $0x00000000, SI
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z1
-	VPTESTMD     Z1, Z1, K1
-	VMOVUPS.Z    (AX)(DI*1), K1, Z1
-	VMOVUPS.Z    (CX)(DI*1), K1, Z2
+	MOVQ         DX, DI
+	SUBQ         BX, DI
+	CMPQ         DI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), BX
+	VMOVUPS      (BX)(DI*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	MOVQ         decay+8(FP), BX
+	VMOVUPS      (BX)(SI*1), Z0
+	VMOVUPS.Z    (AX)(DX*1), K1, Z1
+	VMOVUPS.Z    (CX)(DX*1), K1, Z2
 	VFMADD213PS  Z1, Z0, Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x00, Z3, Z0, K2
-	VBLENDMPS    Z1, Z2, K2, Z15
-	VMOVUPS      Z15, K1, (AX)(DI*1)
+	VBLENDMPS    Z1, Z2, K2, Z20
+	VMOVUPS      Z20, K1, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -1014,31 +1226,35 @@ next:
 TEXT ·sgdPass1AVX512(SB), NOSPLIT, $0-48
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
-	MOVQ n+32(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+40(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+32(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
+	SUBQ $0x00000040, BX
 	MOVQ $0x00000000, SI
+	MOVQ period+40(FP), DI
+	SHLQ $0x02, DI
 
-lanes:
-	MOVQ    SI, DI
-	MOVQ    coefficient0+16(FP), R8
-	VMOVUPS (R8)(DI*1), Z0
-	MOVQ    coefficient1+24(FP), R8
-	VMOVUPS (R8)(DI*1), Z1
+rows4:
+	MOVQ DI, R8
+	SHLQ $0x02, R8
+	ADDQ DX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, BX
+	JG   rows4Done
 
-several:
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        (R8)(BX*1), R9
-	LEAQ        (R9)(BX*1), R10
-	CMPQ        R10, DX
-	JG          severalDone
-	VMOVUPS     (AX)(DI*1), Z2
+rows4Lanes:
+	LEAQ        (DX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	LEAQ        (R9)(DI*1), R10
+	MOVQ        coefficient0+16(FP), R11
+	VMOVUPS     (R11)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), R11
+	VMOVUPS     (R11)(SI*1), Z1
+	VMOVUPS     (AX)(DX*1), Z2
 	VMOVUPS     (AX)(R8*1), Z3
 	VMOVUPS     (AX)(R9*1), Z4
 	VMOVUPS     (AX)(R10*1), Z5
-	VMOVUPS     (CX)(DI*1), Z6
+	VMOVUPS     (CX)(DX*1), Z6
 	VMOVUPS     (CX)(R8*1), Z7
 	VMOVUPS     (CX)(R9*1), Z8
 	VMOVUPS     (CX)(R10*1), Z9
@@ -1050,43 +1266,132 @@ several:
 	VFMADD213PS Z7, Z1, Z3
 	VFMADD213PS Z8, Z1, Z4
 	VFMADD213PS Z9, Z1, Z5
-	VMOVUPS     Z2, (CX)(DI*1)
+	VMOVUPS     Z2, (CX)(DX*1)
 	VMOVUPS     Z3, (CX)(R8*1)
 	VMOVUPS     Z4, (CX)(R9*1)
 	VMOVUPS     Z5, (CX)(R10*1)
-	LEAQ        (R10)(BX*1), DI
-	JMP         several
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, SI
+	CMPQ        SI, DI
+	JL          rows4Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R10, DX
+	ADDQ        $0x00000040, DX
+	JMP         rows4
 
-severalDone:
+rows4Done:
+rows3:
+	MOVQ   DI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   DX, R8
+	SUBQ   $0x00000040, R8
+	CMPQ   R8, BX
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (DX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	MOVQ        coefficient0+16(FP), R10
+	VMOVUPS     (R10)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), R10
+	VMOVUPS     (R10)(SI*1), Z1
+	VMOVUPS     (AX)(DX*1), Z2
+	VMOVUPS     (AX)(R8*1), Z3
+	VMOVUPS     (AX)(R9*1), Z4
+	VMOVUPS     (CX)(DX*1), Z5
+	VMOVUPS     (CX)(R8*1), Z6
+	VMOVUPS     (CX)(R9*1), Z7
+	VFMADD231PS Z5, Z0, Z2
+	VFMADD231PS Z6, Z0, Z3
+	VFMADD231PS Z7, Z0, Z4
+	VFMADD213PS Z5, Z1, Z2
+	VFMADD213PS Z6, Z1, Z3
+	VFMADD213PS Z7, Z1, Z4
+	VMOVUPS     Z2, (CX)(DX*1)
+	VMOVUPS     Z3, (CX)(R8*1)
+	VMOVUPS     Z4, (CX)(R9*1)
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, SI
+	CMPQ        SI, DI
+	JL          rows3Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R9, DX
+	ADDQ        $0x00000040, DX
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ DI, R8
+	SHLQ $0x01, R8
+	ADDQ DX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, BX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (DX)(DI*1), R8
+	MOVQ        coefficient0+16(FP), R9
+	VMOVUPS     (R9)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), R9
+	VMOVUPS     (R9)(SI*1), Z1
+	VMOVUPS     (AX)(DX*1), Z2
+	VMOVUPS     (AX)(R8*1), Z3
+	VMOVUPS     (CX)(DX*1), Z4
+	VMOVUPS     (CX)(R8*1), Z5
+	VFMADD231PS Z4, Z0, Z2
+	VFMADD231PS Z5, Z0, Z3
+	VFMADD213PS Z4, Z1, Z2
+	VFMADD213PS Z5, Z1, Z3
+	VMOVUPS     Z2, (CX)(DX*1)
+	VMOVUPS     Z3, (CX)(R8*1)
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, SI
+	CMPQ        SI, DI
+	JL          rows2Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R8, DX
+	ADDQ        $0x00000040, DX
+	JMP         rows2
+
+rows2Done:
 one:
-	CMPQ        DI, DX
+	CMPQ        DX, BX
 	JG          oneDone
-	VMOVUPS     (AX)(DI*1), Z2
-	VMOVUPS     (CX)(DI*1), Z3
+	MOVQ        coefficient0+16(FP), R8
+	VMOVUPS     (R8)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), R8
+	VMOVUPS     (R8)(SI*1), Z1
+	VMOVUPS     (AX)(DX*1), Z2
+	VMOVUPS     (CX)(DX*1), Z3
 	VFMADD231PS Z3, Z0, Z2
 	VFMADD213PS Z3, Z1, Z2
-	VMOVUPS     Z2, (CX)(DI*1)
-	LEAQ        (DI)(BX*1), DI
+	VMOVUPS     Z2, (CX)(DX*1)
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, SI
+	CMPQ        SI, DI
+	JL          one
+	MOVQ        $0x00000000, SI
 	JMP         one
 
 oneDone:
-	MOVQ        DI, R8
-	SUBQ        DX, R8
-	CMPQ        R8, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R9
-	VMOVUPS     (R9)(R8*1), Z2
-	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (AX)(DI*1), K1, Z2
-	VMOVUPS.Z   (CX)(DI*1), K1, Z3
+	MOVQ        DX, DI
+	SUBQ        BX, DI
+	CMPQ        DI, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), BX
+	VMOVUPS     (BX)(DI*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+16(FP), BX
+	VMOVUPS     (BX)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), BX
+	VMOVUPS     (BX)(SI*1), Z1
+	VMOVUPS.Z   (AX)(DX*1), K1, Z2
+	VMOVUPS.Z   (CX)(DX*1), K1, Z3
 	VFMADD231PS Z3, Z0, Z2
 	VFMADD213PS Z3, Z1, Z2
-	VMOVUPS     Z2, K1, (CX)(DI*1)
+	VMOVUPS     Z2, K1, (CX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -1096,97 +1401,205 @@ TEXT ·momentumPass1AVX512(SB), NOSPLIT, $0-56
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+40(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+48(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+40(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
+	SUBQ $0x00000040, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+48(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Z0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Z1
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows4Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Z2
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Z1
+	VMOVUPS     (AX)(BX*1), Z2
 	VMOVUPS     (AX)(R9*1), Z3
 	VMOVUPS     (AX)(R10*1), Z4
 	VMOVUPS     (AX)(R11*1), Z5
 	VMULPS      Z2, Z0, Z2
 	VMULPS      Z3, Z0, Z3
 	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z5
-	VMOVUPS     (CX)(R8*1), Z6
-	VMOVUPS     (CX)(R9*1), Z7
-	VMOVUPS     (CX)(R10*1), Z8
-	VMOVUPS     (CX)(R11*1), Z9
-	VFMADD213PS Z2, Z1, Z6
-	VFMADD213PS Z3, Z1, Z7
-	VFMADD213PS Z4, Z1, Z8
-	VFMADD213PS Z5, Z1, Z9
-	VMOVUPS     Z6, (AX)(R8*1)
-	VMOVUPS     Z7, (AX)(R9*1)
-	VMOVUPS     Z8, (AX)(R10*1)
-	VMOVUPS     Z9, (AX)(R11*1)
-	VMOVUPS     (DX)(R8*1), Z2
-	VMOVUPS     (DX)(R9*1), Z3
-	VMOVUPS     (DX)(R10*1), Z4
-	VMOVUPS     (DX)(R11*1), Z5
-	VADDPS      Z6, Z2, Z2
-	VADDPS      Z7, Z3, Z3
-	VADDPS      Z8, Z4, Z4
-	VADDPS      Z9, Z5, Z5
-	VMOVUPS     Z2, (DX)(R8*1)
-	VMOVUPS     Z3, (DX)(R9*1)
-	VMOVUPS     Z4, (DX)(R10*1)
-	VMOVUPS     Z5, (DX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
+	VMULPS      Z5, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z5
+	VMOVUPS     (CX)(R9*1), Z6
+	VMOVUPS     (CX)(R10*1), Z7
+	VMOVUPS     (CX)(R11*1), Z8
+	VFMADD213PS Z2, Z1, Z5
+	VFMADD213PS Z3, Z1, Z6
+	VFMADD213PS Z4, Z1, Z7
+	VFMADD213PS Z0, Z1, Z8
+	VMOVUPS     Z5, (AX)(BX*1)
+	VMOVUPS     Z6, (AX)(R9*1)
+	VMOVUPS     Z7, (AX)(R10*1)
+	VMOVUPS     Z8, (AX)(R11*1)
+	VMOVUPS     (DX)(BX*1), Z0
+	VMOVUPS     (DX)(R9*1), Z1
+	VMOVUPS     (DX)(R10*1), Z2
+	VMOVUPS     (DX)(R11*1), Z3
+	VADDPS      Z5, Z0, Z0
+	VADDPS      Z6, Z1, Z1
+	VADDPS      Z7, Z2, Z2
+	VADDPS      Z8, Z3, Z3
+	VMOVUPS     Z0, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z2, (DX)(R10*1)
+	VMOVUPS     Z3, (DX)(R11*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R8, BX
-	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Z2
+rows4Done:
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000040, R9
+	CMPQ   R9, SI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Z1
+	VMOVUPS     (AX)(BX*1), Z2
+	VMOVUPS     (AX)(R9*1), Z3
+	VMOVUPS     (AX)(R10*1), Z4
 	VMULPS      Z2, Z0, Z2
-	VMOVUPS     (CX)(R8*1), Z3
+	VMULPS      Z3, Z0, Z3
+	VMULPS      Z4, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z4
+	VMOVUPS     (CX)(R9*1), Z5
+	VMOVUPS     (CX)(R10*1), Z6
+	VFMADD213PS Z2, Z1, Z4
+	VFMADD213PS Z3, Z1, Z5
+	VFMADD213PS Z0, Z1, Z6
+	VMOVUPS     Z4, (AX)(BX*1)
+	VMOVUPS     Z5, (AX)(R9*1)
+	VMOVUPS     Z6, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Z0
+	VMOVUPS     (DX)(R9*1), Z1
+	VMOVUPS     (DX)(R10*1), Z2
+	VADDPS      Z4, Z0, Z0
+	VADDPS      Z5, Z1, Z1
+	VADDPS      Z6, Z2, Z2
+	VMOVUPS     Z0, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z2, (DX)(R10*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Z1
+	VMOVUPS     (AX)(BX*1), Z2
+	VMOVUPS     (AX)(R9*1), Z3
+	VMULPS      Z2, Z0, Z2
+	VMULPS      Z3, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z3
+	VMOVUPS     (CX)(R9*1), Z4
 	VFMADD213PS Z2, Z1, Z3
-	VMOVUPS     Z3, (AX)(R8*1)
-	VMOVUPS     (DX)(R8*1), Z2
-	VADDPS      Z3, Z2, Z2
-	VMOVUPS     Z2, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
+	VFMADD213PS Z0, Z1, Z4
+	VMOVUPS     Z3, (AX)(BX*1)
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Z0
+	VMOVUPS     (DX)(R9*1), Z1
+	VADDPS      Z3, Z0, Z0
+	VADDPS      Z4, Z1, Z1
+	VMOVUPS     Z0, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        BX, SI
+	JG          oneDone
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Z1
+	VMOVUPS     (AX)(BX*1), Z2
+	VMULPS      Z2, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Z0
+	VADDPS      Z2, Z0, Z0
+	VMOVUPS     Z0, (DX)(BX*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
 	JMP         one
 
 oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Z2
-	VPTESTMD    Z2, Z2, K1
-	VMOVUPS.Z   (AX)(R8*1), K1, Z2
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Z1
+	VMOVUPS.Z   (AX)(BX*1), K1, Z2
 	VMULPS      Z2, Z0, Z0
-	VMOVUPS.Z   (CX)(R8*1), K1, Z2
+	VMOVUPS.Z   (CX)(BX*1), K1, Z2
 	VFMADD213PS Z0, Z1, Z2
-	VMOVUPS     Z2, K1, (AX)(R8*1)
-	VMOVUPS.Z   (DX)(R8*1), K1, Z0
+	VMOVUPS     Z2, K1, (AX)(BX*1)
+	VMOVUPS.Z   (DX)(BX*1), K1, Z0
 	VADDPS      Z2, Z0, Z0
-	VMOVUPS     Z0, K1, (DX)(R8*1)
+	VMOVUPS     Z0, K1, (DX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -1196,29 +1609,33 @@ TEXT ·nagPass1AVX512(SB), NOSPLIT, $0-64
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+48(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+56(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+48(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
+	SUBQ $0x00000040, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+56(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Z0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Z1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Z2
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows4Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Z3
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Z2
+	VMOVUPS     (AX)(BX*1), Z3
 	VMOVUPS     (AX)(R9*1), Z4
 	VMOVUPS     (AX)(R10*1), Z5
 	VMOVUPS     (AX)(R11*1), Z6
@@ -1226,7 +1643,7 @@ several:
 	VMULPS      Z4, Z0, Z4
 	VMULPS      Z5, Z0, Z5
 	VMULPS      Z6, Z0, Z6
-	VMOVUPS     (CX)(R8*1), Z7
+	VMOVUPS     (CX)(BX*1), Z7
 	VMOVUPS     (CX)(R9*1), Z8
 	VMOVUPS     (CX)(R10*1), Z9
 	VMOVUPS     (CX)(R11*1), Z10
@@ -1234,73 +1651,195 @@ several:
 	VFMADD231PS Z8, Z1, Z4
 	VFMADD231PS Z9, Z1, Z5
 	VFMADD231PS Z10, Z1, Z6
-	VMOVUPS     Z3, (AX)(R8*1)
+	VMOVUPS     Z3, (AX)(BX*1)
 	VMOVUPS     Z4, (AX)(R9*1)
 	VMOVUPS     Z5, (AX)(R10*1)
 	VMOVUPS     Z6, (AX)(R11*1)
-	VMOVUPS     (DX)(R8*1), Z11
-	VMOVUPS     (DX)(R9*1), Z12
-	VMOVUPS     (DX)(R10*1), Z13
-	VMOVUPS     (DX)(R11*1), Z14
+	VMOVUPS     (DX)(BX*1), Z1
+	VMOVUPS     (DX)(R9*1), Z11
+	VMOVUPS     (DX)(R10*1), Z12
+	VMOVUPS     (DX)(R11*1), Z13
 	VMULPS      Z3, Z0, Z3
 	VMULPS      Z4, Z0, Z4
 	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
+	VMULPS      Z6, Z0, Z0
 	VFMADD213PS Z3, Z2, Z7
 	VFMADD213PS Z4, Z2, Z8
 	VFMADD213PS Z5, Z2, Z9
-	VFMADD213PS Z6, Z2, Z10
-	VADDPS      Z7, Z11, Z3
-	VADDPS      Z8, Z12, Z4
-	VADDPS      Z9, Z13, Z5
-	VADDPS      Z10, Z14, Z6
-	VMOVUPS     Z3, (DX)(R8*1)
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     Z5, (DX)(R10*1)
-	VMOVUPS     Z6, (DX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
+	VFMADD213PS Z0, Z2, Z10
+	VADDPS      Z7, Z1, Z0
+	VADDPS      Z8, Z11, Z1
+	VADDPS      Z9, Z12, Z2
+	VADDPS      Z10, Z13, Z3
+	VMOVUPS     Z0, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z2, (DX)(R10*1)
+	VMOVUPS     Z3, (DX)(R11*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows4
 
-severalDone:
+rows4Done:
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000040, R9
+	CMPQ   R9, SI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Z2
+	VMOVUPS     (AX)(BX*1), Z3
+	VMOVUPS     (AX)(R9*1), Z4
+	VMOVUPS     (AX)(R10*1), Z5
+	VMULPS      Z3, Z0, Z3
+	VMULPS      Z4, Z0, Z4
+	VMULPS      Z5, Z0, Z5
+	VMOVUPS     (CX)(BX*1), Z6
+	VMOVUPS     (CX)(R9*1), Z7
+	VMOVUPS     (CX)(R10*1), Z8
+	VFMADD231PS Z6, Z1, Z3
+	VFMADD231PS Z7, Z1, Z4
+	VFMADD231PS Z8, Z1, Z5
+	VMOVUPS     Z3, (AX)(BX*1)
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     Z5, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Z1
+	VMOVUPS     (DX)(R9*1), Z9
+	VMOVUPS     (DX)(R10*1), Z10
+	VMULPS      Z3, Z0, Z3
+	VMULPS      Z4, Z0, Z4
+	VMULPS      Z5, Z0, Z0
+	VFMADD213PS Z3, Z2, Z6
+	VFMADD213PS Z4, Z2, Z7
+	VFMADD213PS Z0, Z2, Z8
+	VADDPS      Z6, Z1, Z0
+	VADDPS      Z7, Z9, Z1
+	VADDPS      Z8, Z10, Z2
+	VMOVUPS     Z0, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z2, (DX)(R10*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Z2
+	VMOVUPS     (AX)(BX*1), Z3
+	VMOVUPS     (AX)(R9*1), Z4
+	VMULPS      Z3, Z0, Z3
+	VMULPS      Z4, Z0, Z4
+	VMOVUPS     (CX)(BX*1), Z5
+	VMOVUPS     (CX)(R9*1), Z6
+	VFMADD231PS Z5, Z1, Z3
+	VFMADD231PS Z6, Z1, Z4
+	VMOVUPS     Z3, (AX)(BX*1)
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Z1
+	VMOVUPS     (DX)(R9*1), Z7
+	VMULPS      Z3, Z0, Z3
+	VMULPS      Z4, Z0, Z0
+	VFMADD213PS Z3, Z2, Z5
+	VFMADD213PS Z0, Z2, Z6
+	VADDPS      Z5, Z1, Z0
+	VADDPS      Z6, Z7, Z1
+	VMOVUPS     Z0, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows2
+
+rows2Done:
 one:
-	CMPQ        R8, BX
+	CMPQ        BX, SI
 	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Z3
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Z2
+	VMOVUPS     (AX)(BX*1), Z3
 	VMULPS      Z3, Z0, Z3
-	VMOVUPS     (CX)(R8*1), Z4
+	VMOVUPS     (CX)(BX*1), Z4
 	VFMADD231PS Z4, Z1, Z3
-	VMOVUPS     Z3, (AX)(R8*1)
-	VMOVUPS     (DX)(R8*1), Z5
-	VMULPS      Z3, Z0, Z3
-	VFMADD213PS Z3, Z2, Z4
-	VADDPS      Z4, Z5, Z3
-	VMOVUPS     Z3, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
-	JMP         one
-
-oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Z3
-	VPTESTMD    Z3, Z3, K1
-	VMOVUPS.Z   (AX)(R8*1), K1, Z3
-	VMULPS      Z3, Z0, Z3
-	VMOVUPS.Z   (CX)(R8*1), K1, Z4
-	VFMADD231PS Z4, Z1, Z3
-	VMOVUPS     Z3, K1, (AX)(R8*1)
-	VMOVUPS.Z   (DX)(R8*1), K1, Z1
+	VMOVUPS     Z3, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Z1
 	VMULPS      Z3, Z0, Z0
 	VFMADD213PS Z0, Z2, Z4
 	VADDPS      Z4, Z1, Z0
-	VMOVUPS     Z0, K1, (DX)(R8*1)
+	VMOVUPS     Z0, (DX)(BX*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
+	JMP         one
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+oneDone:
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), SI
+	VMOVUPS     (SI)(DI*1), Z2
+	VMOVUPS.Z   (AX)(BX*1), K1, Z3
+	VMULPS      Z3, Z0, Z3
+	VMOVUPS.Z   (CX)(BX*1), K1, Z4
+	VFMADD231PS Z4, Z1, Z3
+	VMOVUPS     Z3, K1, (AX)(BX*1)
+	VMOVUPS.Z   (DX)(BX*1), K1, Z1
+	VMULPS      Z3, Z0, Z0
+	VFMADD213PS Z0, Z2, Z4
+	VADDPS      Z4, Z1, Z0
+	VMOVUPS     Z0, K1, (DX)(BX*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -1310,45 +1849,49 @@ TEXT ·adagradPass1AVX512(SB), NOSPLIT, $0-64
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+48(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+56(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+48(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
+	SUBQ $0x00000040, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+56(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Z0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Z1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Z2
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows4Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R8*1)
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(CX)(R8*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(DX)(R8*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	VMOVUPS     (AX)(R8*1), Z3
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Z2
+	VMOVUPS     (AX)(BX*1), Z3
 	VMOVUPS     (AX)(R9*1), Z4
 	VMOVUPS     (AX)(R10*1), Z5
 	VMOVUPS     (AX)(R11*1), Z6
-	VMOVUPS     (CX)(R8*1), Z7
+	VMOVUPS     (CX)(BX*1), Z7
 	VMOVUPS     (CX)(R9*1), Z8
 	VMOVUPS     (CX)(R10*1), Z9
 	VMOVUPS     (CX)(R11*1), Z10
@@ -1356,86 +1899,225 @@ several:
 	VFMADD231PS Z8, Z8, Z4
 	VFMADD231PS Z9, Z9, Z5
 	VFMADD231PS Z10, Z10, Z6
-	VMOVUPS     Z3, (AX)(R8*1)
+	VMOVUPS     Z3, (AX)(BX*1)
 	VMOVUPS     Z4, (AX)(R9*1)
 	VMOVUPS     Z5, (AX)(R10*1)
 	VMOVUPS     Z6, (AX)(R11*1)
-	VMOVUPS     (DX)(R8*1), Z11
+	VMOVUPS     (DX)(BX*1), Z11
 	VMOVUPS     (DX)(R9*1), Z12
 	VMOVUPS     (DX)(R10*1), Z13
 	VMOVUPS     (DX)(R11*1), Z14
 	VADDPS      Z3, Z0, Z3
 	VADDPS      Z4, Z0, Z4
 	VADDPS      Z5, Z0, Z5
-	VADDPS      Z6, Z0, Z6
+	VADDPS      Z6, Z0, Z0
 	VSQRTPS     Z3, Z3
 	VSQRTPS     Z4, Z4
 	VSQRTPS     Z5, Z5
-	VSQRTPS     Z6, Z6
+	VSQRTPS     Z0, Z0
 	VADDPS      Z1, Z3, Z3
 	VADDPS      Z1, Z4, Z4
 	VADDPS      Z1, Z5, Z5
-	VADDPS      Z1, Z6, Z6
-	VDIVPS      Z3, Z7, Z3
-	VDIVPS      Z4, Z8, Z4
-	VDIVPS      Z5, Z9, Z5
-	VDIVPS      Z6, Z10, Z6
-	VFMADD213PS Z11, Z2, Z3
-	VFMADD213PS Z12, Z2, Z4
-	VFMADD213PS Z13, Z2, Z5
-	VFMADD213PS Z14, Z2, Z6
-	VMOVUPS     Z3, (DX)(R8*1)
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     Z5, (DX)(R10*1)
-	VMOVUPS     Z6, (DX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
+	VADDPS      Z1, Z0, Z0
+	VDIVPS      Z3, Z7, Z1
+	VDIVPS      Z4, Z8, Z3
+	VDIVPS      Z5, Z9, Z4
+	VDIVPS      Z0, Z10, Z0
+	VFMADD213PS Z11, Z2, Z1
+	VFMADD213PS Z12, Z2, Z3
+	VFMADD213PS Z13, Z2, Z4
+	VFMADD213PS Z14, Z2, Z0
+	VMOVUPS     Z1, (DX)(BX*1)
+	VMOVUPS     Z3, (DX)(R9*1)
+	VMOVUPS     Z4, (DX)(R10*1)
+	VMOVUPS     Z0, (DX)(R11*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R8, BX
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R8*1)
-	PREFETCHT0  4096(CX)(R8*1)
-	PREFETCHT0  4096(DX)(R8*1)
-	VMOVUPS     (AX)(R8*1), Z3
-	VMOVUPS     (CX)(R8*1), Z4
-	VFMADD231PS Z4, Z4, Z3
-	VMOVUPS     Z3, (AX)(R8*1)
-	VMOVUPS     (DX)(R8*1), Z5
+rows4Done:
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000040, R9
+	CMPQ   R9, SI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Z2
+	VMOVUPS     (AX)(BX*1), Z3
+	VMOVUPS     (AX)(R9*1), Z4
+	VMOVUPS     (AX)(R10*1), Z5
+	VMOVUPS     (CX)(BX*1), Z6
+	VMOVUPS     (CX)(R9*1), Z7
+	VMOVUPS     (CX)(R10*1), Z8
+	VFMADD231PS Z6, Z6, Z3
+	VFMADD231PS Z7, Z7, Z4
+	VFMADD231PS Z8, Z8, Z5
+	VMOVUPS     Z3, (AX)(BX*1)
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     Z5, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Z9
+	VMOVUPS     (DX)(R9*1), Z10
+	VMOVUPS     (DX)(R10*1), Z11
 	VADDPS      Z3, Z0, Z3
+	VADDPS      Z4, Z0, Z4
+	VADDPS      Z5, Z0, Z0
 	VSQRTPS     Z3, Z3
+	VSQRTPS     Z4, Z4
+	VSQRTPS     Z0, Z0
 	VADDPS      Z1, Z3, Z3
-	VDIVPS      Z3, Z4, Z3
-	VFMADD213PS Z5, Z2, Z3
-	VMOVUPS     Z3, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
-	JMP         one
+	VADDPS      Z1, Z4, Z4
+	VADDPS      Z1, Z0, Z0
+	VDIVPS      Z3, Z6, Z1
+	VDIVPS      Z4, Z7, Z3
+	VDIVPS      Z0, Z8, Z0
+	VFMADD213PS Z9, Z2, Z1
+	VFMADD213PS Z10, Z2, Z3
+	VFMADD213PS Z11, Z2, Z0
+	VMOVUPS     Z1, (DX)(BX*1)
+	VMOVUPS     Z3, (DX)(R9*1)
+	VMOVUPS     Z0, (DX)(R10*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows3
 
-oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Z3
-	VPTESTMD    Z3, Z3, K1
-	VMOVUPS.Z   (AX)(R8*1), K1, Z3
-	VMOVUPS.Z   (CX)(R8*1), K1, Z4
+rows3Done:
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Z2
+	VMOVUPS     (AX)(BX*1), Z3
+	VMOVUPS     (AX)(R9*1), Z4
+	VMOVUPS     (CX)(BX*1), Z5
+	VMOVUPS     (CX)(R9*1), Z6
+	VFMADD231PS Z5, Z5, Z3
+	VFMADD231PS Z6, Z6, Z4
+	VMOVUPS     Z3, (AX)(BX*1)
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Z7
+	VMOVUPS     (DX)(R9*1), Z8
+	VADDPS      Z3, Z0, Z3
+	VADDPS      Z4, Z0, Z0
+	VSQRTPS     Z3, Z3
+	VSQRTPS     Z0, Z0
+	VADDPS      Z1, Z3, Z3
+	VADDPS      Z1, Z0, Z0
+	VDIVPS      Z3, Z5, Z1
+	VDIVPS      Z0, Z6, Z0
+	VFMADD213PS Z7, Z2, Z1
+	VFMADD213PS Z8, Z2, Z0
+	VMOVUPS     Z1, (DX)(BX*1)
+	VMOVUPS     Z0, (DX)(R9*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        BX, SI
+	JG          oneDone
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Z2
+	VMOVUPS     (AX)(BX*1), Z3
+	VMOVUPS     (CX)(BX*1), Z4
 	VFMADD231PS Z4, Z4, Z3
-	VMOVUPS     Z3, K1, (AX)(R8*1)
-	VMOVUPS.Z   (DX)(R8*1), K1, Z5
+	VMOVUPS     Z3, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Z5
 	VADDPS      Z3, Z0, Z0
 	VSQRTPS     Z0, Z0
 	VADDPS      Z1, Z0, Z0
 	VDIVPS      Z0, Z4, Z0
 	VFMADD213PS Z5, Z2, Z0
-	VMOVUPS     Z0, K1, (DX)(R8*1)
+	VMOVUPS     Z0, (DX)(BX*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
+	JMP         one
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+oneDone:
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), SI
+	VMOVUPS     (SI)(DI*1), Z2
+	VMOVUPS.Z   (AX)(BX*1), K1, Z3
+	VMOVUPS.Z   (CX)(BX*1), K1, Z4
+	VFMADD231PS Z4, Z4, Z3
+	VMOVUPS     Z3, K1, (AX)(BX*1)
+	VMOVUPS.Z   (DX)(BX*1), K1, Z5
+	VADDPS      Z3, Z0, Z0
+	VSQRTPS     Z0, Z0
+	VADDPS      Z1, Z0, Z0
+	VDIVPS      Z0, Z4, Z0
+	VFMADD213PS Z5, Z2, Z0
+	VMOVUPS     Z0, K1, (DX)(BX*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -1446,49 +2128,53 @@ TEXT ·adadeltaPass1AVX512(SB), NOSPLIT, $0-88
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+72(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+80(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+72(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000040, SI
+	SUBQ $0x00000040, DI
 	MOVQ $0x00000000, R8
+	MOVQ period+80(FP), R9
+	SHLQ $0x02, R9
 
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Z0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Z1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Z2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Z3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Z4
+rows4:
+	MOVQ R9, R10
+	SHLQ $0x02, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows4Done
 
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	LEAQ        (R11)(DI*1), R12
-	CMPQ        R12, SI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(AX)(R12*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(CX)(R12*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(DX)(R12*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	PREFETCHT0  4096(BX)(R12*1)
-	VMOVUPS     (AX)(R9*1), Z5
+rows4Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	LEAQ        (R11)(R9*1), R12
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
+	VMOVUPS     (AX)(SI*1), Z5
 	VMOVUPS     (AX)(R10*1), Z6
 	VMOVUPS     (AX)(R11*1), Z7
 	VMOVUPS     (AX)(R12*1), Z8
@@ -1496,122 +2182,280 @@ several:
 	VMULPS      Z6, Z0, Z6
 	VMULPS      Z7, Z0, Z7
 	VMULPS      Z8, Z0, Z8
-	VMOVUPS     (CX)(R9*1), Z9
+	VMOVUPS     (CX)(SI*1), Z9
 	VMOVUPS     (CX)(R10*1), Z10
 	VMOVUPS     (CX)(R11*1), Z11
 	VMOVUPS     (CX)(R12*1), Z12
 	VMULPS      Z9, Z1, Z13
 	VMULPS      Z10, Z1, Z14
 	VMULPS      Z11, Z1, Z15
-	VMULPS      Z12, Z1, Z16
+	VMULPS      Z12, Z1, Z1
 	VFMADD213PS Z5, Z9, Z13
 	VFMADD213PS Z6, Z10, Z14
 	VFMADD213PS Z7, Z11, Z15
-	VFMADD213PS Z8, Z12, Z16
-	VMOVUPS     Z13, (AX)(R9*1)
+	VFMADD213PS Z8, Z12, Z1
+	VMOVUPS     Z13, (AX)(SI*1)
 	VMOVUPS     Z14, (AX)(R10*1)
 	VMOVUPS     Z15, (AX)(R11*1)
-	VMOVUPS     Z16, (AX)(R12*1)
-	VMOVUPS     (DX)(R9*1), Z5
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     (DX)(SI*1), Z5
 	VMOVUPS     (DX)(R10*1), Z6
 	VMOVUPS     (DX)(R11*1), Z7
 	VMOVUPS     (DX)(R12*1), Z8
-	VADDPS      Z2, Z5, Z17
-	VADDPS      Z2, Z6, Z18
-	VADDPS      Z2, Z7, Z19
-	VADDPS      Z2, Z8, Z20
+	VADDPS      Z2, Z5, Z16
+	VADDPS      Z2, Z6, Z17
+	VADDPS      Z2, Z7, Z18
+	VADDPS      Z2, Z8, Z19
 	VADDPS      Z2, Z13, Z13
 	VADDPS      Z2, Z14, Z14
 	VADDPS      Z2, Z15, Z15
-	VADDPS      Z2, Z16, Z16
-	VDIVPS      Z13, Z17, Z13
-	VDIVPS      Z14, Z18, Z14
-	VDIVPS      Z15, Z19, Z15
-	VDIVPS      Z16, Z20, Z16
+	VADDPS      Z2, Z1, Z1
+	VDIVPS      Z13, Z16, Z2
+	VDIVPS      Z14, Z17, Z13
+	VDIVPS      Z15, Z18, Z14
+	VDIVPS      Z1, Z19, Z1
+	VSQRTPS     Z2, Z2
 	VSQRTPS     Z13, Z13
 	VSQRTPS     Z14, Z14
-	VSQRTPS     Z15, Z15
-	VSQRTPS     Z16, Z16
-	VMULPS      Z13, Z9, Z9
-	VMULPS      Z14, Z10, Z10
-	VMULPS      Z15, Z11, Z11
-	VMULPS      Z16, Z12, Z12
+	VSQRTPS     Z1, Z1
+	VMULPS      Z2, Z9, Z2
+	VMULPS      Z13, Z10, Z9
+	VMULPS      Z14, Z11, Z10
+	VMULPS      Z1, Z12, Z1
 	VMULPS      Z5, Z0, Z5
 	VMULPS      Z6, Z0, Z6
 	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z3, Z13
-	VMULPS      Z10, Z3, Z14
-	VMULPS      Z11, Z3, Z15
-	VMULPS      Z12, Z3, Z16
-	VFMADD213PS Z5, Z9, Z13
-	VFMADD213PS Z6, Z10, Z14
-	VFMADD213PS Z7, Z11, Z15
-	VFMADD213PS Z8, Z12, Z16
-	VMOVUPS     Z13, (DX)(R9*1)
-	VMOVUPS     Z14, (DX)(R10*1)
-	VMOVUPS     Z15, (DX)(R11*1)
-	VMOVUPS     Z16, (DX)(R12*1)
-	VMOVUPS     (BX)(R9*1), Z5
-	VMOVUPS     (BX)(R10*1), Z6
-	VMOVUPS     (BX)(R11*1), Z7
-	VMOVUPS     (BX)(R12*1), Z8
-	VFMADD213PS Z5, Z4, Z9
-	VFMADD213PS Z6, Z4, Z10
-	VFMADD213PS Z7, Z4, Z11
-	VFMADD213PS Z8, Z4, Z12
-	VMOVUPS     Z9, (BX)(R9*1)
-	VMOVUPS     Z10, (BX)(R10*1)
-	VMOVUPS     Z11, (BX)(R11*1)
-	VMOVUPS     Z12, (BX)(R12*1)
-	LEAQ        (R12)(DI*1), R9
-	JMP         several
+	VMULPS      Z8, Z0, Z0
+	VMULPS      Z2, Z3, Z8
+	VMULPS      Z9, Z3, Z11
+	VMULPS      Z10, Z3, Z12
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z5, Z2, Z8
+	VFMADD213PS Z6, Z9, Z11
+	VFMADD213PS Z7, Z10, Z12
+	VFMADD213PS Z0, Z1, Z3
+	VMOVUPS     Z8, (DX)(SI*1)
+	VMOVUPS     Z11, (DX)(R10*1)
+	VMOVUPS     Z12, (DX)(R11*1)
+	VMOVUPS     Z3, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Z0
+	VMOVUPS     (BX)(R10*1), Z3
+	VMOVUPS     (BX)(R11*1), Z5
+	VMOVUPS     (BX)(R12*1), Z6
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z3, Z4, Z9
+	VFMADD213PS Z5, Z4, Z10
+	VFMADD213PS Z6, Z4, Z1
+	VMOVUPS     Z2, (BX)(SI*1)
+	VMOVUPS     Z9, (BX)(R10*1)
+	VMOVUPS     Z10, (BX)(R11*1)
+	VMOVUPS     Z1, (BX)(R12*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R12, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows4
 
-severalDone:
+rows4Done:
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000040, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
+	VMOVUPS     (AX)(SI*1), Z5
+	VMOVUPS     (AX)(R10*1), Z6
+	VMOVUPS     (AX)(R11*1), Z7
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z6
+	VMULPS      Z7, Z0, Z7
+	VMOVUPS     (CX)(SI*1), Z8
+	VMOVUPS     (CX)(R10*1), Z9
+	VMOVUPS     (CX)(R11*1), Z10
+	VMULPS      Z8, Z1, Z11
+	VMULPS      Z9, Z1, Z12
+	VMULPS      Z10, Z1, Z1
+	VFMADD213PS Z5, Z8, Z11
+	VFMADD213PS Z6, Z9, Z12
+	VFMADD213PS Z7, Z10, Z1
+	VMOVUPS     Z11, (AX)(SI*1)
+	VMOVUPS     Z12, (AX)(R10*1)
+	VMOVUPS     Z1, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Z5
+	VMOVUPS     (DX)(R10*1), Z6
+	VMOVUPS     (DX)(R11*1), Z7
+	VADDPS      Z2, Z5, Z13
+	VADDPS      Z2, Z6, Z14
+	VADDPS      Z2, Z7, Z15
+	VADDPS      Z2, Z11, Z11
+	VADDPS      Z2, Z12, Z12
+	VADDPS      Z2, Z1, Z1
+	VDIVPS      Z11, Z13, Z2
+	VDIVPS      Z12, Z14, Z11
+	VDIVPS      Z1, Z15, Z1
+	VSQRTPS     Z2, Z2
+	VSQRTPS     Z11, Z11
+	VSQRTPS     Z1, Z1
+	VMULPS      Z2, Z8, Z2
+	VMULPS      Z11, Z9, Z8
+	VMULPS      Z1, Z10, Z1
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z6
+	VMULPS      Z7, Z0, Z0
+	VMULPS      Z2, Z3, Z7
+	VMULPS      Z8, Z3, Z9
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z5, Z2, Z7
+	VFMADD213PS Z6, Z8, Z9
+	VFMADD213PS Z0, Z1, Z3
+	VMOVUPS     Z7, (DX)(SI*1)
+	VMOVUPS     Z9, (DX)(R10*1)
+	VMOVUPS     Z3, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z0
+	VMOVUPS     (BX)(R10*1), Z3
+	VMOVUPS     (BX)(R11*1), Z5
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z3, Z4, Z8
+	VFMADD213PS Z5, Z4, Z1
+	VMOVUPS     Z2, (BX)(SI*1)
+	VMOVUPS     Z8, (BX)(R10*1)
+	VMOVUPS     Z1, (BX)(R11*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VMOVUPS     (AX)(SI*1), Z5
+	VMOVUPS     (AX)(R10*1), Z6
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z6
+	VMOVUPS     (CX)(SI*1), Z7
+	VMOVUPS     (CX)(R10*1), Z8
+	VMULPS      Z7, Z1, Z9
+	VMULPS      Z8, Z1, Z1
+	VFMADD213PS Z5, Z7, Z9
+	VFMADD213PS Z6, Z8, Z1
+	VMOVUPS     Z9, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Z5
+	VMOVUPS     (DX)(R10*1), Z6
+	VADDPS      Z2, Z5, Z10
+	VADDPS      Z2, Z6, Z11
+	VADDPS      Z2, Z9, Z9
+	VADDPS      Z2, Z1, Z1
+	VDIVPS      Z9, Z10, Z2
+	VDIVPS      Z1, Z11, Z1
+	VSQRTPS     Z2, Z2
+	VSQRTPS     Z1, Z1
+	VMULPS      Z2, Z7, Z2
+	VMULPS      Z1, Z8, Z1
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z0
+	VMULPS      Z2, Z3, Z6
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z5, Z2, Z6
+	VFMADD213PS Z0, Z1, Z3
+	VMOVUPS     Z6, (DX)(SI*1)
+	VMOVUPS     Z3, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z0
+	VMOVUPS     (BX)(R10*1), Z3
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z3, Z4, Z1
+	VMOVUPS     Z2, (BX)(SI*1)
+	VMOVUPS     Z1, (BX)(R10*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows2
+
+rows2Done:
 one:
-	CMPQ        R9, SI
+	CMPQ        SI, DI
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Z5
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Z4
+	VMOVUPS     (AX)(SI*1), Z5
 	VMULPS      Z5, Z0, Z5
-	VMOVUPS     (CX)(R9*1), Z6
-	VMULPS      Z6, Z1, Z7
-	VFMADD213PS Z5, Z6, Z7
-	VMOVUPS     Z7, (AX)(R9*1)
-	VMOVUPS     (DX)(R9*1), Z5
-	VADDPS      Z2, Z5, Z8
-	VADDPS      Z2, Z7, Z7
-	VDIVPS      Z7, Z8, Z7
-	VSQRTPS     Z7, Z7
-	VMULPS      Z7, Z6, Z6
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z3, Z7
-	VFMADD213PS Z5, Z6, Z7
-	VMOVUPS     Z7, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Z5
-	VFMADD213PS Z5, Z4, Z6
-	VMOVUPS     Z6, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
-
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Z5
-	VPTESTMD    Z5, Z5, K1
-	VMOVUPS.Z   (AX)(R9*1), K1, Z5
-	VMULPS      Z5, Z0, Z5
-	VMOVUPS.Z   (CX)(R9*1), K1, Z6
+	VMOVUPS     (CX)(SI*1), Z6
 	VMULPS      Z6, Z1, Z1
 	VFMADD213PS Z5, Z6, Z1
-	VMOVUPS     Z1, K1, (AX)(R9*1)
-	VMOVUPS.Z   (DX)(R9*1), K1, Z5
+	VMOVUPS     Z1, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Z5
 	VADDPS      Z2, Z5, Z7
 	VADDPS      Z2, Z1, Z1
 	VDIVPS      Z1, Z7, Z1
@@ -1620,15 +2464,56 @@ oneDone:
 	VMULPS      Z5, Z0, Z0
 	VMULPS      Z1, Z3, Z2
 	VFMADD213PS Z0, Z1, Z2
-	VMOVUPS     Z2, K1, (DX)(R9*1)
-	VMOVUPS.Z   (BX)(R9*1), K1, Z0
+	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Z0
 	VFMADD213PS Z0, Z4, Z1
-	VMOVUPS     Z1, K1, (BX)(R9*1)
+	VMOVUPS     Z1, (BX)(SI*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000040, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Z4
+	VMOVUPS.Z   (AX)(SI*1), K1, Z5
+	VMULPS      Z5, Z0, Z5
+	VMOVUPS.Z   (CX)(SI*1), K1, Z6
+	VMULPS      Z6, Z1, Z1
+	VFMADD213PS Z5, Z6, Z1
+	VMOVUPS     Z1, K1, (AX)(SI*1)
+	VMOVUPS.Z   (DX)(SI*1), K1, Z5
+	VADDPS      Z2, Z5, Z7
+	VADDPS      Z2, Z1, Z1
+	VDIVPS      Z1, Z7, Z1
+	VSQRTPS     Z1, Z1
+	VMULPS      Z1, Z6, Z1
+	VMULPS      Z5, Z0, Z0
+	VMULPS      Z1, Z3, Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, K1, (DX)(SI*1)
+	VMOVUPS.Z   (BX)(SI*1), K1, Z0
+	VFMADD213PS Z0, Z4, Z1
+	VMOVUPS     Z1, K1, (BX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -1638,148 +2523,317 @@ TEXT ·rmspropPass1AVX512(SB), NOSPLIT, $0-80
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+64(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+72(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+64(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
+	SUBQ $0x00000040, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+72(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Z0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Z1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Z2
-	MOVQ    coefficient3+48(FP), R9
-	VMOVUPS (R9)(R8*1), Z3
-	MOVQ    coefficient4+56(FP), R9
-	VMOVUPS (R9)(R8*1), Z4
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows4Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R8*1)
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(CX)(R8*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(DX)(R8*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	VMOVUPS     (AX)(R8*1), Z5
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), R12
+	VMOVUPS     (R12)(DI*1), Z3
+	MOVQ        coefficient4+56(FP), R12
+	VMOVUPS     (R12)(DI*1), Z4
+	VMOVUPS     (AX)(BX*1), Z5
 	VMOVUPS     (AX)(R9*1), Z6
 	VMOVUPS     (AX)(R10*1), Z7
 	VMOVUPS     (AX)(R11*1), Z8
 	VMULPS      Z5, Z0, Z5
 	VMULPS      Z6, Z0, Z6
 	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z8
-	VMOVUPS     (CX)(R8*1), Z9
-	VMOVUPS     (CX)(R9*1), Z10
-	VMOVUPS     (CX)(R10*1), Z11
-	VMOVUPS     (CX)(R11*1), Z12
+	VMULPS      Z8, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z8
+	VMOVUPS     (CX)(R9*1), Z9
+	VMOVUPS     (CX)(R10*1), Z10
+	VMOVUPS     (CX)(R11*1), Z11
+	VMULPS      Z8, Z1, Z12
 	VMULPS      Z9, Z1, Z13
 	VMULPS      Z10, Z1, Z14
-	VMULPS      Z11, Z1, Z15
-	VMULPS      Z12, Z1, Z16
-	VFMADD213PS Z5, Z9, Z13
-	VFMADD213PS Z6, Z10, Z14
-	VFMADD213PS Z7, Z11, Z15
-	VFMADD213PS Z8, Z12, Z16
-	VMOVUPS     Z13, (AX)(R8*1)
-	VMOVUPS     Z14, (AX)(R9*1)
-	VMOVUPS     Z15, (AX)(R10*1)
-	VMOVUPS     Z16, (AX)(R11*1)
-	VMOVUPS     (DX)(R8*1), Z5
-	VMOVUPS     (DX)(R9*1), Z6
-	VMOVUPS     (DX)(R10*1), Z7
-	VMOVUPS     (DX)(R11*1), Z8
+	VMULPS      Z11, Z1, Z1
+	VFMADD213PS Z5, Z8, Z12
+	VFMADD213PS Z6, Z9, Z13
+	VFMADD213PS Z7, Z10, Z14
+	VFMADD213PS Z0, Z11, Z1
+	VMOVUPS     Z12, (AX)(BX*1)
+	VMOVUPS     Z13, (AX)(R9*1)
+	VMOVUPS     Z14, (AX)(R10*1)
+	VMOVUPS     Z1, (AX)(R11*1)
+	VMOVUPS     (DX)(BX*1), Z0
+	VMOVUPS     (DX)(R9*1), Z5
+	VMOVUPS     (DX)(R10*1), Z6
+	VMOVUPS     (DX)(R11*1), Z7
+	VADDPS      Z12, Z2, Z12
 	VADDPS      Z13, Z2, Z13
 	VADDPS      Z14, Z2, Z14
-	VADDPS      Z15, Z2, Z15
-	VADDPS      Z16, Z2, Z16
-	VSQRTPS     Z13, Z13
-	VSQRTPS     Z14, Z14
-	VSQRTPS     Z15, Z15
-	VSQRTPS     Z16, Z16
+	VADDPS      Z1, Z2, Z1
+	VSQRTPS     Z12, Z2
+	VSQRTPS     Z13, Z12
+	VSQRTPS     Z14, Z13
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z3, Z12, Z12
 	VADDPS      Z3, Z13, Z13
-	VADDPS      Z3, Z14, Z14
-	VADDPS      Z3, Z15, Z15
-	VADDPS      Z3, Z16, Z16
-	VDIVPS      Z13, Z9, Z9
-	VDIVPS      Z14, Z10, Z10
-	VDIVPS      Z15, Z11, Z11
-	VDIVPS      Z16, Z12, Z12
-	VFMADD213PS Z5, Z4, Z9
-	VFMADD213PS Z6, Z4, Z10
-	VFMADD213PS Z7, Z4, Z11
-	VFMADD213PS Z8, Z4, Z12
-	VMOVUPS     Z9, (DX)(R8*1)
-	VMOVUPS     Z10, (DX)(R9*1)
-	VMOVUPS     Z11, (DX)(R10*1)
-	VMOVUPS     Z12, (DX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z2, Z8, Z2
+	VDIVPS      Z12, Z9, Z3
+	VDIVPS      Z13, Z10, Z8
+	VDIVPS      Z1, Z11, Z1
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z5, Z4, Z3
+	VFMADD213PS Z6, Z4, Z8
+	VFMADD213PS Z7, Z4, Z1
+	VMOVUPS     Z2, (DX)(BX*1)
+	VMOVUPS     Z3, (DX)(R9*1)
+	VMOVUPS     Z8, (DX)(R10*1)
+	VMOVUPS     Z1, (DX)(R11*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R8, BX
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R8*1)
-	PREFETCHT0  4096(CX)(R8*1)
-	PREFETCHT0  4096(DX)(R8*1)
-	VMOVUPS     (AX)(R8*1), Z5
+rows4Done:
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000040, R9
+	CMPQ   R9, SI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), R11
+	VMOVUPS     (R11)(DI*1), Z3
+	MOVQ        coefficient4+56(FP), R11
+	VMOVUPS     (R11)(DI*1), Z4
+	VMOVUPS     (AX)(BX*1), Z5
+	VMOVUPS     (AX)(R9*1), Z6
+	VMOVUPS     (AX)(R10*1), Z7
 	VMULPS      Z5, Z0, Z5
-	VMOVUPS     (CX)(R8*1), Z6
-	VMULPS      Z6, Z1, Z7
-	VFMADD213PS Z5, Z6, Z7
-	VMOVUPS     Z7, (AX)(R8*1)
-	VMOVUPS     (DX)(R8*1), Z5
-	VADDPS      Z7, Z2, Z7
-	VSQRTPS     Z7, Z7
-	VADDPS      Z3, Z7, Z7
-	VDIVPS      Z7, Z6, Z6
-	VFMADD213PS Z5, Z4, Z6
-	VMOVUPS     Z6, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
-	JMP         one
+	VMULPS      Z6, Z0, Z6
+	VMULPS      Z7, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z7
+	VMOVUPS     (CX)(R9*1), Z8
+	VMOVUPS     (CX)(R10*1), Z9
+	VMULPS      Z7, Z1, Z10
+	VMULPS      Z8, Z1, Z11
+	VMULPS      Z9, Z1, Z1
+	VFMADD213PS Z5, Z7, Z10
+	VFMADD213PS Z6, Z8, Z11
+	VFMADD213PS Z0, Z9, Z1
+	VMOVUPS     Z10, (AX)(BX*1)
+	VMOVUPS     Z11, (AX)(R9*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Z0
+	VMOVUPS     (DX)(R9*1), Z5
+	VMOVUPS     (DX)(R10*1), Z6
+	VADDPS      Z10, Z2, Z10
+	VADDPS      Z11, Z2, Z11
+	VADDPS      Z1, Z2, Z1
+	VSQRTPS     Z10, Z2
+	VSQRTPS     Z11, Z10
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z3, Z10, Z10
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z2, Z7, Z2
+	VDIVPS      Z10, Z8, Z3
+	VDIVPS      Z1, Z9, Z1
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z5, Z4, Z3
+	VFMADD213PS Z6, Z4, Z1
+	VMOVUPS     Z2, (DX)(BX*1)
+	VMOVUPS     Z3, (DX)(R9*1)
+	VMOVUPS     Z1, (DX)(R10*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows3
 
-oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Z5
-	VPTESTMD    Z5, Z5, K1
-	VMOVUPS.Z   (AX)(R8*1), K1, Z5
+rows3Done:
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), R10
+	VMOVUPS     (R10)(DI*1), Z3
+	MOVQ        coefficient4+56(FP), R10
+	VMOVUPS     (R10)(DI*1), Z4
+	VMOVUPS     (AX)(BX*1), Z5
+	VMOVUPS     (AX)(R9*1), Z6
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z6
+	VMOVUPS     (CX)(R9*1), Z7
+	VMULPS      Z6, Z1, Z8
+	VMULPS      Z7, Z1, Z1
+	VFMADD213PS Z5, Z6, Z8
+	VFMADD213PS Z0, Z7, Z1
+	VMOVUPS     Z8, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Z0
+	VMOVUPS     (DX)(R9*1), Z5
+	VADDPS      Z8, Z2, Z8
+	VADDPS      Z1, Z2, Z1
+	VSQRTPS     Z8, Z2
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z2, Z6, Z2
+	VDIVPS      Z1, Z7, Z1
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z5, Z4, Z1
+	VMOVUPS     Z2, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        BX, SI
+	JG          oneDone
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), R9
+	VMOVUPS     (R9)(DI*1), Z3
+	MOVQ        coefficient4+56(FP), R9
+	VMOVUPS     (R9)(DI*1), Z4
+	VMOVUPS     (AX)(BX*1), Z5
 	VMULPS      Z5, Z0, Z0
-	VMOVUPS.Z   (CX)(R8*1), K1, Z5
+	VMOVUPS     (CX)(BX*1), Z5
 	VMULPS      Z5, Z1, Z1
 	VFMADD213PS Z0, Z5, Z1
-	VMOVUPS     Z1, K1, (AX)(R8*1)
-	VMOVUPS.Z   (DX)(R8*1), K1, Z0
+	VMOVUPS     Z1, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Z0
 	VADDPS      Z1, Z2, Z1
 	VSQRTPS     Z1, Z1
 	VADDPS      Z3, Z1, Z1
 	VDIVPS      Z1, Z5, Z1
 	VFMADD213PS Z0, Z4, Z1
-	VMOVUPS     Z1, K1, (DX)(R8*1)
+	VMOVUPS     Z1, (DX)(BX*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
+	JMP         one
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+oneDone:
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), SI
+	VMOVUPS     (SI)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), SI
+	VMOVUPS     (SI)(DI*1), Z3
+	MOVQ        coefficient4+56(FP), SI
+	VMOVUPS     (SI)(DI*1), Z4
+	VMOVUPS.Z   (AX)(BX*1), K1, Z5
+	VMULPS      Z5, Z0, Z0
+	VMOVUPS.Z   (CX)(BX*1), K1, Z5
+	VMULPS      Z5, Z1, Z1
+	VFMADD213PS Z0, Z5, Z1
+	VMOVUPS     Z1, K1, (AX)(BX*1)
+	VMOVUPS.Z   (DX)(BX*1), K1, Z0
+	VADDPS      Z1, Z2, Z1
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z1, Z5, Z1
+	VFMADD213PS Z0, Z4, Z1
+	VMOVUPS     Z1, K1, (DX)(BX*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -1790,61 +2844,65 @@ TEXT ·adamPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+104(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+112(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+104(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000040, SI
+	SUBQ $0x00000040, DI
 	MOVQ $0x00000000, R8
+	MOVQ period+112(FP), R9
+	SHLQ $0x02, R9
 
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Z0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Z1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Z2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Z3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Z4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Z5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Z6
-	MOVQ    coefficient7+88(FP), R10
-	VMOVUPS (R10)(R9*1), Z7
-	MOVQ    coefficient8+96(FP), R10
-	VMOVUPS (R10)(R9*1), Z8
+rows4:
+	MOVQ R9, R10
+	SHLQ $0x02, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows4Done
 
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	LEAQ        (R11)(DI*1), R12
-	CMPQ        R12, SI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(AX)(R12*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(CX)(R12*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(DX)(R12*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	PREFETCHT0  4096(BX)(R12*1)
-	VMOVUPS     (AX)(R9*1), Z9
+rows4Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	LEAQ        (R11)(R9*1), R12
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
 	VMOVUPS     (AX)(R10*1), Z10
 	VMOVUPS     (AX)(R11*1), Z11
 	VMOVUPS     (AX)(R12*1), Z12
-	VMOVUPS     (CX)(R9*1), Z13
+	VMOVUPS     (CX)(SI*1), Z13
 	VMOVUPS     (CX)(R10*1), Z14
 	VMOVUPS     (CX)(R11*1), Z15
 	VMOVUPS     (CX)(R12*1), Z16
@@ -1852,129 +2910,355 @@ several:
 	VFMADD231PS Z14, Z0, Z10
 	VFMADD231PS Z15, Z0, Z11
 	VFMADD231PS Z16, Z0, Z12
-	VMOVUPS     (DX)(R9*1), Z17
-	VMOVUPS     (DX)(R10*1), Z18
-	VMOVUPS     (DX)(R11*1), Z19
-	VMOVUPS     (DX)(R12*1), Z20
+	VMOVUPS     (DX)(SI*1), Z0
+	VMOVUPS     (DX)(R10*1), Z17
+	VMOVUPS     (DX)(R11*1), Z18
+	VMOVUPS     (DX)(R12*1), Z19
+	VMULPS      Z0, Z1, Z0
 	VMULPS      Z17, Z1, Z17
 	VMULPS      Z18, Z1, Z18
-	VMULPS      Z19, Z1, Z19
-	VMULPS      Z20, Z1, Z20
-	VFMADD231PS Z9, Z2, Z17
-	VFMADD231PS Z10, Z2, Z18
-	VFMADD231PS Z11, Z2, Z19
-	VFMADD231PS Z12, Z2, Z20
-	VMOVUPS     Z17, (DX)(R9*1)
-	VMOVUPS     Z18, (DX)(R10*1)
-	VMOVUPS     Z19, (DX)(R11*1)
-	VMOVUPS     Z20, (DX)(R12*1)
-	VMOVUPS     (BX)(R9*1), Z21
-	VMOVUPS     (BX)(R10*1), Z22
-	VMOVUPS     (BX)(R11*1), Z23
-	VMOVUPS     (BX)(R12*1), Z24
-	VMULPS      Z21, Z3, Z21
-	VMULPS      Z22, Z3, Z22
-	VMULPS      Z23, Z3, Z23
-	VMULPS      Z24, Z3, Z24
-	VMULPS      Z9, Z4, Z25
-	VMULPS      Z10, Z4, Z26
-	VMULPS      Z11, Z4, Z27
-	VMULPS      Z12, Z4, Z28
-	VFMADD213PS Z21, Z9, Z25
-	VFMADD213PS Z22, Z10, Z26
-	VFMADD213PS Z23, Z11, Z27
-	VFMADD213PS Z24, Z12, Z28
-	VMOVUPS     Z25, (BX)(R9*1)
-	VMOVUPS     Z26, (BX)(R10*1)
-	VMOVUPS     Z27, (BX)(R11*1)
-	VMOVUPS     Z28, (BX)(R12*1)
-	VFMADD213PS Z6, Z5, Z25
-	VFMADD213PS Z6, Z5, Z26
-	VFMADD213PS Z6, Z5, Z27
-	VFMADD213PS Z6, Z5, Z28
-	VSQRTPS     Z25, Z9
-	VSQRTPS     Z26, Z10
-	VSQRTPS     Z27, Z11
-	VSQRTPS     Z28, Z12
-	VADDPS      Z7, Z9, Z9
-	VADDPS      Z7, Z10, Z10
-	VADDPS      Z7, Z11, Z11
-	VADDPS      Z7, Z12, Z12
-	VDIVPS      Z9, Z17, Z9
-	VDIVPS      Z10, Z18, Z10
-	VDIVPS      Z11, Z19, Z11
-	VDIVPS      Z12, Z20, Z12
-	VFMADD213PS Z13, Z8, Z9
-	VFMADD213PS Z14, Z8, Z10
-	VFMADD213PS Z15, Z8, Z11
-	VFMADD213PS Z16, Z8, Z12
-	VMOVUPS     Z9, (CX)(R9*1)
-	VMOVUPS     Z10, (CX)(R10*1)
-	VMOVUPS     Z11, (CX)(R11*1)
-	VMOVUPS     Z12, (CX)(R12*1)
-	LEAQ        (R12)(DI*1), R9
-	JMP         several
+	VMULPS      Z19, Z1, Z1
+	VFMADD231PS Z9, Z2, Z0
+	VFMADD231PS Z10, Z2, Z17
+	VFMADD231PS Z11, Z2, Z18
+	VFMADD231PS Z12, Z2, Z1
+	VMOVUPS     Z0, (DX)(SI*1)
+	VMOVUPS     Z17, (DX)(R10*1)
+	VMOVUPS     Z18, (DX)(R11*1)
+	VMOVUPS     Z1, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS     (BX)(R10*1), Z19
+	VMOVUPS     (BX)(R11*1), Z20
+	VMOVUPS     (BX)(R12*1), Z21
+	VMULPS      Z2, Z3, Z2
+	VMULPS      Z19, Z3, Z19
+	VMULPS      Z20, Z3, Z20
+	VMULPS      Z21, Z3, Z3
+	VMULPS      Z9, Z4, Z21
+	VMULPS      Z10, Z4, Z22
+	VMULPS      Z11, Z4, Z23
+	VMULPS      Z12, Z4, Z4
+	VFMADD213PS Z2, Z9, Z21
+	VFMADD213PS Z19, Z10, Z22
+	VFMADD213PS Z20, Z11, Z23
+	VFMADD213PS Z3, Z12, Z4
+	VMOVUPS     Z21, (BX)(SI*1)
+	VMOVUPS     Z22, (BX)(R10*1)
+	VMOVUPS     Z23, (BX)(R11*1)
+	VMOVUPS     Z4, (BX)(R12*1)
+	VFMADD213PS Z6, Z5, Z21
+	VFMADD213PS Z6, Z5, Z22
+	VFMADD213PS Z6, Z5, Z23
+	VFMADD213PS Z6, Z5, Z4
+	VSQRTPS     Z21, Z2
+	VSQRTPS     Z22, Z3
+	VSQRTPS     Z23, Z5
+	VSQRTPS     Z4, Z4
+	VADDPS      Z7, Z2, Z2
+	VADDPS      Z7, Z3, Z3
+	VADDPS      Z7, Z5, Z5
+	VADDPS      Z7, Z4, Z4
+	VDIVPS      Z2, Z0, Z0
+	VDIVPS      Z3, Z17, Z2
+	VDIVPS      Z5, Z18, Z3
+	VDIVPS      Z4, Z1, Z1
+	VFMADD213PS Z13, Z8, Z0
+	VFMADD213PS Z14, Z8, Z2
+	VFMADD213PS Z15, Z8, Z3
+	VFMADD213PS Z16, Z8, Z1
+	VMOVUPS     Z0, (CX)(SI*1)
+	VMOVUPS     Z2, (CX)(R10*1)
+	VMOVUPS     Z3, (CX)(R11*1)
+	VMOVUPS     Z1, (CX)(R12*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R12, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R9, SI
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Z9
-	VMOVUPS     (CX)(R9*1), Z10
-	VFMADD231PS Z10, Z0, Z9
-	VMOVUPS     (DX)(R9*1), Z11
-	VMULPS      Z11, Z1, Z11
-	VFMADD231PS Z9, Z2, Z11
-	VMOVUPS     Z11, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Z12
-	VMULPS      Z12, Z3, Z12
+rows4Done:
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000040, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
+	VMOVUPS     (AX)(R10*1), Z10
+	VMOVUPS     (AX)(R11*1), Z11
+	VMOVUPS     (CX)(SI*1), Z12
+	VMOVUPS     (CX)(R10*1), Z13
+	VMOVUPS     (CX)(R11*1), Z14
+	VFMADD231PS Z12, Z0, Z9
+	VFMADD231PS Z13, Z0, Z10
+	VFMADD231PS Z14, Z0, Z11
+	VMOVUPS     (DX)(SI*1), Z0
+	VMOVUPS     (DX)(R10*1), Z15
+	VMOVUPS     (DX)(R11*1), Z16
+	VMULPS      Z0, Z1, Z0
+	VMULPS      Z15, Z1, Z15
+	VMULPS      Z16, Z1, Z1
+	VFMADD231PS Z9, Z2, Z0
+	VFMADD231PS Z10, Z2, Z15
+	VFMADD231PS Z11, Z2, Z1
+	VMOVUPS     Z0, (DX)(SI*1)
+	VMOVUPS     Z15, (DX)(R10*1)
+	VMOVUPS     Z1, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS     (BX)(R10*1), Z16
+	VMOVUPS     (BX)(R11*1), Z17
+	VMULPS      Z2, Z3, Z2
+	VMULPS      Z16, Z3, Z16
+	VMULPS      Z17, Z3, Z3
+	VMULPS      Z9, Z4, Z17
+	VMULPS      Z10, Z4, Z18
+	VMULPS      Z11, Z4, Z4
+	VFMADD213PS Z2, Z9, Z17
+	VFMADD213PS Z16, Z10, Z18
+	VFMADD213PS Z3, Z11, Z4
+	VMOVUPS     Z17, (BX)(SI*1)
+	VMOVUPS     Z18, (BX)(R10*1)
+	VMOVUPS     Z4, (BX)(R11*1)
+	VFMADD213PS Z6, Z5, Z17
+	VFMADD213PS Z6, Z5, Z18
+	VFMADD213PS Z6, Z5, Z4
+	VSQRTPS     Z17, Z2
+	VSQRTPS     Z18, Z3
+	VSQRTPS     Z4, Z4
+	VADDPS      Z7, Z2, Z2
+	VADDPS      Z7, Z3, Z3
+	VADDPS      Z7, Z4, Z4
+	VDIVPS      Z2, Z0, Z0
+	VDIVPS      Z3, Z15, Z2
+	VDIVPS      Z4, Z1, Z1
+	VFMADD213PS Z12, Z8, Z0
+	VFMADD213PS Z13, Z8, Z2
+	VFMADD213PS Z14, Z8, Z1
+	VMOVUPS     Z0, (CX)(SI*1)
+	VMOVUPS     Z2, (CX)(R10*1)
+	VMOVUPS     Z1, (CX)(R11*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
+	VMOVUPS     (AX)(R10*1), Z10
+	VMOVUPS     (CX)(SI*1), Z11
+	VMOVUPS     (CX)(R10*1), Z12
+	VFMADD231PS Z11, Z0, Z9
+	VFMADD231PS Z12, Z0, Z10
+	VMOVUPS     (DX)(SI*1), Z0
+	VMOVUPS     (DX)(R10*1), Z13
+	VMULPS      Z0, Z1, Z0
+	VMULPS      Z13, Z1, Z1
+	VFMADD231PS Z9, Z2, Z0
+	VFMADD231PS Z10, Z2, Z1
+	VMOVUPS     Z0, (DX)(SI*1)
+	VMOVUPS     Z1, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS     (BX)(R10*1), Z13
+	VMULPS      Z2, Z3, Z2
+	VMULPS      Z13, Z3, Z3
 	VMULPS      Z9, Z4, Z13
-	VFMADD213PS Z12, Z9, Z13
-	VMOVUPS     Z13, (BX)(R9*1)
+	VMULPS      Z10, Z4, Z4
+	VFMADD213PS Z2, Z9, Z13
+	VFMADD213PS Z3, Z10, Z4
+	VMOVUPS     Z13, (BX)(SI*1)
+	VMOVUPS     Z4, (BX)(R10*1)
 	VFMADD213PS Z6, Z5, Z13
-	VSQRTPS     Z13, Z9
-	VADDPS      Z7, Z9, Z9
-	VDIVPS      Z9, Z11, Z9
-	VFMADD213PS Z10, Z8, Z9
-	VMOVUPS     Z9, (CX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
+	VFMADD213PS Z6, Z5, Z4
+	VSQRTPS     Z13, Z2
+	VSQRTPS     Z4, Z3
+	VADDPS      Z7, Z2, Z2
+	VADDPS      Z7, Z3, Z3
+	VDIVPS      Z2, Z0, Z0
+	VDIVPS      Z3, Z1, Z1
+	VFMADD213PS Z11, Z8, Z0
+	VFMADD213PS Z12, Z8, Z1
+	VMOVUPS     Z0, (CX)(SI*1)
+	VMOVUPS     Z1, (CX)(R10*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows2
 
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Z9
-	VPTESTMD    Z9, Z9, K1
-	VMOVUPS.Z   (AX)(R9*1), K1, Z9
-	VMOVUPS.Z   (CX)(R9*1), K1, Z10
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
+	VMOVUPS     (CX)(SI*1), Z10
 	VFMADD231PS Z10, Z0, Z9
-	VMOVUPS.Z   (DX)(R9*1), K1, Z0
+	VMOVUPS     (DX)(SI*1), Z0
 	VMULPS      Z0, Z1, Z0
 	VFMADD231PS Z9, Z2, Z0
-	VMOVUPS     Z0, K1, (DX)(R9*1)
-	VMOVUPS.Z   (BX)(R9*1), K1, Z1
+	VMOVUPS     Z0, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Z1
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z9, Z4, Z2
 	VFMADD213PS Z1, Z9, Z2
-	VMOVUPS     Z2, K1, (BX)(R9*1)
+	VMOVUPS     Z2, (BX)(SI*1)
 	VFMADD213PS Z6, Z5, Z2
 	VSQRTPS     Z2, Z1
 	VADDPS      Z7, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
 	VFMADD213PS Z10, Z8, Z0
-	VMOVUPS     Z0, K1, (CX)(R9*1)
+	VMOVUPS     Z0, (CX)(SI*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000040, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), DI
+	VMOVUPS     (DI)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), DI
+	VMOVUPS     (DI)(R8*1), Z8
+	VMOVUPS.Z   (AX)(SI*1), K1, Z9
+	VMOVUPS.Z   (CX)(SI*1), K1, Z10
+	VFMADD231PS Z10, Z0, Z9
+	VMOVUPS.Z   (DX)(SI*1), K1, Z0
+	VMULPS      Z0, Z1, Z0
+	VFMADD231PS Z9, Z2, Z0
+	VMOVUPS     Z0, K1, (DX)(SI*1)
+	VMOVUPS.Z   (BX)(SI*1), K1, Z1
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z9, Z4, Z2
+	VFMADD213PS Z1, Z9, Z2
+	VMOVUPS     Z2, K1, (BX)(SI*1)
+	VFMADD213PS Z6, Z5, Z2
+	VSQRTPS     Z2, Z1
+	VADDPS      Z7, Z1, Z1
+	VDIVPS      Z1, Z0, Z0
+	VFMADD213PS Z10, Z8, Z0
+	VMOVUPS     Z0, K1, (CX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -1985,175 +3269,308 @@ TEXT ·adamwPass1AVX512(SB), NOSPLIT, $0-128
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+112(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+120(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+112(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000040, SI
+	SUBQ $0x00000040, DI
 	MOVQ $0x00000000, R8
+	MOVQ period+120(FP), R9
+	SHLQ $0x02, R9
 
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Z0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Z1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Z2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Z3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Z4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Z5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Z6
-	MOVQ    coefficient7+88(FP), R10
-	VMOVUPS (R10)(R9*1), Z7
-	MOVQ    coefficient8+96(FP), R10
-	VMOVUPS (R10)(R9*1), Z8
-	MOVQ    coefficient9+104(FP), R10
-	VMOVUPS (R10)(R9*1), Z9
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000040, R10
+	CMPQ   R10, DI
+	JG     rows3Done
 
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	CMPQ        R11, SI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	VMOVUPS     (AX)(R9*1), Z10
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z8
+	MOVQ        coefficient9+104(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VMOVUPS     (AX)(SI*1), Z10
 	VMOVUPS     (AX)(R10*1), Z11
 	VMOVUPS     (AX)(R11*1), Z12
 	VFMADD213PS Z10, Z0, Z10
 	VFMADD213PS Z11, Z0, Z11
 	VFMADD213PS Z12, Z0, Z12
-	VMOVUPS     (CX)(R9*1), Z13
-	VMOVUPS     (CX)(R10*1), Z14
-	VMOVUPS     (CX)(R11*1), Z15
-	VFMADD231PS Z10, Z1, Z13
-	VFMADD231PS Z11, Z1, Z14
-	VFMADD231PS Z12, Z1, Z15
-	VMOVUPS     (DX)(R9*1), Z16
-	VMOVUPS     (DX)(R10*1), Z17
-	VMOVUPS     (DX)(R11*1), Z18
-	VMULPS      Z16, Z2, Z16
-	VMULPS      Z17, Z2, Z17
-	VMULPS      Z18, Z2, Z18
-	VFMADD231PS Z13, Z3, Z16
-	VFMADD231PS Z14, Z3, Z17
-	VFMADD231PS Z15, Z3, Z18
-	VMOVUPS     Z16, (DX)(R9*1)
-	VMOVUPS     Z17, (DX)(R10*1)
-	VMOVUPS     Z18, (DX)(R11*1)
-	VMOVUPS     (BX)(R9*1), Z19
-	VMOVUPS     (BX)(R10*1), Z20
-	VMOVUPS     (BX)(R11*1), Z21
-	VMULPS      Z19, Z4, Z19
-	VMULPS      Z20, Z4, Z20
-	VMULPS      Z21, Z4, Z21
-	VMULPS      Z13, Z5, Z22
-	VMULPS      Z14, Z5, Z23
-	VMULPS      Z15, Z5, Z24
-	VFMADD213PS Z19, Z13, Z22
-	VFMADD213PS Z20, Z14, Z23
-	VFMADD213PS Z21, Z15, Z24
-	VMOVUPS     Z22, (BX)(R9*1)
-	VMOVUPS     Z23, (BX)(R10*1)
-	VMOVUPS     Z24, (BX)(R11*1)
-	VFMADD213PS Z7, Z6, Z22
-	VFMADD213PS Z7, Z6, Z23
-	VFMADD213PS Z7, Z6, Z24
-	VSQRTPS     Z22, Z13
-	VSQRTPS     Z23, Z14
-	VSQRTPS     Z24, Z15
-	VADDPS      Z8, Z13, Z13
-	VADDPS      Z8, Z14, Z14
-	VADDPS      Z8, Z15, Z15
-	VDIVPS      Z13, Z16, Z13
-	VDIVPS      Z14, Z17, Z14
-	VDIVPS      Z15, Z18, Z15
-	VFMADD213PS Z10, Z9, Z13
-	VFMADD213PS Z11, Z9, Z14
-	VFMADD213PS Z12, Z9, Z15
-	VMOVUPS     Z13, (AX)(R9*1)
-	VMOVUPS     Z14, (AX)(R10*1)
-	VMOVUPS     Z15, (AX)(R11*1)
-	LEAQ        (R11)(DI*1), R9
-	JMP         several
-
-severalDone:
-one:
-	CMPQ        R9, SI
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Z10
-	VFMADD213PS Z10, Z0, Z10
-	VMOVUPS     (CX)(R9*1), Z11
-	VFMADD231PS Z10, Z1, Z11
-	VMOVUPS     (DX)(R9*1), Z12
-	VMULPS      Z12, Z2, Z12
-	VFMADD231PS Z11, Z3, Z12
-	VMOVUPS     Z12, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Z13
-	VMULPS      Z13, Z4, Z13
-	VMULPS      Z11, Z5, Z14
-	VFMADD213PS Z13, Z11, Z14
-	VMOVUPS     Z14, (BX)(R9*1)
-	VFMADD213PS Z7, Z6, Z14
-	VSQRTPS     Z14, Z11
-	VADDPS      Z8, Z11, Z11
-	VDIVPS      Z11, Z12, Z11
-	VFMADD213PS Z10, Z9, Z11
-	VMOVUPS     Z11, (AX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
-
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Z10
-	VPTESTMD    Z10, Z10, K1
-	VMOVUPS.Z   (AX)(R9*1), K1, Z10
-	VFMADD213PS Z10, Z0, Z10
-	VMOVUPS.Z   (CX)(R9*1), K1, Z0
+	VMOVUPS     (CX)(SI*1), Z0
+	VMOVUPS     (CX)(R10*1), Z13
+	VMOVUPS     (CX)(R11*1), Z14
 	VFMADD231PS Z10, Z1, Z0
-	VMOVUPS.Z   (DX)(R9*1), K1, Z1
+	VFMADD231PS Z11, Z1, Z13
+	VFMADD231PS Z12, Z1, Z14
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z15
+	VMOVUPS     (DX)(R11*1), Z16
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z15, Z2, Z15
+	VMULPS      Z16, Z2, Z2
+	VFMADD231PS Z0, Z3, Z1
+	VFMADD231PS Z13, Z3, Z15
+	VFMADD231PS Z14, Z3, Z2
+	VMOVUPS     Z1, (DX)(SI*1)
+	VMOVUPS     Z15, (DX)(R10*1)
+	VMOVUPS     Z2, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z3
+	VMOVUPS     (BX)(R10*1), Z16
+	VMOVUPS     (BX)(R11*1), Z17
+	VMULPS      Z3, Z4, Z3
+	VMULPS      Z16, Z4, Z16
+	VMULPS      Z17, Z4, Z4
+	VMULPS      Z0, Z5, Z17
+	VMULPS      Z13, Z5, Z18
+	VMULPS      Z14, Z5, Z5
+	VFMADD213PS Z3, Z0, Z17
+	VFMADD213PS Z16, Z13, Z18
+	VFMADD213PS Z4, Z14, Z5
+	VMOVUPS     Z17, (BX)(SI*1)
+	VMOVUPS     Z18, (BX)(R10*1)
+	VMOVUPS     Z5, (BX)(R11*1)
+	VFMADD213PS Z7, Z6, Z17
+	VFMADD213PS Z7, Z6, Z18
+	VFMADD213PS Z7, Z6, Z5
+	VSQRTPS     Z17, Z0
+	VSQRTPS     Z18, Z3
+	VSQRTPS     Z5, Z4
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z8, Z3, Z3
+	VADDPS      Z8, Z4, Z4
+	VDIVPS      Z0, Z1, Z0
+	VDIVPS      Z3, Z15, Z1
+	VDIVPS      Z4, Z2, Z2
+	VFMADD213PS Z10, Z9, Z0
+	VFMADD213PS Z11, Z9, Z1
+	VFMADD213PS Z12, Z9, Z2
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z2, (AX)(R11*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Z8
+	MOVQ        coefficient9+104(FP), R11
+	VMOVUPS     (R11)(R8*1), Z9
+	VMOVUPS     (AX)(SI*1), Z10
+	VMOVUPS     (AX)(R10*1), Z11
+	VFMADD213PS Z10, Z0, Z10
+	VFMADD213PS Z11, Z0, Z11
+	VMOVUPS     (CX)(SI*1), Z0
+	VMOVUPS     (CX)(R10*1), Z12
+	VFMADD231PS Z10, Z1, Z0
+	VFMADD231PS Z11, Z1, Z12
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z13
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z13, Z2, Z2
+	VFMADD231PS Z0, Z3, Z1
+	VFMADD231PS Z12, Z3, Z2
+	VMOVUPS     Z1, (DX)(SI*1)
+	VMOVUPS     Z2, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z3
+	VMOVUPS     (BX)(R10*1), Z13
+	VMULPS      Z3, Z4, Z3
+	VMULPS      Z13, Z4, Z4
+	VMULPS      Z0, Z5, Z13
+	VMULPS      Z12, Z5, Z5
+	VFMADD213PS Z3, Z0, Z13
+	VFMADD213PS Z4, Z12, Z5
+	VMOVUPS     Z13, (BX)(SI*1)
+	VMOVUPS     Z5, (BX)(R10*1)
+	VFMADD213PS Z7, Z6, Z13
+	VFMADD213PS Z7, Z6, Z5
+	VSQRTPS     Z13, Z0
+	VSQRTPS     Z5, Z3
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z8, Z3, Z3
+	VDIVPS      Z0, Z1, Z0
+	VDIVPS      Z3, Z2, Z1
+	VFMADD213PS Z10, Z9, Z0
+	VFMADD213PS Z11, Z9, Z1
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Z8
+	MOVQ        coefficient9+104(FP), R10
+	VMOVUPS     (R10)(R8*1), Z9
+	VMOVUPS     (AX)(SI*1), Z10
+	VFMADD213PS Z10, Z0, Z10
+	VMOVUPS     (CX)(SI*1), Z0
+	VFMADD231PS Z10, Z1, Z0
+	VMOVUPS     (DX)(SI*1), Z1
 	VMULPS      Z1, Z2, Z1
 	VFMADD231PS Z0, Z3, Z1
-	VMOVUPS     Z1, K1, (DX)(R9*1)
-	VMOVUPS.Z   (BX)(R9*1), K1, Z2
+	VMOVUPS     Z1, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Z2
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z0, Z5, Z3
 	VFMADD213PS Z2, Z0, Z3
-	VMOVUPS     Z3, K1, (BX)(R9*1)
+	VMOVUPS     Z3, (BX)(SI*1)
 	VFMADD213PS Z7, Z6, Z3
 	VSQRTPS     Z3, Z0
 	VADDPS      Z8, Z0, Z0
 	VDIVPS      Z0, Z1, Z0
 	VFMADD213PS Z10, Z9, Z0
-	VMOVUPS     Z0, K1, (AX)(R9*1)
+	VMOVUPS     Z0, (AX)(SI*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000040, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), DI
+	VMOVUPS     (DI)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), DI
+	VMOVUPS     (DI)(R8*1), Z8
+	MOVQ        coefficient9+104(FP), DI
+	VMOVUPS     (DI)(R8*1), Z9
+	VMOVUPS.Z   (AX)(SI*1), K1, Z10
+	VFMADD213PS Z10, Z0, Z10
+	VMOVUPS.Z   (CX)(SI*1), K1, Z0
+	VFMADD231PS Z10, Z1, Z0
+	VMOVUPS.Z   (DX)(SI*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VFMADD231PS Z0, Z3, Z1
+	VMOVUPS     Z1, K1, (DX)(SI*1)
+	VMOVUPS.Z   (BX)(SI*1), K1, Z2
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z0, Z5, Z3
+	VFMADD213PS Z2, Z0, Z3
+	VMOVUPS     Z3, K1, (BX)(SI*1)
+	VFMADD213PS Z7, Z6, Z3
+	VSQRTPS     Z3, Z0
+	VADDPS      Z8, Z0, Z0
+	VDIVPS      Z0, Z1, Z0
+	VFMADD213PS Z10, Z9, Z0
+	VMOVUPS     Z0, K1, (AX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -2165,206 +3582,442 @@ TEXT ·amsgradPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
 	MOVQ array4+32(FP), SI
-	MOVQ n+104(FP), DI
-	SHLQ $0x02, DI
-	MOVQ period+112(FP), R8
+	MOVQ $0x00000000, DI
+	MOVQ n+104(FP), R8
 	SHLQ $0x02, R8
-	SUBQ $0x00000040, DI
+	SUBQ $0x00000040, R8
 	MOVQ $0x00000000, R9
+	MOVQ period+112(FP), R10
+	SHLQ $0x02, R10
 
-lanes:
-	MOVQ    R9, R10
-	MOVQ    coefficient0+40(FP), R11
-	VMOVUPS (R11)(R10*1), Z0
-	MOVQ    coefficient1+48(FP), R11
-	VMOVUPS (R11)(R10*1), Z1
-	MOVQ    coefficient2+56(FP), R11
-	VMOVUPS (R11)(R10*1), Z2
-	MOVQ    coefficient3+64(FP), R11
-	VMOVUPS (R11)(R10*1), Z3
-	MOVQ    coefficient4+72(FP), R11
-	VMOVUPS (R11)(R10*1), Z4
-	MOVQ    coefficient5+80(FP), R11
-	VMOVUPS (R11)(R10*1), Z5
-	MOVQ    coefficient6+88(FP), R11
-	VMOVUPS (R11)(R10*1), Z6
-	MOVQ    coefficient7+96(FP), R11
-	VMOVUPS (R11)(R10*1), Z7
+rows4:
+	MOVQ R10, R11
+	SHLQ $0x02, R11
+	ADDQ DI, R11
+	SUBQ $0x00000040, R11
+	CMPQ R11, R8
+	JG   rows4Done
 
-several:
-	LEAQ        (R10)(R8*1), R11
-	LEAQ        (R11)(R8*1), R12
-	LEAQ        (R12)(R8*1), R13
-	CMPQ        R13, DI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(AX)(R12*1)
-	PREFETCHT0  4096(AX)(R13*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(CX)(R12*1)
-	PREFETCHT0  4096(CX)(R13*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(DX)(R12*1)
-	PREFETCHT0  4096(DX)(R13*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	PREFETCHT0  4096(BX)(R12*1)
-	PREFETCHT0  4096(BX)(R13*1)
-	PREFETCHT0  4096(SI)(R10*1)
-	PREFETCHT0  4096(SI)(R11*1)
-	PREFETCHT0  4096(SI)(R12*1)
-	PREFETCHT0  4096(SI)(R13*1)
-	VMOVUPS     (AX)(R10*1), Z8
+rows4Lanes:
+	LEAQ        (DI)(R10*1), R11
+	LEAQ        (R11)(R10*1), R12
+	LEAQ        (R12)(R10*1), R13
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
+	PREFETCHT0  1536(SI)(R13*1)
+	MOVQ        coefficient0+40(FP), R14
+	VMOVUPS     (R14)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R14
+	VMOVUPS     (R14)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R14
+	VMOVUPS     (R14)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R14
+	VMOVUPS     (R14)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R14
+	VMOVUPS     (R14)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R14
+	VMOVUPS     (R14)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R14
+	VMOVUPS     (R14)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R14
+	VMOVUPS     (R14)(R9*1), Z7
+	VMOVUPS     (AX)(DI*1), Z8
 	VMOVUPS     (AX)(R11*1), Z9
 	VMOVUPS     (AX)(R12*1), Z10
 	VMOVUPS     (AX)(R13*1), Z11
 	VMULPS      Z8, Z0, Z8
 	VMULPS      Z9, Z0, Z9
 	VMULPS      Z10, Z0, Z10
-	VMULPS      Z11, Z0, Z11
-	VMOVUPS     (CX)(R10*1), Z12
-	VMOVUPS     (CX)(R11*1), Z13
-	VMOVUPS     (CX)(R12*1), Z14
-	VMOVUPS     (CX)(R13*1), Z15
-	VFMADD231PS Z12, Z1, Z8
-	VFMADD231PS Z13, Z1, Z9
-	VFMADD231PS Z14, Z1, Z10
-	VFMADD231PS Z15, Z1, Z11
-	VMOVUPS     Z8, (AX)(R10*1)
+	VMULPS      Z11, Z0, Z0
+	VMOVUPS     (CX)(DI*1), Z11
+	VMOVUPS     (CX)(R11*1), Z12
+	VMOVUPS     (CX)(R12*1), Z13
+	VMOVUPS     (CX)(R13*1), Z14
+	VFMADD231PS Z11, Z1, Z8
+	VFMADD231PS Z12, Z1, Z9
+	VFMADD231PS Z13, Z1, Z10
+	VFMADD231PS Z14, Z1, Z0
+	VMOVUPS     Z8, (AX)(DI*1)
 	VMOVUPS     Z9, (AX)(R11*1)
 	VMOVUPS     Z10, (AX)(R12*1)
-	VMOVUPS     Z11, (AX)(R13*1)
-	VMOVUPS     (DX)(R10*1), Z16
-	VMOVUPS     (DX)(R11*1), Z17
-	VMOVUPS     (DX)(R12*1), Z18
-	VMOVUPS     (DX)(R13*1), Z19
+	VMOVUPS     Z0, (AX)(R13*1)
+	VMOVUPS     (DX)(DI*1), Z1
+	VMOVUPS     (DX)(R11*1), Z15
+	VMOVUPS     (DX)(R12*1), Z16
+	VMOVUPS     (DX)(R13*1), Z17
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z15, Z2, Z15
 	VMULPS      Z16, Z2, Z16
-	VMULPS      Z17, Z2, Z17
-	VMULPS      Z18, Z2, Z18
-	VMULPS      Z19, Z2, Z19
-	VMULPS      Z12, Z3, Z20
-	VMULPS      Z13, Z3, Z21
-	VMULPS      Z14, Z3, Z22
-	VMULPS      Z15, Z3, Z23
-	VFMADD213PS Z16, Z12, Z20
-	VFMADD213PS Z17, Z13, Z21
-	VFMADD213PS Z18, Z14, Z22
-	VFMADD213PS Z19, Z15, Z23
-	VMOVUPS     Z20, (DX)(R10*1)
-	VMOVUPS     Z21, (DX)(R11*1)
-	VMOVUPS     Z22, (DX)(R12*1)
-	VMOVUPS     Z23, (DX)(R13*1)
-	VMOVUPS     (BX)(R10*1), Z12
-	VMOVUPS     (BX)(R11*1), Z13
-	VMOVUPS     (BX)(R12*1), Z14
-	VMOVUPS     (BX)(R13*1), Z15
-	VMAXPS      Z20, Z12, Z12
-	VMAXPS      Z21, Z13, Z13
-	VMAXPS      Z22, Z14, Z14
-	VMAXPS      Z23, Z15, Z15
-	VMOVUPS     Z12, (BX)(R10*1)
-	VMOVUPS     Z13, (BX)(R11*1)
-	VMOVUPS     Z14, (BX)(R12*1)
-	VMOVUPS     Z15, (BX)(R13*1)
-	VMOVUPS     (SI)(R10*1), Z16
-	VMOVUPS     (SI)(R11*1), Z17
-	VMOVUPS     (SI)(R12*1), Z18
-	VMOVUPS     (SI)(R13*1), Z19
-	VFMADD213PS Z5, Z4, Z12
-	VFMADD213PS Z5, Z4, Z13
-	VFMADD213PS Z5, Z4, Z14
-	VFMADD213PS Z5, Z4, Z15
-	VSQRTPS     Z12, Z12
-	VSQRTPS     Z13, Z13
-	VSQRTPS     Z14, Z14
-	VSQRTPS     Z15, Z15
-	VADDPS      Z6, Z12, Z12
-	VADDPS      Z6, Z13, Z13
-	VADDPS      Z6, Z14, Z14
-	VADDPS      Z6, Z15, Z15
-	VDIVPS      Z12, Z8, Z8
-	VDIVPS      Z13, Z9, Z9
-	VDIVPS      Z14, Z10, Z10
-	VDIVPS      Z15, Z11, Z11
-	VFMADD213PS Z16, Z7, Z8
-	VFMADD213PS Z17, Z7, Z9
-	VFMADD213PS Z18, Z7, Z10
-	VFMADD213PS Z19, Z7, Z11
-	VMOVUPS     Z8, (SI)(R10*1)
-	VMOVUPS     Z9, (SI)(R11*1)
-	VMOVUPS     Z10, (SI)(R12*1)
-	VMOVUPS     Z11, (SI)(R13*1)
-	LEAQ        (R13)(R8*1), R10
-	JMP         several
+	VMULPS      Z17, Z2, Z2
+	VMULPS      Z11, Z3, Z17
+	VMULPS      Z12, Z3, Z18
+	VMULPS      Z13, Z3, Z19
+	VMULPS      Z14, Z3, Z3
+	VFMADD213PS Z1, Z11, Z17
+	VFMADD213PS Z15, Z12, Z18
+	VFMADD213PS Z16, Z13, Z19
+	VFMADD213PS Z2, Z14, Z3
+	VMOVUPS     Z17, (DX)(DI*1)
+	VMOVUPS     Z18, (DX)(R11*1)
+	VMOVUPS     Z19, (DX)(R12*1)
+	VMOVUPS     Z3, (DX)(R13*1)
+	VMOVUPS     (BX)(DI*1), Z1
+	VMOVUPS     (BX)(R11*1), Z2
+	VMOVUPS     (BX)(R12*1), Z11
+	VMOVUPS     (BX)(R13*1), Z12
+	VMAXPS      Z17, Z1, Z1
+	VMAXPS      Z18, Z2, Z2
+	VMAXPS      Z19, Z11, Z11
+	VMAXPS      Z3, Z12, Z3
+	VMOVUPS     Z1, (BX)(DI*1)
+	VMOVUPS     Z2, (BX)(R11*1)
+	VMOVUPS     Z11, (BX)(R12*1)
+	VMOVUPS     Z3, (BX)(R13*1)
+	VMOVUPS     (SI)(DI*1), Z12
+	VMOVUPS     (SI)(R11*1), Z13
+	VMOVUPS     (SI)(R12*1), Z14
+	VMOVUPS     (SI)(R13*1), Z15
+	VFMADD213PS Z5, Z4, Z1
+	VFMADD213PS Z5, Z4, Z2
+	VFMADD213PS Z5, Z4, Z11
+	VFMADD213PS Z5, Z4, Z3
+	VSQRTPS     Z1, Z1
+	VSQRTPS     Z2, Z2
+	VSQRTPS     Z11, Z4
+	VSQRTPS     Z3, Z3
+	VADDPS      Z6, Z1, Z1
+	VADDPS      Z6, Z2, Z2
+	VADDPS      Z6, Z4, Z4
+	VADDPS      Z6, Z3, Z3
+	VDIVPS      Z1, Z8, Z1
+	VDIVPS      Z2, Z9, Z2
+	VDIVPS      Z4, Z10, Z4
+	VDIVPS      Z3, Z0, Z0
+	VFMADD213PS Z12, Z7, Z1
+	VFMADD213PS Z13, Z7, Z2
+	VFMADD213PS Z14, Z7, Z4
+	VFMADD213PS Z15, Z7, Z0
+	VMOVUPS     Z1, (SI)(DI*1)
+	VMOVUPS     Z2, (SI)(R11*1)
+	VMOVUPS     Z4, (SI)(R12*1)
+	VMOVUPS     Z0, (SI)(R13*1)
+	ADDQ        $0x00000040, DI
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R10
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R13, DI
+	ADDQ        $0x00000040, DI
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R10, DI
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(SI)(R10*1)
-	VMOVUPS     (AX)(R10*1), Z8
+rows4Done:
+rows3:
+	MOVQ   R10, R11
+	IMUL3Q $0x00000003, R11, R11
+	ADDQ   DI, R11
+	SUBQ   $0x00000040, R11
+	CMPQ   R11, R8
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (DI)(R10*1), R11
+	LEAQ        (R11)(R10*1), R12
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
+	MOVQ        coefficient0+40(FP), R13
+	VMOVUPS     (R13)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R13
+	VMOVUPS     (R13)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Z7
+	VMOVUPS     (AX)(DI*1), Z8
+	VMOVUPS     (AX)(R11*1), Z9
+	VMOVUPS     (AX)(R12*1), Z10
 	VMULPS      Z8, Z0, Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VFMADD231PS Z9, Z1, Z8
-	VMOVUPS     Z8, (AX)(R10*1)
-	VMOVUPS     (DX)(R10*1), Z10
-	VMULPS      Z10, Z2, Z10
-	VMULPS      Z9, Z3, Z11
-	VFMADD213PS Z10, Z9, Z11
-	VMOVUPS     Z11, (DX)(R10*1)
-	VMOVUPS     (BX)(R10*1), Z9
-	VMAXPS      Z11, Z9, Z9
-	VMOVUPS     Z9, (BX)(R10*1)
-	VMOVUPS     (SI)(R10*1), Z10
-	VFMADD213PS Z5, Z4, Z9
-	VSQRTPS     Z9, Z9
-	VADDPS      Z6, Z9, Z9
-	VDIVPS      Z9, Z8, Z8
-	VFMADD213PS Z10, Z7, Z8
-	VMOVUPS     Z8, (SI)(R10*1)
-	LEAQ        (R10)(R8*1), R10
-	JMP         one
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z0
+	VMOVUPS     (CX)(DI*1), Z10
+	VMOVUPS     (CX)(R11*1), Z11
+	VMOVUPS     (CX)(R12*1), Z12
+	VFMADD231PS Z10, Z1, Z8
+	VFMADD231PS Z11, Z1, Z9
+	VFMADD231PS Z12, Z1, Z0
+	VMOVUPS     Z8, (AX)(DI*1)
+	VMOVUPS     Z9, (AX)(R11*1)
+	VMOVUPS     Z0, (AX)(R12*1)
+	VMOVUPS     (DX)(DI*1), Z1
+	VMOVUPS     (DX)(R11*1), Z13
+	VMOVUPS     (DX)(R12*1), Z14
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z13, Z2, Z13
+	VMULPS      Z14, Z2, Z2
+	VMULPS      Z10, Z3, Z14
+	VMULPS      Z11, Z3, Z15
+	VMULPS      Z12, Z3, Z3
+	VFMADD213PS Z1, Z10, Z14
+	VFMADD213PS Z13, Z11, Z15
+	VFMADD213PS Z2, Z12, Z3
+	VMOVUPS     Z14, (DX)(DI*1)
+	VMOVUPS     Z15, (DX)(R11*1)
+	VMOVUPS     Z3, (DX)(R12*1)
+	VMOVUPS     (BX)(DI*1), Z1
+	VMOVUPS     (BX)(R11*1), Z2
+	VMOVUPS     (BX)(R12*1), Z10
+	VMAXPS      Z14, Z1, Z1
+	VMAXPS      Z15, Z2, Z2
+	VMAXPS      Z3, Z10, Z3
+	VMOVUPS     Z1, (BX)(DI*1)
+	VMOVUPS     Z2, (BX)(R11*1)
+	VMOVUPS     Z3, (BX)(R12*1)
+	VMOVUPS     (SI)(DI*1), Z10
+	VMOVUPS     (SI)(R11*1), Z11
+	VMOVUPS     (SI)(R12*1), Z12
+	VFMADD213PS Z5, Z4, Z1
+	VFMADD213PS Z5, Z4, Z2
+	VFMADD213PS Z5, Z4, Z3
+	VSQRTPS     Z1, Z1
+	VSQRTPS     Z2, Z2
+	VSQRTPS     Z3, Z3
+	VADDPS      Z6, Z1, Z1
+	VADDPS      Z6, Z2, Z2
+	VADDPS      Z6, Z3, Z3
+	VDIVPS      Z1, Z8, Z1
+	VDIVPS      Z2, Z9, Z2
+	VDIVPS      Z3, Z0, Z0
+	VFMADD213PS Z10, Z7, Z1
+	VFMADD213PS Z11, Z7, Z2
+	VFMADD213PS Z12, Z7, Z0
+	VMOVUPS     Z1, (SI)(DI*1)
+	VMOVUPS     Z2, (SI)(R11*1)
+	VMOVUPS     Z0, (SI)(R12*1)
+	ADDQ        $0x00000040, DI
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R10
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R12, DI
+	ADDQ        $0x00000040, DI
+	JMP         rows3
 
-oneDone:
-	MOVQ        R10, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R12
-	VMOVUPS     (R12)(R11*1), Z8
-	VPTESTMD    Z8, Z8, K1
-	VMOVUPS.Z   (AX)(R10*1), K1, Z8
+rows3Done:
+rows2:
+	MOVQ R10, R11
+	SHLQ $0x01, R11
+	ADDQ DI, R11
+	SUBQ $0x00000040, R11
+	CMPQ R11, R8
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (DI)(R10*1), R11
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	MOVQ        coefficient0+40(FP), R12
+	VMOVUPS     (R12)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R12
+	VMOVUPS     (R12)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R12
+	VMOVUPS     (R12)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R12
+	VMOVUPS     (R12)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R12
+	VMOVUPS     (R12)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R12
+	VMOVUPS     (R12)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R12
+	VMOVUPS     (R12)(R9*1), Z7
+	VMOVUPS     (AX)(DI*1), Z8
+	VMOVUPS     (AX)(R11*1), Z9
+	VMULPS      Z8, Z0, Z8
+	VMULPS      Z9, Z0, Z0
+	VMOVUPS     (CX)(DI*1), Z9
+	VMOVUPS     (CX)(R11*1), Z10
+	VFMADD231PS Z9, Z1, Z8
+	VFMADD231PS Z10, Z1, Z0
+	VMOVUPS     Z8, (AX)(DI*1)
+	VMOVUPS     Z0, (AX)(R11*1)
+	VMOVUPS     (DX)(DI*1), Z1
+	VMOVUPS     (DX)(R11*1), Z11
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z11, Z2, Z2
+	VMULPS      Z9, Z3, Z11
+	VMULPS      Z10, Z3, Z3
+	VFMADD213PS Z1, Z9, Z11
+	VFMADD213PS Z2, Z10, Z3
+	VMOVUPS     Z11, (DX)(DI*1)
+	VMOVUPS     Z3, (DX)(R11*1)
+	VMOVUPS     (BX)(DI*1), Z1
+	VMOVUPS     (BX)(R11*1), Z2
+	VMAXPS      Z11, Z1, Z1
+	VMAXPS      Z3, Z2, Z2
+	VMOVUPS     Z1, (BX)(DI*1)
+	VMOVUPS     Z2, (BX)(R11*1)
+	VMOVUPS     (SI)(DI*1), Z3
+	VMOVUPS     (SI)(R11*1), Z9
+	VFMADD213PS Z5, Z4, Z1
+	VFMADD213PS Z5, Z4, Z2
+	VSQRTPS     Z1, Z1
+	VSQRTPS     Z2, Z2
+	VADDPS      Z6, Z1, Z1
+	VADDPS      Z6, Z2, Z2
+	VDIVPS      Z1, Z8, Z1
+	VDIVPS      Z2, Z0, Z0
+	VFMADD213PS Z3, Z7, Z1
+	VFMADD213PS Z9, Z7, Z0
+	VMOVUPS     Z1, (SI)(DI*1)
+	VMOVUPS     Z0, (SI)(R11*1)
+	ADDQ        $0x00000040, DI
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R10
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R11, DI
+	ADDQ        $0x00000040, DI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        DI, R8
+	JG          oneDone
+	MOVQ        coefficient0+40(FP), R11
+	VMOVUPS     (R11)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R11
+	VMOVUPS     (R11)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R11
+	VMOVUPS     (R11)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R11
+	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R11
+	VMOVUPS     (R11)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R11
+	VMOVUPS     (R11)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R11
+	VMOVUPS     (R11)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R11
+	VMOVUPS     (R11)(R9*1), Z7
+	VMOVUPS     (AX)(DI*1), Z8
 	VMULPS      Z8, Z0, Z0
-	VMOVUPS.Z   (CX)(R10*1), K1, Z8
+	VMOVUPS     (CX)(DI*1), Z8
 	VFMADD231PS Z8, Z1, Z0
-	VMOVUPS     Z0, K1, (AX)(R10*1)
-	VMOVUPS.Z   (DX)(R10*1), K1, Z1
+	VMOVUPS     Z0, (AX)(DI*1)
+	VMOVUPS     (DX)(DI*1), Z1
 	VMULPS      Z1, Z2, Z1
 	VMULPS      Z8, Z3, Z2
 	VFMADD213PS Z1, Z8, Z2
-	VMOVUPS     Z2, K1, (DX)(R10*1)
-	VMOVUPS.Z   (BX)(R10*1), K1, Z1
+	VMOVUPS     Z2, (DX)(DI*1)
+	VMOVUPS     (BX)(DI*1), Z1
 	VMAXPS      Z2, Z1, Z1
-	VMOVUPS     Z1, K1, (BX)(R10*1)
-	VMOVUPS.Z   (SI)(R10*1), K1, Z2
+	VMOVUPS     Z1, (BX)(DI*1)
+	VMOVUPS     (SI)(DI*1), Z2
 	VFMADD213PS Z5, Z4, Z1
 	VSQRTPS     Z1, Z1
 	VADDPS      Z6, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
 	VFMADD213PS Z2, Z7, Z0
-	VMOVUPS     Z0, K1, (SI)(R10*1)
+	VMOVUPS     Z0, (SI)(DI*1)
+	ADDQ        $0x00000040, DI
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R10
+	JL          one
+	MOVQ        $0x00000000, R9
+	JMP         one
 
-next:
-	ADDQ $0x00000040, R9
-	CMPQ R9, R8
-	JL   lanes
+oneDone:
+	MOVQ        DI, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), R8
+	VMOVUPS     (R8)(R10*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+40(FP), R8
+	VMOVUPS     (R8)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R8
+	VMOVUPS     (R8)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R8
+	VMOVUPS     (R8)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R8
+	VMOVUPS     (R8)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R8
+	VMOVUPS     (R8)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R8
+	VMOVUPS     (R8)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R8
+	VMOVUPS     (R8)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R8
+	VMOVUPS     (R8)(R9*1), Z7
+	VMOVUPS.Z   (AX)(DI*1), K1, Z8
+	VMULPS      Z8, Z0, Z0
+	VMOVUPS.Z   (CX)(DI*1), K1, Z8
+	VFMADD231PS Z8, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(DI*1)
+	VMOVUPS.Z   (DX)(DI*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z8, Z3, Z2
+	VFMADD213PS Z1, Z8, Z2
+	VMOVUPS     Z2, K1, (DX)(DI*1)
+	VMOVUPS.Z   (BX)(DI*1), K1, Z1
+	VMAXPS      Z2, Z1, Z1
+	VMOVUPS     Z1, K1, (BX)(DI*1)
+	VMOVUPS.Z   (SI)(DI*1), K1, Z2
+	VFMADD213PS Z5, Z4, Z1
+	VSQRTPS     Z1, Z1
+	VADDPS      Z6, Z1, Z1
+	VDIVPS      Z1, Z0, Z0
+	VFMADD213PS Z2, Z7, Z0
+	VMOVUPS     Z0, K1, (SI)(DI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -2375,197 +4028,432 @@ TEXT ·nadamPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+104(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+112(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+104(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000040, SI
+	SUBQ $0x00000040, DI
 	MOVQ $0x00000000, R8
+	MOVQ period+112(FP), R9
+	SHLQ $0x02, R9
 
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Z0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Z1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Z2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Z3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Z4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Z5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Z6
-	MOVQ    coefficient7+88(FP), R10
-	VMOVUPS (R10)(R9*1), Z7
-	MOVQ    coefficient8+96(FP), R10
-	VMOVUPS (R10)(R9*1), Z8
+rows4:
+	MOVQ R9, R10
+	SHLQ $0x02, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows4Done
 
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	LEAQ        (R11)(DI*1), R12
-	CMPQ        R12, SI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(AX)(R12*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(CX)(R12*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(DX)(R12*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	PREFETCHT0  4096(BX)(R12*1)
-	VMOVUPS     (AX)(R9*1), Z9
+rows4Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	LEAQ        (R11)(R9*1), R12
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
 	VMOVUPS     (AX)(R10*1), Z10
 	VMOVUPS     (AX)(R11*1), Z11
 	VMOVUPS     (AX)(R12*1), Z12
 	VMULPS      Z9, Z0, Z9
 	VMULPS      Z10, Z0, Z10
 	VMULPS      Z11, Z0, Z11
-	VMULPS      Z12, Z0, Z12
-	VMOVUPS     (CX)(R9*1), Z13
-	VMOVUPS     (CX)(R10*1), Z14
-	VMOVUPS     (CX)(R11*1), Z15
-	VMOVUPS     (CX)(R12*1), Z16
-	VFMADD231PS Z13, Z1, Z9
-	VFMADD231PS Z14, Z1, Z10
-	VFMADD231PS Z15, Z1, Z11
-	VFMADD231PS Z16, Z1, Z12
-	VMOVUPS     Z9, (AX)(R9*1)
+	VMULPS      Z12, Z0, Z0
+	VMOVUPS     (CX)(SI*1), Z12
+	VMOVUPS     (CX)(R10*1), Z13
+	VMOVUPS     (CX)(R11*1), Z14
+	VMOVUPS     (CX)(R12*1), Z15
+	VFMADD231PS Z12, Z1, Z9
+	VFMADD231PS Z13, Z1, Z10
+	VFMADD231PS Z14, Z1, Z11
+	VFMADD231PS Z15, Z1, Z0
+	VMOVUPS     Z9, (AX)(SI*1)
 	VMOVUPS     Z10, (AX)(R10*1)
 	VMOVUPS     Z11, (AX)(R11*1)
-	VMOVUPS     Z12, (AX)(R12*1)
-	VMOVUPS     (DX)(R9*1), Z17
-	VMOVUPS     (DX)(R10*1), Z18
-	VMOVUPS     (DX)(R11*1), Z19
-	VMOVUPS     (DX)(R12*1), Z20
+	VMOVUPS     Z0, (AX)(R12*1)
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z16
+	VMOVUPS     (DX)(R11*1), Z17
+	VMOVUPS     (DX)(R12*1), Z18
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z16, Z2, Z16
 	VMULPS      Z17, Z2, Z17
-	VMULPS      Z18, Z2, Z18
-	VMULPS      Z19, Z2, Z19
-	VMULPS      Z20, Z2, Z20
-	VMULPS      Z13, Z3, Z21
-	VMULPS      Z14, Z3, Z22
-	VMULPS      Z15, Z3, Z23
-	VMULPS      Z16, Z3, Z24
-	VFMADD213PS Z17, Z13, Z21
-	VFMADD213PS Z18, Z14, Z22
-	VFMADD213PS Z19, Z15, Z23
-	VFMADD213PS Z20, Z16, Z24
-	VMOVUPS     Z21, (DX)(R9*1)
-	VMOVUPS     Z22, (DX)(R10*1)
-	VMOVUPS     Z23, (DX)(R11*1)
-	VMOVUPS     Z24, (DX)(R12*1)
-	VMULPS      Z9, Z4, Z9
-	VMULPS      Z10, Z4, Z10
-	VMULPS      Z11, Z4, Z11
-	VMULPS      Z12, Z4, Z12
-	VFMADD213PS Z9, Z5, Z13
-	VFMADD213PS Z10, Z5, Z14
-	VFMADD213PS Z11, Z5, Z15
-	VFMADD213PS Z12, Z5, Z16
-	VMOVUPS     (BX)(R9*1), Z9
-	VMOVUPS     (BX)(R10*1), Z10
-	VMOVUPS     (BX)(R11*1), Z11
-	VMOVUPS     (BX)(R12*1), Z12
-	VMULPS      Z21, Z6, Z17
-	VMULPS      Z22, Z6, Z18
-	VMULPS      Z23, Z6, Z19
-	VMULPS      Z24, Z6, Z20
-	VSQRTPS     Z17, Z17
-	VSQRTPS     Z18, Z18
-	VSQRTPS     Z19, Z19
-	VSQRTPS     Z20, Z20
-	VADDPS      Z7, Z17, Z17
-	VADDPS      Z7, Z18, Z18
-	VADDPS      Z7, Z19, Z19
-	VADDPS      Z7, Z20, Z20
-	VDIVPS      Z17, Z13, Z13
-	VDIVPS      Z18, Z14, Z14
-	VDIVPS      Z19, Z15, Z15
-	VDIVPS      Z20, Z16, Z16
-	VFMADD213PS Z9, Z8, Z13
-	VFMADD213PS Z10, Z8, Z14
-	VFMADD213PS Z11, Z8, Z15
-	VFMADD213PS Z12, Z8, Z16
-	VMOVUPS     Z13, (BX)(R9*1)
-	VMOVUPS     Z14, (BX)(R10*1)
-	VMOVUPS     Z15, (BX)(R11*1)
-	VMOVUPS     Z16, (BX)(R12*1)
-	LEAQ        (R12)(DI*1), R9
-	JMP         several
+	VMULPS      Z18, Z2, Z2
+	VMULPS      Z12, Z3, Z18
+	VMULPS      Z13, Z3, Z19
+	VMULPS      Z14, Z3, Z20
+	VMULPS      Z15, Z3, Z3
+	VFMADD213PS Z1, Z12, Z18
+	VFMADD213PS Z16, Z13, Z19
+	VFMADD213PS Z17, Z14, Z20
+	VFMADD213PS Z2, Z15, Z3
+	VMOVUPS     Z18, (DX)(SI*1)
+	VMOVUPS     Z19, (DX)(R10*1)
+	VMOVUPS     Z20, (DX)(R11*1)
+	VMOVUPS     Z3, (DX)(R12*1)
+	VMULPS      Z9, Z4, Z1
+	VMULPS      Z10, Z4, Z2
+	VMULPS      Z11, Z4, Z9
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z1, Z5, Z12
+	VFMADD213PS Z2, Z5, Z13
+	VFMADD213PS Z9, Z5, Z14
+	VFMADD213PS Z0, Z5, Z15
+	VMOVUPS     (BX)(SI*1), Z0
+	VMOVUPS     (BX)(R10*1), Z1
+	VMOVUPS     (BX)(R11*1), Z2
+	VMOVUPS     (BX)(R12*1), Z4
+	VMULPS      Z18, Z6, Z5
+	VMULPS      Z19, Z6, Z9
+	VMULPS      Z20, Z6, Z10
+	VMULPS      Z3, Z6, Z3
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z9, Z6
+	VSQRTPS     Z10, Z9
+	VSQRTPS     Z3, Z3
+	VADDPS      Z7, Z5, Z5
+	VADDPS      Z7, Z6, Z6
+	VADDPS      Z7, Z9, Z9
+	VADDPS      Z7, Z3, Z3
+	VDIVPS      Z5, Z12, Z5
+	VDIVPS      Z6, Z13, Z6
+	VDIVPS      Z9, Z14, Z7
+	VDIVPS      Z3, Z15, Z3
+	VFMADD213PS Z0, Z8, Z5
+	VFMADD213PS Z1, Z8, Z6
+	VFMADD213PS Z2, Z8, Z7
+	VFMADD213PS Z4, Z8, Z3
+	VMOVUPS     Z5, (BX)(SI*1)
+	VMOVUPS     Z6, (BX)(R10*1)
+	VMOVUPS     Z7, (BX)(R11*1)
+	VMOVUPS     Z3, (BX)(R12*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R12, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R9, SI
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Z9
+rows4Done:
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000040, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
+	VMOVUPS     (AX)(R10*1), Z10
+	VMOVUPS     (AX)(R11*1), Z11
 	VMULPS      Z9, Z0, Z9
-	VMOVUPS     (CX)(R9*1), Z10
-	VFMADD231PS Z10, Z1, Z9
-	VMOVUPS     Z9, (AX)(R9*1)
-	VMOVUPS     (DX)(R9*1), Z11
-	VMULPS      Z11, Z2, Z11
-	VMULPS      Z10, Z3, Z12
-	VFMADD213PS Z11, Z10, Z12
-	VMOVUPS     Z12, (DX)(R9*1)
-	VMULPS      Z9, Z4, Z9
-	VFMADD213PS Z9, Z5, Z10
-	VMOVUPS     (BX)(R9*1), Z9
-	VMULPS      Z12, Z6, Z11
-	VSQRTPS     Z11, Z11
-	VADDPS      Z7, Z11, Z11
-	VDIVPS      Z11, Z10, Z10
-	VFMADD213PS Z9, Z8, Z10
-	VMOVUPS     Z10, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
+	VMULPS      Z10, Z0, Z10
+	VMULPS      Z11, Z0, Z0
+	VMOVUPS     (CX)(SI*1), Z11
+	VMOVUPS     (CX)(R10*1), Z12
+	VMOVUPS     (CX)(R11*1), Z13
+	VFMADD231PS Z11, Z1, Z9
+	VFMADD231PS Z12, Z1, Z10
+	VFMADD231PS Z13, Z1, Z0
+	VMOVUPS     Z9, (AX)(SI*1)
+	VMOVUPS     Z10, (AX)(R10*1)
+	VMOVUPS     Z0, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z14
+	VMOVUPS     (DX)(R11*1), Z15
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z14, Z2, Z14
+	VMULPS      Z15, Z2, Z2
+	VMULPS      Z11, Z3, Z15
+	VMULPS      Z12, Z3, Z16
+	VMULPS      Z13, Z3, Z3
+	VFMADD213PS Z1, Z11, Z15
+	VFMADD213PS Z14, Z12, Z16
+	VFMADD213PS Z2, Z13, Z3
+	VMOVUPS     Z15, (DX)(SI*1)
+	VMOVUPS     Z16, (DX)(R10*1)
+	VMOVUPS     Z3, (DX)(R11*1)
+	VMULPS      Z9, Z4, Z1
+	VMULPS      Z10, Z4, Z2
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z1, Z5, Z11
+	VFMADD213PS Z2, Z5, Z12
+	VFMADD213PS Z0, Z5, Z13
+	VMOVUPS     (BX)(SI*1), Z0
+	VMOVUPS     (BX)(R10*1), Z1
+	VMOVUPS     (BX)(R11*1), Z2
+	VMULPS      Z15, Z6, Z4
+	VMULPS      Z16, Z6, Z5
+	VMULPS      Z3, Z6, Z3
+	VSQRTPS     Z4, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z3, Z3
+	VADDPS      Z7, Z4, Z4
+	VADDPS      Z7, Z5, Z5
+	VADDPS      Z7, Z3, Z3
+	VDIVPS      Z4, Z11, Z4
+	VDIVPS      Z5, Z12, Z5
+	VDIVPS      Z3, Z13, Z3
+	VFMADD213PS Z0, Z8, Z4
+	VFMADD213PS Z1, Z8, Z5
+	VFMADD213PS Z2, Z8, Z3
+	VMOVUPS     Z4, (BX)(SI*1)
+	VMOVUPS     Z5, (BX)(R10*1)
+	VMOVUPS     Z3, (BX)(R11*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows3
 
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Z9
-	VPTESTMD    Z9, Z9, K1
-	VMOVUPS.Z   (AX)(R9*1), K1, Z9
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
+	VMOVUPS     (AX)(R10*1), Z10
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z0
+	VMOVUPS     (CX)(SI*1), Z10
+	VMOVUPS     (CX)(R10*1), Z11
+	VFMADD231PS Z10, Z1, Z9
+	VFMADD231PS Z11, Z1, Z0
+	VMOVUPS     Z9, (AX)(SI*1)
+	VMOVUPS     Z0, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z12
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z12, Z2, Z2
+	VMULPS      Z10, Z3, Z12
+	VMULPS      Z11, Z3, Z3
+	VFMADD213PS Z1, Z10, Z12
+	VFMADD213PS Z2, Z11, Z3
+	VMOVUPS     Z12, (DX)(SI*1)
+	VMOVUPS     Z3, (DX)(R10*1)
+	VMULPS      Z9, Z4, Z1
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z1, Z5, Z10
+	VFMADD213PS Z0, Z5, Z11
+	VMOVUPS     (BX)(SI*1), Z0
+	VMOVUPS     (BX)(R10*1), Z1
+	VMULPS      Z12, Z6, Z2
+	VMULPS      Z3, Z6, Z3
+	VSQRTPS     Z2, Z2
+	VSQRTPS     Z3, Z3
+	VADDPS      Z7, Z2, Z2
+	VADDPS      Z7, Z3, Z3
+	VDIVPS      Z2, Z10, Z2
+	VDIVPS      Z3, Z11, Z3
+	VFMADD213PS Z0, Z8, Z2
+	VFMADD213PS Z1, Z8, Z3
+	VMOVUPS     Z2, (BX)(SI*1)
+	VMOVUPS     Z3, (BX)(R10*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
 	VMULPS      Z9, Z0, Z0
-	VMOVUPS.Z   (CX)(R9*1), K1, Z9
+	VMOVUPS     (CX)(SI*1), Z9
 	VFMADD231PS Z9, Z1, Z0
-	VMOVUPS     Z0, K1, (AX)(R9*1)
-	VMOVUPS.Z   (DX)(R9*1), K1, Z1
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Z1
 	VMULPS      Z1, Z2, Z1
 	VMULPS      Z9, Z3, Z2
 	VFMADD213PS Z1, Z9, Z2
-	VMOVUPS     Z2, K1, (DX)(R9*1)
+	VMOVUPS     Z2, (DX)(SI*1)
 	VMULPS      Z0, Z4, Z0
 	VFMADD213PS Z0, Z5, Z9
-	VMOVUPS.Z   (BX)(R9*1), K1, Z0
+	VMOVUPS     (BX)(SI*1), Z0
 	VMULPS      Z2, Z6, Z1
 	VSQRTPS     Z1, Z1
 	VADDPS      Z7, Z1, Z1
 	VDIVPS      Z1, Z9, Z1
 	VFMADD213PS Z0, Z8, Z1
-	VMOVUPS     Z1, K1, (BX)(R9*1)
+	VMOVUPS     Z1, (BX)(SI*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000040, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), DI
+	VMOVUPS     (DI)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), DI
+	VMOVUPS     (DI)(R8*1), Z8
+	VMOVUPS.Z   (AX)(SI*1), K1, Z9
+	VMULPS      Z9, Z0, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z9
+	VFMADD231PS Z9, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(SI*1)
+	VMOVUPS.Z   (DX)(SI*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z9, Z3, Z2
+	VFMADD213PS Z1, Z9, Z2
+	VMOVUPS     Z2, K1, (DX)(SI*1)
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z0, Z5, Z9
+	VMOVUPS.Z   (BX)(SI*1), K1, Z0
+	VMULPS      Z2, Z6, Z1
+	VSQRTPS     Z1, Z1
+	VADDPS      Z7, Z1, Z1
+	VDIVPS      Z1, Z9, Z1
+	VFMADD213PS Z0, Z8, Z1
+	VMOVUPS     Z1, K1, (BX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -2576,181 +4464,390 @@ TEXT ·radamPass1AVX512(SB), NOSPLIT, $0-104
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+88(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+96(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+88(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000040, SI
+	SUBQ $0x00000040, DI
 	MOVQ $0x00000000, R8
+	MOVQ period+96(FP), R9
+	SHLQ $0x02, R9
 
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Z0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Z1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Z2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Z3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Z4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Z5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Z6
+rows4:
+	MOVQ R9, R10
+	SHLQ $0x02, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows4Done
 
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	LEAQ        (R11)(DI*1), R12
-	CMPQ        R12, SI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(AX)(R12*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(CX)(R12*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(DX)(R12*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	PREFETCHT0  4096(BX)(R12*1)
-	VMOVUPS     (AX)(R9*1), Z7
+rows4Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	LEAQ        (R11)(R9*1), R12
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
+	VMOVUPS     (AX)(SI*1), Z7
 	VMOVUPS     (AX)(R10*1), Z8
 	VMOVUPS     (AX)(R11*1), Z9
 	VMOVUPS     (AX)(R12*1), Z10
 	VMULPS      Z7, Z0, Z7
 	VMULPS      Z8, Z0, Z8
 	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z10
-	VMOVUPS     (CX)(R9*1), Z11
-	VMOVUPS     (CX)(R10*1), Z12
-	VMOVUPS     (CX)(R11*1), Z13
-	VMOVUPS     (CX)(R12*1), Z14
-	VFMADD231PS Z11, Z1, Z7
-	VFMADD231PS Z12, Z1, Z8
-	VFMADD231PS Z13, Z1, Z9
-	VFMADD231PS Z14, Z1, Z10
-	VMOVUPS     Z7, (AX)(R9*1)
+	VMULPS      Z10, Z0, Z0
+	VMOVUPS     (CX)(SI*1), Z10
+	VMOVUPS     (CX)(R10*1), Z11
+	VMOVUPS     (CX)(R11*1), Z12
+	VMOVUPS     (CX)(R12*1), Z13
+	VFMADD231PS Z10, Z1, Z7
+	VFMADD231PS Z11, Z1, Z8
+	VFMADD231PS Z12, Z1, Z9
+	VFMADD231PS Z13, Z1, Z0
+	VMOVUPS     Z7, (AX)(SI*1)
 	VMOVUPS     Z8, (AX)(R10*1)
 	VMOVUPS     Z9, (AX)(R11*1)
-	VMOVUPS     Z10, (AX)(R12*1)
-	VMOVUPS     (DX)(R9*1), Z15
-	VMOVUPS     (DX)(R10*1), Z16
-	VMOVUPS     (DX)(R11*1), Z17
-	VMOVUPS     (DX)(R12*1), Z18
+	VMOVUPS     Z0, (AX)(R12*1)
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z14
+	VMOVUPS     (DX)(R11*1), Z15
+	VMOVUPS     (DX)(R12*1), Z16
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z14, Z2, Z14
 	VMULPS      Z15, Z2, Z15
-	VMULPS      Z16, Z2, Z16
-	VMULPS      Z17, Z2, Z17
-	VMULPS      Z18, Z2, Z18
-	VMULPS      Z11, Z3, Z19
-	VMULPS      Z12, Z3, Z20
-	VMULPS      Z13, Z3, Z21
-	VMULPS      Z14, Z3, Z22
-	VFMADD213PS Z15, Z11, Z19
-	VFMADD213PS Z16, Z12, Z20
-	VFMADD213PS Z17, Z13, Z21
-	VFMADD213PS Z18, Z14, Z22
-	VMOVUPS     Z19, (DX)(R9*1)
-	VMOVUPS     Z20, (DX)(R10*1)
-	VMOVUPS     Z21, (DX)(R11*1)
-	VMOVUPS     Z22, (DX)(R12*1)
-	VMOVUPS     (BX)(R9*1), Z11
-	VMOVUPS     (BX)(R10*1), Z12
-	VMOVUPS     (BX)(R11*1), Z13
-	VMOVUPS     (BX)(R12*1), Z14
-	VMULPS      Z19, Z4, Z15
-	VMULPS      Z20, Z4, Z16
-	VMULPS      Z21, Z4, Z17
-	VMULPS      Z22, Z4, Z18
-	VSQRTPS     Z15, Z15
-	VSQRTPS     Z16, Z16
-	VSQRTPS     Z17, Z17
-	VSQRTPS     Z18, Z18
-	VADDPS      Z5, Z15, Z15
-	VADDPS      Z5, Z16, Z16
-	VADDPS      Z5, Z17, Z17
-	VADDPS      Z5, Z18, Z18
-	VDIVPS      Z15, Z7, Z7
-	VDIVPS      Z16, Z8, Z8
-	VDIVPS      Z17, Z9, Z9
-	VDIVPS      Z18, Z10, Z10
-	VFMADD213PS Z11, Z6, Z7
-	VFMADD213PS Z12, Z6, Z8
-	VFMADD213PS Z13, Z6, Z9
-	VFMADD213PS Z14, Z6, Z10
-	VMOVUPS     Z7, (BX)(R9*1)
-	VMOVUPS     Z8, (BX)(R10*1)
-	VMOVUPS     Z9, (BX)(R11*1)
-	VMOVUPS     Z10, (BX)(R12*1)
-	LEAQ        (R12)(DI*1), R9
-	JMP         several
+	VMULPS      Z16, Z2, Z2
+	VMULPS      Z10, Z3, Z16
+	VMULPS      Z11, Z3, Z17
+	VMULPS      Z12, Z3, Z18
+	VMULPS      Z13, Z3, Z3
+	VFMADD213PS Z1, Z10, Z16
+	VFMADD213PS Z14, Z11, Z17
+	VFMADD213PS Z15, Z12, Z18
+	VFMADD213PS Z2, Z13, Z3
+	VMOVUPS     Z16, (DX)(SI*1)
+	VMOVUPS     Z17, (DX)(R10*1)
+	VMOVUPS     Z18, (DX)(R11*1)
+	VMOVUPS     Z3, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Z1
+	VMOVUPS     (BX)(R10*1), Z2
+	VMOVUPS     (BX)(R11*1), Z10
+	VMOVUPS     (BX)(R12*1), Z11
+	VMULPS      Z16, Z4, Z12
+	VMULPS      Z17, Z4, Z13
+	VMULPS      Z18, Z4, Z14
+	VMULPS      Z3, Z4, Z3
+	VSQRTPS     Z12, Z4
+	VSQRTPS     Z13, Z12
+	VSQRTPS     Z14, Z13
+	VSQRTPS     Z3, Z3
+	VADDPS      Z5, Z4, Z4
+	VADDPS      Z5, Z12, Z12
+	VADDPS      Z5, Z13, Z13
+	VADDPS      Z5, Z3, Z3
+	VDIVPS      Z4, Z7, Z4
+	VDIVPS      Z12, Z8, Z5
+	VDIVPS      Z13, Z9, Z7
+	VDIVPS      Z3, Z0, Z0
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VFMADD213PS Z10, Z6, Z7
+	VFMADD213PS Z11, Z6, Z0
+	VMOVUPS     Z4, (BX)(SI*1)
+	VMOVUPS     Z5, (BX)(R10*1)
+	VMOVUPS     Z7, (BX)(R11*1)
+	VMOVUPS     Z0, (BX)(R12*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R12, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R9, SI
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Z7
+rows4Done:
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000040, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (AX)(SI*1), Z7
+	VMOVUPS     (AX)(R10*1), Z8
+	VMOVUPS     (AX)(R11*1), Z9
 	VMULPS      Z7, Z0, Z7
-	VMOVUPS     (CX)(R9*1), Z8
-	VFMADD231PS Z8, Z1, Z7
-	VMOVUPS     Z7, (AX)(R9*1)
-	VMOVUPS     (DX)(R9*1), Z9
-	VMULPS      Z9, Z2, Z9
-	VMULPS      Z8, Z3, Z10
-	VFMADD213PS Z9, Z8, Z10
-	VMOVUPS     Z10, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Z8
-	VMULPS      Z10, Z4, Z9
-	VSQRTPS     Z9, Z9
-	VADDPS      Z5, Z9, Z9
-	VDIVPS      Z9, Z7, Z7
-	VFMADD213PS Z8, Z6, Z7
-	VMOVUPS     Z7, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
+	VMULPS      Z8, Z0, Z8
+	VMULPS      Z9, Z0, Z0
+	VMOVUPS     (CX)(SI*1), Z9
+	VMOVUPS     (CX)(R10*1), Z10
+	VMOVUPS     (CX)(R11*1), Z11
+	VFMADD231PS Z9, Z1, Z7
+	VFMADD231PS Z10, Z1, Z8
+	VFMADD231PS Z11, Z1, Z0
+	VMOVUPS     Z7, (AX)(SI*1)
+	VMOVUPS     Z8, (AX)(R10*1)
+	VMOVUPS     Z0, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z12
+	VMOVUPS     (DX)(R11*1), Z13
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z12, Z2, Z12
+	VMULPS      Z13, Z2, Z2
+	VMULPS      Z9, Z3, Z13
+	VMULPS      Z10, Z3, Z14
+	VMULPS      Z11, Z3, Z3
+	VFMADD213PS Z1, Z9, Z13
+	VFMADD213PS Z12, Z10, Z14
+	VFMADD213PS Z2, Z11, Z3
+	VMOVUPS     Z13, (DX)(SI*1)
+	VMOVUPS     Z14, (DX)(R10*1)
+	VMOVUPS     Z3, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z1
+	VMOVUPS     (BX)(R10*1), Z2
+	VMOVUPS     (BX)(R11*1), Z9
+	VMULPS      Z13, Z4, Z10
+	VMULPS      Z14, Z4, Z11
+	VMULPS      Z3, Z4, Z3
+	VSQRTPS     Z10, Z4
+	VSQRTPS     Z11, Z10
+	VSQRTPS     Z3, Z3
+	VADDPS      Z5, Z4, Z4
+	VADDPS      Z5, Z10, Z10
+	VADDPS      Z5, Z3, Z3
+	VDIVPS      Z4, Z7, Z4
+	VDIVPS      Z10, Z8, Z5
+	VDIVPS      Z3, Z0, Z0
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VFMADD213PS Z9, Z6, Z0
+	VMOVUPS     Z4, (BX)(SI*1)
+	VMOVUPS     Z5, (BX)(R10*1)
+	VMOVUPS     Z0, (BX)(R11*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows3
 
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Z7
-	VPTESTMD    Z7, Z7, K1
-	VMOVUPS.Z   (AX)(R9*1), K1, Z7
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VMOVUPS     (AX)(SI*1), Z7
+	VMOVUPS     (AX)(R10*1), Z8
+	VMULPS      Z7, Z0, Z7
+	VMULPS      Z8, Z0, Z0
+	VMOVUPS     (CX)(SI*1), Z8
+	VMOVUPS     (CX)(R10*1), Z9
+	VFMADD231PS Z8, Z1, Z7
+	VFMADD231PS Z9, Z1, Z0
+	VMOVUPS     Z7, (AX)(SI*1)
+	VMOVUPS     Z0, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z10
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z10, Z2, Z2
+	VMULPS      Z8, Z3, Z10
+	VMULPS      Z9, Z3, Z3
+	VFMADD213PS Z1, Z8, Z10
+	VFMADD213PS Z2, Z9, Z3
+	VMOVUPS     Z10, (DX)(SI*1)
+	VMOVUPS     Z3, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z1
+	VMOVUPS     (BX)(R10*1), Z2
+	VMULPS      Z10, Z4, Z8
+	VMULPS      Z3, Z4, Z3
+	VSQRTPS     Z8, Z4
+	VSQRTPS     Z3, Z3
+	VADDPS      Z5, Z4, Z4
+	VADDPS      Z5, Z3, Z3
+	VDIVPS      Z4, Z7, Z4
+	VDIVPS      Z3, Z0, Z0
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z0
+	VMOVUPS     Z4, (BX)(SI*1)
+	VMOVUPS     Z0, (BX)(R10*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Z6
+	VMOVUPS     (AX)(SI*1), Z7
 	VMULPS      Z7, Z0, Z0
-	VMOVUPS.Z   (CX)(R9*1), K1, Z7
+	VMOVUPS     (CX)(SI*1), Z7
 	VFMADD231PS Z7, Z1, Z0
-	VMOVUPS     Z0, K1, (AX)(R9*1)
-	VMOVUPS.Z   (DX)(R9*1), K1, Z1
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Z1
 	VMULPS      Z1, Z2, Z1
 	VMULPS      Z7, Z3, Z2
 	VFMADD213PS Z1, Z7, Z2
-	VMOVUPS     Z2, K1, (DX)(R9*1)
-	VMOVUPS.Z   (BX)(R9*1), K1, Z1
+	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Z1
 	VMULPS      Z2, Z4, Z2
 	VSQRTPS     Z2, Z2
 	VADDPS      Z5, Z2, Z2
 	VDIVPS      Z2, Z0, Z0
 	VFMADD213PS Z1, Z6, Z0
-	VMOVUPS     Z0, K1, (BX)(R9*1)
+	VMOVUPS     Z0, (BX)(SI*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000040, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Z6
+	VMOVUPS.Z   (AX)(SI*1), K1, Z7
+	VMULPS      Z7, Z0, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z7
+	VFMADD231PS Z7, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(SI*1)
+	VMOVUPS.Z   (DX)(SI*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z7, Z3, Z2
+	VFMADD213PS Z1, Z7, Z2
+	VMOVUPS     Z2, K1, (DX)(SI*1)
+	VMOVUPS.Z   (BX)(SI*1), K1, Z1
+	VMULPS      Z2, Z4, Z2
+	VSQRTPS     Z2, Z2
+	VADDPS      Z5, Z2, Z2
+	VDIVPS      Z2, Z0, Z0
+	VFMADD213PS Z1, Z6, Z0
+	VMOVUPS     Z0, K1, (BX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -2760,129 +4857,236 @@ TEXT ·lionPass1AVX512(SB), NOSPLIT, $0-88
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+72(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+80(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+72(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
+	SUBQ $0x00000040, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+80(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Z0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Z1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Z2
-	MOVQ    coefficient3+48(FP), R9
-	VMOVUPS (R9)(R8*1), Z3
-	MOVQ    coefficient4+56(FP), R9
-	VMOVUPS (R9)(R8*1), Z4
-	MOVQ    coefficient5+64(FP), R9
-	VMOVUPS (R9)(R8*1), Z5
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000040, R9
+	CMPQ   R9, SI
+	JG     rows3Done
 
-several:
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
-	JG           severalDone
-	VMOVUPS      (AX)(R8*1), Z6
+rows3Lanes:
+	LEAQ         (BX)(R8*1), R9
+	LEAQ         (R9)(R8*1), R10
+	MOVQ         coefficient0+24(FP), R11
+	VMOVUPS      (R11)(DI*1), Z0
+	MOVQ         coefficient1+32(FP), R11
+	VMOVUPS      (R11)(DI*1), Z1
+	MOVQ         coefficient2+40(FP), R11
+	VMOVUPS      (R11)(DI*1), Z2
+	MOVQ         coefficient3+48(FP), R11
+	VMOVUPS      (R11)(DI*1), Z3
+	MOVQ         coefficient4+56(FP), R11
+	VMOVUPS      (R11)(DI*1), Z4
+	MOVQ         coefficient5+64(FP), R11
+	VMOVUPS      (R11)(DI*1), Z5
+	VMOVUPS      (AX)(BX*1), Z6
 	VMOVUPS      (AX)(R9*1), Z7
 	VMOVUPS      (AX)(R10*1), Z8
-	VMOVUPS      (CX)(R8*1), Z9
+	VMOVUPS      (CX)(BX*1), Z9
 	VMOVUPS      (CX)(R9*1), Z10
 	VMOVUPS      (CX)(R10*1), Z11
 	VMULPS       Z9, Z0, Z12
 	VMULPS       Z10, Z0, Z13
-	VMULPS       Z11, Z0, Z14
-	VMOVUPS      (DX)(R8*1), Z15
-	VMOVUPS      (DX)(R9*1), Z16
-	VMOVUPS      (DX)(R10*1), Z17
-	VFMADD231PS  Z15, Z1, Z12
-	VFMADD231PS  Z16, Z1, Z13
-	VFMADD231PS  Z17, Z1, Z14
-	VBROADCASTSS f80000000<>+0(SB), Z18
-	VANDPS       Z18, Z12, Z19
-	VANDPS       Z18, Z13, Z20
-	VANDPS       Z18, Z14, Z18
-	VXORPS       Z19, Z12, Z19
-	VXORPS       Z20, Z13, Z20
-	VXORPS       Z18, Z14, Z18
-	VXORPS       Z19, Z12, Z26
-	VXORPS       Z20, Z13, Z27
-	VXORPS       Z18, Z14, Z28
+	VMULPS       Z11, Z0, Z0
+	VMOVUPS      (DX)(BX*1), Z21
+	VMOVUPS      (DX)(R9*1), Z22
+	VMOVUPS      (DX)(R10*1), Z23
+	VFMADD231PS  Z21, Z1, Z12
+	VFMADD231PS  Z22, Z1, Z13
+	VFMADD231PS  Z23, Z1, Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z12, Z24
+	VANDPS       Z1, Z13, Z25
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z24, Z12, Z24
+	VXORPS       Z25, Z13, Z25
+	VXORPS       Z1, Z0, Z1
+	VXORPS       Z24, Z12, Z26
+	VXORPS       Z25, Z13, Z27
+	VXORPS       Z1, Z0, Z28
 	VBROADCASTSS f3f800000<>+0(SB), Z29
 	VXORPS       Z26, Z29, Z26
 	VXORPS       Z27, Z29, Z27
 	VXORPS       Z28, Z29, Z28
 	VBROADCASTSS f00000000<>+0(SB), Z29
-	VCMPPS       $0x11, Z19, Z29, K1
-	VBLENDMPS    Z26, Z12, K1, Z21
-	VCMPPS       $0x11, Z20, Z29, K1
-	VBLENDMPS    Z27, Z13, K1, Z22
-	VCMPPS       $0x11, Z18, Z29, K1
-	VBLENDMPS    Z28, Z14, K1, Z23
-	VFMADD231PS  Z6, Z2, Z21
-	VFMADD231PS  Z7, Z2, Z22
-	VFMADD231PS  Z8, Z2, Z23
-	VFMADD213PS  Z6, Z3, Z21
-	VFMADD213PS  Z7, Z3, Z22
-	VFMADD213PS  Z8, Z3, Z23
-	VMOVUPS      Z21, (AX)(R8*1)
-	VMOVUPS      Z22, (AX)(R9*1)
-	VMOVUPS      Z23, (AX)(R10*1)
-	VMULPS       Z9, Z4, Z6
-	VMULPS       Z10, Z4, Z7
-	VMULPS       Z11, Z4, Z8
-	VFMADD213PS  Z6, Z5, Z15
-	VFMADD213PS  Z7, Z5, Z16
-	VFMADD213PS  Z8, Z5, Z17
-	VMOVUPS      Z15, (CX)(R8*1)
-	VMOVUPS      Z16, (CX)(R9*1)
-	VMOVUPS      Z17, (CX)(R10*1)
-	LEAQ         (R10)(SI*1), R8
-	JMP          several
+	VCMPPS       $0x11, Z24, Z29, K1
+	VBLENDMPS    Z26, Z12, K1, Z14
+	VCMPPS       $0x11, Z25, Z29, K1
+	VBLENDMPS    Z27, Z13, K1, Z15
+	VCMPPS       $0x11, Z1, Z29, K1
+	VBLENDMPS    Z28, Z0, K1, Z16
+	VFMADD231PS  Z6, Z2, Z14
+	VFMADD231PS  Z7, Z2, Z15
+	VFMADD231PS  Z8, Z2, Z16
+	VFMADD213PS  Z6, Z3, Z14
+	VFMADD213PS  Z7, Z3, Z15
+	VFMADD213PS  Z8, Z3, Z16
+	VMOVUPS      Z14, (AX)(BX*1)
+	VMOVUPS      Z15, (AX)(R9*1)
+	VMOVUPS      Z16, (AX)(R10*1)
+	VMULPS       Z9, Z4, Z0
+	VMULPS       Z10, Z4, Z1
+	VMULPS       Z11, Z4, Z2
+	VFMADD213PS  Z0, Z5, Z21
+	VFMADD213PS  Z1, Z5, Z22
+	VFMADD213PS  Z2, Z5, Z23
+	VMOVUPS      Z21, (CX)(BX*1)
+	VMOVUPS      Z22, (CX)(R9*1)
+	VMOVUPS      Z23, (CX)(R10*1)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, DI
+	CMPQ         DI, R8
+	JL           rows3Lanes
+	MOVQ         $0x00000000, DI
+	MOVQ         R10, BX
+	ADDQ         $0x00000040, BX
+	JMP          rows3
 
-severalDone:
+rows3Done:
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ         (BX)(R8*1), R9
+	MOVQ         coefficient0+24(FP), R10
+	VMOVUPS      (R10)(DI*1), Z0
+	MOVQ         coefficient1+32(FP), R10
+	VMOVUPS      (R10)(DI*1), Z1
+	MOVQ         coefficient2+40(FP), R10
+	VMOVUPS      (R10)(DI*1), Z2
+	MOVQ         coefficient3+48(FP), R10
+	VMOVUPS      (R10)(DI*1), Z3
+	MOVQ         coefficient4+56(FP), R10
+	VMOVUPS      (R10)(DI*1), Z4
+	MOVQ         coefficient5+64(FP), R10
+	VMOVUPS      (R10)(DI*1), Z5
+	VMOVUPS      (AX)(BX*1), Z6
+	VMOVUPS      (AX)(R9*1), Z7
+	VMOVUPS      (CX)(BX*1), Z8
+	VMOVUPS      (CX)(R9*1), Z9
+	VMULPS       Z8, Z0, Z10
+	VMULPS       Z9, Z0, Z0
+	VMOVUPS      (DX)(BX*1), Z11
+	VMOVUPS      (DX)(R9*1), Z12
+	VFMADD231PS  Z11, Z1, Z10
+	VFMADD231PS  Z12, Z1, Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z10, Z13
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z13, Z10, Z13
+	VXORPS       Z1, Z0, Z1
+	VXORPS       Z13, Z10, Z14
+	VXORPS       Z1, Z0, Z15
+	VBROADCASTSS f3f800000<>+0(SB), Z16
+	VXORPS       Z14, Z16, Z14
+	VXORPS       Z15, Z16, Z15
+	VBROADCASTSS f00000000<>+0(SB), Z16
+	VCMPPS       $0x11, Z13, Z16, K1
+	VBLENDMPS    Z14, Z10, K1, Z17
+	VCMPPS       $0x11, Z1, Z16, K1
+	VBLENDMPS    Z15, Z0, K1, Z18
+	VFMADD231PS  Z6, Z2, Z17
+	VFMADD231PS  Z7, Z2, Z18
+	VFMADD213PS  Z6, Z3, Z17
+	VFMADD213PS  Z7, Z3, Z18
+	VMOVUPS      Z17, (AX)(BX*1)
+	VMOVUPS      Z18, (AX)(R9*1)
+	VMULPS       Z8, Z4, Z0
+	VMULPS       Z9, Z4, Z1
+	VFMADD213PS  Z0, Z5, Z11
+	VFMADD213PS  Z1, Z5, Z12
+	VMOVUPS      Z11, (CX)(BX*1)
+	VMOVUPS      Z12, (CX)(R9*1)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, DI
+	CMPQ         DI, R8
+	JL           rows2Lanes
+	MOVQ         $0x00000000, DI
+	MOVQ         R9, BX
+	ADDQ         $0x00000040, BX
+	JMP          rows2
+
+rows2Done:
 one:
-	CMPQ         R8, BX
+	CMPQ         BX, SI
 	JG           oneDone
-	VMOVUPS      (AX)(R8*1), Z6
-	VMOVUPS      (CX)(R8*1), Z7
-	VMULPS       Z7, Z0, Z8
-	VMOVUPS      (DX)(R8*1), Z9
-	VFMADD231PS  Z9, Z1, Z8
-	VBROADCASTSS f80000000<>+0(SB), Z10
-	VANDPS       Z10, Z8, Z10
-	VXORPS       Z10, Z8, Z10
-	VXORPS       Z10, Z8, Z11
-	VBROADCASTSS f3f800000<>+0(SB), Z12
-	VXORPS       Z11, Z12, Z11
-	VBROADCASTSS f00000000<>+0(SB), Z12
-	VCMPPS       $0x11, Z10, Z12, K1
-	VBLENDMPS    Z11, Z8, K1, Z24
-	VFMADD231PS  Z6, Z2, Z24
-	VFMADD213PS  Z6, Z3, Z24
-	VMOVUPS      Z24, (AX)(R8*1)
-	VMULPS       Z7, Z4, Z6
-	VFMADD213PS  Z6, Z5, Z9
-	VMOVUPS      Z9, (CX)(R8*1)
-	LEAQ         (R8)(SI*1), R8
+	MOVQ         coefficient0+24(FP), R9
+	VMOVUPS      (R9)(DI*1), Z0
+	MOVQ         coefficient1+32(FP), R9
+	VMOVUPS      (R9)(DI*1), Z1
+	MOVQ         coefficient2+40(FP), R9
+	VMOVUPS      (R9)(DI*1), Z2
+	MOVQ         coefficient3+48(FP), R9
+	VMOVUPS      (R9)(DI*1), Z3
+	MOVQ         coefficient4+56(FP), R9
+	VMOVUPS      (R9)(DI*1), Z4
+	MOVQ         coefficient5+64(FP), R9
+	VMOVUPS      (R9)(DI*1), Z5
+	VMOVUPS      (AX)(BX*1), Z6
+	VMOVUPS      (CX)(BX*1), Z7
+	VMULPS       Z7, Z0, Z0
+	VMOVUPS      (DX)(BX*1), Z8
+	VFMADD231PS  Z8, Z1, Z0
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z9
+	VBROADCASTSS f3f800000<>+0(SB), Z10
+	VXORPS       Z9, Z10, Z9
+	VBROADCASTSS f00000000<>+0(SB), Z10
+	VCMPPS       $0x11, Z1, Z10, K1
+	VBLENDMPS    Z9, Z0, K1, Z19
+	VFMADD231PS  Z6, Z2, Z19
+	VFMADD213PS  Z6, Z3, Z19
+	VMOVUPS      Z19, (AX)(BX*1)
+	VMULPS       Z7, Z4, Z0
+	VFMADD213PS  Z0, Z5, Z8
+	VMOVUPS      Z8, (CX)(BX*1)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, DI
+	CMPQ         DI, R8
+	JL           one
+	MOVQ         $0x00000000, DI
 	JMP          one
 
 oneDone:
-	MOVQ         R8, R9
-	SUBQ         BX, R9
-	CMPQ         R9, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R10
-	VMOVUPS      (R10)(R9*1), Z6
-	VPTESTMD     Z6, Z6, K1
-	VMOVUPS.Z    (AX)(R8*1), K1, Z6
-	VMOVUPS.Z    (CX)(R8*1), K1, Z7
+	MOVQ         BX, R8
+	SUBQ         SI, R8
+	CMPQ         R8, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), SI
+	VMOVUPS      (SI)(R8*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	MOVQ         coefficient0+24(FP), SI
+	VMOVUPS      (SI)(DI*1), Z0
+	MOVQ         coefficient1+32(FP), SI
+	VMOVUPS      (SI)(DI*1), Z1
+	MOVQ         coefficient2+40(FP), SI
+	VMOVUPS      (SI)(DI*1), Z2
+	MOVQ         coefficient3+48(FP), SI
+	VMOVUPS      (SI)(DI*1), Z3
+	MOVQ         coefficient4+56(FP), SI
+	VMOVUPS      (SI)(DI*1), Z4
+	MOVQ         coefficient5+64(FP), SI
+	VMOVUPS      (SI)(DI*1), Z5
+	VMOVUPS.Z    (AX)(BX*1), K1, Z6
+	VMOVUPS.Z    (CX)(BX*1), K1, Z7
 	VMULPS       Z7, Z0, Z0
-	VMOVUPS.Z    (DX)(R8*1), K1, Z8
+	VMOVUPS.Z    (DX)(BX*1), K1, Z8
 	VFMADD231PS  Z8, Z1, Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
@@ -2892,18 +5096,15 @@ oneDone:
 	VXORPS       Z9, Z10, Z9
 	VBROADCASTSS f00000000<>+0(SB), Z10
 	VCMPPS       $0x11, Z1, Z10, K2
-	VBLENDMPS    Z9, Z0, K2, Z25
-	VFMADD231PS  Z6, Z2, Z25
-	VFMADD213PS  Z6, Z3, Z25
-	VMOVUPS      Z25, K1, (AX)(R8*1)
+	VBLENDMPS    Z9, Z0, K2, Z20
+	VFMADD231PS  Z6, Z2, Z20
+	VFMADD213PS  Z6, Z3, Z20
+	VMOVUPS      Z20, K1, (AX)(BX*1)
 	VMULPS       Z7, Z4, Z0
 	VFMADD213PS  Z0, Z5, Z8
-	VMOVUPS      Z8, K1, (CX)(R8*1)
+	VMOVUPS      Z8, K1, (CX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -2915,224 +5116,470 @@ TEXT ·schedulefreePass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
 	MOVQ array4+32(FP), SI
-	MOVQ n+104(FP), DI
-	SHLQ $0x02, DI
-	MOVQ period+112(FP), R8
+	MOVQ $0x00000000, DI
+	MOVQ n+104(FP), R8
 	SHLQ $0x02, R8
-	SUBQ $0x00000040, DI
+	SUBQ $0x00000040, R8
 	MOVQ $0x00000000, R9
+	MOVQ period+112(FP), R10
+	SHLQ $0x02, R10
 
-lanes:
-	MOVQ    R9, R10
-	MOVQ    coefficient0+40(FP), R11
-	VMOVUPS (R11)(R10*1), Z0
-	MOVQ    coefficient1+48(FP), R11
-	VMOVUPS (R11)(R10*1), Z1
-	MOVQ    coefficient2+56(FP), R11
-	VMOVUPS (R11)(R10*1), Z2
-	MOVQ    coefficient3+64(FP), R11
-	VMOVUPS (R11)(R10*1), Z3
-	MOVQ    coefficient4+72(FP), R11
-	VMOVUPS (R11)(R10*1), Z4
-	MOVQ    coefficient5+80(FP), R11
-	VMOVUPS (R11)(R10*1), Z5
-	MOVQ    coefficient6+88(FP), R11
-	VMOVUPS (R11)(R10*1), Z6
-	MOVQ    coefficient7+96(FP), R11
-	VMOVUPS (R11)(R10*1), Z7
+rows4:
+	MOVQ R10, R11
+	SHLQ $0x02, R11
+	ADDQ DI, R11
+	SUBQ $0x00000040, R11
+	CMPQ R11, R8
+	JG   rows4Done
 
-several:
-	LEAQ        (R10)(R8*1), R11
-	LEAQ        (R11)(R8*1), R12
-	LEAQ        (R12)(R8*1), R13
-	CMPQ        R13, DI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(AX)(R12*1)
-	PREFETCHT0  4096(AX)(R13*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(CX)(R12*1)
-	PREFETCHT0  4096(CX)(R13*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(DX)(R12*1)
-	PREFETCHT0  4096(DX)(R13*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	PREFETCHT0  4096(BX)(R12*1)
-	PREFETCHT0  4096(BX)(R13*1)
-	PREFETCHT0  4096(SI)(R10*1)
-	PREFETCHT0  4096(SI)(R11*1)
-	PREFETCHT0  4096(SI)(R12*1)
-	PREFETCHT0  4096(SI)(R13*1)
-	VMOVUPS     (AX)(R10*1), Z8
+rows4Lanes:
+	LEAQ        (DI)(R10*1), R11
+	LEAQ        (R11)(R10*1), R12
+	LEAQ        (R12)(R10*1), R13
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
+	PREFETCHT0  1536(SI)(R13*1)
+	MOVQ        coefficient0+40(FP), R14
+	VMOVUPS     (R14)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R14
+	VMOVUPS     (R14)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R14
+	VMOVUPS     (R14)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R14
+	VMOVUPS     (R14)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R14
+	VMOVUPS     (R14)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R14
+	VMOVUPS     (R14)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R14
+	VMOVUPS     (R14)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R14
+	VMOVUPS     (R14)(R9*1), Z7
+	VMOVUPS     (AX)(DI*1), Z8
 	VMOVUPS     (AX)(R11*1), Z9
 	VMOVUPS     (AX)(R12*1), Z10
 	VMOVUPS     (AX)(R13*1), Z11
 	VMULPS      Z8, Z0, Z8
 	VMULPS      Z9, Z0, Z9
 	VMULPS      Z10, Z0, Z10
-	VMULPS      Z11, Z0, Z11
-	VMOVUPS     (CX)(R10*1), Z12
-	VMOVUPS     (CX)(R11*1), Z13
-	VMOVUPS     (CX)(R12*1), Z14
-	VMOVUPS     (CX)(R13*1), Z15
+	VMULPS      Z11, Z0, Z0
+	VMOVUPS     (CX)(DI*1), Z11
+	VMOVUPS     (CX)(R11*1), Z12
+	VMOVUPS     (CX)(R12*1), Z13
+	VMOVUPS     (CX)(R13*1), Z14
+	VMULPS      Z11, Z1, Z15
 	VMULPS      Z12, Z1, Z16
 	VMULPS      Z13, Z1, Z17
-	VMULPS      Z14, Z1, Z18
-	VMULPS      Z15, Z1, Z19
-	VFMADD213PS Z8, Z12, Z16
-	VFMADD213PS Z9, Z13, Z17
-	VFMADD213PS Z10, Z14, Z18
-	VFMADD213PS Z11, Z15, Z19
-	VMOVUPS     Z16, (AX)(R10*1)
-	VMOVUPS     Z17, (AX)(R11*1)
-	VMOVUPS     Z18, (AX)(R12*1)
-	VMOVUPS     Z19, (AX)(R13*1)
-	VMOVUPS     (DX)(R10*1), Z8
-	VMOVUPS     (DX)(R11*1), Z9
-	VMOVUPS     (DX)(R12*1), Z10
-	VMOVUPS     (DX)(R13*1), Z11
+	VMULPS      Z14, Z1, Z1
+	VFMADD213PS Z8, Z11, Z15
+	VFMADD213PS Z9, Z12, Z16
+	VFMADD213PS Z10, Z13, Z17
+	VFMADD213PS Z0, Z14, Z1
+	VMOVUPS     Z15, (AX)(DI*1)
+	VMOVUPS     Z16, (AX)(R11*1)
+	VMOVUPS     Z17, (AX)(R12*1)
+	VMOVUPS     Z1, (AX)(R13*1)
+	VMOVUPS     (DX)(DI*1), Z0
+	VMOVUPS     (DX)(R11*1), Z8
+	VMOVUPS     (DX)(R12*1), Z9
+	VMOVUPS     (DX)(R13*1), Z10
+	VMULPS      Z15, Z2, Z15
 	VMULPS      Z16, Z2, Z16
 	VMULPS      Z17, Z2, Z17
-	VMULPS      Z18, Z2, Z18
-	VMULPS      Z19, Z2, Z19
-	VSQRTPS     Z16, Z16
-	VSQRTPS     Z17, Z17
-	VSQRTPS     Z18, Z18
-	VSQRTPS     Z19, Z19
+	VMULPS      Z1, Z2, Z1
+	VSQRTPS     Z15, Z2
+	VSQRTPS     Z16, Z15
+	VSQRTPS     Z17, Z16
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z3, Z15, Z15
 	VADDPS      Z3, Z16, Z16
-	VADDPS      Z3, Z17, Z17
-	VADDPS      Z3, Z18, Z18
-	VADDPS      Z3, Z19, Z19
-	VDIVPS      Z16, Z12, Z12
-	VDIVPS      Z17, Z13, Z13
-	VDIVPS      Z18, Z14, Z14
-	VDIVPS      Z19, Z15, Z15
-	VMOVUPS     (BX)(R10*1), Z16
-	VMOVUPS     (BX)(R11*1), Z17
-	VMOVUPS     (BX)(R12*1), Z18
-	VMOVUPS     (BX)(R13*1), Z19
-	VFMADD213PS Z12, Z4, Z16
-	VFMADD213PS Z13, Z4, Z17
-	VFMADD213PS Z14, Z4, Z18
-	VFMADD213PS Z15, Z4, Z19
-	VFMADD213PS Z8, Z5, Z16
-	VFMADD213PS Z9, Z5, Z17
-	VFMADD213PS Z10, Z5, Z18
-	VFMADD213PS Z11, Z5, Z19
-	VMOVUPS     Z16, (DX)(R10*1)
-	VMOVUPS     Z17, (DX)(R11*1)
-	VMOVUPS     Z18, (DX)(R12*1)
-	VMOVUPS     Z19, (DX)(R13*1)
-	VMOVUPS     (SI)(R10*1), Z8
-	VMOVUPS     (SI)(R11*1), Z9
-	VMOVUPS     (SI)(R12*1), Z10
-	VMOVUPS     (SI)(R13*1), Z11
-	VSUBPS      Z8, Z16, Z12
-	VSUBPS      Z9, Z17, Z13
-	VSUBPS      Z10, Z18, Z14
-	VSUBPS      Z11, Z19, Z15
-	VFMADD213PS Z8, Z6, Z12
-	VFMADD213PS Z9, Z6, Z13
-	VFMADD213PS Z10, Z6, Z14
-	VFMADD213PS Z11, Z6, Z15
-	VMOVUPS     Z12, (SI)(R10*1)
-	VMOVUPS     Z13, (SI)(R11*1)
-	VMOVUPS     Z14, (SI)(R12*1)
-	VMOVUPS     Z15, (SI)(R13*1)
-	VSUBPS      Z16, Z12, Z8
-	VSUBPS      Z17, Z13, Z9
-	VSUBPS      Z18, Z14, Z10
-	VSUBPS      Z19, Z15, Z11
-	VFMADD213PS Z16, Z7, Z8
-	VFMADD213PS Z17, Z7, Z9
-	VFMADD213PS Z18, Z7, Z10
-	VFMADD213PS Z19, Z7, Z11
-	VMOVUPS     Z8, (BX)(R10*1)
-	VMOVUPS     Z9, (BX)(R11*1)
-	VMOVUPS     Z10, (BX)(R12*1)
-	VMOVUPS     Z11, (BX)(R13*1)
-	LEAQ        (R13)(R8*1), R10
-	JMP         several
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z2, Z11, Z2
+	VDIVPS      Z15, Z12, Z3
+	VDIVPS      Z16, Z13, Z11
+	VDIVPS      Z1, Z14, Z1
+	VMOVUPS     (BX)(DI*1), Z12
+	VMOVUPS     (BX)(R11*1), Z13
+	VMOVUPS     (BX)(R12*1), Z14
+	VMOVUPS     (BX)(R13*1), Z15
+	VFMADD213PS Z2, Z4, Z12
+	VFMADD213PS Z3, Z4, Z13
+	VFMADD213PS Z11, Z4, Z14
+	VFMADD213PS Z1, Z4, Z15
+	VFMADD213PS Z0, Z5, Z12
+	VFMADD213PS Z8, Z5, Z13
+	VFMADD213PS Z9, Z5, Z14
+	VFMADD213PS Z10, Z5, Z15
+	VMOVUPS     Z12, (DX)(DI*1)
+	VMOVUPS     Z13, (DX)(R11*1)
+	VMOVUPS     Z14, (DX)(R12*1)
+	VMOVUPS     Z15, (DX)(R13*1)
+	VMOVUPS     (SI)(DI*1), Z0
+	VMOVUPS     (SI)(R11*1), Z1
+	VMOVUPS     (SI)(R12*1), Z2
+	VMOVUPS     (SI)(R13*1), Z3
+	VSUBPS      Z0, Z12, Z4
+	VSUBPS      Z1, Z13, Z5
+	VSUBPS      Z2, Z14, Z8
+	VSUBPS      Z3, Z15, Z9
+	VFMADD213PS Z0, Z6, Z4
+	VFMADD213PS Z1, Z6, Z5
+	VFMADD213PS Z2, Z6, Z8
+	VFMADD213PS Z3, Z6, Z9
+	VMOVUPS     Z4, (SI)(DI*1)
+	VMOVUPS     Z5, (SI)(R11*1)
+	VMOVUPS     Z8, (SI)(R12*1)
+	VMOVUPS     Z9, (SI)(R13*1)
+	VSUBPS      Z12, Z4, Z0
+	VSUBPS      Z13, Z5, Z1
+	VSUBPS      Z14, Z8, Z2
+	VSUBPS      Z15, Z9, Z3
+	VFMADD213PS Z12, Z7, Z0
+	VFMADD213PS Z13, Z7, Z1
+	VFMADD213PS Z14, Z7, Z2
+	VFMADD213PS Z15, Z7, Z3
+	VMOVUPS     Z0, (BX)(DI*1)
+	VMOVUPS     Z1, (BX)(R11*1)
+	VMOVUPS     Z2, (BX)(R12*1)
+	VMOVUPS     Z3, (BX)(R13*1)
+	ADDQ        $0x00000040, DI
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R10
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R13, DI
+	ADDQ        $0x00000040, DI
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R10, DI
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(SI)(R10*1)
-	VMOVUPS     (AX)(R10*1), Z8
+rows4Done:
+rows3:
+	MOVQ   R10, R11
+	IMUL3Q $0x00000003, R11, R11
+	ADDQ   DI, R11
+	SUBQ   $0x00000040, R11
+	CMPQ   R11, R8
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (DI)(R10*1), R11
+	LEAQ        (R11)(R10*1), R12
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
+	MOVQ        coefficient0+40(FP), R13
+	VMOVUPS     (R13)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R13
+	VMOVUPS     (R13)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Z7
+	VMOVUPS     (AX)(DI*1), Z8
+	VMOVUPS     (AX)(R11*1), Z9
+	VMOVUPS     (AX)(R12*1), Z10
 	VMULPS      Z8, Z0, Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VMULPS      Z9, Z1, Z10
-	VFMADD213PS Z8, Z9, Z10
-	VMOVUPS     Z10, (AX)(R10*1)
-	VMOVUPS     (DX)(R10*1), Z8
-	VMULPS      Z10, Z2, Z10
-	VSQRTPS     Z10, Z10
-	VADDPS      Z3, Z10, Z10
-	VDIVPS      Z10, Z9, Z9
-	VMOVUPS     (BX)(R10*1), Z10
-	VFMADD213PS Z9, Z4, Z10
-	VFMADD213PS Z8, Z5, Z10
-	VMOVUPS     Z10, (DX)(R10*1)
-	VMOVUPS     (SI)(R10*1), Z8
-	VSUBPS      Z8, Z10, Z9
-	VFMADD213PS Z8, Z6, Z9
-	VMOVUPS     Z9, (SI)(R10*1)
-	VSUBPS      Z10, Z9, Z8
-	VFMADD213PS Z10, Z7, Z8
-	VMOVUPS     Z8, (BX)(R10*1)
-	LEAQ        (R10)(R8*1), R10
-	JMP         one
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z0
+	VMOVUPS     (CX)(DI*1), Z10
+	VMOVUPS     (CX)(R11*1), Z11
+	VMOVUPS     (CX)(R12*1), Z12
+	VMULPS      Z10, Z1, Z13
+	VMULPS      Z11, Z1, Z14
+	VMULPS      Z12, Z1, Z1
+	VFMADD213PS Z8, Z10, Z13
+	VFMADD213PS Z9, Z11, Z14
+	VFMADD213PS Z0, Z12, Z1
+	VMOVUPS     Z13, (AX)(DI*1)
+	VMOVUPS     Z14, (AX)(R11*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     (DX)(DI*1), Z0
+	VMOVUPS     (DX)(R11*1), Z8
+	VMOVUPS     (DX)(R12*1), Z9
+	VMULPS      Z13, Z2, Z13
+	VMULPS      Z14, Z2, Z14
+	VMULPS      Z1, Z2, Z1
+	VSQRTPS     Z13, Z2
+	VSQRTPS     Z14, Z13
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z3, Z13, Z13
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z2, Z10, Z2
+	VDIVPS      Z13, Z11, Z3
+	VDIVPS      Z1, Z12, Z1
+	VMOVUPS     (BX)(DI*1), Z10
+	VMOVUPS     (BX)(R11*1), Z11
+	VMOVUPS     (BX)(R12*1), Z12
+	VFMADD213PS Z2, Z4, Z10
+	VFMADD213PS Z3, Z4, Z11
+	VFMADD213PS Z1, Z4, Z12
+	VFMADD213PS Z0, Z5, Z10
+	VFMADD213PS Z8, Z5, Z11
+	VFMADD213PS Z9, Z5, Z12
+	VMOVUPS     Z10, (DX)(DI*1)
+	VMOVUPS     Z11, (DX)(R11*1)
+	VMOVUPS     Z12, (DX)(R12*1)
+	VMOVUPS     (SI)(DI*1), Z0
+	VMOVUPS     (SI)(R11*1), Z1
+	VMOVUPS     (SI)(R12*1), Z2
+	VSUBPS      Z0, Z10, Z3
+	VSUBPS      Z1, Z11, Z4
+	VSUBPS      Z2, Z12, Z5
+	VFMADD213PS Z0, Z6, Z3
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VMOVUPS     Z3, (SI)(DI*1)
+	VMOVUPS     Z4, (SI)(R11*1)
+	VMOVUPS     Z5, (SI)(R12*1)
+	VSUBPS      Z10, Z3, Z0
+	VSUBPS      Z11, Z4, Z1
+	VSUBPS      Z12, Z5, Z2
+	VFMADD213PS Z10, Z7, Z0
+	VFMADD213PS Z11, Z7, Z1
+	VFMADD213PS Z12, Z7, Z2
+	VMOVUPS     Z0, (BX)(DI*1)
+	VMOVUPS     Z1, (BX)(R11*1)
+	VMOVUPS     Z2, (BX)(R12*1)
+	ADDQ        $0x00000040, DI
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R10
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R12, DI
+	ADDQ        $0x00000040, DI
+	JMP         rows3
 
-oneDone:
-	MOVQ        R10, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R12
-	VMOVUPS     (R12)(R11*1), Z8
-	VPTESTMD    Z8, Z8, K1
-	VMOVUPS.Z   (AX)(R10*1), K1, Z8
+rows3Done:
+rows2:
+	MOVQ R10, R11
+	SHLQ $0x01, R11
+	ADDQ DI, R11
+	SUBQ $0x00000040, R11
+	CMPQ R11, R8
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (DI)(R10*1), R11
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	MOVQ        coefficient0+40(FP), R12
+	VMOVUPS     (R12)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R12
+	VMOVUPS     (R12)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R12
+	VMOVUPS     (R12)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R12
+	VMOVUPS     (R12)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R12
+	VMOVUPS     (R12)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R12
+	VMOVUPS     (R12)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R12
+	VMOVUPS     (R12)(R9*1), Z7
+	VMOVUPS     (AX)(DI*1), Z8
+	VMOVUPS     (AX)(R11*1), Z9
+	VMULPS      Z8, Z0, Z8
+	VMULPS      Z9, Z0, Z0
+	VMOVUPS     (CX)(DI*1), Z9
+	VMOVUPS     (CX)(R11*1), Z10
+	VMULPS      Z9, Z1, Z11
+	VMULPS      Z10, Z1, Z1
+	VFMADD213PS Z8, Z9, Z11
+	VFMADD213PS Z0, Z10, Z1
+	VMOVUPS     Z11, (AX)(DI*1)
+	VMOVUPS     Z1, (AX)(R11*1)
+	VMOVUPS     (DX)(DI*1), Z0
+	VMOVUPS     (DX)(R11*1), Z8
+	VMULPS      Z11, Z2, Z11
+	VMULPS      Z1, Z2, Z1
+	VSQRTPS     Z11, Z2
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z2, Z9, Z2
+	VDIVPS      Z1, Z10, Z1
+	VMOVUPS     (BX)(DI*1), Z3
+	VMOVUPS     (BX)(R11*1), Z9
+	VFMADD213PS Z2, Z4, Z3
+	VFMADD213PS Z1, Z4, Z9
+	VFMADD213PS Z0, Z5, Z3
+	VFMADD213PS Z8, Z5, Z9
+	VMOVUPS     Z3, (DX)(DI*1)
+	VMOVUPS     Z9, (DX)(R11*1)
+	VMOVUPS     (SI)(DI*1), Z0
+	VMOVUPS     (SI)(R11*1), Z1
+	VSUBPS      Z0, Z3, Z2
+	VSUBPS      Z1, Z9, Z4
+	VFMADD213PS Z0, Z6, Z2
+	VFMADD213PS Z1, Z6, Z4
+	VMOVUPS     Z2, (SI)(DI*1)
+	VMOVUPS     Z4, (SI)(R11*1)
+	VSUBPS      Z3, Z2, Z0
+	VSUBPS      Z9, Z4, Z1
+	VFMADD213PS Z3, Z7, Z0
+	VFMADD213PS Z9, Z7, Z1
+	VMOVUPS     Z0, (BX)(DI*1)
+	VMOVUPS     Z1, (BX)(R11*1)
+	ADDQ        $0x00000040, DI
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R10
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R11, DI
+	ADDQ        $0x00000040, DI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        DI, R8
+	JG          oneDone
+	MOVQ        coefficient0+40(FP), R11
+	VMOVUPS     (R11)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R11
+	VMOVUPS     (R11)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R11
+	VMOVUPS     (R11)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R11
+	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R11
+	VMOVUPS     (R11)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R11
+	VMOVUPS     (R11)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R11
+	VMOVUPS     (R11)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R11
+	VMOVUPS     (R11)(R9*1), Z7
+	VMOVUPS     (AX)(DI*1), Z8
 	VMULPS      Z8, Z0, Z0
-	VMOVUPS.Z   (CX)(R10*1), K1, Z8
+	VMOVUPS     (CX)(DI*1), Z8
 	VMULPS      Z8, Z1, Z1
 	VFMADD213PS Z0, Z8, Z1
-	VMOVUPS     Z1, K1, (AX)(R10*1)
-	VMOVUPS.Z   (DX)(R10*1), K1, Z0
+	VMOVUPS     Z1, (AX)(DI*1)
+	VMOVUPS     (DX)(DI*1), Z0
 	VMULPS      Z1, Z2, Z1
 	VSQRTPS     Z1, Z1
 	VADDPS      Z3, Z1, Z1
 	VDIVPS      Z1, Z8, Z1
-	VMOVUPS.Z   (BX)(R10*1), K1, Z2
+	VMOVUPS     (BX)(DI*1), Z2
 	VFMADD213PS Z1, Z4, Z2
 	VFMADD213PS Z0, Z5, Z2
-	VMOVUPS     Z2, K1, (DX)(R10*1)
-	VMOVUPS.Z   (SI)(R10*1), K1, Z0
+	VMOVUPS     Z2, (DX)(DI*1)
+	VMOVUPS     (SI)(DI*1), Z0
 	VSUBPS      Z0, Z2, Z1
 	VFMADD213PS Z0, Z6, Z1
-	VMOVUPS     Z1, K1, (SI)(R10*1)
+	VMOVUPS     Z1, (SI)(DI*1)
 	VSUBPS      Z2, Z1, Z0
 	VFMADD213PS Z2, Z7, Z0
-	VMOVUPS     Z0, K1, (BX)(R10*1)
+	VMOVUPS     Z0, (BX)(DI*1)
+	ADDQ        $0x00000040, DI
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R10
+	JL          one
+	MOVQ        $0x00000000, R9
+	JMP         one
 
-next:
-	ADDQ $0x00000040, R9
-	CMPQ R9, R8
-	JL   lanes
+oneDone:
+	MOVQ        DI, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), R8
+	VMOVUPS     (R8)(R10*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+40(FP), R8
+	VMOVUPS     (R8)(R9*1), Z0
+	MOVQ        coefficient1+48(FP), R8
+	VMOVUPS     (R8)(R9*1), Z1
+	MOVQ        coefficient2+56(FP), R8
+	VMOVUPS     (R8)(R9*1), Z2
+	MOVQ        coefficient3+64(FP), R8
+	VMOVUPS     (R8)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R8
+	VMOVUPS     (R8)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R8
+	VMOVUPS     (R8)(R9*1), Z5
+	MOVQ        coefficient6+88(FP), R8
+	VMOVUPS     (R8)(R9*1), Z6
+	MOVQ        coefficient7+96(FP), R8
+	VMOVUPS     (R8)(R9*1), Z7
+	VMOVUPS.Z   (AX)(DI*1), K1, Z8
+	VMULPS      Z8, Z0, Z0
+	VMOVUPS.Z   (CX)(DI*1), K1, Z8
+	VMULPS      Z8, Z1, Z1
+	VFMADD213PS Z0, Z8, Z1
+	VMOVUPS     Z1, K1, (AX)(DI*1)
+	VMOVUPS.Z   (DX)(DI*1), K1, Z0
+	VMULPS      Z1, Z2, Z1
+	VSQRTPS     Z1, Z1
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z1, Z8, Z1
+	VMOVUPS.Z   (BX)(DI*1), K1, Z2
+	VFMADD213PS Z1, Z4, Z2
+	VFMADD213PS Z0, Z5, Z2
+	VMOVUPS     Z2, K1, (DX)(DI*1)
+	VMOVUPS.Z   (SI)(DI*1), K1, Z0
+	VSUBPS      Z0, Z2, Z1
+	VFMADD213PS Z0, Z6, Z1
+	VMOVUPS     Z1, K1, (SI)(DI*1)
+	VSUBPS      Z2, Z1, Z0
+	VFMADD213PS Z2, Z7, Z0
+	VMOVUPS     Z0, K1, (BX)(DI*1)
+
+done:
 	VZEROUPPER
 	RET
 
 // func prodigyPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, array5 *float32, array6 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·prodigyPass1AVX512(SB), NOSPLIT, $0-120
+TEXT ·prodigyPass1AVX512(SB), NOSPLIT, $8-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
@@ -3140,180 +5587,382 @@ TEXT ·prodigyPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array4+32(FP), SI
 	MOVQ array5+40(FP), DI
 	MOVQ array6+48(FP), R8
-	MOVQ n+104(FP), R9
-	SHLQ $0x02, R9
-	MOVQ period+112(FP), R10
+	MOVQ $0x00000000, R9
+	MOVQ n+104(FP), R10
 	SHLQ $0x02, R10
-	SUBQ $0x00000040, R9
+	SUBQ $0x00000040, R10
 	MOVQ $0x00000000, R11
+	MOVQ period+112(FP), R12
+	SHLQ $0x02, R12
 
-lanes:
-	MOVQ    R11, R12
-	MOVQ    coefficient0+56(FP), R13
-	VMOVUPS (R13)(R12*1), Z0
-	MOVQ    coefficient1+64(FP), R13
-	VMOVUPS (R13)(R12*1), Z1
-	MOVQ    coefficient2+72(FP), R13
-	VMOVUPS (R13)(R12*1), Z2
-	MOVQ    coefficient3+80(FP), R13
-	VMOVUPS (R13)(R12*1), Z3
-	MOVQ    coefficient4+88(FP), R13
-	VMOVUPS (R13)(R12*1), Z4
-	MOVQ    coefficient5+96(FP), R13
-	VMOVUPS (R13)(R12*1), Z5
+rows4:
+	MOVQ R12, R13
+	SHLQ $0x02, R13
+	ADDQ R9, R13
+	SUBQ $0x00000040, R13
+	CMPQ R13, R10
+	JG   rows4Done
 
-several:
-	LEAQ         (R12)(R10*1), R13
-	LEAQ         (R13)(R10*1), R14
-	LEAQ         (R14)(R10*1), R15
-	CMPQ         R15, R9
-	JG           severalDone
-	VMOVUPS      (AX)(R12*1), Z6
+rows4Lanes:
+	LEAQ         (R9)(R12*1), R13
+	LEAQ         (R13)(R12*1), R14
+	LEAQ         (R14)(R12*1), R15
+	MOVQ         coefficient0+56(FP), BP
+	VMOVUPS      (BP)(R11*1), Z0
+	MOVQ         coefficient1+64(FP), BP
+	VMOVUPS      (BP)(R11*1), Z1
+	MOVQ         coefficient2+72(FP), BP
+	VMOVUPS      (BP)(R11*1), Z2
+	MOVQ         coefficient3+80(FP), BP
+	VMOVUPS      (BP)(R11*1), Z3
+	MOVQ         coefficient4+88(FP), BP
+	VMOVUPS      (BP)(R11*1), Z4
+	MOVQ         coefficient5+96(FP), BP
+	VMOVUPS      (BP)(R11*1), Z5
+	VMOVUPS      (AX)(R9*1), Z6
 	VMOVUPS      (AX)(R13*1), Z7
 	VMOVUPS      (AX)(R14*1), Z8
 	VMOVUPS      (AX)(R15*1), Z9
 	VMULPS       Z6, Z0, Z6
 	VMULPS       Z7, Z0, Z7
 	VMULPS       Z8, Z0, Z8
-	VMULPS       Z9, Z0, Z9
-	VMOVUPS      (CX)(R12*1), Z10
-	VMOVUPS      (CX)(R13*1), Z11
-	VMOVUPS      (CX)(R14*1), Z12
-	VMOVUPS      (CX)(R15*1), Z13
-	VFMADD231PS  Z10, Z1, Z6
-	VFMADD231PS  Z11, Z1, Z7
-	VFMADD231PS  Z12, Z1, Z8
-	VFMADD231PS  Z13, Z1, Z9
-	VMOVUPS      Z6, (AX)(R12*1)
+	VMULPS       Z9, Z0, Z0
+	VMOVUPS      (CX)(R9*1), Z9
+	VMOVUPS      (CX)(R13*1), Z10
+	VMOVUPS      (CX)(R14*1), Z11
+	VMOVUPS      (CX)(R15*1), Z12
+	VFMADD231PS  Z9, Z1, Z6
+	VFMADD231PS  Z10, Z1, Z7
+	VFMADD231PS  Z11, Z1, Z8
+	VFMADD231PS  Z12, Z1, Z0
+	VMOVUPS      Z6, (AX)(R9*1)
 	VMOVUPS      Z7, (AX)(R13*1)
 	VMOVUPS      Z8, (AX)(R14*1)
-	VMOVUPS      Z9, (AX)(R15*1)
-	VMOVUPS      (DX)(R12*1), Z6
-	VMOVUPS      (DX)(R13*1), Z7
-	VMOVUPS      (DX)(R14*1), Z8
-	VMOVUPS      (DX)(R15*1), Z9
+	VMOVUPS      Z0, (AX)(R15*1)
+	VMOVUPS      (DX)(R9*1), Z0
+	VMOVUPS      (DX)(R13*1), Z1
+	VMOVUPS      (DX)(R14*1), Z6
+	VMOVUPS      (DX)(R15*1), Z7
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
 	VMULPS       Z6, Z2, Z6
-	VMULPS       Z7, Z2, Z7
-	VMULPS       Z8, Z2, Z8
-	VMULPS       Z9, Z2, Z9
-	VMULPS       Z10, Z3, Z14
-	VMULPS       Z11, Z3, Z15
-	VMULPS       Z12, Z3, Z16
-	VMULPS       Z13, Z3, Z17
-	VFMADD213PS  Z6, Z10, Z14
-	VFMADD213PS  Z7, Z11, Z15
-	VFMADD213PS  Z8, Z12, Z16
-	VFMADD213PS  Z9, Z13, Z17
-	VMOVUPS      Z14, (DX)(R12*1)
-	VMOVUPS      Z15, (DX)(R13*1)
-	VMOVUPS      Z16, (DX)(R14*1)
-	VMOVUPS      Z17, (DX)(R15*1)
-	VMOVUPS      (BX)(R12*1), Z6
-	VMOVUPS      (BX)(R13*1), Z7
-	VMOVUPS      (BX)(R14*1), Z8
-	VMOVUPS      (BX)(R15*1), Z9
-	VMULPS       Z6, Z4, Z6
-	VMULPS       Z7, Z4, Z7
-	VMULPS       Z8, Z4, Z8
-	VMULPS       Z9, Z4, Z9
-	VFMADD231PS  Z10, Z5, Z6
-	VFMADD231PS  Z11, Z5, Z7
-	VFMADD231PS  Z12, Z5, Z8
-	VFMADD231PS  Z13, Z5, Z9
-	VMOVUPS      Z6, (BX)(R12*1)
-	VMOVUPS      Z7, (BX)(R13*1)
-	VMOVUPS      Z8, (BX)(R14*1)
-	VMOVUPS      Z9, (BX)(R15*1)
-	VBROADCASTSS f80000000<>+0(SB), Z14
-	VANDPS       Z14, Z6, Z15
-	VANDPS       Z14, Z7, Z16
-	VANDPS       Z14, Z8, Z17
-	VANDPS       Z14, Z9, Z14
-	VXORPS       Z15, Z6, Z6
-	VXORPS       Z16, Z7, Z7
-	VXORPS       Z17, Z8, Z8
-	VXORPS       Z14, Z9, Z9
-	VMOVUPS      Z6, (SI)(R12*1)
-	VMOVUPS      Z7, (SI)(R13*1)
-	VMOVUPS      Z8, (SI)(R14*1)
-	VMOVUPS      Z9, (SI)(R15*1)
-	VMOVUPS      (DI)(R12*1), Z6
-	VMOVUPS      (DI)(R13*1), Z7
-	VMOVUPS      (DI)(R14*1), Z8
-	VMOVUPS      (DI)(R15*1), Z9
-	VMULPS       Z6, Z10, Z6
-	VMULPS       Z7, Z11, Z7
-	VMULPS       Z8, Z12, Z8
-	VMULPS       Z9, Z13, Z9
-	VMOVUPS      Z6, (R8)(R12*1)
-	VMOVUPS      Z7, (R8)(R13*1)
-	VMOVUPS      Z8, (R8)(R14*1)
-	VMOVUPS      Z9, (R8)(R15*1)
-	LEAQ         (R15)(R10*1), R12
-	JMP          several
+	VMULPS       Z7, Z2, Z2
+	VMULPS       Z9, Z3, Z7
+	VMULPS       Z10, Z3, Z8
+	VMULPS       Z11, Z3, Z13
+	VMULPS       Z12, Z3, Z3
+	VFMADD213PS  Z0, Z9, Z7
+	VFMADD213PS  Z1, Z10, Z8
+	VFMADD213PS  Z6, Z11, Z13
+	VFMADD213PS  Z2, Z12, Z3
+	VMOVUPS      Z7, (DX)(R9*1)
+	VMOVUPS      Z8, (DX)(R13*1)
+	VMOVUPS      Z13, (DX)(R14*1)
+	VMOVUPS      Z3, (DX)(R15*1)
+	VMOVUPS      (BX)(R9*1), Z0
+	VMOVUPS      (BX)(R13*1), Z1
+	VMOVUPS      (BX)(R14*1), Z2
+	VMOVUPS      (BX)(R15*1), Z3
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z1, Z4, Z1
+	VMULPS       Z2, Z4, Z2
+	VMULPS       Z3, Z4, Z3
+	VFMADD231PS  Z9, Z5, Z0
+	VFMADD231PS  Z10, Z5, Z1
+	VFMADD231PS  Z11, Z5, Z2
+	VFMADD231PS  Z12, Z5, Z3
+	VMOVUPS      Z0, (BX)(R9*1)
+	VMOVUPS      Z1, (BX)(R13*1)
+	VMOVUPS      Z2, (BX)(R14*1)
+	VMOVUPS      Z3, (BX)(R15*1)
+	VBROADCASTSS f80000000<>+0(SB), Z4
+	VANDPS       Z4, Z0, Z5
+	VANDPS       Z4, Z1, Z6
+	VANDPS       Z4, Z2, Z7
+	VANDPS       Z4, Z3, Z4
+	VXORPS       Z5, Z0, Z0
+	VXORPS       Z6, Z1, Z1
+	VXORPS       Z7, Z2, Z2
+	VXORPS       Z4, Z3, Z3
+	VMOVUPS      Z0, (SI)(R9*1)
+	VMOVUPS      Z1, (SI)(R13*1)
+	VMOVUPS      Z2, (SI)(R14*1)
+	VMOVUPS      Z3, (SI)(R15*1)
+	VMOVUPS      (DI)(R9*1), Z0
+	VMOVUPS      (DI)(R13*1), Z1
+	VMOVUPS      (DI)(R14*1), Z2
+	VMOVUPS      (DI)(R15*1), Z3
+	VMULPS       Z0, Z9, Z0
+	VMULPS       Z1, Z10, Z1
+	VMULPS       Z2, Z11, Z2
+	VMULPS       Z3, Z12, Z3
+	VMOVUPS      Z0, (R8)(R9*1)
+	VMOVUPS      Z1, (R8)(R13*1)
+	VMOVUPS      Z2, (R8)(R14*1)
+	VMOVUPS      Z3, (R8)(R15*1)
+	ADDQ         $0x00000040, R9
+	ADDQ         $0x00000040, R11
+	CMPQ         R11, R12
+	JL           rows4Lanes
+	MOVQ         $0x00000000, R11
+	MOVQ         R15, R9
+	ADDQ         $0x00000040, R9
+	JMP          rows4
 
-severalDone:
-one:
-	CMPQ         R12, R9
-	JG           oneDone
-	VMOVUPS      (AX)(R12*1), Z6
+rows4Done:
+rows3:
+	MOVQ   R12, R13
+	IMUL3Q $0x00000003, R13, R13
+	ADDQ   R9, R13
+	SUBQ   $0x00000040, R13
+	CMPQ   R13, R10
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ         (R9)(R12*1), R13
+	LEAQ         (R13)(R12*1), R14
+	MOVQ         coefficient0+56(FP), R15
+	VMOVUPS      (R15)(R11*1), Z0
+	MOVQ         coefficient1+64(FP), R15
+	VMOVUPS      (R15)(R11*1), Z1
+	MOVQ         coefficient2+72(FP), R15
+	VMOVUPS      (R15)(R11*1), Z2
+	MOVQ         coefficient3+80(FP), R15
+	VMOVUPS      (R15)(R11*1), Z3
+	MOVQ         coefficient4+88(FP), R15
+	VMOVUPS      (R15)(R11*1), Z4
+	MOVQ         coefficient5+96(FP), R15
+	VMOVUPS      (R15)(R11*1), Z5
+	VMOVUPS      (AX)(R9*1), Z6
+	VMOVUPS      (AX)(R13*1), Z7
+	VMOVUPS      (AX)(R14*1), Z8
 	VMULPS       Z6, Z0, Z6
-	VMOVUPS      (CX)(R12*1), Z7
-	VFMADD231PS  Z7, Z1, Z6
-	VMOVUPS      Z6, (AX)(R12*1)
-	VMOVUPS      (DX)(R12*1), Z6
-	VMULPS       Z6, Z2, Z6
-	VMULPS       Z7, Z3, Z8
-	VFMADD213PS  Z6, Z7, Z8
-	VMOVUPS      Z8, (DX)(R12*1)
-	VMOVUPS      (BX)(R12*1), Z6
-	VMULPS       Z6, Z4, Z6
-	VFMADD231PS  Z7, Z5, Z6
-	VMOVUPS      Z6, (BX)(R12*1)
-	VBROADCASTSS f80000000<>+0(SB), Z8
-	VANDPS       Z8, Z6, Z8
-	VXORPS       Z8, Z6, Z6
-	VMOVUPS      Z6, (SI)(R12*1)
-	VMOVUPS      (DI)(R12*1), Z6
-	VMULPS       Z6, Z7, Z6
-	VMOVUPS      Z6, (R8)(R12*1)
-	LEAQ         (R12)(R10*1), R12
-	JMP          one
+	VMULPS       Z7, Z0, Z7
+	VMULPS       Z8, Z0, Z0
+	VMOVUPS      (CX)(R9*1), Z8
+	VMOVUPS      (CX)(R13*1), Z9
+	VMOVUPS      (CX)(R14*1), Z10
+	VFMADD231PS  Z8, Z1, Z6
+	VFMADD231PS  Z9, Z1, Z7
+	VFMADD231PS  Z10, Z1, Z0
+	VMOVUPS      Z6, (AX)(R9*1)
+	VMOVUPS      Z7, (AX)(R13*1)
+	VMOVUPS      Z0, (AX)(R14*1)
+	VMOVUPS      (DX)(R9*1), Z0
+	VMOVUPS      (DX)(R13*1), Z1
+	VMOVUPS      (DX)(R14*1), Z6
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z8, Z3, Z6
+	VMULPS       Z9, Z3, Z7
+	VMULPS       Z10, Z3, Z3
+	VFMADD213PS  Z0, Z8, Z6
+	VFMADD213PS  Z1, Z9, Z7
+	VFMADD213PS  Z2, Z10, Z3
+	VMOVUPS      Z6, (DX)(R9*1)
+	VMOVUPS      Z7, (DX)(R13*1)
+	VMOVUPS      Z3, (DX)(R14*1)
+	VMOVUPS      (BX)(R9*1), Z0
+	VMOVUPS      (BX)(R13*1), Z1
+	VMOVUPS      (BX)(R14*1), Z2
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z1, Z4, Z1
+	VMULPS       Z2, Z4, Z2
+	VFMADD231PS  Z8, Z5, Z0
+	VFMADD231PS  Z9, Z5, Z1
+	VFMADD231PS  Z10, Z5, Z2
+	VMOVUPS      Z0, (BX)(R9*1)
+	VMOVUPS      Z1, (BX)(R13*1)
+	VMOVUPS      Z2, (BX)(R14*1)
+	VBROADCASTSS f80000000<>+0(SB), Z3
+	VANDPS       Z3, Z0, Z4
+	VANDPS       Z3, Z1, Z5
+	VANDPS       Z3, Z2, Z3
+	VXORPS       Z4, Z0, Z0
+	VXORPS       Z5, Z1, Z1
+	VXORPS       Z3, Z2, Z2
+	VMOVUPS      Z0, (SI)(R9*1)
+	VMOVUPS      Z1, (SI)(R13*1)
+	VMOVUPS      Z2, (SI)(R14*1)
+	VMOVUPS      (DI)(R9*1), Z0
+	VMOVUPS      (DI)(R13*1), Z1
+	VMOVUPS      (DI)(R14*1), Z2
+	VMULPS       Z0, Z8, Z0
+	VMULPS       Z1, Z9, Z1
+	VMULPS       Z2, Z10, Z2
+	VMOVUPS      Z0, (R8)(R9*1)
+	VMOVUPS      Z1, (R8)(R13*1)
+	VMOVUPS      Z2, (R8)(R14*1)
+	ADDQ         $0x00000040, R9
+	ADDQ         $0x00000040, R11
+	CMPQ         R11, R12
+	JL           rows3Lanes
+	MOVQ         $0x00000000, R11
+	MOVQ         R14, R9
+	ADDQ         $0x00000040, R9
+	JMP          rows3
 
-oneDone:
-	MOVQ         R12, R13
-	SUBQ         R9, R13
-	CMPQ         R13, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R14
-	VMOVUPS      (R14)(R13*1), Z6
-	VPTESTMD     Z6, Z6, K1
-	VMOVUPS.Z    (AX)(R12*1), K1, Z6
+rows3Done:
+rows2:
+	MOVQ R12, R13
+	SHLQ $0x01, R13
+	ADDQ R9, R13
+	SUBQ $0x00000040, R13
+	CMPQ R13, R10
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ         (R9)(R12*1), R13
+	MOVQ         coefficient0+56(FP), R14
+	VMOVUPS      (R14)(R11*1), Z0
+	MOVQ         coefficient1+64(FP), R14
+	VMOVUPS      (R14)(R11*1), Z1
+	MOVQ         coefficient2+72(FP), R14
+	VMOVUPS      (R14)(R11*1), Z2
+	MOVQ         coefficient3+80(FP), R14
+	VMOVUPS      (R14)(R11*1), Z3
+	MOVQ         coefficient4+88(FP), R14
+	VMOVUPS      (R14)(R11*1), Z4
+	MOVQ         coefficient5+96(FP), R14
+	VMOVUPS      (R14)(R11*1), Z5
+	VMOVUPS      (AX)(R9*1), Z6
+	VMOVUPS      (AX)(R13*1), Z7
+	VMULPS       Z6, Z0, Z6
+	VMULPS       Z7, Z0, Z0
+	VMOVUPS      (CX)(R9*1), Z7
+	VMOVUPS      (CX)(R13*1), Z8
+	VFMADD231PS  Z7, Z1, Z6
+	VFMADD231PS  Z8, Z1, Z0
+	VMOVUPS      Z6, (AX)(R9*1)
+	VMOVUPS      Z0, (AX)(R13*1)
+	VMOVUPS      (DX)(R9*1), Z0
+	VMOVUPS      (DX)(R13*1), Z1
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VMULPS       Z7, Z3, Z2
+	VMULPS       Z8, Z3, Z3
+	VFMADD213PS  Z0, Z7, Z2
+	VFMADD213PS  Z1, Z8, Z3
+	VMOVUPS      Z2, (DX)(R9*1)
+	VMOVUPS      Z3, (DX)(R13*1)
+	VMOVUPS      (BX)(R9*1), Z0
+	VMOVUPS      (BX)(R13*1), Z1
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z1, Z4, Z1
+	VFMADD231PS  Z7, Z5, Z0
+	VFMADD231PS  Z8, Z5, Z1
+	VMOVUPS      Z0, (BX)(R9*1)
+	VMOVUPS      Z1, (BX)(R13*1)
+	VBROADCASTSS f80000000<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z3
+	VANDPS       Z2, Z1, Z2
+	VXORPS       Z3, Z0, Z0
+	VXORPS       Z2, Z1, Z1
+	VMOVUPS      Z0, (SI)(R9*1)
+	VMOVUPS      Z1, (SI)(R13*1)
+	VMOVUPS      (DI)(R9*1), Z0
+	VMOVUPS      (DI)(R13*1), Z1
+	VMULPS       Z0, Z7, Z0
+	VMULPS       Z1, Z8, Z1
+	VMOVUPS      Z0, (R8)(R9*1)
+	VMOVUPS      Z1, (R8)(R13*1)
+	ADDQ         $0x00000040, R9
+	ADDQ         $0x00000040, R11
+	CMPQ         R11, R12
+	JL           rows2Lanes
+	MOVQ         $0x00000000, R11
+	MOVQ         R13, R9
+	ADDQ         $0x00000040, R9
+	JMP          rows2
+
+rows2Done:
+one:
+	CMPQ         R9, R10
+	JG           oneDone
+	MOVQ         coefficient0+56(FP), R13
+	VMOVUPS      (R13)(R11*1), Z0
+	MOVQ         coefficient1+64(FP), R13
+	VMOVUPS      (R13)(R11*1), Z1
+	MOVQ         coefficient2+72(FP), R13
+	VMOVUPS      (R13)(R11*1), Z2
+	MOVQ         coefficient3+80(FP), R13
+	VMOVUPS      (R13)(R11*1), Z3
+	MOVQ         coefficient4+88(FP), R13
+	VMOVUPS      (R13)(R11*1), Z4
+	MOVQ         coefficient5+96(FP), R13
+	VMOVUPS      (R13)(R11*1), Z5
+	VMOVUPS      (AX)(R9*1), Z6
 	VMULPS       Z6, Z0, Z0
-	VMOVUPS.Z    (CX)(R12*1), K1, Z6
+	VMOVUPS      (CX)(R9*1), Z6
 	VFMADD231PS  Z6, Z1, Z0
-	VMOVUPS      Z0, K1, (AX)(R12*1)
-	VMOVUPS.Z    (DX)(R12*1), K1, Z0
+	VMOVUPS      Z0, (AX)(R9*1)
+	VMOVUPS      (DX)(R9*1), Z0
 	VMULPS       Z0, Z2, Z0
 	VMULPS       Z6, Z3, Z1
 	VFMADD213PS  Z0, Z6, Z1
-	VMOVUPS      Z1, K1, (DX)(R12*1)
-	VMOVUPS.Z    (BX)(R12*1), K1, Z0
+	VMOVUPS      Z1, (DX)(R9*1)
+	VMOVUPS      (BX)(R9*1), Z0
 	VMULPS       Z0, Z4, Z0
 	VFMADD231PS  Z6, Z5, Z0
-	VMOVUPS      Z0, K1, (BX)(R12*1)
+	VMOVUPS      Z0, (BX)(R9*1)
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
 	VXORPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(R12*1)
-	VMOVUPS.Z    (DI)(R12*1), K1, Z0
+	VMOVUPS      Z0, (SI)(R9*1)
+	VMOVUPS      (DI)(R9*1), Z0
 	VMULPS       Z0, Z6, Z0
-	VMOVUPS      Z0, K1, (R8)(R12*1)
+	VMOVUPS      Z0, (R8)(R9*1)
+	ADDQ         $0x00000040, R9
+	ADDQ         $0x00000040, R11
+	CMPQ         R11, R12
+	JL           one
+	MOVQ         $0x00000000, R11
+	JMP          one
 
-next:
-	ADDQ $0x00000040, R11
-	CMPQ R11, R10
-	JL   lanes
+oneDone:
+	MOVQ         R9, R12
+	SUBQ         R10, R12
+	CMPQ         R12, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), R10
+	VMOVUPS      (R10)(R12*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	MOVQ         coefficient0+56(FP), R10
+	VMOVUPS      (R10)(R11*1), Z0
+	MOVQ         coefficient1+64(FP), R10
+	VMOVUPS      (R10)(R11*1), Z1
+	MOVQ         coefficient2+72(FP), R10
+	VMOVUPS      (R10)(R11*1), Z2
+	MOVQ         coefficient3+80(FP), R10
+	VMOVUPS      (R10)(R11*1), Z3
+	MOVQ         coefficient4+88(FP), R10
+	VMOVUPS      (R10)(R11*1), Z4
+	MOVQ         coefficient5+96(FP), R10
+	VMOVUPS      (R10)(R11*1), Z5
+	VMOVUPS.Z    (AX)(R9*1), K1, Z6
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS.Z    (CX)(R9*1), K1, Z6
+	VFMADD231PS  Z6, Z1, Z0
+	VMOVUPS      Z0, K1, (AX)(R9*1)
+	VMOVUPS.Z    (DX)(R9*1), K1, Z0
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z6, Z3, Z1
+	VFMADD213PS  Z0, Z6, Z1
+	VMOVUPS      Z1, K1, (DX)(R9*1)
+	VMOVUPS.Z    (BX)(R9*1), K1, Z0
+	VMULPS       Z0, Z4, Z0
+	VFMADD231PS  Z6, Z5, Z0
+	VMOVUPS      Z0, K1, (BX)(R9*1)
+	VBROADCASTSS f80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (SI)(R9*1)
+	VMOVUPS.Z    (DI)(R9*1), K1, Z0
+	VMULPS       Z0, Z6, Z0
+	VMOVUPS      Z0, K1, (R8)(R9*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -3324,49 +5973,53 @@ TEXT ·prodigyPass2AVX512(SB), NOSPLIT, $0-72
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+56(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+64(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+56(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000040, SI
+	SUBQ $0x00000040, DI
 	MOVQ $0x00000000, R8
+	MOVQ period+64(FP), R9
+	SHLQ $0x02, R9
 
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Z0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Z1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Z2
+rows4:
+	MOVQ R9, R10
+	SHLQ $0x02, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows4Done
 
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	LEAQ        (R11)(DI*1), R12
-	CMPQ        R12, SI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(AX)(R12*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(CX)(R12*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(DX)(R12*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	PREFETCHT0  4096(BX)(R12*1)
-	VMOVUPS     (AX)(R9*1), Z3
+rows4Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	LEAQ        (R11)(R9*1), R12
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z2
+	VMOVUPS     (AX)(SI*1), Z3
 	VMOVUPS     (AX)(R10*1), Z4
 	VMOVUPS     (AX)(R11*1), Z5
 	VMOVUPS     (AX)(R12*1), Z6
-	VMOVUPS     (CX)(R9*1), Z7
+	VMOVUPS     (CX)(SI*1), Z7
 	VMOVUPS     (CX)(R10*1), Z8
 	VMOVUPS     (CX)(R11*1), Z9
 	VMOVUPS     (CX)(R12*1), Z10
@@ -3377,96 +6030,249 @@ several:
 	VADDPS      Z0, Z7, Z7
 	VADDPS      Z0, Z8, Z8
 	VADDPS      Z0, Z9, Z9
-	VADDPS      Z0, Z10, Z10
+	VADDPS      Z0, Z10, Z0
 	VDIVPS      Z7, Z3, Z3
 	VDIVPS      Z8, Z4, Z4
 	VDIVPS      Z9, Z5, Z5
-	VDIVPS      Z10, Z6, Z6
-	VMOVUPS     (DX)(R9*1), Z7
-	VMOVUPS     (DX)(R10*1), Z8
-	VMOVUPS     (DX)(R11*1), Z9
-	VMOVUPS     (DX)(R12*1), Z10
-	VFMADD231PS Z7, Z1, Z3
-	VFMADD231PS Z8, Z1, Z4
-	VFMADD231PS Z9, Z1, Z5
-	VFMADD231PS Z10, Z1, Z6
-	VMULPS      Z3, Z2, Z3
-	VMULPS      Z4, Z2, Z4
-	VMULPS      Z5, Z2, Z5
-	VMULPS      Z6, Z2, Z6
-	VSUBPS      Z3, Z7, Z7
-	VSUBPS      Z4, Z8, Z8
-	VSUBPS      Z5, Z9, Z9
-	VSUBPS      Z6, Z10, Z10
-	VMOVUPS     Z7, (DX)(R9*1)
-	VMOVUPS     Z8, (DX)(R10*1)
-	VMOVUPS     Z9, (DX)(R11*1)
-	VMOVUPS     Z10, (DX)(R12*1)
-	VMOVUPS     (BX)(R9*1), Z7
-	VMOVUPS     (BX)(R10*1), Z8
-	VMOVUPS     (BX)(R11*1), Z9
-	VMOVUPS     (BX)(R12*1), Z10
-	VADDPS      Z3, Z7, Z3
-	VADDPS      Z4, Z8, Z4
-	VADDPS      Z5, Z9, Z5
-	VADDPS      Z6, Z10, Z6
-	VMOVUPS     Z3, (BX)(R9*1)
-	VMOVUPS     Z4, (BX)(R10*1)
-	VMOVUPS     Z5, (BX)(R11*1)
-	VMOVUPS     Z6, (BX)(R12*1)
-	LEAQ        (R12)(DI*1), R9
-	JMP         several
+	VDIVPS      Z0, Z6, Z0
+	VMOVUPS     (DX)(SI*1), Z6
+	VMOVUPS     (DX)(R10*1), Z7
+	VMOVUPS     (DX)(R11*1), Z8
+	VMOVUPS     (DX)(R12*1), Z9
+	VFMADD231PS Z6, Z1, Z3
+	VFMADD231PS Z7, Z1, Z4
+	VFMADD231PS Z8, Z1, Z5
+	VFMADD231PS Z9, Z1, Z0
+	VMULPS      Z3, Z2, Z1
+	VMULPS      Z4, Z2, Z3
+	VMULPS      Z5, Z2, Z4
+	VMULPS      Z0, Z2, Z0
+	VSUBPS      Z1, Z6, Z2
+	VSUBPS      Z3, Z7, Z5
+	VSUBPS      Z4, Z8, Z6
+	VSUBPS      Z0, Z9, Z7
+	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     Z5, (DX)(R10*1)
+	VMOVUPS     Z6, (DX)(R11*1)
+	VMOVUPS     Z7, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS     (BX)(R10*1), Z5
+	VMOVUPS     (BX)(R11*1), Z6
+	VMOVUPS     (BX)(R12*1), Z7
+	VADDPS      Z1, Z2, Z1
+	VADDPS      Z3, Z5, Z2
+	VADDPS      Z4, Z6, Z3
+	VADDPS      Z0, Z7, Z0
+	VMOVUPS     Z1, (BX)(SI*1)
+	VMOVUPS     Z2, (BX)(R10*1)
+	VMOVUPS     Z3, (BX)(R11*1)
+	VMOVUPS     Z0, (BX)(R12*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R12, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R9, SI
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Z3
-	VMOVUPS     (CX)(R9*1), Z4
-	VSQRTPS     Z4, Z4
-	VADDPS      Z0, Z4, Z4
-	VDIVPS      Z4, Z3, Z3
-	VMOVUPS     (DX)(R9*1), Z4
+rows4Done:
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000040, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
+	VMOVUPS     (AX)(SI*1), Z3
+	VMOVUPS     (AX)(R10*1), Z4
+	VMOVUPS     (AX)(R11*1), Z5
+	VMOVUPS     (CX)(SI*1), Z6
+	VMOVUPS     (CX)(R10*1), Z7
+	VMOVUPS     (CX)(R11*1), Z8
+	VSQRTPS     Z6, Z6
+	VSQRTPS     Z7, Z7
+	VSQRTPS     Z8, Z8
+	VADDPS      Z0, Z6, Z6
+	VADDPS      Z0, Z7, Z7
+	VADDPS      Z0, Z8, Z0
+	VDIVPS      Z6, Z3, Z3
+	VDIVPS      Z7, Z4, Z4
+	VDIVPS      Z0, Z5, Z0
+	VMOVUPS     (DX)(SI*1), Z5
+	VMOVUPS     (DX)(R10*1), Z6
+	VMOVUPS     (DX)(R11*1), Z7
+	VFMADD231PS Z5, Z1, Z3
+	VFMADD231PS Z6, Z1, Z4
+	VFMADD231PS Z7, Z1, Z0
+	VMULPS      Z3, Z2, Z1
+	VMULPS      Z4, Z2, Z3
+	VMULPS      Z0, Z2, Z0
+	VSUBPS      Z1, Z5, Z2
+	VSUBPS      Z3, Z6, Z4
+	VSUBPS      Z0, Z7, Z5
+	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     Z4, (DX)(R10*1)
+	VMOVUPS     Z5, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS     (BX)(R10*1), Z4
+	VMOVUPS     (BX)(R11*1), Z5
+	VADDPS      Z1, Z2, Z1
+	VADDPS      Z3, Z4, Z2
+	VADDPS      Z0, Z5, Z0
+	VMOVUPS     Z1, (BX)(SI*1)
+	VMOVUPS     Z2, (BX)(R10*1)
+	VMOVUPS     Z0, (BX)(R11*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z2
+	VMOVUPS     (AX)(SI*1), Z3
+	VMOVUPS     (AX)(R10*1), Z4
+	VMOVUPS     (CX)(SI*1), Z5
+	VMOVUPS     (CX)(R10*1), Z6
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z6, Z6
+	VADDPS      Z0, Z5, Z5
+	VADDPS      Z0, Z6, Z0
+	VDIVPS      Z5, Z3, Z3
+	VDIVPS      Z0, Z4, Z0
+	VMOVUPS     (DX)(SI*1), Z4
+	VMOVUPS     (DX)(R10*1), Z5
 	VFMADD231PS Z4, Z1, Z3
-	VMULPS      Z3, Z2, Z3
-	VSUBPS      Z3, Z4, Z4
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Z4
-	VADDPS      Z3, Z4, Z3
-	VMOVUPS     Z3, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
+	VFMADD231PS Z5, Z1, Z0
+	VMULPS      Z3, Z2, Z1
+	VMULPS      Z0, Z2, Z0
+	VSUBPS      Z1, Z4, Z2
+	VSUBPS      Z0, Z5, Z3
+	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     Z3, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS     (BX)(R10*1), Z3
+	VADDPS      Z1, Z2, Z1
+	VADDPS      Z0, Z3, Z0
+	VMOVUPS     Z1, (BX)(SI*1)
+	VMOVUPS     Z0, (BX)(R10*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows2
 
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Z3
-	VPTESTMD    Z3, Z3, K1
-	VMOVUPS.Z   (AX)(R9*1), K1, Z3
-	VMOVUPS.Z   (CX)(R9*1), K1, Z4
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	VMOVUPS     (AX)(SI*1), Z3
+	VMOVUPS     (CX)(SI*1), Z4
 	VSQRTPS     Z4, Z4
 	VADDPS      Z0, Z4, Z0
 	VDIVPS      Z0, Z3, Z0
-	VMOVUPS.Z   (DX)(R9*1), K1, Z3
+	VMOVUPS     (DX)(SI*1), Z3
 	VFMADD231PS Z3, Z1, Z0
 	VMULPS      Z0, Z2, Z0
 	VSUBPS      Z0, Z3, Z1
-	VMOVUPS     Z1, K1, (DX)(R9*1)
-	VMOVUPS.Z   (BX)(R9*1), K1, Z1
+	VMOVUPS     Z1, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Z1
 	VADDPS      Z0, Z1, Z0
-	VMOVUPS     Z0, K1, (BX)(R9*1)
+	VMOVUPS     Z0, (BX)(SI*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000040, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Z2
+	VMOVUPS.Z   (AX)(SI*1), K1, Z3
+	VMOVUPS.Z   (CX)(SI*1), K1, Z4
+	VSQRTPS     Z4, Z4
+	VADDPS      Z0, Z4, Z0
+	VDIVPS      Z0, Z3, Z0
+	VMOVUPS.Z   (DX)(SI*1), K1, Z3
+	VFMADD231PS Z3, Z1, Z0
+	VMULPS      Z0, Z2, Z0
+	VSUBPS      Z0, Z3, Z1
+	VMOVUPS     Z1, K1, (DX)(SI*1)
+	VMOVUPS.Z   (BX)(SI*1), K1, Z1
+	VADDPS      Z0, Z1, Z0
+	VMOVUPS     Z0, K1, (BX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -3477,184 +6283,370 @@ TEXT ·muonPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+104(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+112(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+104(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000040, SI
+	SUBQ $0x00000040, DI
 	MOVQ $0x00000000, R8
+	MOVQ period+112(FP), R9
+	SHLQ $0x02, R9
 
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Z0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Z1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Z2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Z3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Z4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Z5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Z6
-	MOVQ    coefficient7+88(FP), R10
-	VMOVUPS (R10)(R9*1), Z7
-	MOVQ    coefficient8+96(FP), R10
-	VMOVUPS (R10)(R9*1), Z8
+rows4:
+	MOVQ R9, R10
+	SHLQ $0x02, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows4Done
 
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	LEAQ        (R11)(DI*1), R12
-	CMPQ        R12, SI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(AX)(R12*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(CX)(R12*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(DX)(R12*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	PREFETCHT0  4096(BX)(R12*1)
-	VMOVUPS     (AX)(R9*1), Z9
+rows4Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	LEAQ        (R11)(R9*1), R12
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
 	VMOVUPS     (AX)(R10*1), Z10
 	VMOVUPS     (AX)(R11*1), Z11
 	VMOVUPS     (AX)(R12*1), Z12
 	VMULPS      Z9, Z0, Z9
 	VMULPS      Z10, Z0, Z10
 	VMULPS      Z11, Z0, Z11
-	VMULPS      Z12, Z0, Z12
-	VMOVUPS     (CX)(R9*1), Z13
-	VMOVUPS     (CX)(R10*1), Z14
-	VMOVUPS     (CX)(R11*1), Z15
-	VMOVUPS     (CX)(R12*1), Z16
-	VFMADD231PS Z13, Z1, Z9
-	VFMADD231PS Z14, Z1, Z10
-	VFMADD231PS Z15, Z1, Z11
-	VFMADD231PS Z16, Z1, Z12
-	VMOVUPS     Z9, (AX)(R9*1)
+	VMULPS      Z12, Z0, Z0
+	VMOVUPS     (CX)(SI*1), Z12
+	VMOVUPS     (CX)(R10*1), Z13
+	VMOVUPS     (CX)(R11*1), Z14
+	VMOVUPS     (CX)(R12*1), Z15
+	VFMADD231PS Z12, Z1, Z9
+	VFMADD231PS Z13, Z1, Z10
+	VFMADD231PS Z14, Z1, Z11
+	VFMADD231PS Z15, Z1, Z0
+	VMOVUPS     Z9, (AX)(SI*1)
 	VMOVUPS     Z10, (AX)(R10*1)
 	VMOVUPS     Z11, (AX)(R11*1)
-	VMOVUPS     Z12, (AX)(R12*1)
-	VMOVUPS     (DX)(R9*1), Z17
-	VMOVUPS     (DX)(R10*1), Z18
-	VMOVUPS     (DX)(R11*1), Z19
-	VMOVUPS     (DX)(R12*1), Z20
+	VMOVUPS     Z0, (AX)(R12*1)
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z16
+	VMOVUPS     (DX)(R11*1), Z17
+	VMOVUPS     (DX)(R12*1), Z18
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z16, Z2, Z16
 	VMULPS      Z17, Z2, Z17
-	VMULPS      Z18, Z2, Z18
-	VMULPS      Z19, Z2, Z19
-	VMULPS      Z20, Z2, Z20
-	VMULPS      Z13, Z3, Z21
-	VMULPS      Z14, Z3, Z22
-	VMULPS      Z15, Z3, Z23
-	VMULPS      Z16, Z3, Z24
-	VFMADD213PS Z17, Z13, Z21
-	VFMADD213PS Z18, Z14, Z22
-	VFMADD213PS Z19, Z15, Z23
-	VFMADD213PS Z20, Z16, Z24
-	VMOVUPS     Z21, (DX)(R9*1)
-	VMOVUPS     Z22, (DX)(R10*1)
-	VMOVUPS     Z23, (DX)(R11*1)
-	VMOVUPS     Z24, (DX)(R12*1)
-	VMOVUPS     (BX)(R9*1), Z17
-	VMOVUPS     (BX)(R10*1), Z18
-	VMOVUPS     (BX)(R11*1), Z19
-	VMOVUPS     (BX)(R12*1), Z20
+	VMULPS      Z18, Z2, Z2
+	VMULPS      Z12, Z3, Z18
+	VMULPS      Z13, Z3, Z19
+	VMULPS      Z14, Z3, Z20
+	VMULPS      Z15, Z3, Z3
+	VFMADD213PS Z1, Z12, Z18
+	VFMADD213PS Z16, Z13, Z19
+	VFMADD213PS Z17, Z14, Z20
+	VFMADD213PS Z2, Z15, Z3
+	VMOVUPS     Z18, (DX)(SI*1)
+	VMOVUPS     Z19, (DX)(R10*1)
+	VMOVUPS     Z20, (DX)(R11*1)
+	VMOVUPS     Z3, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Z1
+	VMOVUPS     (BX)(R10*1), Z2
+	VMOVUPS     (BX)(R11*1), Z16
+	VMOVUPS     (BX)(R12*1), Z17
 	VMULPS      Z9, Z4, Z9
 	VMULPS      Z10, Z4, Z10
 	VMULPS      Z11, Z4, Z11
-	VMULPS      Z12, Z4, Z12
-	VFMADD213PS Z9, Z5, Z13
-	VFMADD213PS Z10, Z5, Z14
-	VFMADD213PS Z11, Z5, Z15
-	VFMADD213PS Z12, Z5, Z16
-	VMULPS      Z21, Z6, Z9
-	VMULPS      Z22, Z6, Z10
-	VMULPS      Z23, Z6, Z11
-	VMULPS      Z24, Z6, Z12
-	VSQRTPS     Z9, Z9
-	VSQRTPS     Z10, Z10
-	VSQRTPS     Z11, Z11
-	VSQRTPS     Z12, Z12
-	VADDPS      Z7, Z9, Z9
-	VADDPS      Z7, Z10, Z10
-	VADDPS      Z7, Z11, Z11
-	VADDPS      Z7, Z12, Z12
-	VDIVPS      Z9, Z13, Z9
-	VDIVPS      Z10, Z14, Z10
-	VDIVPS      Z11, Z15, Z11
-	VDIVPS      Z12, Z16, Z12
-	VFMADD213PS Z17, Z8, Z9
-	VFMADD213PS Z18, Z8, Z10
-	VFMADD213PS Z19, Z8, Z11
-	VFMADD213PS Z20, Z8, Z12
-	VMOVUPS     Z9, (BX)(R9*1)
-	VMOVUPS     Z10, (BX)(R10*1)
-	VMOVUPS     Z11, (BX)(R11*1)
-	VMOVUPS     Z12, (BX)(R12*1)
-	LEAQ        (R12)(DI*1), R9
-	JMP         several
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z9, Z5, Z12
+	VFMADD213PS Z10, Z5, Z13
+	VFMADD213PS Z11, Z5, Z14
+	VFMADD213PS Z0, Z5, Z15
+	VMULPS      Z18, Z6, Z0
+	VMULPS      Z19, Z6, Z4
+	VMULPS      Z20, Z6, Z5
+	VMULPS      Z3, Z6, Z3
+	VSQRTPS     Z0, Z0
+	VSQRTPS     Z4, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z3, Z3
+	VADDPS      Z7, Z0, Z0
+	VADDPS      Z7, Z4, Z4
+	VADDPS      Z7, Z5, Z5
+	VADDPS      Z7, Z3, Z3
+	VDIVPS      Z0, Z12, Z0
+	VDIVPS      Z4, Z13, Z4
+	VDIVPS      Z5, Z14, Z5
+	VDIVPS      Z3, Z15, Z3
+	VFMADD213PS Z1, Z8, Z0
+	VFMADD213PS Z2, Z8, Z4
+	VFMADD213PS Z16, Z8, Z5
+	VFMADD213PS Z17, Z8, Z3
+	VMOVUPS     Z0, (BX)(SI*1)
+	VMOVUPS     Z4, (BX)(R10*1)
+	VMOVUPS     Z5, (BX)(R11*1)
+	VMOVUPS     Z3, (BX)(R12*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R12, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R9, SI
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Z9
+rows4Done:
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000040, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
+	VMOVUPS     (AX)(R10*1), Z10
+	VMOVUPS     (AX)(R11*1), Z11
 	VMULPS      Z9, Z0, Z9
-	VMOVUPS     (CX)(R9*1), Z10
-	VFMADD231PS Z10, Z1, Z9
-	VMOVUPS     Z9, (AX)(R9*1)
-	VMOVUPS     (DX)(R9*1), Z11
-	VMULPS      Z11, Z2, Z11
-	VMULPS      Z10, Z3, Z12
-	VFMADD213PS Z11, Z10, Z12
-	VMOVUPS     Z12, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Z11
+	VMULPS      Z10, Z0, Z10
+	VMULPS      Z11, Z0, Z0
+	VMOVUPS     (CX)(SI*1), Z11
+	VMOVUPS     (CX)(R10*1), Z12
+	VMOVUPS     (CX)(R11*1), Z13
+	VFMADD231PS Z11, Z1, Z9
+	VFMADD231PS Z12, Z1, Z10
+	VFMADD231PS Z13, Z1, Z0
+	VMOVUPS     Z9, (AX)(SI*1)
+	VMOVUPS     Z10, (AX)(R10*1)
+	VMOVUPS     Z0, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z14
+	VMOVUPS     (DX)(R11*1), Z15
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z14, Z2, Z14
+	VMULPS      Z15, Z2, Z2
+	VMULPS      Z11, Z3, Z15
+	VMULPS      Z12, Z3, Z16
+	VMULPS      Z13, Z3, Z3
+	VFMADD213PS Z1, Z11, Z15
+	VFMADD213PS Z14, Z12, Z16
+	VFMADD213PS Z2, Z13, Z3
+	VMOVUPS     Z15, (DX)(SI*1)
+	VMOVUPS     Z16, (DX)(R10*1)
+	VMOVUPS     Z3, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z1
+	VMOVUPS     (BX)(R10*1), Z2
+	VMOVUPS     (BX)(R11*1), Z14
 	VMULPS      Z9, Z4, Z9
-	VFMADD213PS Z9, Z5, Z10
-	VMULPS      Z12, Z6, Z9
-	VSQRTPS     Z9, Z9
-	VADDPS      Z7, Z9, Z9
-	VDIVPS      Z9, Z10, Z9
-	VFMADD213PS Z11, Z8, Z9
-	VMOVUPS     Z9, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
+	VMULPS      Z10, Z4, Z10
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z9, Z5, Z11
+	VFMADD213PS Z10, Z5, Z12
+	VFMADD213PS Z0, Z5, Z13
+	VMULPS      Z15, Z6, Z0
+	VMULPS      Z16, Z6, Z4
+	VMULPS      Z3, Z6, Z3
+	VSQRTPS     Z0, Z0
+	VSQRTPS     Z4, Z4
+	VSQRTPS     Z3, Z3
+	VADDPS      Z7, Z0, Z0
+	VADDPS      Z7, Z4, Z4
+	VADDPS      Z7, Z3, Z3
+	VDIVPS      Z0, Z11, Z0
+	VDIVPS      Z4, Z12, Z4
+	VDIVPS      Z3, Z13, Z3
+	VFMADD213PS Z1, Z8, Z0
+	VFMADD213PS Z2, Z8, Z4
+	VFMADD213PS Z14, Z8, Z3
+	VMOVUPS     Z0, (BX)(SI*1)
+	VMOVUPS     Z4, (BX)(R10*1)
+	VMOVUPS     Z3, (BX)(R11*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows3
 
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Z9
-	VPTESTMD    Z9, Z9, K1
-	VMOVUPS.Z   (AX)(R9*1), K1, Z9
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
+	VMOVUPS     (AX)(R10*1), Z10
+	VMULPS      Z9, Z0, Z9
+	VMULPS      Z10, Z0, Z0
+	VMOVUPS     (CX)(SI*1), Z10
+	VMOVUPS     (CX)(R10*1), Z11
+	VFMADD231PS Z10, Z1, Z9
+	VFMADD231PS Z11, Z1, Z0
+	VMOVUPS     Z9, (AX)(SI*1)
+	VMOVUPS     Z0, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Z1
+	VMOVUPS     (DX)(R10*1), Z12
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z12, Z2, Z2
+	VMULPS      Z10, Z3, Z12
+	VMULPS      Z11, Z3, Z3
+	VFMADD213PS Z1, Z10, Z12
+	VFMADD213PS Z2, Z11, Z3
+	VMOVUPS     Z12, (DX)(SI*1)
+	VMOVUPS     Z3, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z1
+	VMOVUPS     (BX)(R10*1), Z2
+	VMULPS      Z9, Z4, Z9
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z9, Z5, Z10
+	VFMADD213PS Z0, Z5, Z11
+	VMULPS      Z12, Z6, Z0
+	VMULPS      Z3, Z6, Z3
+	VSQRTPS     Z0, Z0
+	VSQRTPS     Z3, Z3
+	VADDPS      Z7, Z0, Z0
+	VADDPS      Z7, Z3, Z3
+	VDIVPS      Z0, Z10, Z0
+	VDIVPS      Z3, Z11, Z3
+	VFMADD213PS Z1, Z8, Z0
+	VFMADD213PS Z2, Z8, Z3
+	VMOVUPS     Z0, (BX)(SI*1)
+	VMOVUPS     Z3, (BX)(R10*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Z8
+	VMOVUPS     (AX)(SI*1), Z9
 	VMULPS      Z9, Z0, Z0
-	VMOVUPS.Z   (CX)(R9*1), K1, Z9
+	VMOVUPS     (CX)(SI*1), Z9
 	VFMADD231PS Z9, Z1, Z0
-	VMOVUPS     Z0, K1, (AX)(R9*1)
-	VMOVUPS.Z   (DX)(R9*1), K1, Z1
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Z1
 	VMULPS      Z1, Z2, Z1
 	VMULPS      Z9, Z3, Z2
 	VFMADD213PS Z1, Z9, Z2
-	VMOVUPS     Z2, K1, (DX)(R9*1)
-	VMOVUPS.Z   (BX)(R9*1), K1, Z1
+	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Z1
 	VMULPS      Z0, Z4, Z0
 	VFMADD213PS Z0, Z5, Z9
 	VMULPS      Z2, Z6, Z0
@@ -3662,12 +6654,61 @@ oneDone:
 	VADDPS      Z7, Z0, Z0
 	VDIVPS      Z0, Z9, Z0
 	VFMADD213PS Z1, Z8, Z0
-	VMOVUPS     Z0, K1, (BX)(R9*1)
+	VMOVUPS     Z0, (BX)(SI*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000040, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Z0
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Z1
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Z3
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Z5
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), DI
+	VMOVUPS     (DI)(R8*1), Z7
+	MOVQ        coefficient8+96(FP), DI
+	VMOVUPS     (DI)(R8*1), Z8
+	VMOVUPS.Z   (AX)(SI*1), K1, Z9
+	VMULPS      Z9, Z0, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z9
+	VFMADD231PS Z9, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(SI*1)
+	VMOVUPS.Z   (DX)(SI*1), K1, Z1
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z9, Z3, Z2
+	VFMADD213PS Z1, Z9, Z2
+	VMOVUPS     Z2, K1, (DX)(SI*1)
+	VMOVUPS.Z   (BX)(SI*1), K1, Z1
+	VMULPS      Z0, Z4, Z0
+	VFMADD213PS Z0, Z5, Z9
+	VMULPS      Z2, Z6, Z0
+	VSQRTPS     Z0, Z0
+	VADDPS      Z7, Z0, Z0
+	VDIVPS      Z0, Z9, Z0
+	VFMADD213PS Z1, Z8, Z0
+	VMOVUPS     Z0, K1, (BX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -3677,101 +6718,225 @@ TEXT ·muonPass2AVX512(SB), NOSPLIT, $0-72
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+56(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+64(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+56(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
+	SUBQ $0x00000040, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+64(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Z0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Z1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Z2
-	MOVQ    coefficient3+48(FP), R9
-	VMOVUPS (R9)(R8*1), Z3
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows4Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Z4
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), R12
+	VMOVUPS     (R12)(DI*1), Z3
+	VMOVUPS     (AX)(BX*1), Z4
 	VMOVUPS     (AX)(R9*1), Z5
 	VMOVUPS     (AX)(R10*1), Z6
 	VMOVUPS     (AX)(R11*1), Z7
 	VMULPS      Z4, Z0, Z4
 	VMULPS      Z5, Z0, Z5
 	VMULPS      Z6, Z0, Z6
-	VMULPS      Z7, Z0, Z7
-	VMOVUPS     (CX)(R8*1), Z8
-	VMOVUPS     (CX)(R9*1), Z9
-	VMOVUPS     (CX)(R10*1), Z10
-	VMOVUPS     (CX)(R11*1), Z11
-	VFMADD231PS Z8, Z1, Z4
-	VFMADD231PS Z9, Z1, Z5
-	VFMADD231PS Z10, Z1, Z6
-	VFMADD231PS Z11, Z1, Z7
-	VMOVUPS     Z4, (AX)(R8*1)
+	VMULPS      Z7, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z7
+	VMOVUPS     (CX)(R9*1), Z8
+	VMOVUPS     (CX)(R10*1), Z9
+	VMOVUPS     (CX)(R11*1), Z10
+	VFMADD231PS Z7, Z1, Z4
+	VFMADD231PS Z8, Z1, Z5
+	VFMADD231PS Z9, Z1, Z6
+	VFMADD231PS Z10, Z1, Z0
+	VMOVUPS     Z4, (AX)(BX*1)
 	VMOVUPS     Z5, (AX)(R9*1)
 	VMOVUPS     Z6, (AX)(R10*1)
-	VMOVUPS     Z7, (AX)(R11*1)
-	VMULPS      Z4, Z2, Z4
-	VMULPS      Z5, Z2, Z5
-	VMULPS      Z6, Z2, Z6
-	VMULPS      Z7, Z2, Z7
+	VMOVUPS     Z0, (AX)(R11*1)
+	VMULPS      Z4, Z2, Z1
+	VMULPS      Z5, Z2, Z4
+	VMULPS      Z6, Z2, Z5
+	VMULPS      Z0, Z2, Z0
+	VFMADD213PS Z1, Z3, Z7
 	VFMADD213PS Z4, Z3, Z8
 	VFMADD213PS Z5, Z3, Z9
-	VFMADD213PS Z6, Z3, Z10
-	VFMADD213PS Z7, Z3, Z11
-	VMOVUPS     Z8, (DX)(R8*1)
-	VMOVUPS     Z9, (DX)(R9*1)
-	VMOVUPS     Z10, (DX)(R10*1)
-	VMOVUPS     Z11, (DX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
+	VFMADD213PS Z0, Z3, Z10
+	VMOVUPS     Z7, (DX)(BX*1)
+	VMOVUPS     Z8, (DX)(R9*1)
+	VMOVUPS     Z9, (DX)(R10*1)
+	VMOVUPS     Z10, (DX)(R11*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows4
 
-severalDone:
-one:
-	CMPQ        R8, BX
-	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Z4
+rows4Done:
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000040, R9
+	CMPQ   R9, SI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), R11
+	VMOVUPS     (R11)(DI*1), Z3
+	VMOVUPS     (AX)(BX*1), Z4
+	VMOVUPS     (AX)(R9*1), Z5
+	VMOVUPS     (AX)(R10*1), Z6
 	VMULPS      Z4, Z0, Z4
-	VMOVUPS     (CX)(R8*1), Z5
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z6
+	VMOVUPS     (CX)(R9*1), Z7
+	VMOVUPS     (CX)(R10*1), Z8
+	VFMADD231PS Z6, Z1, Z4
+	VFMADD231PS Z7, Z1, Z5
+	VFMADD231PS Z8, Z1, Z0
+	VMOVUPS     Z4, (AX)(BX*1)
+	VMOVUPS     Z5, (AX)(R9*1)
+	VMOVUPS     Z0, (AX)(R10*1)
+	VMULPS      Z4, Z2, Z1
+	VMULPS      Z5, Z2, Z4
+	VMULPS      Z0, Z2, Z0
+	VFMADD213PS Z1, Z3, Z6
+	VFMADD213PS Z4, Z3, Z7
+	VFMADD213PS Z0, Z3, Z8
+	VMOVUPS     Z6, (DX)(BX*1)
+	VMOVUPS     Z7, (DX)(R9*1)
+	VMOVUPS     Z8, (DX)(R10*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), R10
+	VMOVUPS     (R10)(DI*1), Z3
+	VMOVUPS     (AX)(BX*1), Z4
+	VMOVUPS     (AX)(R9*1), Z5
+	VMULPS      Z4, Z0, Z4
+	VMULPS      Z5, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z5
+	VMOVUPS     (CX)(R9*1), Z6
 	VFMADD231PS Z5, Z1, Z4
-	VMOVUPS     Z4, (AX)(R8*1)
-	VMULPS      Z4, Z2, Z4
-	VFMADD213PS Z4, Z3, Z5
-	VMOVUPS     Z5, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
+	VFMADD231PS Z6, Z1, Z0
+	VMOVUPS     Z4, (AX)(BX*1)
+	VMOVUPS     Z0, (AX)(R9*1)
+	VMULPS      Z4, Z2, Z1
+	VMULPS      Z0, Z2, Z0
+	VFMADD213PS Z1, Z3, Z5
+	VFMADD213PS Z0, Z3, Z6
+	VMOVUPS     Z5, (DX)(BX*1)
+	VMOVUPS     Z6, (DX)(R9*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        BX, SI
+	JG          oneDone
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), R9
+	VMOVUPS     (R9)(DI*1), Z3
+	VMOVUPS     (AX)(BX*1), Z4
+	VMULPS      Z4, Z0, Z0
+	VMOVUPS     (CX)(BX*1), Z4
+	VFMADD231PS Z4, Z1, Z0
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMULPS      Z0, Z2, Z0
+	VFMADD213PS Z0, Z3, Z4
+	VMOVUPS     Z4, (DX)(BX*1)
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
 	JMP         one
 
 oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Z4
-	VPTESTMD    Z4, Z4, K1
-	VMOVUPS.Z   (AX)(R8*1), K1, Z4
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Z0
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Z1
+	MOVQ        coefficient2+40(FP), SI
+	VMOVUPS     (SI)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), SI
+	VMOVUPS     (SI)(DI*1), Z3
+	VMOVUPS.Z   (AX)(BX*1), K1, Z4
 	VMULPS      Z4, Z0, Z0
-	VMOVUPS.Z   (CX)(R8*1), K1, Z4
+	VMOVUPS.Z   (CX)(BX*1), K1, Z4
 	VFMADD231PS Z4, Z1, Z0
-	VMOVUPS     Z0, K1, (AX)(R8*1)
+	VMOVUPS     Z0, K1, (AX)(BX*1)
 	VMULPS      Z0, Z2, Z0
 	VFMADD213PS Z0, Z3, Z4
-	VMOVUPS     Z4, K1, (DX)(R8*1)
+	VMOVUPS     Z4, K1, (DX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -3780,87 +6945,193 @@ next:
 TEXT ·muonPass3AVX512(SB), NOSPLIT, $0-56
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
-	MOVQ n+40(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+48(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+40(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
+	SUBQ $0x00000040, BX
 	MOVQ $0x00000000, SI
+	MOVQ period+48(FP), DI
+	SHLQ $0x02, DI
 
-lanes:
-	MOVQ    SI, DI
-	MOVQ    coefficient0+16(FP), R8
-	VMOVUPS (R8)(DI*1), Z0
-	MOVQ    coefficient1+24(FP), R8
-	VMOVUPS (R8)(DI*1), Z1
-	MOVQ    coefficient2+32(FP), R8
-	VMOVUPS (R8)(DI*1), Z2
+rows4:
+	MOVQ DI, R8
+	SHLQ $0x02, R8
+	ADDQ DX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, BX
+	JG   rows4Done
 
-several:
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        (R8)(BX*1), R9
-	LEAQ        (R9)(BX*1), R10
-	CMPQ        R10, DX
-	JG          severalDone
-	VMOVUPS     (AX)(DI*1), Z3
+rows4Lanes:
+	LEAQ        (DX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	LEAQ        (R9)(DI*1), R10
+	MOVQ        coefficient0+16(FP), R11
+	VMOVUPS     (R11)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), R11
+	VMOVUPS     (R11)(SI*1), Z1
+	MOVQ        coefficient2+32(FP), R11
+	VMOVUPS     (R11)(SI*1), Z2
+	VMOVUPS     (AX)(DX*1), Z3
 	VMOVUPS     (AX)(R8*1), Z4
 	VMOVUPS     (AX)(R9*1), Z5
 	VMOVUPS     (AX)(R10*1), Z6
-	VMOVUPS     (CX)(DI*1), Z7
+	VMOVUPS     (CX)(DX*1), Z7
 	VMOVUPS     (CX)(R8*1), Z8
 	VMOVUPS     (CX)(R9*1), Z9
 	VMOVUPS     (CX)(R10*1), Z10
 	VMULPS      Z7, Z0, Z7
 	VMULPS      Z8, Z0, Z8
 	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z10
+	VMULPS      Z10, Z0, Z0
 	VFMADD231PS Z3, Z1, Z7
 	VFMADD231PS Z4, Z1, Z8
 	VFMADD231PS Z5, Z1, Z9
-	VFMADD231PS Z6, Z1, Z10
+	VFMADD231PS Z6, Z1, Z0
 	VFMADD213PS Z3, Z2, Z7
 	VFMADD213PS Z4, Z2, Z8
 	VFMADD213PS Z5, Z2, Z9
-	VFMADD213PS Z6, Z2, Z10
-	VMOVUPS     Z7, (AX)(DI*1)
+	VFMADD213PS Z6, Z2, Z0
+	VMOVUPS     Z7, (AX)(DX*1)
 	VMOVUPS     Z8, (AX)(R8*1)
 	VMOVUPS     Z9, (AX)(R9*1)
-	VMOVUPS     Z10, (AX)(R10*1)
-	LEAQ        (R10)(BX*1), DI
-	JMP         several
+	VMOVUPS     Z0, (AX)(R10*1)
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, SI
+	CMPQ        SI, DI
+	JL          rows4Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R10, DX
+	ADDQ        $0x00000040, DX
+	JMP         rows4
 
-severalDone:
+rows4Done:
+rows3:
+	MOVQ   DI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   DX, R8
+	SUBQ   $0x00000040, R8
+	CMPQ   R8, BX
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (DX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	MOVQ        coefficient0+16(FP), R10
+	VMOVUPS     (R10)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), R10
+	VMOVUPS     (R10)(SI*1), Z1
+	MOVQ        coefficient2+32(FP), R10
+	VMOVUPS     (R10)(SI*1), Z2
+	VMOVUPS     (AX)(DX*1), Z3
+	VMOVUPS     (AX)(R8*1), Z4
+	VMOVUPS     (AX)(R9*1), Z5
+	VMOVUPS     (CX)(DX*1), Z6
+	VMOVUPS     (CX)(R8*1), Z7
+	VMOVUPS     (CX)(R9*1), Z8
+	VMULPS      Z6, Z0, Z6
+	VMULPS      Z7, Z0, Z7
+	VMULPS      Z8, Z0, Z0
+	VFMADD231PS Z3, Z1, Z6
+	VFMADD231PS Z4, Z1, Z7
+	VFMADD231PS Z5, Z1, Z0
+	VFMADD213PS Z3, Z2, Z6
+	VFMADD213PS Z4, Z2, Z7
+	VFMADD213PS Z5, Z2, Z0
+	VMOVUPS     Z6, (AX)(DX*1)
+	VMOVUPS     Z7, (AX)(R8*1)
+	VMOVUPS     Z0, (AX)(R9*1)
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, SI
+	CMPQ        SI, DI
+	JL          rows3Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R9, DX
+	ADDQ        $0x00000040, DX
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ DI, R8
+	SHLQ $0x01, R8
+	ADDQ DX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, BX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (DX)(DI*1), R8
+	MOVQ        coefficient0+16(FP), R9
+	VMOVUPS     (R9)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), R9
+	VMOVUPS     (R9)(SI*1), Z1
+	MOVQ        coefficient2+32(FP), R9
+	VMOVUPS     (R9)(SI*1), Z2
+	VMOVUPS     (AX)(DX*1), Z3
+	VMOVUPS     (AX)(R8*1), Z4
+	VMOVUPS     (CX)(DX*1), Z5
+	VMOVUPS     (CX)(R8*1), Z6
+	VMULPS      Z5, Z0, Z5
+	VMULPS      Z6, Z0, Z0
+	VFMADD231PS Z3, Z1, Z5
+	VFMADD231PS Z4, Z1, Z0
+	VFMADD213PS Z3, Z2, Z5
+	VFMADD213PS Z4, Z2, Z0
+	VMOVUPS     Z5, (AX)(DX*1)
+	VMOVUPS     Z0, (AX)(R8*1)
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, SI
+	CMPQ        SI, DI
+	JL          rows2Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R8, DX
+	ADDQ        $0x00000040, DX
+	JMP         rows2
+
+rows2Done:
 one:
-	CMPQ        DI, DX
+	CMPQ        DX, BX
 	JG          oneDone
-	VMOVUPS     (AX)(DI*1), Z3
-	VMOVUPS     (CX)(DI*1), Z4
-	VMULPS      Z4, Z0, Z4
-	VFMADD231PS Z3, Z1, Z4
-	VFMADD213PS Z3, Z2, Z4
-	VMOVUPS     Z4, (AX)(DI*1)
-	LEAQ        (DI)(BX*1), DI
-	JMP         one
-
-oneDone:
-	MOVQ        DI, R8
-	SUBQ        DX, R8
-	CMPQ        R8, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R9
-	VMOVUPS     (R9)(R8*1), Z3
-	VPTESTMD    Z3, Z3, K1
-	VMOVUPS.Z   (AX)(DI*1), K1, Z3
-	VMOVUPS.Z   (CX)(DI*1), K1, Z4
+	MOVQ        coefficient0+16(FP), R8
+	VMOVUPS     (R8)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), R8
+	VMOVUPS     (R8)(SI*1), Z1
+	MOVQ        coefficient2+32(FP), R8
+	VMOVUPS     (R8)(SI*1), Z2
+	VMOVUPS     (AX)(DX*1), Z3
+	VMOVUPS     (CX)(DX*1), Z4
 	VMULPS      Z4, Z0, Z0
 	VFMADD231PS Z3, Z1, Z0
 	VFMADD213PS Z3, Z2, Z0
-	VMOVUPS     Z0, K1, (AX)(DI*1)
+	VMOVUPS     Z0, (AX)(DX*1)
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, SI
+	CMPQ        SI, DI
+	JL          one
+	MOVQ        $0x00000000, SI
+	JMP         one
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+oneDone:
+	MOVQ        DX, DI
+	SUBQ        BX, DI
+	CMPQ        DI, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), BX
+	VMOVUPS     (BX)(DI*1), Z0
+	VPTESTMD    Z0, Z0, K1
+	MOVQ        coefficient0+16(FP), BX
+	VMOVUPS     (BX)(SI*1), Z0
+	MOVQ        coefficient1+24(FP), BX
+	VMOVUPS     (BX)(SI*1), Z1
+	MOVQ        coefficient2+32(FP), BX
+	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS.Z   (AX)(DX*1), K1, Z3
+	VMOVUPS.Z   (CX)(DX*1), K1, Z4
+	VMULPS      Z4, Z0, Z0
+	VFMADD231PS Z3, Z1, Z0
+	VFMADD213PS Z3, Z2, Z0
+	VMOVUPS     Z0, K1, (AX)(DX*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -3870,39 +7141,38 @@ TEXT ·standardizeAVX512(SB), NOSPLIT, $0-40
 	MOVQ x+0(FP), AX
 	MOVQ mean+8(FP), CX
 	MOVQ scale+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000040, BX
-	MOVQ $0x00000040, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000040, SI
+	MOVQ $0x00000040, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	LEAQ         (R10)(SI*1), R11
-	CMPQ         R11, BX
-	JG           severalDone
-	VMOVUPS      (AX)(R8*1), Z0
-	VMOVUPS      (AX)(R9*1), Z1
-	VMOVUPS      (AX)(R10*1), Z2
-	VMOVUPS      (AX)(R11*1), Z3
-	VMOVUPS      (CX)(R8*1), Z4
-	VMOVUPS      (CX)(R9*1), Z5
-	VMOVUPS      (CX)(R10*1), Z6
-	VMOVUPS      (CX)(R11*1), Z7
+rows4:
+	MOVQ         DI, R8
+	SHLQ         $0x02, R8
+	ADDQ         BX, R8
+	SUBQ         $0x00000040, R8
+	CMPQ         R8, SI
+	JG           rows4Done
+	LEAQ         (BX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	VMOVUPS      (AX)(BX*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (AX)(R9*1), Z2
+	VMOVUPS      (AX)(R10*1), Z3
+	VMOVUPS      (CX)(BX*1), Z4
+	VMOVUPS      (CX)(R8*1), Z5
+	VMOVUPS      (CX)(R9*1), Z6
+	VMOVUPS      (CX)(R10*1), Z7
 	VSUBPS       Z4, Z0, Z4
 	VSUBPS       Z5, Z1, Z5
 	VSUBPS       Z6, Z2, Z6
 	VSUBPS       Z7, Z3, Z7
-	VMOVUPS      (DX)(R8*1), Z14
-	VMOVUPS      (DX)(R9*1), Z15
-	VMOVUPS      (DX)(R10*1), Z16
-	VMOVUPS      (DX)(R11*1), Z17
+	VMOVUPS      (DX)(BX*1), Z14
+	VMOVUPS      (DX)(R8*1), Z15
+	VMOVUPS      (DX)(R9*1), Z16
+	VMOVUPS      (DX)(R10*1), Z17
 	VMULPS       Z14, Z4, Z4
 	VMULPS       Z15, Z5, Z5
 	VMULPS       Z16, Z6, Z6
@@ -3916,51 +7186,50 @@ several:
 	VBLENDMPS    Z6, Z14, K1, Z10
 	VCMPPS       $0x00, Z3, Z3, K1
 	VBLENDMPS    Z7, Z14, K1, Z11
-	VMOVUPS      Z8, (AX)(R8*1)
-	VMOVUPS      Z9, (AX)(R9*1)
-	VMOVUPS      Z10, (AX)(R10*1)
-	VMOVUPS      Z11, (AX)(R11*1)
-	LEAQ         (R11)(SI*1), R8
-	JMP          several
+	VMOVUPS      Z8, (AX)(BX*1)
+	VMOVUPS      Z9, (AX)(R8*1)
+	VMOVUPS      Z10, (AX)(R9*1)
+	VMOVUPS      Z11, (AX)(R10*1)
+	ADDQ         $0x00000040, BX
+	MOVQ         R10, BX
+	ADDQ         $0x00000040, BX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         R8, BX
+	CMPQ         BX, SI
 	JG           oneDone
-	VMOVUPS      (AX)(R8*1), Z0
-	VMOVUPS      (CX)(R8*1), Z1
+	VMOVUPS      (AX)(BX*1), Z0
+	VMOVUPS      (CX)(BX*1), Z1
 	VSUBPS       Z1, Z0, Z1
-	VMOVUPS      (DX)(R8*1), Z2
+	VMOVUPS      (DX)(BX*1), Z2
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VCMPPS       $0x00, Z0, Z0, K1
 	VBLENDMPS    Z1, Z2, K1, Z12
-	VMOVUPS      Z12, (AX)(R8*1)
-	LEAQ         (R8)(SI*1), R8
+	VMOVUPS      Z12, (AX)(BX*1)
+	ADDQ         $0x00000040, BX
 	JMP          one
 
 oneDone:
-	MOVQ         R8, R9
-	SUBQ         BX, R9
-	CMPQ         R9, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R10
-	VMOVUPS      (R10)(R9*1), Z0
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	CMPQ         DI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), SI
+	VMOVUPS      (SI)(DI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (AX)(R8*1), K1, Z0
-	VMOVUPS.Z    (CX)(R8*1), K1, Z1
+	VMOVUPS.Z    (AX)(BX*1), K1, Z0
+	VMOVUPS.Z    (CX)(BX*1), K1, Z1
 	VSUBPS       Z1, Z0, Z1
-	VMOVUPS.Z    (DX)(R8*1), K1, Z2
+	VMOVUPS.Z    (DX)(BX*1), K1, Z2
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VCMPPS       $0x00, Z0, Z0, K2
 	VBLENDMPS    Z1, Z2, K2, Z13
-	VMOVUPS      Z13, K1, (AX)(R8*1)
+	VMOVUPS      Z13, K1, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -3971,47 +7240,46 @@ TEXT ·squaredErrorAVX512(SB), NOSPLIT, $0-48
 	MOVQ         y+8(FP), CX
 	MOVQ         loss+16(FP), DX
 	VBROADCASTSS scale+24(FP), Z0
-	MOVQ         n+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         period+40(FP), SI
+	MOVQ         $0x00000000, BX
+	MOVQ         n+32(FP), SI
 	SHLQ         $0x02, SI
-	SUBQ         $0x00000040, BX
-	MOVQ         $0x00000040, SI
-	MOVQ         $0x00000000, DI
+	SUBQ         $0x00000040, SI
+	MOVQ         $0x00000040, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Z1
-	VMOVUPS     (AX)(R9*1), Z2
-	VMOVUPS     (AX)(R10*1), Z3
-	VMOVUPS     (AX)(R11*1), Z4
-	VMOVUPS     (CX)(R8*1), Z5
-	VMOVUPS     (CX)(R9*1), Z6
-	VMOVUPS     (CX)(R10*1), Z7
-	VMOVUPS     (CX)(R11*1), Z8
+rows4:
+	MOVQ        DI, R8
+	SHLQ        $0x02, R8
+	ADDQ        BX, R8
+	SUBQ        $0x00000040, R8
+	CMPQ        R8, SI
+	JG          rows4Done
+	LEAQ        (BX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	LEAQ        (R9)(DI*1), R10
+	VMOVUPS     (AX)(BX*1), Z1
+	VMOVUPS     (AX)(R8*1), Z2
+	VMOVUPS     (AX)(R9*1), Z3
+	VMOVUPS     (AX)(R10*1), Z4
+	VMOVUPS     (CX)(BX*1), Z5
+	VMOVUPS     (CX)(R8*1), Z6
+	VMOVUPS     (CX)(R9*1), Z7
+	VMOVUPS     (CX)(R10*1), Z8
 	VSUBPS      Z5, Z1, Z1
 	VSUBPS      Z6, Z2, Z2
 	VSUBPS      Z7, Z3, Z3
 	VSUBPS      Z8, Z4, Z4
-	VMOVUPS     (DX)(R8*1), Z5
-	VMOVUPS     (DX)(R9*1), Z6
-	VMOVUPS     (DX)(R10*1), Z7
-	VMOVUPS     (DX)(R11*1), Z8
+	VMOVUPS     (DX)(BX*1), Z5
+	VMOVUPS     (DX)(R8*1), Z6
+	VMOVUPS     (DX)(R9*1), Z7
+	VMOVUPS     (DX)(R10*1), Z8
 	VFMADD231PS Z1, Z1, Z5
 	VFMADD231PS Z2, Z2, Z6
 	VFMADD231PS Z3, Z3, Z7
 	VFMADD231PS Z4, Z4, Z8
-	VMOVUPS     Z5, (DX)(R8*1)
-	VMOVUPS     Z6, (DX)(R9*1)
-	VMOVUPS     Z7, (DX)(R10*1)
-	VMOVUPS     Z8, (DX)(R11*1)
+	VMOVUPS     Z5, (DX)(BX*1)
+	VMOVUPS     Z6, (DX)(R8*1)
+	VMOVUPS     Z7, (DX)(R9*1)
+	VMOVUPS     Z8, (DX)(R10*1)
 	VADDPS      Z1, Z1, Z1
 	VADDPS      Z2, Z2, Z2
 	VADDPS      Z3, Z3, Z3
@@ -4020,51 +7288,50 @@ several:
 	VMULPS      Z0, Z2, Z2
 	VMULPS      Z0, Z3, Z3
 	VMULPS      Z0, Z4, Z4
-	VMOVUPS     Z1, (AX)(R8*1)
-	VMOVUPS     Z2, (AX)(R9*1)
-	VMOVUPS     Z3, (AX)(R10*1)
-	VMOVUPS     Z4, (AX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
+	VMOVUPS     Z1, (AX)(BX*1)
+	VMOVUPS     Z2, (AX)(R8*1)
+	VMOVUPS     Z3, (AX)(R9*1)
+	VMOVUPS     Z4, (AX)(R10*1)
+	ADDQ        $0x00000040, BX
+	MOVQ        R10, BX
+	ADDQ        $0x00000040, BX
+	JMP         rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ        R8, BX
+	CMPQ        BX, SI
 	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Z1
-	VMOVUPS     (CX)(R8*1), Z2
+	VMOVUPS     (AX)(BX*1), Z1
+	VMOVUPS     (CX)(BX*1), Z2
 	VSUBPS      Z2, Z1, Z1
-	VMOVUPS     (DX)(R8*1), Z2
+	VMOVUPS     (DX)(BX*1), Z2
 	VFMADD231PS Z1, Z1, Z2
-	VMOVUPS     Z2, (DX)(R8*1)
+	VMOVUPS     Z2, (DX)(BX*1)
 	VADDPS      Z1, Z1, Z1
 	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, (AX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
+	VMOVUPS     Z1, (AX)(BX*1)
+	ADDQ        $0x00000040, BX
 	JMP         one
 
 oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000040
-	JGE         next
-	LEAQ        tail16<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Z1
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $0x00000040
+	JGE         done
+	LEAQ        tail16<>+0(SB), SI
+	VMOVUPS     (SI)(DI*1), Z1
 	VPTESTMD    Z1, Z1, K1
-	VMOVUPS.Z   (AX)(R8*1), K1, Z1
-	VMOVUPS.Z   (CX)(R8*1), K1, Z2
+	VMOVUPS.Z   (AX)(BX*1), K1, Z1
+	VMOVUPS.Z   (CX)(BX*1), K1, Z2
 	VSUBPS      Z2, Z1, Z1
-	VMOVUPS.Z   (DX)(R8*1), K1, Z2
+	VMOVUPS.Z   (DX)(BX*1), K1, Z2
 	VFMADD231PS Z1, Z1, Z2
-	VMOVUPS     Z2, K1, (DX)(R8*1)
+	VMOVUPS     Z2, K1, (DX)(BX*1)
 	VADDPS      Z1, Z1, Z1
-	VMULPS      Z0, Z1, Z1
-	VMOVUPS     Z1, K1, (AX)(R8*1)
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -4073,27 +7340,26 @@ next:
 TEXT ·logitOddsAVX512(SB), NOSPLIT, $0-32
 	MOVQ odds+0(FP), AX
 	MOVQ z+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Z0
-	VMOVUPS      (CX)(R8*1), Z1
-	VMOVUPS      (CX)(R9*1), Z2
-	VMOVUPS      (CX)(R10*1), Z3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000040, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Z0
+	VMOVUPS      (CX)(DI*1), Z1
+	VMOVUPS      (CX)(R8*1), Z2
+	VMOVUPS      (CX)(R9*1), Z3
 	VBROADCASTSS f80000000<>+0(SB), Z4
 	VORPS        Z4, Z0, Z0
 	VORPS        Z4, Z1, Z1
@@ -4167,18 +7433,20 @@ several:
 	VMULPS       Z4, Z3, Z2
 	VMULPS       Z6, Z12, Z3
 	VMULPS       Z5, Z1, Z1
-	VMOVUPS      Z0, (AX)(DI*1)
-	VMOVUPS      Z2, (AX)(R8*1)
-	VMOVUPS      Z3, (AX)(R9*1)
-	VMOVUPS      Z1, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Z0, (AX)(DX*1)
+	VMOVUPS      Z2, (AX)(DI*1)
+	VMOVUPS      Z3, (AX)(R8*1)
+	VMOVUPS      Z1, (AX)(R9*1)
+	ADDQ         $0x00000040, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(DX*1), Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VORPS        Z1, Z0, Z0
 	VBROADCASTSS fc2ae0000<>+0(SB), Z1
@@ -4207,19 +7475,19 @@ one:
 	VFMADD213PS  Z0, Z1, Z3
 	VPSLLD       $0x17, Z2, Z0
 	VMULPS       Z0, Z3, Z0
-	VMOVUPS      Z0, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Z0, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z0
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(DI*1), K1, Z0
+	VMOVUPS.Z    (CX)(DX*1), K1, Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VORPS        Z1, Z0, Z0
 	VBROADCASTSS fc2ae0000<>+0(SB), Z1
@@ -4248,12 +7516,9 @@ oneDone:
 	VFMADD213PS  Z0, Z1, Z3
 	VPSLLD       $0x17, Z2, Z0
 	VMULPS       Z0, Z3, Z0
-	VMOVUPS      Z0, K1, (AX)(DI*1)
+	VMOVUPS      Z0, K1, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -4296,31 +7561,30 @@ TEXT ·logitSlopeAVX512(SB), NOSPLIT, $0-64
 	MOVQ         loss+24(FP), BX
 	MOVQ         excess+32(FP), SI
 	VBROADCASTSS scale+40(FP), Z0
-	MOVQ         n+48(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         period+56(FP), R8
+	MOVQ         $0x00000000, DI
+	MOVQ         n+48(FP), R8
 	SHLQ         $0x02, R8
-	SUBQ         $0x00000040, DI
-	MOVQ         $0x00000040, R8
-	MOVQ         $0x00000000, R9
+	SUBQ         $0x00000040, R8
+	MOVQ         $0x00000040, R9
 
-lanes:
-	MOVQ R9, R10
-
-several:
-	LEAQ         (R10)(R8*1), R11
-	LEAQ         (R11)(R8*1), R12
-	LEAQ         (R12)(R8*1), R13
-	CMPQ         R13, DI
-	JG           severalDone
-	VMOVUPS      (AX)(R10*1), Z1
-	VMOVUPS      (AX)(R11*1), Z2
-	VMOVUPS      (AX)(R12*1), Z3
-	VMOVUPS      (AX)(R13*1), Z4
-	VMOVUPS      (DX)(R10*1), Z5
-	VMOVUPS      (DX)(R11*1), Z6
-	VMOVUPS      (DX)(R12*1), Z7
-	VMOVUPS      (DX)(R13*1), Z8
+rows4:
+	MOVQ         R9, R10
+	SHLQ         $0x02, R10
+	ADDQ         DI, R10
+	SUBQ         $0x00000040, R10
+	CMPQ         R10, R8
+	JG           rows4Done
+	LEAQ         (DI)(R9*1), R10
+	LEAQ         (R10)(R9*1), R11
+	LEAQ         (R11)(R9*1), R12
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (AX)(R10*1), Z2
+	VMOVUPS      (AX)(R11*1), Z3
+	VMOVUPS      (AX)(R12*1), Z4
+	VMOVUPS      (DX)(DI*1), Z5
+	VMOVUPS      (DX)(R10*1), Z6
+	VMOVUPS      (DX)(R11*1), Z7
+	VMOVUPS      (DX)(R12*1), Z8
 	VPSLLD       $0x08, Z5, Z5
 	VPSLLD       $0x08, Z6, Z6
 	VPSLLD       $0x08, Z7, Z7
@@ -4334,39 +7598,39 @@ several:
 	VMAXPS       Z2, Z15, Z17
 	VMAXPS       Z3, Z15, Z18
 	VMAXPS       Z4, Z15, Z15
-	VMOVUPS      (BX)(R10*1), Z19
-	VMOVUPS      (BX)(R11*1), Z20
-	VMOVUPS      (BX)(R12*1), Z21
-	VMOVUPS      (BX)(R13*1), Z22
+	VMOVUPS      (BX)(DI*1), Z19
+	VMOVUPS      (BX)(R10*1), Z20
+	VMOVUPS      (BX)(R11*1), Z21
+	VMOVUPS      (BX)(R12*1), Z22
 	VADDPS       Z16, Z19, Z16
 	VADDPS       Z17, Z20, Z17
 	VADDPS       Z18, Z21, Z18
 	VADDPS       Z15, Z22, Z15
-	VMOVUPS      Z16, (BX)(R10*1)
-	VMOVUPS      Z17, (BX)(R11*1)
-	VMOVUPS      Z18, (BX)(R12*1)
-	VMOVUPS      Z15, (BX)(R13*1)
-	VMOVUPS      (CX)(R10*1), Z15
-	VMOVUPS      (CX)(R11*1), Z16
-	VMOVUPS      (CX)(R12*1), Z17
-	VMOVUPS      (CX)(R13*1), Z18
+	VMOVUPS      Z16, (BX)(DI*1)
+	VMOVUPS      Z17, (BX)(R10*1)
+	VMOVUPS      Z18, (BX)(R11*1)
+	VMOVUPS      Z15, (BX)(R12*1)
+	VMOVUPS      (CX)(DI*1), Z15
+	VMOVUPS      (CX)(R10*1), Z16
+	VMOVUPS      (CX)(R11*1), Z17
+	VMOVUPS      (CX)(R12*1), Z18
 	VBROADCASTSS f3f800000<>+0(SB), Z19
 	VADDPS       Z19, Z15, Z20
 	VADDPS       Z19, Z16, Z21
 	VADDPS       Z19, Z17, Z22
 	VADDPS       Z19, Z18, Z19
-	VMOVUPS      (SI)(R10*1), Z23
-	VMOVUPS      (SI)(R11*1), Z24
-	VMOVUPS      (SI)(R12*1), Z25
-	VMOVUPS      (SI)(R13*1), Z26
+	VMOVUPS      (SI)(DI*1), Z23
+	VMOVUPS      (SI)(R10*1), Z24
+	VMOVUPS      (SI)(R11*1), Z25
+	VMOVUPS      (SI)(R12*1), Z26
 	VFMADD213PS  Z15, Z20, Z23
 	VFMADD213PS  Z16, Z21, Z24
 	VFMADD213PS  Z17, Z22, Z25
 	VFMADD213PS  Z18, Z19, Z26
-	VMOVUPS      Z23, (SI)(R10*1)
-	VMOVUPS      Z24, (SI)(R11*1)
-	VMOVUPS      Z25, (SI)(R12*1)
-	VMOVUPS      Z26, (SI)(R13*1)
+	VMOVUPS      Z23, (SI)(DI*1)
+	VMOVUPS      Z24, (SI)(R10*1)
+	VMOVUPS      Z25, (SI)(R11*1)
+	VMOVUPS      Z26, (SI)(R12*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z23
 	VPMOVD2M     Z1, K1
 	VBLENDMPS    Z15, Z23, K1, Z9
@@ -4388,77 +7652,76 @@ several:
 	VMULPS       Z6, Z2, Z2
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z8, Z4, Z4
-	VMOVUPS      Z1, (AX)(R10*1)
-	VMOVUPS      Z2, (AX)(R11*1)
-	VMOVUPS      Z3, (AX)(R12*1)
-	VMOVUPS      Z4, (AX)(R13*1)
-	LEAQ         (R13)(R8*1), R10
-	JMP          several
+	VMOVUPS      Z1, (AX)(DI*1)
+	VMOVUPS      Z2, (AX)(R10*1)
+	VMOVUPS      Z3, (AX)(R11*1)
+	VMOVUPS      Z4, (AX)(R12*1)
+	ADDQ         $0x00000040, DI
+	MOVQ         R12, DI
+	ADDQ         $0x00000040, DI
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         R10, DI
+	CMPQ         DI, R8
 	JG           oneDone
-	VMOVUPS      (AX)(R10*1), Z1
-	VMOVUPS      (DX)(R10*1), Z2
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (DX)(DI*1), Z2
 	VPSLLD       $0x08, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VMAXPS       Z1, Z3, Z3
-	VMOVUPS      (BX)(R10*1), Z4
+	VMOVUPS      (BX)(DI*1), Z4
 	VADDPS       Z3, Z4, Z3
-	VMOVUPS      Z3, (BX)(R10*1)
-	VMOVUPS      (CX)(R10*1), Z3
+	VMOVUPS      Z3, (BX)(DI*1)
+	VMOVUPS      (CX)(DI*1), Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VADDPS       Z4, Z3, Z4
-	VMOVUPS      (SI)(R10*1), Z5
+	VMOVUPS      (SI)(DI*1), Z5
 	VFMADD213PS  Z3, Z4, Z5
-	VMOVUPS      Z5, (SI)(R10*1)
+	VMOVUPS      Z5, (SI)(DI*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z5
 	VPMOVD2M     Z1, K1
 	VBLENDMPS    Z3, Z5, K1, Z13
 	VDIVPS       Z4, Z13, Z1
 	VXORPS       Z2, Z0, Z2
 	VMULPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (AX)(R10*1)
-	LEAQ         (R10)(R8*1), R10
+	VMOVUPS      Z1, (AX)(DI*1)
+	ADDQ         $0x00000040, DI
 	JMP          one
 
 oneDone:
-	MOVQ         R10, R11
-	SUBQ         DI, R11
-	CMPQ         R11, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R12
-	VMOVUPS      (R12)(R11*1), Z1
+	MOVQ         DI, R9
+	SUBQ         R8, R9
+	CMPQ         R9, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), R8
+	VMOVUPS      (R8)(R9*1), Z1
 	VPTESTMD     Z1, Z1, K1
-	VMOVUPS.Z    (AX)(R10*1), K1, Z1
-	VMOVUPS.Z    (DX)(R10*1), K1, Z2
+	VMOVUPS.Z    (AX)(DI*1), K1, Z1
+	VMOVUPS.Z    (DX)(DI*1), K1, Z2
 	VPSLLD       $0x08, Z2, Z2
 	VXORPS       Z2, Z1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VMAXPS       Z1, Z3, Z3
-	VMOVUPS.Z    (BX)(R10*1), K1, Z4
+	VMOVUPS.Z    (BX)(DI*1), K1, Z4
 	VADDPS       Z3, Z4, Z3
-	VMOVUPS      Z3, K1, (BX)(R10*1)
-	VMOVUPS.Z    (CX)(R10*1), K1, Z3
+	VMOVUPS      Z3, K1, (BX)(DI*1)
+	VMOVUPS.Z    (CX)(DI*1), K1, Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VADDPS       Z4, Z3, Z4
-	VMOVUPS.Z    (SI)(R10*1), K1, Z5
+	VMOVUPS.Z    (SI)(DI*1), K1, Z5
 	VFMADD213PS  Z3, Z4, Z5
-	VMOVUPS      Z5, K1, (SI)(R10*1)
+	VMOVUPS      Z5, K1, (SI)(DI*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z5
 	VPMOVD2M     Z1, K2
 	VBLENDMPS    Z3, Z5, K2, Z14
 	VDIVPS       Z4, Z14, Z1
-	VXORPS       Z2, Z0, Z2
-	VMULPS       Z2, Z1, Z1
-	VMOVUPS      Z1, K1, (AX)(R10*1)
+	VXORPS       Z2, Z0, Z0
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (AX)(DI*1)
 
-next:
-	ADDQ $0x00000040, R9
-	CMPQ R9, R8
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -4471,31 +7734,30 @@ TEXT ·logitScoreAVX512(SB), NOSPLIT, $0-64
 	MOVQ loss+24(FP), BX
 	MOVQ excess+32(FP), SI
 	MOVQ hits+40(FP), DI
-	MOVQ n+48(FP), R8
-	SHLQ $0x02, R8
-	MOVQ period+56(FP), R9
+	MOVQ $0x00000000, R8
+	MOVQ n+48(FP), R9
 	SHLQ $0x02, R9
-	SUBQ $0x00000040, R8
-	MOVQ $0x00000040, R9
-	MOVQ $0x00000000, R10
+	SUBQ $0x00000040, R9
+	MOVQ $0x00000040, R10
 
-lanes:
-	MOVQ R10, R11
-
-several:
-	LEAQ         (R11)(R9*1), R12
-	LEAQ         (R12)(R9*1), R13
-	LEAQ         (R13)(R9*1), R14
-	CMPQ         R14, R8
-	JG           severalDone
-	VMOVUPS      (AX)(R11*1), Z0
-	VMOVUPS      (AX)(R12*1), Z1
-	VMOVUPS      (AX)(R13*1), Z2
-	VMOVUPS      (AX)(R14*1), Z3
-	VMOVUPS      (DX)(R11*1), Z4
-	VMOVUPS      (DX)(R12*1), Z5
-	VMOVUPS      (DX)(R13*1), Z6
-	VMOVUPS      (DX)(R14*1), Z7
+rows4:
+	MOVQ         R10, R11
+	SHLQ         $0x02, R11
+	ADDQ         R8, R11
+	SUBQ         $0x00000040, R11
+	CMPQ         R11, R9
+	JG           rows4Done
+	LEAQ         (R8)(R10*1), R11
+	LEAQ         (R11)(R10*1), R12
+	LEAQ         (R12)(R10*1), R13
+	VMOVUPS      (AX)(R8*1), Z0
+	VMOVUPS      (AX)(R11*1), Z1
+	VMOVUPS      (AX)(R12*1), Z2
+	VMOVUPS      (AX)(R13*1), Z3
+	VMOVUPS      (DX)(R8*1), Z4
+	VMOVUPS      (DX)(R11*1), Z5
+	VMOVUPS      (DX)(R12*1), Z6
+	VMOVUPS      (DX)(R13*1), Z7
 	VBROADCASTSS f3f800000<>+0(SB), Z8
 	VSUBPS       Z4, Z8, Z9
 	VSUBPS       Z5, Z8, Z10
@@ -4510,18 +7772,18 @@ several:
 	VBLENDMPS    Z6, Z11, K1, Z14
 	VCMPPS       $0x11, Z3, Z18, K1
 	VBLENDMPS    Z7, Z8, K1, Z15
-	VMOVUPS      (DI)(R11*1), Z8
-	VMOVUPS      (DI)(R12*1), Z9
-	VMOVUPS      (DI)(R13*1), Z10
-	VMOVUPS      (DI)(R14*1), Z11
+	VMOVUPS      (DI)(R8*1), Z8
+	VMOVUPS      (DI)(R11*1), Z9
+	VMOVUPS      (DI)(R12*1), Z10
+	VMOVUPS      (DI)(R13*1), Z11
 	VADDPS       Z12, Z8, Z8
 	VADDPS       Z13, Z9, Z9
 	VADDPS       Z14, Z10, Z10
 	VADDPS       Z15, Z11, Z11
-	VMOVUPS      Z8, (DI)(R11*1)
-	VMOVUPS      Z9, (DI)(R12*1)
-	VMOVUPS      Z10, (DI)(R13*1)
-	VMOVUPS      Z11, (DI)(R14*1)
+	VMOVUPS      Z8, (DI)(R8*1)
+	VMOVUPS      Z9, (DI)(R11*1)
+	VMOVUPS      Z10, (DI)(R12*1)
+	VMOVUPS      Z11, (DI)(R13*1)
 	VPSLLD       $0x08, Z4, Z4
 	VPSLLD       $0x08, Z5, Z5
 	VPSLLD       $0x08, Z6, Z6
@@ -4535,108 +7797,107 @@ several:
 	VMAXPS       Z1, Z4, Z1
 	VMAXPS       Z2, Z4, Z2
 	VMAXPS       Z3, Z4, Z3
-	VMOVUPS      (BX)(R11*1), Z4
-	VMOVUPS      (BX)(R12*1), Z5
-	VMOVUPS      (BX)(R13*1), Z6
-	VMOVUPS      (BX)(R14*1), Z7
+	VMOVUPS      (BX)(R8*1), Z4
+	VMOVUPS      (BX)(R11*1), Z5
+	VMOVUPS      (BX)(R12*1), Z6
+	VMOVUPS      (BX)(R13*1), Z7
 	VADDPS       Z0, Z4, Z0
 	VADDPS       Z1, Z5, Z1
 	VADDPS       Z2, Z6, Z2
 	VADDPS       Z3, Z7, Z3
-	VMOVUPS      Z0, (BX)(R11*1)
-	VMOVUPS      Z1, (BX)(R12*1)
-	VMOVUPS      Z2, (BX)(R13*1)
-	VMOVUPS      Z3, (BX)(R14*1)
-	VMOVUPS      (CX)(R11*1), Z0
-	VMOVUPS      (CX)(R12*1), Z1
-	VMOVUPS      (CX)(R13*1), Z2
-	VMOVUPS      (CX)(R14*1), Z3
+	VMOVUPS      Z0, (BX)(R8*1)
+	VMOVUPS      Z1, (BX)(R11*1)
+	VMOVUPS      Z2, (BX)(R12*1)
+	VMOVUPS      Z3, (BX)(R13*1)
+	VMOVUPS      (CX)(R8*1), Z0
+	VMOVUPS      (CX)(R11*1), Z1
+	VMOVUPS      (CX)(R12*1), Z2
+	VMOVUPS      (CX)(R13*1), Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VADDPS       Z4, Z0, Z5
 	VADDPS       Z4, Z1, Z6
 	VADDPS       Z4, Z2, Z7
 	VADDPS       Z4, Z3, Z4
-	VMOVUPS      (SI)(R11*1), Z8
-	VMOVUPS      (SI)(R12*1), Z9
-	VMOVUPS      (SI)(R13*1), Z10
-	VMOVUPS      (SI)(R14*1), Z11
+	VMOVUPS      (SI)(R8*1), Z8
+	VMOVUPS      (SI)(R11*1), Z9
+	VMOVUPS      (SI)(R12*1), Z10
+	VMOVUPS      (SI)(R13*1), Z11
 	VFMADD213PS  Z0, Z5, Z8
 	VFMADD213PS  Z1, Z6, Z9
 	VFMADD213PS  Z2, Z7, Z10
 	VFMADD213PS  Z3, Z4, Z11
-	VMOVUPS      Z8, (SI)(R11*1)
-	VMOVUPS      Z9, (SI)(R12*1)
-	VMOVUPS      Z10, (SI)(R13*1)
-	VMOVUPS      Z11, (SI)(R14*1)
-	LEAQ         (R14)(R9*1), R11
-	JMP          several
+	VMOVUPS      Z8, (SI)(R8*1)
+	VMOVUPS      Z9, (SI)(R11*1)
+	VMOVUPS      Z10, (SI)(R12*1)
+	VMOVUPS      Z11, (SI)(R13*1)
+	ADDQ         $0x00000040, R8
+	MOVQ         R13, R8
+	ADDQ         $0x00000040, R8
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         R11, R8
+	CMPQ         R8, R9
 	JG           oneDone
-	VMOVUPS      (AX)(R11*1), Z0
-	VMOVUPS      (DX)(R11*1), Z1
+	VMOVUPS      (AX)(R8*1), Z0
+	VMOVUPS      (DX)(R8*1), Z1
 	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VSUBPS       Z1, Z2, Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x11, Z0, Z3, K1
 	VBLENDMPS    Z1, Z2, K1, Z16
-	VMOVUPS      (DI)(R11*1), Z2
+	VMOVUPS      (DI)(R8*1), Z2
 	VADDPS       Z16, Z2, Z2
-	VMOVUPS      Z2, (DI)(R11*1)
+	VMOVUPS      Z2, (DI)(R8*1)
 	VPSLLD       $0x08, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      (BX)(R11*1), Z1
+	VMOVUPS      (BX)(R8*1), Z1
 	VADDPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (BX)(R11*1)
-	VMOVUPS      (CX)(R11*1), Z0
+	VMOVUPS      Z0, (BX)(R8*1)
+	VMOVUPS      (CX)(R8*1), Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z1
-	VMOVUPS      (SI)(R11*1), Z2
+	VMOVUPS      (SI)(R8*1), Z2
 	VFMADD213PS  Z0, Z1, Z2
-	VMOVUPS      Z2, (SI)(R11*1)
-	LEAQ         (R11)(R9*1), R11
+	VMOVUPS      Z2, (SI)(R8*1)
+	ADDQ         $0x00000040, R8
 	JMP          one
 
 oneDone:
-	MOVQ         R11, R12
-	SUBQ         R8, R12
-	CMPQ         R12, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R13
-	VMOVUPS      (R13)(R12*1), Z0
+	MOVQ         R8, R10
+	SUBQ         R9, R10
+	CMPQ         R10, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), R9
+	VMOVUPS      (R9)(R10*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (AX)(R11*1), K1, Z0
-	VMOVUPS.Z    (DX)(R11*1), K1, Z1
+	VMOVUPS.Z    (AX)(R8*1), K1, Z0
+	VMOVUPS.Z    (DX)(R8*1), K1, Z1
 	VBROADCASTSS f3f800000<>+0(SB), Z2
 	VSUBPS       Z1, Z2, Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x11, Z0, Z3, K2
 	VBLENDMPS    Z1, Z2, K2, Z17
-	VMOVUPS.Z    (DI)(R11*1), K1, Z2
+	VMOVUPS.Z    (DI)(R8*1), K1, Z2
 	VADDPS       Z17, Z2, Z2
-	VMOVUPS      Z2, K1, (DI)(R11*1)
+	VMOVUPS      Z2, K1, (DI)(R8*1)
 	VPSLLD       $0x08, Z1, Z1
 	VXORPS       Z1, Z0, Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS.Z    (BX)(R11*1), K1, Z1
+	VMOVUPS.Z    (BX)(R8*1), K1, Z1
 	VADDPS       Z0, Z1, Z0
-	VMOVUPS      Z0, K1, (BX)(R11*1)
-	VMOVUPS.Z    (CX)(R11*1), K1, Z0
+	VMOVUPS      Z0, K1, (BX)(R8*1)
+	VMOVUPS.Z    (CX)(R8*1), K1, Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z1
-	VMOVUPS.Z    (SI)(R11*1), K1, Z2
+	VMOVUPS.Z    (SI)(R8*1), K1, Z2
 	VFMADD213PS  Z0, Z1, Z2
-	VMOVUPS      Z2, K1, (SI)(R11*1)
+	VMOVUPS      Z2, K1, (SI)(R8*1)
 
-next:
-	ADDQ $0x00000040, R10
-	CMPQ R10, R9
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -4645,27 +7906,26 @@ next:
 TEXT ·addLog1pAVX512(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Z0
-	VMOVUPS      (CX)(R8*1), Z1
-	VMOVUPS      (CX)(R9*1), Z2
-	VMOVUPS      (CX)(R10*1), Z3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000040, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Z0
+	VMOVUPS      (CX)(DI*1), Z1
+	VMOVUPS      (CX)(R8*1), Z2
+	VMOVUPS      (CX)(R9*1), Z3
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VADDPS       Z4, Z0, Z5
 	VADDPS       Z4, Z1, Z6
@@ -4763,31 +8023,33 @@ several:
 	VFMADD213PS  Z2, Z4, Z15
 	VFMADD213PS  Z3, Z4, Z16
 	VFMADD213PS  Z1, Z4, Z17
-	VMOVUPS      (AX)(DI*1), Z0
-	VMOVUPS      (AX)(R8*1), Z1
-	VMOVUPS      (AX)(R9*1), Z2
-	VMOVUPS      (AX)(R10*1), Z3
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (AX)(R9*1), Z3
 	VADDPS       Z14, Z0, Z0
 	VADDPS       Z15, Z1, Z1
 	VADDPS       Z16, Z2, Z2
 	VADDPS       Z17, Z3, Z3
-	VMOVUPS      Z0, (AX)(DI*1)
-	VMOVUPS      Z1, (AX)(R8*1)
-	VMOVUPS      Z2, (AX)(R9*1)
-	VMOVUPS      Z3, (AX)(R10*1)
+	VMOVUPS      Z0, (AX)(DX*1)
+	VMOVUPS      Z1, (AX)(DI*1)
+	VMOVUPS      Z2, (AX)(R8*1)
+	VMOVUPS      Z3, (AX)(R9*1)
 	VBROADCASTSS f00000000<>+0(SB), Z0
+	VMOVUPS      Z0, (CX)(DX*1)
 	VMOVUPS      Z0, (CX)(DI*1)
 	VMOVUPS      Z0, (CX)(R8*1)
 	VMOVUPS      Z0, (CX)(R9*1)
-	VMOVUPS      Z0, (CX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	ADDQ         $0x00000040, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Z0
+	VMOVUPS      (CX)(DX*1), Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z1
 	VPSRLD       $0x17, Z1, Z2
@@ -4825,23 +8087,23 @@ one:
 	VMULPS       Z1, Z12, Z0
 	VBROADCASTSS f3f317218<>+0(SB), Z1
 	VFMADD213PS  Z0, Z1, Z2
-	VMOVUPS      (AX)(DI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z0
 	VADDPS       Z2, Z0, Z0
-	VMOVUPS      Z0, (AX)(DI*1)
+	VMOVUPS      Z0, (AX)(DX*1)
 	VBROADCASTSS f00000000<>+0(SB), Z0
-	VMOVUPS      Z0, (CX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Z0, (CX)(DX*1)
+	ADDQ         $0x00000040, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z0
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(DI*1), K1, Z0
+	VMOVUPS.Z    (CX)(DX*1), K1, Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z1
 	VPSRLD       $0x17, Z1, Z2
@@ -4879,16 +8141,13 @@ oneDone:
 	VMULPS       Z1, Z13, Z0
 	VBROADCASTSS f3f317218<>+0(SB), Z1
 	VFMADD213PS  Z0, Z1, Z2
-	VMOVUPS.Z    (AX)(DI*1), K1, Z0
+	VMOVUPS.Z    (AX)(DX*1), K1, Z0
 	VADDPS       Z2, Z0, Z0
-	VMOVUPS      Z0, K1, (AX)(DI*1)
+	VMOVUPS      Z0, K1, (AX)(DX*1)
 	VBROADCASTSS f00000000<>+0(SB), Z0
-	VMOVUPS      Z0, K1, (CX)(DI*1)
+	VMOVUPS      Z0, K1, (CX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -4935,35 +8194,34 @@ TEXT ·softmaxTopAVX512(SB), NOSPLIT, $0-48
 	MOVQ         top+8(FP), CX
 	MOVQ         guess+16(FP), DX
 	VBROADCASTSS class+24(FP), Z0
-	MOVQ         n+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         period+40(FP), SI
+	MOVQ         $0x00000000, BX
+	MOVQ         n+32(FP), SI
 	SHLQ         $0x02, SI
-	SUBQ         $0x00000040, BX
-	MOVQ         $0x00000040, SI
-	MOVQ         $0x00000000, DI
+	SUBQ         $0x00000040, SI
+	MOVQ         $0x00000040, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ      (R8)(SI*1), R9
-	LEAQ      (R9)(SI*1), R10
-	LEAQ      (R10)(SI*1), R11
-	CMPQ      R11, BX
-	JG        severalDone
-	VMOVUPS   (AX)(R8*1), Z1
-	VMOVUPS   (AX)(R9*1), Z2
-	VMOVUPS   (AX)(R10*1), Z3
-	VMOVUPS   (AX)(R11*1), Z4
-	VMOVUPS   (CX)(R8*1), Z5
-	VMOVUPS   (CX)(R9*1), Z6
-	VMOVUPS   (CX)(R10*1), Z7
-	VMOVUPS   (CX)(R11*1), Z8
-	VMOVUPS   (DX)(R8*1), Z9
-	VMOVUPS   (DX)(R9*1), Z10
-	VMOVUPS   (DX)(R10*1), Z11
-	VMOVUPS   (DX)(R11*1), Z12
+rows4:
+	MOVQ      DI, R8
+	SHLQ      $0x02, R8
+	ADDQ      BX, R8
+	SUBQ      $0x00000040, R8
+	CMPQ      R8, SI
+	JG        rows4Done
+	LEAQ      (BX)(DI*1), R8
+	LEAQ      (R8)(DI*1), R9
+	LEAQ      (R9)(DI*1), R10
+	VMOVUPS   (AX)(BX*1), Z1
+	VMOVUPS   (AX)(R8*1), Z2
+	VMOVUPS   (AX)(R9*1), Z3
+	VMOVUPS   (AX)(R10*1), Z4
+	VMOVUPS   (CX)(BX*1), Z5
+	VMOVUPS   (CX)(R8*1), Z6
+	VMOVUPS   (CX)(R9*1), Z7
+	VMOVUPS   (CX)(R10*1), Z8
+	VMOVUPS   (DX)(BX*1), Z9
+	VMOVUPS   (DX)(R8*1), Z10
+	VMOVUPS   (DX)(R9*1), Z11
+	VMOVUPS   (DX)(R10*1), Z12
 	VCMPPS    $0x11, Z1, Z5, K1
 	VBLENDMPS Z0, Z9, K1, Z13
 	VCMPPS    $0x11, Z2, Z6, K1
@@ -4972,57 +8230,56 @@ several:
 	VBLENDMPS Z0, Z11, K1, Z15
 	VCMPPS    $0x11, Z4, Z8, K1
 	VBLENDMPS Z0, Z12, K1, Z16
-	VMOVUPS   Z13, (DX)(R8*1)
-	VMOVUPS   Z14, (DX)(R9*1)
-	VMOVUPS   Z15, (DX)(R10*1)
-	VMOVUPS   Z16, (DX)(R11*1)
+	VMOVUPS   Z13, (DX)(BX*1)
+	VMOVUPS   Z14, (DX)(R8*1)
+	VMOVUPS   Z15, (DX)(R9*1)
+	VMOVUPS   Z16, (DX)(R10*1)
 	VMAXPS    Z1, Z5, Z1
 	VMAXPS    Z2, Z6, Z2
 	VMAXPS    Z3, Z7, Z3
 	VMAXPS    Z4, Z8, Z4
-	VMOVUPS   Z1, (CX)(R8*1)
-	VMOVUPS   Z2, (CX)(R9*1)
-	VMOVUPS   Z3, (CX)(R10*1)
-	VMOVUPS   Z4, (CX)(R11*1)
-	LEAQ      (R11)(SI*1), R8
-	JMP       several
+	VMOVUPS   Z1, (CX)(BX*1)
+	VMOVUPS   Z2, (CX)(R8*1)
+	VMOVUPS   Z3, (CX)(R9*1)
+	VMOVUPS   Z4, (CX)(R10*1)
+	ADDQ      $0x00000040, BX
+	MOVQ      R10, BX
+	ADDQ      $0x00000040, BX
+	JMP       rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ      R8, BX
+	CMPQ      BX, SI
 	JG        oneDone
-	VMOVUPS   (AX)(R8*1), Z1
-	VMOVUPS   (CX)(R8*1), Z2
-	VMOVUPS   (DX)(R8*1), Z3
+	VMOVUPS   (AX)(BX*1), Z1
+	VMOVUPS   (CX)(BX*1), Z2
+	VMOVUPS   (DX)(BX*1), Z3
 	VCMPPS    $0x11, Z1, Z2, K1
 	VBLENDMPS Z0, Z3, K1, Z17
-	VMOVUPS   Z17, (DX)(R8*1)
+	VMOVUPS   Z17, (DX)(BX*1)
 	VMAXPS    Z1, Z2, Z1
-	VMOVUPS   Z1, (CX)(R8*1)
-	LEAQ      (R8)(SI*1), R8
+	VMOVUPS   Z1, (CX)(BX*1)
+	ADDQ      $0x00000040, BX
 	JMP       one
 
 oneDone:
-	MOVQ      R8, R9
-	SUBQ      BX, R9
-	CMPQ      R9, $0x00000040
-	JGE       next
-	LEAQ      tail16<>+0(SB), R10
-	VMOVUPS   (R10)(R9*1), Z1
+	MOVQ      BX, DI
+	SUBQ      SI, DI
+	CMPQ      DI, $0x00000040
+	JGE       done
+	LEAQ      tail16<>+0(SB), SI
+	VMOVUPS   (SI)(DI*1), Z1
 	VPTESTMD  Z1, Z1, K1
-	VMOVUPS.Z (AX)(R8*1), K1, Z1
-	VMOVUPS.Z (CX)(R8*1), K1, Z2
-	VMOVUPS.Z (DX)(R8*1), K1, Z3
+	VMOVUPS.Z (AX)(BX*1), K1, Z1
+	VMOVUPS.Z (CX)(BX*1), K1, Z2
+	VMOVUPS.Z (DX)(BX*1), K1, Z3
 	VCMPPS    $0x11, Z1, Z2, K2
 	VBLENDMPS Z0, Z3, K2, Z18
-	VMOVUPS   Z18, K1, (DX)(R8*1)
-	VMAXPS    Z1, Z2, Z1
-	VMOVUPS   Z1, K1, (CX)(R8*1)
+	VMOVUPS   Z18, K1, (DX)(BX*1)
+	VMAXPS    Z1, Z2, Z0
+	VMOVUPS   Z0, K1, (CX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -5035,43 +8292,42 @@ TEXT ·softmaxExpAVX512(SB), NOSPLIT, $0-64
 	MOVQ         total+24(FP), BX
 	MOVQ         loss+32(FP), SI
 	VBROADCASTSS class+40(FP), Z0
-	MOVQ         n+48(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         period+56(FP), R8
+	MOVQ         $0x00000000, DI
+	MOVQ         n+48(FP), R8
 	SHLQ         $0x02, R8
-	SUBQ         $0x00000040, DI
-	MOVQ         $0x00000040, R8
-	MOVQ         $0x00000000, R9
+	SUBQ         $0x00000040, R8
+	MOVQ         $0x00000040, R9
 
-lanes:
-	MOVQ R9, R10
-
-several:
-	LEAQ         (R10)(R8*1), R11
-	LEAQ         (R11)(R8*1), R12
-	LEAQ         (R12)(R8*1), R13
-	CMPQ         R13, DI
-	JG           severalDone
-	VMOVUPS      (AX)(R10*1), Z1
-	VMOVUPS      (AX)(R11*1), Z2
-	VMOVUPS      (AX)(R12*1), Z3
-	VMOVUPS      (AX)(R13*1), Z4
-	VMOVUPS      (DX)(R10*1), Z5
-	VMOVUPS      (DX)(R11*1), Z6
-	VMOVUPS      (DX)(R12*1), Z7
-	VMOVUPS      (DX)(R13*1), Z8
+rows4:
+	MOVQ         R9, R10
+	SHLQ         $0x02, R10
+	ADDQ         DI, R10
+	SUBQ         $0x00000040, R10
+	CMPQ         R10, R8
+	JG           rows4Done
+	LEAQ         (DI)(R9*1), R10
+	LEAQ         (R10)(R9*1), R11
+	LEAQ         (R11)(R9*1), R12
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (AX)(R10*1), Z2
+	VMOVUPS      (AX)(R11*1), Z3
+	VMOVUPS      (AX)(R12*1), Z4
+	VMOVUPS      (DX)(DI*1), Z5
+	VMOVUPS      (DX)(R10*1), Z6
+	VMOVUPS      (DX)(R11*1), Z7
+	VMOVUPS      (DX)(R12*1), Z8
 	VSUBPS       Z5, Z1, Z1
 	VSUBPS       Z6, Z2, Z2
 	VSUBPS       Z7, Z3, Z3
 	VSUBPS       Z8, Z4, Z4
-	VMOVUPS      (SI)(R10*1), Z5
-	VMOVUPS      (SI)(R11*1), Z6
-	VMOVUPS      (SI)(R12*1), Z7
-	VMOVUPS      (SI)(R13*1), Z8
-	VMOVUPS      (CX)(R10*1), Z15
-	VMOVUPS      (CX)(R11*1), Z16
-	VMOVUPS      (CX)(R12*1), Z17
-	VMOVUPS      (CX)(R13*1), Z18
+	VMOVUPS      (SI)(DI*1), Z5
+	VMOVUPS      (SI)(R10*1), Z6
+	VMOVUPS      (SI)(R11*1), Z7
+	VMOVUPS      (SI)(R12*1), Z8
+	VMOVUPS      (CX)(DI*1), Z15
+	VMOVUPS      (CX)(R10*1), Z16
+	VMOVUPS      (CX)(R11*1), Z17
+	VMOVUPS      (CX)(R12*1), Z18
 	VSUBPS       Z1, Z5, Z19
 	VSUBPS       Z2, Z6, Z20
 	VSUBPS       Z3, Z7, Z21
@@ -5084,10 +8340,10 @@ several:
 	VBLENDMPS    Z21, Z7, K1, Z11
 	VCMPPS       $0x00, Z0, Z18, K1
 	VBLENDMPS    Z22, Z8, K1, Z12
-	VMOVUPS      Z9, (SI)(R10*1)
-	VMOVUPS      Z10, (SI)(R11*1)
-	VMOVUPS      Z11, (SI)(R12*1)
-	VMOVUPS      Z12, (SI)(R13*1)
+	VMOVUPS      Z9, (SI)(DI*1)
+	VMOVUPS      Z10, (SI)(R10*1)
+	VMOVUPS      Z11, (SI)(R11*1)
+	VMOVUPS      Z12, (SI)(R12*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Z5
 	VMAXPS       Z1, Z5, Z1
 	VMAXPS       Z2, Z5, Z2
@@ -5156,38 +8412,40 @@ several:
 	VMULPS       Z5, Z4, Z3
 	VMULPS       Z7, Z19, Z4
 	VMULPS       Z6, Z2, Z2
-	VMOVUPS      Z1, (AX)(R10*1)
-	VMOVUPS      Z3, (AX)(R11*1)
-	VMOVUPS      Z4, (AX)(R12*1)
-	VMOVUPS      Z2, (AX)(R13*1)
-	VMOVUPS      (BX)(R10*1), Z5
-	VMOVUPS      (BX)(R11*1), Z6
-	VMOVUPS      (BX)(R12*1), Z7
-	VMOVUPS      (BX)(R13*1), Z8
+	VMOVUPS      Z1, (AX)(DI*1)
+	VMOVUPS      Z3, (AX)(R10*1)
+	VMOVUPS      Z4, (AX)(R11*1)
+	VMOVUPS      Z2, (AX)(R12*1)
+	VMOVUPS      (BX)(DI*1), Z5
+	VMOVUPS      (BX)(R10*1), Z6
+	VMOVUPS      (BX)(R11*1), Z7
+	VMOVUPS      (BX)(R12*1), Z8
 	VADDPS       Z1, Z5, Z1
 	VADDPS       Z3, Z6, Z3
 	VADDPS       Z4, Z7, Z4
 	VADDPS       Z2, Z8, Z2
-	VMOVUPS      Z1, (BX)(R10*1)
-	VMOVUPS      Z3, (BX)(R11*1)
-	VMOVUPS      Z4, (BX)(R12*1)
-	VMOVUPS      Z2, (BX)(R13*1)
-	LEAQ         (R13)(R8*1), R10
-	JMP          several
+	VMOVUPS      Z1, (BX)(DI*1)
+	VMOVUPS      Z3, (BX)(R10*1)
+	VMOVUPS      Z4, (BX)(R11*1)
+	VMOVUPS      Z2, (BX)(R12*1)
+	ADDQ         $0x00000040, DI
+	MOVQ         R12, DI
+	ADDQ         $0x00000040, DI
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         R10, DI
+	CMPQ         DI, R8
 	JG           oneDone
-	VMOVUPS      (AX)(R10*1), Z1
-	VMOVUPS      (DX)(R10*1), Z2
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (DX)(DI*1), Z2
 	VSUBPS       Z2, Z1, Z1
-	VMOVUPS      (SI)(R10*1), Z2
-	VMOVUPS      (CX)(R10*1), Z3
+	VMOVUPS      (SI)(DI*1), Z2
+	VMOVUPS      (CX)(DI*1), Z3
 	VSUBPS       Z1, Z2, Z4
 	VCMPPS       $0x00, Z0, Z3, K1
 	VBLENDMPS    Z4, Z2, K1, Z13
-	VMOVUPS      Z13, (SI)(R10*1)
+	VMOVUPS      Z13, (SI)(DI*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Z2
 	VMAXPS       Z1, Z2, Z1
 	VBROADCASTSS f3fb8aa3b<>+0(SB), Z2
@@ -5214,65 +8472,62 @@ one:
 	VFMADD213PS  Z1, Z2, Z4
 	VPSLLD       $0x17, Z3, Z1
 	VMULPS       Z1, Z4, Z1
-	VMOVUPS      Z1, (AX)(R10*1)
-	VMOVUPS      (BX)(R10*1), Z2
+	VMOVUPS      Z1, (AX)(DI*1)
+	VMOVUPS      (BX)(DI*1), Z2
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (BX)(R10*1)
-	LEAQ         (R10)(R8*1), R10
+	VMOVUPS      Z1, (BX)(DI*1)
+	ADDQ         $0x00000040, DI
 	JMP          one
 
 oneDone:
-	MOVQ         R10, R11
-	SUBQ         DI, R11
-	CMPQ         R11, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R12
-	VMOVUPS      (R12)(R11*1), Z1
+	MOVQ         DI, R9
+	SUBQ         R8, R9
+	CMPQ         R9, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), R8
+	VMOVUPS      (R8)(R9*1), Z1
 	VPTESTMD     Z1, Z1, K1
-	VMOVUPS.Z    (AX)(R10*1), K1, Z1
-	VMOVUPS.Z    (DX)(R10*1), K1, Z2
+	VMOVUPS.Z    (AX)(DI*1), K1, Z1
+	VMOVUPS.Z    (DX)(DI*1), K1, Z2
 	VSUBPS       Z2, Z1, Z1
-	VMOVUPS.Z    (SI)(R10*1), K1, Z2
-	VMOVUPS.Z    (CX)(R10*1), K1, Z3
+	VMOVUPS.Z    (SI)(DI*1), K1, Z2
+	VMOVUPS.Z    (CX)(DI*1), K1, Z3
 	VSUBPS       Z1, Z2, Z4
 	VCMPPS       $0x00, Z0, Z3, K2
 	VBLENDMPS    Z4, Z2, K2, Z14
-	VMOVUPS      Z14, K1, (SI)(R10*1)
-	VBROADCASTSS fc2ae0000<>+0(SB), Z2
-	VMAXPS       Z1, Z2, Z1
-	VBROADCASTSS f3fb8aa3b<>+0(SB), Z2
-	VBROADCASTSS f4b40007f<>+0(SB), Z3
-	VMOVAPS      Z3, Z3
-	VFMADD231PS  Z2, Z1, Z3
+	VMOVUPS      Z14, K1, (SI)(DI*1)
+	VBROADCASTSS fc2ae0000<>+0(SB), Z0
+	VMAXPS       Z1, Z0, Z0
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Z1
 	VBROADCASTSS f4b40007f<>+0(SB), Z2
-	VSUBPS       Z2, Z3, Z2
-	VBROADCASTSS fbf318000<>+0(SB), Z4
-	VFMADD231PS  Z4, Z2, Z1
-	VBROADCASTSS f395e8083<>+0(SB), Z4
-	VFMADD213PS  Z1, Z4, Z2
-	VBROADCASTSS f3c07d410<>+0(SB), Z1
-	VBROADCASTSS f3d2b9d36<>+0(SB), Z4
-	VMOVAPS      Z4, Z4
-	VFMADD231PS  Z2, Z1, Z4
-	VBROADCASTSS f3e2aad36<>+0(SB), Z1
-	VFMADD213PS  Z1, Z2, Z4
-	VBROADCASTSS f3efffee3<>+0(SB), Z1
-	VFMADD213PS  Z1, Z2, Z4
-	VBROADCASTSS f3f7ffffb<>+0(SB), Z1
-	VFMADD213PS  Z1, Z2, Z4
-	VBROADCASTSS f3f800000<>+0(SB), Z1
-	VFMADD213PS  Z1, Z2, Z4
-	VPSLLD       $0x17, Z3, Z1
-	VMULPS       Z1, Z4, Z1
-	VMOVUPS      Z1, K1, (AX)(R10*1)
-	VMOVUPS.Z    (BX)(R10*1), K1, Z2
-	VADDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, K1, (BX)(R10*1)
+	VMOVAPS      Z2, Z2
+	VFMADD231PS  Z1, Z0, Z2
+	VBROADCASTSS f4b40007f<>+0(SB), Z1
+	VSUBPS       Z1, Z2, Z1
+	VBROADCASTSS fbf318000<>+0(SB), Z3
+	VFMADD231PS  Z3, Z1, Z0
+	VBROADCASTSS f395e8083<>+0(SB), Z3
+	VFMADD213PS  Z0, Z3, Z1
+	VBROADCASTSS f3c07d410<>+0(SB), Z0
+	VBROADCASTSS f3d2b9d36<>+0(SB), Z3
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z1, Z0, Z3
+	VBROADCASTSS f3e2aad36<>+0(SB), Z0
+	VFMADD213PS  Z0, Z1, Z3
+	VBROADCASTSS f3efffee3<>+0(SB), Z0
+	VFMADD213PS  Z0, Z1, Z3
+	VBROADCASTSS f3f7ffffb<>+0(SB), Z0
+	VFMADD213PS  Z0, Z1, Z3
+	VBROADCASTSS f3f800000<>+0(SB), Z0
+	VFMADD213PS  Z0, Z1, Z3
+	VPSLLD       $0x17, Z2, Z0
+	VMULPS       Z0, Z3, Z0
+	VMOVUPS      Z0, K1, (AX)(DI*1)
+	VMOVUPS.Z    (BX)(DI*1), K1, Z1
+	VADDPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (BX)(DI*1)
 
-next:
-	ADDQ $0x00000040, R9
-	CMPQ R9, R8
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -5284,27 +8539,26 @@ TEXT ·softmaxLogAVX512(SB), NOSPLIT, $0-56
 	MOVQ guess+16(FP), DX
 	MOVQ loss+24(FP), BX
 	MOVQ hits+32(FP), SI
-	MOVQ n+40(FP), DI
-	SHLQ $0x02, DI
-	MOVQ period+48(FP), R8
+	MOVQ $0x00000000, DI
+	MOVQ n+40(FP), R8
 	SHLQ $0x02, R8
-	SUBQ $0x00000040, DI
-	MOVQ $0x00000040, R8
-	MOVQ $0x00000000, R9
+	SUBQ $0x00000040, R8
+	MOVQ $0x00000040, R9
 
-lanes:
-	MOVQ R9, R10
-
-several:
-	LEAQ         (R10)(R8*1), R11
-	LEAQ         (R11)(R8*1), R12
-	LEAQ         (R12)(R8*1), R13
-	CMPQ         R13, DI
-	JG           severalDone
-	VMOVUPS      (AX)(R10*1), Z0
-	VMOVUPS      (AX)(R11*1), Z1
-	VMOVUPS      (AX)(R12*1), Z2
-	VMOVUPS      (AX)(R13*1), Z3
+rows4:
+	MOVQ         R9, R10
+	SHLQ         $0x02, R10
+	ADDQ         DI, R10
+	SUBQ         $0x00000040, R10
+	CMPQ         R10, R8
+	JG           rows4Done
+	LEAQ         (DI)(R9*1), R10
+	LEAQ         (R10)(R9*1), R11
+	LEAQ         (R11)(R9*1), R12
+	VMOVUPS      (AX)(DI*1), Z0
+	VMOVUPS      (AX)(R10*1), Z1
+	VMOVUPS      (AX)(R11*1), Z2
+	VMOVUPS      (AX)(R12*1), Z3
 	VPSRLD       $0x17, Z0, Z4
 	VPSRLD       $0x17, Z1, Z5
 	VPSRLD       $0x17, Z2, Z6
@@ -5393,26 +8647,26 @@ several:
 	VFMADD231PS  Z8, Z1, Z5
 	VFMADD231PS  Z8, Z2, Z6
 	VFMADD231PS  Z8, Z3, Z7
-	VMOVUPS      (BX)(R10*1), Z8
-	VMOVUPS      (BX)(R11*1), Z15
-	VMOVUPS      (BX)(R12*1), Z16
-	VMOVUPS      (BX)(R13*1), Z17
+	VMOVUPS      (BX)(DI*1), Z8
+	VMOVUPS      (BX)(R10*1), Z15
+	VMOVUPS      (BX)(R11*1), Z16
+	VMOVUPS      (BX)(R12*1), Z17
 	VADDPS       Z4, Z8, Z4
 	VADDPS       Z5, Z15, Z5
 	VADDPS       Z6, Z16, Z6
 	VADDPS       Z7, Z17, Z7
-	VMOVUPS      Z4, (BX)(R10*1)
-	VMOVUPS      Z5, (BX)(R11*1)
-	VMOVUPS      Z6, (BX)(R12*1)
-	VMOVUPS      Z7, (BX)(R13*1)
-	VMOVUPS      (CX)(R10*1), Z4
-	VMOVUPS      (CX)(R11*1), Z5
-	VMOVUPS      (CX)(R12*1), Z6
-	VMOVUPS      (CX)(R13*1), Z7
-	VMOVUPS      (DX)(R10*1), Z8
-	VMOVUPS      (DX)(R11*1), Z15
-	VMOVUPS      (DX)(R12*1), Z16
-	VMOVUPS      (DX)(R13*1), Z17
+	VMOVUPS      Z4, (BX)(DI*1)
+	VMOVUPS      Z5, (BX)(R10*1)
+	VMOVUPS      Z6, (BX)(R11*1)
+	VMOVUPS      Z7, (BX)(R12*1)
+	VMOVUPS      (CX)(DI*1), Z4
+	VMOVUPS      (CX)(R10*1), Z5
+	VMOVUPS      (CX)(R11*1), Z6
+	VMOVUPS      (CX)(R12*1), Z7
+	VMOVUPS      (DX)(DI*1), Z8
+	VMOVUPS      (DX)(R10*1), Z15
+	VMOVUPS      (DX)(R11*1), Z16
+	VMOVUPS      (DX)(R12*1), Z17
 	VBROADCASTSS f3f800000<>+0(SB), Z18
 	VBROADCASTSS f00000000<>+0(SB), Z19
 	VCMPPS       $0x00, Z8, Z4, K1
@@ -5423,35 +8677,37 @@ several:
 	VBLENDMPS    Z18, Z19, K1, Z11
 	VCMPPS       $0x00, Z17, Z7, K1
 	VBLENDMPS    Z18, Z19, K1, Z12
-	VMOVUPS      (SI)(R10*1), Z4
-	VMOVUPS      (SI)(R11*1), Z5
-	VMOVUPS      (SI)(R12*1), Z6
-	VMOVUPS      (SI)(R13*1), Z7
+	VMOVUPS      (SI)(DI*1), Z4
+	VMOVUPS      (SI)(R10*1), Z5
+	VMOVUPS      (SI)(R11*1), Z6
+	VMOVUPS      (SI)(R12*1), Z7
 	VADDPS       Z9, Z4, Z4
 	VADDPS       Z10, Z5, Z5
 	VADDPS       Z11, Z6, Z6
 	VADDPS       Z12, Z7, Z7
-	VMOVUPS      Z4, (SI)(R10*1)
-	VMOVUPS      Z5, (SI)(R11*1)
-	VMOVUPS      Z6, (SI)(R12*1)
-	VMOVUPS      Z7, (SI)(R13*1)
+	VMOVUPS      Z4, (SI)(DI*1)
+	VMOVUPS      Z5, (SI)(R10*1)
+	VMOVUPS      Z6, (SI)(R11*1)
+	VMOVUPS      Z7, (SI)(R12*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z4
 	VDIVPS       Z0, Z4, Z0
 	VDIVPS       Z1, Z4, Z1
 	VDIVPS       Z2, Z4, Z2
 	VDIVPS       Z3, Z4, Z3
-	VMOVUPS      Z0, (AX)(R10*1)
-	VMOVUPS      Z1, (AX)(R11*1)
-	VMOVUPS      Z2, (AX)(R12*1)
-	VMOVUPS      Z3, (AX)(R13*1)
-	LEAQ         (R13)(R8*1), R10
-	JMP          several
+	VMOVUPS      Z0, (AX)(DI*1)
+	VMOVUPS      Z1, (AX)(R10*1)
+	VMOVUPS      Z2, (AX)(R11*1)
+	VMOVUPS      Z3, (AX)(R12*1)
+	ADDQ         $0x00000040, DI
+	MOVQ         R12, DI
+	ADDQ         $0x00000040, DI
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         R10, DI
+	CMPQ         DI, R8
 	JG           oneDone
-	VMOVUPS      (AX)(R10*1), Z0
+	VMOVUPS      (AX)(DI*1), Z0
 	VPSRLD       $0x17, Z0, Z1
 	VBROADCASTSS f4b000000<>+0(SB), Z2
 	VORPS        Z2, Z1, Z1
@@ -5486,33 +8742,33 @@ one:
 	VFMADD213PS  Z2, Z3, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS      (BX)(R10*1), Z2
+	VMOVUPS      (BX)(DI*1), Z2
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, (BX)(R10*1)
-	VMOVUPS      (CX)(R10*1), Z1
-	VMOVUPS      (DX)(R10*1), Z2
+	VMOVUPS      Z1, (BX)(DI*1)
+	VMOVUPS      (CX)(DI*1), Z1
+	VMOVUPS      (DX)(DI*1), Z2
 	VBROADCASTSS f3f800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z2, Z1, K1
 	VBLENDMPS    Z3, Z4, K1, Z13
-	VMOVUPS      (SI)(R10*1), Z1
+	VMOVUPS      (SI)(DI*1), Z1
 	VADDPS       Z13, Z1, Z1
-	VMOVUPS      Z1, (SI)(R10*1)
+	VMOVUPS      Z1, (SI)(DI*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VDIVPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (AX)(R10*1)
-	LEAQ         (R10)(R8*1), R10
+	VMOVUPS      Z0, (AX)(DI*1)
+	ADDQ         $0x00000040, DI
 	JMP          one
 
 oneDone:
-	MOVQ         R10, R11
-	SUBQ         DI, R11
-	CMPQ         R11, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R12
-	VMOVUPS      (R12)(R11*1), Z0
+	MOVQ         DI, R9
+	SUBQ         R8, R9
+	CMPQ         R9, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), R8
+	VMOVUPS      (R8)(R9*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (AX)(R10*1), K1, Z0
+	VMOVUPS.Z    (AX)(DI*1), K1, Z0
 	VPSRLD       $0x17, Z0, Z1
 	VBROADCASTSS f4b000000<>+0(SB), Z2
 	VORPS        Z2, Z1, Z1
@@ -5547,26 +8803,23 @@ oneDone:
 	VFMADD213PS  Z2, Z3, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS.Z    (BX)(R10*1), K1, Z2
+	VMOVUPS.Z    (BX)(DI*1), K1, Z2
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      Z1, K1, (BX)(R10*1)
-	VMOVUPS.Z    (CX)(R10*1), K1, Z1
-	VMOVUPS.Z    (DX)(R10*1), K1, Z2
+	VMOVUPS      Z1, K1, (BX)(DI*1)
+	VMOVUPS.Z    (CX)(DI*1), K1, Z1
+	VMOVUPS.Z    (DX)(DI*1), K1, Z2
 	VBROADCASTSS f3f800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z2, Z1, K2
 	VBLENDMPS    Z3, Z4, K2, Z14
-	VMOVUPS.Z    (SI)(R10*1), K1, Z1
+	VMOVUPS.Z    (SI)(DI*1), K1, Z1
 	VADDPS       Z14, Z1, Z1
-	VMOVUPS      Z1, K1, (SI)(R10*1)
+	VMOVUPS      Z1, K1, (SI)(DI*1)
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VDIVPS       Z0, Z1, Z0
-	VMOVUPS      Z0, K1, (AX)(R10*1)
+	VMOVUPS      Z0, K1, (AX)(DI*1)
 
-next:
-	ADDQ $0x00000040, R9
-	CMPQ R9, R8
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -5578,27 +8831,26 @@ TEXT ·softmaxSlopeAVX512(SB), NOSPLIT, $0-48
 	MOVQ         inverse+16(FP), DX
 	VBROADCASTSS class+24(FP), Z0
 	VBROADCASTSS scale+28(FP), Z1
-	MOVQ         n+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         period+40(FP), SI
+	MOVQ         $0x00000000, BX
+	MOVQ         n+32(FP), SI
 	SHLQ         $0x02, SI
-	SUBQ         $0x00000040, BX
-	MOVQ         $0x00000040, SI
-	MOVQ         $0x00000000, DI
+	SUBQ         $0x00000040, SI
+	MOVQ         $0x00000040, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	LEAQ         (R10)(SI*1), R11
-	CMPQ         R11, BX
-	JG           severalDone
-	VMOVUPS      (CX)(R8*1), Z2
-	VMOVUPS      (CX)(R9*1), Z3
-	VMOVUPS      (CX)(R10*1), Z4
-	VMOVUPS      (CX)(R11*1), Z5
+rows4:
+	MOVQ         DI, R8
+	SHLQ         $0x02, R8
+	ADDQ         BX, R8
+	SUBQ         $0x00000040, R8
+	CMPQ         R8, SI
+	JG           rows4Done
+	LEAQ         (BX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	VMOVUPS      (CX)(BX*1), Z2
+	VMOVUPS      (CX)(R8*1), Z3
+	VMOVUPS      (CX)(R9*1), Z4
+	VMOVUPS      (CX)(R10*1), Z5
 	VBROADCASTSS fbf800000<>+0(SB), Z6
 	VBROADCASTSS f00000000<>+0(SB), Z7
 	VCMPPS       $0x00, Z0, Z2, K1
@@ -5609,14 +8861,14 @@ several:
 	VBLENDMPS    Z6, Z7, K1, Z10
 	VCMPPS       $0x00, Z0, Z5, K1
 	VBLENDMPS    Z6, Z7, K1, Z11
-	VMOVUPS      (AX)(R8*1), Z2
-	VMOVUPS      (AX)(R9*1), Z3
-	VMOVUPS      (AX)(R10*1), Z4
-	VMOVUPS      (AX)(R11*1), Z5
-	VMOVUPS      (DX)(R8*1), Z6
-	VMOVUPS      (DX)(R9*1), Z7
-	VMOVUPS      (DX)(R10*1), Z14
-	VMOVUPS      (DX)(R11*1), Z15
+	VMOVUPS      (AX)(BX*1), Z2
+	VMOVUPS      (AX)(R8*1), Z3
+	VMOVUPS      (AX)(R9*1), Z4
+	VMOVUPS      (AX)(R10*1), Z5
+	VMOVUPS      (DX)(BX*1), Z6
+	VMOVUPS      (DX)(R8*1), Z7
+	VMOVUPS      (DX)(R9*1), Z14
+	VMOVUPS      (DX)(R10*1), Z15
 	VFMADD213PS  Z8, Z6, Z2
 	VFMADD213PS  Z9, Z7, Z3
 	VFMADD213PS  Z10, Z14, Z4
@@ -5625,53 +8877,52 @@ several:
 	VMULPS       Z1, Z3, Z3
 	VMULPS       Z1, Z4, Z4
 	VMULPS       Z1, Z5, Z5
-	VMOVUPS      Z2, (AX)(R8*1)
-	VMOVUPS      Z3, (AX)(R9*1)
-	VMOVUPS      Z4, (AX)(R10*1)
-	VMOVUPS      Z5, (AX)(R11*1)
-	LEAQ         (R11)(SI*1), R8
-	JMP          several
+	VMOVUPS      Z2, (AX)(BX*1)
+	VMOVUPS      Z3, (AX)(R8*1)
+	VMOVUPS      Z4, (AX)(R9*1)
+	VMOVUPS      Z5, (AX)(R10*1)
+	ADDQ         $0x00000040, BX
+	MOVQ         R10, BX
+	ADDQ         $0x00000040, BX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         R8, BX
+	CMPQ         BX, SI
 	JG           oneDone
-	VMOVUPS      (CX)(R8*1), Z2
+	VMOVUPS      (CX)(BX*1), Z2
 	VBROADCASTSS fbf800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z0, Z2, K1
 	VBLENDMPS    Z3, Z4, K1, Z12
-	VMOVUPS      (AX)(R8*1), Z2
-	VMOVUPS      (DX)(R8*1), Z3
+	VMOVUPS      (AX)(BX*1), Z2
+	VMOVUPS      (DX)(BX*1), Z3
 	VFMADD213PS  Z12, Z3, Z2
 	VMULPS       Z1, Z2, Z2
-	VMOVUPS      Z2, (AX)(R8*1)
-	LEAQ         (R8)(SI*1), R8
+	VMOVUPS      Z2, (AX)(BX*1)
+	ADDQ         $0x00000040, BX
 	JMP          one
 
 oneDone:
-	MOVQ         R8, R9
-	SUBQ         BX, R9
-	CMPQ         R9, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R10
-	VMOVUPS      (R10)(R9*1), Z2
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	CMPQ         DI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), SI
+	VMOVUPS      (SI)(DI*1), Z2
 	VPTESTMD     Z2, Z2, K1
-	VMOVUPS.Z    (CX)(R8*1), K1, Z2
+	VMOVUPS.Z    (CX)(BX*1), K1, Z2
 	VBROADCASTSS fbf800000<>+0(SB), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VCMPPS       $0x00, Z0, Z2, K2
 	VBLENDMPS    Z3, Z4, K2, Z13
-	VMOVUPS.Z    (AX)(R8*1), K1, Z2
-	VMOVUPS.Z    (DX)(R8*1), K1, Z3
-	VFMADD213PS  Z13, Z3, Z2
-	VMULPS       Z1, Z2, Z2
-	VMOVUPS      Z2, K1, (AX)(R8*1)
+	VMOVUPS.Z    (AX)(BX*1), K1, Z0
+	VMOVUPS.Z    (DX)(BX*1), K1, Z2
+	VFMADD213PS  Z13, Z2, Z0
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000040, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -5682,67 +8933,65 @@ GLOBL fbf800000<>(SB), RODATA|NOPTR, $4
 // Requires: AVX, AVX512F
 TEXT ·rectifyAVX512(SB), NOSPLIT, $0-24
 	MOVQ x+0(FP), AX
-	MOVQ n+8(FP), CX
-	SHLQ $0x02, CX
-	MOVQ period+16(FP), DX
+	MOVQ $0x00000000, CX
+	MOVQ n+8(FP), DX
 	SHLQ $0x02, DX
-	SUBQ $0x00000040, CX
-	MOVQ $0x00000040, DX
-	MOVQ $0x00000000, BX
+	SUBQ $0x00000040, DX
+	MOVQ $0x00000040, BX
 
-lanes:
-	MOVQ BX, SI
-
-several:
-	LEAQ         (SI)(DX*1), DI
-	LEAQ         (DI)(DX*1), R8
-	LEAQ         (R8)(DX*1), R9
-	CMPQ         R9, CX
-	JG           severalDone
-	VMOVUPS      (AX)(SI*1), Z0
-	VMOVUPS      (AX)(DI*1), Z1
-	VMOVUPS      (AX)(R8*1), Z2
-	VMOVUPS      (AX)(R9*1), Z3
+rows4:
+	MOVQ         BX, SI
+	SHLQ         $0x02, SI
+	ADDQ         CX, SI
+	SUBQ         $0x00000040, SI
+	CMPQ         SI, DX
+	JG           rows4Done
+	LEAQ         (CX)(BX*1), SI
+	LEAQ         (SI)(BX*1), DI
+	LEAQ         (DI)(BX*1), R8
+	VMOVUPS      (AX)(CX*1), Z0
+	VMOVUPS      (AX)(SI*1), Z1
+	VMOVUPS      (AX)(DI*1), Z2
+	VMOVUPS      (AX)(R8*1), Z3
 	VBROADCASTSS f00000000<>+0(SB), Z4
 	VMAXPS       Z0, Z4, Z0
 	VMAXPS       Z1, Z4, Z1
 	VMAXPS       Z2, Z4, Z2
 	VMAXPS       Z3, Z4, Z3
-	VMOVUPS      Z0, (AX)(SI*1)
-	VMOVUPS      Z1, (AX)(DI*1)
-	VMOVUPS      Z2, (AX)(R8*1)
-	VMOVUPS      Z3, (AX)(R9*1)
-	LEAQ         (R9)(DX*1), SI
-	JMP          several
+	VMOVUPS      Z0, (AX)(CX*1)
+	VMOVUPS      Z1, (AX)(SI*1)
+	VMOVUPS      Z2, (AX)(DI*1)
+	VMOVUPS      Z3, (AX)(R8*1)
+	ADDQ         $0x00000040, CX
+	MOVQ         R8, CX
+	ADDQ         $0x00000040, CX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         SI, CX
+	CMPQ         CX, DX
 	JG           oneDone
-	VMOVUPS      (AX)(SI*1), Z0
+	VMOVUPS      (AX)(CX*1), Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (AX)(SI*1)
-	LEAQ         (SI)(DX*1), SI
+	VMOVUPS      Z0, (AX)(CX*1)
+	ADDQ         $0x00000040, CX
 	JMP          one
 
 oneDone:
-	MOVQ         SI, DI
-	SUBQ         CX, DI
-	CMPQ         DI, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R8
-	VMOVUPS      (R8)(DI*1), Z0
+	MOVQ         CX, BX
+	SUBQ         DX, BX
+	CMPQ         BX, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), DX
+	VMOVUPS      (DX)(BX*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (AX)(SI*1), K1, Z0
+	VMOVUPS.Z    (AX)(CX*1), K1, Z0
 	VBROADCASTSS f00000000<>+0(SB), Z1
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, K1, (AX)(SI*1)
+	VMOVUPS      Z0, K1, (AX)(CX*1)
 
-next:
-	ADDQ $0x00000040, BX
-	CMPQ BX, DX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -5751,31 +9000,30 @@ next:
 TEXT ·keepActiveAVX512(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Z0
-	VMOVUPS      (CX)(R8*1), Z1
-	VMOVUPS      (CX)(R9*1), Z2
-	VMOVUPS      (CX)(R10*1), Z3
-	VMOVUPS      (AX)(DI*1), Z4
-	VMOVUPS      (AX)(R8*1), Z5
-	VMOVUPS      (AX)(R9*1), Z6
-	VMOVUPS      (AX)(R10*1), Z7
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000040, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Z0
+	VMOVUPS      (CX)(DI*1), Z1
+	VMOVUPS      (CX)(R8*1), Z2
+	VMOVUPS      (CX)(R9*1), Z3
+	VMOVUPS      (AX)(DX*1), Z4
+	VMOVUPS      (AX)(DI*1), Z5
+	VMOVUPS      (AX)(R8*1), Z6
+	VMOVUPS      (AX)(R9*1), Z7
 	VBROADCASTSS f00000000<>+0(SB), Z8
 	VBROADCASTSS f00000000<>+0(SB), Z8
 	VCMPPS       $0x11, Z0, Z8, K1
@@ -5786,47 +9034,46 @@ several:
 	VBLENDMPS    Z6, Z8, K1, Z11
 	VCMPPS       $0x11, Z3, Z8, K1
 	VBLENDMPS    Z7, Z8, K1, Z12
-	VMOVUPS      Z9, (AX)(DI*1)
-	VMOVUPS      Z10, (AX)(R8*1)
-	VMOVUPS      Z11, (AX)(R9*1)
-	VMOVUPS      Z12, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Z9, (AX)(DX*1)
+	VMOVUPS      Z10, (AX)(DI*1)
+	VMOVUPS      Z11, (AX)(R8*1)
+	VMOVUPS      Z12, (AX)(R9*1)
+	ADDQ         $0x00000040, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Z0
-	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (CX)(DX*1), Z0
+	VMOVUPS      (AX)(DX*1), Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VCMPPS       $0x11, Z0, Z2, K1
 	VBLENDMPS    Z1, Z2, K1, Z13
-	VMOVUPS      Z13, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Z13, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z0
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (CX)(DI*1), K1, Z0
-	VMOVUPS.Z    (AX)(DI*1), K1, Z1
+	VMOVUPS.Z    (CX)(DX*1), K1, Z0
+	VMOVUPS.Z    (AX)(DX*1), K1, Z1
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z2
 	VCMPPS       $0x11, Z0, Z2, K2
 	VBLENDMPS    Z1, Z2, K2, Z14
-	VMOVUPS      Z14, K1, (AX)(DI*1)
+	VMOVUPS      Z14, K1, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -5835,27 +9082,26 @@ next:
 TEXT ·tanhAVX512(SB), NOSPLIT, $0-32
 	MOVQ x+0(FP), AX
 	MOVQ slope+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (AX)(DI*1), Z0
-	VMOVUPS      (AX)(R8*1), Z1
-	VMOVUPS      (AX)(R9*1), Z2
-	VMOVUPS      (AX)(R10*1), Z3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000040, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (AX)(R9*1), Z3
 	VBROADCASTSS f80000000<>+0(SB), Z4
 	VANDPS       Z4, Z0, Z5
 	VANDPS       Z4, Z1, Z6
@@ -5998,10 +9244,10 @@ several:
 	VXORPS       Z1, Z9, Z1
 	VXORPS       Z2, Z10, Z2
 	VXORPS       Z3, Z11, Z3
-	VMOVUPS      Z0, (AX)(DI*1)
-	VMOVUPS      Z1, (AX)(R8*1)
-	VMOVUPS      Z2, (AX)(R9*1)
-	VMOVUPS      Z3, (AX)(R10*1)
+	VMOVUPS      Z0, (AX)(DX*1)
+	VMOVUPS      Z1, (AX)(DI*1)
+	VMOVUPS      Z2, (AX)(R8*1)
+	VMOVUPS      Z3, (AX)(R9*1)
 	VMULPS       Z0, Z0, Z0
 	VMULPS       Z1, Z1, Z1
 	VMULPS       Z2, Z2, Z2
@@ -6011,18 +9257,20 @@ several:
 	VSUBPS       Z1, Z4, Z1
 	VSUBPS       Z2, Z4, Z2
 	VSUBPS       Z3, Z4, Z3
-	VMOVUPS      Z0, (CX)(DI*1)
-	VMOVUPS      Z1, (CX)(R8*1)
-	VMOVUPS      Z2, (CX)(R9*1)
-	VMOVUPS      Z3, (CX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Z0, (CX)(DX*1)
+	VMOVUPS      Z1, (CX)(DI*1)
+	VMOVUPS      Z2, (CX)(R8*1)
+	VMOVUPS      Z3, (CX)(R9*1)
+	ADDQ         $0x00000040, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (AX)(DI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
 	VXORPS       Z1, Z0, Z1
@@ -6075,23 +9323,23 @@ one:
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z0
 	VXORPS       Z0, Z12, Z0
-	VMOVUPS      Z0, (AX)(DI*1)
+	VMOVUPS      Z0, (AX)(DX*1)
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (CX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Z0, (CX)(DX*1)
+	ADDQ         $0x00000040, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z0
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (AX)(DI*1), K1, Z0
+	VMOVUPS.Z    (AX)(DX*1), K1, Z0
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
 	VXORPS       Z1, Z0, Z1
@@ -6144,16 +9392,13 @@ oneDone:
 	VBROADCASTSS f80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z0
 	VXORPS       Z0, Z13, Z0
-	VMOVUPS      Z0, K1, (AX)(DI*1)
+	VMOVUPS      Z0, K1, (AX)(DX*1)
 	VMULPS       Z0, Z0, Z0
 	VBROADCASTSS f3f800000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z0
-	VMOVUPS      Z0, K1, (CX)(DI*1)
+	VMOVUPS      Z0, K1, (CX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -6177,27 +9422,26 @@ GLOBL f3e800000<>(SB), RODATA|NOPTR, $4
 TEXT ·geluAVX512(SB), NOSPLIT, $0-32
 	MOVQ x+0(FP), AX
 	MOVQ slope+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
-	MOVQ $0x00000040, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000040, BX
+	MOVQ $0x00000040, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (AX)(DI*1), Z0
-	VMOVUPS      (AX)(R8*1), Z1
-	VMOVUPS      (AX)(R9*1), Z2
-	VMOVUPS      (AX)(R10*1), Z3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000040, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (AX)(DI*1), Z1
+	VMOVUPS      (AX)(R8*1), Z2
+	VMOVUPS      (AX)(R9*1), Z3
 	VMULPS       Z0, Z0, Z4
 	VMULPS       Z1, Z1, Z5
 	VMULPS       Z2, Z2, Z6
@@ -6346,10 +9590,10 @@ several:
 	VMULPS       Z10, Z1, Z15
 	VMULPS       Z11, Z2, Z16
 	VMULPS       Z12, Z3, Z17
-	VMOVUPS      Z8, (AX)(DI*1)
-	VMOVUPS      Z15, (AX)(R8*1)
-	VMOVUPS      Z16, (AX)(R9*1)
-	VMOVUPS      Z17, (AX)(R10*1)
+	VMOVUPS      Z8, (AX)(DX*1)
+	VMOVUPS      Z15, (AX)(DI*1)
+	VMOVUPS      Z16, (AX)(R8*1)
+	VMOVUPS      Z17, (AX)(R9*1)
 	VBROADCASTSS f3ecc422a<>+0(SB), Z8
 	VMULPS       Z8, Z4, Z4
 	VMULPS       Z8, Z6, Z6
@@ -6359,18 +9603,20 @@ several:
 	VFMADD213PS  Z10, Z6, Z1
 	VFMADD213PS  Z11, Z7, Z2
 	VFMADD213PS  Z12, Z5, Z3
-	VMOVUPS      Z0, (CX)(DI*1)
-	VMOVUPS      Z1, (CX)(R8*1)
-	VMOVUPS      Z2, (CX)(R9*1)
-	VMOVUPS      Z3, (CX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Z0, (CX)(DX*1)
+	VMOVUPS      Z1, (CX)(DI*1)
+	VMOVUPS      Z2, (CX)(R8*1)
+	VMOVUPS      Z3, (CX)(R9*1)
+	ADDQ         $0x00000040, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (AX)(DI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z0
 	VMULPS       Z0, Z0, Z1
 	VBROADCASTSS fbf000000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z1
@@ -6426,23 +9672,23 @@ one:
 	VCMPPS       $0x11, Z4, Z0, K1
 	VBLENDMPS    Z2, Z3, K1, Z13
 	VMULPS       Z13, Z0, Z2
-	VMOVUPS      Z2, (AX)(DI*1)
+	VMOVUPS      Z2, (AX)(DX*1)
 	VBROADCASTSS f3ecc422a<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z1
 	VFMADD213PS  Z13, Z1, Z0
-	VMOVUPS      Z0, (CX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Z0, (CX)(DX*1)
+	ADDQ         $0x00000040, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z0
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	VMOVUPS.Z    (AX)(DI*1), K1, Z0
+	VMOVUPS.Z    (AX)(DX*1), K1, Z0
 	VMULPS       Z0, Z0, Z1
 	VBROADCASTSS fbf000000<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z1
@@ -6498,16 +9744,13 @@ oneDone:
 	VCMPPS       $0x11, Z4, Z0, K2
 	VBLENDMPS    Z2, Z3, K2, Z14
 	VMULPS       Z14, Z0, Z2
-	VMOVUPS      Z2, K1, (AX)(DI*1)
+	VMOVUPS      Z2, K1, (AX)(DX*1)
 	VBROADCASTSS f3ecc422a<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z1
 	VFMADD213PS  Z14, Z1, Z0
-	VMOVUPS      Z0, K1, (CX)(DI*1)
+	VMOVUPS      Z0, K1, (CX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -6540,88 +9783,188 @@ GLOBL f3ecc422a<>(SB), RODATA|NOPTR, $4
 TEXT ·dropAVX512(SB), NOSPLIT, $0-48
 	MOVQ x+0(FP), AX
 	MOVQ draw+8(FP), CX
-	MOVQ n+32(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+40(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+32(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000040, DX
+	SUBQ $0x00000040, BX
 	MOVQ $0x00000000, SI
+	MOVQ period+40(FP), DI
+	SHLQ $0x02, DI
 
-lanes:
-	MOVQ    SI, DI
-	MOVQ    share+16(FP), R8
-	VMOVUPS (R8)(DI*1), Z0
-	MOVQ    scale+24(FP), R8
-	VMOVUPS (R8)(DI*1), Z1
+rows4:
+	MOVQ DI, R8
+	SHLQ $0x02, R8
+	ADDQ DX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, BX
+	JG   rows4Done
 
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (AX)(DI*1), Z2
+rows4Lanes:
+	LEAQ         (DX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	MOVQ         share+16(FP), R11
+	VMOVUPS      (R11)(SI*1), Z0
+	MOVQ         scale+24(FP), R11
+	VMOVUPS      (R11)(SI*1), Z1
+	VMOVUPS      (AX)(DX*1), Z2
 	VMOVUPS      (AX)(R8*1), Z3
 	VMOVUPS      (AX)(R9*1), Z4
 	VMOVUPS      (AX)(R10*1), Z5
 	VMULPS       Z2, Z1, Z2
 	VMULPS       Z3, Z1, Z3
 	VMULPS       Z4, Z1, Z4
-	VMULPS       Z5, Z1, Z5
-	VMOVUPS      (CX)(DI*1), Z12
-	VMOVUPS      (CX)(R8*1), Z13
-	VMOVUPS      (CX)(R9*1), Z14
-	VMOVUPS      (CX)(R10*1), Z15
-	VBROADCASTSS f00000000<>+0(SB), Z16
-	VCMPPS       $0x11, Z0, Z12, K1
-	VBLENDMPS    Z16, Z2, K1, Z6
-	VCMPPS       $0x11, Z0, Z13, K1
-	VBLENDMPS    Z16, Z3, K1, Z7
-	VCMPPS       $0x11, Z0, Z14, K1
-	VBLENDMPS    Z16, Z4, K1, Z8
-	VCMPPS       $0x11, Z0, Z15, K1
-	VBLENDMPS    Z16, Z5, K1, Z9
-	VMOVUPS      Z6, (AX)(DI*1)
+	VMULPS       Z5, Z1, Z1
+	VMOVUPS      (CX)(DX*1), Z5
+	VMOVUPS      (CX)(R8*1), Z17
+	VMOVUPS      (CX)(R9*1), Z18
+	VMOVUPS      (CX)(R10*1), Z19
+	VBROADCASTSS f00000000<>+0(SB), Z20
+	VCMPPS       $0x11, Z0, Z5, K1
+	VBLENDMPS    Z20, Z2, K1, Z6
+	VCMPPS       $0x11, Z0, Z17, K1
+	VBLENDMPS    Z20, Z3, K1, Z7
+	VCMPPS       $0x11, Z0, Z18, K1
+	VBLENDMPS    Z20, Z4, K1, Z8
+	VCMPPS       $0x11, Z0, Z19, K1
+	VBLENDMPS    Z20, Z1, K1, Z9
+	VMOVUPS      Z6, (AX)(DX*1)
 	VMOVUPS      Z7, (AX)(R8*1)
 	VMOVUPS      Z8, (AX)(R9*1)
 	VMOVUPS      Z9, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, SI
+	CMPQ         SI, DI
+	JL           rows4Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R10, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows4
 
-severalDone:
-one:
-	CMPQ         DI, DX
-	JG           oneDone
-	VMOVUPS      (AX)(DI*1), Z2
+rows4Done:
+rows3:
+	MOVQ   DI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   DX, R8
+	SUBQ   $0x00000040, R8
+	CMPQ   R8, BX
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ         (DX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	MOVQ         share+16(FP), R10
+	VMOVUPS      (R10)(SI*1), Z0
+	MOVQ         scale+24(FP), R10
+	VMOVUPS      (R10)(SI*1), Z1
+	VMOVUPS      (AX)(DX*1), Z2
+	VMOVUPS      (AX)(R8*1), Z3
+	VMOVUPS      (AX)(R9*1), Z4
 	VMULPS       Z2, Z1, Z2
-	VMOVUPS      (CX)(DI*1), Z3
-	VBROADCASTSS f00000000<>+0(SB), Z4
+	VMULPS       Z3, Z1, Z3
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      (CX)(DX*1), Z4
+	VMOVUPS      (CX)(R8*1), Z5
+	VMOVUPS      (CX)(R9*1), Z6
+	VBROADCASTSS f00000000<>+0(SB), Z7
+	VCMPPS       $0x11, Z0, Z4, K1
+	VBLENDMPS    Z7, Z2, K1, Z10
+	VCMPPS       $0x11, Z0, Z5, K1
+	VBLENDMPS    Z7, Z3, K1, Z11
+	VCMPPS       $0x11, Z0, Z6, K1
+	VBLENDMPS    Z7, Z1, K1, Z12
+	VMOVUPS      Z10, (AX)(DX*1)
+	VMOVUPS      Z11, (AX)(R8*1)
+	VMOVUPS      Z12, (AX)(R9*1)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, SI
+	CMPQ         SI, DI
+	JL           rows3Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R9, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows3
+
+rows3Done:
+rows2:
+	MOVQ DI, R8
+	SHLQ $0x01, R8
+	ADDQ DX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, BX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ         (DX)(DI*1), R8
+	MOVQ         share+16(FP), R9
+	VMOVUPS      (R9)(SI*1), Z0
+	MOVQ         scale+24(FP), R9
+	VMOVUPS      (R9)(SI*1), Z1
+	VMOVUPS      (AX)(DX*1), Z2
+	VMOVUPS      (AX)(R8*1), Z3
+	VMULPS       Z2, Z1, Z2
+	VMULPS       Z3, Z1, Z1
+	VMOVUPS      (CX)(DX*1), Z3
+	VMOVUPS      (CX)(R8*1), Z4
+	VBROADCASTSS f00000000<>+0(SB), Z5
 	VCMPPS       $0x11, Z0, Z3, K1
-	VBLENDMPS    Z4, Z2, K1, Z10
-	VMOVUPS      Z10, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VBLENDMPS    Z5, Z2, K1, Z13
+	VCMPPS       $0x11, Z0, Z4, K1
+	VBLENDMPS    Z5, Z1, K1, Z14
+	VMOVUPS      Z13, (AX)(DX*1)
+	VMOVUPS      Z14, (AX)(R8*1)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, SI
+	CMPQ         SI, DI
+	JL           rows2Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R8, DX
+	ADDQ         $0x00000040, DX
+	JMP          rows2
+
+rows2Done:
+one:
+	CMPQ         DX, BX
+	JG           oneDone
+	MOVQ         share+16(FP), R8
+	VMOVUPS      (R8)(SI*1), Z0
+	MOVQ         scale+24(FP), R8
+	VMOVUPS      (R8)(SI*1), Z1
+	VMOVUPS      (AX)(DX*1), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (CX)(DX*1), Z2
+	VBROADCASTSS f00000000<>+0(SB), Z3
+	VCMPPS       $0x11, Z0, Z2, K1
+	VBLENDMPS    Z3, Z1, K1, Z15
+	VMOVUPS      Z15, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, SI
+	CMPQ         SI, DI
+	JL           one
+	MOVQ         $0x00000000, SI
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000040
-	JGE          next
-	LEAQ         tail16<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Z2
-	VPTESTMD     Z2, Z2, K1
-	VMOVUPS.Z    (AX)(DI*1), K1, Z2
+	MOVQ         DX, DI
+	SUBQ         BX, DI
+	CMPQ         DI, $0x00000040
+	JGE          done
+	LEAQ         tail16<>+0(SB), BX
+	VMOVUPS      (BX)(DI*1), Z0
+	VPTESTMD     Z0, Z0, K1
+	MOVQ         share+16(FP), BX
+	VMOVUPS      (BX)(SI*1), Z0
+	MOVQ         scale+24(FP), BX
+	VMOVUPS      (BX)(SI*1), Z1
+	VMOVUPS.Z    (AX)(DX*1), K1, Z2
 	VMULPS       Z2, Z1, Z1
-	VMOVUPS.Z    (CX)(DI*1), K1, Z2
+	VMOVUPS.Z    (CX)(DX*1), K1, Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x11, Z0, Z2, K2
-	VBLENDMPS    Z3, Z1, K2, Z11
-	VMOVUPS      Z11, K1, (AX)(DI*1)
+	VBLENDMPS    Z3, Z1, K2, Z16
+	VMOVUPS      Z16, K1, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000040, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -8942,6 +12285,458 @@ next:
 	ADDQ BX, 8(SP)
 	SUBQ $0x00000001, 16(SP)
 	JG   group
+	VZEROUPPER
+	RET
+
+// func shared5AVX512(panel *[]float32, add bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shared5AVX512(SB), NOSPLIT, $24-9
+	MOVQ panel+0(FP), AX
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+rows:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start1
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (DI)(R9*2), R10
+	ADDQ    R9, R10
+	VMOVUPS (DI), Z0
+	VMOVUPS (DI)(R9*1), Z1
+	VMOVUPS (DI)(R9*2), Z2
+	VMOVUPS (R10), Z3
+	VMOVUPS (R10)(R9*1), Z4
+	ADDQ    R8, DI
+	ADDQ    R8, R10
+
+start1:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum1:
+	VMOVUPS      (R9), Z5
+	VMOVUPS      (R9)(CX*1), Z6
+	VMOVUPS      (R9)(CX*2), Z7
+	VMOVUPS      (R10), Z8
+	VMOVUPS      (R10)(CX*1), Z9
+	VBROADCASTSS (R8), Z10
+	VFMADD231PS  Z5, Z10, Z0
+	VFMADD231PS  Z6, Z10, Z1
+	VFMADD231PS  Z7, Z10, Z2
+	VFMADD231PS  Z8, Z10, Z3
+	VFMADD231PS  Z9, Z10, Z4
+	ADDQ         R11, R8
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, DI
+	JG           sum1
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, (R9)(R8*1)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           rows
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func shared6AVX512(panel *[]float32, add bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shared6AVX512(SB), NOSPLIT, $24-9
+	MOVQ panel+0(FP), AX
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+rows:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start1
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (DI)(R9*2), R10
+	ADDQ    R9, R10
+	VMOVUPS (DI), Z0
+	VMOVUPS (DI)(R9*1), Z1
+	VMOVUPS (DI)(R9*2), Z2
+	VMOVUPS (R10), Z3
+	VMOVUPS (R10)(R9*1), Z4
+	VMOVUPS (R10)(R9*2), Z5
+	ADDQ    R8, DI
+	ADDQ    R8, R10
+
+start1:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	MOVQ 104(AX), R11
+	SHLQ $0x02, R11
+	MOVQ 120(AX), R12
+	SHLQ $0x02, R12
+
+sum1:
+	VMOVUPS      (R9), Z6
+	VMOVUPS      (R9)(CX*1), Z7
+	VMOVUPS      (R9)(CX*2), Z8
+	VMOVUPS      (R10), Z9
+	VMOVUPS      (R10)(CX*1), Z10
+	VMOVUPS      (R10)(CX*2), Z11
+	VBROADCASTSS (R8), Z12
+	VFMADD231PS  Z6, Z12, Z0
+	VFMADD231PS  Z7, Z12, Z1
+	VFMADD231PS  Z8, Z12, Z2
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	ADDQ         R11, R8
+	ADDQ         R12, R9
+	ADDQ         R12, R10
+	SUBQ         $0x00000001, DI
+	JG           sum1
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, (R9)(R8*1)
+	VMOVUPS      Z5, (R9)(R8*2)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           rows
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func shared7AVX512(panel *[]float32, add bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shared7AVX512(SB), NOSPLIT, $24-9
+	MOVQ panel+0(FP), AX
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+rows:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start1
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (DI)(R9*2), R10
+	ADDQ    R9, R10
+	LEAQ    (R10)(R9*2), R11
+	ADDQ    R9, R11
+	VMOVUPS (DI), Z0
+	VMOVUPS (DI)(R9*1), Z1
+	VMOVUPS (DI)(R9*2), Z2
+	VMOVUPS (R10), Z3
+	VMOVUPS (R10)(R9*1), Z4
+	VMOVUPS (R10)(R9*2), Z5
+	VMOVUPS (R11), Z6
+	ADDQ    R8, DI
+	ADDQ    R8, R10
+	ADDQ    R8, R11
+
+start1:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	LEAQ (R10)(CX*2), R11
+	ADDQ CX, R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum1:
+	VMOVUPS      (R9), Z7
+	VMOVUPS      (R9)(CX*1), Z8
+	VMOVUPS      (R9)(CX*2), Z9
+	VMOVUPS      (R10), Z10
+	VMOVUPS      (R10)(CX*1), Z11
+	VMOVUPS      (R10)(CX*2), Z12
+	VMOVUPS      (R11), Z13
+	VBROADCASTSS (R8), Z14
+	VFMADD231PS  Z7, Z14, Z0
+	VFMADD231PS  Z8, Z14, Z1
+	VFMADD231PS  Z9, Z14, Z2
+	VFMADD231PS  Z10, Z14, Z3
+	VFMADD231PS  Z11, Z14, Z4
+	VFMADD231PS  Z12, Z14, Z5
+	VFMADD231PS  Z13, Z14, Z6
+	ADDQ         R12, R8
+	ADDQ         R13, R9
+	ADDQ         R13, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, DI
+	JG           sum1
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	LEAQ         (R9)(R8*2), R10
+	ADDQ         R8, R10
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, (R9)(R8*1)
+	VMOVUPS      Z5, (R9)(R8*2)
+	VMOVUPS      Z6, (R10)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	ADDQ         DI, R10
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           rows
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x0000001c, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x0000001c, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func shared8AVX512(panel *[]float32, add bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shared8AVX512(SB), NOSPLIT, $24-9
+	MOVQ panel+0(FP), AX
+	MOVQ 96(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+rows:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	MOVBQZX add+8(FP), DI
+	CMPQ    DI, $0x00000000
+	JE      start1
+	MOVQ    BX, DI
+	MOVQ    128(AX), R8
+	SHLQ    $0x02, R8
+	MOVQ    136(AX), R9
+	SHLQ    $0x02, R9
+	LEAQ    (DI)(R9*2), R10
+	ADDQ    R9, R10
+	LEAQ    (R10)(R9*2), R11
+	ADDQ    R9, R11
+	VMOVUPS (DI), Z0
+	VMOVUPS (DI)(R9*1), Z1
+	VMOVUPS (DI)(R9*2), Z2
+	VMOVUPS (R10), Z3
+	VMOVUPS (R10)(R9*1), Z4
+	VMOVUPS (R10)(R9*2), Z5
+	VMOVUPS (R11), Z6
+	VMOVUPS (R11)(R9*1), Z7
+	ADDQ    R8, DI
+	ADDQ    R8, R10
+	ADDQ    R8, R11
+
+start1:
+	MOVQ 80(AX), DI
+	MOVQ DX, R8
+	MOVQ (SP), R9
+	LEAQ (R9)(CX*2), R10
+	ADDQ CX, R10
+	LEAQ (R10)(CX*2), R11
+	ADDQ CX, R11
+	MOVQ 104(AX), R12
+	SHLQ $0x02, R12
+	MOVQ 120(AX), R13
+	SHLQ $0x02, R13
+
+sum1:
+	VMOVUPS      (R9), Z8
+	VMOVUPS      (R9)(CX*1), Z9
+	VMOVUPS      (R9)(CX*2), Z10
+	VMOVUPS      (R10), Z11
+	VMOVUPS      (R10)(CX*1), Z12
+	VMOVUPS      (R10)(CX*2), Z13
+	VMOVUPS      (R11), Z14
+	VMOVUPS      (R11)(CX*1), Z15
+	VBROADCASTSS (R8), Z16
+	VFMADD231PS  Z8, Z16, Z0
+	VFMADD231PS  Z9, Z16, Z1
+	VFMADD231PS  Z10, Z16, Z2
+	VFMADD231PS  Z11, Z16, Z3
+	VFMADD231PS  Z12, Z16, Z4
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z7
+	ADDQ         R12, R8
+	ADDQ         R13, R9
+	ADDQ         R13, R10
+	ADDQ         R13, R11
+	SUBQ         $0x00000001, DI
+	JG           sum1
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	LEAQ         (R9)(R8*2), R10
+	ADDQ         R8, R10
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, (R9)(R8*1)
+	VMOVUPS      Z5, (R9)(R8*2)
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      Z7, (R10)(R8*1)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	ADDQ         DI, R10
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           rows
+	MOVQ         112(AX), DX
+	SHLQ         $0x05, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x05, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
 	VZEROUPPER
 	RET
 
@@ -11769,75 +15564,791 @@ entry:
 	VZEROUPPER
 	RET
 
+// func collect5AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·collect5AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z5
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Z6
+	VFMADD231PS  Z6, Z5, Z0
+	VMOVUPS      (R10)(CX*1), Z6
+	VFMADD231PS  Z6, Z5, Z1
+	VMOVUPS      (R10)(CX*2), Z6
+	VFMADD231PS  Z6, Z5, Z2
+	VMOVUPS      (R11), Z6
+	VFMADD231PS  Z6, Z5, Z3
+	VMOVUPS      (R11)(CX*1), Z6
+	VFMADD231PS  Z6, Z5, Z4
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, (R9)(R8*1)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter5AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatter5AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
+	SHLQ    $0x02, R8
+	LEAQ    (BX)(R8*2), R9
+	ADDQ    R8, R9
+	VMOVUPS (BX), Z0
+	VMOVUPS (BX)(R8*1), Z1
+	VMOVUPS (BX)(R8*2), Z2
+	VMOVUPS (R9), Z3
+	VMOVUPS (R9)(R8*1), Z4
+	ADDQ    DI, BX
+	ADDQ    DI, R9
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
+	SHLQ    $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z5
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Z6
+	VFMADD231PS  Z0, Z5, Z6
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      (R10)(CX*1), Z6
+	VFMADD231PS  Z1, Z5, Z6
+	VMOVUPS      Z6, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Z6
+	VFMADD231PS  Z2, Z5, Z6
+	VMOVUPS      Z6, (R10)(CX*2)
+	VMOVUPS      (R11), Z6
+	VFMADD231PS  Z3, Z5, Z6
+	VMOVUPS      Z6, (R11)
+	VMOVUPS      (R11)(CX*1), Z6
+	VFMADD231PS  Z4, Z5, Z6
+	VMOVUPS      Z6, (R11)(CX*1)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000014, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect6AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·collect6AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z6
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Z7
+	VFMADD231PS  Z7, Z6, Z0
+	VMOVUPS      (R10)(CX*1), Z7
+	VFMADD231PS  Z7, Z6, Z1
+	VMOVUPS      (R10)(CX*2), Z7
+	VFMADD231PS  Z7, Z6, Z2
+	VMOVUPS      (R11), Z7
+	VFMADD231PS  Z7, Z6, Z3
+	VMOVUPS      (R11)(CX*1), Z7
+	VFMADD231PS  Z7, Z6, Z4
+	VMOVUPS      (R11)(CX*2), Z7
+	VFMADD231PS  Z7, Z6, Z5
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, (R9)(R8*1)
+	VMOVUPS      Z5, (R9)(R8*2)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter6AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatter6AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
+	SHLQ    $0x02, R8
+	LEAQ    (BX)(R8*2), R9
+	ADDQ    R8, R9
+	VMOVUPS (BX), Z0
+	VMOVUPS (BX)(R8*1), Z1
+	VMOVUPS (BX)(R8*2), Z2
+	VMOVUPS (R9), Z3
+	VMOVUPS (R9)(R8*1), Z4
+	VMOVUPS (R9)(R8*2), Z5
+	ADDQ    DI, BX
+	ADDQ    DI, R9
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
+	SHLQ    $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z6
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	VMOVUPS      (R10), Z7
+	VFMADD231PS  Z0, Z6, Z7
+	VMOVUPS      Z7, (R10)
+	VMOVUPS      (R10)(CX*1), Z7
+	VFMADD231PS  Z1, Z6, Z7
+	VMOVUPS      Z7, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Z7
+	VFMADD231PS  Z2, Z6, Z7
+	VMOVUPS      Z7, (R10)(CX*2)
+	VMOVUPS      (R11), Z7
+	VFMADD231PS  Z3, Z6, Z7
+	VMOVUPS      Z7, (R11)
+	VMOVUPS      (R11)(CX*1), Z7
+	VFMADD231PS  Z4, Z6, Z7
+	VMOVUPS      Z7, (R11)(CX*1)
+	VMOVUPS      (R11)(CX*2), Z7
+	VFMADD231PS  Z5, Z6, Z7
+	VMOVUPS      Z7, (R11)(CX*2)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x00000018, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect7AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·collect7AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z7
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R10), Z8
+	VFMADD231PS  Z8, Z7, Z0
+	VMOVUPS      (R10)(CX*1), Z8
+	VFMADD231PS  Z8, Z7, Z1
+	VMOVUPS      (R10)(CX*2), Z8
+	VFMADD231PS  Z8, Z7, Z2
+	VMOVUPS      (R11), Z8
+	VFMADD231PS  Z8, Z7, Z3
+	VMOVUPS      (R11)(CX*1), Z8
+	VFMADD231PS  Z8, Z7, Z4
+	VMOVUPS      (R11)(CX*2), Z8
+	VFMADD231PS  Z8, Z7, Z5
+	VMOVUPS      (R12), Z8
+	VFMADD231PS  Z8, Z7, Z6
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	LEAQ         (R9)(R8*2), R10
+	ADDQ         R8, R10
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, (R9)(R8*1)
+	VMOVUPS      Z5, (R9)(R8*2)
+	VMOVUPS      Z6, (R10)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	ADDQ         DI, R10
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x0000001c, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x0000001c, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter7AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatter7AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
+	SHLQ    $0x02, R8
+	LEAQ    (BX)(R8*2), R9
+	ADDQ    R8, R9
+	LEAQ    (R9)(R8*2), R10
+	ADDQ    R8, R10
+	VMOVUPS (BX), Z0
+	VMOVUPS (BX)(R8*1), Z1
+	VMOVUPS (BX)(R8*2), Z2
+	VMOVUPS (R9), Z3
+	VMOVUPS (R9)(R8*1), Z4
+	VMOVUPS (R9)(R8*2), Z5
+	VMOVUPS (R10), Z6
+	ADDQ    DI, BX
+	ADDQ    DI, R9
+	ADDQ    DI, R10
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
+	SHLQ    $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z7
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R10), Z8
+	VFMADD231PS  Z0, Z7, Z8
+	VMOVUPS      Z8, (R10)
+	VMOVUPS      (R10)(CX*1), Z8
+	VFMADD231PS  Z1, Z7, Z8
+	VMOVUPS      Z8, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Z8
+	VFMADD231PS  Z2, Z7, Z8
+	VMOVUPS      Z8, (R10)(CX*2)
+	VMOVUPS      (R11), Z8
+	VFMADD231PS  Z3, Z7, Z8
+	VMOVUPS      Z8, (R11)
+	VMOVUPS      (R11)(CX*1), Z8
+	VFMADD231PS  Z4, Z7, Z8
+	VMOVUPS      Z8, (R11)(CX*1)
+	VMOVUPS      (R11)(CX*2), Z8
+	VFMADD231PS  Z5, Z7, Z8
+	VMOVUPS      Z8, (R11)(CX*2)
+	VMOVUPS      (R12), Z8
+	VFMADD231PS  Z6, Z7, Z8
+	VMOVUPS      Z8, (R12)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	IMUL3Q       $0x0000001c, DX, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	IMUL3Q       $0x0000001c, DX, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func collect8AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·collect8AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   DX, DI
+	MOVQ   80(AX), R8
+	MOVQ   120(AX), R9
+	SHLQ   $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z8
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R10), Z9
+	VFMADD231PS  Z9, Z8, Z0
+	VMOVUPS      (R10)(CX*1), Z9
+	VFMADD231PS  Z9, Z8, Z1
+	VMOVUPS      (R10)(CX*2), Z9
+	VFMADD231PS  Z9, Z8, Z2
+	VMOVUPS      (R11), Z9
+	VFMADD231PS  Z9, Z8, Z3
+	VMOVUPS      (R11)(CX*1), Z9
+	VFMADD231PS  Z9, Z8, Z4
+	VMOVUPS      (R11)(CX*2), Z9
+	VFMADD231PS  Z9, Z8, Z5
+	VMOVUPS      (R12), Z9
+	VFMADD231PS  Z9, Z8, Z6
+	VMOVUPS      (R12)(CX*1), Z9
+	VFMADD231PS  Z9, Z8, Z7
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         128(AX), DI
+	SHLQ         $0x02, DI
+	MOVQ         136(AX), R8
+	SHLQ         $0x02, R8
+	LEAQ         (BX)(R8*2), R9
+	ADDQ         R8, R9
+	LEAQ         (R9)(R8*2), R10
+	ADDQ         R8, R10
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, (BX)(R8*1)
+	VMOVUPS      Z2, (BX)(R8*2)
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, (R9)(R8*1)
+	VMOVUPS      Z5, (R9)(R8*2)
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      Z7, (R10)(R8*1)
+	ADDQ         DI, BX
+	ADDQ         DI, R9
+	ADDQ         DI, R10
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	SHLQ         $0x05, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x05, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
+// func scatter8AVX512(panel *[]float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatter8AVX512(SB), NOSPLIT, $24-8
+	MOVQ panel+0(FP), AX
+	MOVQ 112(AX), CX
+	SHLQ $0x02, CX
+	MOVQ 24(AX), DX
+	MOVQ DX, (SP)
+	MOVQ 48(AX), DX
+	MOVQ DX, 8(SP)
+	MOVQ 88(AX), DX
+	MOVQ DX, 16(SP)
+
+group:
+	MOVQ (AX), DX
+	MOVQ 8(SP), BX
+	MOVQ 72(AX), SI
+
+row:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	MOVQ    128(AX), DI
+	SHLQ    $0x02, DI
+	MOVQ    136(AX), R8
+	SHLQ    $0x02, R8
+	LEAQ    (BX)(R8*2), R9
+	ADDQ    R8, R9
+	LEAQ    (R9)(R8*2), R10
+	ADDQ    R8, R10
+	VMOVUPS (BX), Z0
+	VMOVUPS (BX)(R8*1), Z1
+	VMOVUPS (BX)(R8*2), Z2
+	VMOVUPS (R9), Z3
+	VMOVUPS (R9)(R8*1), Z4
+	VMOVUPS (R9)(R8*2), Z5
+	VMOVUPS (R10), Z6
+	VMOVUPS (R10)(R8*1), Z7
+	ADDQ    DI, BX
+	ADDQ    DI, R9
+	ADDQ    DI, R10
+	MOVQ    DX, DI
+	MOVQ    80(AX), R8
+	MOVQ    120(AX), R9
+	SHLQ    $0x02, R9
+
+entry:
+	MOVLQSX      (DI), R10
+	IMULQ        R9, R10
+	ADDQ         (SP), R10
+	VBROADCASTSS 4(DI), Z8
+	LEAQ         (R10)(CX*2), R11
+	ADDQ         CX, R11
+	LEAQ         (R11)(CX*2), R12
+	ADDQ         CX, R12
+	VMOVUPS      (R10), Z9
+	VFMADD231PS  Z0, Z8, Z9
+	VMOVUPS      Z9, (R10)
+	VMOVUPS      (R10)(CX*1), Z9
+	VFMADD231PS  Z1, Z8, Z9
+	VMOVUPS      Z9, (R10)(CX*1)
+	VMOVUPS      (R10)(CX*2), Z9
+	VFMADD231PS  Z2, Z8, Z9
+	VMOVUPS      Z9, (R10)(CX*2)
+	VMOVUPS      (R11), Z9
+	VFMADD231PS  Z3, Z8, Z9
+	VMOVUPS      Z9, (R11)
+	VMOVUPS      (R11)(CX*1), Z9
+	VFMADD231PS  Z4, Z8, Z9
+	VMOVUPS      Z9, (R11)(CX*1)
+	VMOVUPS      (R11)(CX*2), Z9
+	VFMADD231PS  Z5, Z8, Z9
+	VMOVUPS      Z9, (R11)(CX*2)
+	VMOVUPS      (R12), Z9
+	VFMADD231PS  Z6, Z8, Z9
+	VMOVUPS      Z9, (R12)
+	VMOVUPS      (R12)(CX*1), Z9
+	VFMADD231PS  Z7, Z8, Z9
+	VMOVUPS      Z9, (R12)(CX*1)
+	ADDQ         $0x00000008, DI
+	SUBQ         $0x00000001, R8
+	JG           entry
+	MOVQ         96(AX), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, DX
+	SUBQ         $0x00000001, SI
+	JG           row
+	MOVQ         112(AX), DX
+	SHLQ         $0x05, DX
+	ADDQ         DX, (SP)
+	MOVQ         136(AX), DX
+	SHLQ         $0x05, DX
+	ADDQ         DX, 8(SP)
+	SUBQ         $0x00000001, 16(SP)
+	JG           group
+	VZEROUPPER
+	RET
+
 // func addAVX2(dst *float32, x *float32, y *float32, n int, period int)
 // Requires: AVX
 TEXT ·addAVX2(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
-	MOVQ $0x00000020, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000020, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (CX)(R8*1), Y0
-	VMOVUPS (CX)(R9*1), Y1
-	VMOVUPS (CX)(R10*1), Y2
-	VMOVUPS (CX)(R11*1), Y3
-	VMOVUPS (DX)(R8*1), Y4
-	VMOVUPS (DX)(R9*1), Y5
-	VMOVUPS (DX)(R10*1), Y6
-	VMOVUPS (DX)(R11*1), Y7
+rows4:
+	MOVQ    DI, R8
+	SHLQ    $0x02, R8
+	ADDQ    BX, R8
+	SUBQ    $0x00000020, R8
+	CMPQ    R8, SI
+	JG      rows4Done
+	LEAQ    (BX)(DI*1), R8
+	LEAQ    (R8)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS (CX)(R8*1), Y1
+	VMOVUPS (CX)(R9*1), Y2
+	VMOVUPS (CX)(R10*1), Y3
+	VMOVUPS (DX)(BX*1), Y4
+	VMOVUPS (DX)(R8*1), Y5
+	VMOVUPS (DX)(R9*1), Y6
+	VMOVUPS (DX)(R10*1), Y7
 	VADDPS  Y4, Y0, Y0
 	VADDPS  Y5, Y1, Y1
 	VADDPS  Y6, Y2, Y2
 	VADDPS  Y7, Y3, Y3
-	VMOVUPS Y0, (AX)(R8*1)
-	VMOVUPS Y1, (AX)(R9*1)
-	VMOVUPS Y2, (AX)(R10*1)
-	VMOVUPS Y3, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
+	VMOVUPS Y0, (AX)(BX*1)
+	VMOVUPS Y1, (AX)(R8*1)
+	VMOVUPS Y2, (AX)(R9*1)
+	VMOVUPS Y3, (AX)(R10*1)
+	ADDQ    $0x00000020, BX
+	MOVQ    R10, BX
+	ADDQ    $0x00000020, BX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    R8, BX
+	CMPQ    BX, SI
 	JG      oneDone
-	VMOVUPS (CX)(R8*1), Y0
-	VMOVUPS (DX)(R8*1), Y1
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS (DX)(BX*1), Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
+	VMOVUPS Y0, (AX)(BX*1)
+	ADDQ    $0x00000020, BX
 	JMP     one
 
 oneDone:
-	MOVQ       R8, R9
-	SUBQ       BX, R9
-	CMPQ       R9, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R10
-	VMOVUPS    (R10)(R9*1), Y0
-	VMASKMOVPS (CX)(R8*1), Y0, Y1
-	VMASKMOVPS (DX)(R8*1), Y0, Y2
+	MOVQ       BX, DI
+	SUBQ       SI, DI
+	CMPQ       DI, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), SI
+	VMOVUPS    (SI)(DI*1), Y0
+	VMASKMOVPS (CX)(BX*1), Y0, Y1
+	VMASKMOVPS (DX)(BX*1), Y0, Y2
 	VADDPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)(R8*1)
+	VMASKMOVPS Y1, Y0, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -11865,69 +16376,67 @@ TEXT ·subAVX2(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
-	MOVQ $0x00000020, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000020, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (CX)(R8*1), Y0
-	VMOVUPS (CX)(R9*1), Y1
-	VMOVUPS (CX)(R10*1), Y2
-	VMOVUPS (CX)(R11*1), Y3
-	VMOVUPS (DX)(R8*1), Y4
-	VMOVUPS (DX)(R9*1), Y5
-	VMOVUPS (DX)(R10*1), Y6
-	VMOVUPS (DX)(R11*1), Y7
+rows4:
+	MOVQ    DI, R8
+	SHLQ    $0x02, R8
+	ADDQ    BX, R8
+	SUBQ    $0x00000020, R8
+	CMPQ    R8, SI
+	JG      rows4Done
+	LEAQ    (BX)(DI*1), R8
+	LEAQ    (R8)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS (CX)(R8*1), Y1
+	VMOVUPS (CX)(R9*1), Y2
+	VMOVUPS (CX)(R10*1), Y3
+	VMOVUPS (DX)(BX*1), Y4
+	VMOVUPS (DX)(R8*1), Y5
+	VMOVUPS (DX)(R9*1), Y6
+	VMOVUPS (DX)(R10*1), Y7
 	VSUBPS  Y4, Y0, Y0
 	VSUBPS  Y5, Y1, Y1
 	VSUBPS  Y6, Y2, Y2
 	VSUBPS  Y7, Y3, Y3
-	VMOVUPS Y0, (AX)(R8*1)
-	VMOVUPS Y1, (AX)(R9*1)
-	VMOVUPS Y2, (AX)(R10*1)
-	VMOVUPS Y3, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
+	VMOVUPS Y0, (AX)(BX*1)
+	VMOVUPS Y1, (AX)(R8*1)
+	VMOVUPS Y2, (AX)(R9*1)
+	VMOVUPS Y3, (AX)(R10*1)
+	ADDQ    $0x00000020, BX
+	MOVQ    R10, BX
+	ADDQ    $0x00000020, BX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    R8, BX
+	CMPQ    BX, SI
 	JG      oneDone
-	VMOVUPS (CX)(R8*1), Y0
-	VMOVUPS (DX)(R8*1), Y1
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS (DX)(BX*1), Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
+	VMOVUPS Y0, (AX)(BX*1)
+	ADDQ    $0x00000020, BX
 	JMP     one
 
 oneDone:
-	MOVQ       R8, R9
-	SUBQ       BX, R9
-	CMPQ       R9, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R10
-	VMOVUPS    (R10)(R9*1), Y0
-	VMASKMOVPS (CX)(R8*1), Y0, Y1
-	VMASKMOVPS (DX)(R8*1), Y0, Y2
+	MOVQ       BX, DI
+	SUBQ       SI, DI
+	CMPQ       DI, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), SI
+	VMOVUPS    (SI)(DI*1), Y0
+	VMASKMOVPS (CX)(BX*1), Y0, Y1
+	VMASKMOVPS (DX)(BX*1), Y0, Y2
 	VSUBPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)(R8*1)
+	VMASKMOVPS Y1, Y0, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -11937,69 +16446,67 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
-	MOVQ $0x00000020, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000020, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (CX)(R8*1), Y0
-	VMOVUPS (CX)(R9*1), Y1
-	VMOVUPS (CX)(R10*1), Y2
-	VMOVUPS (CX)(R11*1), Y3
-	VMOVUPS (DX)(R8*1), Y4
-	VMOVUPS (DX)(R9*1), Y5
-	VMOVUPS (DX)(R10*1), Y6
-	VMOVUPS (DX)(R11*1), Y7
+rows4:
+	MOVQ    DI, R8
+	SHLQ    $0x02, R8
+	ADDQ    BX, R8
+	SUBQ    $0x00000020, R8
+	CMPQ    R8, SI
+	JG      rows4Done
+	LEAQ    (BX)(DI*1), R8
+	LEAQ    (R8)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS (CX)(R8*1), Y1
+	VMOVUPS (CX)(R9*1), Y2
+	VMOVUPS (CX)(R10*1), Y3
+	VMOVUPS (DX)(BX*1), Y4
+	VMOVUPS (DX)(R8*1), Y5
+	VMOVUPS (DX)(R9*1), Y6
+	VMOVUPS (DX)(R10*1), Y7
 	VMULPS  Y4, Y0, Y0
 	VMULPS  Y5, Y1, Y1
 	VMULPS  Y6, Y2, Y2
 	VMULPS  Y7, Y3, Y3
-	VMOVUPS Y0, (AX)(R8*1)
-	VMOVUPS Y1, (AX)(R9*1)
-	VMOVUPS Y2, (AX)(R10*1)
-	VMOVUPS Y3, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
+	VMOVUPS Y0, (AX)(BX*1)
+	VMOVUPS Y1, (AX)(R8*1)
+	VMOVUPS Y2, (AX)(R9*1)
+	VMOVUPS Y3, (AX)(R10*1)
+	ADDQ    $0x00000020, BX
+	MOVQ    R10, BX
+	ADDQ    $0x00000020, BX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    R8, BX
+	CMPQ    BX, SI
 	JG      oneDone
-	VMOVUPS (CX)(R8*1), Y0
-	VMOVUPS (DX)(R8*1), Y1
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS (DX)(BX*1), Y1
 	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
+	VMOVUPS Y0, (AX)(BX*1)
+	ADDQ    $0x00000020, BX
 	JMP     one
 
 oneDone:
-	MOVQ       R8, R9
-	SUBQ       BX, R9
-	CMPQ       R9, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R10
-	VMOVUPS    (R10)(R9*1), Y0
-	VMASKMOVPS (CX)(R8*1), Y0, Y1
-	VMASKMOVPS (DX)(R8*1), Y0, Y2
+	MOVQ       BX, DI
+	SUBQ       SI, DI
+	CMPQ       DI, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), SI
+	VMOVUPS    (SI)(DI*1), Y0
+	VMASKMOVPS (CX)(BX*1), Y0, Y1
+	VMASKMOVPS (DX)(BX*1), Y0, Y2
 	VMULPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)(R8*1)
+	VMASKMOVPS Y1, Y0, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12009,69 +16516,67 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
-	MOVQ $0x00000020, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000020, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ    (R8)(SI*1), R9
-	LEAQ    (R9)(SI*1), R10
-	LEAQ    (R10)(SI*1), R11
-	CMPQ    R11, BX
-	JG      severalDone
-	VMOVUPS (CX)(R8*1), Y0
-	VMOVUPS (CX)(R9*1), Y1
-	VMOVUPS (CX)(R10*1), Y2
-	VMOVUPS (CX)(R11*1), Y3
-	VMOVUPS (DX)(R8*1), Y4
-	VMOVUPS (DX)(R9*1), Y5
-	VMOVUPS (DX)(R10*1), Y6
-	VMOVUPS (DX)(R11*1), Y7
+rows4:
+	MOVQ    DI, R8
+	SHLQ    $0x02, R8
+	ADDQ    BX, R8
+	SUBQ    $0x00000020, R8
+	CMPQ    R8, SI
+	JG      rows4Done
+	LEAQ    (BX)(DI*1), R8
+	LEAQ    (R8)(DI*1), R9
+	LEAQ    (R9)(DI*1), R10
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS (CX)(R8*1), Y1
+	VMOVUPS (CX)(R9*1), Y2
+	VMOVUPS (CX)(R10*1), Y3
+	VMOVUPS (DX)(BX*1), Y4
+	VMOVUPS (DX)(R8*1), Y5
+	VMOVUPS (DX)(R9*1), Y6
+	VMOVUPS (DX)(R10*1), Y7
 	VDIVPS  Y4, Y0, Y0
 	VDIVPS  Y5, Y1, Y1
 	VDIVPS  Y6, Y2, Y2
 	VDIVPS  Y7, Y3, Y3
-	VMOVUPS Y0, (AX)(R8*1)
-	VMOVUPS Y1, (AX)(R9*1)
-	VMOVUPS Y2, (AX)(R10*1)
-	VMOVUPS Y3, (AX)(R11*1)
-	LEAQ    (R11)(SI*1), R8
-	JMP     several
+	VMOVUPS Y0, (AX)(BX*1)
+	VMOVUPS Y1, (AX)(R8*1)
+	VMOVUPS Y2, (AX)(R9*1)
+	VMOVUPS Y3, (AX)(R10*1)
+	ADDQ    $0x00000020, BX
+	MOVQ    R10, BX
+	ADDQ    $0x00000020, BX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    R8, BX
+	CMPQ    BX, SI
 	JG      oneDone
-	VMOVUPS (CX)(R8*1), Y0
-	VMOVUPS (DX)(R8*1), Y1
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS (DX)(BX*1), Y1
 	VDIVPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(R8*1)
-	LEAQ    (R8)(SI*1), R8
+	VMOVUPS Y0, (AX)(BX*1)
+	ADDQ    $0x00000020, BX
 	JMP     one
 
 oneDone:
-	MOVQ       R8, R9
-	SUBQ       BX, R9
-	CMPQ       R9, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R10
-	VMOVUPS    (R10)(R9*1), Y0
-	VMASKMOVPS (CX)(R8*1), Y0, Y1
-	VMASKMOVPS (DX)(R8*1), Y0, Y2
+	MOVQ       BX, DI
+	SUBQ       SI, DI
+	CMPQ       DI, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), SI
+	VMOVUPS    (SI)(DI*1), Y0
+	VMASKMOVPS (CX)(BX*1), Y0, Y1
+	VMASKMOVPS (DX)(BX*1), Y0, Y2
 	VDIVPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)(R8*1)
+	VMASKMOVPS Y1, Y0, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12080,63 +16585,61 @@ next:
 TEXT ·sqrtAVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ    (DI)(BX*1), R8
-	LEAQ    (R8)(BX*1), R9
-	LEAQ    (R9)(BX*1), R10
-	CMPQ    R10, DX
-	JG      severalDone
-	VMOVUPS (CX)(DI*1), Y0
-	VMOVUPS (CX)(R8*1), Y1
-	VMOVUPS (CX)(R9*1), Y2
-	VMOVUPS (CX)(R10*1), Y3
+rows4:
+	MOVQ    SI, DI
+	SHLQ    $0x02, DI
+	ADDQ    DX, DI
+	SUBQ    $0x00000020, DI
+	CMPQ    DI, BX
+	JG      rows4Done
+	LEAQ    (DX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	VMOVUPS (CX)(DX*1), Y0
+	VMOVUPS (CX)(DI*1), Y1
+	VMOVUPS (CX)(R8*1), Y2
+	VMOVUPS (CX)(R9*1), Y3
 	VSQRTPS Y0, Y0
 	VSQRTPS Y1, Y1
 	VSQRTPS Y2, Y2
 	VSQRTPS Y3, Y3
-	VMOVUPS Y0, (AX)(DI*1)
-	VMOVUPS Y1, (AX)(R8*1)
-	VMOVUPS Y2, (AX)(R9*1)
-	VMOVUPS Y3, (AX)(R10*1)
-	LEAQ    (R10)(BX*1), DI
-	JMP     several
+	VMOVUPS Y0, (AX)(DX*1)
+	VMOVUPS Y1, (AX)(DI*1)
+	VMOVUPS Y2, (AX)(R8*1)
+	VMOVUPS Y3, (AX)(R9*1)
+	ADDQ    $0x00000020, DX
+	MOVQ    R9, DX
+	ADDQ    $0x00000020, DX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    DI, DX
+	CMPQ    DX, BX
 	JG      oneDone
-	VMOVUPS (CX)(DI*1), Y0
+	VMOVUPS (CX)(DX*1), Y0
 	VSQRTPS Y0, Y0
-	VMOVUPS Y0, (AX)(DI*1)
-	LEAQ    (DI)(BX*1), DI
+	VMOVUPS Y0, (AX)(DX*1)
+	ADDQ    $0x00000020, DX
 	JMP     one
 
 oneDone:
-	MOVQ       DI, R8
-	SUBQ       DX, R8
-	CMPQ       R8, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R9
-	VMOVUPS    (R9)(R8*1), Y0
-	VMASKMOVPS (CX)(DI*1), Y0, Y1
+	MOVQ       DX, SI
+	SUBQ       BX, SI
+	CMPQ       SI, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), BX
+	VMOVUPS    (BX)(SI*1), Y0
+	VMASKMOVPS (CX)(DX*1), Y0, Y1
 	VSQRTPS    Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS Y1, Y0, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12145,27 +16648,26 @@ next:
 TEXT ·absAVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Y0
-	VMOVUPS      (CX)(R8*1), Y1
-	VMOVUPS      (CX)(R9*1), Y2
-	VMOVUPS      (CX)(R10*1), Y3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Y0
+	VMOVUPS      (CX)(DI*1), Y1
+	VMOVUPS      (CX)(R8*1), Y2
+	VMOVUPS      (CX)(R9*1), Y3
 	VBROADCASTSS f80000000<>+0(SB), Y4
 	VANDPS       Y4, Y0, Y5
 	VANDPS       Y4, Y1, Y6
@@ -12175,42 +16677,41 @@ several:
 	VXORPS       Y6, Y1, Y1
 	VXORPS       Y7, Y2, Y2
 	VXORPS       Y4, Y3, Y3
-	VMOVUPS      Y0, (AX)(DI*1)
-	VMOVUPS      Y1, (AX)(R8*1)
-	VMOVUPS      Y2, (AX)(R9*1)
-	VMOVUPS      Y3, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
+	ADDQ         $0x00000020, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(DX*1), Y0
 	VBROADCASTSS f80000000<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
 	VXORPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Y0, (AX)(DX*1)
+	ADDQ         $0x00000020, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y0
-	VMASKMOVPS   (CX)(DI*1), Y0, Y1
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Y0
+	VMASKMOVPS   (CX)(DX*1), Y0, Y1
 	VBROADCASTSS f80000000<>+0(SB), Y2
 	VANDPS       Y2, Y1, Y2
 	VXORPS       Y2, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12219,27 +16720,26 @@ next:
 TEXT ·signAVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Y0
-	VMOVUPS      (CX)(R8*1), Y1
-	VMOVUPS      (CX)(R9*1), Y2
-	VMOVUPS      (CX)(R10*1), Y3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Y0
+	VMOVUPS      (CX)(DI*1), Y1
+	VMOVUPS      (CX)(R8*1), Y2
+	VMOVUPS      (CX)(R9*1), Y3
 	VBROADCASTSS f80000000<>+0(SB), Y4
 	VANDPS       Y4, Y0, Y5
 	VANDPS       Y4, Y1, Y6
@@ -12267,18 +16767,20 @@ several:
 	VBLENDVPS    Y5, Y10, Y2, Y2
 	VCMPPS       $0x11, Y4, Y12, Y4
 	VBLENDVPS    Y4, Y11, Y3, Y3
-	VMOVUPS      Y0, (AX)(DI*1)
-	VMOVUPS      Y1, (AX)(R8*1)
-	VMOVUPS      Y2, (AX)(R9*1)
-	VMOVUPS      Y3, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
+	ADDQ         $0x00000020, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(DX*1), Y0
 	VBROADCASTSS f80000000<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
 	VXORPS       Y1, Y0, Y1
@@ -12288,18 +16790,18 @@ one:
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x11, Y1, Y3, Y1
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	VMOVUPS      Y0, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Y0, (AX)(DX*1)
+	ADDQ         $0x00000020, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y0
-	VMASKMOVPS   (CX)(DI*1), Y0, Y1
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Y0
+	VMASKMOVPS   (CX)(DX*1), Y0, Y1
 	VBROADCASTSS f80000000<>+0(SB), Y2
 	VANDPS       Y2, Y1, Y2
 	VXORPS       Y2, Y1, Y2
@@ -12309,12 +16811,9 @@ oneDone:
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x11, Y2, Y4, Y2
 	VBLENDVPS    Y2, Y3, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12325,75 +16824,73 @@ TEXT ·mulAddAVX2(SB), NOSPLIT, $0-48
 	MOVQ x+8(FP), CX
 	MOVQ y+16(FP), DX
 	MOVQ z+24(FP), BX
-	MOVQ n+32(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+40(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+32(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000020, SI
-	MOVQ $0x00000020, DI
-	MOVQ $0x00000000, R8
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000020, R8
 
-lanes:
-	MOVQ R8, R9
-
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	LEAQ        (R11)(DI*1), R12
-	CMPQ        R12, SI
-	JG          severalDone
-	VMOVUPS     (CX)(R9*1), Y0
-	VMOVUPS     (CX)(R10*1), Y1
-	VMOVUPS     (CX)(R11*1), Y2
-	VMOVUPS     (CX)(R12*1), Y3
-	VMOVUPS     (DX)(R9*1), Y4
-	VMOVUPS     (DX)(R10*1), Y5
-	VMOVUPS     (DX)(R11*1), Y6
-	VMOVUPS     (DX)(R12*1), Y7
-	VMOVUPS     (BX)(R9*1), Y8
-	VMOVUPS     (BX)(R10*1), Y9
-	VMOVUPS     (BX)(R11*1), Y10
-	VMOVUPS     (BX)(R12*1), Y11
+rows4:
+	MOVQ        R8, R9
+	SHLQ        $0x02, R9
+	ADDQ        SI, R9
+	SUBQ        $0x00000020, R9
+	CMPQ        R9, DI
+	JG          rows4Done
+	LEAQ        (SI)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	VMOVUPS     (CX)(SI*1), Y0
+	VMOVUPS     (CX)(R9*1), Y1
+	VMOVUPS     (CX)(R10*1), Y2
+	VMOVUPS     (CX)(R11*1), Y3
+	VMOVUPS     (DX)(SI*1), Y4
+	VMOVUPS     (DX)(R9*1), Y5
+	VMOVUPS     (DX)(R10*1), Y6
+	VMOVUPS     (DX)(R11*1), Y7
+	VMOVUPS     (BX)(SI*1), Y8
+	VMOVUPS     (BX)(R9*1), Y9
+	VMOVUPS     (BX)(R10*1), Y10
+	VMOVUPS     (BX)(R11*1), Y11
 	VFMADD213PS Y8, Y4, Y0
 	VFMADD213PS Y9, Y5, Y1
 	VFMADD213PS Y10, Y6, Y2
 	VFMADD213PS Y11, Y7, Y3
-	VMOVUPS     Y0, (AX)(R9*1)
-	VMOVUPS     Y1, (AX)(R10*1)
-	VMOVUPS     Y2, (AX)(R11*1)
-	VMOVUPS     Y3, (AX)(R12*1)
-	LEAQ        (R12)(DI*1), R9
-	JMP         several
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     Y2, (AX)(R10*1)
+	VMOVUPS     Y3, (AX)(R11*1)
+	ADDQ        $0x00000020, SI
+	MOVQ        R11, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ        R9, SI
+	CMPQ        SI, DI
 	JG          oneDone
-	VMOVUPS     (CX)(R9*1), Y0
-	VMOVUPS     (DX)(R9*1), Y1
-	VMOVUPS     (BX)(R9*1), Y2
+	VMOVUPS     (CX)(SI*1), Y0
+	VMOVUPS     (DX)(SI*1), Y1
+	VMOVUPS     (BX)(SI*1), Y2
 	VFMADD213PS Y2, Y1, Y0
-	VMOVUPS     Y0, (AX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
+	VMOVUPS     Y0, (AX)(SI*1)
+	ADDQ        $0x00000020, SI
 	JMP         one
 
 oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Y0
-	VMASKMOVPS  (CX)(R9*1), Y0, Y1
-	VMASKMOVPS  (DX)(R9*1), Y0, Y2
-	VMASKMOVPS  (BX)(R9*1), Y0, Y3
+	MOVQ        SI, R8
+	SUBQ        DI, R8
+	CMPQ        R8, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R8*1), Y0
+	VMASKMOVPS  (CX)(SI*1), Y0, Y1
+	VMASKMOVPS  (DX)(SI*1), Y0, Y2
+	VMASKMOVPS  (BX)(SI*1), Y0, Y3
 	VFMADD213PS Y3, Y2, Y1
-	VMASKMOVPS  Y1, Y0, (AX)(R9*1)
+	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
 
-next:
-	ADDQ $0x00000020, R8
-	CMPQ R8, DI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12402,69 +16899,67 @@ next:
 TEXT ·maxAVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ    (DI)(BX*1), R8
-	LEAQ    (R8)(BX*1), R9
-	LEAQ    (R9)(BX*1), R10
-	CMPQ    R10, DX
-	JG      severalDone
-	VMOVUPS (AX)(DI*1), Y0
-	VMOVUPS (AX)(R8*1), Y1
-	VMOVUPS (AX)(R9*1), Y2
-	VMOVUPS (AX)(R10*1), Y3
-	VMOVUPS (CX)(DI*1), Y4
-	VMOVUPS (CX)(R8*1), Y5
-	VMOVUPS (CX)(R9*1), Y6
-	VMOVUPS (CX)(R10*1), Y7
+rows4:
+	MOVQ    SI, DI
+	SHLQ    $0x02, DI
+	ADDQ    DX, DI
+	SUBQ    $0x00000020, DI
+	CMPQ    DI, BX
+	JG      rows4Done
+	LEAQ    (DX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	VMOVUPS (AX)(DX*1), Y0
+	VMOVUPS (AX)(DI*1), Y1
+	VMOVUPS (AX)(R8*1), Y2
+	VMOVUPS (AX)(R9*1), Y3
+	VMOVUPS (CX)(DX*1), Y4
+	VMOVUPS (CX)(DI*1), Y5
+	VMOVUPS (CX)(R8*1), Y6
+	VMOVUPS (CX)(R9*1), Y7
 	VMAXPS  Y4, Y0, Y0
 	VMAXPS  Y5, Y1, Y1
 	VMAXPS  Y6, Y2, Y2
 	VMAXPS  Y7, Y3, Y3
-	VMOVUPS Y0, (AX)(DI*1)
-	VMOVUPS Y1, (AX)(R8*1)
-	VMOVUPS Y2, (AX)(R9*1)
-	VMOVUPS Y3, (AX)(R10*1)
-	LEAQ    (R10)(BX*1), DI
-	JMP     several
+	VMOVUPS Y0, (AX)(DX*1)
+	VMOVUPS Y1, (AX)(DI*1)
+	VMOVUPS Y2, (AX)(R8*1)
+	VMOVUPS Y3, (AX)(R9*1)
+	ADDQ    $0x00000020, DX
+	MOVQ    R9, DX
+	ADDQ    $0x00000020, DX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    DI, DX
+	CMPQ    DX, BX
 	JG      oneDone
-	VMOVUPS (AX)(DI*1), Y0
-	VMOVUPS (CX)(DI*1), Y1
+	VMOVUPS (AX)(DX*1), Y0
+	VMOVUPS (CX)(DX*1), Y1
 	VMAXPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(DI*1)
-	LEAQ    (DI)(BX*1), DI
+	VMOVUPS Y0, (AX)(DX*1)
+	ADDQ    $0x00000020, DX
 	JMP     one
 
 oneDone:
-	MOVQ       DI, R8
-	SUBQ       DX, R8
-	CMPQ       R8, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R9
-	VMOVUPS    (R9)(R8*1), Y0
-	VMASKMOVPS (AX)(DI*1), Y0, Y1
-	VMASKMOVPS (CX)(DI*1), Y0, Y2
+	MOVQ       DX, SI
+	SUBQ       BX, SI
+	CMPQ       SI, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), BX
+	VMOVUPS    (BX)(SI*1), Y0
+	VMASKMOVPS (AX)(DX*1), Y0, Y1
+	VMASKMOVPS (CX)(DX*1), Y0, Y2
 	VMAXPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS Y1, Y0, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12472,52 +16967,117 @@ next:
 // Requires: AVX
 TEXT ·repeatAVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
-	MOVQ n+16(FP), CX
-	SHLQ $0x02, CX
-	MOVQ period+24(FP), DX
+	MOVQ $0x00000000, CX
+	MOVQ n+16(FP), DX
 	SHLQ $0x02, DX
-	SUBQ $0x00000020, CX
+	SUBQ $0x00000020, DX
 	MOVQ $0x00000000, BX
+	MOVQ period+24(FP), SI
+	SHLQ $0x02, SI
 
-lanes:
-	MOVQ    BX, SI
-	MOVQ    a+8(FP), DI
-	VMOVUPS (DI)(SI*1), Y0
+rows4:
+	MOVQ SI, DI
+	SHLQ $0x02, DI
+	ADDQ CX, DI
+	SUBQ $0x00000020, DI
+	CMPQ DI, DX
+	JG   rows4Done
 
-several:
-	LEAQ    (SI)(DX*1), DI
-	LEAQ    (DI)(DX*1), R8
-	LEAQ    (R8)(DX*1), R9
-	CMPQ    R9, CX
-	JG      severalDone
-	VMOVUPS Y0, (AX)(SI*1)
+rows4Lanes:
+	LEAQ    (CX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	MOVQ    a+8(FP), R10
+	VMOVUPS (R10)(BX*1), Y0
+	VMOVUPS Y0, (AX)(CX*1)
 	VMOVUPS Y0, (AX)(DI*1)
 	VMOVUPS Y0, (AX)(R8*1)
 	VMOVUPS Y0, (AX)(R9*1)
-	LEAQ    (R9)(DX*1), SI
-	JMP     several
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	CMPQ    BX, SI
+	JL      rows4Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    R9, CX
+	ADDQ    $0x00000020, CX
+	JMP     rows4
 
-severalDone:
+rows4Done:
+rows3:
+	MOVQ   SI, DI
+	IMUL3Q $0x00000003, DI, DI
+	ADDQ   CX, DI
+	SUBQ   $0x00000020, DI
+	CMPQ   DI, DX
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ    (CX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	MOVQ    a+8(FP), R9
+	VMOVUPS (R9)(BX*1), Y0
+	VMOVUPS Y0, (AX)(CX*1)
+	VMOVUPS Y0, (AX)(DI*1)
+	VMOVUPS Y0, (AX)(R8*1)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	CMPQ    BX, SI
+	JL      rows3Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    R8, CX
+	ADDQ    $0x00000020, CX
+	JMP     rows3
+
+rows3Done:
+rows2:
+	MOVQ SI, DI
+	SHLQ $0x01, DI
+	ADDQ CX, DI
+	SUBQ $0x00000020, DI
+	CMPQ DI, DX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ    (CX)(SI*1), DI
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(BX*1), Y0
+	VMOVUPS Y0, (AX)(CX*1)
+	VMOVUPS Y0, (AX)(DI*1)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	CMPQ    BX, SI
+	JL      rows2Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    DI, CX
+	ADDQ    $0x00000020, CX
+	JMP     rows2
+
+rows2Done:
 one:
-	CMPQ    SI, CX
+	CMPQ    CX, DX
 	JG      oneDone
-	VMOVUPS Y0, (AX)(SI*1)
-	LEAQ    (SI)(DX*1), SI
+	MOVQ    a+8(FP), DI
+	VMOVUPS (DI)(BX*1), Y0
+	VMOVUPS Y0, (AX)(CX*1)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	CMPQ    BX, SI
+	JL      one
+	MOVQ    $0x00000000, BX
 	JMP     one
 
 oneDone:
-	MOVQ       SI, DI
-	SUBQ       CX, DI
-	CMPQ       DI, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R8
-	VMOVUPS    (R8)(DI*1), Y1
-	VMASKMOVPS Y0, Y1, (AX)(SI*1)
+	MOVQ       CX, SI
+	SUBQ       DX, SI
+	CMPQ       SI, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), DX
+	VMOVUPS    (DX)(SI*1), Y0
+	MOVQ       a+8(FP), DX
+	VMOVUPS    (DX)(BX*1), Y1
+	VMASKMOVPS Y1, Y0, (AX)(CX*1)
 
-next:
-	ADDQ $0x00000020, BX
-	CMPQ BX, DX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12525,64 +17085,139 @@ next:
 // Requires: AVX
 TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
 	MOVQ x+0(FP), AX
-	MOVQ n+16(FP), CX
-	SHLQ $0x02, CX
-	MOVQ period+24(FP), DX
+	MOVQ $0x00000000, CX
+	MOVQ n+16(FP), DX
 	SHLQ $0x02, DX
-	SUBQ $0x00000020, CX
+	SUBQ $0x00000020, DX
 	MOVQ $0x00000000, BX
+	MOVQ period+24(FP), SI
+	SHLQ $0x02, SI
 
-lanes:
-	MOVQ    BX, SI
-	MOVQ    a+8(FP), DI
-	VMOVUPS (DI)(SI*1), Y0
+rows4:
+	MOVQ SI, DI
+	SHLQ $0x02, DI
+	ADDQ CX, DI
+	SUBQ $0x00000020, DI
+	CMPQ DI, DX
+	JG   rows4Done
 
-several:
-	LEAQ    (SI)(DX*1), DI
-	LEAQ    (DI)(DX*1), R8
-	LEAQ    (R8)(DX*1), R9
-	CMPQ    R9, CX
-	JG      severalDone
-	VMOVUPS (AX)(SI*1), Y1
+rows4Lanes:
+	LEAQ    (CX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	MOVQ    a+8(FP), R10
+	VMOVUPS (R10)(BX*1), Y0
+	VMOVUPS (AX)(CX*1), Y1
 	VMOVUPS (AX)(DI*1), Y2
 	VMOVUPS (AX)(R8*1), Y3
 	VMOVUPS (AX)(R9*1), Y4
 	VMULPS  Y1, Y0, Y1
 	VMULPS  Y2, Y0, Y2
 	VMULPS  Y3, Y0, Y3
-	VMULPS  Y4, Y0, Y4
-	VMOVUPS Y1, (AX)(SI*1)
+	VMULPS  Y4, Y0, Y0
+	VMOVUPS Y1, (AX)(CX*1)
 	VMOVUPS Y2, (AX)(DI*1)
 	VMOVUPS Y3, (AX)(R8*1)
-	VMOVUPS Y4, (AX)(R9*1)
-	LEAQ    (R9)(DX*1), SI
-	JMP     several
+	VMOVUPS Y0, (AX)(R9*1)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	CMPQ    BX, SI
+	JL      rows4Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    R9, CX
+	ADDQ    $0x00000020, CX
+	JMP     rows4
 
-severalDone:
-one:
-	CMPQ    SI, CX
-	JG      oneDone
-	VMOVUPS (AX)(SI*1), Y1
+rows4Done:
+rows3:
+	MOVQ   SI, DI
+	IMUL3Q $0x00000003, DI, DI
+	ADDQ   CX, DI
+	SUBQ   $0x00000020, DI
+	CMPQ   DI, DX
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ    (CX)(SI*1), DI
+	LEAQ    (DI)(SI*1), R8
+	MOVQ    a+8(FP), R9
+	VMOVUPS (R9)(BX*1), Y0
+	VMOVUPS (AX)(CX*1), Y1
+	VMOVUPS (AX)(DI*1), Y2
+	VMOVUPS (AX)(R8*1), Y3
 	VMULPS  Y1, Y0, Y1
-	VMOVUPS Y1, (AX)(SI*1)
-	LEAQ    (SI)(DX*1), SI
+	VMULPS  Y2, Y0, Y2
+	VMULPS  Y3, Y0, Y0
+	VMOVUPS Y1, (AX)(CX*1)
+	VMOVUPS Y2, (AX)(DI*1)
+	VMOVUPS Y0, (AX)(R8*1)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	CMPQ    BX, SI
+	JL      rows3Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    R8, CX
+	ADDQ    $0x00000020, CX
+	JMP     rows3
+
+rows3Done:
+rows2:
+	MOVQ SI, DI
+	SHLQ $0x01, DI
+	ADDQ CX, DI
+	SUBQ $0x00000020, DI
+	CMPQ DI, DX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ    (CX)(SI*1), DI
+	MOVQ    a+8(FP), R8
+	VMOVUPS (R8)(BX*1), Y0
+	VMOVUPS (AX)(CX*1), Y1
+	VMOVUPS (AX)(DI*1), Y2
+	VMULPS  Y1, Y0, Y1
+	VMULPS  Y2, Y0, Y0
+	VMOVUPS Y1, (AX)(CX*1)
+	VMOVUPS Y0, (AX)(DI*1)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	CMPQ    BX, SI
+	JL      rows2Lanes
+	MOVQ    $0x00000000, BX
+	MOVQ    DI, CX
+	ADDQ    $0x00000020, CX
+	JMP     rows2
+
+rows2Done:
+one:
+	CMPQ    CX, DX
+	JG      oneDone
+	MOVQ    a+8(FP), DI
+	VMOVUPS (DI)(BX*1), Y0
+	VMOVUPS (AX)(CX*1), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(CX*1)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, BX
+	CMPQ    BX, SI
+	JL      one
+	MOVQ    $0x00000000, BX
 	JMP     one
 
 oneDone:
-	MOVQ       SI, DI
-	SUBQ       CX, DI
-	CMPQ       DI, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R8
-	VMOVUPS    (R8)(DI*1), Y1
-	VMASKMOVPS (AX)(SI*1), Y1, Y2
-	VMULPS     Y2, Y0, Y0
-	VMASKMOVPS Y0, Y1, (AX)(SI*1)
+	MOVQ       CX, SI
+	SUBQ       DX, SI
+	CMPQ       SI, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), DX
+	VMOVUPS    (DX)(SI*1), Y0
+	MOVQ       a+8(FP), DX
+	VMOVUPS    (DX)(BX*1), Y1
+	VMASKMOVPS (AX)(CX*1), Y0, Y2
+	VMULPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(CX*1)
 
-next:
-	ADDQ $0x00000020, BX
-	CMPQ BX, DX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12591,63 +17226,61 @@ next:
 TEXT ·shiftAVX2(SB), NOSPLIT, $0-32
 	MOVQ         x+0(FP), AX
 	VBROADCASTSS a+8(FP), Y0
-	MOVQ         n+16(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         period+24(FP), DX
+	MOVQ         $0x00000000, CX
+	MOVQ         n+16(FP), DX
 	SHLQ         $0x02, DX
-	SUBQ         $0x00000020, CX
-	MOVQ         $0x00000020, DX
-	MOVQ         $0x00000000, BX
+	SUBQ         $0x00000020, DX
+	MOVQ         $0x00000020, BX
 
-lanes:
-	MOVQ BX, SI
-
-several:
-	LEAQ    (SI)(DX*1), DI
-	LEAQ    (DI)(DX*1), R8
-	LEAQ    (R8)(DX*1), R9
-	CMPQ    R9, CX
-	JG      severalDone
-	VMOVUPS (AX)(SI*1), Y1
-	VMOVUPS (AX)(DI*1), Y2
-	VMOVUPS (AX)(R8*1), Y3
-	VMOVUPS (AX)(R9*1), Y4
+rows4:
+	MOVQ    BX, SI
+	SHLQ    $0x02, SI
+	ADDQ    CX, SI
+	SUBQ    $0x00000020, SI
+	CMPQ    SI, DX
+	JG      rows4Done
+	LEAQ    (CX)(BX*1), SI
+	LEAQ    (SI)(BX*1), DI
+	LEAQ    (DI)(BX*1), R8
+	VMOVUPS (AX)(CX*1), Y1
+	VMOVUPS (AX)(SI*1), Y2
+	VMOVUPS (AX)(DI*1), Y3
+	VMOVUPS (AX)(R8*1), Y4
 	VADDPS  Y0, Y1, Y1
 	VADDPS  Y0, Y2, Y2
 	VADDPS  Y0, Y3, Y3
 	VADDPS  Y0, Y4, Y4
-	VMOVUPS Y1, (AX)(SI*1)
-	VMOVUPS Y2, (AX)(DI*1)
-	VMOVUPS Y3, (AX)(R8*1)
-	VMOVUPS Y4, (AX)(R9*1)
-	LEAQ    (R9)(DX*1), SI
-	JMP     several
+	VMOVUPS Y1, (AX)(CX*1)
+	VMOVUPS Y2, (AX)(SI*1)
+	VMOVUPS Y3, (AX)(DI*1)
+	VMOVUPS Y4, (AX)(R8*1)
+	ADDQ    $0x00000020, CX
+	MOVQ    R8, CX
+	ADDQ    $0x00000020, CX
+	JMP     rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ    SI, CX
+	CMPQ    CX, DX
 	JG      oneDone
-	VMOVUPS (AX)(SI*1), Y1
+	VMOVUPS (AX)(CX*1), Y1
 	VADDPS  Y0, Y1, Y1
-	VMOVUPS Y1, (AX)(SI*1)
-	LEAQ    (SI)(DX*1), SI
+	VMOVUPS Y1, (AX)(CX*1)
+	ADDQ    $0x00000020, CX
 	JMP     one
 
 oneDone:
-	MOVQ       SI, DI
-	SUBQ       CX, DI
-	CMPQ       DI, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R8
-	VMOVUPS    (R8)(DI*1), Y1
-	VMASKMOVPS (AX)(SI*1), Y1, Y2
-	VADDPS     Y0, Y2, Y2
-	VMASKMOVPS Y2, Y1, (AX)(SI*1)
+	MOVQ       CX, BX
+	SUBQ       DX, BX
+	CMPQ       BX, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), DX
+	VMOVUPS    (DX)(BX*1), Y1
+	VMASKMOVPS (AX)(CX*1), Y1, Y2
+	VADDPS     Y0, Y2, Y0
+	VMASKMOVPS Y0, Y1, (AX)(CX*1)
 
-next:
-	ADDQ $0x00000020, BX
-	CMPQ BX, DX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12656,85 +17289,128 @@ next:
 TEXT ·decayAVX2(SB), NOSPLIT, $0-40
 	MOVQ grad+0(FP), AX
 	MOVQ w+16(FP), CX
-	MOVQ n+24(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+32(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+24(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
+	SUBQ $0x00000020, BX
 	MOVQ $0x00000000, SI
+	MOVQ period+32(FP), DI
+	SHLQ $0x02, DI
 
-lanes:
-	MOVQ    SI, DI
-	MOVQ    decay+8(FP), R8
-	VMOVUPS (R8)(DI*1), Y0
+rows3:
+	MOVQ   DI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   DX, R8
+	SUBQ   $0x00000020, R8
+	CMPQ   R8, BX
+	JG     rows3Done
 
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (AX)(DI*1), Y1
+rows3Lanes:
+	LEAQ         (DX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	MOVQ         decay+8(FP), R10
+	VMOVUPS      (R10)(SI*1), Y0
+	VMOVUPS      (AX)(DX*1), Y1
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      (AX)(R9*1), Y3
-	VMOVUPS      (AX)(R10*1), Y4
-	VMOVUPS      (CX)(DI*1), Y5
-	VMOVUPS      (CX)(R8*1), Y6
-	VMOVUPS      (CX)(R9*1), Y7
-	VMOVUPS      (CX)(R10*1), Y8
-	VFMADD213PS  Y1, Y0, Y5
-	VFMADD213PS  Y2, Y0, Y6
-	VFMADD213PS  Y3, Y0, Y7
-	VFMADD213PS  Y4, Y0, Y8
-	VBROADCASTSS f00000000<>+0(SB), Y9
-	VCMPPS       $0x00, Y9, Y0, Y10
-	VBLENDVPS    Y10, Y1, Y5, Y1
-	VCMPPS       $0x00, Y9, Y0, Y5
-	VBLENDVPS    Y5, Y2, Y6, Y2
-	VCMPPS       $0x00, Y9, Y0, Y5
-	VBLENDVPS    Y5, Y3, Y7, Y3
-	VCMPPS       $0x00, Y9, Y0, Y5
-	VBLENDVPS    Y5, Y4, Y8, Y4
-	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      (CX)(DX*1), Y4
+	VMOVUPS      (CX)(R8*1), Y5
+	VMOVUPS      (CX)(R9*1), Y6
+	VFMADD213PS  Y1, Y0, Y4
+	VFMADD213PS  Y2, Y0, Y5
+	VFMADD213PS  Y3, Y0, Y6
+	VBROADCASTSS f00000000<>+0(SB), Y7
+	VCMPPS       $0x00, Y7, Y0, Y8
+	VBLENDVPS    Y8, Y1, Y4, Y1
+	VCMPPS       $0x00, Y7, Y0, Y4
+	VBLENDVPS    Y4, Y2, Y5, Y2
+	VCMPPS       $0x00, Y7, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y6, Y0
+	VMOVUPS      Y1, (AX)(DX*1)
 	VMOVUPS      Y2, (AX)(R8*1)
-	VMOVUPS      Y3, (AX)(R9*1)
-	VMOVUPS      Y4, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Y0, (AX)(R9*1)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, DI
+	JL           rows3Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R9, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows3
 
-severalDone:
+rows3Done:
+rows2:
+	MOVQ DI, R8
+	SHLQ $0x01, R8
+	ADDQ DX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, BX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ         (DX)(DI*1), R8
+	MOVQ         decay+8(FP), R9
+	VMOVUPS      (R9)(SI*1), Y0
+	VMOVUPS      (AX)(DX*1), Y1
+	VMOVUPS      (AX)(R8*1), Y2
+	VMOVUPS      (CX)(DX*1), Y3
+	VMOVUPS      (CX)(R8*1), Y4
+	VFMADD213PS  Y1, Y0, Y3
+	VFMADD213PS  Y2, Y0, Y4
+	VBROADCASTSS f00000000<>+0(SB), Y5
+	VCMPPS       $0x00, Y5, Y0, Y6
+	VBLENDVPS    Y6, Y1, Y3, Y1
+	VCMPPS       $0x00, Y5, Y0, Y0
+	VBLENDVPS    Y0, Y2, Y4, Y0
+	VMOVUPS      Y1, (AX)(DX*1)
+	VMOVUPS      Y0, (AX)(R8*1)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, DI
+	JL           rows2Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R8, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows2
+
+rows2Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (AX)(DI*1), Y1
-	VMOVUPS      (CX)(DI*1), Y2
+	MOVQ         decay+8(FP), R8
+	VMOVUPS      (R8)(SI*1), Y0
+	VMOVUPS      (AX)(DX*1), Y1
+	VMOVUPS      (CX)(DX*1), Y2
 	VFMADD213PS  Y1, Y0, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
-	VCMPPS       $0x00, Y3, Y0, Y3
-	VBLENDVPS    Y3, Y1, Y2, Y1
-	VMOVUPS      Y1, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VCMPPS       $0x00, Y3, Y0, Y0
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(DX*1)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, DI
+	JL           one
+	MOVQ         $0x00000000, SI
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y1
-	VMASKMOVPS   (AX)(DI*1), Y1, Y2
-	VMASKMOVPS   (CX)(DI*1), Y1, Y3
-	VFMADD213PS  Y2, Y0, Y3
+	MOVQ         DX, DI
+	SUBQ         BX, DI
+	CMPQ         DI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), BX
+	VMOVUPS      (BX)(DI*1), Y0
+	MOVQ         decay+8(FP), BX
+	VMOVUPS      (BX)(SI*1), Y1
+	VMASKMOVPS   (AX)(DX*1), Y0, Y2
+	VMASKMOVPS   (CX)(DX*1), Y0, Y3
+	VFMADD213PS  Y2, Y1, Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
-	VCMPPS       $0x00, Y4, Y0, Y0
-	VBLENDVPS    Y0, Y2, Y3, Y0
-	VMASKMOVPS   Y0, Y1, (AX)(DI*1)
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12743,78 +17419,125 @@ next:
 TEXT ·sgdPass1AVX2(SB), NOSPLIT, $0-48
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
-	MOVQ n+32(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+40(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+32(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
+	SUBQ $0x00000020, BX
 	MOVQ $0x00000000, SI
+	MOVQ period+40(FP), DI
+	SHLQ $0x02, DI
 
-lanes:
-	MOVQ    SI, DI
-	MOVQ    coefficient0+16(FP), R8
-	VMOVUPS (R8)(DI*1), Y0
-	MOVQ    coefficient1+24(FP), R8
-	VMOVUPS (R8)(DI*1), Y1
+rows3:
+	MOVQ   DI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   DX, R8
+	SUBQ   $0x00000020, R8
+	CMPQ   R8, BX
+	JG     rows3Done
 
-several:
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        (R8)(BX*1), R9
-	LEAQ        (R9)(BX*1), R10
-	CMPQ        R10, DX
-	JG          severalDone
-	VMOVUPS     (AX)(DI*1), Y2
+rows3Lanes:
+	LEAQ        (DX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	MOVQ        coefficient0+16(FP), R10
+	VMOVUPS     (R10)(SI*1), Y0
+	MOVQ        coefficient1+24(FP), R10
+	VMOVUPS     (R10)(SI*1), Y1
+	VMOVUPS     (AX)(DX*1), Y2
 	VMOVUPS     (AX)(R8*1), Y3
 	VMOVUPS     (AX)(R9*1), Y4
-	VMOVUPS     (AX)(R10*1), Y5
-	VMOVUPS     (CX)(DI*1), Y6
-	VMOVUPS     (CX)(R8*1), Y7
-	VMOVUPS     (CX)(R9*1), Y8
-	VMOVUPS     (CX)(R10*1), Y9
-	VFMADD231PS Y6, Y0, Y2
-	VFMADD231PS Y7, Y0, Y3
-	VFMADD231PS Y8, Y0, Y4
-	VFMADD231PS Y9, Y0, Y5
-	VFMADD213PS Y6, Y1, Y2
-	VFMADD213PS Y7, Y1, Y3
-	VFMADD213PS Y8, Y1, Y4
-	VFMADD213PS Y9, Y1, Y5
-	VMOVUPS     Y2, (CX)(DI*1)
+	VMOVUPS     (CX)(DX*1), Y5
+	VMOVUPS     (CX)(R8*1), Y6
+	VMOVUPS     (CX)(R9*1), Y7
+	VFMADD231PS Y5, Y0, Y2
+	VFMADD231PS Y6, Y0, Y3
+	VFMADD231PS Y7, Y0, Y4
+	VFMADD213PS Y5, Y1, Y2
+	VFMADD213PS Y6, Y1, Y3
+	VFMADD213PS Y7, Y1, Y4
+	VMOVUPS     Y2, (CX)(DX*1)
 	VMOVUPS     Y3, (CX)(R8*1)
 	VMOVUPS     Y4, (CX)(R9*1)
-	VMOVUPS     Y5, (CX)(R10*1)
-	LEAQ        (R10)(BX*1), DI
-	JMP         several
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, SI
+	CMPQ        SI, DI
+	JL          rows3Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R9, DX
+	ADDQ        $0x00000020, DX
+	JMP         rows3
 
-severalDone:
+rows3Done:
+rows2:
+	MOVQ DI, R8
+	SHLQ $0x01, R8
+	ADDQ DX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, BX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (DX)(DI*1), R8
+	MOVQ        coefficient0+16(FP), R9
+	VMOVUPS     (R9)(SI*1), Y0
+	MOVQ        coefficient1+24(FP), R9
+	VMOVUPS     (R9)(SI*1), Y1
+	VMOVUPS     (AX)(DX*1), Y2
+	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (CX)(DX*1), Y4
+	VMOVUPS     (CX)(R8*1), Y5
+	VFMADD231PS Y4, Y0, Y2
+	VFMADD231PS Y5, Y0, Y3
+	VFMADD213PS Y4, Y1, Y2
+	VFMADD213PS Y5, Y1, Y3
+	VMOVUPS     Y2, (CX)(DX*1)
+	VMOVUPS     Y3, (CX)(R8*1)
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, SI
+	CMPQ        SI, DI
+	JL          rows2Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R8, DX
+	ADDQ        $0x00000020, DX
+	JMP         rows2
+
+rows2Done:
 one:
-	CMPQ        DI, DX
+	CMPQ        DX, BX
 	JG          oneDone
-	VMOVUPS     (AX)(DI*1), Y2
-	VMOVUPS     (CX)(DI*1), Y3
+	MOVQ        coefficient0+16(FP), R8
+	VMOVUPS     (R8)(SI*1), Y0
+	MOVQ        coefficient1+24(FP), R8
+	VMOVUPS     (R8)(SI*1), Y1
+	VMOVUPS     (AX)(DX*1), Y2
+	VMOVUPS     (CX)(DX*1), Y3
 	VFMADD231PS Y3, Y0, Y2
 	VFMADD213PS Y3, Y1, Y2
-	VMOVUPS     Y2, (CX)(DI*1)
-	LEAQ        (DI)(BX*1), DI
+	VMOVUPS     Y2, (CX)(DX*1)
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, SI
+	CMPQ        SI, DI
+	JL          one
+	MOVQ        $0x00000000, SI
 	JMP         one
 
 oneDone:
-	MOVQ        DI, R8
-	SUBQ        DX, R8
-	CMPQ        R8, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R9
-	VMOVUPS     (R9)(R8*1), Y2
-	VMASKMOVPS  (AX)(DI*1), Y2, Y3
-	VMASKMOVPS  (CX)(DI*1), Y2, Y4
-	VFMADD231PS Y4, Y0, Y3
-	VFMADD213PS Y4, Y1, Y3
-	VMASKMOVPS  Y3, Y2, (CX)(DI*1)
+	MOVQ        DX, DI
+	SUBQ        BX, DI
+	CMPQ        DI, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), BX
+	VMOVUPS     (BX)(DI*1), Y0
+	MOVQ        coefficient0+16(FP), BX
+	VMOVUPS     (BX)(SI*1), Y1
+	MOVQ        coefficient1+24(FP), BX
+	VMOVUPS     (BX)(SI*1), Y2
+	VMASKMOVPS  (AX)(DX*1), Y0, Y3
+	VMASKMOVPS  (CX)(DX*1), Y0, Y4
+	VFMADD231PS Y4, Y1, Y3
+	VFMADD213PS Y4, Y2, Y3
+	VMASKMOVPS  Y3, Y0, (CX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12824,96 +17547,146 @@ TEXT ·momentumPass1AVX2(SB), NOSPLIT, $0-56
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+40(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+48(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+40(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
+	SUBQ $0x00000020, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+48(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Y0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Y1
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000020, R9
+	CMPQ   R9, SI
+	JG     rows3Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Y2
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Y1
+	VMOVUPS     (AX)(BX*1), Y2
 	VMOVUPS     (AX)(R9*1), Y3
 	VMOVUPS     (AX)(R10*1), Y4
-	VMOVUPS     (AX)(R11*1), Y5
 	VMULPS      Y2, Y0, Y2
 	VMULPS      Y3, Y0, Y3
-	VMULPS      Y4, Y0, Y4
-	VMULPS      Y5, Y0, Y5
-	VMOVUPS     (CX)(R8*1), Y6
-	VMOVUPS     (CX)(R9*1), Y7
-	VMOVUPS     (CX)(R10*1), Y8
-	VMOVUPS     (CX)(R11*1), Y9
-	VFMADD213PS Y2, Y1, Y6
-	VFMADD213PS Y3, Y1, Y7
-	VFMADD213PS Y4, Y1, Y8
-	VFMADD213PS Y5, Y1, Y9
-	VMOVUPS     Y6, (AX)(R8*1)
-	VMOVUPS     Y7, (AX)(R9*1)
-	VMOVUPS     Y8, (AX)(R10*1)
-	VMOVUPS     Y9, (AX)(R11*1)
-	VMOVUPS     (DX)(R8*1), Y2
-	VMOVUPS     (DX)(R9*1), Y3
-	VMOVUPS     (DX)(R10*1), Y4
-	VMOVUPS     (DX)(R11*1), Y5
+	VMULPS      Y4, Y0, Y0
+	VMOVUPS     (CX)(BX*1), Y4
+	VMOVUPS     (CX)(R9*1), Y5
+	VMOVUPS     (CX)(R10*1), Y6
+	VFMADD213PS Y2, Y1, Y4
+	VFMADD213PS Y3, Y1, Y5
+	VFMADD213PS Y0, Y1, Y6
+	VMOVUPS     Y4, (AX)(BX*1)
+	VMOVUPS     Y5, (AX)(R9*1)
+	VMOVUPS     Y6, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Y0
+	VMOVUPS     (DX)(R9*1), Y1
+	VMOVUPS     (DX)(R10*1), Y2
+	VADDPS      Y4, Y0, Y0
+	VADDPS      Y5, Y1, Y1
 	VADDPS      Y6, Y2, Y2
-	VADDPS      Y7, Y3, Y3
-	VADDPS      Y8, Y4, Y4
-	VADDPS      Y9, Y5, Y5
-	VMOVUPS     Y2, (DX)(R8*1)
-	VMOVUPS     Y3, (DX)(R9*1)
-	VMOVUPS     Y4, (DX)(R10*1)
-	VMOVUPS     Y5, (DX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
+	VMOVUPS     Y0, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     Y2, (DX)(R10*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows3
 
-severalDone:
-one:
-	CMPQ        R8, BX
-	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Y2
+rows3Done:
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Y1
+	VMOVUPS     (AX)(BX*1), Y2
+	VMOVUPS     (AX)(R9*1), Y3
 	VMULPS      Y2, Y0, Y2
-	VMOVUPS     (CX)(R8*1), Y3
+	VMULPS      Y3, Y0, Y0
+	VMOVUPS     (CX)(BX*1), Y3
+	VMOVUPS     (CX)(R9*1), Y4
 	VFMADD213PS Y2, Y1, Y3
-	VMOVUPS     Y3, (AX)(R8*1)
-	VMOVUPS     (DX)(R8*1), Y2
-	VADDPS      Y3, Y2, Y2
-	VMOVUPS     Y2, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
+	VFMADD213PS Y0, Y1, Y4
+	VMOVUPS     Y3, (AX)(BX*1)
+	VMOVUPS     Y4, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Y0
+	VMOVUPS     (DX)(R9*1), Y1
+	VADDPS      Y3, Y0, Y0
+	VADDPS      Y4, Y1, Y1
+	VMOVUPS     Y0, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        BX, SI
+	JG          oneDone
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Y1
+	VMOVUPS     (AX)(BX*1), Y2
+	VMULPS      Y2, Y0, Y0
+	VMOVUPS     (CX)(BX*1), Y2
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS     Y2, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Y0
+	VADDPS      Y2, Y0, Y0
+	VMOVUPS     Y0, (DX)(BX*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
 	JMP         one
 
 oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Y2
-	VMASKMOVPS  (AX)(R8*1), Y2, Y3
-	VMULPS      Y3, Y0, Y0
-	VMASKMOVPS  (CX)(R8*1), Y2, Y3
-	VFMADD213PS Y0, Y1, Y3
-	VMASKMOVPS  Y3, Y2, (AX)(R8*1)
-	VMASKMOVPS  (DX)(R8*1), Y2, Y0
-	VADDPS      Y3, Y0, Y0
-	VMASKMOVPS  Y0, Y2, (DX)(R8*1)
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Y0
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Y1
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Y2
+	VMASKMOVPS  (AX)(BX*1), Y0, Y3
+	VMULPS      Y3, Y1, Y1
+	VMASKMOVPS  (CX)(BX*1), Y0, Y3
+	VFMADD213PS Y1, Y2, Y3
+	VMASKMOVPS  Y3, Y0, (AX)(BX*1)
+	VMASKMOVPS  (DX)(BX*1), Y0, Y1
+	VADDPS      Y3, Y1, Y1
+	VMASKMOVPS  Y1, Y0, (DX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -12923,99 +17696,111 @@ TEXT ·nagPass1AVX2(SB), NOSPLIT, $0-64
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+48(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+56(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+48(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
+	SUBQ $0x00000020, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+56(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Y0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Y1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Y2
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows2Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	CMPQ        R10, BX
-	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Y3
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Y1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Y2
+	VMOVUPS     (AX)(BX*1), Y3
 	VMOVUPS     (AX)(R9*1), Y4
-	VMOVUPS     (AX)(R10*1), Y5
 	VMULPS      Y3, Y0, Y3
 	VMULPS      Y4, Y0, Y4
-	VMULPS      Y5, Y0, Y5
-	VMOVUPS     (CX)(R8*1), Y6
-	VMOVUPS     (CX)(R9*1), Y7
-	VMOVUPS     (CX)(R10*1), Y8
-	VFMADD231PS Y6, Y1, Y3
-	VFMADD231PS Y7, Y1, Y4
-	VFMADD231PS Y8, Y1, Y5
-	VMOVUPS     Y3, (AX)(R8*1)
+	VMOVUPS     (CX)(BX*1), Y5
+	VMOVUPS     (CX)(R9*1), Y6
+	VFMADD231PS Y5, Y1, Y3
+	VFMADD231PS Y6, Y1, Y4
+	VMOVUPS     Y3, (AX)(BX*1)
 	VMOVUPS     Y4, (AX)(R9*1)
-	VMOVUPS     Y5, (AX)(R10*1)
-	VMOVUPS     (DX)(R8*1), Y9
-	VMOVUPS     (DX)(R9*1), Y10
-	VMOVUPS     (DX)(R10*1), Y11
+	VMOVUPS     (DX)(BX*1), Y1
+	VMOVUPS     (DX)(R9*1), Y7
 	VMULPS      Y3, Y0, Y3
-	VMULPS      Y4, Y0, Y4
-	VMULPS      Y5, Y0, Y5
-	VFMADD213PS Y3, Y2, Y6
-	VFMADD213PS Y4, Y2, Y7
-	VFMADD213PS Y5, Y2, Y8
-	VADDPS      Y6, Y9, Y3
-	VADDPS      Y7, Y10, Y4
-	VADDPS      Y8, Y11, Y5
-	VMOVUPS     Y3, (DX)(R8*1)
-	VMOVUPS     Y4, (DX)(R9*1)
-	VMOVUPS     Y5, (DX)(R10*1)
-	LEAQ        (R10)(SI*1), R8
-	JMP         several
+	VMULPS      Y4, Y0, Y0
+	VFMADD213PS Y3, Y2, Y5
+	VFMADD213PS Y0, Y2, Y6
+	VADDPS      Y5, Y1, Y0
+	VADDPS      Y6, Y7, Y1
+	VMOVUPS     Y0, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows2
 
-severalDone:
+rows2Done:
 one:
-	CMPQ        R8, BX
+	CMPQ        BX, SI
 	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Y3
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Y1
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Y2
+	VMOVUPS     (AX)(BX*1), Y3
 	VMULPS      Y3, Y0, Y3
-	VMOVUPS     (CX)(R8*1), Y4
+	VMOVUPS     (CX)(BX*1), Y4
 	VFMADD231PS Y4, Y1, Y3
-	VMOVUPS     Y3, (AX)(R8*1)
-	VMOVUPS     (DX)(R8*1), Y5
-	VMULPS      Y3, Y0, Y3
-	VFMADD213PS Y3, Y2, Y4
-	VADDPS      Y4, Y5, Y3
-	VMOVUPS     Y3, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
+	VMOVUPS     Y3, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Y1
+	VMULPS      Y3, Y0, Y0
+	VFMADD213PS Y0, Y2, Y4
+	VADDPS      Y4, Y1, Y0
+	VMOVUPS     Y0, (DX)(BX*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
 	JMP         one
 
 oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Y3
-	VMASKMOVPS  (AX)(R8*1), Y3, Y4
-	VMULPS      Y4, Y0, Y4
-	VMASKMOVPS  (CX)(R8*1), Y3, Y5
-	VFMADD231PS Y5, Y1, Y4
-	VMASKMOVPS  Y4, Y3, (AX)(R8*1)
-	VMASKMOVPS  (DX)(R8*1), Y3, Y1
-	VMULPS      Y4, Y0, Y0
-	VFMADD213PS Y0, Y2, Y5
-	VADDPS      Y5, Y1, Y0
-	VMASKMOVPS  Y0, Y3, (DX)(R8*1)
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Y0
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Y1
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Y2
+	MOVQ        coefficient2+40(FP), SI
+	VMOVUPS     (SI)(DI*1), Y3
+	VMASKMOVPS  (AX)(BX*1), Y0, Y4
+	VMULPS      Y4, Y1, Y4
+	VMASKMOVPS  (CX)(BX*1), Y0, Y5
+	VFMADD231PS Y5, Y2, Y4
+	VMASKMOVPS  Y4, Y0, (AX)(BX*1)
+	VMASKMOVPS  (DX)(BX*1), Y0, Y2
+	VMULPS      Y4, Y1, Y1
+	VFMADD213PS Y1, Y3, Y5
+	VADDPS      Y5, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (DX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -13025,260 +17810,216 @@ TEXT ·adagradPass1AVX2(SB), NOSPLIT, $0-64
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+48(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+56(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+48(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
+	SUBQ $0x00000020, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+56(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Y0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Y1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Y2
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows2Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	CMPQ        R10, BX
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R8*1)
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(CX)(R8*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(DX)(R8*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	VMOVUPS     (AX)(R8*1), Y3
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Y1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Y2
+	VMOVUPS     (AX)(BX*1), Y3
 	VMOVUPS     (AX)(R9*1), Y4
-	VMOVUPS     (AX)(R10*1), Y5
-	VMOVUPS     (CX)(R8*1), Y6
-	VMOVUPS     (CX)(R9*1), Y7
-	VMOVUPS     (CX)(R10*1), Y8
-	VFMADD231PS Y6, Y6, Y3
-	VFMADD231PS Y7, Y7, Y4
-	VFMADD231PS Y8, Y8, Y5
-	VMOVUPS     Y3, (AX)(R8*1)
+	VMOVUPS     (CX)(BX*1), Y5
+	VMOVUPS     (CX)(R9*1), Y6
+	VFMADD231PS Y5, Y5, Y3
+	VFMADD231PS Y6, Y6, Y4
+	VMOVUPS     Y3, (AX)(BX*1)
 	VMOVUPS     Y4, (AX)(R9*1)
-	VMOVUPS     Y5, (AX)(R10*1)
-	VMOVUPS     (DX)(R8*1), Y9
-	VMOVUPS     (DX)(R9*1), Y10
-	VMOVUPS     (DX)(R10*1), Y11
+	VMOVUPS     (DX)(BX*1), Y7
+	VMOVUPS     (DX)(R9*1), Y8
 	VADDPS      Y3, Y0, Y3
-	VADDPS      Y4, Y0, Y4
-	VADDPS      Y5, Y0, Y5
+	VADDPS      Y4, Y0, Y0
 	VSQRTPS     Y3, Y3
-	VSQRTPS     Y4, Y4
-	VSQRTPS     Y5, Y5
+	VSQRTPS     Y0, Y0
 	VADDPS      Y1, Y3, Y3
-	VADDPS      Y1, Y4, Y4
-	VADDPS      Y1, Y5, Y5
-	VDIVPS      Y3, Y6, Y3
-	VDIVPS      Y4, Y7, Y4
-	VDIVPS      Y5, Y8, Y5
-	VFMADD213PS Y9, Y2, Y3
-	VFMADD213PS Y10, Y2, Y4
-	VFMADD213PS Y11, Y2, Y5
-	VMOVUPS     Y3, (DX)(R8*1)
-	VMOVUPS     Y4, (DX)(R9*1)
-	VMOVUPS     Y5, (DX)(R10*1)
-	LEAQ        (R10)(SI*1), R8
-	JMP         several
+	VADDPS      Y1, Y0, Y0
+	VDIVPS      Y3, Y5, Y1
+	VDIVPS      Y0, Y6, Y0
+	VFMADD213PS Y7, Y2, Y1
+	VFMADD213PS Y8, Y2, Y0
+	VMOVUPS     Y1, (DX)(BX*1)
+	VMOVUPS     Y0, (DX)(R9*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows2
 
-severalDone:
+rows2Done:
 one:
-	CMPQ        R8, BX
+	CMPQ        BX, SI
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R8*1)
-	PREFETCHT0  4096(CX)(R8*1)
-	PREFETCHT0  4096(DX)(R8*1)
-	VMOVUPS     (AX)(R8*1), Y3
-	VMOVUPS     (CX)(R8*1), Y4
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Y1
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Y2
+	VMOVUPS     (AX)(BX*1), Y3
+	VMOVUPS     (CX)(BX*1), Y4
 	VFMADD231PS Y4, Y4, Y3
-	VMOVUPS     Y3, (AX)(R8*1)
-	VMOVUPS     (DX)(R8*1), Y5
-	VADDPS      Y3, Y0, Y3
-	VSQRTPS     Y3, Y3
-	VADDPS      Y1, Y3, Y3
-	VDIVPS      Y3, Y4, Y3
-	VFMADD213PS Y5, Y2, Y3
-	VMOVUPS     Y3, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
+	VMOVUPS     Y3, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Y5
+	VADDPS      Y3, Y0, Y0
+	VSQRTPS     Y0, Y0
+	VADDPS      Y1, Y0, Y0
+	VDIVPS      Y0, Y4, Y0
+	VFMADD213PS Y5, Y2, Y0
+	VMOVUPS     Y0, (DX)(BX*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
 	JMP         one
 
 oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Y3
-	VMASKMOVPS  (AX)(R8*1), Y3, Y4
-	VMASKMOVPS  (CX)(R8*1), Y3, Y5
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Y0
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Y1
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Y2
+	MOVQ        coefficient2+40(FP), SI
+	VMOVUPS     (SI)(DI*1), Y3
+	VMASKMOVPS  (AX)(BX*1), Y0, Y4
+	VMASKMOVPS  (CX)(BX*1), Y0, Y5
 	VFMADD231PS Y5, Y5, Y4
-	VMASKMOVPS  Y4, Y3, (AX)(R8*1)
-	VMASKMOVPS  (DX)(R8*1), Y3, Y6
-	VADDPS      Y4, Y0, Y0
-	VSQRTPS     Y0, Y0
-	VADDPS      Y1, Y0, Y0
-	VDIVPS      Y0, Y5, Y0
-	VFMADD213PS Y6, Y2, Y0
-	VMASKMOVPS  Y0, Y3, (DX)(R8*1)
+	VMASKMOVPS  Y4, Y0, (AX)(BX*1)
+	VMASKMOVPS  (DX)(BX*1), Y0, Y6
+	VADDPS      Y4, Y1, Y1
+	VSQRTPS     Y1, Y1
+	VADDPS      Y2, Y1, Y1
+	VDIVPS      Y1, Y5, Y1
+	VFMADD213PS Y6, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (DX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
 // func adadeltaPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·adadeltaPass1AVX2(SB), NOSPLIT, $0-88
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+72(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+80(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+72(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000020, SI
+	SUBQ $0x00000020, DI
 	MOVQ $0x00000000, R8
+	MOVQ period+80(FP), R9
+	SHLQ $0x02, R9
 
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Y0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Y1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Y2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Y3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Y4
-
-several:
-	LEAQ        (R9)(DI*1), R10
-	CMPQ        R10, SI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	VMOVUPS     (AX)(R9*1), Y5
-	VMOVUPS     (AX)(R10*1), Y6
-	VMULPS      Y5, Y0, Y5
-	VMULPS      Y6, Y0, Y6
-	VMOVUPS     (CX)(R9*1), Y7
-	VMOVUPS     (CX)(R10*1), Y8
-	VMULPS      Y7, Y1, Y9
-	VMULPS      Y8, Y1, Y10
-	VFMADD213PS Y5, Y7, Y9
-	VFMADD213PS Y6, Y8, Y10
-	VMOVUPS     Y9, (AX)(R9*1)
-	VMOVUPS     Y10, (AX)(R10*1)
-	VMOVUPS     (DX)(R9*1), Y5
-	VMOVUPS     (DX)(R10*1), Y6
-	VADDPS      Y2, Y5, Y11
-	VADDPS      Y2, Y6, Y12
-	VADDPS      Y2, Y9, Y9
-	VADDPS      Y2, Y10, Y10
-	VDIVPS      Y9, Y11, Y9
-	VDIVPS      Y10, Y12, Y10
-	VSQRTPS     Y9, Y9
-	VSQRTPS     Y10, Y10
-	VMULPS      Y9, Y7, Y7
-	VMULPS      Y10, Y8, Y8
-	VMULPS      Y5, Y0, Y5
-	VMULPS      Y6, Y0, Y6
-	VMULPS      Y7, Y3, Y9
-	VMULPS      Y8, Y3, Y10
-	VFMADD213PS Y5, Y7, Y9
-	VFMADD213PS Y6, Y8, Y10
-	VMOVUPS     Y9, (DX)(R9*1)
-	VMOVUPS     Y10, (DX)(R10*1)
-	VMOVUPS     (BX)(R9*1), Y5
-	VMOVUPS     (BX)(R10*1), Y6
-	VFMADD213PS Y5, Y4, Y7
-	VFMADD213PS Y6, Y4, Y8
-	VMOVUPS     Y7, (BX)(R9*1)
-	VMOVUPS     Y8, (BX)(R10*1)
-	LEAQ        (R10)(DI*1), R9
-	JMP         several
-
-severalDone:
 one:
-	CMPQ        R9, SI
+	CMPQ        SI, DI
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Y5
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	VMOVUPS     (AX)(SI*1), Y5
 	VMULPS      Y5, Y0, Y5
-	VMOVUPS     (CX)(R9*1), Y6
-	VMULPS      Y6, Y1, Y7
-	VFMADD213PS Y5, Y6, Y7
-	VMOVUPS     Y7, (AX)(R9*1)
-	VMOVUPS     (DX)(R9*1), Y5
-	VADDPS      Y2, Y5, Y8
-	VADDPS      Y2, Y7, Y7
-	VDIVPS      Y7, Y8, Y7
-	VSQRTPS     Y7, Y7
-	VMULPS      Y7, Y6, Y6
-	VMULPS      Y5, Y0, Y5
-	VMULPS      Y6, Y3, Y7
-	VFMADD213PS Y5, Y6, Y7
-	VMOVUPS     Y7, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Y5
-	VFMADD213PS Y5, Y4, Y6
-	VMOVUPS     Y6, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
+	VMOVUPS     (CX)(SI*1), Y6
+	VMULPS      Y6, Y1, Y1
+	VFMADD213PS Y5, Y6, Y1
+	VMOVUPS     Y1, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Y5
+	VADDPS      Y2, Y5, Y7
+	VADDPS      Y2, Y1, Y1
+	VDIVPS      Y1, Y7, Y1
+	VSQRTPS     Y1, Y1
+	VMULPS      Y1, Y6, Y1
+	VMULPS      Y5, Y0, Y0
+	VMULPS      Y1, Y3, Y2
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS     Y2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y0
+	VFMADD213PS Y0, Y4, Y1
+	VMOVUPS     Y1, (BX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
 	JMP         one
 
 oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Y5
-	VMASKMOVPS  (AX)(R9*1), Y5, Y6
-	VMULPS      Y6, Y0, Y6
-	VMASKMOVPS  (CX)(R9*1), Y5, Y7
-	VMULPS      Y7, Y1, Y1
-	VFMADD213PS Y6, Y7, Y1
-	VMASKMOVPS  Y1, Y5, (AX)(R9*1)
-	VMASKMOVPS  (DX)(R9*1), Y5, Y6
-	VADDPS      Y2, Y6, Y8
-	VADDPS      Y2, Y1, Y1
-	VDIVPS      Y1, Y8, Y1
-	VSQRTPS     Y1, Y1
-	VMULPS      Y1, Y7, Y1
-	VMULPS      Y6, Y0, Y0
-	VMULPS      Y1, Y3, Y2
-	VFMADD213PS Y0, Y1, Y2
-	VMASKMOVPS  Y2, Y5, (DX)(R9*1)
-	VMASKMOVPS  (BX)(R9*1), Y5, Y0
-	VFMADD213PS Y0, Y4, Y1
-	VMASKMOVPS  Y1, Y5, (BX)(R9*1)
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y1
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Y3
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Y4
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Y5
+	VMASKMOVPS  (AX)(SI*1), Y0, Y6
+	VMULPS      Y6, Y1, Y6
+	VMASKMOVPS  (CX)(SI*1), Y0, Y7
+	VMULPS      Y7, Y2, Y2
+	VFMADD213PS Y6, Y7, Y2
+	VMASKMOVPS  Y2, Y0, (AX)(SI*1)
+	VMASKMOVPS  (DX)(SI*1), Y0, Y6
+	VADDPS      Y3, Y6, Y8
+	VADDPS      Y3, Y2, Y2
+	VDIVPS      Y2, Y8, Y2
+	VSQRTPS     Y2, Y2
+	VMULPS      Y2, Y7, Y2
+	VMULPS      Y6, Y1, Y1
+	VMULPS      Y2, Y4, Y3
+	VFMADD213PS Y1, Y2, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y1
+	VFMADD213PS Y1, Y5, Y2
+	VMASKMOVPS  Y2, Y0, (BX)(SI*1)
 
-next:
-	ADDQ $0x00000020, R8
-	CMPQ R8, DI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -13288,597 +18029,685 @@ TEXT ·rmspropPass1AVX2(SB), NOSPLIT, $0-80
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+64(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+72(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+64(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
+	SUBQ $0x00000020, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+72(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Y0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Y1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Y2
-	MOVQ    coefficient3+48(FP), R9
-	VMOVUPS (R9)(R8*1), Y3
-	MOVQ    coefficient4+56(FP), R9
-	VMOVUPS (R9)(R8*1), Y4
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows2Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	CMPQ        R9, BX
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R8*1)
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R8*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R8*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	VMOVUPS     (AX)(R8*1), Y5
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Y1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Y2
+	MOVQ        coefficient3+48(FP), R10
+	VMOVUPS     (R10)(DI*1), Y3
+	MOVQ        coefficient4+56(FP), R10
+	VMOVUPS     (R10)(DI*1), Y4
+	VMOVUPS     (AX)(BX*1), Y5
 	VMOVUPS     (AX)(R9*1), Y6
 	VMULPS      Y5, Y0, Y5
-	VMULPS      Y6, Y0, Y6
-	VMOVUPS     (CX)(R8*1), Y7
-	VMOVUPS     (CX)(R9*1), Y8
-	VMULPS      Y7, Y1, Y9
-	VMULPS      Y8, Y1, Y10
-	VFMADD213PS Y5, Y7, Y9
-	VFMADD213PS Y6, Y8, Y10
-	VMOVUPS     Y9, (AX)(R8*1)
-	VMOVUPS     Y10, (AX)(R9*1)
-	VMOVUPS     (DX)(R8*1), Y5
-	VMOVUPS     (DX)(R9*1), Y6
-	VADDPS      Y9, Y2, Y9
-	VADDPS      Y10, Y2, Y10
-	VSQRTPS     Y9, Y9
-	VSQRTPS     Y10, Y10
-	VADDPS      Y3, Y9, Y9
-	VADDPS      Y3, Y10, Y10
-	VDIVPS      Y9, Y7, Y7
-	VDIVPS      Y10, Y8, Y8
-	VFMADD213PS Y5, Y4, Y7
-	VFMADD213PS Y6, Y4, Y8
-	VMOVUPS     Y7, (DX)(R8*1)
-	VMOVUPS     Y8, (DX)(R9*1)
-	LEAQ        (R9)(SI*1), R8
-	JMP         several
-
-severalDone:
-one:
-	CMPQ        R8, BX
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R8*1)
-	PREFETCHT0  4096(CX)(R8*1)
-	PREFETCHT0  4096(DX)(R8*1)
-	VMOVUPS     (AX)(R8*1), Y5
-	VMULPS      Y5, Y0, Y5
-	VMOVUPS     (CX)(R8*1), Y6
-	VMULPS      Y6, Y1, Y7
-	VFMADD213PS Y5, Y6, Y7
-	VMOVUPS     Y7, (AX)(R8*1)
-	VMOVUPS     (DX)(R8*1), Y5
-	VADDPS      Y7, Y2, Y7
-	VSQRTPS     Y7, Y7
-	VADDPS      Y3, Y7, Y7
-	VDIVPS      Y7, Y6, Y6
-	VFMADD213PS Y5, Y4, Y6
-	VMOVUPS     Y6, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
-	JMP         one
-
-oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Y5
-	VMASKMOVPS  (AX)(R8*1), Y5, Y6
 	VMULPS      Y6, Y0, Y0
-	VMASKMOVPS  (CX)(R8*1), Y5, Y6
-	VMULPS      Y6, Y1, Y1
-	VFMADD213PS Y0, Y6, Y1
-	VMASKMOVPS  Y1, Y5, (AX)(R8*1)
-	VMASKMOVPS  (DX)(R8*1), Y5, Y0
+	VMOVUPS     (CX)(BX*1), Y6
+	VMOVUPS     (CX)(R9*1), Y7
+	VMULPS      Y6, Y1, Y8
+	VMULPS      Y7, Y1, Y1
+	VFMADD213PS Y5, Y6, Y8
+	VFMADD213PS Y0, Y7, Y1
+	VMOVUPS     Y8, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Y0
+	VMOVUPS     (DX)(R9*1), Y5
+	VADDPS      Y8, Y2, Y8
+	VADDPS      Y1, Y2, Y1
+	VSQRTPS     Y8, Y2
+	VSQRTPS     Y1, Y1
+	VADDPS      Y3, Y2, Y2
+	VADDPS      Y3, Y1, Y1
+	VDIVPS      Y2, Y6, Y2
+	VDIVPS      Y1, Y7, Y1
+	VFMADD213PS Y0, Y4, Y2
+	VFMADD213PS Y5, Y4, Y1
+	VMOVUPS     Y2, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        BX, SI
+	JG          oneDone
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Y1
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Y2
+	MOVQ        coefficient3+48(FP), R9
+	VMOVUPS     (R9)(DI*1), Y3
+	MOVQ        coefficient4+56(FP), R9
+	VMOVUPS     (R9)(DI*1), Y4
+	VMOVUPS     (AX)(BX*1), Y5
+	VMULPS      Y5, Y0, Y0
+	VMOVUPS     (CX)(BX*1), Y5
+	VMULPS      Y5, Y1, Y1
+	VFMADD213PS Y0, Y5, Y1
+	VMOVUPS     Y1, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Y0
 	VADDPS      Y1, Y2, Y1
 	VSQRTPS     Y1, Y1
 	VADDPS      Y3, Y1, Y1
-	VDIVPS      Y1, Y6, Y1
+	VDIVPS      Y1, Y5, Y1
 	VFMADD213PS Y0, Y4, Y1
-	VMASKMOVPS  Y1, Y5, (DX)(R8*1)
+	VMOVUPS     Y1, (DX)(BX*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
+	JMP         one
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+oneDone:
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Y0
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Y1
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Y2
+	MOVQ        coefficient2+40(FP), SI
+	VMOVUPS     (SI)(DI*1), Y3
+	MOVQ        coefficient3+48(FP), SI
+	VMOVUPS     (SI)(DI*1), Y4
+	MOVQ        coefficient4+56(FP), SI
+	VMOVUPS     (SI)(DI*1), Y5
+	VMASKMOVPS  (AX)(BX*1), Y0, Y6
+	VMULPS      Y6, Y1, Y1
+	VMASKMOVPS  (CX)(BX*1), Y0, Y6
+	VMULPS      Y6, Y2, Y2
+	VFMADD213PS Y1, Y6, Y2
+	VMASKMOVPS  Y2, Y0, (AX)(BX*1)
+	VMASKMOVPS  (DX)(BX*1), Y0, Y1
+	VADDPS      Y2, Y3, Y2
+	VSQRTPS     Y2, Y2
+	VADDPS      Y4, Y2, Y2
+	VDIVPS      Y2, Y6, Y2
+	VFMADD213PS Y1, Y5, Y2
+	VMASKMOVPS  Y2, Y0, (DX)(BX*1)
+
+done:
 	VZEROUPPER
 	RET
 
 // func adamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·adamPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+104(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+112(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+104(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000020, SI
+	SUBQ $0x00000020, DI
 	MOVQ $0x00000000, R8
-
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Y0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Y1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Y2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Y3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Y4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Y5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Y6
-	MOVQ    coefficient7+88(FP), R10
-	VMOVUPS (R10)(R9*1), Y7
-	MOVQ    coefficient8+96(FP), R10
-	VMOVUPS (R10)(R9*1), Y8
+	MOVQ period+112(FP), R9
+	SHLQ $0x02, R9
 
 one:
-	CMPQ        R9, SI
+	CMPQ        SI, DI
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Y9
-	VMOVUPS     (CX)(R9*1), Y10
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y6
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Y7
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Y8
+	VMOVUPS     (AX)(SI*1), Y9
+	VMOVUPS     (CX)(SI*1), Y10
 	VFMADD231PS Y10, Y0, Y9
-	VMOVUPS     (DX)(R9*1), Y11
-	VMULPS      Y11, Y1, Y11
-	VFMADD231PS Y9, Y2, Y11
-	VMOVUPS     Y11, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Y12
-	VMULPS      Y12, Y3, Y12
-	VMULPS      Y9, Y4, Y13
-	VFMADD213PS Y12, Y9, Y13
-	VMOVUPS     Y13, (BX)(R9*1)
-	VFMADD213PS Y6, Y5, Y13
-	VSQRTPS     Y13, Y9
-	VADDPS      Y7, Y9, Y9
-	VDIVPS      Y9, Y11, Y9
-	VFMADD213PS Y10, Y8, Y9
-	VMOVUPS     Y9, (CX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
-
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Y9
-	VMASKMOVPS  (AX)(R9*1), Y9, Y10
-	VMASKMOVPS  (CX)(R9*1), Y9, Y11
-	VFMADD231PS Y11, Y0, Y10
-	VMASKMOVPS  (DX)(R9*1), Y9, Y0
+	VMOVUPS     (DX)(SI*1), Y0
 	VMULPS      Y0, Y1, Y0
-	VFMADD231PS Y10, Y2, Y0
-	VMASKMOVPS  Y0, Y9, (DX)(R9*1)
-	VMASKMOVPS  (BX)(R9*1), Y9, Y1
+	VFMADD231PS Y9, Y2, Y0
+	VMOVUPS     Y0, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y1
 	VMULPS      Y1, Y3, Y1
-	VMULPS      Y10, Y4, Y2
-	VFMADD213PS Y1, Y10, Y2
-	VMASKMOVPS  Y2, Y9, (BX)(R9*1)
+	VMULPS      Y9, Y4, Y2
+	VFMADD213PS Y1, Y9, Y2
+	VMOVUPS     Y2, (BX)(SI*1)
 	VFMADD213PS Y6, Y5, Y2
 	VSQRTPS     Y2, Y1
 	VADDPS      Y7, Y1, Y1
 	VDIVPS      Y1, Y0, Y0
-	VFMADD213PS Y11, Y8, Y0
-	VMASKMOVPS  Y0, Y9, (CX)(R9*1)
+	VFMADD213PS Y10, Y8, Y0
+	VMOVUPS     Y0, (CX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000020, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y1
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Y3
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Y4
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Y5
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Y6
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Y7
+	MOVQ        coefficient7+88(FP), DI
+	VMOVUPS     (DI)(R8*1), Y8
+	MOVQ        coefficient8+96(FP), DI
+	VMOVUPS     (DI)(R8*1), Y9
+	VMASKMOVPS  (AX)(SI*1), Y0, Y10
+	VMASKMOVPS  (CX)(SI*1), Y0, Y11
+	VFMADD231PS Y11, Y1, Y10
+	VMASKMOVPS  (DX)(SI*1), Y0, Y1
+	VMULPS      Y1, Y2, Y1
+	VFMADD231PS Y10, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y2
+	VMULPS      Y2, Y4, Y2
+	VMULPS      Y10, Y5, Y3
+	VFMADD213PS Y2, Y10, Y3
+	VMASKMOVPS  Y3, Y0, (BX)(SI*1)
+	VFMADD213PS Y7, Y6, Y3
+	VSQRTPS     Y3, Y2
+	VADDPS      Y8, Y2, Y2
+	VDIVPS      Y2, Y1, Y1
+	VFMADD213PS Y11, Y9, Y1
+	VMASKMOVPS  Y1, Y0, (CX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
 // func adamwPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·adamwPass1AVX2(SB), NOSPLIT, $0-128
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+112(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+120(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+112(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000020, SI
+	SUBQ $0x00000020, DI
 	MOVQ $0x00000000, R8
-
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Y0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Y1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Y2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Y3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Y4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Y5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Y6
-	MOVQ    coefficient7+88(FP), R10
-	VMOVUPS (R10)(R9*1), Y7
-	MOVQ    coefficient8+96(FP), R10
-	VMOVUPS (R10)(R9*1), Y8
-	MOVQ    coefficient9+104(FP), R10
-	VMOVUPS (R10)(R9*1), Y9
+	MOVQ period+120(FP), R9
+	SHLQ $0x02, R9
 
 one:
-	CMPQ        R9, SI
+	CMPQ        SI, DI
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Y10
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y6
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Y7
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Y8
+	MOVQ        coefficient9+104(FP), R10
+	VMOVUPS     (R10)(R8*1), Y9
+	VMOVUPS     (AX)(SI*1), Y10
 	VFMADD213PS Y10, Y0, Y10
-	VMOVUPS     (CX)(R9*1), Y11
-	VFMADD231PS Y10, Y1, Y11
-	VMOVUPS     (DX)(R9*1), Y12
-	VMULPS      Y12, Y2, Y12
-	VFMADD231PS Y11, Y3, Y12
-	VMOVUPS     Y12, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Y13
-	VMULPS      Y13, Y4, Y13
-	VMULPS      Y11, Y5, Y14
-	VFMADD213PS Y13, Y11, Y14
-	VMOVUPS     Y14, (BX)(R9*1)
-	VFMADD213PS Y7, Y6, Y14
-	VSQRTPS     Y14, Y11
-	VADDPS      Y8, Y11, Y11
-	VDIVPS      Y11, Y12, Y11
-	VFMADD213PS Y10, Y9, Y11
-	VMOVUPS     Y11, (AX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
-
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Y10
-	VMASKMOVPS  (AX)(R9*1), Y10, Y11
-	VFMADD213PS Y11, Y0, Y11
-	VMASKMOVPS  (CX)(R9*1), Y10, Y0
-	VFMADD231PS Y11, Y1, Y0
-	VMASKMOVPS  (DX)(R9*1), Y10, Y1
+	VMOVUPS     (CX)(SI*1), Y0
+	VFMADD231PS Y10, Y1, Y0
+	VMOVUPS     (DX)(SI*1), Y1
 	VMULPS      Y1, Y2, Y1
 	VFMADD231PS Y0, Y3, Y1
-	VMASKMOVPS  Y1, Y10, (DX)(R9*1)
-	VMASKMOVPS  (BX)(R9*1), Y10, Y2
+	VMOVUPS     Y1, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y2
 	VMULPS      Y2, Y4, Y2
 	VMULPS      Y0, Y5, Y3
 	VFMADD213PS Y2, Y0, Y3
-	VMASKMOVPS  Y3, Y10, (BX)(R9*1)
+	VMOVUPS     Y3, (BX)(SI*1)
 	VFMADD213PS Y7, Y6, Y3
 	VSQRTPS     Y3, Y0
 	VADDPS      Y8, Y0, Y0
 	VDIVPS      Y0, Y1, Y0
-	VFMADD213PS Y11, Y9, Y0
-	VMASKMOVPS  Y0, Y10, (AX)(R9*1)
+	VFMADD213PS Y10, Y9, Y0
+	VMOVUPS     Y0, (AX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000020, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y1
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Y3
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Y4
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Y5
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Y6
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Y7
+	MOVQ        coefficient7+88(FP), DI
+	VMOVUPS     (DI)(R8*1), Y8
+	MOVQ        coefficient8+96(FP), DI
+	VMOVUPS     (DI)(R8*1), Y9
+	MOVQ        coefficient9+104(FP), DI
+	VMOVUPS     (DI)(R8*1), Y10
+	VMASKMOVPS  (AX)(SI*1), Y0, Y11
+	VFMADD213PS Y11, Y1, Y11
+	VMASKMOVPS  (CX)(SI*1), Y0, Y1
+	VFMADD231PS Y11, Y2, Y1
+	VMASKMOVPS  (DX)(SI*1), Y0, Y2
+	VMULPS      Y2, Y3, Y2
+	VFMADD231PS Y1, Y4, Y2
+	VMASKMOVPS  Y2, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y3
+	VMULPS      Y3, Y5, Y3
+	VMULPS      Y1, Y6, Y4
+	VFMADD213PS Y3, Y1, Y4
+	VMASKMOVPS  Y4, Y0, (BX)(SI*1)
+	VFMADD213PS Y8, Y7, Y4
+	VSQRTPS     Y4, Y1
+	VADDPS      Y9, Y1, Y1
+	VDIVPS      Y1, Y2, Y1
+	VFMADD213PS Y11, Y10, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
 // func amsgradPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·amsgradPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
 	MOVQ array4+32(FP), SI
-	MOVQ n+104(FP), DI
-	SHLQ $0x02, DI
-	MOVQ period+112(FP), R8
+	MOVQ $0x00000000, DI
+	MOVQ n+104(FP), R8
 	SHLQ $0x02, R8
-	SUBQ $0x00000020, DI
+	SUBQ $0x00000020, R8
 	MOVQ $0x00000000, R9
-
-lanes:
-	MOVQ    R9, R10
-	MOVQ    coefficient0+40(FP), R11
-	VMOVUPS (R11)(R10*1), Y0
-	MOVQ    coefficient1+48(FP), R11
-	VMOVUPS (R11)(R10*1), Y1
-	MOVQ    coefficient2+56(FP), R11
-	VMOVUPS (R11)(R10*1), Y2
-	MOVQ    coefficient3+64(FP), R11
-	VMOVUPS (R11)(R10*1), Y3
-	MOVQ    coefficient4+72(FP), R11
-	VMOVUPS (R11)(R10*1), Y4
-	MOVQ    coefficient5+80(FP), R11
-	VMOVUPS (R11)(R10*1), Y5
-	MOVQ    coefficient6+88(FP), R11
-	VMOVUPS (R11)(R10*1), Y6
-	MOVQ    coefficient7+96(FP), R11
-	VMOVUPS (R11)(R10*1), Y7
+	MOVQ period+112(FP), R10
+	SHLQ $0x02, R10
 
 one:
-	CMPQ        R10, DI
+	CMPQ        DI, R8
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(SI)(R10*1)
-	VMOVUPS     (AX)(R10*1), Y8
-	VMULPS      Y8, Y0, Y8
-	VMOVUPS     (CX)(R10*1), Y9
-	VFMADD231PS Y9, Y1, Y8
-	VMOVUPS     Y8, (AX)(R10*1)
-	VMOVUPS     (DX)(R10*1), Y10
-	VMULPS      Y10, Y2, Y10
-	VMULPS      Y9, Y3, Y11
-	VFMADD213PS Y10, Y9, Y11
-	VMOVUPS     Y11, (DX)(R10*1)
-	VMOVUPS     (BX)(R10*1), Y9
-	VMAXPS      Y11, Y9, Y9
-	VMOVUPS     Y9, (BX)(R10*1)
-	VMOVUPS     (SI)(R10*1), Y10
-	VFMADD213PS Y5, Y4, Y9
-	VSQRTPS     Y9, Y9
-	VADDPS      Y6, Y9, Y9
-	VDIVPS      Y9, Y8, Y8
-	VFMADD213PS Y10, Y7, Y8
-	VMOVUPS     Y8, (SI)(R10*1)
-	LEAQ        (R10)(R8*1), R10
-	JMP         one
-
-oneDone:
-	MOVQ        R10, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R12
-	VMOVUPS     (R12)(R11*1), Y8
-	VMASKMOVPS  (AX)(R10*1), Y8, Y9
-	VMULPS      Y9, Y0, Y0
-	VMASKMOVPS  (CX)(R10*1), Y8, Y9
-	VFMADD231PS Y9, Y1, Y0
-	VMASKMOVPS  Y0, Y8, (AX)(R10*1)
-	VMASKMOVPS  (DX)(R10*1), Y8, Y1
+	MOVQ        coefficient0+40(FP), R11
+	VMOVUPS     (R11)(R9*1), Y0
+	MOVQ        coefficient1+48(FP), R11
+	VMOVUPS     (R11)(R9*1), Y1
+	MOVQ        coefficient2+56(FP), R11
+	VMOVUPS     (R11)(R9*1), Y2
+	MOVQ        coefficient3+64(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient4+72(FP), R11
+	VMOVUPS     (R11)(R9*1), Y4
+	MOVQ        coefficient5+80(FP), R11
+	VMOVUPS     (R11)(R9*1), Y5
+	MOVQ        coefficient6+88(FP), R11
+	VMOVUPS     (R11)(R9*1), Y6
+	MOVQ        coefficient7+96(FP), R11
+	VMOVUPS     (R11)(R9*1), Y7
+	VMOVUPS     (AX)(DI*1), Y8
+	VMULPS      Y8, Y0, Y0
+	VMOVUPS     (CX)(DI*1), Y8
+	VFMADD231PS Y8, Y1, Y0
+	VMOVUPS     Y0, (AX)(DI*1)
+	VMOVUPS     (DX)(DI*1), Y1
 	VMULPS      Y1, Y2, Y1
-	VMULPS      Y9, Y3, Y2
-	VFMADD213PS Y1, Y9, Y2
-	VMASKMOVPS  Y2, Y8, (DX)(R10*1)
-	VMASKMOVPS  (BX)(R10*1), Y8, Y1
+	VMULPS      Y8, Y3, Y2
+	VFMADD213PS Y1, Y8, Y2
+	VMOVUPS     Y2, (DX)(DI*1)
+	VMOVUPS     (BX)(DI*1), Y1
 	VMAXPS      Y2, Y1, Y1
-	VMASKMOVPS  Y1, Y8, (BX)(R10*1)
-	VMASKMOVPS  (SI)(R10*1), Y8, Y2
+	VMOVUPS     Y1, (BX)(DI*1)
+	VMOVUPS     (SI)(DI*1), Y2
 	VFMADD213PS Y5, Y4, Y1
 	VSQRTPS     Y1, Y1
 	VADDPS      Y6, Y1, Y1
 	VDIVPS      Y1, Y0, Y0
 	VFMADD213PS Y2, Y7, Y0
-	VMASKMOVPS  Y0, Y8, (SI)(R10*1)
+	VMOVUPS     Y0, (SI)(DI*1)
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R10
+	JL          one
+	MOVQ        $0x00000000, R9
+	JMP         one
 
-next:
-	ADDQ $0x00000020, R9
-	CMPQ R9, R8
-	JL   lanes
+oneDone:
+	MOVQ        DI, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), R8
+	VMOVUPS     (R8)(R10*1), Y0
+	MOVQ        coefficient0+40(FP), R8
+	VMOVUPS     (R8)(R9*1), Y1
+	MOVQ        coefficient1+48(FP), R8
+	VMOVUPS     (R8)(R9*1), Y2
+	MOVQ        coefficient2+56(FP), R8
+	VMOVUPS     (R8)(R9*1), Y3
+	MOVQ        coefficient3+64(FP), R8
+	VMOVUPS     (R8)(R9*1), Y4
+	MOVQ        coefficient4+72(FP), R8
+	VMOVUPS     (R8)(R9*1), Y5
+	MOVQ        coefficient5+80(FP), R8
+	VMOVUPS     (R8)(R9*1), Y6
+	MOVQ        coefficient6+88(FP), R8
+	VMOVUPS     (R8)(R9*1), Y7
+	MOVQ        coefficient7+96(FP), R8
+	VMOVUPS     (R8)(R9*1), Y8
+	VMASKMOVPS  (AX)(DI*1), Y0, Y9
+	VMULPS      Y9, Y1, Y1
+	VMASKMOVPS  (CX)(DI*1), Y0, Y9
+	VFMADD231PS Y9, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS  (DX)(DI*1), Y0, Y2
+	VMULPS      Y2, Y3, Y2
+	VMULPS      Y9, Y4, Y3
+	VFMADD213PS Y2, Y9, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(DI*1)
+	VMASKMOVPS  (BX)(DI*1), Y0, Y2
+	VMAXPS      Y3, Y2, Y2
+	VMASKMOVPS  Y2, Y0, (BX)(DI*1)
+	VMASKMOVPS  (SI)(DI*1), Y0, Y3
+	VFMADD213PS Y6, Y5, Y2
+	VSQRTPS     Y2, Y2
+	VADDPS      Y7, Y2, Y2
+	VDIVPS      Y2, Y1, Y1
+	VFMADD213PS Y3, Y8, Y1
+	VMASKMOVPS  Y1, Y0, (SI)(DI*1)
+
+done:
 	VZEROUPPER
 	RET
 
 // func nadamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·nadamPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+104(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+112(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+104(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000020, SI
+	SUBQ $0x00000020, DI
 	MOVQ $0x00000000, R8
-
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Y0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Y1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Y2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Y3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Y4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Y5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Y6
-	MOVQ    coefficient7+88(FP), R10
-	VMOVUPS (R10)(R9*1), Y7
-	MOVQ    coefficient8+96(FP), R10
-	VMOVUPS (R10)(R9*1), Y8
+	MOVQ period+112(FP), R9
+	SHLQ $0x02, R9
 
 one:
-	CMPQ        R9, SI
+	CMPQ        SI, DI
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Y9
-	VMULPS      Y9, Y0, Y9
-	VMOVUPS     (CX)(R9*1), Y10
-	VFMADD231PS Y10, Y1, Y9
-	VMOVUPS     Y9, (AX)(R9*1)
-	VMOVUPS     (DX)(R9*1), Y11
-	VMULPS      Y11, Y2, Y11
-	VMULPS      Y10, Y3, Y12
-	VFMADD213PS Y11, Y10, Y12
-	VMOVUPS     Y12, (DX)(R9*1)
-	VMULPS      Y9, Y4, Y9
-	VFMADD213PS Y9, Y5, Y10
-	VMOVUPS     (BX)(R9*1), Y9
-	VMULPS      Y12, Y6, Y11
-	VSQRTPS     Y11, Y11
-	VADDPS      Y7, Y11, Y11
-	VDIVPS      Y11, Y10, Y10
-	VFMADD213PS Y9, Y8, Y10
-	VMOVUPS     Y10, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
-
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Y9
-	VMASKMOVPS  (AX)(R9*1), Y9, Y10
-	VMULPS      Y10, Y0, Y0
-	VMASKMOVPS  (CX)(R9*1), Y9, Y10
-	VFMADD231PS Y10, Y1, Y0
-	VMASKMOVPS  Y0, Y9, (AX)(R9*1)
-	VMASKMOVPS  (DX)(R9*1), Y9, Y1
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y6
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Y7
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Y8
+	VMOVUPS     (AX)(SI*1), Y9
+	VMULPS      Y9, Y0, Y0
+	VMOVUPS     (CX)(SI*1), Y9
+	VFMADD231PS Y9, Y1, Y0
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Y1
 	VMULPS      Y1, Y2, Y1
-	VMULPS      Y10, Y3, Y2
-	VFMADD213PS Y1, Y10, Y2
-	VMASKMOVPS  Y2, Y9, (DX)(R9*1)
+	VMULPS      Y9, Y3, Y2
+	VFMADD213PS Y1, Y9, Y2
+	VMOVUPS     Y2, (DX)(SI*1)
 	VMULPS      Y0, Y4, Y0
-	VFMADD213PS Y0, Y5, Y10
-	VMASKMOVPS  (BX)(R9*1), Y9, Y0
+	VFMADD213PS Y0, Y5, Y9
+	VMOVUPS     (BX)(SI*1), Y0
 	VMULPS      Y2, Y6, Y1
 	VSQRTPS     Y1, Y1
 	VADDPS      Y7, Y1, Y1
-	VDIVPS      Y1, Y10, Y1
+	VDIVPS      Y1, Y9, Y1
 	VFMADD213PS Y0, Y8, Y1
-	VMASKMOVPS  Y1, Y9, (BX)(R9*1)
+	VMOVUPS     Y1, (BX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000020, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y1
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Y3
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Y4
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Y5
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Y6
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Y7
+	MOVQ        coefficient7+88(FP), DI
+	VMOVUPS     (DI)(R8*1), Y8
+	MOVQ        coefficient8+96(FP), DI
+	VMOVUPS     (DI)(R8*1), Y9
+	VMASKMOVPS  (AX)(SI*1), Y0, Y10
+	VMULPS      Y10, Y1, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y10
+	VFMADD231PS Y10, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
+	VMASKMOVPS  (DX)(SI*1), Y0, Y2
+	VMULPS      Y2, Y3, Y2
+	VMULPS      Y10, Y4, Y3
+	VFMADD213PS Y2, Y10, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
+	VMULPS      Y1, Y5, Y1
+	VFMADD213PS Y1, Y6, Y10
+	VMASKMOVPS  (BX)(SI*1), Y0, Y1
+	VMULPS      Y3, Y7, Y2
+	VSQRTPS     Y2, Y2
+	VADDPS      Y8, Y2, Y2
+	VDIVPS      Y2, Y10, Y2
+	VFMADD213PS Y1, Y9, Y2
+	VMASKMOVPS  Y2, Y0, (BX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
 // func radamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·radamPass1AVX2(SB), NOSPLIT, $0-104
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+88(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+96(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+88(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000020, SI
+	SUBQ $0x00000020, DI
 	MOVQ $0x00000000, R8
-
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Y0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Y1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Y2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Y3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Y4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Y5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Y6
+	MOVQ period+96(FP), R9
+	SHLQ $0x02, R9
 
 one:
-	CMPQ        R9, SI
+	CMPQ        SI, DI
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Y7
-	VMULPS      Y7, Y0, Y7
-	VMOVUPS     (CX)(R9*1), Y8
-	VFMADD231PS Y8, Y1, Y7
-	VMOVUPS     Y7, (AX)(R9*1)
-	VMOVUPS     (DX)(R9*1), Y9
-	VMULPS      Y9, Y2, Y9
-	VMULPS      Y8, Y3, Y10
-	VFMADD213PS Y9, Y8, Y10
-	VMOVUPS     Y10, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Y8
-	VMULPS      Y10, Y4, Y9
-	VSQRTPS     Y9, Y9
-	VADDPS      Y5, Y9, Y9
-	VDIVPS      Y9, Y7, Y7
-	VFMADD213PS Y8, Y6, Y7
-	VMOVUPS     Y7, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
-
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Y7
-	VMASKMOVPS  (AX)(R9*1), Y7, Y8
-	VMULPS      Y8, Y0, Y0
-	VMASKMOVPS  (CX)(R9*1), Y7, Y8
-	VFMADD231PS Y8, Y1, Y0
-	VMASKMOVPS  Y0, Y7, (AX)(R9*1)
-	VMASKMOVPS  (DX)(R9*1), Y7, Y1
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y6
+	VMOVUPS     (AX)(SI*1), Y7
+	VMULPS      Y7, Y0, Y0
+	VMOVUPS     (CX)(SI*1), Y7
+	VFMADD231PS Y7, Y1, Y0
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Y1
 	VMULPS      Y1, Y2, Y1
-	VMULPS      Y8, Y3, Y2
-	VFMADD213PS Y1, Y8, Y2
-	VMASKMOVPS  Y2, Y7, (DX)(R9*1)
-	VMASKMOVPS  (BX)(R9*1), Y7, Y1
+	VMULPS      Y7, Y3, Y2
+	VFMADD213PS Y1, Y7, Y2
+	VMOVUPS     Y2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y1
 	VMULPS      Y2, Y4, Y2
 	VSQRTPS     Y2, Y2
 	VADDPS      Y5, Y2, Y2
 	VDIVPS      Y2, Y0, Y0
 	VFMADD213PS Y1, Y6, Y0
-	VMASKMOVPS  Y0, Y7, (BX)(R9*1)
+	VMOVUPS     Y0, (BX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000020, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y1
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Y3
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Y4
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Y5
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Y6
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Y7
+	VMASKMOVPS  (AX)(SI*1), Y0, Y8
+	VMULPS      Y8, Y1, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y8
+	VFMADD231PS Y8, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
+	VMASKMOVPS  (DX)(SI*1), Y0, Y2
+	VMULPS      Y2, Y3, Y2
+	VMULPS      Y8, Y4, Y3
+	VFMADD213PS Y2, Y8, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y2
+	VMULPS      Y3, Y5, Y3
+	VSQRTPS     Y3, Y3
+	VADDPS      Y6, Y3, Y3
+	VDIVPS      Y3, Y1, Y1
+	VFMADD213PS Y2, Y7, Y1
+	VMASKMOVPS  Y1, Y0, (BX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -13888,190 +18717,211 @@ TEXT ·lionPass1AVX2(SB), NOSPLIT, $0-88
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+72(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+80(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+72(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
+	SUBQ $0x00000020, SI
 	MOVQ $0x00000000, DI
-
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Y0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Y1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Y2
-	MOVQ    coefficient3+48(FP), R9
-	VMOVUPS (R9)(R8*1), Y3
-	MOVQ    coefficient4+56(FP), R9
-	VMOVUPS (R9)(R8*1), Y4
-	MOVQ    coefficient5+64(FP), R9
-	VMOVUPS (R9)(R8*1), Y5
+	MOVQ period+80(FP), R8
+	SHLQ $0x02, R8
 
 one:
-	CMPQ         R8, BX
+	CMPQ         BX, SI
 	JG           oneDone
-	VMOVUPS      (AX)(R8*1), Y6
-	VMOVUPS      (CX)(R8*1), Y7
-	VMULPS       Y7, Y0, Y8
-	VMOVUPS      (DX)(R8*1), Y9
-	VFMADD231PS  Y9, Y1, Y8
-	VBROADCASTSS f80000000<>+0(SB), Y10
-	VANDPS       Y10, Y8, Y10
-	VXORPS       Y10, Y8, Y10
-	VXORPS       Y10, Y8, Y11
-	VBROADCASTSS f3f800000<>+0(SB), Y12
-	VXORPS       Y11, Y12, Y11
-	VBROADCASTSS f00000000<>+0(SB), Y12
-	VCMPPS       $0x11, Y10, Y12, Y10
-	VBLENDVPS    Y10, Y11, Y8, Y8
-	VFMADD231PS  Y6, Y2, Y8
-	VFMADD213PS  Y6, Y3, Y8
-	VMOVUPS      Y8, (AX)(R8*1)
-	VMULPS       Y7, Y4, Y6
-	VFMADD213PS  Y6, Y5, Y9
-	VMOVUPS      Y9, (CX)(R8*1)
-	LEAQ         (R8)(SI*1), R8
-	JMP          one
-
-oneDone:
-	MOVQ         R8, R9
-	SUBQ         BX, R9
-	CMPQ         R9, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R10
-	VMOVUPS      (R10)(R9*1), Y6
-	VMASKMOVPS   (AX)(R8*1), Y6, Y7
-	VMASKMOVPS   (CX)(R8*1), Y6, Y8
-	VMULPS       Y8, Y0, Y0
-	VMASKMOVPS   (DX)(R8*1), Y6, Y9
-	VFMADD231PS  Y9, Y1, Y0
+	MOVQ         coefficient0+24(FP), R9
+	VMOVUPS      (R9)(DI*1), Y0
+	MOVQ         coefficient1+32(FP), R9
+	VMOVUPS      (R9)(DI*1), Y1
+	MOVQ         coefficient2+40(FP), R9
+	VMOVUPS      (R9)(DI*1), Y2
+	MOVQ         coefficient3+48(FP), R9
+	VMOVUPS      (R9)(DI*1), Y3
+	MOVQ         coefficient4+56(FP), R9
+	VMOVUPS      (R9)(DI*1), Y4
+	MOVQ         coefficient5+64(FP), R9
+	VMOVUPS      (R9)(DI*1), Y5
+	VMOVUPS      (AX)(BX*1), Y6
+	VMOVUPS      (CX)(BX*1), Y7
+	VMULPS       Y7, Y0, Y0
+	VMOVUPS      (DX)(BX*1), Y8
+	VFMADD231PS  Y8, Y1, Y0
 	VBROADCASTSS f80000000<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
 	VXORPS       Y1, Y0, Y1
-	VXORPS       Y1, Y0, Y10
+	VXORPS       Y1, Y0, Y9
+	VBROADCASTSS f3f800000<>+0(SB), Y10
+	VXORPS       Y9, Y10, Y9
+	VBROADCASTSS f00000000<>+0(SB), Y10
+	VCMPPS       $0x11, Y1, Y10, Y1
+	VBLENDVPS    Y1, Y9, Y0, Y0
+	VFMADD231PS  Y6, Y2, Y0
+	VFMADD213PS  Y6, Y3, Y0
+	VMOVUPS      Y0, (AX)(BX*1)
+	VMULPS       Y7, Y4, Y0
+	VFMADD213PS  Y0, Y5, Y8
+	VMOVUPS      Y8, (CX)(BX*1)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, DI
+	CMPQ         DI, R8
+	JL           one
+	MOVQ         $0x00000000, DI
+	JMP          one
+
+oneDone:
+	MOVQ         BX, R8
+	SUBQ         SI, R8
+	CMPQ         R8, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), SI
+	VMOVUPS      (SI)(R8*1), Y0
+	MOVQ         coefficient0+24(FP), SI
+	VMOVUPS      (SI)(DI*1), Y1
+	MOVQ         coefficient1+32(FP), SI
+	VMOVUPS      (SI)(DI*1), Y2
+	MOVQ         coefficient2+40(FP), SI
+	VMOVUPS      (SI)(DI*1), Y3
+	MOVQ         coefficient3+48(FP), SI
+	VMOVUPS      (SI)(DI*1), Y4
+	MOVQ         coefficient4+56(FP), SI
+	VMOVUPS      (SI)(DI*1), Y5
+	MOVQ         coefficient5+64(FP), SI
+	VMOVUPS      (SI)(DI*1), Y6
+	VMASKMOVPS   (AX)(BX*1), Y0, Y7
+	VMASKMOVPS   (CX)(BX*1), Y0, Y8
+	VMULPS       Y8, Y1, Y1
+	VMASKMOVPS   (DX)(BX*1), Y0, Y9
+	VFMADD231PS  Y9, Y2, Y1
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y10
 	VBROADCASTSS f3f800000<>+0(SB), Y11
 	VXORPS       Y10, Y11, Y10
 	VBROADCASTSS f00000000<>+0(SB), Y11
-	VCMPPS       $0x11, Y1, Y11, Y1
-	VBLENDVPS    Y1, Y10, Y0, Y0
-	VFMADD231PS  Y7, Y2, Y0
-	VFMADD213PS  Y7, Y3, Y0
-	VMASKMOVPS   Y0, Y6, (AX)(R8*1)
-	VMULPS       Y8, Y4, Y0
-	VFMADD213PS  Y0, Y5, Y9
-	VMASKMOVPS   Y9, Y6, (CX)(R8*1)
+	VCMPPS       $0x11, Y2, Y11, Y2
+	VBLENDVPS    Y2, Y10, Y1, Y1
+	VFMADD231PS  Y7, Y3, Y1
+	VFMADD213PS  Y7, Y4, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(BX*1)
+	VMULPS       Y8, Y5, Y1
+	VFMADD213PS  Y1, Y6, Y9
+	VMASKMOVPS   Y9, Y0, (CX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
 // func schedulefreePass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·schedulefreePass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
 	MOVQ array4+32(FP), SI
-	MOVQ n+104(FP), DI
-	SHLQ $0x02, DI
-	MOVQ period+112(FP), R8
+	MOVQ $0x00000000, DI
+	MOVQ n+104(FP), R8
 	SHLQ $0x02, R8
-	SUBQ $0x00000020, DI
+	SUBQ $0x00000020, R8
 	MOVQ $0x00000000, R9
-
-lanes:
-	MOVQ    R9, R10
-	MOVQ    coefficient0+40(FP), R11
-	VMOVUPS (R11)(R10*1), Y0
-	MOVQ    coefficient1+48(FP), R11
-	VMOVUPS (R11)(R10*1), Y1
-	MOVQ    coefficient2+56(FP), R11
-	VMOVUPS (R11)(R10*1), Y2
-	MOVQ    coefficient3+64(FP), R11
-	VMOVUPS (R11)(R10*1), Y3
-	MOVQ    coefficient4+72(FP), R11
-	VMOVUPS (R11)(R10*1), Y4
-	MOVQ    coefficient5+80(FP), R11
-	VMOVUPS (R11)(R10*1), Y5
-	MOVQ    coefficient6+88(FP), R11
-	VMOVUPS (R11)(R10*1), Y6
-	MOVQ    coefficient7+96(FP), R11
-	VMOVUPS (R11)(R10*1), Y7
+	MOVQ period+112(FP), R10
+	SHLQ $0x02, R10
 
 one:
-	CMPQ        R10, DI
+	CMPQ        DI, R8
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(SI)(R10*1)
-	VMOVUPS     (AX)(R10*1), Y8
-	VMULPS      Y8, Y0, Y8
-	VMOVUPS     (CX)(R10*1), Y9
-	VMULPS      Y9, Y1, Y10
-	VFMADD213PS Y8, Y9, Y10
-	VMOVUPS     Y10, (AX)(R10*1)
-	VMOVUPS     (DX)(R10*1), Y8
-	VMULPS      Y10, Y2, Y10
-	VSQRTPS     Y10, Y10
-	VADDPS      Y3, Y10, Y10
-	VDIVPS      Y10, Y9, Y9
-	VMOVUPS     (BX)(R10*1), Y10
-	VFMADD213PS Y9, Y4, Y10
-	VFMADD213PS Y8, Y5, Y10
-	VMOVUPS     Y10, (DX)(R10*1)
-	VMOVUPS     (SI)(R10*1), Y8
-	VSUBPS      Y8, Y10, Y9
-	VFMADD213PS Y8, Y6, Y9
-	VMOVUPS     Y9, (SI)(R10*1)
-	VSUBPS      Y10, Y9, Y8
-	VFMADD213PS Y10, Y7, Y8
-	VMOVUPS     Y8, (BX)(R10*1)
-	LEAQ        (R10)(R8*1), R10
-	JMP         one
-
-oneDone:
-	MOVQ        R10, R11
-	SUBQ        DI, R11
-	CMPQ        R11, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R12
-	VMOVUPS     (R12)(R11*1), Y8
-	VMASKMOVPS  (AX)(R10*1), Y8, Y9
-	VMULPS      Y9, Y0, Y0
-	VMASKMOVPS  (CX)(R10*1), Y8, Y9
-	VMULPS      Y9, Y1, Y1
-	VFMADD213PS Y0, Y9, Y1
-	VMASKMOVPS  Y1, Y8, (AX)(R10*1)
-	VMASKMOVPS  (DX)(R10*1), Y8, Y0
+	MOVQ        coefficient0+40(FP), R11
+	VMOVUPS     (R11)(R9*1), Y0
+	MOVQ        coefficient1+48(FP), R11
+	VMOVUPS     (R11)(R9*1), Y1
+	MOVQ        coefficient2+56(FP), R11
+	VMOVUPS     (R11)(R9*1), Y2
+	MOVQ        coefficient3+64(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient4+72(FP), R11
+	VMOVUPS     (R11)(R9*1), Y4
+	MOVQ        coefficient5+80(FP), R11
+	VMOVUPS     (R11)(R9*1), Y5
+	MOVQ        coefficient6+88(FP), R11
+	VMOVUPS     (R11)(R9*1), Y6
+	MOVQ        coefficient7+96(FP), R11
+	VMOVUPS     (R11)(R9*1), Y7
+	VMOVUPS     (AX)(DI*1), Y8
+	VMULPS      Y8, Y0, Y0
+	VMOVUPS     (CX)(DI*1), Y8
+	VMULPS      Y8, Y1, Y1
+	VFMADD213PS Y0, Y8, Y1
+	VMOVUPS     Y1, (AX)(DI*1)
+	VMOVUPS     (DX)(DI*1), Y0
 	VMULPS      Y1, Y2, Y1
 	VSQRTPS     Y1, Y1
 	VADDPS      Y3, Y1, Y1
-	VDIVPS      Y1, Y9, Y1
-	VMASKMOVPS  (BX)(R10*1), Y8, Y2
+	VDIVPS      Y1, Y8, Y1
+	VMOVUPS     (BX)(DI*1), Y2
 	VFMADD213PS Y1, Y4, Y2
 	VFMADD213PS Y0, Y5, Y2
-	VMASKMOVPS  Y2, Y8, (DX)(R10*1)
-	VMASKMOVPS  (SI)(R10*1), Y8, Y0
+	VMOVUPS     Y2, (DX)(DI*1)
+	VMOVUPS     (SI)(DI*1), Y0
 	VSUBPS      Y0, Y2, Y1
 	VFMADD213PS Y0, Y6, Y1
-	VMASKMOVPS  Y1, Y8, (SI)(R10*1)
+	VMOVUPS     Y1, (SI)(DI*1)
 	VSUBPS      Y2, Y1, Y0
 	VFMADD213PS Y2, Y7, Y0
-	VMASKMOVPS  Y0, Y8, (BX)(R10*1)
+	VMOVUPS     Y0, (BX)(DI*1)
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R10
+	JL          one
+	MOVQ        $0x00000000, R9
+	JMP         one
 
-next:
-	ADDQ $0x00000020, R9
-	CMPQ R9, R8
-	JL   lanes
+oneDone:
+	MOVQ        DI, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), R8
+	VMOVUPS     (R8)(R10*1), Y0
+	MOVQ        coefficient0+40(FP), R8
+	VMOVUPS     (R8)(R9*1), Y1
+	MOVQ        coefficient1+48(FP), R8
+	VMOVUPS     (R8)(R9*1), Y2
+	MOVQ        coefficient2+56(FP), R8
+	VMOVUPS     (R8)(R9*1), Y3
+	MOVQ        coefficient3+64(FP), R8
+	VMOVUPS     (R8)(R9*1), Y4
+	MOVQ        coefficient4+72(FP), R8
+	VMOVUPS     (R8)(R9*1), Y5
+	MOVQ        coefficient5+80(FP), R8
+	VMOVUPS     (R8)(R9*1), Y6
+	MOVQ        coefficient6+88(FP), R8
+	VMOVUPS     (R8)(R9*1), Y7
+	MOVQ        coefficient7+96(FP), R8
+	VMOVUPS     (R8)(R9*1), Y8
+	VMASKMOVPS  (AX)(DI*1), Y0, Y9
+	VMULPS      Y9, Y1, Y1
+	VMASKMOVPS  (CX)(DI*1), Y0, Y9
+	VMULPS      Y9, Y2, Y2
+	VFMADD213PS Y1, Y9, Y2
+	VMASKMOVPS  Y2, Y0, (AX)(DI*1)
+	VMASKMOVPS  (DX)(DI*1), Y0, Y1
+	VMULPS      Y2, Y3, Y2
+	VSQRTPS     Y2, Y2
+	VADDPS      Y4, Y2, Y2
+	VDIVPS      Y2, Y9, Y2
+	VMASKMOVPS  (BX)(DI*1), Y0, Y3
+	VFMADD213PS Y2, Y5, Y3
+	VFMADD213PS Y1, Y6, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(DI*1)
+	VMASKMOVPS  (SI)(DI*1), Y0, Y1
+	VSUBPS      Y1, Y3, Y2
+	VFMADD213PS Y1, Y7, Y2
+	VMASKMOVPS  Y2, Y0, (SI)(DI*1)
+	VSUBPS      Y3, Y2, Y1
+	VFMADD213PS Y3, Y8, Y1
+	VMASKMOVPS  Y1, Y0, (BX)(DI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -14085,137 +18935,172 @@ TEXT ·prodigyPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array4+32(FP), SI
 	MOVQ array5+40(FP), DI
 	MOVQ array6+48(FP), R8
-	MOVQ n+104(FP), R9
-	SHLQ $0x02, R9
-	MOVQ period+112(FP), R10
+	MOVQ $0x00000000, R9
+	MOVQ n+104(FP), R10
 	SHLQ $0x02, R10
-	SUBQ $0x00000020, R9
+	SUBQ $0x00000020, R10
 	MOVQ $0x00000000, R11
+	MOVQ period+112(FP), R12
+	SHLQ $0x02, R12
 
-lanes:
-	MOVQ    R11, R12
-	MOVQ    coefficient0+56(FP), R13
-	VMOVUPS (R13)(R12*1), Y0
-	MOVQ    coefficient1+64(FP), R13
-	VMOVUPS (R13)(R12*1), Y1
-	MOVQ    coefficient2+72(FP), R13
-	VMOVUPS (R13)(R12*1), Y2
-	MOVQ    coefficient3+80(FP), R13
-	VMOVUPS (R13)(R12*1), Y3
-	MOVQ    coefficient4+88(FP), R13
-	VMOVUPS (R13)(R12*1), Y4
-	MOVQ    coefficient5+96(FP), R13
-	VMOVUPS (R13)(R12*1), Y5
+rows2:
+	MOVQ R12, R13
+	SHLQ $0x01, R13
+	ADDQ R9, R13
+	SUBQ $0x00000020, R13
+	CMPQ R13, R10
+	JG   rows2Done
 
-several:
-	LEAQ         (R12)(R10*1), R13
-	CMPQ         R13, R9
-	JG           severalDone
-	VMOVUPS      (AX)(R12*1), Y6
+rows2Lanes:
+	LEAQ         (R9)(R12*1), R13
+	MOVQ         coefficient0+56(FP), R14
+	VMOVUPS      (R14)(R11*1), Y0
+	MOVQ         coefficient1+64(FP), R14
+	VMOVUPS      (R14)(R11*1), Y1
+	MOVQ         coefficient2+72(FP), R14
+	VMOVUPS      (R14)(R11*1), Y2
+	MOVQ         coefficient3+80(FP), R14
+	VMOVUPS      (R14)(R11*1), Y3
+	MOVQ         coefficient4+88(FP), R14
+	VMOVUPS      (R14)(R11*1), Y4
+	MOVQ         coefficient5+96(FP), R14
+	VMOVUPS      (R14)(R11*1), Y5
+	VMOVUPS      (AX)(R9*1), Y6
 	VMOVUPS      (AX)(R13*1), Y7
 	VMULPS       Y6, Y0, Y6
-	VMULPS       Y7, Y0, Y7
-	VMOVUPS      (CX)(R12*1), Y8
-	VMOVUPS      (CX)(R13*1), Y9
-	VFMADD231PS  Y8, Y1, Y6
-	VFMADD231PS  Y9, Y1, Y7
-	VMOVUPS      Y6, (AX)(R12*1)
-	VMOVUPS      Y7, (AX)(R13*1)
-	VMOVUPS      (DX)(R12*1), Y6
-	VMOVUPS      (DX)(R13*1), Y7
-	VMULPS       Y6, Y2, Y6
-	VMULPS       Y7, Y2, Y7
-	VMULPS       Y8, Y3, Y10
-	VMULPS       Y9, Y3, Y11
-	VFMADD213PS  Y6, Y8, Y10
-	VFMADD213PS  Y7, Y9, Y11
-	VMOVUPS      Y10, (DX)(R12*1)
-	VMOVUPS      Y11, (DX)(R13*1)
-	VMOVUPS      (BX)(R12*1), Y6
-	VMOVUPS      (BX)(R13*1), Y7
-	VMULPS       Y6, Y4, Y6
-	VMULPS       Y7, Y4, Y7
-	VFMADD231PS  Y8, Y5, Y6
-	VFMADD231PS  Y9, Y5, Y7
-	VMOVUPS      Y6, (BX)(R12*1)
-	VMOVUPS      Y7, (BX)(R13*1)
-	VBROADCASTSS f80000000<>+0(SB), Y10
-	VANDPS       Y10, Y6, Y11
-	VANDPS       Y10, Y7, Y10
-	VXORPS       Y11, Y6, Y6
-	VXORPS       Y10, Y7, Y7
-	VMOVUPS      Y6, (SI)(R12*1)
-	VMOVUPS      Y7, (SI)(R13*1)
-	VMOVUPS      (DI)(R12*1), Y6
-	VMOVUPS      (DI)(R13*1), Y7
-	VMULPS       Y6, Y8, Y6
-	VMULPS       Y7, Y9, Y7
-	VMOVUPS      Y6, (R8)(R12*1)
-	VMOVUPS      Y7, (R8)(R13*1)
-	LEAQ         (R13)(R10*1), R12
-	JMP          several
-
-severalDone:
-one:
-	CMPQ         R12, R9
-	JG           oneDone
-	VMOVUPS      (AX)(R12*1), Y6
-	VMULPS       Y6, Y0, Y6
-	VMOVUPS      (CX)(R12*1), Y7
-	VFMADD231PS  Y7, Y1, Y6
-	VMOVUPS      Y6, (AX)(R12*1)
-	VMOVUPS      (DX)(R12*1), Y6
-	VMULPS       Y6, Y2, Y6
-	VMULPS       Y7, Y3, Y8
-	VFMADD213PS  Y6, Y7, Y8
-	VMOVUPS      Y8, (DX)(R12*1)
-	VMOVUPS      (BX)(R12*1), Y6
-	VMULPS       Y6, Y4, Y6
-	VFMADD231PS  Y7, Y5, Y6
-	VMOVUPS      Y6, (BX)(R12*1)
-	VBROADCASTSS f80000000<>+0(SB), Y8
-	VANDPS       Y8, Y6, Y8
-	VXORPS       Y8, Y6, Y6
-	VMOVUPS      Y6, (SI)(R12*1)
-	VMOVUPS      (DI)(R12*1), Y6
-	VMULPS       Y6, Y7, Y6
-	VMOVUPS      Y6, (R8)(R12*1)
-	LEAQ         (R12)(R10*1), R12
-	JMP          one
-
-oneDone:
-	MOVQ         R12, R13
-	SUBQ         R9, R13
-	CMPQ         R13, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R14
-	VMOVUPS      (R14)(R13*1), Y6
-	VMASKMOVPS   (AX)(R12*1), Y6, Y7
 	VMULPS       Y7, Y0, Y0
-	VMASKMOVPS   (CX)(R12*1), Y6, Y7
-	VFMADD231PS  Y7, Y1, Y0
-	VMASKMOVPS   Y0, Y6, (AX)(R12*1)
-	VMASKMOVPS   (DX)(R12*1), Y6, Y0
+	VMOVUPS      (CX)(R9*1), Y7
+	VMOVUPS      (CX)(R13*1), Y8
+	VFMADD231PS  Y7, Y1, Y6
+	VFMADD231PS  Y8, Y1, Y0
+	VMOVUPS      Y6, (AX)(R9*1)
+	VMOVUPS      Y0, (AX)(R13*1)
+	VMOVUPS      (DX)(R9*1), Y0
+	VMOVUPS      (DX)(R13*1), Y1
 	VMULPS       Y0, Y2, Y0
-	VMULPS       Y7, Y3, Y1
-	VFMADD213PS  Y0, Y7, Y1
-	VMASKMOVPS   Y1, Y6, (DX)(R12*1)
-	VMASKMOVPS   (BX)(R12*1), Y6, Y0
+	VMULPS       Y1, Y2, Y1
+	VMULPS       Y7, Y3, Y2
+	VMULPS       Y8, Y3, Y3
+	VFMADD213PS  Y0, Y7, Y2
+	VFMADD213PS  Y1, Y8, Y3
+	VMOVUPS      Y2, (DX)(R9*1)
+	VMOVUPS      Y3, (DX)(R13*1)
+	VMOVUPS      (BX)(R9*1), Y0
+	VMOVUPS      (BX)(R13*1), Y1
 	VMULPS       Y0, Y4, Y0
+	VMULPS       Y1, Y4, Y1
 	VFMADD231PS  Y7, Y5, Y0
-	VMASKMOVPS   Y0, Y6, (BX)(R12*1)
+	VFMADD231PS  Y8, Y5, Y1
+	VMOVUPS      Y0, (BX)(R9*1)
+	VMOVUPS      Y1, (BX)(R13*1)
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y3
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y3, Y0, Y0
+	VXORPS       Y2, Y1, Y1
+	VMOVUPS      Y0, (SI)(R9*1)
+	VMOVUPS      Y1, (SI)(R13*1)
+	VMOVUPS      (DI)(R9*1), Y0
+	VMOVUPS      (DI)(R13*1), Y1
+	VMULPS       Y0, Y7, Y0
+	VMULPS       Y1, Y8, Y1
+	VMOVUPS      Y0, (R8)(R9*1)
+	VMOVUPS      Y1, (R8)(R13*1)
+	ADDQ         $0x00000020, R9
+	ADDQ         $0x00000020, R11
+	CMPQ         R11, R12
+	JL           rows2Lanes
+	MOVQ         $0x00000000, R11
+	MOVQ         R13, R9
+	ADDQ         $0x00000020, R9
+	JMP          rows2
+
+rows2Done:
+one:
+	CMPQ         R9, R10
+	JG           oneDone
+	MOVQ         coefficient0+56(FP), R13
+	VMOVUPS      (R13)(R11*1), Y0
+	MOVQ         coefficient1+64(FP), R13
+	VMOVUPS      (R13)(R11*1), Y1
+	MOVQ         coefficient2+72(FP), R13
+	VMOVUPS      (R13)(R11*1), Y2
+	MOVQ         coefficient3+80(FP), R13
+	VMOVUPS      (R13)(R11*1), Y3
+	MOVQ         coefficient4+88(FP), R13
+	VMOVUPS      (R13)(R11*1), Y4
+	MOVQ         coefficient5+96(FP), R13
+	VMOVUPS      (R13)(R11*1), Y5
+	VMOVUPS      (AX)(R9*1), Y6
+	VMULPS       Y6, Y0, Y0
+	VMOVUPS      (CX)(R9*1), Y6
+	VFMADD231PS  Y6, Y1, Y0
+	VMOVUPS      Y0, (AX)(R9*1)
+	VMOVUPS      (DX)(R9*1), Y0
+	VMULPS       Y0, Y2, Y0
+	VMULPS       Y6, Y3, Y1
+	VFMADD213PS  Y0, Y6, Y1
+	VMOVUPS      Y1, (DX)(R9*1)
+	VMOVUPS      (BX)(R9*1), Y0
+	VMULPS       Y0, Y4, Y0
+	VFMADD231PS  Y6, Y5, Y0
+	VMOVUPS      Y0, (BX)(R9*1)
 	VBROADCASTSS f80000000<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
 	VXORPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y6, (SI)(R12*1)
-	VMASKMOVPS   (DI)(R12*1), Y6, Y0
-	VMULPS       Y0, Y7, Y0
-	VMASKMOVPS   Y0, Y6, (R8)(R12*1)
+	VMOVUPS      Y0, (SI)(R9*1)
+	VMOVUPS      (DI)(R9*1), Y0
+	VMULPS       Y0, Y6, Y0
+	VMOVUPS      Y0, (R8)(R9*1)
+	ADDQ         $0x00000020, R9
+	ADDQ         $0x00000020, R11
+	CMPQ         R11, R12
+	JL           one
+	MOVQ         $0x00000000, R11
+	JMP          one
 
-next:
-	ADDQ $0x00000020, R11
-	CMPQ R11, R10
-	JL   lanes
+oneDone:
+	MOVQ         R9, R12
+	SUBQ         R10, R12
+	CMPQ         R12, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), R10
+	VMOVUPS      (R10)(R12*1), Y0
+	MOVQ         coefficient0+56(FP), R10
+	VMOVUPS      (R10)(R11*1), Y1
+	MOVQ         coefficient1+64(FP), R10
+	VMOVUPS      (R10)(R11*1), Y2
+	MOVQ         coefficient2+72(FP), R10
+	VMOVUPS      (R10)(R11*1), Y3
+	MOVQ         coefficient3+80(FP), R10
+	VMOVUPS      (R10)(R11*1), Y4
+	MOVQ         coefficient4+88(FP), R10
+	VMOVUPS      (R10)(R11*1), Y5
+	MOVQ         coefficient5+96(FP), R10
+	VMOVUPS      (R10)(R11*1), Y6
+	VMASKMOVPS   (AX)(R9*1), Y0, Y7
+	VMULPS       Y7, Y1, Y1
+	VMASKMOVPS   (CX)(R9*1), Y0, Y7
+	VFMADD231PS  Y7, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(R9*1)
+	VMASKMOVPS   (DX)(R9*1), Y0, Y1
+	VMULPS       Y1, Y3, Y1
+	VMULPS       Y7, Y4, Y2
+	VFMADD213PS  Y1, Y7, Y2
+	VMASKMOVPS   Y2, Y0, (DX)(R9*1)
+	VMASKMOVPS   (BX)(R9*1), Y0, Y1
+	VMULPS       Y1, Y5, Y1
+	VFMADD231PS  Y7, Y6, Y1
+	VMASKMOVPS   Y1, Y0, (BX)(R9*1)
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (SI)(R9*1)
+	VMASKMOVPS   (DI)(R9*1), Y0, Y1
+	VMULPS       Y1, Y7, Y1
+	VMASKMOVPS   Y1, Y0, (R8)(R9*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -14226,246 +19111,320 @@ TEXT ·prodigyPass2AVX2(SB), NOSPLIT, $0-72
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+56(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+64(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+56(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000020, SI
+	SUBQ $0x00000020, DI
 	MOVQ $0x00000000, R8
+	MOVQ period+64(FP), R9
+	SHLQ $0x02, R9
 
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Y0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Y1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Y2
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000020, R10
+	CMPQ   R10, DI
+	JG     rows3Done
 
-several:
-	LEAQ        (R9)(DI*1), R10
-	LEAQ        (R10)(DI*1), R11
-	LEAQ        (R11)(DI*1), R12
-	CMPQ        R12, SI
-	JG          severalDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(AX)(R10*1)
-	PREFETCHT0  4096(AX)(R11*1)
-	PREFETCHT0  4096(AX)(R12*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(CX)(R10*1)
-	PREFETCHT0  4096(CX)(R11*1)
-	PREFETCHT0  4096(CX)(R12*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(DX)(R10*1)
-	PREFETCHT0  4096(DX)(R11*1)
-	PREFETCHT0  4096(DX)(R12*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	PREFETCHT0  4096(BX)(R10*1)
-	PREFETCHT0  4096(BX)(R11*1)
-	PREFETCHT0  4096(BX)(R12*1)
-	VMOVUPS     (AX)(R9*1), Y3
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Y0
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Y1
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Y2
+	VMOVUPS     (AX)(SI*1), Y3
 	VMOVUPS     (AX)(R10*1), Y4
 	VMOVUPS     (AX)(R11*1), Y5
-	VMOVUPS     (AX)(R12*1), Y6
-	VMOVUPS     (CX)(R9*1), Y7
-	VMOVUPS     (CX)(R10*1), Y8
-	VMOVUPS     (CX)(R11*1), Y9
-	VMOVUPS     (CX)(R12*1), Y10
+	VMOVUPS     (CX)(SI*1), Y6
+	VMOVUPS     (CX)(R10*1), Y7
+	VMOVUPS     (CX)(R11*1), Y8
+	VSQRTPS     Y6, Y6
 	VSQRTPS     Y7, Y7
 	VSQRTPS     Y8, Y8
-	VSQRTPS     Y9, Y9
-	VSQRTPS     Y10, Y10
+	VADDPS      Y0, Y6, Y6
 	VADDPS      Y0, Y7, Y7
-	VADDPS      Y0, Y8, Y8
-	VADDPS      Y0, Y9, Y9
-	VADDPS      Y0, Y10, Y10
-	VDIVPS      Y7, Y3, Y3
-	VDIVPS      Y8, Y4, Y4
-	VDIVPS      Y9, Y5, Y5
-	VDIVPS      Y10, Y6, Y6
-	VMOVUPS     (DX)(R9*1), Y7
-	VMOVUPS     (DX)(R10*1), Y8
-	VMOVUPS     (DX)(R11*1), Y9
-	VMOVUPS     (DX)(R12*1), Y10
-	VFMADD231PS Y7, Y1, Y3
-	VFMADD231PS Y8, Y1, Y4
-	VFMADD231PS Y9, Y1, Y5
-	VFMADD231PS Y10, Y1, Y6
-	VMULPS      Y3, Y2, Y3
-	VMULPS      Y4, Y2, Y4
-	VMULPS      Y5, Y2, Y5
-	VMULPS      Y6, Y2, Y6
-	VSUBPS      Y3, Y7, Y7
-	VSUBPS      Y4, Y8, Y8
-	VSUBPS      Y5, Y9, Y9
-	VSUBPS      Y6, Y10, Y10
-	VMOVUPS     Y7, (DX)(R9*1)
-	VMOVUPS     Y8, (DX)(R10*1)
-	VMOVUPS     Y9, (DX)(R11*1)
-	VMOVUPS     Y10, (DX)(R12*1)
-	VMOVUPS     (BX)(R9*1), Y7
-	VMOVUPS     (BX)(R10*1), Y8
-	VMOVUPS     (BX)(R11*1), Y9
-	VMOVUPS     (BX)(R12*1), Y10
-	VADDPS      Y3, Y7, Y3
-	VADDPS      Y4, Y8, Y4
-	VADDPS      Y5, Y9, Y5
-	VADDPS      Y6, Y10, Y6
-	VMOVUPS     Y3, (BX)(R9*1)
-	VMOVUPS     Y4, (BX)(R10*1)
-	VMOVUPS     Y5, (BX)(R11*1)
-	VMOVUPS     Y6, (BX)(R12*1)
-	LEAQ        (R12)(DI*1), R9
-	JMP         several
+	VADDPS      Y0, Y8, Y0
+	VDIVPS      Y6, Y3, Y3
+	VDIVPS      Y7, Y4, Y4
+	VDIVPS      Y0, Y5, Y0
+	VMOVUPS     (DX)(SI*1), Y5
+	VMOVUPS     (DX)(R10*1), Y6
+	VMOVUPS     (DX)(R11*1), Y7
+	VFMADD231PS Y5, Y1, Y3
+	VFMADD231PS Y6, Y1, Y4
+	VFMADD231PS Y7, Y1, Y0
+	VMULPS      Y3, Y2, Y1
+	VMULPS      Y4, Y2, Y3
+	VMULPS      Y0, Y2, Y0
+	VSUBPS      Y1, Y5, Y2
+	VSUBPS      Y3, Y6, Y4
+	VSUBPS      Y0, Y7, Y5
+	VMOVUPS     Y2, (DX)(SI*1)
+	VMOVUPS     Y4, (DX)(R10*1)
+	VMOVUPS     Y5, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Y2
+	VMOVUPS     (BX)(R10*1), Y4
+	VMOVUPS     (BX)(R11*1), Y5
+	VADDPS      Y1, Y2, Y1
+	VADDPS      Y3, Y4, Y2
+	VADDPS      Y0, Y5, Y0
+	VMOVUPS     Y1, (BX)(SI*1)
+	VMOVUPS     Y2, (BX)(R10*1)
+	VMOVUPS     Y0, (BX)(R11*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows3
 
-severalDone:
-one:
-	CMPQ        R9, SI
-	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Y3
-	VMOVUPS     (CX)(R9*1), Y4
-	VSQRTPS     Y4, Y4
-	VADDPS      Y0, Y4, Y4
-	VDIVPS      Y4, Y3, Y3
-	VMOVUPS     (DX)(R9*1), Y4
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Y0
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Y1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Y2
+	VMOVUPS     (AX)(SI*1), Y3
+	VMOVUPS     (AX)(R10*1), Y4
+	VMOVUPS     (CX)(SI*1), Y5
+	VMOVUPS     (CX)(R10*1), Y6
+	VSQRTPS     Y5, Y5
+	VSQRTPS     Y6, Y6
+	VADDPS      Y0, Y5, Y5
+	VADDPS      Y0, Y6, Y0
+	VDIVPS      Y5, Y3, Y3
+	VDIVPS      Y0, Y4, Y0
+	VMOVUPS     (DX)(SI*1), Y4
+	VMOVUPS     (DX)(R10*1), Y5
 	VFMADD231PS Y4, Y1, Y3
-	VMULPS      Y3, Y2, Y3
-	VSUBPS      Y3, Y4, Y4
-	VMOVUPS     Y4, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Y4
-	VADDPS      Y3, Y4, Y3
-	VMOVUPS     Y3, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
+	VFMADD231PS Y5, Y1, Y0
+	VMULPS      Y3, Y2, Y1
+	VMULPS      Y0, Y2, Y0
+	VSUBPS      Y1, Y4, Y2
+	VSUBPS      Y0, Y5, Y3
+	VMOVUPS     Y2, (DX)(SI*1)
+	VMOVUPS     Y3, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Y2
+	VMOVUPS     (BX)(R10*1), Y3
+	VADDPS      Y1, Y2, Y1
+	VADDPS      Y0, Y3, Y0
+	VMOVUPS     Y1, (BX)(SI*1)
+	VMOVUPS     Y0, (BX)(R10*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMOVUPS     (AX)(SI*1), Y3
+	VMOVUPS     (CX)(SI*1), Y4
+	VSQRTPS     Y4, Y4
+	VADDPS      Y0, Y4, Y0
+	VDIVPS      Y0, Y3, Y0
+	VMOVUPS     (DX)(SI*1), Y3
+	VFMADD231PS Y3, Y1, Y0
+	VMULPS      Y0, Y2, Y0
+	VSUBPS      Y0, Y3, Y1
+	VMOVUPS     Y1, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y1
+	VADDPS      Y0, Y1, Y0
+	VMOVUPS     Y0, (BX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
 	JMP         one
 
 oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Y3
-	VMASKMOVPS  (AX)(R9*1), Y3, Y4
-	VMASKMOVPS  (CX)(R9*1), Y3, Y5
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y1
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Y3
+	VMASKMOVPS  (AX)(SI*1), Y0, Y4
+	VMASKMOVPS  (CX)(SI*1), Y0, Y5
 	VSQRTPS     Y5, Y5
-	VADDPS      Y0, Y5, Y0
-	VDIVPS      Y0, Y4, Y0
-	VMASKMOVPS  (DX)(R9*1), Y3, Y4
-	VFMADD231PS Y4, Y1, Y0
-	VMULPS      Y0, Y2, Y0
-	VSUBPS      Y0, Y4, Y1
-	VMASKMOVPS  Y1, Y3, (DX)(R9*1)
-	VMASKMOVPS  (BX)(R9*1), Y3, Y1
-	VADDPS      Y0, Y1, Y0
-	VMASKMOVPS  Y0, Y3, (BX)(R9*1)
+	VADDPS      Y1, Y5, Y1
+	VDIVPS      Y1, Y4, Y1
+	VMASKMOVPS  (DX)(SI*1), Y0, Y4
+	VFMADD231PS Y4, Y2, Y1
+	VMULPS      Y1, Y3, Y1
+	VSUBPS      Y1, Y4, Y2
+	VMASKMOVPS  Y2, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y2
+	VADDPS      Y1, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (BX)(SI*1)
 
-next:
-	ADDQ $0x00000020, R8
-	CMPQ R8, DI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
 // func muonPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, FMA3
 TEXT ·muonPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
 	MOVQ array3+24(FP), BX
-	MOVQ n+104(FP), SI
-	SHLQ $0x02, SI
-	MOVQ period+112(FP), DI
+	MOVQ $0x00000000, SI
+	MOVQ n+104(FP), DI
 	SHLQ $0x02, DI
-	SUBQ $0x00000020, SI
+	SUBQ $0x00000020, DI
 	MOVQ $0x00000000, R8
-
-lanes:
-	MOVQ    R8, R9
-	MOVQ    coefficient0+32(FP), R10
-	VMOVUPS (R10)(R9*1), Y0
-	MOVQ    coefficient1+40(FP), R10
-	VMOVUPS (R10)(R9*1), Y1
-	MOVQ    coefficient2+48(FP), R10
-	VMOVUPS (R10)(R9*1), Y2
-	MOVQ    coefficient3+56(FP), R10
-	VMOVUPS (R10)(R9*1), Y3
-	MOVQ    coefficient4+64(FP), R10
-	VMOVUPS (R10)(R9*1), Y4
-	MOVQ    coefficient5+72(FP), R10
-	VMOVUPS (R10)(R9*1), Y5
-	MOVQ    coefficient6+80(FP), R10
-	VMOVUPS (R10)(R9*1), Y6
-	MOVQ    coefficient7+88(FP), R10
-	VMOVUPS (R10)(R9*1), Y7
-	MOVQ    coefficient8+96(FP), R10
-	VMOVUPS (R10)(R9*1), Y8
+	MOVQ period+112(FP), R9
+	SHLQ $0x02, R9
 
 one:
-	CMPQ        R9, SI
+	CMPQ        SI, DI
 	JG          oneDone
-	PREFETCHT0  4096(AX)(R9*1)
-	PREFETCHT0  4096(CX)(R9*1)
-	PREFETCHT0  4096(DX)(R9*1)
-	PREFETCHT0  4096(BX)(R9*1)
-	VMOVUPS     (AX)(R9*1), Y9
-	VMULPS      Y9, Y0, Y9
-	VMOVUPS     (CX)(R9*1), Y10
-	VFMADD231PS Y10, Y1, Y9
-	VMOVUPS     Y9, (AX)(R9*1)
-	VMOVUPS     (DX)(R9*1), Y11
-	VMULPS      Y11, Y2, Y11
-	VMULPS      Y10, Y3, Y12
-	VFMADD213PS Y11, Y10, Y12
-	VMOVUPS     Y12, (DX)(R9*1)
-	VMOVUPS     (BX)(R9*1), Y11
-	VMULPS      Y9, Y4, Y9
-	VFMADD213PS Y9, Y5, Y10
-	VMULPS      Y12, Y6, Y9
-	VSQRTPS     Y9, Y9
-	VADDPS      Y7, Y9, Y9
-	VDIVPS      Y9, Y10, Y9
-	VFMADD213PS Y11, Y8, Y9
-	VMOVUPS     Y9, (BX)(R9*1)
-	LEAQ        (R9)(DI*1), R9
-	JMP         one
-
-oneDone:
-	MOVQ        R9, R10
-	SUBQ        SI, R10
-	CMPQ        R10, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R11
-	VMOVUPS     (R11)(R10*1), Y9
-	VMASKMOVPS  (AX)(R9*1), Y9, Y10
-	VMULPS      Y10, Y0, Y0
-	VMASKMOVPS  (CX)(R9*1), Y9, Y10
-	VFMADD231PS Y10, Y1, Y0
-	VMASKMOVPS  Y0, Y9, (AX)(R9*1)
-	VMASKMOVPS  (DX)(R9*1), Y9, Y1
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y0
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y5
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y6
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Y7
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Y8
+	VMOVUPS     (AX)(SI*1), Y9
+	VMULPS      Y9, Y0, Y0
+	VMOVUPS     (CX)(SI*1), Y9
+	VFMADD231PS Y9, Y1, Y0
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Y1
 	VMULPS      Y1, Y2, Y1
-	VMULPS      Y10, Y3, Y2
-	VFMADD213PS Y1, Y10, Y2
-	VMASKMOVPS  Y2, Y9, (DX)(R9*1)
-	VMASKMOVPS  (BX)(R9*1), Y9, Y1
+	VMULPS      Y9, Y3, Y2
+	VFMADD213PS Y1, Y9, Y2
+	VMOVUPS     Y2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y1
 	VMULPS      Y0, Y4, Y0
-	VFMADD213PS Y0, Y5, Y10
+	VFMADD213PS Y0, Y5, Y9
 	VMULPS      Y2, Y6, Y0
 	VSQRTPS     Y0, Y0
 	VADDPS      Y7, Y0, Y0
-	VDIVPS      Y0, Y10, Y0
+	VDIVPS      Y0, Y9, Y0
 	VFMADD213PS Y1, Y8, Y0
-	VMASKMOVPS  Y0, Y9, (BX)(R9*1)
+	VMOVUPS     Y0, (BX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
 
-next:
-	ADDQ $0x00000020, R8
-	CMPQ R8, DI
-	JL   lanes
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y1
+	MOVQ        coefficient1+40(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	MOVQ        coefficient2+48(FP), DI
+	VMOVUPS     (DI)(R8*1), Y3
+	MOVQ        coefficient3+56(FP), DI
+	VMOVUPS     (DI)(R8*1), Y4
+	MOVQ        coefficient4+64(FP), DI
+	VMOVUPS     (DI)(R8*1), Y5
+	MOVQ        coefficient5+72(FP), DI
+	VMOVUPS     (DI)(R8*1), Y6
+	MOVQ        coefficient6+80(FP), DI
+	VMOVUPS     (DI)(R8*1), Y7
+	MOVQ        coefficient7+88(FP), DI
+	VMOVUPS     (DI)(R8*1), Y8
+	MOVQ        coefficient8+96(FP), DI
+	VMOVUPS     (DI)(R8*1), Y9
+	VMASKMOVPS  (AX)(SI*1), Y0, Y10
+	VMULPS      Y10, Y1, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y10
+	VFMADD231PS Y10, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
+	VMASKMOVPS  (DX)(SI*1), Y0, Y2
+	VMULPS      Y2, Y3, Y2
+	VMULPS      Y10, Y4, Y3
+	VFMADD213PS Y2, Y10, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y2
+	VMULPS      Y1, Y5, Y1
+	VFMADD213PS Y1, Y6, Y10
+	VMULPS      Y3, Y7, Y1
+	VSQRTPS     Y1, Y1
+	VADDPS      Y8, Y1, Y1
+	VDIVPS      Y1, Y10, Y1
+	VFMADD213PS Y2, Y9, Y1
+	VMASKMOVPS  Y1, Y0, (BX)(SI*1)
+
+done:
 	VZEROUPPER
 	RET
 
@@ -14475,100 +19434,162 @@ TEXT ·muonPass2AVX2(SB), NOSPLIT, $0-72
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
-	MOVQ n+56(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+64(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+56(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
+	SUBQ $0x00000020, SI
 	MOVQ $0x00000000, DI
+	MOVQ period+64(FP), R8
+	SHLQ $0x02, R8
 
-lanes:
-	MOVQ    DI, R8
-	MOVQ    coefficient0+24(FP), R9
-	VMOVUPS (R9)(R8*1), Y0
-	MOVQ    coefficient1+32(FP), R9
-	VMOVUPS (R9)(R8*1), Y1
-	MOVQ    coefficient2+40(FP), R9
-	VMOVUPS (R9)(R8*1), Y2
-	MOVQ    coefficient3+48(FP), R9
-	VMOVUPS (R9)(R8*1), Y3
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000020, R9
+	CMPQ   R9, SI
+	JG     rows3Done
 
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Y4
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Y1
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Y2
+	MOVQ        coefficient3+48(FP), R11
+	VMOVUPS     (R11)(DI*1), Y3
+	VMOVUPS     (AX)(BX*1), Y4
 	VMOVUPS     (AX)(R9*1), Y5
 	VMOVUPS     (AX)(R10*1), Y6
-	VMOVUPS     (AX)(R11*1), Y7
 	VMULPS      Y4, Y0, Y4
 	VMULPS      Y5, Y0, Y5
-	VMULPS      Y6, Y0, Y6
-	VMULPS      Y7, Y0, Y7
-	VMOVUPS     (CX)(R8*1), Y8
-	VMOVUPS     (CX)(R9*1), Y9
-	VMOVUPS     (CX)(R10*1), Y10
-	VMOVUPS     (CX)(R11*1), Y11
-	VFMADD231PS Y8, Y1, Y4
-	VFMADD231PS Y9, Y1, Y5
-	VFMADD231PS Y10, Y1, Y6
-	VFMADD231PS Y11, Y1, Y7
-	VMOVUPS     Y4, (AX)(R8*1)
+	VMULPS      Y6, Y0, Y0
+	VMOVUPS     (CX)(BX*1), Y6
+	VMOVUPS     (CX)(R9*1), Y7
+	VMOVUPS     (CX)(R10*1), Y8
+	VFMADD231PS Y6, Y1, Y4
+	VFMADD231PS Y7, Y1, Y5
+	VFMADD231PS Y8, Y1, Y0
+	VMOVUPS     Y4, (AX)(BX*1)
 	VMOVUPS     Y5, (AX)(R9*1)
-	VMOVUPS     Y6, (AX)(R10*1)
-	VMOVUPS     Y7, (AX)(R11*1)
-	VMULPS      Y4, Y2, Y4
-	VMULPS      Y5, Y2, Y5
-	VMULPS      Y6, Y2, Y6
-	VMULPS      Y7, Y2, Y7
-	VFMADD213PS Y4, Y3, Y8
-	VFMADD213PS Y5, Y3, Y9
-	VFMADD213PS Y6, Y3, Y10
-	VFMADD213PS Y7, Y3, Y11
-	VMOVUPS     Y8, (DX)(R8*1)
-	VMOVUPS     Y9, (DX)(R9*1)
-	VMOVUPS     Y10, (DX)(R10*1)
-	VMOVUPS     Y11, (DX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
+	VMOVUPS     Y0, (AX)(R10*1)
+	VMULPS      Y4, Y2, Y1
+	VMULPS      Y5, Y2, Y4
+	VMULPS      Y0, Y2, Y0
+	VFMADD213PS Y1, Y3, Y6
+	VFMADD213PS Y4, Y3, Y7
+	VFMADD213PS Y0, Y3, Y8
+	VMOVUPS     Y6, (DX)(BX*1)
+	VMOVUPS     Y7, (DX)(R9*1)
+	VMOVUPS     Y8, (DX)(R10*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows3
 
-severalDone:
-one:
-	CMPQ        R8, BX
-	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Y4
+rows3Done:
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Y1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Y2
+	MOVQ        coefficient3+48(FP), R10
+	VMOVUPS     (R10)(DI*1), Y3
+	VMOVUPS     (AX)(BX*1), Y4
+	VMOVUPS     (AX)(R9*1), Y5
 	VMULPS      Y4, Y0, Y4
-	VMOVUPS     (CX)(R8*1), Y5
+	VMULPS      Y5, Y0, Y0
+	VMOVUPS     (CX)(BX*1), Y5
+	VMOVUPS     (CX)(R9*1), Y6
 	VFMADD231PS Y5, Y1, Y4
-	VMOVUPS     Y4, (AX)(R8*1)
-	VMULPS      Y4, Y2, Y4
-	VFMADD213PS Y4, Y3, Y5
-	VMOVUPS     Y5, (DX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
+	VFMADD231PS Y6, Y1, Y0
+	VMOVUPS     Y4, (AX)(BX*1)
+	VMOVUPS     Y0, (AX)(R9*1)
+	VMULPS      Y4, Y2, Y1
+	VMULPS      Y0, Y2, Y0
+	VFMADD213PS Y1, Y3, Y5
+	VFMADD213PS Y0, Y3, Y6
+	VMOVUPS     Y5, (DX)(BX*1)
+	VMOVUPS     Y6, (DX)(R9*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        BX, SI
+	JG          oneDone
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Y0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Y1
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Y2
+	MOVQ        coefficient3+48(FP), R9
+	VMOVUPS     (R9)(DI*1), Y3
+	VMOVUPS     (AX)(BX*1), Y4
+	VMULPS      Y4, Y0, Y0
+	VMOVUPS     (CX)(BX*1), Y4
+	VFMADD231PS Y4, Y1, Y0
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMULPS      Y0, Y2, Y0
+	VFMADD213PS Y0, Y3, Y4
+	VMOVUPS     Y4, (DX)(BX*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
 	JMP         one
 
 oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Y4
-	VMASKMOVPS  (AX)(R8*1), Y4, Y5
-	VMULPS      Y5, Y0, Y0
-	VMASKMOVPS  (CX)(R8*1), Y4, Y5
-	VFMADD231PS Y5, Y1, Y0
-	VMASKMOVPS  Y0, Y4, (AX)(R8*1)
-	VMULPS      Y0, Y2, Y0
-	VFMADD213PS Y0, Y3, Y5
-	VMASKMOVPS  Y5, Y4, (DX)(R8*1)
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Y0
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Y1
+	MOVQ        coefficient1+32(FP), SI
+	VMOVUPS     (SI)(DI*1), Y2
+	MOVQ        coefficient2+40(FP), SI
+	VMOVUPS     (SI)(DI*1), Y3
+	MOVQ        coefficient3+48(FP), SI
+	VMOVUPS     (SI)(DI*1), Y4
+	VMASKMOVPS  (AX)(BX*1), Y0, Y5
+	VMULPS      Y5, Y1, Y1
+	VMASKMOVPS  (CX)(BX*1), Y0, Y5
+	VFMADD231PS Y5, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(BX*1)
+	VMULPS      Y1, Y3, Y1
+	VFMADD213PS Y1, Y4, Y5
+	VMASKMOVPS  Y5, Y0, (DX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -14577,86 +19598,140 @@ next:
 TEXT ·muonPass3AVX2(SB), NOSPLIT, $0-56
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
-	MOVQ n+40(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+48(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+40(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
+	SUBQ $0x00000020, BX
 	MOVQ $0x00000000, SI
+	MOVQ period+48(FP), DI
+	SHLQ $0x02, DI
 
-lanes:
-	MOVQ    SI, DI
-	MOVQ    coefficient0+16(FP), R8
-	VMOVUPS (R8)(DI*1), Y0
-	MOVQ    coefficient1+24(FP), R8
-	VMOVUPS (R8)(DI*1), Y1
-	MOVQ    coefficient2+32(FP), R8
-	VMOVUPS (R8)(DI*1), Y2
+rows3:
+	MOVQ   DI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   DX, R8
+	SUBQ   $0x00000020, R8
+	CMPQ   R8, BX
+	JG     rows3Done
 
-several:
-	LEAQ        (DI)(BX*1), R8
-	LEAQ        (R8)(BX*1), R9
-	LEAQ        (R9)(BX*1), R10
-	CMPQ        R10, DX
-	JG          severalDone
-	VMOVUPS     (AX)(DI*1), Y3
+rows3Lanes:
+	LEAQ        (DX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	MOVQ        coefficient0+16(FP), R10
+	VMOVUPS     (R10)(SI*1), Y0
+	MOVQ        coefficient1+24(FP), R10
+	VMOVUPS     (R10)(SI*1), Y1
+	MOVQ        coefficient2+32(FP), R10
+	VMOVUPS     (R10)(SI*1), Y2
+	VMOVUPS     (AX)(DX*1), Y3
 	VMOVUPS     (AX)(R8*1), Y4
 	VMOVUPS     (AX)(R9*1), Y5
-	VMOVUPS     (AX)(R10*1), Y6
-	VMOVUPS     (CX)(DI*1), Y7
-	VMOVUPS     (CX)(R8*1), Y8
-	VMOVUPS     (CX)(R9*1), Y9
-	VMOVUPS     (CX)(R10*1), Y10
+	VMOVUPS     (CX)(DX*1), Y6
+	VMOVUPS     (CX)(R8*1), Y7
+	VMOVUPS     (CX)(R9*1), Y8
+	VMULPS      Y6, Y0, Y6
 	VMULPS      Y7, Y0, Y7
-	VMULPS      Y8, Y0, Y8
-	VMULPS      Y9, Y0, Y9
-	VMULPS      Y10, Y0, Y10
-	VFMADD231PS Y3, Y1, Y7
-	VFMADD231PS Y4, Y1, Y8
-	VFMADD231PS Y5, Y1, Y9
-	VFMADD231PS Y6, Y1, Y10
-	VFMADD213PS Y3, Y2, Y7
-	VFMADD213PS Y4, Y2, Y8
-	VFMADD213PS Y5, Y2, Y9
-	VFMADD213PS Y6, Y2, Y10
-	VMOVUPS     Y7, (AX)(DI*1)
-	VMOVUPS     Y8, (AX)(R8*1)
-	VMOVUPS     Y9, (AX)(R9*1)
-	VMOVUPS     Y10, (AX)(R10*1)
-	LEAQ        (R10)(BX*1), DI
-	JMP         several
+	VMULPS      Y8, Y0, Y0
+	VFMADD231PS Y3, Y1, Y6
+	VFMADD231PS Y4, Y1, Y7
+	VFMADD231PS Y5, Y1, Y0
+	VFMADD213PS Y3, Y2, Y6
+	VFMADD213PS Y4, Y2, Y7
+	VFMADD213PS Y5, Y2, Y0
+	VMOVUPS     Y6, (AX)(DX*1)
+	VMOVUPS     Y7, (AX)(R8*1)
+	VMOVUPS     Y0, (AX)(R9*1)
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, SI
+	CMPQ        SI, DI
+	JL          rows3Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R9, DX
+	ADDQ        $0x00000020, DX
+	JMP         rows3
 
-severalDone:
+rows3Done:
+rows2:
+	MOVQ DI, R8
+	SHLQ $0x01, R8
+	ADDQ DX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, BX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (DX)(DI*1), R8
+	MOVQ        coefficient0+16(FP), R9
+	VMOVUPS     (R9)(SI*1), Y0
+	MOVQ        coefficient1+24(FP), R9
+	VMOVUPS     (R9)(SI*1), Y1
+	MOVQ        coefficient2+32(FP), R9
+	VMOVUPS     (R9)(SI*1), Y2
+	VMOVUPS     (AX)(DX*1), Y3
+	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (CX)(DX*1), Y5
+	VMOVUPS     (CX)(R8*1), Y6
+	VMULPS      Y5, Y0, Y5
+	VMULPS      Y6, Y0, Y0
+	VFMADD231PS Y3, Y1, Y5
+	VFMADD231PS Y4, Y1, Y0
+	VFMADD213PS Y3, Y2, Y5
+	VFMADD213PS Y4, Y2, Y0
+	VMOVUPS     Y5, (AX)(DX*1)
+	VMOVUPS     Y0, (AX)(R8*1)
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, SI
+	CMPQ        SI, DI
+	JL          rows2Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R8, DX
+	ADDQ        $0x00000020, DX
+	JMP         rows2
+
+rows2Done:
 one:
-	CMPQ        DI, DX
+	CMPQ        DX, BX
 	JG          oneDone
-	VMOVUPS     (AX)(DI*1), Y3
-	VMOVUPS     (CX)(DI*1), Y4
-	VMULPS      Y4, Y0, Y4
-	VFMADD231PS Y3, Y1, Y4
-	VFMADD213PS Y3, Y2, Y4
-	VMOVUPS     Y4, (AX)(DI*1)
-	LEAQ        (DI)(BX*1), DI
+	MOVQ        coefficient0+16(FP), R8
+	VMOVUPS     (R8)(SI*1), Y0
+	MOVQ        coefficient1+24(FP), R8
+	VMOVUPS     (R8)(SI*1), Y1
+	MOVQ        coefficient2+32(FP), R8
+	VMOVUPS     (R8)(SI*1), Y2
+	VMOVUPS     (AX)(DX*1), Y3
+	VMOVUPS     (CX)(DX*1), Y4
+	VMULPS      Y4, Y0, Y0
+	VFMADD231PS Y3, Y1, Y0
+	VFMADD213PS Y3, Y2, Y0
+	VMOVUPS     Y0, (AX)(DX*1)
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, SI
+	CMPQ        SI, DI
+	JL          one
+	MOVQ        $0x00000000, SI
 	JMP         one
 
 oneDone:
-	MOVQ        DI, R8
-	SUBQ        DX, R8
-	CMPQ        R8, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R9
-	VMOVUPS     (R9)(R8*1), Y3
-	VMASKMOVPS  (AX)(DI*1), Y3, Y4
-	VMASKMOVPS  (CX)(DI*1), Y3, Y5
-	VMULPS      Y5, Y0, Y0
-	VFMADD231PS Y4, Y1, Y0
-	VFMADD213PS Y4, Y2, Y0
-	VMASKMOVPS  Y0, Y3, (AX)(DI*1)
+	MOVQ        DX, DI
+	SUBQ        BX, DI
+	CMPQ        DI, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), BX
+	VMOVUPS     (BX)(DI*1), Y0
+	MOVQ        coefficient0+16(FP), BX
+	VMOVUPS     (BX)(SI*1), Y1
+	MOVQ        coefficient1+24(FP), BX
+	VMOVUPS     (BX)(SI*1), Y2
+	MOVQ        coefficient2+32(FP), BX
+	VMOVUPS     (BX)(SI*1), Y3
+	VMASKMOVPS  (AX)(DX*1), Y0, Y4
+	VMASKMOVPS  (CX)(DX*1), Y0, Y5
+	VMULPS      Y5, Y1, Y1
+	VFMADD231PS Y4, Y2, Y1
+	VFMADD213PS Y4, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -14666,39 +19741,38 @@ TEXT ·standardizeAVX2(SB), NOSPLIT, $0-40
 	MOVQ x+0(FP), AX
 	MOVQ mean+8(FP), CX
 	MOVQ scale+16(FP), DX
-	MOVQ n+24(FP), BX
-	SHLQ $0x02, BX
-	MOVQ period+32(FP), SI
+	MOVQ $0x00000000, BX
+	MOVQ n+24(FP), SI
 	SHLQ $0x02, SI
-	SUBQ $0x00000020, BX
-	MOVQ $0x00000020, SI
-	MOVQ $0x00000000, DI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000020, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	LEAQ         (R10)(SI*1), R11
-	CMPQ         R11, BX
-	JG           severalDone
-	VMOVUPS      (AX)(R8*1), Y0
-	VMOVUPS      (AX)(R9*1), Y1
-	VMOVUPS      (AX)(R10*1), Y2
-	VMOVUPS      (AX)(R11*1), Y3
-	VMOVUPS      (CX)(R8*1), Y4
-	VMOVUPS      (CX)(R9*1), Y5
-	VMOVUPS      (CX)(R10*1), Y6
-	VMOVUPS      (CX)(R11*1), Y7
+rows4:
+	MOVQ         DI, R8
+	SHLQ         $0x02, R8
+	ADDQ         BX, R8
+	SUBQ         $0x00000020, R8
+	CMPQ         R8, SI
+	JG           rows4Done
+	LEAQ         (BX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	VMOVUPS      (AX)(BX*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      (AX)(R10*1), Y3
+	VMOVUPS      (CX)(BX*1), Y4
+	VMOVUPS      (CX)(R8*1), Y5
+	VMOVUPS      (CX)(R9*1), Y6
+	VMOVUPS      (CX)(R10*1), Y7
 	VSUBPS       Y4, Y0, Y4
 	VSUBPS       Y5, Y1, Y5
 	VSUBPS       Y6, Y2, Y6
 	VSUBPS       Y7, Y3, Y7
-	VMOVUPS      (DX)(R8*1), Y8
-	VMOVUPS      (DX)(R9*1), Y9
-	VMOVUPS      (DX)(R10*1), Y10
-	VMOVUPS      (DX)(R11*1), Y11
+	VMOVUPS      (DX)(BX*1), Y8
+	VMOVUPS      (DX)(R8*1), Y9
+	VMOVUPS      (DX)(R9*1), Y10
+	VMOVUPS      (DX)(R10*1), Y11
 	VMULPS       Y8, Y4, Y4
 	VMULPS       Y9, Y5, Y5
 	VMULPS       Y10, Y6, Y6
@@ -14712,50 +19786,49 @@ several:
 	VBLENDVPS    Y2, Y6, Y8, Y2
 	VCMPPS       $0x00, Y3, Y3, Y3
 	VBLENDVPS    Y3, Y7, Y8, Y3
-	VMOVUPS      Y0, (AX)(R8*1)
-	VMOVUPS      Y1, (AX)(R9*1)
-	VMOVUPS      Y2, (AX)(R10*1)
-	VMOVUPS      Y3, (AX)(R11*1)
-	LEAQ         (R11)(SI*1), R8
-	JMP          several
+	VMOVUPS      Y0, (AX)(BX*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y3, (AX)(R10*1)
+	ADDQ         $0x00000020, BX
+	MOVQ         R10, BX
+	ADDQ         $0x00000020, BX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         R8, BX
+	CMPQ         BX, SI
 	JG           oneDone
-	VMOVUPS      (AX)(R8*1), Y0
-	VMOVUPS      (CX)(R8*1), Y1
+	VMOVUPS      (AX)(BX*1), Y0
+	VMOVUPS      (CX)(BX*1), Y1
 	VSUBPS       Y1, Y0, Y1
-	VMOVUPS      (DX)(R8*1), Y2
+	VMOVUPS      (DX)(BX*1), Y2
 	VMULPS       Y2, Y1, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VCMPPS       $0x00, Y0, Y0, Y0
 	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVUPS      Y0, (AX)(R8*1)
-	LEAQ         (R8)(SI*1), R8
+	VMOVUPS      Y0, (AX)(BX*1)
+	ADDQ         $0x00000020, BX
 	JMP          one
 
 oneDone:
-	MOVQ         R8, R9
-	SUBQ         BX, R9
-	CMPQ         R9, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R10
-	VMOVUPS      (R10)(R9*1), Y0
-	VMASKMOVPS   (AX)(R8*1), Y0, Y1
-	VMASKMOVPS   (CX)(R8*1), Y0, Y2
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	CMPQ         DI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), SI
+	VMOVUPS      (SI)(DI*1), Y0
+	VMASKMOVPS   (AX)(BX*1), Y0, Y1
+	VMASKMOVPS   (CX)(BX*1), Y0, Y2
 	VSUBPS       Y2, Y1, Y2
-	VMASKMOVPS   (DX)(R8*1), Y0, Y3
+	VMASKMOVPS   (DX)(BX*1), Y0, Y3
 	VMULPS       Y3, Y2, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x00, Y1, Y1, Y1
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(R8*1)
+	VMASKMOVPS   Y1, Y0, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -14766,47 +19839,46 @@ TEXT ·squaredErrorAVX2(SB), NOSPLIT, $0-48
 	MOVQ         y+8(FP), CX
 	MOVQ         loss+16(FP), DX
 	VBROADCASTSS scale+24(FP), Y0
-	MOVQ         n+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         period+40(FP), SI
+	MOVQ         $0x00000000, BX
+	MOVQ         n+32(FP), SI
 	SHLQ         $0x02, SI
-	SUBQ         $0x00000020, BX
-	MOVQ         $0x00000020, SI
-	MOVQ         $0x00000000, DI
+	SUBQ         $0x00000020, SI
+	MOVQ         $0x00000020, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ        (R8)(SI*1), R9
-	LEAQ        (R9)(SI*1), R10
-	LEAQ        (R10)(SI*1), R11
-	CMPQ        R11, BX
-	JG          severalDone
-	VMOVUPS     (AX)(R8*1), Y1
-	VMOVUPS     (AX)(R9*1), Y2
-	VMOVUPS     (AX)(R10*1), Y3
-	VMOVUPS     (AX)(R11*1), Y4
-	VMOVUPS     (CX)(R8*1), Y5
-	VMOVUPS     (CX)(R9*1), Y6
-	VMOVUPS     (CX)(R10*1), Y7
-	VMOVUPS     (CX)(R11*1), Y8
+rows4:
+	MOVQ        DI, R8
+	SHLQ        $0x02, R8
+	ADDQ        BX, R8
+	SUBQ        $0x00000020, R8
+	CMPQ        R8, SI
+	JG          rows4Done
+	LEAQ        (BX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	LEAQ        (R9)(DI*1), R10
+	VMOVUPS     (AX)(BX*1), Y1
+	VMOVUPS     (AX)(R8*1), Y2
+	VMOVUPS     (AX)(R9*1), Y3
+	VMOVUPS     (AX)(R10*1), Y4
+	VMOVUPS     (CX)(BX*1), Y5
+	VMOVUPS     (CX)(R8*1), Y6
+	VMOVUPS     (CX)(R9*1), Y7
+	VMOVUPS     (CX)(R10*1), Y8
 	VSUBPS      Y5, Y1, Y1
 	VSUBPS      Y6, Y2, Y2
 	VSUBPS      Y7, Y3, Y3
 	VSUBPS      Y8, Y4, Y4
-	VMOVUPS     (DX)(R8*1), Y5
-	VMOVUPS     (DX)(R9*1), Y6
-	VMOVUPS     (DX)(R10*1), Y7
-	VMOVUPS     (DX)(R11*1), Y8
+	VMOVUPS     (DX)(BX*1), Y5
+	VMOVUPS     (DX)(R8*1), Y6
+	VMOVUPS     (DX)(R9*1), Y7
+	VMOVUPS     (DX)(R10*1), Y8
 	VFMADD231PS Y1, Y1, Y5
 	VFMADD231PS Y2, Y2, Y6
 	VFMADD231PS Y3, Y3, Y7
 	VFMADD231PS Y4, Y4, Y8
-	VMOVUPS     Y5, (DX)(R8*1)
-	VMOVUPS     Y6, (DX)(R9*1)
-	VMOVUPS     Y7, (DX)(R10*1)
-	VMOVUPS     Y8, (DX)(R11*1)
+	VMOVUPS     Y5, (DX)(BX*1)
+	VMOVUPS     Y6, (DX)(R8*1)
+	VMOVUPS     Y7, (DX)(R9*1)
+	VMOVUPS     Y8, (DX)(R10*1)
 	VADDPS      Y1, Y1, Y1
 	VADDPS      Y2, Y2, Y2
 	VADDPS      Y3, Y3, Y3
@@ -14815,50 +19887,49 @@ several:
 	VMULPS      Y0, Y2, Y2
 	VMULPS      Y0, Y3, Y3
 	VMULPS      Y0, Y4, Y4
-	VMOVUPS     Y1, (AX)(R8*1)
-	VMOVUPS     Y2, (AX)(R9*1)
-	VMOVUPS     Y3, (AX)(R10*1)
-	VMOVUPS     Y4, (AX)(R11*1)
-	LEAQ        (R11)(SI*1), R8
-	JMP         several
+	VMOVUPS     Y1, (AX)(BX*1)
+	VMOVUPS     Y2, (AX)(R8*1)
+	VMOVUPS     Y3, (AX)(R9*1)
+	VMOVUPS     Y4, (AX)(R10*1)
+	ADDQ        $0x00000020, BX
+	MOVQ        R10, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ        R8, BX
+	CMPQ        BX, SI
 	JG          oneDone
-	VMOVUPS     (AX)(R8*1), Y1
-	VMOVUPS     (CX)(R8*1), Y2
+	VMOVUPS     (AX)(BX*1), Y1
+	VMOVUPS     (CX)(BX*1), Y2
 	VSUBPS      Y2, Y1, Y1
-	VMOVUPS     (DX)(R8*1), Y2
+	VMOVUPS     (DX)(BX*1), Y2
 	VFMADD231PS Y1, Y1, Y2
-	VMOVUPS     Y2, (DX)(R8*1)
+	VMOVUPS     Y2, (DX)(BX*1)
 	VADDPS      Y1, Y1, Y1
 	VMULPS      Y0, Y1, Y1
-	VMOVUPS     Y1, (AX)(R8*1)
-	LEAQ        (R8)(SI*1), R8
+	VMOVUPS     Y1, (AX)(BX*1)
+	ADDQ        $0x00000020, BX
 	JMP         one
 
 oneDone:
-	MOVQ        R8, R9
-	SUBQ        BX, R9
-	CMPQ        R9, $0x00000020
-	JGE         next
-	LEAQ        tail8<>+0(SB), R10
-	VMOVUPS     (R10)(R9*1), Y1
-	VMASKMOVPS  (AX)(R8*1), Y1, Y2
-	VMASKMOVPS  (CX)(R8*1), Y1, Y3
+	MOVQ        BX, DI
+	SUBQ        SI, DI
+	CMPQ        DI, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), SI
+	VMOVUPS     (SI)(DI*1), Y1
+	VMASKMOVPS  (AX)(BX*1), Y1, Y2
+	VMASKMOVPS  (CX)(BX*1), Y1, Y3
 	VSUBPS      Y3, Y2, Y2
-	VMASKMOVPS  (DX)(R8*1), Y1, Y3
+	VMASKMOVPS  (DX)(BX*1), Y1, Y3
 	VFMADD231PS Y2, Y2, Y3
-	VMASKMOVPS  Y3, Y1, (DX)(R8*1)
+	VMASKMOVPS  Y3, Y1, (DX)(BX*1)
 	VADDPS      Y2, Y2, Y2
-	VMULPS      Y0, Y2, Y2
-	VMASKMOVPS  Y2, Y1, (AX)(R8*1)
+	VMULPS      Y0, Y2, Y0
+	VMASKMOVPS  Y0, Y1, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -14867,27 +19938,26 @@ next:
 TEXT ·logitOddsAVX2(SB), NOSPLIT, $0-32
 	MOVQ odds+0(FP), AX
 	MOVQ z+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Y0
-	VMOVUPS      (CX)(R8*1), Y1
-	VMOVUPS      (CX)(R9*1), Y2
-	VMOVUPS      (CX)(R10*1), Y3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Y0
+	VMOVUPS      (CX)(DI*1), Y1
+	VMOVUPS      (CX)(R8*1), Y2
+	VMOVUPS      (CX)(R9*1), Y3
 	VBROADCASTSS f80000000<>+0(SB), Y4
 	VORPS        Y4, Y0, Y0
 	VORPS        Y4, Y1, Y1
@@ -14961,18 +20031,20 @@ several:
 	VMULPS       Y4, Y3, Y2
 	VMULPS       Y6, Y12, Y3
 	VMULPS       Y5, Y1, Y1
-	VMOVUPS      Y0, (AX)(DI*1)
-	VMOVUPS      Y2, (AX)(R8*1)
-	VMOVUPS      Y3, (AX)(R9*1)
-	VMOVUPS      Y1, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y2, (AX)(DI*1)
+	VMOVUPS      Y3, (AX)(R8*1)
+	VMOVUPS      Y1, (AX)(R9*1)
+	ADDQ         $0x00000020, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(DX*1), Y0
 	VBROADCASTSS f80000000<>+0(SB), Y1
 	VORPS        Y1, Y0, Y0
 	VBROADCASTSS fc2ae0000<>+0(SB), Y1
@@ -15001,18 +20073,18 @@ one:
 	VFMADD213PS  Y0, Y1, Y3
 	VPSLLD       $0x17, Y2, Y0
 	VMULPS       Y0, Y3, Y0
-	VMOVUPS      Y0, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Y0, (AX)(DX*1)
+	ADDQ         $0x00000020, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y0
-	VMASKMOVPS   (CX)(DI*1), Y0, Y1
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Y0
+	VMASKMOVPS   (CX)(DX*1), Y0, Y1
 	VBROADCASTSS f80000000<>+0(SB), Y2
 	VORPS        Y2, Y1, Y1
 	VBROADCASTSS fc2ae0000<>+0(SB), Y2
@@ -15041,12 +20113,9 @@ oneDone:
 	VFMADD213PS  Y1, Y2, Y4
 	VPSLLD       $0x17, Y3, Y1
 	VMULPS       Y1, Y4, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -15059,25 +20128,24 @@ TEXT ·logitSlopeAVX2(SB), NOSPLIT, $0-64
 	MOVQ         loss+24(FP), BX
 	MOVQ         excess+32(FP), SI
 	VBROADCASTSS scale+40(FP), Y0
-	MOVQ         n+48(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         period+56(FP), R8
+	MOVQ         $0x00000000, DI
+	MOVQ         n+48(FP), R8
 	SHLQ         $0x02, R8
-	SUBQ         $0x00000020, DI
-	MOVQ         $0x00000020, R8
-	MOVQ         $0x00000000, R9
+	SUBQ         $0x00000020, R8
+	MOVQ         $0x00000020, R9
 
-lanes:
-	MOVQ R9, R10
-
-several:
-	LEAQ         (R10)(R8*1), R11
-	CMPQ         R11, DI
-	JG           severalDone
-	VMOVUPS      (AX)(R10*1), Y1
-	VMOVUPS      (AX)(R11*1), Y2
-	VMOVUPS      (DX)(R10*1), Y3
-	VMOVUPS      (DX)(R11*1), Y4
+rows2:
+	MOVQ         R9, R10
+	SHLQ         $0x01, R10
+	ADDQ         DI, R10
+	SUBQ         $0x00000020, R10
+	CMPQ         R10, R8
+	JG           rows2Done
+	LEAQ         (DI)(R9*1), R10
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (AX)(R10*1), Y2
+	VMOVUPS      (DX)(DI*1), Y3
+	VMOVUPS      (DX)(R10*1), Y4
 	VPSLLD       $0x08, Y3, Y3
 	VPSLLD       $0x08, Y4, Y4
 	VXORPS       Y3, Y1, Y1
@@ -15085,23 +20153,23 @@ several:
 	VBROADCASTSS f00000000<>+0(SB), Y5
 	VMAXPS       Y1, Y5, Y6
 	VMAXPS       Y2, Y5, Y5
-	VMOVUPS      (BX)(R10*1), Y7
-	VMOVUPS      (BX)(R11*1), Y8
+	VMOVUPS      (BX)(DI*1), Y7
+	VMOVUPS      (BX)(R10*1), Y8
 	VADDPS       Y6, Y7, Y6
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      Y6, (BX)(R10*1)
-	VMOVUPS      Y5, (BX)(R11*1)
-	VMOVUPS      (CX)(R10*1), Y5
-	VMOVUPS      (CX)(R11*1), Y6
+	VMOVUPS      Y6, (BX)(DI*1)
+	VMOVUPS      Y5, (BX)(R10*1)
+	VMOVUPS      (CX)(DI*1), Y5
+	VMOVUPS      (CX)(R10*1), Y6
 	VBROADCASTSS f3f800000<>+0(SB), Y7
 	VADDPS       Y7, Y5, Y8
 	VADDPS       Y7, Y6, Y7
-	VMOVUPS      (SI)(R10*1), Y9
-	VMOVUPS      (SI)(R11*1), Y10
+	VMOVUPS      (SI)(DI*1), Y9
+	VMOVUPS      (SI)(R10*1), Y10
 	VFMADD213PS  Y5, Y8, Y9
 	VFMADD213PS  Y6, Y7, Y10
-	VMOVUPS      Y9, (SI)(R10*1)
-	VMOVUPS      Y10, (SI)(R11*1)
+	VMOVUPS      Y9, (SI)(DI*1)
+	VMOVUPS      Y10, (SI)(R10*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y9
 	VBLENDVPS    Y1, Y5, Y9, Y1
 	VBLENDVPS    Y2, Y6, Y9, Y2
@@ -15111,72 +20179,71 @@ several:
 	VXORPS       Y4, Y0, Y4
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y4, Y2, Y2
-	VMOVUPS      Y1, (AX)(R10*1)
-	VMOVUPS      Y2, (AX)(R11*1)
-	LEAQ         (R11)(R8*1), R10
-	JMP          several
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R10*1)
+	ADDQ         $0x00000020, DI
+	MOVQ         R10, DI
+	ADDQ         $0x00000020, DI
+	JMP          rows2
 
-severalDone:
+rows2Done:
 one:
-	CMPQ         R10, DI
+	CMPQ         DI, R8
 	JG           oneDone
-	VMOVUPS      (AX)(R10*1), Y1
-	VMOVUPS      (DX)(R10*1), Y2
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (DX)(DI*1), Y2
 	VPSLLD       $0x08, Y2, Y2
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VMAXPS       Y1, Y3, Y3
-	VMOVUPS      (BX)(R10*1), Y4
+	VMOVUPS      (BX)(DI*1), Y4
 	VADDPS       Y3, Y4, Y3
-	VMOVUPS      Y3, (BX)(R10*1)
-	VMOVUPS      (CX)(R10*1), Y3
+	VMOVUPS      Y3, (BX)(DI*1)
+	VMOVUPS      (CX)(DI*1), Y3
 	VBROADCASTSS f3f800000<>+0(SB), Y4
 	VADDPS       Y4, Y3, Y4
-	VMOVUPS      (SI)(R10*1), Y5
+	VMOVUPS      (SI)(DI*1), Y5
 	VFMADD213PS  Y3, Y4, Y5
-	VMOVUPS      Y5, (SI)(R10*1)
+	VMOVUPS      Y5, (SI)(DI*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y5
 	VBLENDVPS    Y1, Y3, Y5, Y1
 	VDIVPS       Y4, Y1, Y1
 	VXORPS       Y2, Y0, Y2
 	VMULPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (AX)(R10*1)
-	LEAQ         (R10)(R8*1), R10
+	VMOVUPS      Y1, (AX)(DI*1)
+	ADDQ         $0x00000020, DI
 	JMP          one
 
 oneDone:
-	MOVQ         R10, R11
-	SUBQ         DI, R11
-	CMPQ         R11, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R12
-	VMOVUPS      (R12)(R11*1), Y1
-	VMASKMOVPS   (AX)(R10*1), Y1, Y2
-	VMASKMOVPS   (DX)(R10*1), Y1, Y3
+	MOVQ         DI, R9
+	SUBQ         R8, R9
+	CMPQ         R9, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), R8
+	VMOVUPS      (R8)(R9*1), Y1
+	VMASKMOVPS   (AX)(DI*1), Y1, Y2
+	VMASKMOVPS   (DX)(DI*1), Y1, Y3
 	VPSLLD       $0x08, Y3, Y3
 	VXORPS       Y3, Y2, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VMAXPS       Y2, Y4, Y4
-	VMASKMOVPS   (BX)(R10*1), Y1, Y5
+	VMASKMOVPS   (BX)(DI*1), Y1, Y5
 	VADDPS       Y4, Y5, Y4
-	VMASKMOVPS   Y4, Y1, (BX)(R10*1)
-	VMASKMOVPS   (CX)(R10*1), Y1, Y4
+	VMASKMOVPS   Y4, Y1, (BX)(DI*1)
+	VMASKMOVPS   (CX)(DI*1), Y1, Y4
 	VBROADCASTSS f3f800000<>+0(SB), Y5
 	VADDPS       Y5, Y4, Y5
-	VMASKMOVPS   (SI)(R10*1), Y1, Y6
+	VMASKMOVPS   (SI)(DI*1), Y1, Y6
 	VFMADD213PS  Y4, Y5, Y6
-	VMASKMOVPS   Y6, Y1, (SI)(R10*1)
+	VMASKMOVPS   Y6, Y1, (SI)(DI*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y6
 	VBLENDVPS    Y2, Y4, Y6, Y2
 	VDIVPS       Y5, Y2, Y2
-	VXORPS       Y3, Y0, Y3
-	VMULPS       Y3, Y2, Y2
-	VMASKMOVPS   Y2, Y1, (AX)(R10*1)
+	VXORPS       Y3, Y0, Y0
+	VMULPS       Y0, Y2, Y0
+	VMASKMOVPS   Y0, Y1, (AX)(DI*1)
 
-next:
-	ADDQ $0x00000020, R9
-	CMPQ R9, R8
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -15189,28 +20256,27 @@ TEXT ·logitScoreAVX2(SB), NOSPLIT, $0-64
 	MOVQ loss+24(FP), BX
 	MOVQ excess+32(FP), SI
 	MOVQ hits+40(FP), DI
-	MOVQ n+48(FP), R8
-	SHLQ $0x02, R8
-	MOVQ period+56(FP), R9
+	MOVQ $0x00000000, R8
+	MOVQ n+48(FP), R9
 	SHLQ $0x02, R9
-	SUBQ $0x00000020, R8
-	MOVQ $0x00000020, R9
-	MOVQ $0x00000000, R10
+	SUBQ $0x00000020, R9
+	MOVQ $0x00000020, R10
 
-lanes:
-	MOVQ R10, R11
-
-several:
-	LEAQ         (R11)(R9*1), R12
-	LEAQ         (R12)(R9*1), R13
-	CMPQ         R13, R8
-	JG           severalDone
-	VMOVUPS      (AX)(R11*1), Y0
-	VMOVUPS      (AX)(R12*1), Y1
-	VMOVUPS      (AX)(R13*1), Y2
-	VMOVUPS      (DX)(R11*1), Y3
-	VMOVUPS      (DX)(R12*1), Y4
-	VMOVUPS      (DX)(R13*1), Y5
+rows3:
+	MOVQ         R10, R11
+	IMUL3Q       $0x00000003, R11, R11
+	ADDQ         R8, R11
+	SUBQ         $0x00000020, R11
+	CMPQ         R11, R9
+	JG           rows3Done
+	LEAQ         (R8)(R10*1), R11
+	LEAQ         (R11)(R10*1), R12
+	VMOVUPS      (AX)(R8*1), Y0
+	VMOVUPS      (AX)(R11*1), Y1
+	VMOVUPS      (AX)(R12*1), Y2
+	VMOVUPS      (DX)(R8*1), Y3
+	VMOVUPS      (DX)(R11*1), Y4
+	VMOVUPS      (DX)(R12*1), Y5
 	VBROADCASTSS f3f800000<>+0(SB), Y6
 	VSUBPS       Y3, Y6, Y7
 	VSUBPS       Y4, Y6, Y8
@@ -15222,15 +20288,15 @@ several:
 	VBLENDVPS    Y10, Y4, Y8, Y8
 	VCMPPS       $0x11, Y2, Y9, Y9
 	VBLENDVPS    Y9, Y5, Y6, Y6
-	VMOVUPS      (DI)(R11*1), Y9
-	VMOVUPS      (DI)(R12*1), Y10
-	VMOVUPS      (DI)(R13*1), Y11
+	VMOVUPS      (DI)(R8*1), Y9
+	VMOVUPS      (DI)(R11*1), Y10
+	VMOVUPS      (DI)(R12*1), Y11
 	VADDPS       Y7, Y9, Y7
 	VADDPS       Y8, Y10, Y8
 	VADDPS       Y6, Y11, Y6
-	VMOVUPS      Y7, (DI)(R11*1)
-	VMOVUPS      Y8, (DI)(R12*1)
-	VMOVUPS      Y6, (DI)(R13*1)
+	VMOVUPS      Y7, (DI)(R8*1)
+	VMOVUPS      Y8, (DI)(R11*1)
+	VMOVUPS      Y6, (DI)(R12*1)
 	VPSLLD       $0x08, Y3, Y3
 	VPSLLD       $0x08, Y4, Y4
 	VPSLLD       $0x08, Y5, Y5
@@ -15241,99 +20307,98 @@ several:
 	VMAXPS       Y0, Y3, Y0
 	VMAXPS       Y1, Y3, Y1
 	VMAXPS       Y2, Y3, Y2
-	VMOVUPS      (BX)(R11*1), Y3
-	VMOVUPS      (BX)(R12*1), Y4
-	VMOVUPS      (BX)(R13*1), Y5
+	VMOVUPS      (BX)(R8*1), Y3
+	VMOVUPS      (BX)(R11*1), Y4
+	VMOVUPS      (BX)(R12*1), Y5
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y2, Y5, Y2
-	VMOVUPS      Y0, (BX)(R11*1)
-	VMOVUPS      Y1, (BX)(R12*1)
-	VMOVUPS      Y2, (BX)(R13*1)
-	VMOVUPS      (CX)(R11*1), Y0
-	VMOVUPS      (CX)(R12*1), Y1
-	VMOVUPS      (CX)(R13*1), Y2
+	VMOVUPS      Y0, (BX)(R8*1)
+	VMOVUPS      Y1, (BX)(R11*1)
+	VMOVUPS      Y2, (BX)(R12*1)
+	VMOVUPS      (CX)(R8*1), Y0
+	VMOVUPS      (CX)(R11*1), Y1
+	VMOVUPS      (CX)(R12*1), Y2
 	VBROADCASTSS f3f800000<>+0(SB), Y3
 	VADDPS       Y3, Y0, Y4
 	VADDPS       Y3, Y1, Y5
 	VADDPS       Y3, Y2, Y3
-	VMOVUPS      (SI)(R11*1), Y6
-	VMOVUPS      (SI)(R12*1), Y7
-	VMOVUPS      (SI)(R13*1), Y8
+	VMOVUPS      (SI)(R8*1), Y6
+	VMOVUPS      (SI)(R11*1), Y7
+	VMOVUPS      (SI)(R12*1), Y8
 	VFMADD213PS  Y0, Y4, Y6
 	VFMADD213PS  Y1, Y5, Y7
 	VFMADD213PS  Y2, Y3, Y8
-	VMOVUPS      Y6, (SI)(R11*1)
-	VMOVUPS      Y7, (SI)(R12*1)
-	VMOVUPS      Y8, (SI)(R13*1)
-	LEAQ         (R13)(R9*1), R11
-	JMP          several
+	VMOVUPS      Y6, (SI)(R8*1)
+	VMOVUPS      Y7, (SI)(R11*1)
+	VMOVUPS      Y8, (SI)(R12*1)
+	ADDQ         $0x00000020, R8
+	MOVQ         R12, R8
+	ADDQ         $0x00000020, R8
+	JMP          rows3
 
-severalDone:
+rows3Done:
 one:
-	CMPQ         R11, R8
+	CMPQ         R8, R9
 	JG           oneDone
-	VMOVUPS      (AX)(R11*1), Y0
-	VMOVUPS      (DX)(R11*1), Y1
+	VMOVUPS      (AX)(R8*1), Y0
+	VMOVUPS      (DX)(R8*1), Y1
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VSUBPS       Y1, Y2, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x11, Y0, Y3, Y3
 	VBLENDVPS    Y3, Y1, Y2, Y2
-	VMOVUPS      (DI)(R11*1), Y3
+	VMOVUPS      (DI)(R8*1), Y3
 	VADDPS       Y2, Y3, Y2
-	VMOVUPS      Y2, (DI)(R11*1)
+	VMOVUPS      Y2, (DI)(R8*1)
 	VPSLLD       $0x08, Y1, Y1
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS f00000000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      (BX)(R11*1), Y1
+	VMOVUPS      (BX)(R8*1), Y1
 	VADDPS       Y0, Y1, Y0
-	VMOVUPS      Y0, (BX)(R11*1)
-	VMOVUPS      (CX)(R11*1), Y0
+	VMOVUPS      Y0, (BX)(R8*1)
+	VMOVUPS      (CX)(R8*1), Y0
 	VBROADCASTSS f3f800000<>+0(SB), Y1
 	VADDPS       Y1, Y0, Y1
-	VMOVUPS      (SI)(R11*1), Y2
+	VMOVUPS      (SI)(R8*1), Y2
 	VFMADD213PS  Y0, Y1, Y2
-	VMOVUPS      Y2, (SI)(R11*1)
-	LEAQ         (R11)(R9*1), R11
+	VMOVUPS      Y2, (SI)(R8*1)
+	ADDQ         $0x00000020, R8
 	JMP          one
 
 oneDone:
-	MOVQ         R11, R12
-	SUBQ         R8, R12
-	CMPQ         R12, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R13
-	VMOVUPS      (R13)(R12*1), Y0
-	VMASKMOVPS   (AX)(R11*1), Y0, Y1
-	VMASKMOVPS   (DX)(R11*1), Y0, Y2
+	MOVQ         R8, R10
+	SUBQ         R9, R10
+	CMPQ         R10, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), R9
+	VMOVUPS      (R9)(R10*1), Y0
+	VMASKMOVPS   (AX)(R8*1), Y0, Y1
+	VMASKMOVPS   (DX)(R8*1), Y0, Y2
 	VBROADCASTSS f3f800000<>+0(SB), Y3
 	VSUBPS       Y2, Y3, Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x11, Y1, Y4, Y4
 	VBLENDVPS    Y4, Y2, Y3, Y3
-	VMASKMOVPS   (DI)(R11*1), Y0, Y4
+	VMASKMOVPS   (DI)(R8*1), Y0, Y4
 	VADDPS       Y3, Y4, Y3
-	VMASKMOVPS   Y3, Y0, (DI)(R11*1)
+	VMASKMOVPS   Y3, Y0, (DI)(R8*1)
 	VPSLLD       $0x08, Y2, Y2
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
-	VMASKMOVPS   (BX)(R11*1), Y0, Y2
+	VMASKMOVPS   (BX)(R8*1), Y0, Y2
 	VADDPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (BX)(R11*1)
-	VMASKMOVPS   (CX)(R11*1), Y0, Y1
+	VMASKMOVPS   Y1, Y0, (BX)(R8*1)
+	VMASKMOVPS   (CX)(R8*1), Y0, Y1
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VADDPS       Y2, Y1, Y2
-	VMASKMOVPS   (SI)(R11*1), Y0, Y3
+	VMASKMOVPS   (SI)(R8*1), Y0, Y3
 	VFMADD213PS  Y1, Y2, Y3
-	VMASKMOVPS   Y3, Y0, (SI)(R11*1)
+	VMASKMOVPS   Y3, Y0, (SI)(R8*1)
 
-next:
-	ADDQ $0x00000020, R10
-	CMPQ R10, R9
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -15342,27 +20407,26 @@ next:
 TEXT ·addLog1pAVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Y0
-	VMOVUPS      (CX)(R8*1), Y1
-	VMOVUPS      (CX)(R9*1), Y2
-	VMOVUPS      (CX)(R10*1), Y3
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Y0
+	VMOVUPS      (CX)(DI*1), Y1
+	VMOVUPS      (CX)(R8*1), Y2
+	VMOVUPS      (CX)(R9*1), Y3
 	VBROADCASTSS f3f800000<>+0(SB), Y4
 	VADDPS       Y4, Y0, Y5
 	VADDPS       Y4, Y1, Y6
@@ -15460,31 +20524,33 @@ several:
 	VFMADD213PS  Y1, Y4, Y9
 	VFMADD213PS  Y2, Y4, Y10
 	VFMADD213PS  Y3, Y4, Y11
-	VMOVUPS      (AX)(DI*1), Y0
-	VMOVUPS      (AX)(R8*1), Y1
-	VMOVUPS      (AX)(R9*1), Y2
-	VMOVUPS      (AX)(R10*1), Y3
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (AX)(R8*1), Y2
+	VMOVUPS      (AX)(R9*1), Y3
 	VADDPS       Y8, Y0, Y0
 	VADDPS       Y9, Y1, Y1
 	VADDPS       Y10, Y2, Y2
 	VADDPS       Y11, Y3, Y3
-	VMOVUPS      Y0, (AX)(DI*1)
-	VMOVUPS      Y1, (AX)(R8*1)
-	VMOVUPS      Y2, (AX)(R9*1)
-	VMOVUPS      Y3, (AX)(R10*1)
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
 	VBROADCASTSS f00000000<>+0(SB), Y0
+	VMOVUPS      Y0, (CX)(DX*1)
 	VMOVUPS      Y0, (CX)(DI*1)
 	VMOVUPS      Y0, (CX)(R8*1)
 	VMOVUPS      Y0, (CX)(R9*1)
-	VMOVUPS      Y0, (CX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	ADDQ         $0x00000020, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Y0
+	VMOVUPS      (CX)(DX*1), Y0
 	VBROADCASTSS f3f800000<>+0(SB), Y1
 	VADDPS       Y1, Y0, Y1
 	VPSRLD       $0x17, Y1, Y2
@@ -15522,22 +20588,22 @@ one:
 	VMULPS       Y3, Y0, Y0
 	VBROADCASTSS f3f317218<>+0(SB), Y1
 	VFMADD213PS  Y0, Y1, Y2
-	VMOVUPS      (AX)(DI*1), Y0
+	VMOVUPS      (AX)(DX*1), Y0
 	VADDPS       Y2, Y0, Y0
-	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y0, (AX)(DX*1)
 	VBROADCASTSS f00000000<>+0(SB), Y0
-	VMOVUPS      Y0, (CX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Y0, (CX)(DX*1)
+	ADDQ         $0x00000020, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y0
-	VMASKMOVPS   (CX)(DI*1), Y0, Y1
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Y0
+	VMASKMOVPS   (CX)(DX*1), Y0, Y1
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VADDPS       Y2, Y1, Y2
 	VPSRLD       $0x17, Y2, Y3
@@ -15575,16 +20641,13 @@ oneDone:
 	VMULPS       Y4, Y1, Y1
 	VBROADCASTSS f3f317218<>+0(SB), Y2
 	VFMADD213PS  Y1, Y2, Y3
-	VMASKMOVPS   (AX)(DI*1), Y0, Y1
+	VMASKMOVPS   (AX)(DX*1), Y0, Y1
 	VADDPS       Y3, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 	VBROADCASTSS f00000000<>+0(SB), Y1
-	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
+	VMASKMOVPS   Y1, Y0, (CX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -15595,35 +20658,34 @@ TEXT ·softmaxTopAVX2(SB), NOSPLIT, $0-48
 	MOVQ         top+8(FP), CX
 	MOVQ         guess+16(FP), DX
 	VBROADCASTSS class+24(FP), Y0
-	MOVQ         n+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         period+40(FP), SI
+	MOVQ         $0x00000000, BX
+	MOVQ         n+32(FP), SI
 	SHLQ         $0x02, SI
-	SUBQ         $0x00000020, BX
-	MOVQ         $0x00000020, SI
-	MOVQ         $0x00000000, DI
+	SUBQ         $0x00000020, SI
+	MOVQ         $0x00000020, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ      (R8)(SI*1), R9
-	LEAQ      (R9)(SI*1), R10
-	LEAQ      (R10)(SI*1), R11
-	CMPQ      R11, BX
-	JG        severalDone
-	VMOVUPS   (AX)(R8*1), Y1
-	VMOVUPS   (AX)(R9*1), Y2
-	VMOVUPS   (AX)(R10*1), Y3
-	VMOVUPS   (AX)(R11*1), Y4
-	VMOVUPS   (CX)(R8*1), Y5
-	VMOVUPS   (CX)(R9*1), Y6
-	VMOVUPS   (CX)(R10*1), Y7
-	VMOVUPS   (CX)(R11*1), Y8
-	VMOVUPS   (DX)(R8*1), Y9
-	VMOVUPS   (DX)(R9*1), Y10
-	VMOVUPS   (DX)(R10*1), Y11
-	VMOVUPS   (DX)(R11*1), Y12
+rows4:
+	MOVQ      DI, R8
+	SHLQ      $0x02, R8
+	ADDQ      BX, R8
+	SUBQ      $0x00000020, R8
+	CMPQ      R8, SI
+	JG        rows4Done
+	LEAQ      (BX)(DI*1), R8
+	LEAQ      (R8)(DI*1), R9
+	LEAQ      (R9)(DI*1), R10
+	VMOVUPS   (AX)(BX*1), Y1
+	VMOVUPS   (AX)(R8*1), Y2
+	VMOVUPS   (AX)(R9*1), Y3
+	VMOVUPS   (AX)(R10*1), Y4
+	VMOVUPS   (CX)(BX*1), Y5
+	VMOVUPS   (CX)(R8*1), Y6
+	VMOVUPS   (CX)(R9*1), Y7
+	VMOVUPS   (CX)(R10*1), Y8
+	VMOVUPS   (DX)(BX*1), Y9
+	VMOVUPS   (DX)(R8*1), Y10
+	VMOVUPS   (DX)(R9*1), Y11
+	VMOVUPS   (DX)(R10*1), Y12
 	VCMPPS    $0x11, Y1, Y5, Y13
 	VBLENDVPS Y13, Y0, Y9, Y9
 	VCMPPS    $0x11, Y2, Y6, Y13
@@ -15632,56 +20694,55 @@ several:
 	VBLENDVPS Y13, Y0, Y11, Y11
 	VCMPPS    $0x11, Y4, Y8, Y13
 	VBLENDVPS Y13, Y0, Y12, Y12
-	VMOVUPS   Y9, (DX)(R8*1)
-	VMOVUPS   Y10, (DX)(R9*1)
-	VMOVUPS   Y11, (DX)(R10*1)
-	VMOVUPS   Y12, (DX)(R11*1)
+	VMOVUPS   Y9, (DX)(BX*1)
+	VMOVUPS   Y10, (DX)(R8*1)
+	VMOVUPS   Y11, (DX)(R9*1)
+	VMOVUPS   Y12, (DX)(R10*1)
 	VMAXPS    Y1, Y5, Y1
 	VMAXPS    Y2, Y6, Y2
 	VMAXPS    Y3, Y7, Y3
 	VMAXPS    Y4, Y8, Y4
-	VMOVUPS   Y1, (CX)(R8*1)
-	VMOVUPS   Y2, (CX)(R9*1)
-	VMOVUPS   Y3, (CX)(R10*1)
-	VMOVUPS   Y4, (CX)(R11*1)
-	LEAQ      (R11)(SI*1), R8
-	JMP       several
+	VMOVUPS   Y1, (CX)(BX*1)
+	VMOVUPS   Y2, (CX)(R8*1)
+	VMOVUPS   Y3, (CX)(R9*1)
+	VMOVUPS   Y4, (CX)(R10*1)
+	ADDQ      $0x00000020, BX
+	MOVQ      R10, BX
+	ADDQ      $0x00000020, BX
+	JMP       rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ      R8, BX
+	CMPQ      BX, SI
 	JG        oneDone
-	VMOVUPS   (AX)(R8*1), Y1
-	VMOVUPS   (CX)(R8*1), Y2
-	VMOVUPS   (DX)(R8*1), Y3
+	VMOVUPS   (AX)(BX*1), Y1
+	VMOVUPS   (CX)(BX*1), Y2
+	VMOVUPS   (DX)(BX*1), Y3
 	VCMPPS    $0x11, Y1, Y2, Y4
 	VBLENDVPS Y4, Y0, Y3, Y3
-	VMOVUPS   Y3, (DX)(R8*1)
+	VMOVUPS   Y3, (DX)(BX*1)
 	VMAXPS    Y1, Y2, Y1
-	VMOVUPS   Y1, (CX)(R8*1)
-	LEAQ      (R8)(SI*1), R8
+	VMOVUPS   Y1, (CX)(BX*1)
+	ADDQ      $0x00000020, BX
 	JMP       one
 
 oneDone:
-	MOVQ       R8, R9
-	SUBQ       BX, R9
-	CMPQ       R9, $0x00000020
-	JGE        next
-	LEAQ       tail8<>+0(SB), R10
-	VMOVUPS    (R10)(R9*1), Y1
-	VMASKMOVPS (AX)(R8*1), Y1, Y2
-	VMASKMOVPS (CX)(R8*1), Y1, Y3
-	VMASKMOVPS (DX)(R8*1), Y1, Y4
+	MOVQ       BX, DI
+	SUBQ       SI, DI
+	CMPQ       DI, $0x00000020
+	JGE        done
+	LEAQ       tail8<>+0(SB), SI
+	VMOVUPS    (SI)(DI*1), Y1
+	VMASKMOVPS (AX)(BX*1), Y1, Y2
+	VMASKMOVPS (CX)(BX*1), Y1, Y3
+	VMASKMOVPS (DX)(BX*1), Y1, Y4
 	VCMPPS     $0x11, Y2, Y3, Y5
-	VBLENDVPS  Y5, Y0, Y4, Y4
-	VMASKMOVPS Y4, Y1, (DX)(R8*1)
-	VMAXPS     Y2, Y3, Y2
-	VMASKMOVPS Y2, Y1, (CX)(R8*1)
+	VBLENDVPS  Y5, Y0, Y4, Y0
+	VMASKMOVPS Y0, Y1, (DX)(BX*1)
+	VMAXPS     Y2, Y3, Y0
+	VMASKMOVPS Y0, Y1, (CX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -15694,37 +20755,36 @@ TEXT ·softmaxExpAVX2(SB), NOSPLIT, $0-64
 	MOVQ         total+24(FP), BX
 	MOVQ         loss+32(FP), SI
 	VBROADCASTSS class+40(FP), Y0
-	MOVQ         n+48(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         period+56(FP), R8
+	MOVQ         $0x00000000, DI
+	MOVQ         n+48(FP), R8
 	SHLQ         $0x02, R8
-	SUBQ         $0x00000020, DI
-	MOVQ         $0x00000020, R8
-	MOVQ         $0x00000000, R9
+	SUBQ         $0x00000020, R8
+	MOVQ         $0x00000020, R9
 
-lanes:
-	MOVQ R9, R10
-
-several:
-	LEAQ         (R10)(R8*1), R11
-	LEAQ         (R11)(R8*1), R12
-	CMPQ         R12, DI
-	JG           severalDone
-	VMOVUPS      (AX)(R10*1), Y1
-	VMOVUPS      (AX)(R11*1), Y2
-	VMOVUPS      (AX)(R12*1), Y3
-	VMOVUPS      (DX)(R10*1), Y4
-	VMOVUPS      (DX)(R11*1), Y5
-	VMOVUPS      (DX)(R12*1), Y6
+rows3:
+	MOVQ         R9, R10
+	IMUL3Q       $0x00000003, R10, R10
+	ADDQ         DI, R10
+	SUBQ         $0x00000020, R10
+	CMPQ         R10, R8
+	JG           rows3Done
+	LEAQ         (DI)(R9*1), R10
+	LEAQ         (R10)(R9*1), R11
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (AX)(R10*1), Y2
+	VMOVUPS      (AX)(R11*1), Y3
+	VMOVUPS      (DX)(DI*1), Y4
+	VMOVUPS      (DX)(R10*1), Y5
+	VMOVUPS      (DX)(R11*1), Y6
 	VSUBPS       Y4, Y1, Y1
 	VSUBPS       Y5, Y2, Y2
 	VSUBPS       Y6, Y3, Y3
-	VMOVUPS      (SI)(R10*1), Y4
-	VMOVUPS      (SI)(R11*1), Y5
-	VMOVUPS      (SI)(R12*1), Y6
-	VMOVUPS      (CX)(R10*1), Y7
-	VMOVUPS      (CX)(R11*1), Y8
-	VMOVUPS      (CX)(R12*1), Y9
+	VMOVUPS      (SI)(DI*1), Y4
+	VMOVUPS      (SI)(R10*1), Y5
+	VMOVUPS      (SI)(R11*1), Y6
+	VMOVUPS      (CX)(DI*1), Y7
+	VMOVUPS      (CX)(R10*1), Y8
+	VMOVUPS      (CX)(R11*1), Y9
 	VSUBPS       Y1, Y4, Y10
 	VSUBPS       Y2, Y5, Y11
 	VSUBPS       Y3, Y6, Y12
@@ -15734,9 +20794,9 @@ several:
 	VBLENDVPS    Y7, Y11, Y5, Y5
 	VCMPPS       $0x00, Y0, Y9, Y7
 	VBLENDVPS    Y7, Y12, Y6, Y6
-	VMOVUPS      Y4, (SI)(R10*1)
-	VMOVUPS      Y5, (SI)(R11*1)
-	VMOVUPS      Y6, (SI)(R12*1)
+	VMOVUPS      Y4, (SI)(DI*1)
+	VMOVUPS      Y5, (SI)(R10*1)
+	VMOVUPS      Y6, (SI)(R11*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Y4
 	VMAXPS       Y1, Y4, Y1
 	VMAXPS       Y2, Y4, Y2
@@ -15791,34 +20851,36 @@ several:
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y4, Y10, Y3
 	VMULPS       Y5, Y2, Y2
-	VMOVUPS      Y1, (AX)(R10*1)
-	VMOVUPS      Y3, (AX)(R11*1)
-	VMOVUPS      Y2, (AX)(R12*1)
-	VMOVUPS      (BX)(R10*1), Y4
-	VMOVUPS      (BX)(R11*1), Y5
-	VMOVUPS      (BX)(R12*1), Y6
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y3, (AX)(R10*1)
+	VMOVUPS      Y2, (AX)(R11*1)
+	VMOVUPS      (BX)(DI*1), Y4
+	VMOVUPS      (BX)(R10*1), Y5
+	VMOVUPS      (BX)(R11*1), Y6
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y3, Y5, Y3
 	VADDPS       Y2, Y6, Y2
-	VMOVUPS      Y1, (BX)(R10*1)
-	VMOVUPS      Y3, (BX)(R11*1)
-	VMOVUPS      Y2, (BX)(R12*1)
-	LEAQ         (R12)(R8*1), R10
-	JMP          several
+	VMOVUPS      Y1, (BX)(DI*1)
+	VMOVUPS      Y3, (BX)(R10*1)
+	VMOVUPS      Y2, (BX)(R11*1)
+	ADDQ         $0x00000020, DI
+	MOVQ         R11, DI
+	ADDQ         $0x00000020, DI
+	JMP          rows3
 
-severalDone:
+rows3Done:
 one:
-	CMPQ         R10, DI
+	CMPQ         DI, R8
 	JG           oneDone
-	VMOVUPS      (AX)(R10*1), Y1
-	VMOVUPS      (DX)(R10*1), Y2
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (DX)(DI*1), Y2
 	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      (SI)(R10*1), Y2
-	VMOVUPS      (CX)(R10*1), Y3
+	VMOVUPS      (SI)(DI*1), Y2
+	VMOVUPS      (CX)(DI*1), Y3
 	VSUBPS       Y1, Y2, Y4
 	VCMPPS       $0x00, Y0, Y3, Y3
 	VBLENDVPS    Y3, Y4, Y2, Y2
-	VMOVUPS      Y2, (SI)(R10*1)
+	VMOVUPS      Y2, (SI)(DI*1)
 	VBROADCASTSS fc2ae0000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
 	VBROADCASTSS f3fb8aa3b<>+0(SB), Y2
@@ -15845,64 +20907,61 @@ one:
 	VFMADD213PS  Y1, Y2, Y4
 	VPSLLD       $0x17, Y3, Y1
 	VMULPS       Y1, Y4, Y1
-	VMOVUPS      Y1, (AX)(R10*1)
-	VMOVUPS      (BX)(R10*1), Y2
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      (BX)(DI*1), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y1, (BX)(R10*1)
-	LEAQ         (R10)(R8*1), R10
+	VMOVUPS      Y1, (BX)(DI*1)
+	ADDQ         $0x00000020, DI
 	JMP          one
 
 oneDone:
-	MOVQ         R10, R11
-	SUBQ         DI, R11
-	CMPQ         R11, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R12
-	VMOVUPS      (R12)(R11*1), Y1
-	VMASKMOVPS   (AX)(R10*1), Y1, Y2
-	VMASKMOVPS   (DX)(R10*1), Y1, Y3
+	MOVQ         DI, R9
+	SUBQ         R8, R9
+	CMPQ         R9, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), R8
+	VMOVUPS      (R8)(R9*1), Y1
+	VMASKMOVPS   (AX)(DI*1), Y1, Y2
+	VMASKMOVPS   (DX)(DI*1), Y1, Y3
 	VSUBPS       Y3, Y2, Y2
-	VMASKMOVPS   (SI)(R10*1), Y1, Y3
-	VMASKMOVPS   (CX)(R10*1), Y1, Y4
+	VMASKMOVPS   (SI)(DI*1), Y1, Y3
+	VMASKMOVPS   (CX)(DI*1), Y1, Y4
 	VSUBPS       Y2, Y3, Y5
-	VCMPPS       $0x00, Y0, Y4, Y4
-	VBLENDVPS    Y4, Y5, Y3, Y3
-	VMASKMOVPS   Y3, Y1, (SI)(R10*1)
-	VBROADCASTSS fc2ae0000<>+0(SB), Y3
-	VMAXPS       Y2, Y3, Y2
-	VBROADCASTSS f3fb8aa3b<>+0(SB), Y3
-	VBROADCASTSS f4b40007f<>+0(SB), Y4
-	VMOVAPS      Y4, Y4
-	VFMADD231PS  Y3, Y2, Y4
+	VCMPPS       $0x00, Y0, Y4, Y0
+	VBLENDVPS    Y0, Y5, Y3, Y0
+	VMASKMOVPS   Y0, Y1, (SI)(DI*1)
+	VBROADCASTSS fc2ae0000<>+0(SB), Y0
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS f3fb8aa3b<>+0(SB), Y2
 	VBROADCASTSS f4b40007f<>+0(SB), Y3
-	VSUBPS       Y3, Y4, Y3
-	VBROADCASTSS fbf318000<>+0(SB), Y5
-	VFMADD231PS  Y5, Y3, Y2
-	VBROADCASTSS f395e8083<>+0(SB), Y5
-	VFMADD213PS  Y2, Y5, Y3
-	VBROADCASTSS f3c07d410<>+0(SB), Y2
-	VBROADCASTSS f3d2b9d36<>+0(SB), Y5
-	VMOVAPS      Y5, Y5
-	VFMADD231PS  Y3, Y2, Y5
-	VBROADCASTSS f3e2aad36<>+0(SB), Y2
-	VFMADD213PS  Y2, Y3, Y5
-	VBROADCASTSS f3efffee3<>+0(SB), Y2
-	VFMADD213PS  Y2, Y3, Y5
-	VBROADCASTSS f3f7ffffb<>+0(SB), Y2
-	VFMADD213PS  Y2, Y3, Y5
-	VBROADCASTSS f3f800000<>+0(SB), Y2
-	VFMADD213PS  Y2, Y3, Y5
-	VPSLLD       $0x17, Y4, Y2
-	VMULPS       Y2, Y5, Y2
-	VMASKMOVPS   Y2, Y1, (AX)(R10*1)
-	VMASKMOVPS   (BX)(R10*1), Y1, Y3
-	VADDPS       Y2, Y3, Y2
-	VMASKMOVPS   Y2, Y1, (BX)(R10*1)
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y2, Y0, Y3
+	VBROADCASTSS f4b40007f<>+0(SB), Y2
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS fbf318000<>+0(SB), Y4
+	VFMADD231PS  Y4, Y2, Y0
+	VBROADCASTSS f395e8083<>+0(SB), Y4
+	VFMADD213PS  Y0, Y4, Y2
+	VBROADCASTSS f3c07d410<>+0(SB), Y0
+	VBROADCASTSS f3d2b9d36<>+0(SB), Y4
+	VMOVAPS      Y4, Y4
+	VFMADD231PS  Y2, Y0, Y4
+	VBROADCASTSS f3e2aad36<>+0(SB), Y0
+	VFMADD213PS  Y0, Y2, Y4
+	VBROADCASTSS f3efffee3<>+0(SB), Y0
+	VFMADD213PS  Y0, Y2, Y4
+	VBROADCASTSS f3f7ffffb<>+0(SB), Y0
+	VFMADD213PS  Y0, Y2, Y4
+	VBROADCASTSS f3f800000<>+0(SB), Y0
+	VFMADD213PS  Y0, Y2, Y4
+	VPSLLD       $0x17, Y3, Y0
+	VMULPS       Y0, Y4, Y0
+	VMASKMOVPS   Y0, Y1, (AX)(DI*1)
+	VMASKMOVPS   (BX)(DI*1), Y1, Y2
+	VADDPS       Y0, Y2, Y0
+	VMASKMOVPS   Y0, Y1, (BX)(DI*1)
 
-next:
-	ADDQ $0x00000020, R9
-	CMPQ R9, R8
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -15914,25 +20973,24 @@ TEXT ·softmaxLogAVX2(SB), NOSPLIT, $0-56
 	MOVQ guess+16(FP), DX
 	MOVQ loss+24(FP), BX
 	MOVQ hits+32(FP), SI
-	MOVQ n+40(FP), DI
-	SHLQ $0x02, DI
-	MOVQ period+48(FP), R8
+	MOVQ $0x00000000, DI
+	MOVQ n+40(FP), R8
 	SHLQ $0x02, R8
-	SUBQ $0x00000020, DI
-	MOVQ $0x00000020, R8
-	MOVQ $0x00000000, R9
+	SUBQ $0x00000020, R8
+	MOVQ $0x00000020, R9
 
-lanes:
-	MOVQ R9, R10
-
-several:
-	LEAQ         (R10)(R8*1), R11
-	LEAQ         (R11)(R8*1), R12
-	CMPQ         R12, DI
-	JG           severalDone
-	VMOVUPS      (AX)(R10*1), Y0
-	VMOVUPS      (AX)(R11*1), Y1
-	VMOVUPS      (AX)(R12*1), Y2
+rows3:
+	MOVQ         R9, R10
+	IMUL3Q       $0x00000003, R10, R10
+	ADDQ         DI, R10
+	SUBQ         $0x00000020, R10
+	CMPQ         R10, R8
+	JG           rows3Done
+	LEAQ         (DI)(R9*1), R10
+	LEAQ         (R10)(R9*1), R11
+	VMOVUPS      (AX)(DI*1), Y0
+	VMOVUPS      (AX)(R10*1), Y1
+	VMOVUPS      (AX)(R11*1), Y2
 	VPSRLD       $0x17, Y0, Y3
 	VPSRLD       $0x17, Y1, Y4
 	VPSRLD       $0x17, Y2, Y5
@@ -16003,21 +21061,21 @@ several:
 	VFMADD231PS  Y6, Y0, Y3
 	VFMADD231PS  Y6, Y1, Y4
 	VFMADD231PS  Y6, Y2, Y5
-	VMOVUPS      (BX)(R10*1), Y6
-	VMOVUPS      (BX)(R11*1), Y7
-	VMOVUPS      (BX)(R12*1), Y8
+	VMOVUPS      (BX)(DI*1), Y6
+	VMOVUPS      (BX)(R10*1), Y7
+	VMOVUPS      (BX)(R11*1), Y8
 	VADDPS       Y3, Y6, Y3
 	VADDPS       Y4, Y7, Y4
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      Y3, (BX)(R10*1)
-	VMOVUPS      Y4, (BX)(R11*1)
-	VMOVUPS      Y5, (BX)(R12*1)
-	VMOVUPS      (CX)(R10*1), Y3
-	VMOVUPS      (CX)(R11*1), Y4
-	VMOVUPS      (CX)(R12*1), Y5
-	VMOVUPS      (DX)(R10*1), Y6
-	VMOVUPS      (DX)(R11*1), Y7
-	VMOVUPS      (DX)(R12*1), Y8
+	VMOVUPS      Y3, (BX)(DI*1)
+	VMOVUPS      Y4, (BX)(R10*1)
+	VMOVUPS      Y5, (BX)(R11*1)
+	VMOVUPS      (CX)(DI*1), Y3
+	VMOVUPS      (CX)(R10*1), Y4
+	VMOVUPS      (CX)(R11*1), Y5
+	VMOVUPS      (DX)(DI*1), Y6
+	VMOVUPS      (DX)(R10*1), Y7
+	VMOVUPS      (DX)(R11*1), Y8
 	VBROADCASTSS f3f800000<>+0(SB), Y9
 	VBROADCASTSS f00000000<>+0(SB), Y10
 	VCMPPS       $0x00, Y6, Y3, Y3
@@ -16026,30 +21084,32 @@ several:
 	VBLENDVPS    Y4, Y9, Y10, Y4
 	VCMPPS       $0x00, Y8, Y5, Y5
 	VBLENDVPS    Y5, Y9, Y10, Y5
-	VMOVUPS      (SI)(R10*1), Y6
-	VMOVUPS      (SI)(R11*1), Y7
-	VMOVUPS      (SI)(R12*1), Y8
+	VMOVUPS      (SI)(DI*1), Y6
+	VMOVUPS      (SI)(R10*1), Y7
+	VMOVUPS      (SI)(R11*1), Y8
 	VADDPS       Y3, Y6, Y3
 	VADDPS       Y4, Y7, Y4
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      Y3, (SI)(R10*1)
-	VMOVUPS      Y4, (SI)(R11*1)
-	VMOVUPS      Y5, (SI)(R12*1)
+	VMOVUPS      Y3, (SI)(DI*1)
+	VMOVUPS      Y4, (SI)(R10*1)
+	VMOVUPS      Y5, (SI)(R11*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y3
 	VDIVPS       Y0, Y3, Y0
 	VDIVPS       Y1, Y3, Y1
 	VDIVPS       Y2, Y3, Y2
-	VMOVUPS      Y0, (AX)(R10*1)
-	VMOVUPS      Y1, (AX)(R11*1)
-	VMOVUPS      Y2, (AX)(R12*1)
-	LEAQ         (R12)(R8*1), R10
-	JMP          several
+	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y1, (AX)(R10*1)
+	VMOVUPS      Y2, (AX)(R11*1)
+	ADDQ         $0x00000020, DI
+	MOVQ         R11, DI
+	ADDQ         $0x00000020, DI
+	JMP          rows3
 
-severalDone:
+rows3Done:
 one:
-	CMPQ         R10, DI
+	CMPQ         DI, R8
 	JG           oneDone
-	VMOVUPS      (AX)(R10*1), Y0
+	VMOVUPS      (AX)(DI*1), Y0
 	VPSRLD       $0x17, Y0, Y1
 	VBROADCASTSS f4b000000<>+0(SB), Y2
 	VORPS        Y2, Y1, Y1
@@ -16084,32 +21144,32 @@ one:
 	VFMADD213PS  Y2, Y3, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VFMADD231PS  Y2, Y0, Y1
-	VMOVUPS      (BX)(R10*1), Y2
+	VMOVUPS      (BX)(DI*1), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y1, (BX)(R10*1)
-	VMOVUPS      (CX)(R10*1), Y1
-	VMOVUPS      (DX)(R10*1), Y2
+	VMOVUPS      Y1, (BX)(DI*1)
+	VMOVUPS      (CX)(DI*1), Y1
+	VMOVUPS      (DX)(DI*1), Y2
 	VBROADCASTSS f3f800000<>+0(SB), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x00, Y2, Y1, Y1
 	VBLENDVPS    Y1, Y3, Y4, Y1
-	VMOVUPS      (SI)(R10*1), Y2
+	VMOVUPS      (SI)(DI*1), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y1, (SI)(R10*1)
+	VMOVUPS      Y1, (SI)(DI*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y0
-	VMOVUPS      Y0, (AX)(R10*1)
-	LEAQ         (R10)(R8*1), R10
+	VMOVUPS      Y0, (AX)(DI*1)
+	ADDQ         $0x00000020, DI
 	JMP          one
 
 oneDone:
-	MOVQ         R10, R11
-	SUBQ         DI, R11
-	CMPQ         R11, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R12
-	VMOVUPS      (R12)(R11*1), Y0
-	VMASKMOVPS   (AX)(R10*1), Y0, Y1
+	MOVQ         DI, R9
+	SUBQ         R8, R9
+	CMPQ         R9, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), R8
+	VMOVUPS      (R8)(R9*1), Y0
+	VMASKMOVPS   (AX)(DI*1), Y0, Y1
 	VPSRLD       $0x17, Y1, Y2
 	VBROADCASTSS f4b000000<>+0(SB), Y3
 	VORPS        Y3, Y2, Y2
@@ -16144,26 +21204,23 @@ oneDone:
 	VFMADD213PS  Y3, Y4, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VFMADD231PS  Y3, Y1, Y2
-	VMASKMOVPS   (BX)(R10*1), Y0, Y3
+	VMASKMOVPS   (BX)(DI*1), Y0, Y3
 	VADDPS       Y2, Y3, Y2
-	VMASKMOVPS   Y2, Y0, (BX)(R10*1)
-	VMASKMOVPS   (CX)(R10*1), Y0, Y2
-	VMASKMOVPS   (DX)(R10*1), Y0, Y3
+	VMASKMOVPS   Y2, Y0, (BX)(DI*1)
+	VMASKMOVPS   (CX)(DI*1), Y0, Y2
+	VMASKMOVPS   (DX)(DI*1), Y0, Y3
 	VBROADCASTSS f3f800000<>+0(SB), Y4
 	VBROADCASTSS f00000000<>+0(SB), Y5
 	VCMPPS       $0x00, Y3, Y2, Y2
 	VBLENDVPS    Y2, Y4, Y5, Y2
-	VMASKMOVPS   (SI)(R10*1), Y0, Y3
+	VMASKMOVPS   (SI)(DI*1), Y0, Y3
 	VADDPS       Y2, Y3, Y2
-	VMASKMOVPS   Y2, Y0, (SI)(R10*1)
+	VMASKMOVPS   Y2, Y0, (SI)(DI*1)
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VDIVPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(R10*1)
+	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
 
-next:
-	ADDQ $0x00000020, R9
-	CMPQ R9, R8
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -16175,25 +21232,24 @@ TEXT ·softmaxSlopeAVX2(SB), NOSPLIT, $0-48
 	MOVQ         inverse+16(FP), DX
 	VBROADCASTSS class+24(FP), Y0
 	VBROADCASTSS scale+28(FP), Y1
-	MOVQ         n+32(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         period+40(FP), SI
+	MOVQ         $0x00000000, BX
+	MOVQ         n+32(FP), SI
 	SHLQ         $0x02, SI
-	SUBQ         $0x00000020, BX
-	MOVQ         $0x00000020, SI
-	MOVQ         $0x00000000, DI
+	SUBQ         $0x00000020, SI
+	MOVQ         $0x00000020, DI
 
-lanes:
-	MOVQ DI, R8
-
-several:
-	LEAQ         (R8)(SI*1), R9
-	LEAQ         (R9)(SI*1), R10
-	CMPQ         R10, BX
-	JG           severalDone
-	VMOVUPS      (CX)(R8*1), Y2
-	VMOVUPS      (CX)(R9*1), Y3
-	VMOVUPS      (CX)(R10*1), Y4
+rows3:
+	MOVQ         DI, R8
+	IMUL3Q       $0x00000003, R8, R8
+	ADDQ         BX, R8
+	SUBQ         $0x00000020, R8
+	CMPQ         R8, SI
+	JG           rows3Done
+	LEAQ         (BX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	VMOVUPS      (CX)(BX*1), Y2
+	VMOVUPS      (CX)(R8*1), Y3
+	VMOVUPS      (CX)(R9*1), Y4
 	VBROADCASTSS fbf800000<>+0(SB), Y5
 	VBROADCASTSS f00000000<>+0(SB), Y6
 	VCMPPS       $0x00, Y0, Y2, Y2
@@ -16202,63 +21258,62 @@ several:
 	VBLENDVPS    Y3, Y5, Y6, Y3
 	VCMPPS       $0x00, Y0, Y4, Y4
 	VBLENDVPS    Y4, Y5, Y6, Y4
-	VMOVUPS      (AX)(R8*1), Y5
-	VMOVUPS      (AX)(R9*1), Y6
-	VMOVUPS      (AX)(R10*1), Y7
-	VMOVUPS      (DX)(R8*1), Y8
-	VMOVUPS      (DX)(R9*1), Y9
-	VMOVUPS      (DX)(R10*1), Y10
+	VMOVUPS      (AX)(BX*1), Y5
+	VMOVUPS      (AX)(R8*1), Y6
+	VMOVUPS      (AX)(R9*1), Y7
+	VMOVUPS      (DX)(BX*1), Y8
+	VMOVUPS      (DX)(R8*1), Y9
+	VMOVUPS      (DX)(R9*1), Y10
 	VFMADD213PS  Y2, Y8, Y5
 	VFMADD213PS  Y3, Y9, Y6
 	VFMADD213PS  Y4, Y10, Y7
 	VMULPS       Y1, Y5, Y2
 	VMULPS       Y1, Y6, Y3
 	VMULPS       Y1, Y7, Y4
-	VMOVUPS      Y2, (AX)(R8*1)
-	VMOVUPS      Y3, (AX)(R9*1)
-	VMOVUPS      Y4, (AX)(R10*1)
-	LEAQ         (R10)(SI*1), R8
-	JMP          several
+	VMOVUPS      Y2, (AX)(BX*1)
+	VMOVUPS      Y3, (AX)(R8*1)
+	VMOVUPS      Y4, (AX)(R9*1)
+	ADDQ         $0x00000020, BX
+	MOVQ         R9, BX
+	ADDQ         $0x00000020, BX
+	JMP          rows3
 
-severalDone:
+rows3Done:
 one:
-	CMPQ         R8, BX
+	CMPQ         BX, SI
 	JG           oneDone
-	VMOVUPS      (CX)(R8*1), Y2
+	VMOVUPS      (CX)(BX*1), Y2
 	VBROADCASTSS fbf800000<>+0(SB), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x00, Y0, Y2, Y2
 	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      (AX)(R8*1), Y3
-	VMOVUPS      (DX)(R8*1), Y4
+	VMOVUPS      (AX)(BX*1), Y3
+	VMOVUPS      (DX)(BX*1), Y4
 	VFMADD213PS  Y2, Y4, Y3
 	VMULPS       Y1, Y3, Y2
-	VMOVUPS      Y2, (AX)(R8*1)
-	LEAQ         (R8)(SI*1), R8
+	VMOVUPS      Y2, (AX)(BX*1)
+	ADDQ         $0x00000020, BX
 	JMP          one
 
 oneDone:
-	MOVQ         R8, R9
-	SUBQ         BX, R9
-	CMPQ         R9, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R10
-	VMOVUPS      (R10)(R9*1), Y2
-	VMASKMOVPS   (CX)(R8*1), Y2, Y3
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	CMPQ         DI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), SI
+	VMOVUPS      (SI)(DI*1), Y2
+	VMASKMOVPS   (CX)(BX*1), Y2, Y3
 	VBROADCASTSS fbf800000<>+0(SB), Y4
 	VBROADCASTSS f00000000<>+0(SB), Y5
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VBLENDVPS    Y3, Y4, Y5, Y3
-	VMASKMOVPS   (AX)(R8*1), Y2, Y4
-	VMASKMOVPS   (DX)(R8*1), Y2, Y5
-	VFMADD213PS  Y3, Y5, Y4
-	VMULPS       Y1, Y4, Y3
-	VMASKMOVPS   Y3, Y2, (AX)(R8*1)
+	VCMPPS       $0x00, Y0, Y3, Y0
+	VBLENDVPS    Y0, Y4, Y5, Y0
+	VMASKMOVPS   (AX)(BX*1), Y2, Y3
+	VMASKMOVPS   (DX)(BX*1), Y2, Y4
+	VFMADD213PS  Y0, Y4, Y3
+	VMULPS       Y1, Y3, Y0
+	VMASKMOVPS   Y0, Y2, (AX)(BX*1)
 
-next:
-	ADDQ $0x00000020, DI
-	CMPQ DI, SI
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -16266,66 +21321,64 @@ next:
 // Requires: AVX
 TEXT ·rectifyAVX2(SB), NOSPLIT, $0-24
 	MOVQ x+0(FP), AX
-	MOVQ n+8(FP), CX
-	SHLQ $0x02, CX
-	MOVQ period+16(FP), DX
+	MOVQ $0x00000000, CX
+	MOVQ n+8(FP), DX
 	SHLQ $0x02, DX
-	SUBQ $0x00000020, CX
-	MOVQ $0x00000020, DX
-	MOVQ $0x00000000, BX
+	SUBQ $0x00000020, DX
+	MOVQ $0x00000020, BX
 
-lanes:
-	MOVQ BX, SI
-
-several:
-	LEAQ         (SI)(DX*1), DI
-	LEAQ         (DI)(DX*1), R8
-	LEAQ         (R8)(DX*1), R9
-	CMPQ         R9, CX
-	JG           severalDone
-	VMOVUPS      (AX)(SI*1), Y0
-	VMOVUPS      (AX)(DI*1), Y1
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      (AX)(R9*1), Y3
+rows4:
+	MOVQ         BX, SI
+	SHLQ         $0x02, SI
+	ADDQ         CX, SI
+	SUBQ         $0x00000020, SI
+	CMPQ         SI, DX
+	JG           rows4Done
+	LEAQ         (CX)(BX*1), SI
+	LEAQ         (SI)(BX*1), DI
+	LEAQ         (DI)(BX*1), R8
+	VMOVUPS      (AX)(CX*1), Y0
+	VMOVUPS      (AX)(SI*1), Y1
+	VMOVUPS      (AX)(DI*1), Y2
+	VMOVUPS      (AX)(R8*1), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VMAXPS       Y0, Y4, Y0
 	VMAXPS       Y1, Y4, Y1
 	VMAXPS       Y2, Y4, Y2
 	VMAXPS       Y3, Y4, Y3
-	VMOVUPS      Y0, (AX)(SI*1)
-	VMOVUPS      Y1, (AX)(DI*1)
-	VMOVUPS      Y2, (AX)(R8*1)
-	VMOVUPS      Y3, (AX)(R9*1)
-	LEAQ         (R9)(DX*1), SI
-	JMP          several
+	VMOVUPS      Y0, (AX)(CX*1)
+	VMOVUPS      Y1, (AX)(SI*1)
+	VMOVUPS      Y2, (AX)(DI*1)
+	VMOVUPS      Y3, (AX)(R8*1)
+	ADDQ         $0x00000020, CX
+	MOVQ         R8, CX
+	ADDQ         $0x00000020, CX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         SI, CX
+	CMPQ         CX, DX
 	JG           oneDone
-	VMOVUPS      (AX)(SI*1), Y0
+	VMOVUPS      (AX)(CX*1), Y0
 	VBROADCASTSS f00000000<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, (AX)(SI*1)
-	LEAQ         (SI)(DX*1), SI
+	VMOVUPS      Y0, (AX)(CX*1)
+	ADDQ         $0x00000020, CX
 	JMP          one
 
 oneDone:
-	MOVQ         SI, DI
-	SUBQ         CX, DI
-	CMPQ         DI, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R8
-	VMOVUPS      (R8)(DI*1), Y0
-	VMASKMOVPS   (AX)(SI*1), Y0, Y1
+	MOVQ         CX, BX
+	SUBQ         DX, BX
+	CMPQ         BX, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), DX
+	VMOVUPS      (DX)(BX*1), Y0
+	VMASKMOVPS   (AX)(CX*1), Y0, Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VMAXPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(SI*1)
+	VMASKMOVPS   Y1, Y0, (AX)(CX*1)
 
-next:
-	ADDQ $0x00000020, BX
-	CMPQ BX, DX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -16334,31 +21387,30 @@ next:
 TEXT ·keepActiveAVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (CX)(DI*1), Y0
-	VMOVUPS      (CX)(R8*1), Y1
-	VMOVUPS      (CX)(R9*1), Y2
-	VMOVUPS      (CX)(R10*1), Y3
-	VMOVUPS      (AX)(DI*1), Y4
-	VMOVUPS      (AX)(R8*1), Y5
-	VMOVUPS      (AX)(R9*1), Y6
-	VMOVUPS      (AX)(R10*1), Y7
+rows4:
+	MOVQ         SI, DI
+	SHLQ         $0x02, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, BX
+	JG           rows4Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), R9
+	VMOVUPS      (CX)(DX*1), Y0
+	VMOVUPS      (CX)(DI*1), Y1
+	VMOVUPS      (CX)(R8*1), Y2
+	VMOVUPS      (CX)(R9*1), Y3
+	VMOVUPS      (AX)(DX*1), Y4
+	VMOVUPS      (AX)(DI*1), Y5
+	VMOVUPS      (AX)(R8*1), Y6
+	VMOVUPS      (AX)(R9*1), Y7
 	VBROADCASTSS f00000000<>+0(SB), Y8
 	VBROADCASTSS f00000000<>+0(SB), Y8
 	VCMPPS       $0x11, Y0, Y8, Y0
@@ -16369,46 +21421,45 @@ several:
 	VBLENDVPS    Y2, Y6, Y8, Y2
 	VCMPPS       $0x11, Y3, Y8, Y3
 	VBLENDVPS    Y3, Y7, Y8, Y3
-	VMOVUPS      Y0, (AX)(DI*1)
-	VMOVUPS      Y1, (AX)(R8*1)
-	VMOVUPS      Y2, (AX)(R9*1)
-	VMOVUPS      Y3, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(DI*1)
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, (AX)(R9*1)
+	ADDQ         $0x00000020, DX
+	MOVQ         R9, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows4
 
-severalDone:
+rows4Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (CX)(DI*1), Y0
-	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (CX)(DX*1), Y0
+	VMOVUPS      (AX)(DX*1), Y1
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VBROADCASTSS f00000000<>+0(SB), Y2
 	VCMPPS       $0x11, Y0, Y2, Y0
 	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVUPS      Y0, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Y0, (AX)(DX*1)
+	ADDQ         $0x00000020, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y0
-	VMASKMOVPS   (CX)(DI*1), Y0, Y1
-	VMASKMOVPS   (AX)(DI*1), Y0, Y2
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Y0
+	VMASKMOVPS   (CX)(DX*1), Y0, Y1
+	VMASKMOVPS   (AX)(DX*1), Y0, Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x11, Y1, Y3, Y1
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -16417,23 +21468,22 @@ next:
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-32
 	MOVQ x+0(FP), AX
 	MOVQ slope+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	CMPQ         R8, DX
-	JG           severalDone
-	VMOVUPS      (AX)(DI*1), Y0
-	VMOVUPS      (AX)(R8*1), Y1
+rows2:
+	MOVQ         SI, DI
+	SHLQ         $0x01, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, BX
+	JG           rows2Done
+	LEAQ         (DX)(SI*1), DI
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (AX)(DI*1), Y1
 	VBROADCASTSS f80000000<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y3
 	VANDPS       Y2, Y1, Y2
@@ -16516,23 +21566,25 @@ several:
 	VANDPS       Y4, Y1, Y1
 	VXORPS       Y0, Y3, Y0
 	VXORPS       Y1, Y2, Y1
-	VMOVUPS      Y0, (AX)(DI*1)
-	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(DI*1)
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VSUBPS       Y0, Y2, Y0
 	VSUBPS       Y1, Y2, Y1
-	VMOVUPS      Y0, (CX)(DI*1)
-	VMOVUPS      Y1, (CX)(R8*1)
-	LEAQ         (R8)(BX*1), DI
-	JMP          several
+	VMOVUPS      Y0, (CX)(DX*1)
+	VMOVUPS      Y1, (CX)(DI*1)
+	ADDQ         $0x00000020, DX
+	MOVQ         DI, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows2
 
-severalDone:
+rows2Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (AX)(DI*1), Y0
+	VMOVUPS      (AX)(DX*1), Y0
 	VBROADCASTSS f80000000<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
 	VXORPS       Y1, Y0, Y1
@@ -16585,22 +21637,22 @@ one:
 	VBROADCASTSS f80000000<>+0(SB), Y2
 	VANDPS       Y2, Y0, Y0
 	VXORPS       Y0, Y1, Y0
-	VMOVUPS      Y0, (AX)(DI*1)
+	VMOVUPS      Y0, (AX)(DX*1)
 	VMULPS       Y0, Y0, Y0
 	VBROADCASTSS f3f800000<>+0(SB), Y1
 	VSUBPS       Y0, Y1, Y0
-	VMOVUPS      Y0, (CX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Y0, (CX)(DX*1)
+	ADDQ         $0x00000020, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y0
-	VMASKMOVPS   (AX)(DI*1), Y0, Y1
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Y0
+	VMASKMOVPS   (AX)(DX*1), Y0, Y1
 	VBROADCASTSS f80000000<>+0(SB), Y2
 	VANDPS       Y2, Y1, Y2
 	VXORPS       Y2, Y1, Y2
@@ -16653,16 +21705,13 @@ oneDone:
 	VBROADCASTSS f80000000<>+0(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VXORPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 	VMULPS       Y1, Y1, Y1
 	VBROADCASTSS f3f800000<>+0(SB), Y2
 	VSUBPS       Y1, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
+	VMASKMOVPS   Y1, Y0, (CX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -16671,25 +21720,24 @@ next:
 TEXT ·geluAVX2(SB), NOSPLIT, $0-32
 	MOVQ x+0(FP), AX
 	MOVQ slope+8(FP), CX
-	MOVQ n+16(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+24(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+16(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
-	MOVQ $0x00000020, BX
-	MOVQ $0x00000000, SI
+	SUBQ $0x00000020, BX
+	MOVQ $0x00000020, SI
 
-lanes:
-	MOVQ SI, DI
-
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	CMPQ         R9, DX
-	JG           severalDone
-	VMOVUPS      (AX)(DI*1), Y0
-	VMOVUPS      (AX)(R8*1), Y1
-	VMOVUPS      (AX)(R9*1), Y2
+rows3:
+	MOVQ         SI, DI
+	IMUL3Q       $0x00000003, DI, DI
+	ADDQ         DX, DI
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, BX
+	JG           rows3Done
+	LEAQ         (DX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (AX)(R8*1), Y2
 	VMULPS       Y0, Y0, Y3
 	VMULPS       Y1, Y1, Y4
 	VMULPS       Y2, Y2, Y5
@@ -16807,9 +21855,9 @@ several:
 	VMULPS       Y7, Y0, Y9
 	VMULPS       Y8, Y1, Y10
 	VMULPS       Y6, Y2, Y11
-	VMOVUPS      Y9, (AX)(DI*1)
-	VMOVUPS      Y10, (AX)(R8*1)
-	VMOVUPS      Y11, (AX)(R9*1)
+	VMOVUPS      Y9, (AX)(DX*1)
+	VMOVUPS      Y10, (AX)(DI*1)
+	VMOVUPS      Y11, (AX)(R8*1)
 	VBROADCASTSS f3ecc422a<>+0(SB), Y9
 	VMULPS       Y9, Y3, Y3
 	VMULPS       Y9, Y5, Y5
@@ -16817,17 +21865,19 @@ several:
 	VFMADD213PS  Y7, Y3, Y0
 	VFMADD213PS  Y8, Y5, Y1
 	VFMADD213PS  Y6, Y4, Y2
-	VMOVUPS      Y0, (CX)(DI*1)
-	VMOVUPS      Y1, (CX)(R8*1)
-	VMOVUPS      Y2, (CX)(R9*1)
-	LEAQ         (R9)(BX*1), DI
-	JMP          several
+	VMOVUPS      Y0, (CX)(DX*1)
+	VMOVUPS      Y1, (CX)(DI*1)
+	VMOVUPS      Y2, (CX)(R8*1)
+	ADDQ         $0x00000020, DX
+	MOVQ         R8, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows3
 
-severalDone:
+rows3Done:
 one:
-	CMPQ         DI, DX
+	CMPQ         DX, BX
 	JG           oneDone
-	VMOVUPS      (AX)(DI*1), Y0
+	VMOVUPS      (AX)(DX*1), Y0
 	VMULPS       Y0, Y0, Y1
 	VBROADCASTSS fbf000000<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y1
@@ -16883,22 +21933,22 @@ one:
 	VCMPPS       $0x11, Y4, Y0, Y4
 	VBLENDVPS    Y4, Y2, Y3, Y2
 	VMULPS       Y2, Y0, Y3
-	VMOVUPS      Y3, (AX)(DI*1)
+	VMOVUPS      Y3, (AX)(DX*1)
 	VBROADCASTSS f3ecc422a<>+0(SB), Y3
 	VMULPS       Y3, Y1, Y1
 	VFMADD213PS  Y2, Y1, Y0
-	VMOVUPS      Y0, (CX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VMOVUPS      Y0, (CX)(DX*1)
+	ADDQ         $0x00000020, DX
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y0
-	VMASKMOVPS   (AX)(DI*1), Y0, Y1
+	MOVQ         DX, SI
+	SUBQ         BX, SI
+	CMPQ         SI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), BX
+	VMOVUPS      (BX)(SI*1), Y0
+	VMASKMOVPS   (AX)(DX*1), Y0, Y1
 	VMULPS       Y1, Y1, Y2
 	VBROADCASTSS fbf000000<>+0(SB), Y3
 	VMULPS       Y3, Y2, Y2
@@ -16954,16 +22004,13 @@ oneDone:
 	VCMPPS       $0x11, Y5, Y1, Y5
 	VBLENDVPS    Y5, Y3, Y4, Y3
 	VMULPS       Y3, Y1, Y4
-	VMASKMOVPS   Y4, Y0, (AX)(DI*1)
+	VMASKMOVPS   Y4, Y0, (AX)(DX*1)
 	VBROADCASTSS f3ecc422a<>+0(SB), Y4
 	VMULPS       Y4, Y2, Y2
 	VFMADD213PS  Y3, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (CX)(DI*1)
+	VMASKMOVPS   Y1, Y0, (CX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -16972,87 +22019,136 @@ next:
 TEXT ·dropAVX2(SB), NOSPLIT, $0-48
 	MOVQ x+0(FP), AX
 	MOVQ draw+8(FP), CX
-	MOVQ n+32(FP), DX
-	SHLQ $0x02, DX
-	MOVQ period+40(FP), BX
+	MOVQ $0x00000000, DX
+	MOVQ n+32(FP), BX
 	SHLQ $0x02, BX
-	SUBQ $0x00000020, DX
+	SUBQ $0x00000020, BX
 	MOVQ $0x00000000, SI
+	MOVQ period+40(FP), DI
+	SHLQ $0x02, DI
 
-lanes:
-	MOVQ    SI, DI
-	MOVQ    share+16(FP), R8
-	VMOVUPS (R8)(DI*1), Y0
-	MOVQ    scale+24(FP), R8
-	VMOVUPS (R8)(DI*1), Y1
+rows3:
+	MOVQ   DI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   DX, R8
+	SUBQ   $0x00000020, R8
+	CMPQ   R8, BX
+	JG     rows3Done
 
-several:
-	LEAQ         (DI)(BX*1), R8
-	LEAQ         (R8)(BX*1), R9
-	LEAQ         (R9)(BX*1), R10
-	CMPQ         R10, DX
-	JG           severalDone
-	VMOVUPS      (AX)(DI*1), Y2
+rows3Lanes:
+	LEAQ         (DX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	MOVQ         share+16(FP), R10
+	VMOVUPS      (R10)(SI*1), Y0
+	MOVQ         scale+24(FP), R10
+	VMOVUPS      (R10)(SI*1), Y1
+	VMOVUPS      (AX)(DX*1), Y2
 	VMOVUPS      (AX)(R8*1), Y3
 	VMOVUPS      (AX)(R9*1), Y4
-	VMOVUPS      (AX)(R10*1), Y5
 	VMULPS       Y2, Y1, Y2
 	VMULPS       Y3, Y1, Y3
-	VMULPS       Y4, Y1, Y4
-	VMULPS       Y5, Y1, Y5
-	VMOVUPS      (CX)(DI*1), Y6
-	VMOVUPS      (CX)(R8*1), Y7
-	VMOVUPS      (CX)(R9*1), Y8
-	VMOVUPS      (CX)(R10*1), Y9
-	VBROADCASTSS f00000000<>+0(SB), Y10
-	VCMPPS       $0x11, Y0, Y6, Y6
-	VBLENDVPS    Y6, Y10, Y2, Y2
-	VCMPPS       $0x11, Y0, Y7, Y6
-	VBLENDVPS    Y6, Y10, Y3, Y3
-	VCMPPS       $0x11, Y0, Y8, Y6
-	VBLENDVPS    Y6, Y10, Y4, Y4
-	VCMPPS       $0x11, Y0, Y9, Y6
-	VBLENDVPS    Y6, Y10, Y5, Y5
-	VMOVUPS      Y2, (AX)(DI*1)
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      (CX)(DX*1), Y4
+	VMOVUPS      (CX)(R8*1), Y5
+	VMOVUPS      (CX)(R9*1), Y6
+	VBROADCASTSS f00000000<>+0(SB), Y7
+	VCMPPS       $0x11, Y0, Y4, Y4
+	VBLENDVPS    Y4, Y7, Y2, Y2
+	VCMPPS       $0x11, Y0, Y5, Y4
+	VBLENDVPS    Y4, Y7, Y3, Y3
+	VCMPPS       $0x11, Y0, Y6, Y0
+	VBLENDVPS    Y0, Y7, Y1, Y0
+	VMOVUPS      Y2, (AX)(DX*1)
 	VMOVUPS      Y3, (AX)(R8*1)
-	VMOVUPS      Y4, (AX)(R9*1)
-	VMOVUPS      Y5, (AX)(R10*1)
-	LEAQ         (R10)(BX*1), DI
-	JMP          several
+	VMOVUPS      Y0, (AX)(R9*1)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, DI
+	JL           rows3Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R9, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows3
 
-severalDone:
-one:
-	CMPQ         DI, DX
-	JG           oneDone
-	VMOVUPS      (AX)(DI*1), Y2
+rows3Done:
+rows2:
+	MOVQ DI, R8
+	SHLQ $0x01, R8
+	ADDQ DX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, BX
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ         (DX)(DI*1), R8
+	MOVQ         share+16(FP), R9
+	VMOVUPS      (R9)(SI*1), Y0
+	MOVQ         scale+24(FP), R9
+	VMOVUPS      (R9)(SI*1), Y1
+	VMOVUPS      (AX)(DX*1), Y2
+	VMOVUPS      (AX)(R8*1), Y3
 	VMULPS       Y2, Y1, Y2
-	VMOVUPS      (CX)(DI*1), Y3
-	VBROADCASTSS f00000000<>+0(SB), Y4
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      (CX)(DX*1), Y3
+	VMOVUPS      (CX)(R8*1), Y4
+	VBROADCASTSS f00000000<>+0(SB), Y5
 	VCMPPS       $0x11, Y0, Y3, Y3
-	VBLENDVPS    Y3, Y4, Y2, Y2
-	VMOVUPS      Y2, (AX)(DI*1)
-	LEAQ         (DI)(BX*1), DI
+	VBLENDVPS    Y3, Y5, Y2, Y2
+	VCMPPS       $0x11, Y0, Y4, Y0
+	VBLENDVPS    Y0, Y5, Y1, Y0
+	VMOVUPS      Y2, (AX)(DX*1)
+	VMOVUPS      Y0, (AX)(R8*1)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, DI
+	JL           rows2Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R8, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows2
+
+rows2Done:
+one:
+	CMPQ         DX, BX
+	JG           oneDone
+	MOVQ         share+16(FP), R8
+	VMOVUPS      (R8)(SI*1), Y0
+	MOVQ         scale+24(FP), R8
+	VMOVUPS      (R8)(SI*1), Y1
+	VMOVUPS      (AX)(DX*1), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (CX)(DX*1), Y2
+	VBROADCASTSS f00000000<>+0(SB), Y3
+	VCMPPS       $0x11, Y0, Y2, Y0
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVUPS      Y0, (AX)(DX*1)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, DI
+	JL           one
+	MOVQ         $0x00000000, SI
 	JMP          one
 
 oneDone:
-	MOVQ         DI, R8
-	SUBQ         DX, R8
-	CMPQ         R8, $0x00000020
-	JGE          next
-	LEAQ         tail8<>+0(SB), R9
-	VMOVUPS      (R9)(R8*1), Y2
-	VMASKMOVPS   (AX)(DI*1), Y2, Y3
-	VMULPS       Y3, Y1, Y1
-	VMASKMOVPS   (CX)(DI*1), Y2, Y3
+	MOVQ         DX, DI
+	SUBQ         BX, DI
+	CMPQ         DI, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), BX
+	VMOVUPS      (BX)(DI*1), Y0
+	MOVQ         share+16(FP), BX
+	VMOVUPS      (BX)(SI*1), Y1
+	MOVQ         scale+24(FP), BX
+	VMOVUPS      (BX)(SI*1), Y2
+	VMASKMOVPS   (AX)(DX*1), Y0, Y3
+	VMULPS       Y3, Y2, Y2
+	VMASKMOVPS   (CX)(DX*1), Y0, Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
-	VCMPPS       $0x11, Y0, Y3, Y0
-	VBLENDVPS    Y0, Y4, Y1, Y0
-	VMASKMOVPS   Y0, Y2, (AX)(DI*1)
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
-next:
-	ADDQ $0x00000020, SI
-	CMPQ SI, BX
-	JL   lanes
+done:
 	VZEROUPPER
 	RET
 
@@ -20219,10 +25315,10 @@ TEXT ·gatherLines(SB), NOSPLIT, $0-40
 	MOVQ n+24(FP), BX
 	MOVQ step+32(FP), SI
 	SHLQ $0x02, SI
-	MOVQ $0x00000010, DI
+	MOVQ $0x00000030, DI
 
 row:
-	CMPQ BX, $0x00000004
+	CMPQ BX, $0x0000000c
 	JG   find
 	MOVQ $0x00000000, DI
 

@@ -5,6 +5,7 @@ package vec
 type Product struct {
 	panels        []panel
 	before, after func() // transpose b and c, if needed
+	rowByRow      bool   // as for a sparse a, so that every tile is flat
 }
 
 // A tile is the block of c whose sums a kernel holds in registers.
@@ -19,7 +20,7 @@ var tiles = [...]tile{
 	Portable: {width: portableWidth, columns: 1, flatColumns: 1},
 	NEON:     {width: 4, columns: 4, flatColumns: 8},
 	AVX2:     {width: 8, columns: 2, flatColumns: 6},
-	AVX512:   {width: 16, columns: 4, flatColumns: 4},
+	AVX512:   {width: 16, columns: 4, flatColumns: 8},
 }
 
 const tileRows = 6
@@ -155,7 +156,7 @@ func (p *Product) plan(c, a, b Matrix, continues bool) {
 // addPanels covers a number of registers with tiles whose widths differ by at most one.
 func (p *Product) addPanels(whole panel, registers int) {
 	maxColumns := tiles[inUse].columns
-	if whole.rows == 1 && !whole.laneWise {
+	if p.rowByRow || (whole.rows == 1 && !whole.laneWise) {
 		maxColumns = tiles[inUse].flatColumns
 	}
 	groups := ceilDiv(registers, maxColumns)

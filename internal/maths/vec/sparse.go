@@ -53,6 +53,7 @@ func (p *SparseProduct) plan(byRow, byColumn Matrix) {
 	}
 	// A row may name any column, so the tiles are those of a dense product of the full depth.
 	dense := Ones(byColumn.Rows)
+	p.planned.rowByRow = true
 	p.planned.plan(byRow, dense, byColumn, false)
 	for i := range p.planned.panels {
 		part := &p.planned.panels[i]

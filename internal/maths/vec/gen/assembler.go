@@ -14,7 +14,7 @@ type instructionSet struct {
 
 var (
 	avx512 = instructionSet{
-		assembler: x86{hasMasks: true}, name: "AVX512", width: 16, registers: 32, tileColumns: 4, flatColumns: 4,
+		assembler: x86{hasMasks: true}, name: "AVX512", width: 16, registers: 32, tileColumns: 4, flatColumns: 8,
 	}
 	avx2 = instructionSet{
 		assembler: x86{}, name: "AVX2", width: 8, registers: 16, tileColumns: 2, flatColumns: 6,

@@ -9,7 +9,7 @@ const (
 	maxUnroll      = 4 // registers of elements in one pass of a loop
 	spareRegisters = 3 // for one operation's constants and its comparison
 
-	aheadOfElement = 64 * lineBytes // how far arrays are prefetched
+	aheadOfElement = 24 * lineBytes // how far arrays are prefetched
 )
 
 // A loop is the state of one element-wise function while it is emitted.
@@ -17,45 +17,40 @@ type loop struct {
 	instructionSet
 	operands []operand
 	nodes    []*node
+	hasLanes bool
 	pointers map[string]value
 	fixed    map[string]value // lanes and scalars, held in registers
 
 	// These count bytes.
 	index  value // of the current element
 	last   value // the last index at which a whole register fits
-	period value // of the lanes
+	lane   value // of the current element
+	period value // of the lanes, or else a register
 }
 
-// elementwise emits k. It takes one register's worth of lanes at a time and walks down the arrays
-// in steps of the period, so the coefficients are loaded once.
+// elementwise emits k. It walks the arrays in the order of memory, where a row is one period of the lanes.
 func (s instructionSet) elementwise(k kernel) {
 	s.begin(k.nameFor(s.name), fmt.Sprintf("func(%s, n, period int)", k.joinOperands("%s *float32", "%s float32")))
 	l := &loop{
 		instructionSet: s,
 		operands:       k.operandList(),
 		nodes:          k.nodes(),
+		hasLanes:       k.firstOf(lanes) != "",
 		pointers:       map[string]value{},
 		fixed:          map[string]value{},
 	}
 	l.loadArguments()
-	if k.firstOf(lanes) == "" {
-		s.move(l.period, immediate(s.registerBytes()))
-	}
-	lane := s.copyOf(immediate(0))
-
-	s.label("lanes")
-	l.index = s.copyOf(lane)
-	l.loadCoefficients()
 	// Several registers go through the body side by side, since one alone would wait on its own results.
-	free := s.registers - len(l.fixed) - spareRegisters
-	if unroll := min(maxUnroll, free/l.mostLive()); unroll > 1 {
-		l.wholeRegisters("several", unroll)
+	fixed := len(l.operands) - len(l.pointers)
+	free := s.registers - fixed - spareRegisters
+	for unroll := min(maxUnroll, free/l.mostLive()); unroll > 1; unroll-- {
+		l.wholeRows(unroll)
+		if !l.hasLanes {
+			break // its rows are single registers, so few are left
+		}
 	}
-	l.wholeRegisters("one", 1)
+	l.wholeRegisters()
 	l.tail()
-
-	s.add(lane, immediate(s.registerBytes()))
-	s.jumpIf(lane, less, l.period, "lanes")
 	s.end()
 }
 
@@ -68,42 +63,77 @@ func (l *loop) loadArguments() {
 			l.fixed[o.name] = l.broadcastParam(o.name)
 		}
 	}
+	l.index = l.copyOf(immediate(0))
 	l.last = l.bytesParam("n")
-	l.period = l.bytesParam("period")
 	l.subtract(l.last, immediate(l.registerBytes()))
+	if l.hasLanes {
+		l.lane = l.copyOf(immediate(0))
+		l.period = l.bytesParam("period")
+	} else {
+		l.period = l.copyOf(immediate(l.registerBytes()))
+	}
 }
 
 func (l *loop) loadCoefficients() {
 	for _, o := range l.operands {
 		if o.kind == lanes {
-			l.fixed[o.name] = l.load(address{base: l.param(o.name), index: l.index}, nil)
+			l.fixed[o.name] = l.load(address{base: l.param(o.name), index: l.lane}, nil)
 		}
 	}
 }
 
-// wholeRegisters emits a loop that takes n whole registers at a time, for as long as there are that many.
-func (l *loop) wholeRegisters(label string, n int) {
-	l.label(label)
+// wholeRows emits a loop that takes n rows at a time, for as long as there are that many.
+// Their registers of the same lanes go through the body together, and share the coefficients.
+func (l *loop) wholeRows(n int) {
+	rows := fmt.Sprint("rows", n)
+	l.label(rows)
+	end := l.copyOf(l.period)
+	l.multiply(end, immediate(n))
+	l.add(end, l.index)
+	l.subtract(end, immediate(l.registerBytes()))
+	l.jumpIf(end, greater, l.last, rows+"Done")
+
+	l.label(rows + "Lanes")
 	indexes := []value{l.index}
 	for i := 1; i < n; i++ {
 		indexes = append(indexes, l.integer())
 		l.setSum(indexes[i], indexes[i-1], l.period)
 	}
-	l.jumpIf(indexes[n-1], greater, l.last, label+"Done")
 	if l.shouldPrefetch() {
 		l.prefetchArrays(indexes)
 	}
 	l.emitBody(indexes, nil)
-	l.setSum(l.index, indexes[n-1], l.period)
-	l.jump(label)
-	l.label(label + "Done")
+	l.advance(rows + "Lanes")
+	l.move(l.index, indexes[n-1])
+	l.add(l.index, immediate(l.registerBytes()))
+	l.jump(rows)
+	l.label(rows + "Done")
 }
 
-// shouldPrefetch reports whether the walk has gaps, which hinder the processor's own prefetching,
-// and the body has time to spare because it waits for a division.
+// wholeRegisters emits a loop that takes one register at a time.
+func (l *loop) wholeRegisters() {
+	l.label("one")
+	l.jumpIf(l.index, greater, l.last, "oneDone")
+	l.emitBody([]value{l.index}, nil)
+	l.advance("one")
+	l.jump("one")
+	l.label("oneDone")
+}
+
+// advance moves on by a register, and jumps unless that ends a row.
+func (l *loop) advance(withinRow string) {
+	l.add(l.index, immediate(l.registerBytes()))
+	if l.hasLanes {
+		l.add(l.lane, immediate(l.registerBytes()))
+		l.jumpIf(l.lane, less, l.period, withinRow)
+		l.move(l.lane, immediate(0))
+	}
+}
+
+// shouldPrefetch reports whether the body is an update, whose arrays may be far out of the cache,
+// and has time to spare because it waits for a division.
 func (l *loop) shouldPrefetch() bool {
-	hasLanes := slices.ContainsFunc(l.operands, func(o operand) bool { return o.kind == lanes })
-	return hasLanes && slices.ContainsFunc(l.nodes, func(n *node) bool { return n.op == opDiv })
+	return l.hasLanes && slices.ContainsFunc(l.nodes, func(n *node) bool { return n.op == opDiv })
 }
 
 func (l *loop) prefetchArrays(indexes []value) {
@@ -121,13 +151,14 @@ func (l *loop) prefetchArrays(indexes []value) {
 func (l *loop) tail() {
 	absent := l.copyOf(l.index)
 	l.subtract(absent, l.last)
-	l.jumpIf(absent, atLeast, immediate(l.registerBytes()), "next")
+	l.jumpIf(absent, atLeast, immediate(l.registerBytes()), "done")
 	l.emitBody([]value{l.index}, l.tailMask(absent))
-	l.label("next")
+	l.label("done")
 }
 
 // emitBody writes the body for the registers of elements at the indexes; mask is nil for whole ones.
 func (l *loop) emitBody(indexes []value, mask value) {
+	l.loadCoefficients()
 	values := map[*node][]value{} // a register for each index
 	for _, n := range l.nodes {
 		// A constant is loaded anew for each operation, which is cheaper than a register to keep it in.

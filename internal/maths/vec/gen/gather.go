@@ -19,7 +19,7 @@ func (s instructionSet) prefetchLines() {
 // a later one, since the processor cannot guess where that lies.
 func (s instructionSet) gather() {
 	const (
-		rowsAhead  = 4
+		rowsAhead  = 12
 		indexBytes = 4
 	)
 	s.begin("gatherLines", "func(dst, src *float32, rows *int32, n, step int)")
