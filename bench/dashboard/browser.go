@@ -41,10 +41,10 @@ const timing = `(async (change) => {
 		return performance.now();
 	};
 	if (!change) return painted();
-	const module = (name) => import(new URL(name, document.querySelector("script[type=module]").src));
-	await (await module("parts.js")).loadParts();
+	const { changeView, loadParts } = await import(document.querySelector("script[type=module]").src);
+	await loadParts();
 	const began = await painted();
-	(await module("view.js")).changeView(new URLSearchParams(change));
+	changeView(new URLSearchParams(change));
 	return await painted() - began;
 })(%q)`
 

@@ -33,6 +33,9 @@ type Block struct {
 	Ranked  int // configs that have a value
 	database.Counts
 
+	// losses has the Loss of each config. Going through it is many times as fast as going through Configs.
+	losses []float64
+
 	filter  database.Filter
 	builtIn bool
 	scores  map[int64][]float64 // by ID; see ScoresOf
@@ -133,16 +136,15 @@ func (b *Block) finish() {
 	b.Total = len(b.Configs)
 	b.Seeds = b.Runs / b.Total
 	b.builtIn = b.isBuiltIn()
+	b.losses = make([]float64, b.Total)
 	for i := range b.Configs {
+		b.losses[i] = b.Loss(b.Configs[i].Value)
 		if b.isRanked(i) {
 			b.Ranked++
 		}
 	}
 	if b.Ranked > 0 {
-		place := b.top(1)[0]
-		best := b.Configs[place]
-		b.Configs[place] = b.Configs[Winner]
-		b.Configs[Winner] = best
+		b.putFirst(b.top(1)[0])
 	}
 	b.ignored = new(atomic.Pointer[[]string])
 	b.order = sync.OnceValue(b.sortAll)
@@ -155,7 +157,13 @@ func (b *Block) Prepare() { go b.Varying() }
 // Winner is the index of the best config in Block.Configs.
 const Winner = 0
 
-func (b *Block) isRanked(i int) bool { return !math.IsNaN(b.Configs[i].Value) }
+// putFirst makes the i-th config the Winner.
+func (b *Block) putFirst(i int) {
+	b.Configs[Winner], b.Configs[i] = b.Configs[i], b.Configs[Winner]
+	b.losses[Winner], b.losses[i] = b.losses[i], b.losses[Winner]
+}
+
+func (b *Block) isRanked(i int) bool { return !math.IsInf(b.losses[i], 1) }
 
 // Subject names the task and its data.
 func (b *Block) Subject() string {

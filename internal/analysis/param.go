@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -41,19 +40,17 @@ func (p *Param) IsInAll() bool { return !slices.Contains(p.column.codes, absent)
 
 // parse reads and sorts the column's values.
 func (c *column) parse() *Param {
-	values := make([]any, len(c.literals))
-	for code, literal := range c.literals {
-		values[code] = scalar.FromLiteral(literal)
+	p := &Param{
+		Name: c.name, Levels: make([]any, 0, len(c.literals)), column: c, levels: make([]int32, len(c.literals)),
 	}
-	p := &Param{Name: c.name, column: c, levels: make([]int32, len(values))}
 	p.levels[absent] = noLevel
-	previous := absent
-	for _, code := range sortedCodes(values) {
-		if c.literals[code] != c.literals[previous] {
-			p.Levels = append(p.Levels, values[code])
+	previous := sortKey{number: math.NaN()}
+	for _, key := range c.sortedKeys() {
+		if key.number != previous.number || c.literals[key.code] != c.literals[previous.code] {
+			p.Levels = append(p.Levels, c.valueOf(key))
 		}
-		p.levels[code] = int32(len(p.Levels) - 1)
-		previous = code
+		p.levels[key.code] = int32(len(p.Levels) - 1)
+		previous = key
 	}
 	_, p.Numeric = p.Levels[len(p.Levels)-1].(float64) // numbers sort first
 	if p.Numeric {
@@ -62,32 +59,40 @@ func (c *column) parse() *Param {
 	return p
 }
 
-// sortedCodes returns all codes but absent, in the order of their values.
-func sortedCodes(values []any) []int {
-	// Comparing plain numbers first is several times as fast as comparing the values alone.
-	type key struct {
-		number float64 // +Inf for anything else
-		code   int
+// A sortKey stands for one of a column's literals. Most are plain numbers, which are many times as fast to compare as
+// values of any type.
+type sortKey struct {
+	number float64 // +Inf for anything else
+	code   int
+}
+
+func (c *column) valueOf(key sortKey) any {
+	if !math.IsInf(key.number, 1) {
+		return key.number
 	}
-	keys := make([]key, 0, len(values))
-	for code := absent + 1; code < len(values); code++ {
-		number, ok := values[code].(float64)
-		if !ok {
+	return scalar.FromLiteral(c.literals[key.code])
+}
+
+// sortedKeys returns those of all literals but absent, in the order of their values.
+func (c *column) sortedKeys() []sortKey {
+	keys := make([]sortKey, 0, len(c.literals))
+	for code := absent + 1; code < len(c.literals); code++ {
+		number, isFloat := scalar.FromLiteral(c.literals[code]).(float64)
+		if !isFloat {
 			number = math.Inf(1)
 		}
-		keys = append(keys, key{number: number, code: code})
+		keys = append(keys, sortKey{number: number, code: code})
 	}
-	slices.SortFunc(keys, func(a, b key) int {
-		if a.number != b.number {
-			return cmp.Compare(a.number, b.number)
+	slices.SortFunc(keys, func(a, b sortKey) int {
+		switch {
+		case a.number < b.number:
+			return -1
+		case a.number > b.number:
+			return 1
 		}
-		return scalar.Compare(values[a.code], values[b.code])
+		return scalar.Compare(c.valueOf(a), c.valueOf(b))
 	})
-	codes := make([]int, len(keys))
-	for i, k := range keys {
-		codes[i] = k.code
-	}
-	return codes
+	return keys
 }
 
 // A logarithmic scale needs values that span these ratios.

@@ -13,11 +13,11 @@ import (
 
 // compareConfigs puts the better config first. Parameters break ties, so the order in which runs ended never matters.
 func (b *Block) compareConfigs(i, j int) int {
-	c := &b.Configs[i]
-	d := &b.Configs[j]
-	if order := cmp.Compare(b.Loss(c.Value), b.Loss(d.Value)); order != 0 {
+	if order := cmp.Compare(b.losses[i], b.losses[j]); order != 0 {
 		return order
 	}
+	c := &b.Configs[i]
+	d := &b.Configs[j]
 	if !b.isRanked(i) {
 		return cmp.Or(cmp.Compare(c.Problem.ID, d.Problem.ID), cmp.Compare(c.ID, d.ID))
 	}
@@ -53,7 +53,7 @@ func (b *Block) bestAmong(configs iter.Seq[int], n int) []int {
 	toBeat := -1 // the n-th best at the last sort
 	limit := math.Inf(1)
 	for i := range configs {
-		loss := b.Loss(b.Configs[i].Value)
+		loss := b.losses[i]
 		if loss > limit || loss == limit && toBeat >= 0 && b.compareConfigs(i, toBeat) > 0 {
 			continue
 		}
@@ -62,7 +62,7 @@ func (b *Block) bestAmong(configs iter.Seq[int], n int) []int {
 			slices.SortFunc(candidates, b.compareConfigs)
 			candidates = candidates[:n]
 			toBeat = candidates[n-1]
-			limit = b.Loss(b.Configs[toBeat].Value)
+			limit = b.losses[toBeat]
 		}
 	}
 	slices.SortFunc(candidates, b.compareConfigs)
@@ -78,7 +78,7 @@ func (b *Block) sortAll() []int {
 	}
 	keys := make([]key, len(b.Configs))
 	for i := range keys {
-		keys[i] = key{loss: b.Loss(b.Configs[i].Value), index: i}
+		keys[i] = key{loss: b.losses[i], index: i}
 	}
 	slices.SortFunc(keys, func(k, l key) int {
 		switch {

@@ -92,10 +92,7 @@ func (b *Block) withWinner(config int64) *Block {
 		Configs: slices.Clone(b.Configs), Counts: b.Counts, filter: b.filter,
 	}
 	copied.finish()
-	i := copied.indexesOf([]int64{config})[0]
-	winner := copied.Configs[i]
-	copied.Configs[i] = copied.Configs[Winner]
-	copied.Configs[Winner] = winner
+	copied.putFirst(copied.indexesOf([]int64{config})[0])
 	return copied
 }
 

@@ -9,7 +9,7 @@ import (
 // and an even sample of all. A rare fate is not lost.
 func (b *Block) Thin(configs []int, n int) map[Fate][]int {
 	byFate := map[Fate][]int{}
-	var ranked []int // they are most, and so are spared the map
+	ranked := make([]int, 0, len(configs)) // they are most, and so are spared the map
 	for _, i := range configs {
 		if b.isRanked(i) {
 			ranked = append(ranked, i)
@@ -17,7 +17,7 @@ func (b *Block) Thin(configs []int, n int) map[Fate][]int {
 			byFate[fate] = append(byFate[fate], i)
 		}
 	}
-	if ranked != nil {
+	if len(ranked) > 0 {
 		byFate[IsRanked] = ranked
 	}
 	for fate, members := range byFate {

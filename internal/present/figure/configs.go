@@ -14,8 +14,11 @@ import (
 
 // This file serves the figures that have a mark or a line for each config.
 
-// maxDots is about the most configs that are drawn.
+// maxDots is the most configs that are all drawn as dots.
 const maxDots = 1000
+
+// sampledConfigs is about how many are drawn of more than there is room for. A larger sample would show no more.
+const sampledConfigs = 300
 
 // A cloud is the configs that a figure shows.
 type cloud struct {
@@ -32,6 +35,9 @@ const noWinner = -1
 // cloudOf thins out some configs. Those to keep are shown in any case, if they are among them.
 func (q *request) cloudOf(ctx context.Context, configs []int, most int, keep ...int) (*cloud, error) {
 	b := q.block
+	if len(configs) > most {
+		most = sampledConfigs
+	}
 	c := &cloud{request: q, byFate: b.Thin(configs, most), of: len(configs), winner: noWinner}
 	if !b.HasFront() {
 		winner, isConfirmed, err := b.FinalWinner(ctx, q.reader)

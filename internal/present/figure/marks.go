@@ -9,13 +9,12 @@ import (
 )
 
 const (
-	// maxLargeMarks is the most marks that a line can have before they are drawn smaller.
+	// maxLargeMarks is the most marks that a line can have before they are drawn smaller. They are then one shape,
+	// which spares a page thousands of elements.
 	maxLargeMarks = 120
-	// Above maxSingleMarks they are one shape, which spares a page thousands of elements.
-	maxSingleMarks = 400
-	smallMark      = 1.7
-	endDotRadius   = 3
-	winnerRadius   = 5.5
+	smallMark     = 1.7
+	endDotRadius  = 3
+	winnerRadius  = 5.5
 )
 
 // drawMarks draws a mark that lies beyond the axes as an arrow at their edge.
@@ -28,7 +27,7 @@ func (s *scene) drawMarks(l line) {
 		glyph.Radius = smallMark
 	}
 	_, isRound := glyph.Shape.(draw.CircleGlyph)
-	isCrowd := isRound && l.marked && len(l.points) > maxSingleMarks
+	isCrowd := isRound && l.marked && len(l.points) > maxLargeMarks
 	var crowd vg.Path
 	var marks []spot
 	for i, p := range l.points {

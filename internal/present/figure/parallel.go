@@ -65,7 +65,7 @@ func parallel(ctx context.Context, q *request) (*Figure, error) {
 
 // thread is a config's line.
 func (f *Figure) thread(i int, colour color.NRGBA) line {
-	l := line{tint: &colour, width: 1}
+	l := line{tint: &colour, width: hairline}
 	for place, c := range f.coordinates {
 		l.points = append(l.points, point{x: float64(place), y: c.share(c.valueOf(i))})
 	}

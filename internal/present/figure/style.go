@@ -113,7 +113,9 @@ func (s lineStyle) colour() color.NRGBA {
 // Sizes in points.
 const (
 	strokeWidth = 1.4
-	markSize    = 2.4
+	// hairline is one pixel of a page. Browsers draw such a line several times as fast as any wider one.
+	hairline = pointsPerPixel
+	markSize = 2.4
 )
 
 func (l line) colour() color.NRGBA {

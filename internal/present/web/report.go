@@ -55,18 +55,10 @@ const (
 	phoneWidth      = 332
 )
 
-var reportStyles = []string{"theme", "layout", "tables", "charts", "report"}
-
 // Report returns the results of some blocks as one HTML file. The scope is the flags that chose them, or "".
 func Report(ctx context.Context, r *database.Reader, blocks []*analysis.Block, by, scope string) ([]byte, error) {
 	page := report{Made: time.Now().UTC().Format("2 January 2006, 15:04 UTC"), Scope: scope}
-	for _, name := range reportStyles {
-		style, err := files.ReadFile("static/" + name + ".css")
-		if err != nil {
-			return nil, err
-		}
-		page.Style += template.CSS(style)
-	}
+	page.Style = template.CSS(joinStyles(reportStyles))
 	var names []string
 	for _, b := range blocks {
 		for _, problem := range b.Problems {

@@ -17,7 +17,7 @@ function chosen() {
 function choose(runs) {
   localStorage.setItem(storageKey, runs.join(" "));
   if (isComparison && runs.length === 0) location.assign("/runs");
-  else if (isComparison) changeView(addressOf(runs));
+  else if (isComparison) changeView(comparisonOf(runs));
   show();
 }
 
@@ -25,7 +25,7 @@ function choose(runs) {
  * @param {string[]} runs
  * @returns {URLSearchParams}
  */
-function addressOf(runs) {
+function comparisonOf(runs) {
   return new URLSearchParams(runs.map((run) => ["run", run]));
 }
 
@@ -47,7 +47,7 @@ function show() {
   }
   byId("tray").hidden = runs.length === 0 || isComparison;
   byId("tray-count").textContent = runs.length === 1 ? "1 run chosen" : `${runs.length} runs chosen`;
-  byId("overlay").setAttribute("href", `/overlay?${addressOf(runs)}`);
+  byId("overlay").setAttribute("href", `/overlay?${comparisonOf(runs)}`);
 }
 
 on("change", "[data-choose], [data-choose-all]", (box) => {

@@ -15,7 +15,7 @@ const tipReach = 30;
  * @param {Spot} spot
  * @returns {string} the address of its run, or "" if it has none or that is this page
  */
-function addressOf({ run }) {
+function runAddressOf({ run }) {
   const isHere = location.pathname === "/run" && query().get("id") === String(run);
   return run && !isHere ? `/run?id=${run}` : "";
 }
@@ -33,7 +33,7 @@ function point(plot, event) {
     return "";
   }
   const isOnHandle = event.target instanceof Element && event.target.closest(".handle") !== null;
-  const address = hit.distance <= clickReach && !isOnHandle ? addressOf(hit.spot) : "";
+  const address = hit.distance <= clickReach && !isOnHandle ? runAddressOf(hit.spot) : "";
   showTip(plot, hit.shape, hit.spot, address && `Click to open run ${hit.spot.run}`);
   return address;
 }
@@ -121,7 +121,7 @@ on("keydown", ".plot", (plot, event) => {
   const { spots } = tracks[shape];
   const index = clamp((before?.spot ?? -1) + move[1], 0, spots.length - 1);
   cursors.set(plot, { shape, spot: index });
-  const address = addressOf(spots[index]);
+  const address = runAddressOf(spots[index]);
   if (event.key === "Enter" && before && address) location.assign(address);
   showTip(plot, tracks[shape].shape, spots[index], address && `Enter opens run ${spots[index].run}`);
 });
