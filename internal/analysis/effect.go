@@ -69,6 +69,7 @@ func (b *Block) findWithoutEffect(ctx context.Context, r *database.Reader) ([]st
 func (b *Block) differingInTwins(ctx context.Context, r *database.Reader) ([]*column, error) {
 	leaders := b.top(twinsAmong)
 	found := map[*column]bool{}
+	outlines := map[outlineKey]string{}
 	for place := 1; place < len(leaders); place++ {
 		i := leaders[place-1]
 		j := leaders[place]
@@ -81,7 +82,7 @@ func (b *Block) differingInTwins(ctx context.Context, r *database.Reader) ([]*co
 		if len(news) == 0 {
 			continue
 		}
-		twins, err := b.areTwins(ctx, r, i, j)
+		twins, err := b.areTwins(ctx, r, i, j, outlines)
 		if err != nil {
 			return nil, err
 		}
@@ -92,15 +93,28 @@ func (b *Block) differingInTwins(ctx context.Context, r *database.Reader) ([]*co
 	return slices.DeleteFunc(slices.Clone(b.columns()), func(c *column) bool { return !found[c] }), nil
 }
 
-func (b *Block) areTwins(ctx context.Context, r *database.Reader, i, j int) (bool, error) {
+type outlineKey struct {
+	config     int
+	withPoints bool
+}
+
+// areTwins adds to the outlines that are known, since most configs are compared with both their neighbours.
+func (b *Block) areTwins(ctx context.Context, r *database.Reader, i, j int, known map[outlineKey]string) (bool, error) {
 	for _, withPoints := range []bool{false, true} { // most pairs differ already in what is quick to read
-		first, err := b.outline(ctx, r, i, withPoints)
-		if err != nil {
-			return false, err
+		first := outlineKey{config: i, withPoints: withPoints}
+		second := outlineKey{config: j, withPoints: withPoints}
+		for _, key := range []outlineKey{first, second} {
+			if _, isKnown := known[key]; isKnown {
+				continue
+			}
+			outline, err := b.outline(ctx, r, key.config, withPoints)
+			if err != nil {
+				return false, err
+			}
+			known[key] = outline
 		}
-		second, err := b.outline(ctx, r, j, withPoints)
-		if err != nil || first != second {
-			return false, err
+		if known[first] != known[second] {
+			return false, nil
 		}
 	}
 	return true, nil

@@ -21,7 +21,7 @@ const (
 type part struct {
 	problem     *Problem
 	first, last int64
-	isDense     bool // most of those IDs are the problem's
+	isDense     bool // most of those IDs seem to be the problem's
 	configs     []Config
 	err         error
 }
@@ -51,10 +51,7 @@ func (r *Reader) readInParts(ctx context.Context, problem *Problem, fill func(*R
 	if err != nil {
 		return nil, err
 	}
-	room, err := r.makeRoom(parts)
-	if err != nil {
-		return nil, err
-	}
+	room := makeRoom(parts)
 	if err := r.fillParts(ctx, parts, fill); err != nil {
 		return nil, err
 	}
@@ -67,8 +64,9 @@ func (r *Reader) readInParts(ctx context.Context, problem *Problem, fill func(*R
 
 // partsOf divides the IDs of a problem's configs evenly.
 func (r *Reader) partsOf(problem *Problem) ([]*part, error) {
-	ends, err := r.conn.first(`SELECT (SELECT min(id) FROM config WHERE problem_id = ?1),
-		(SELECT max(id) FROM config WHERE problem_id = ?1)`, problem.ID)
+	ends, err := r.conn.first(`SELECT first, last, (SELECT problem_id = ?1 FROM config WHERE id = (first + last) / 2)
+		FROM (SELECT (SELECT min(id) FROM config WHERE problem_id = ?1) AS first,
+			(SELECT max(id) FROM config WHERE problem_id = ?1) AS last)`, problem.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -80,29 +78,25 @@ func (r *Reader) partsOf(problem *Problem) ([]*part, error) {
 	}
 	var parts []*part
 	for i := range n {
-		parts = append(parts, &part{problem: problem, first: first + ids*i/n, last: first + ids*(i+1)/n - 1})
+		parts = append(parts, &part{
+			problem: problem, first: first + ids*i/n, last: first + ids*(i+1)/n - 1, isDense: ends.bool(2),
+		})
 	}
 	return parts, nil
 }
 
-// makeRoom gives each part its stretch of one list. Lists that grow and are then joined would take three times the
-// memory, and fresh memory is slow.
-func (r *Reader) makeRoom(parts []*part) ([]Config, error) {
-	starts := []int64{0}
-	for i, p := range parts {
-		count, err := r.conn.first(`SELECT count(*) FROM config WHERE problem_id = ? AND id BETWEEN ? AND ?`,
-			p.problem.ID, p.first, p.last)
-		if err != nil {
-			return nil, err
-		}
-		p.isDense = 2*count.int(0) > p.last-p.first
-		starts = append(starts, starts[i]+count.int(0))
+// makeRoom gives each dense part its stretch of one list. Lists that grow and are then joined would take three times
+// the memory, and fresh memory is slow.
+func makeRoom(parts []*part) []Config {
+	if !parts[0].isDense {
+		return nil
 	}
-	room := make([]Config, starts[len(parts)])
-	for i, p := range parts {
-		p.configs = room[starts[i]:starts[i]:starts[i+1]]
+	first := parts[0].first
+	room := make([]Config, parts[len(parts)-1].last+1-first)
+	for _, p := range parts {
+		p.configs = room[p.first-first : p.first-first : p.last+1-first]
 	}
-	return room, nil
+	return room
 }
 
 // fillParts fills all at the same time, and returns the error of the earliest that has one.
