@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/support/crashes"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -85,7 +86,7 @@ func (p *logPart) show(v *visit, log []byte) {
 	p.Matches = len(lines)
 
 	marked := v.count("line")
-	if traceback := lastTraceback(log); traceback > 0 {
+	if traceback := crashes.Last(log); traceback > 0 {
 		p.Traceback = change("line", tracebackLine, "find", "", "upto", "")
 		if v.get("line") == tracebackLine {
 			marked = traceback
@@ -154,31 +155,6 @@ func lineAround(raw, sought string) logLine {
 		line.Before = "…" + strings.ToValidUTF8(text[at-longestLine/10:at], "")
 	}
 	return line
-}
-
-// tracebackStarts are what Python, Go, Rust and Java print first when they crash.
-var tracebackStarts = []string{
-	"Traceback (most recent call last)", "\npanic: ", "' panicked at ", "Exception in thread ",
-}
-
-// lastTraceback returns the number of the line at which it starts, or 0.
-func lastTraceback(log []byte) int {
-	last := -1
-	for _, start := range tracebackStarts {
-		// Searching forwards is many times as fast.
-		for from := 0; ; {
-			at := bytes.Index(log[from:], []byte(start))
-			if at < 0 {
-				break
-			}
-			from += at + len(start)
-			last = max(last, from)
-		}
-	}
-	if last < 0 {
-		return 0
-	}
-	return 1 + bytes.Count(log[:last], []byte("\n"))
 }
 
 func serveLog(v *visit, w http.ResponseWriter, r *http.Request) error {
