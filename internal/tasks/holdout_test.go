@@ -128,6 +128,35 @@ func TestASeriesIsValidatedAndTestedOnItsLatestRows(t *testing.T) {
 	}
 }
 
+func TestAPartOfTheYearRefinesItInAnySpelling(t *testing.T) {
+	german := strings.Fields("Januar Februar März April Mai Juni Juli August September Oktober November Dezember")
+	cases := []struct {
+		column  string
+		perYear int
+		spell   func(n int) any
+	}{
+		{column: "month", perYear: 12, spell: func(n int) any { return n }},
+		{column: "Month", perYear: 12, spell: func(n int) any { return time.Month(n) }},
+		{column: "MONTH", perYear: 12, spell: func(n int) any { return strings.ToUpper(time.Month(n).String()[:3]) }},
+		{column: "Monat", perYear: 12, spell: func(n int) any { return german[n-1] }},
+		{column: "quarter", perYear: 4, spell: func(n int) any { return fmt.Sprint("Q", n) }},
+		{column: "week", perYear: 52, spell: func(n int) any { return n }},
+	}
+	const rowsEach = 5
+	for _, c := range cases {
+		count := 5 * c.perYear * rowsEach // five years alone would be no series
+		rows := makeRows(count, func(i int, rng *rand.Rand) string {
+			part := i / rowsEach
+			year := 2020 + part/c.perYear
+			return fmt.Sprintf("%d,%v,%v,%v", year, c.spell(1+part%c.perYear), rng.Float64(), rng.Float64())
+		})
+		split := loadRows(t, linear, table.Options{}, "year,"+c.column+",x,y", rows).Split(0)
+		if slices.Max(split.train) > slices.Min(split.validation) || int(slices.Min(split.test)) != count*4/5 {
+			t.Errorf("%s: %s", c.column, split.Describe())
+		}
+	}
+}
+
 func TestADateAloneMakesNoSeries(t *testing.T) {
 	rows := makeRows(300, func(_ int, rng *rand.Rand) string {
 		return fmt.Sprintf("%s,%v,%v", day(rng.IntN(900)).Format(time.DateOnly), rng.Float64(), rng.Float64())

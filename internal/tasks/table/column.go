@@ -32,6 +32,7 @@ type column struct {
 	holdsCodes         bool // such as 17599 and PC 17599, so that its text is no mistake
 	holdsTimes         bool // by which the rows could be a series
 	idSign             idSign
+	symbols
 
 	decimalMark  byte // in the current file, or unknownMark
 	fallbackMark byte // for a cell such as 1,234 when nothing proves a mark; unknownMark makes that an error
@@ -189,7 +190,7 @@ func (c *column) readFormattedNumber(cell string, line int) (float64, error) {
 	if math.Abs(x) > maxMagnitude {
 		return 0, fmt.Errorf("%s is beyond the limit of %g", c.describeCell(cell, line), maxMagnitude)
 	}
-	return x, nil
+	return x, c.noteSymbols(cell, x, line)
 }
 
 // describeCell says where a cell stands and what it holds.

@@ -28,7 +28,6 @@ var (
 	compactDate = words.Pattern(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
 	dateName    = words.Pattern(`(?i)date|timestamp|^(day|time)$|_at$`)
 	yearName    = words.Pattern(`(?i)^(year|yr|jahr|année|año)$`)
-	monthName   = words.Pattern(`(?i)^(month|mnth|monat|mois|mes)$`)
 	birthName   = words.Pattern(`(?i)birth|born|^dob$`)
 )
 

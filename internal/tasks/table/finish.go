@@ -48,6 +48,9 @@ func (r *reader) leaveOutIfUseless(feature int, room *scratch) {
 
 // finish drops the columns that were left out, and numbers the categories in sorted order.
 func (r *reader) finish() error {
+	if err := r.checkPercents(); err != nil {
+		return err
+	}
 	t := r.table
 	t.Features = make([]Column, 0, len(r.features))
 	kept := make([]int, 0, len(r.features))

@@ -110,7 +110,7 @@ func (r *reader) finishKeys() error {
 		}
 		values := k.chooseReading()
 		if values != nil {
-			r.table.Times = append(r.table.Times, r.withMonths(Time{Column: k.Name, Name: k.Name, Values: values}))
+			r.table.Times = append(r.table.Times, r.withPeriods(Time{Column: k.Name, Name: k.Name, Values: values}))
 		} else if k.named {
 			return fmt.Errorf("the dates in %q could have the day or the month first; "+
 				"write them as 2024-01-31, or sort the rows by them", k.Name)
@@ -118,21 +118,6 @@ func (r *reader) finishKeys() error {
 	}
 	r.keys = nil // further files are not split
 	return nil
-}
-
-// withMonths makes years finer, if the table has a numeric column of months.
-func (r *reader) withMonths(years Time) Time {
-	const monthsPerYear = 12
-	isMonth := func(c *column) bool { return c.kind == numericColumn && monthName().MatchString(c.Name) }
-	feature := slices.IndexFunc(r.features, isMonth)
-	if feature < 0 || !yearName().MatchString(years.Name) {
-		return years
-	}
-	for row := range years.Values {
-		years.Values[row] += (r.valueAt(row, feature) - 1) / monthsPerYear
-	}
-	years.Name += " and " + r.features[feature].Name
-	return years
 }
 
 func (r *reader) finishID(k *key) {

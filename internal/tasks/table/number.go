@@ -126,7 +126,13 @@ func parseNumber(cell string, mark byte) (float64, bool) {
 	if x, ok := parsePlain([]byte(cell), mark); ok {
 		return x, true
 	}
-	if !strings.ContainsFunc(cell, isDigit) || isASCIILetter(cell[0]) {
+	if !strings.ContainsFunc(cell, isDigit) {
+		return 0, false
+	}
+	if word, rest := cutCurrencyWord(cell); word != "" {
+		cell = "¤" + rest // the sign for any currency
+	}
+	if isASCIILetter(cell[0]) {
 		return 0, false
 	}
 	if cell[0] == '(' && cell[len(cell)-1] == ')' { // an accountant's minus

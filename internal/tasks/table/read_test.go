@@ -111,6 +111,9 @@ var tidyForms = map[string]string{
 	"no target":              tidy + "7,Bern,NA\n",
 	"thousands":              tidyWith("-1200.25", `"-1,200.25"`),
 	"money":                  tidyWith("-1200.25", `"($1,200.25)"`, "1.5", "$1.50"),
+	"rupees":                 tidyWith("-1200.25", `"Rs. -1,200.25"`, "1.5", "Rs1.50"),
+	"currency code":          tidyWith("-1200.25", "USD -1200.25", "1.5", "USD 1.5"),
+	"percents":               tidyWith("1.5", "150%", "-1200.25", "-120025 %"),
 	"exponent":               tidyWith("1.5", "15E-1", "3,", "+3.,"),
 	"German":                 "size;town;y\n1,5 €;Zürich;yes\n−1.200,25 €;Bern;no\n?;Bern;yes\n3;;no\n",
 	"reordered":              "y,town,size\nyes,Zürich,1.5\nno,Bern,-1200.25\nyes,Bern,\nno,,3\n",
@@ -169,6 +172,10 @@ func TestMistakesAreNamed(t *testing.T) {
 		text, want string
 	}{
 		{text: "a,y\n1,0\n2,1\n3 kg,0\n", want: `line 4, column "a": "3 kg" is not a number`},
+		{text: "a,y\n$1,0\n2,1\n3 €,0\n", want: `line 4, column "a": "3 €" is in €, and earlier cells are in $`},
+		{text: "a,y\n1,USD 5\n2,EUR 6\n", want: `"EUR 6" is in EUR, and earlier cells are in USD`},
+		{text: "a,y\n40,0\n45%,1\n0.5,0\n", want: `"45%" has a percent sign, and other cells, such as 40, have none`},
+		{text: "a,y\n1,120%\n2,-2\n", want: `line 2, column "y": "120%" has a percent sign`},
 		{text: "a,y\noops,0\n2,1\n3,0\n", want: `line 2, column "a": "oops" is not a number`},
 		{text: "a,y\n" + manyNumbers + "1.5.2,1\n", want: `line 3002, column "a": "1.5.2"`},
 		{

@@ -1,0 +1,98 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sweep/sweep/internal/support/words"
+)
+
+// A period is a part of a year that tables give in a column of its own.
+type period struct {
+	column  func() *regexp.Regexp // matches its name
+	perYear float64
+}
+
+// periods has months before weeks, since the first days of a year may lie in week 52.
+var periods = []period{
+	{column: words.Pattern(`(?i)^(month|mnth|monat|mois|mes)$`), perYear: 12},
+	{column: words.Pattern(`(?i)^(week|weekofyear|woche|kw|semaine|semana)$`), perYear: 53},
+	{column: words.Pattern(`(?i)^(quarter|qtr|quartal|trimestre)$`), perYear: 4},
+}
+
+// fits reports whether some rows have a number, and none has one that a year lacks.
+func (p period) fits(numbers []float64) bool {
+	isKnown := func(x float64) bool { return !math.IsNaN(x) }
+	isBeyond := func(x float64) bool { return x < 0 || x > p.perYear }
+	return slices.ContainsFunc(numbers, isKnown) && !slices.ContainsFunc(numbers, isBeyond)
+}
+
+// monthStarts holds how each month's name starts in English, German, French and Spanish.
+var monthStarts = [12]string{
+	"jan ene", "feb fév fev", "mar mär mrz", "apr avr abr", "may mai", "jun juin",
+	"jul juil", "aug aoû aou ago", "sep", "oct okt", "nov", "dec dez déc dic",
+}
+
+// periodNumber returns the number of a month by its name, or of a word such as Q3 or W07.
+// It returns NaN for a missing cell, and -1 for any other word.
+func periodNumber(word string) float64 {
+	if word == MissingCategory {
+		return math.NaN()
+	}
+	word = strings.ToLower(word)
+	for month, starts := range monthStarts {
+		for start := range strings.FieldsSeq(starts) {
+			if strings.HasPrefix(word, start) {
+				return float64(month + 1)
+			}
+		}
+	}
+	digits := strings.TrimLeft(word, "abcdefghijklmnopqrstuvwxyz ")
+	if number, end := leadingDigits(digits, 0); end > 0 && end == len(digits) {
+		return float64(number)
+	}
+	return -1
+}
+
+// withPeriods makes years finer, if the table has a column of months, weeks or quarters.
+func (r *reader) withPeriods(years Time) Time {
+	if !yearName().MatchString(years.Name) {
+		return years
+	}
+	for _, p := range periods {
+		isOfPeriod := func(c *column) bool { return c.kind != leftOutColumn && p.column().MatchString(c.Name) }
+		feature := slices.IndexFunc(r.features, isOfPeriod)
+		if feature < 0 {
+			continue
+		}
+		numbers := r.periodNumbers(feature)
+		if !p.fits(numbers) {
+			continue
+		}
+		for row, number := range numbers {
+			years.Values[row] += (number - 1) / p.perYear
+		}
+		years.Name += " and " + r.features[feature].Name
+		break
+	}
+	return years
+}
+
+// periodNumbers returns each row's, or NaN.
+func (r *reader) periodNumbers(feature int) []float64 {
+	c := r.features[feature]
+	var byCode []float64
+	for _, category := range c.Categories {
+		byCode = append(byCode, periodNumber(category))
+	}
+	numbers := make([]float64, len(r.table.Targets))
+	for row := range numbers {
+		numbers[row] = r.valueAt(row, feature)
+		if c.kind == textColumn && !math.IsNaN(numbers[row]) {
+			numbers[row] = byCode[int(numbers[row])]
+		}
+	}
+	return numbers
+}
