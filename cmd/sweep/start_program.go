@@ -48,6 +48,10 @@ func firstReading(spec *sweepfile.Spec) func(engine.Ending) {
 			for _, other := range spec.Objectives[1:].Resolve(ending.Summary.Names()) {
 				sayOtherReading(other, ending)
 			}
+			if others := spec.Objectives[0].PassedOver(ending.Summary.Names()); len(others) > 0 {
+				advise(fmt.Sprintf("%s seems to be the training loss. If the evaluation is %s, set metric to that.",
+					o.Metric, words.List(others)))
+			}
 			if spec.Prune != nil && stats.Points <= spec.Prune.First {
 				advise(fmt.Sprintf("Pruning can never act: it first compares after %s of %s, "+
 					"and that run made %d in all.",

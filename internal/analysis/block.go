@@ -84,6 +84,9 @@ func Blocks(ctx context.Context, r *database.Reader, q Query) ([]*Block, error) 
 		}
 	}
 	for _, b := range blocks {
+		if err := r.DoubtUnits(b.Problems, b.Objectives); err != nil {
+			return nil, err
+		}
 		if b.WeighsSeveral() {
 			if err := b.weigh(ctx, r); err != nil {
 				return nil, err

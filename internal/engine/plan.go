@@ -69,6 +69,9 @@ func (s *Sweep) planAll(ctx context.Context, claim *database.Claim, retryFailed 
 		plans = append(plans, p)
 		ids = append(ids, id)
 	}
+	if err := claim.DoubtUnits(); err != nil {
+		return nil, err
+	}
 	return plans, claim.DropPendingExcept(ids)
 }
 

@@ -19,6 +19,7 @@ type pool struct {
 	// claim is nil in a process that only executes what another has planned.
 	claim     *database.Claim
 	announced sync.Map // by text
+	units     sync.Map // by printedUnit
 	failures  failureWatch
 
 	ctx    context.Context
@@ -115,6 +116,9 @@ func (p *pool) ended(ending Ending) {
 		p.cancel(&database.Doubt{Run: ending.Run.ID, Reason: ending.Doubt})
 	} else if p.options.Ended != nil {
 		p.options.Ended(ending)
+	}
+	if err := p.doubtUnits(ending); err != nil {
+		p.cancel(err)
 	}
 	if err := p.failures.note(ending); err != nil {
 		p.cancel(err)
