@@ -32,9 +32,13 @@ func (d *Data) Describe() []string {
 	if len(d.Table.Notes) > 0 {
 		lines = append(lines, "  features, ignore and categorical under [data] change which columns are used")
 	}
+	beware := func(leak string) {
+		lines = append(lines, "  beware: "+leak+"; list under ignore what is not known when you predict")
+	}
 	if sum := d.Table.SumOfInputs(); sum != "" {
-		lines = append(lines, fmt.Sprintf("  beware: %s = %s; list under ignore what is not known when you predict",
-			d.Table.Target.Name, sum))
+		beware(d.Table.Target.Name + " = " + sum)
+	} else if names := d.telltales(); names != nil {
+		beware(fmt.Sprintf("every row's %s follows from one column alone (%s)", d.Table.Target.Name, words.List(names)))
 	}
 	lines = append(lines, d.describeSplit()...)
 	if d.ranking.recorded {

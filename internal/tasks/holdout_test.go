@@ -103,6 +103,62 @@ func TestCopiesStayTogetherUnlessChanceExplainsThem(t *testing.T) {
 	}
 }
 
+func TestRowsOfAFewFlagsAreNoCopies(t *testing.T) {
+	rows := makeRows(3000, func(_ int, rng *rand.Rand) string {
+		rate := []float64{0.02, 0.02, 0.6}[rng.IntN(3)] // some customers buy much, so the flags go together
+		return flags(7, rate, rng)
+	})
+	if data := loadRows(t, logistic, table.Options{}, "a,b,c,d,e,f,y", rows); !data.arrangement.IsFree() {
+		t.Error(data.Describe())
+	}
+}
+
+func TestCopiesAreFoundAmongManyRareFlags(t *testing.T) {
+	const columns = 130
+	originals := makeRows(200, func(i int, rng *rand.Rand) string {
+		return fmt.Sprint(flags(columns, 0.05, rng), ",", i%2)
+	})
+	header := ""
+	for column := range columns {
+		header += fmt.Sprint("symptom", column, ",")
+	}
+	data := loadRows(t, logistic, table.Options{}, header+"y", slices.Repeat(originals, 10))
+	if straddles(data.Split(0), func(row int) int { return row % len(originals) }) {
+		t.Error(data.Describe())
+	}
+}
+
+func flags(count int, rate float64, rng *rand.Rand) string {
+	cells := slices.Repeat([]string{"0"}, count)
+	for i := range cells {
+		if rng.Float64() < rate {
+			cells[i] = "1"
+		}
+	}
+	return strings.Join(cells, ",")
+}
+
+func TestAnIDOfAFewKindsMakesNoGroups(t *testing.T) {
+	rows := makeRows(300, func(i int, rng *rand.Rand) string {
+		return fmt.Sprintf("%s,%v,%v", []string{"1", "2", "", "", ""}[i%5], rng.Float64(), rng.Float64())
+	})
+	if data := loadRows(t, linear, table.Options{}, "package_id,x,y", rows); !data.arrangement.IsFree() {
+		t.Error(data.Describe())
+	}
+}
+
+func TestAGroupThatDwarfsTheShareIsTrainedOn(t *testing.T) {
+	rows := makeRows(1000, func(i int, rng *rand.Rand) string {
+		return fmt.Sprintf("%d,%v,%v", max(i/2, 225), rng.Float64(), rng.Float64()) // a guest account has 45%
+	})
+	data := loadRows(t, linear, table.Options{}, "user_id,x,y", rows)
+	for seed := range int64(20) {
+		if split := data.Split(seed); len(split.validation) != 200 || len(split.test) != 200 {
+			t.Fatal(split.Describe())
+		}
+	}
+}
+
 func TestASeriesIsValidatedAndTestedOnItsLatestRows(t *testing.T) {
 	const count = 200
 	orders := map[string]func(int) int{

@@ -32,7 +32,7 @@ func findCopies(t *table.Table) []int32 {
 
 	rows := float64(len(hashes))
 	allPairs := rows * (rows - 1) / 2
-	expected := allPairs // if the columns were independent
+	agreement := 1.0 // the chance that two rows agree in the tested columns, if those were independent
 	cells := make([]uint64, len(hashes))
 	others := make([]uint64, len(hashes))
 	hasNearCopies := false
@@ -44,9 +44,11 @@ func findCopies(t *table.Table) []int32 {
 			others[row] = hash - cells[row]
 		}
 		hasNearCopies = hasNearCopies || countPairs(others) >= 2*copies
-		expected *= countPairs(cells) / allPairs
+		agreement *= countPairs(cells) / allPairs
 	}
-	if copies < mostByChance(expected, hasNearCopies) {
+	expected := allPairs * math.Pow(agreement, float64(columns)/float64(tested))
+	// Where the usual row has twins by chance, keeping them together would validate only on values never seen.
+	if expected > rows || copies < mostByChance(expected, hasNearCopies) {
 		return nil
 	}
 	return table.FirstRows(hashes)

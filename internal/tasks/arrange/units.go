@@ -76,8 +76,13 @@ func draw(units []unit, share float64, classOf func(int32) int, rng *rand.Rand) 
 		strata[class].rows += int(u.rows)
 	}
 
+	// A group that dwarfs the share would be most of what is scored, and leave much less to train on.
+	const mostOfShare = 1.5
 	var chosen []unit
 	for _, u := range units {
+		if float64(u.rows) > mostOfShare*share*float64(rows) {
+			continue
+		}
 		s := &strata[classOf(u.group)]
 		size := int(u.rows)
 		wanted := share * float64(s.rows)

@@ -19,16 +19,18 @@ const (
 	namedDayPattern   = `(\d{1,2}(st|nd|rd|th|\.)?[- /]?)?` + monthPattern +
 		`[- /]?(\d{1,2}(st|nd|rd|th)?,?[- /])?\d{2,4}`
 	yearlessDayPattern = `\d{1,2}[- ]` + monthPattern
-	dayPattern         = numericDayPattern + `|` + namedDayPattern + `|` + yearlessDayPattern
+	periodPattern      = `(19|20)\d\d[-/ ]?(q[1-4]|w[0-5]?\d)|q[1-4][-/ ]?(19|20)\d\d`
+	dayPattern         = numericDayPattern + `|` + namedDayPattern + `|` + yearlessDayPattern + `|` + periodPattern
 	dayAndClockPattern = `(` + dayPattern + `)(,?[ t]` + clockPattern + `)?`
 )
 
 var (
-	writtenDate = words.Pattern(`^(` + weekdayPattern + `)?(` + dayAndClockPattern + `|` + clockPattern + `)$`)
-	compactDate = words.Pattern(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
-	dateName    = words.Pattern(`(?i)date|timestamp|^(day|time)$|_at$`)
-	yearName    = words.Pattern(`(?i)^(year|yr|jahr|année|año)$`)
-	birthName   = words.Pattern(`(?i)birth|born|^dob$`)
+	writtenDate   = words.Pattern(`^(` + weekdayPattern + `)?(` + dayAndClockPattern + `|` + clockPattern + `)$`)
+	writtenPeriod = words.Pattern(`^(` + periodPattern + `)$`)
+	compactDate   = words.Pattern(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
+	dateName      = words.Pattern(`(?i)date|timestamp|^(day|time)$|_at$`)
+	yearName      = words.Pattern(`(?i)^(year|yr|jahr|année|año)$`)
+	birthName     = words.Pattern(`(?i)birth|born|^dob$`)
 )
 
 func isCompactDate(number string) bool {
@@ -82,7 +84,11 @@ var monthNames = []string{"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug"
 // parseDate returns the seconds of a written date as read with the day first, and with the month first.
 // A reading that gives no date is NaN. Time zones are not taken into account.
 func parseDate(cell string) (dayFirst, monthFirst float64) {
-	p := splitDate(strings.ToLower(cell))
+	text := strings.ToLower(cell)
+	if start, isPeriod := parsePeriod(text); isPeriod {
+		return start, start
+	}
+	p := splitDate(text)
 	a := p.numbers[0]
 	b := p.numbers[1]
 	c := p.numbers[2]

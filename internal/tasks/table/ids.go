@@ -10,7 +10,7 @@ import (
 // This file recognizes ids. The head of a file gives a sign of one, and the number of its values decides.
 
 var (
-	idName = words.Pattern(`(^|[^\pL])(?i:id|uuid|guid)$` + // "user_id"
+	idName = words.Pattern(`(^|[^\pL])(?i:id|uuid|guid)\.?$` + // "user_id"
 		`|\p{Ll}(Id|ID)$` + // "userId"
 		`|^(?i:id[_ ])`) // "id_user"
 	indexName  = words.Pattern(`(?i)^(index|idx|row_?(id|names?|num(ber)?)|level_0)$`)

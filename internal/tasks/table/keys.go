@@ -136,7 +136,8 @@ func (r *reader) finishID(k *key) {
 		k.leaveOut(asID)
 	}
 	r.table.Identifiers = append(r.table.Identifiers, k.Name)
-	if k.named || (r.options.Group == "" && !r.options.NoGroup && distinct < present) {
+	repeats := distinct >= MinIDs && distinct < present // fewer are kinds of something, as in a type_id
+	if k.named || (r.options.Group == "" && !r.options.NoGroup && repeats) {
 		r.table.IDs = append(r.table.IDs, ID{Name: k.Name, Firsts: firsts})
 	}
 }

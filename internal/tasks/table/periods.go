@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sweep/sweep/internal/support/words"
 )
@@ -54,6 +55,29 @@ func periodNumber(word string) float64 {
 		return float64(number)
 	}
 	return -1
+}
+
+// parsePeriod returns about the start of a quarter or week such as 2024q3, q3 2024 or 2024-w07, in Unix seconds.
+func parsePeriod(text string) (seconds float64, isPeriod bool) {
+	const (
+		monthsPerQuarter = 3
+		daysPerWeek      = 7
+	)
+	letter := strings.IndexAny(text, "qw")
+	if letter < 0 || !writtenPeriod().MatchString(text) {
+		return 0, false
+	}
+	year, _ := leadingDigits(text, 0)
+	number, _ := leadingDigits(text, letter+1)
+	if letter == 0 {
+		year, _ = leadingDigits(text, len(text)-len("2024"))
+		number = int(text[1] - '0')
+	}
+	start := time.Date(year, time.January, 1, 0, 0, 0, 0, time.UTC)
+	if text[letter] == 'q' {
+		return float64(start.AddDate(0, monthsPerQuarter*(number-1), 0).Unix()), true
+	}
+	return float64(start.AddDate(0, 0, daysPerWeek*(number-1)).Unix()), true
 }
 
 // withPeriods makes years finer, if the table has a column of months, weeks or quarters.

@@ -49,6 +49,7 @@ func TestWhatBecomesOfAColumn(t *testing.T) {
 		{name: "donor", cell: formatted("D%03d", inFours), want: asID},
 		{name: "subject", cell: func(i int) any { return i / 10 }, want: asID},
 		{name: "patient_id", cell: formatted("name%d", inFours), want: asID},
+		{name: "Row Id.", cell: func(i int) any { return i * 37 % 1000 }, want: asID},
 		{name: "patient", cell: func(i int) any { return i % 3 / 2 }, want: asNumbers},
 		{name: "town", cell: formatted("town%d", inFours), want: asCategories},
 		{name: "grade", cell: formatted("A%d", func(i int) int { return i % 5 }), want: asCategories},
@@ -185,6 +186,20 @@ func TestWrittenDatesGiveTheirTime(t *testing.T) {
 	})
 	if dayFirst, monthFirst := parseDate("soon"); !math.IsNaN(dayFirst) || !math.IsNaN(monthFirst) {
 		t.Error("a word is a date")
+	}
+}
+
+func TestQuartersAndWeeksAreDates(t *testing.T) {
+	for want, cells := range map[string][]string{
+		"2024-07-01": {"2024Q3", "2024-q3", "Q3 2024", "Q3-2024", "Q32024"},
+		"2021-02-12": {"2021-W07", "2021W7"},
+	} {
+		for _, cell := range cells {
+			seconds, _ := parseDate(cell)
+			if got := time.Unix(int64(seconds), 0).UTC().Format(time.DateOnly); got != want || !isWrittenDate(cell) {
+				t.Errorf("%s is %s, want the date %s", cell, got, want)
+			}
+		}
 	}
 }
 
