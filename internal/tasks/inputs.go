@@ -32,23 +32,21 @@ type Scale struct{ Mean, Spread float64 }
 
 // moments sum up one input over the training rows. Products are converted before they are added,
 // or Go would fuse the two on arm64, and a last bit can decide the order of the inputs.
+// With more than four fields, the compiler would no longer keep them in registers.
 type moments struct {
-	origin   float64 // the first value, subtracted from all so that a constant column has a spread of exactly 0
 	count    float64
 	sum      float64
 	squares  float64
 	checksum float64 // the sum of each value times its position among the rows
 }
 
-func (m *moments) addNumber(x, position float64) {
-	if m.count == 0 {
-		m.origin = x
+func (m moments) withNumber(x, position float64) moments {
+	return moments{
+		count:    m.count + 1,
+		sum:      m.sum + x,
+		squares:  m.squares + float64(x*x),
+		checksum: m.checksum + float64(x*position),
 	}
-	x -= m.origin
-	m.count++
-	m.sum += x
-	m.squares += float64(x * x)
-	m.checksum += float64(x * position)
 }
 
 // addOccurrence counts a row that has the category.
@@ -58,10 +56,10 @@ func (m *moments) addOccurrence(position float64) {
 }
 
 // numberScale treats the rows in which the number is missing as holding the mean.
-func (m *moments) numberScale(rows int) Scale {
+func (m *moments) numberScale(origin float64, rows int) Scale {
 	mean := m.sum / max(m.count, 1)
 	variance := max(0, m.squares-float64(m.sum*mean)) / float64(rows)
-	return Scale{Mean: m.origin + mean, Spread: math.Sqrt(variance)}
+	return Scale{Mean: origin + mean, Spread: math.Sqrt(variance)}
 }
 
 func (m *moments) categoryScale(rows int) Scale {
@@ -71,6 +69,7 @@ func (m *moments) categoryScale(rows int) Scale {
 
 // featureMoments sum up the inputs of one feature.
 type featureMoments struct {
+	origin       float64 // the first number, subtracted from all so that a constant column has a spread of exactly 0
 	number, gaps moments
 	categories   []moments // nil for a numeric feature
 }
@@ -96,7 +95,7 @@ func fitInputs(t *table.Table, train []int32, unscaled bool) []Input {
 	}
 	for feature, m := range measured {
 		if m.categories == nil {
-			scale := m.number.numberScale(len(train))
+			scale := m.number.numberScale(m.origin, len(train))
 			input := Input{Feature: feature, Category: NoCategory, Scale: scale, Measured: scale}
 			input.checksum = m.number.checksum
 			if unscaled {
@@ -163,7 +162,10 @@ func (m *featureMoments) add(rows [][]float32, feature int, position float64) {
 		case table.IsGap(cell):
 			m.gaps.addOccurrence(position)
 		default:
-			number.addNumber(float64(cell), position)
+			if number.count == 0 {
+				m.origin = float64(cell)
+			}
+			number = number.withNumber(float64(cell)-m.origin, position)
 		}
 		position++
 	}

@@ -59,8 +59,9 @@ func Prefetch(floats []float32) {
 
 // Gather copies the chosen rows of src to the first rows of dst. Both have the same Shape but for their height.
 func Gather(dst, src Matrix, rows []int32) {
-	// The assembly copies whole cache lines, and at least one.
-	if inUse == Portable || len(rows) == 0 || src.RowStep%line != 0 {
+	// The assembly copies whole cache lines, and at least one. Long rows need no prefetching.
+	const longRow = 2048
+	if inUse == Portable || len(rows) == 0 || src.RowStep%line != 0 || src.RowStep > longRow {
 		gatherPortable(dst, src, rows)
 		return
 	}
