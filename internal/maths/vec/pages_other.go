@@ -2,4 +2,4 @@
 
 package vec
 
-func preferHugePages([]float32) {}
+func allocate(n int) []float32 { return make([]float32, n) }

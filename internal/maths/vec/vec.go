@@ -88,11 +88,14 @@ func Reserve(n int) []float32 {
 	if n >= pageLines*line {
 		skip = int(largeArrays.Add(1)*stagger%pageLines) * line
 	}
-	floats := make([]float32, skip+n+line)
-	preferHugePages(floats)
-	bytesToNextLine := -uintptr(unsafe.Pointer(&floats[0])) % lineBytes
-	skip += int(bytesToNextLine / floatBytes)
+	floats := fromNextMultiple(allocate(skip+n+line), lineBytes)
 	return floats[skip : skip+n : skip+n]
+}
+
+// fromNextMultiple drops the floats before the first whose address is a multiple of some bytes.
+func fromNextMultiple(floats []float32, bytes uintptr) []float32 {
+	gap := -uintptr(unsafe.Pointer(&floats[0])) % bytes
+	return floats[gap/floatBytes:]
 }
 
 // Fill sets every element of dst to x.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -94,7 +95,12 @@ func totalLength(cells [][]byte) int {
 
 // asStrings copies some cells into parts of one string, which takes one allocation.
 func asStrings(cells [][]byte) []string {
-	rest := string(bytes.Join(cells, nil))
+	var joined strings.Builder
+	joined.Grow(totalLength(cells))
+	for _, cell := range cells {
+		joined.Write(cell)
+	}
+	rest := joined.String()
 	texts := make([]string, len(cells))
 	for i, cell := range cells {
 		texts[i] = rest[:len(cell)]

@@ -211,24 +211,28 @@ func chooseDecimalMarks(columns []fileColumn, sample *sample, separator byte, us
 	sample.eachColumn(columns, timePerCell, func(c *column, cells []string) {
 		c.decimalMark = c.firstProvenMark(cells)
 	})
-	proven := map[byte]bool{}
+	var proven provenMarks
 	for _, c := range columns {
-		proven[c.decimalMark] = true
+		proven.point = proven.point || c.decimalMark == '.'
+		proven.comma = proven.comma || c.decimalMark == ','
 	}
 	for _, c := range columns {
 		c.fallbackMark = fallbackMark(proven, separator, sample, c.position)
 	}
 }
 
+// provenMarks says which decimal marks some column of a file proves.
+type provenMarks struct{ point, comma bool }
+
 // fallbackMark returns the mark for a column whose own cells prove none, or unknownMark if it would be a guess.
-func fallbackMark(proven map[byte]bool, separator byte, sample *sample, position int) byte {
+func fallbackMark(proven provenMarks, separator byte, sample *sample, position int) byte {
 	hasComma := func(cell string) bool { return strings.Contains(cell, ",") }
 	switch {
-	case proven[','] && proven['.']:
+	case proven.comma && proven.point:
 		return unknownMark
-	case proven[',']:
+	case proven.comma:
 		return ','
-	case proven['.'] || separator == ',':
+	case proven.point || separator == ',':
 		return '.'
 	case separator == ';' || slices.ContainsFunc(sample.column(position), hasComma):
 		return unknownMark

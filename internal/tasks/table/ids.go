@@ -31,7 +31,10 @@ func isIDName(name string) bool {
 	return (mayMatch && idName().MatchString(name)) || indexName().MatchString(name)
 }
 
-func isBlankName(name string) bool { return blankName().MatchString(name) }
+func isBlankName(name string) bool {
+	mayMatch := name == "" || name[0] == 'U' || name[0] == '.'
+	return mayMatch && blankName().MatchString(name)
+}
 
 // An idSign is what speaks for a column being an id.
 type idSign int
