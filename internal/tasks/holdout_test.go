@@ -105,10 +105,10 @@ func TestCopiesStayTogetherUnlessChanceExplainsThem(t *testing.T) {
 
 func TestRowsOfAFewFlagsAreNoCopies(t *testing.T) {
 	rows := makeRows(3000, func(_ int, rng *rand.Rand) string {
-		rate := []float64{0.02, 0.02, 0.6}[rng.IntN(3)] // some customers buy much, so the flags go together
-		return flags(7, rate, rng)
+		rate := []float64{0.05, 0.05, 0.4}[rng.IntN(3)] // some customers buy much, so the flags go together
+		return flags(9, rate, rng)
 	})
-	if data := loadRows(t, logistic, table.Options{}, "a,b,c,d,e,f,y", rows); !data.arrangement.IsFree() {
+	if data := loadRows(t, logistic, table.Options{}, "a,b,c,d,e,f,g,h,y", rows); !data.arrangement.IsFree() {
 		t.Error(data.Describe())
 	}
 }

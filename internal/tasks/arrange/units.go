@@ -59,7 +59,14 @@ func comesNearer(count, more int, wanted float64) bool {
 
 // A stratum is the units whose first rows have one class.
 type stratum struct {
-	rows, takenRows int
+	units, rows, takenRows int
+}
+
+// isDwarfedBy reports whether a unit is far larger than both the wanted rows and the other units. It would be most of
+// what is scored, and leave much less to train on.
+func (s *stratum) isDwarfedBy(size int, wanted float64) bool {
+	const timesWanted = 1.5
+	return float64(size) > timesWanted*wanted && size*s.units > 2*s.rows
 }
 
 // draw returns random units with about a share of each stratum's rows: at least one unit, and never a whole stratum.
@@ -73,20 +80,19 @@ func draw(units []unit, share float64, classOf func(int32) int, rng *rand.Rand) 
 		for len(strata) <= class {
 			strata = append(strata, stratum{})
 		}
+		strata[class].units++
 		strata[class].rows += int(u.rows)
 	}
 
-	// A group that dwarfs the share would be most of what is scored, and leave much less to train on.
-	const mostOfShare = 1.5
 	var chosen []unit
 	for _, u := range units {
-		if float64(u.rows) > mostOfShare*share*float64(rows) {
-			continue
-		}
 		s := &strata[classOf(u.group)]
 		size := int(u.rows)
 		wanted := share * float64(s.rows)
-		// A unit's own size must not count against it, or the large ones would never be validated on.
+		if s.isDwarfedBy(size, wanted) {
+			continue
+		}
+		// Short of that, a unit's own size must not count against it, or the large ones would never be validated on.
 		typicalSize := min(size, rows/len(units)+1)
 		if comesNearer(s.takenRows, typicalSize, wanted) && s.takenRows+size < s.rows {
 			chosen = append(chosen, u)
