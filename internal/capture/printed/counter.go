@@ -150,6 +150,7 @@ func (s *scanner) scanNumber() {
 		}
 		return
 	case whole && n > 0 && s.phrase[n-1].role == fillerWord: // "on the 10000 test images"
+		s.noteNumberInName(counted.done, after)
 		s.rest = after
 		return
 	case length > 0 && !whole && s.subject != nil && endsInSplit(after):

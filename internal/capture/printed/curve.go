@@ -75,7 +75,7 @@ type lastReport struct {
 	// ambiguous is as in a pair. unfinished is set for a line from early in a pass over held-out data.
 	ambiguous, unfinished bool
 	// These are the run's counts at that time.
-	lines, remarks, endedBars, trainings, loopLines int
+	lines, remarks, endedBars, trainings int
 }
 
 func (c *curve) add(r *report) {
@@ -191,7 +191,7 @@ func (c *curve) accept(r *report, value float64) {
 		value: value, text: l.text, shape: r.shape, progress: l.progress, partial: r.partial(), redraw: l.redraw,
 		numbered: l.numbered(), lines: c.reader.run.lines, endedBars: c.reader.endedBars,
 		ambiguous: r.ambiguous, unfinished: l.isEarlyInEvaluation(), remarks: c.reader.run.remarks,
-		trains: l.trains, trainings: c.reader.run.trainings, loopLines: c.reader.run.loopLines,
+		trains: l.trains, trainings: c.reader.run.trainings,
 	}
 	c.held = true
 	if summary || !c.expectsMore(r) {

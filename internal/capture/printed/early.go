@@ -33,8 +33,7 @@ func (r *Reader) dropSettings(l *line) {
 // it stays, in doubt.
 func (c *curve) checkEarly() {
 	r := c.reader
-	isEarly := c.steps == 1 && c.last.loopLines == 0 && r.run.loopLines >= establishedSteps
-	if !isEarly || r.options.Pattern != nil || !objective.IsQuality(c.name) {
+	if r.options.Pattern != nil || !c.isAheadOfLoop() || !objective.IsQuality(c.name) {
 		return
 	}
 	if r.metricFor(c.name) != "" {
@@ -45,4 +44,17 @@ func (c *curve) checkEarly() {
 		before.emit(c.step, c.last.value, c.last.text)
 		c.withdraw()
 	}
+}
+
+// isAheadOfLoop reports whether a curve has one value, which came before any of the training loop.
+func (c *curve) isAheadOfLoop() bool {
+	if !c.measure || c.steps != 1 || c.at.clock != nil || c.last.trainings > 0 {
+		return false
+	}
+	first := slices.IndexFunc(c.reader.curves, (*curve).isOfLoop)
+	return first >= 0 && c.reader.curves[first].ordinal > c.ordinal
+}
+
+func (c *curve) isOfLoop() bool {
+	return c.measure && c.steps >= establishedSteps && (c.trains || c.reader.run.latest.clock != nil)
 }

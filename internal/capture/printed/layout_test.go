@@ -126,6 +126,7 @@ func TestNamesOfResults(t *testing.T) {
 	check(t, []sample{
 		{output: "DEV : f1-score (micro avg)  0.76", want: "dev_micro_avg_f1-score[1:0.76]"},
 		{output: "Accuracy (test set): 0.9", want: "test_accuracy[1:0.9]"},
+		{output: "Accuracy for  50 trees: 0.7\nAccuracy for 100 trees: 0.8", want: "accuracy_trees[1:0.7 2:0.8]?"},
 		{output: "Evaluation MeanDice: 84.6", want: "eval_mean_dice[1:84.6]"},
 		{output: "Class  mAP50\nall  0.7\ncat  0.9", want: "cat_map50[1:0.9] mAP50[1:0.7]"},
 		{

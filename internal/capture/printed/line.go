@@ -109,6 +109,11 @@ func (l *line) numbered() bool {
 	return l.epoch.has || l.step.has
 }
 
+// isBreak reports whether a line without values is a rule, or a remark such as "Finished epoch 3".
+func (l *line) isBreak() bool {
+	return !l.redraw && (l.epoch.has || strings.Trim(l.text, "-=*#_ ") == "")
+}
+
 func (l *line) isEarlyInEvaluation() bool {
 	const nearlyAll = 0.9
 	return objective.HeldOut(l.passSplit) && !l.redraw && l.progress.done+1 < nearlyAll*l.progress.total

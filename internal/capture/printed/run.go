@@ -18,6 +18,8 @@ type run struct {
 	lines, linesAtHeading int
 	// remarks counts the lines without values, other than bars.
 	remarks int
+	// breaks counts those of them that part one epoch from the next without numbering the lines below.
+	breaks int
 	// counting is the last "[3/10]" that was taken for a step.
 	counting progress
 
@@ -40,8 +42,6 @@ type run struct {
 	// trainings counts the lines that show training, and trainingFigures is as in the last of them.
 	trainings       int
 	trainingFigures uint64
-	// loopLines counts the lines with values that show training, or come once a count has begun.
-	loopLines int
 	// announcesBest is set if the last line was one such as "best iteration is:".
 	announcesBest bool
 }
@@ -85,9 +85,6 @@ func (r *Reader) handOut(l *line, at position) {
 	}
 	r.run.noteTraining(l, r.ofLine)
 	r.run.inheritVariant(l, r.ofLine)
-	if r.run.latest.clock != nil || l.trains {
-		r.run.loopLines++
-	}
 	for i, c := range r.ofLine {
 		if c == nil {
 			continue
@@ -108,6 +105,9 @@ func (r *run) note(l *line) {
 	remark := len(l.pairs) == 0
 	if remark && !l.redraw {
 		r.remarks++
+	}
+	if remark && r.latest.clock == nil && l.isBreak() {
+		r.breaks++
 	}
 	r.announcesBest = remark && l.mentionsBest && strings.HasSuffix(l.text, ":")
 	r.trained = r.trained || remark && l.endsTraining && !l.numbered()

@@ -57,7 +57,7 @@ func (s *scanner) scan(text string) {
 		switch {
 		case c == ' ':
 			s.rest = s.rest[1:]
-			if strings.HasPrefix(s.rest, " ") && !strings.HasPrefix(s.rest, " (") {
+			if strings.HasPrefix(s.rest, " ") && !strings.HasPrefix(s.rest, " (") && !s.awaitsNumber() {
 				s.endPhrase()
 			}
 		case isDigit(c):
@@ -73,6 +73,14 @@ func (s *scanner) scan(text string) {
 		}
 	}
 	s.endPhrase()
+}
+
+// awaitsNumber reports whether the spaces ahead may only pad a number within a name, as in "accuracy for  50 labels".
+func (s *scanner) awaitsNumber() bool {
+	const widestPadding = 8
+	n := len(s.phrase)
+	ahead := s.rest[:min(len(s.rest), widestPadding)]
+	return n > 0 && s.phrase[n-1].role == fillerWord && digitsAt(skipSpaces(ahead)) > 0
 }
 
 func (s *scanner) scanPunctuation() {

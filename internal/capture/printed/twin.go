@@ -17,6 +17,7 @@ type twins struct {
 	at        position
 	fold      count
 	trainings int
+	breaks    int
 	size      int
 	before    string // the line before the last
 	// headed is set if a new title stands between those two.
@@ -62,7 +63,10 @@ func (c *curve) noteTwin(r *report) {
 	t := &c.twins
 	run := &c.reader.run
 	// The lines of an unnamed split may be the training's and the validation's, with a loss on each.
-	trained := run.trainings != t.trainings && (c.heldOut || !r.line.trains)
+	trained := run.trainings != t.trainings
+	if r.line.trains && !c.heldOut {
+		trained = run.breaks != t.breaks
+	}
 	samePlace := run.latest == t.at && run.fold == t.fold && r.line.progress == c.last.progress
 	joins := t.size > 0 && samePlace && !trained && !r.line.redraw && !c.last.redraw
 	if joins && r.partial() && sameFigure(r.value, c.last.value) {
@@ -77,6 +81,7 @@ func (c *curve) noteTwin(r *report) {
 	t.at = run.latest
 	t.fold = run.fold
 	t.trainings = run.trainings
+	t.breaks = run.breaks
 	t.variant = r.line.variant
 	t.before = c.last.text
 	t.headed = run.remarks > c.last.remarks && run.title != t.title

@@ -16,6 +16,8 @@ type variant struct {
 var variantWords = strings.Fields("threshold thresh thres thr th cutoff conf k c alpha gamma lambda depth degree " +
 	"neighbors clusters components temperature beam beams snr severity")
 
+var variantPrepositions = []string{"for", "with", "using"}
+
 // changingWords name what changes by itself while a program trains.
 var changingWords = strings.Fields("t time elapsed sec secs seconds s min eta progress norm")
 
@@ -39,6 +41,18 @@ func (s *scanner) noteLeadingVariant(name *word, value float64) {
 	leads := len(s.line.pairs) == 0 && !s.line.numbered() && !name.changing
 	if name.variant || leads && isRound && value != math.Trunc(value) {
 		s.line.variant = variant{name: name.lower, value: value}
+	}
+}
+
+// noteNumberInName takes the 50 of "accuracy with 50 labels: 0.7" for a variant, unless it counts the training done.
+func (s *scanner) noteNumberInName(value float64, after string) {
+	preposition := s.phrase[len(s.phrase)-1].lower
+	if s.line.variant.name != "" || !s.phraseHasMeasure() || !slices.Contains(variantPrepositions, preposition) {
+		return
+	}
+	counted := strings.ToLower(wordAt(skipSpaces(after)))
+	if counted != "" && !slices.Contains(countWords, counted) && counted != "epochs" && counted != "iterations" {
+		s.line.variant = variant{name: counted, value: value}
 	}
 }
 

@@ -139,7 +139,10 @@ func (v *vocabulary) lookUpBytes(text []byte) *word {
 
 func (v *vocabulary) describe(text string) *word {
 	w := &word{text: text, lower: strings.ToLower(text)}
-	w.joined = strings.ToLower(strings.ReplaceAll(camelHump().ReplaceAllString(text, "${1}_$2"), " ", ""))
+	w.joined = strings.ReplaceAll(w.lower, " ", "")
+	if text != w.lower {
+		w.joined = strings.ToLower(strings.ReplaceAll(camelHump().ReplaceAllString(text, "${1}_$2"), " ", ""))
+	}
 	w.role = roles[w.lower]
 	w.split = objective.SplitOfWord(w.lower)
 	if w.split != "" {
