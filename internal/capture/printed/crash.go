@@ -1,10 +1,10 @@
 package printed
 
 import (
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/sweep/sweep/internal/support/crashes"
 	"github.com/sweep/sweep/internal/support/words"
 )
 
@@ -36,17 +36,7 @@ var (
 	rankPrefix     = words.Pattern(`^\[rank\d+\]: ?`)
 	outermostFrame = words.Pattern(`, in (?:<module>|_run_module_as_main|_bootstrap)$`)
 	errorLine      = words.Pattern(`^[\w.]*(?:Error|Exception)(?:: |$)`)
-	// signalLine is what a shell says of a child that a signal has killed.
-	signalLine = words.Pattern(`(?:^|: +\d+ )(?:` + strings.Join(signalWords, "|") + `)(?:$| \(core|  )`)
 )
-
-var signalWords = []string{"Killed", "Aborted", "Segmentation fault", "Bus error"}
-
-// lastWords open what Hydra, R, Julia, Java, Rust, Go and C++ print when an error ends the process.
-var lastWords = []string{
-	"Set the environment variable HYDRA_FULL_ERROR=1", "Execution halted", "ERROR: LoadError: ",
-	`Exception in thread "main"`, "thread 'main' ", "panic: ", "terminate called ",
-}
 
 // IsError reports whether a line is that of a Python error, which ends a traceback.
 func IsError(line string) bool { return errorLine().MatchString(line) }
@@ -58,7 +48,7 @@ func (s *stream) watchForCrash(text string) bool {
 	}
 	t := &s.traceback
 	switch {
-	case strings.HasSuffix(text, "Traceback (most recent call last):"):
+	case crashes.OpensTraceback(text):
 		*t = traceback{open: true}
 		return false // it may stand behind a bar
 	case t.open && strings.HasPrefix(text, "  "):
@@ -73,17 +63,10 @@ func (s *stream) watchForCrash(text string) bool {
 			s.noteCrash(text)
 		}
 		return t.frames > 0 && IsError(text)
-	case slices.ContainsFunc(lastWords, func(opening string) bool { return strings.HasPrefix(text, opening) }):
-		s.noteCrash(text)
-	case mayTellOfSignal(text) && signalLine().MatchString(text):
+	case crashes.IsFatal(text):
 		s.noteCrash(text)
 	}
 	return false
-}
-
-// mayTellOfSignal spares most lines the regular expression.
-func mayTellOfSignal(text string) bool {
-	return slices.ContainsFunc(signalWords, func(word string) bool { return strings.Contains(text, word) })
 }
 
 func (s *stream) noteCrash(text string) {
