@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // This file finds the parameters that make no difference. Twins, two configs with the same curves, raise the suspicion.
@@ -25,7 +25,7 @@ const (
 )
 
 // ofMachine matches the names of series that differ between any two runs, whatever they compute.
-var ofMachine = regexp.MustCompile(`(?i)time|elapsed|duration|speed|throughput|memory|/s$|` +
+var ofMachine = words.Pattern(`(?i)time|elapsed|duration|speed|throughput|memory|/s$|` +
 	`(^|[^a-z])(s|ms|secs?|seconds?|eta|mem|fps|system)($|[^a-z])`)
 
 // WithoutEffect names the parameters that vary, but make no difference to any curve.
@@ -134,7 +134,7 @@ func (b *Block) outline(ctx context.Context, r *database.Reader, i int, withPoin
 		}
 		for _, stats := range summary {
 			// A program may well echo a parameter that it never uses.
-			if !ofMachine.MatchString(stats.Name) && b.column(stats.Name) == nil {
+			if !ofMachine().MatchString(stats.Name) && b.column(stats.Name) == nil {
 				fmt.Fprintln(&text, stats.Name, stats.Points, stats.Last.Value, stats.Min.Value, stats.Max.Value)
 			}
 		}

@@ -76,7 +76,7 @@ func (b *bulk) run(size int) error {
 	return execute(b.prepared[size], b.args[:rows*b.width])
 }
 
-// overwriting ends an INSERT, so that it sets these columns of a row that exists. REPLACE would take half as long again.
+// overwriting ends an INSERT, so that it sets these columns of a row that exists. REPLACE is much slower.
 func overwriting(columns []string) string {
 	var updates []string
 	for _, column := range columns {

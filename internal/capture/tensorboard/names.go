@@ -1,13 +1,14 @@
 package tensorboard
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // stamp matches the parts of a path that only make it new: they say nothing about what is logged there.
-var stamp = regexp.MustCompile(strings.Join([]string{
+var stamp = words.Pattern(strings.Join([]string{
 	`version_\d+`,
 	// Jan04_12-31-14
 	`[A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d`,
@@ -24,7 +25,7 @@ const wordSeparator = "_"
 // folderWords returns the words of a folder's path, without stamps. Files whose words agree feed the same series.
 func folderWords(folder string) string {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(`/\_- `, r) }
-	words := strings.FieldsFunc(stamp.ReplaceAllString(folder, "/"), isSeparator)
+	words := strings.FieldsFunc(stamp().ReplaceAllString(folder, "/"), isSeparator)
 	return strings.Join(words, wordSeparator)
 }
 

@@ -3,12 +3,13 @@ package tensorboard
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // Linux shows processes here. Elsewhere nothing is found, so no writer is known.
@@ -58,19 +59,19 @@ func rankIn(env []string) int {
 }
 
 // fileName matches events.out.tfevents.TIME.REST, where REST is HOST.PID.N or only HOST.
-var fileName = regexp.MustCompile(`tfevents\.(\d+)(?:\.\d+)?\.(.*)`)
+var fileName = words.Pattern(`tfevents\.(\d+)(?:\.\d+)?\.(.*)`)
 
-var pidAndCount = regexp.MustCompile(`^\.(\d+)\.\d`)
+var pidAndCount = words.Pattern(`^\.(\d+)\.\d`)
 
 // parseName returns the Unix time in a file's name, or 0, and the id of the process on this host that it names, or "".
 func parseName(path string) (created int64, pid string) {
-	parts := fileName.FindStringSubmatch(filepath.Base(path))
+	parts := fileName().FindStringSubmatch(filepath.Base(path))
 	if parts == nil {
 		return 0, ""
 	}
 	created, _ = strconv.ParseInt(parts[1], 10, 64) // too many digits give the highest number
 	if rest, isLocal := strings.CutPrefix(parts[2], hostName()); isLocal {
-		if match := pidAndCount.FindStringSubmatch(rest); match != nil {
+		if match := pidAndCount().FindStringSubmatch(rest); match != nil {
 			pid = match[1]
 		}
 	}

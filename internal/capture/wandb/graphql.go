@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // We do not run queries. We know the client's operations by name, and answer each with the fields that any version
@@ -56,8 +57,8 @@ var operations = map[string]func(*program, variables) (object, error){
 
 var (
 	// An operation with no name goes by its first field.
-	operationName = regexp.MustCompile(`(?:\b(?:query|mutation)\s+|{\s*)(\w+)`)
-	probedType    = regexp.MustCompile(`(?:(\w+)\s*:\s*)?__type\s*\(`)
+	operationName = words.Pattern(`(?:\b(?:query|mutation)\s+|{\s*)(\w+)`)
+	probedType    = words.Pattern(`(?:(\w+)\s*:\s*)?__type\s*\(`)
 )
 
 func (p *program) graphQL(body *json.Decoder) (object, error) {
@@ -69,12 +70,12 @@ func (p *program) graphQL(body *json.Decoder) (object, error) {
 		return nil, fmt.Errorf("cannot read the request: %w", err)
 	}
 	p.run.Announce(takeOver)
-	if probes := probedType.FindAllStringSubmatch(request.Query, -1); probes != nil {
+	if probes := probedType().FindAllStringSubmatch(request.Query, -1); probes != nil {
 		return object{"data": describeTypes(probes)}, nil
 	}
 
 	name := "this query"
-	if match := operationName.FindStringSubmatch(request.Query); match != nil {
+	if match := operationName().FindStringSubmatch(request.Query); match != nil {
 		name = match[1]
 	}
 	operation := operations[name]

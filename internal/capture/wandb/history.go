@@ -2,12 +2,12 @@ package wandb
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	shared "github.com/sweep/sweep/internal/capture/curves"
 	"github.com/sweep/sweep/internal/objective"
+	"github.com/sweep/sweep/internal/support/words"
 )
 
 // The client adds these to every row.
@@ -103,9 +103,9 @@ func (h *history) step(axis string, row int) int64 {
 	return int64(row)
 }
 
-var counterName = regexp.MustCompile(`(?i)(^|[/.])(epoch|(global_|batch_)?step|batch|iter|iteration|fold)$`)
+var counterName = words.Pattern(`(?i)(^|[/.])(epoch|(global_|batch_)?step|batch|iter|iteration|fold)$`)
 
 // isCurve tells metrics from wandb's bookkeeping and from counters.
 func isCurve(name string) bool {
-	return name != "" && !strings.HasPrefix(name, "_") && !counterName.MatchString(name)
+	return name != "" && !strings.HasPrefix(name, "_") && !counterName().MatchString(name)
 }
