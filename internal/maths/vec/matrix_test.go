@@ -88,8 +88,8 @@ func TestGatherMatchesPortable(t *testing.T) {
 	g := &guard{t: t}
 	EachSet(func(Set) {
 		for _, lanes := range []int{1, Width()} {
-			for _, cols := range []int{1, 2, 15, 16, 17, 37} {
-				for n := range 12 {
+			for _, cols := range []int{1, 2, 15, 16, 17, 37, 130} {
+				for n := range 16 {
 					src := randomMatrix(rng, 8, cols, lanes)
 					dst := Shape(n, cols, lanes)
 					dst.Data = quarters(rng, n*dst.RowStep)

@@ -3,6 +3,7 @@ package vec
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 )
@@ -205,6 +206,19 @@ func TestSoftmaxLogIsAccurateAndPassesNaNOn(t *testing.T) {
 			t.Errorf("%v: log(NaN) = %v", set, got)
 		}
 	})
+}
+
+func TestNewArraysOfAnySizeAreZerosOnACacheLine(t *testing.T) {
+	for _, n := range []int{1, 1023, 1024, 1<<20 - line - 1, 1 << 20, 3<<19 + 1} {
+		for _, floats := range [][]float32{New(n), Reserve(n)} {
+			if len(floats) != n || cap(floats) != n || slices.Min(floats) != 0 || slices.Max(floats) != 0 {
+				t.Errorf("%d floats: got %d with room for %d, or some that are not 0", n, len(floats), cap(floats))
+			}
+			if offset := reflect.ValueOf(floats).Pointer() % lineBytes; offset != 0 {
+				t.Errorf("%d floats start %d bytes into a line", n, offset)
+			}
+		}
+	}
 }
 
 func TestGather(t *testing.T) {

@@ -67,7 +67,7 @@ func (t *Table) fitTerms(features []int) []term {
 	}
 
 	var independent []int
-	var columns []float64
+	columns := make([]float64, 0, len(features)*rows)
 	var basis [][]float64
 	for _, feature := range features {
 		column := sample(func(row int) float64 { return t.summand(row, feature) })
