@@ -33,6 +33,10 @@ type acquisition struct {
 	regions   []Region
 	rng       *rand.Rand
 
+	bar         float64 // is to be improved on in place of the lowest of ys, until a basin is excluded
+	hasBar      bool
+	ownVariance float64 // the part of a prediction's variance that promises no improvement
+
 	minImprovement float64     // below it a basin is exhausted
 	excluded       [][]float64 // the lowest points of exhausted basins
 }
@@ -124,6 +128,9 @@ func (a *acquisition) maximize() []candidate {
 		nearby[i] = a.perturb(a.points[ranking[rank%len(ranking)]])
 	}
 	best := a.ys[ranking[0]]
+	if a.hasBar && len(a.excluded) == 0 {
+		best = a.bar
+	}
 	candidates := slices.Concat(a.scoreAndAscend(random, best), a.scoreAndAscend(nearby, best))
 	sortCandidates(candidates)
 	return candidates
@@ -146,11 +153,16 @@ func (a *acquisition) score(points []Point, best float64) []candidate {
 		if a.isExcluded(p.X) {
 			continue
 		}
-		mean, variance := a.posterior.predict(p.X)
+		mean, variance := a.predict(p.X)
 		value, _, _ := logExpectedImprovement(best, mean, variance)
 		candidates = append(candidates, candidate{Point: p, logImprovement: value})
 	}
 	return candidates
+}
+
+func (a *acquisition) predict(x []float64) (mean, variance float64) {
+	mean, variance = a.posterior.predict(x)
+	return mean, max(variance-a.ownVariance, minVariance)
 }
 
 func sortCandidates(candidates []candidate) {
@@ -203,7 +215,7 @@ func (a *acquisition) perturb(p Point) Point {
 // ascend follows the gradient of the log expected improvement to a local maximum.
 func (a *acquisition) ascend(from Point, best float64) Point {
 	return a.climb(from, func(gradient, x []float64) float64 {
-		mean, variance := a.posterior.predict(x)
+		mean, variance := a.predict(x)
 		value, byMean, byVariance := logExpectedImprovement(best, mean, variance)
 		a.posterior.gradient(gradient, x, byMean, byVariance)
 		return value

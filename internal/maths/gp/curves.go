@@ -22,19 +22,19 @@ func (c Curve) lastLoss() float64 { return c.Losses[len(c.Losses)-1] }
 func (c Curve) isFinite() bool    { return !math.IsInf(c.lastLoss(), 0) }
 func (c Curve) hasResult() bool   { return c.Ended && c.isFinite() }
 
-// lowestSoFar returns the curve with each loss but a result replaced by the lowest up to then.
+// lowestOfLast returns the curve with each loss but a result replaced by the lowest of the last n up to then.
 // A high rate makes a loss jump about, and its dips say more than its peaks of where it may end.
-func (c Curve) lowestSoFar() Curve {
+func (c Curve) lowestOfLast(n int) Curve {
 	if !c.isFinite() {
 		return c
 	}
-	c.Losses = slices.Clone(c.Losses)
 	partial := c.Losses
 	if c.Ended {
 		partial = partial[:len(partial)-1]
 	}
-	for i := 1; i < len(partial); i++ {
-		partial[i] = min(partial[i], partial[i-1])
+	c.Losses = slices.Clone(c.Losses)
+	for i := range partial {
+		c.Losses[i] = slices.Min(partial[max(0, i+1-n) : i+1])
 	}
 	return c
 }
@@ -67,11 +67,8 @@ func (c Curve) samples(length int) []curveSample {
 	return samples
 }
 
-// atTime adds the time to a point. Late times lie closer together, since curves change less there.
-func atTime(x []float64, time float64) []float64 {
-	left := 1 - time
-	return append(slices.Clip(x), 1-left*left)
-}
+// atTime adds the time to a point.
+func atTime(x []float64, time float64) []float64 { return append(slices.Clip(x), time) }
 
 // A curveScale turns samples into what the Gaussian process models: losses that are warped, rid of the descent that
 // all curves share, and standardized.

@@ -64,7 +64,9 @@ func kernelFromLogs(unordered []bool, logs []float64) *kernel {
 	n := len(unordered)
 	k := &kernel{unordered: unordered, weights: values[:n], variance: values[n], noise: minNoise + values[n+1]}
 	if terms := values[n+2:]; len(terms) > 0 {
-		k.curve = &curveTerms{sharedDrift: terms[0], ownDrift: terms[1], offset: terms[2]}
+		k.curve = &curveTerms{
+			sharedDrift: terms[0], ownDrift: terms[1], offset: terms[2], timeWeight: terms[3], growth: terms[4],
+		}
 	}
 	return k
 }
@@ -144,18 +146,23 @@ func (k *kernel) negativeLogLikelihood(gradient []float64, xs [][]float64, ys []
 	return (mat.Dot(y, &alpha) + cholesky.LogDet()) / 2
 }
 
-// addAmplitudeGradient adds a multiple of the derivatives of one covariance by the logs of the variances in it.
+// addAmplitudeGradient adds a multiple of the derivatives of one covariance by the logs of the variance and of any
+// curveTerms.
 func (k *kernel) addAmplitudeGradient(gradient []float64, multiple, covariance float64, a, b []float64) {
 	n := len(k.weights)
-	shared, own := k.amplitudes(a, b)
-	correlation := (covariance - own) / shared
-	gradient[n] += multiple * k.variance * correlation
 	if k.curve == nil {
+		gradient[n] += multiple * covariance
 		return
 	}
-	left, sameCurve := overlap(a, b)
+	shared, own := k.amplitudes(a, b)
+	pair := k.pairInTime(a, b)
+	correlated := multiple * pair.correlation * (covariance - own) / shared
+	byVariance := correlated * k.variance * pair.size
+	gradient[n] += byVariance
 	byTerms := gradient[n+2:]
-	byTerms[0] += multiple * k.curve.sharedDrift * left * correlation
-	byTerms[1] += multiple * k.curve.ownDrift * left * sameCurve
-	byTerms[2] += multiple * k.curve.offset * sameCurve
+	byTerms[0] += correlated * k.curve.sharedDrift * pair.left
+	byTerms[1] += multiple * k.curve.ownDrift * pair.left * pair.sameCurve
+	byTerms[2] += multiple * k.curve.offset * pair.sameCurve
+	byTerms[3] += multiple * (covariance - own) * (pair.correlation - 1)
+	byTerms[4] += byVariance * pair.sizeSlope
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // These bound the cost of a proposal. They count samples, of which a curve gives up to six.
@@ -14,22 +12,19 @@ const (
 	maxFittedSamples = 100
 )
 
-const (
-	// minCurveImprovement is below minResultImprovement, since early losses make the standard deviation larger.
-	minCurveImprovement = 2e-4
-	// unforeseenVariance is what a whole training adds to its result, beyond what the few whole curves show.
-	unforeseenVariance = 0.05
-)
+// unforeseenVariance is what a whole training adds to its result, beyond what the few whole curves show.
+const unforeseenVariance = 0.05
 
 // A Forecaster predicts the results of trainings from their first steps, with one Gaussian process over the point and
 // the logarithm of the step. What it says depends only on the curves that it has observed, and their order.
 type Forecaster struct {
-	unordered []bool // with the time last
+	unordered []bool
 	regions   []Region
 	observed  int
 	nextFit   int // the number of curves at which a fit is due
 	history   history
 	dueToFit  history // as it was when a fit was last due
+	trust     trust
 
 	kernel *kernel     // nil until it is needed
 	model  *curveModel // nil until it is needed
@@ -46,7 +41,7 @@ type curveModel struct {
 
 // NewForecaster returns a forecaster for a cube whose unordered dimensions hold labels.
 func NewForecaster(unordered []bool, regions []Region) *Forecaster {
-	f := &Forecaster{unordered: append(slices.Clip(unordered), false)}
+	f := &Forecaster{unordered: unordered, trust: newTrust()}
 	for _, region := range regions {
 		f.regions = append(f.regions, Region{
 			Chance: region.Chance,
@@ -70,7 +65,8 @@ func (f *Forecaster) Observe(c Curve) {
 		tellingResults = 4 // each of the first results changes what is known enough for a fit of its own
 	)
 	f.observed++
-	f.history.add(c.lowestSoFar())
+	f.trust.add(c)
+	f.history.add(f.history.smooth(c))
 	if f.observed >= f.nextFit || c.hasResult() && f.history.results <= tellingResults {
 		f.nextFit = f.observed + min(1+f.observed/growthForFit, maxFitInterval)
 		f.dueToFit = f.history
@@ -84,6 +80,10 @@ func (f *Forecaster) Length() int { return f.history.length }
 
 // Observed is the number of curves.
 func (f *Forecaster) Observed() int { return f.observed }
+
+// Misleads reports whether early losses point away from the best result: a run has been far better midway than every
+// result up to then, or the runs that led early on have mostly ended far behind.
+func (f *Forecaster) Misleads() bool { return f.trust.overfits || f.trust.reversed }
 
 // TooEarly reports whether a step is known to come too early in a training to say anything of its result.
 func (f *Forecaster) TooEarly(step int) bool {
@@ -125,66 +125,15 @@ func (f *Forecaster) refit() {
 
 // curvePriors are narrower than those of the Optimizer and expect smoother results, since they serve fewer runs.
 func curvePriors(unordered []bool) []prior {
-	dimensions := len(unordered) - 1
-	weight := prior{mean: math.Log(6 / float64(dimensions)), stdDev: 1}
-	timeWeight := prior{mean: -0.5, stdDev: 0.7}
+	weight := prior{mean: math.Log(6 / float64(len(unordered))), stdDev: 1}
 	variance := prior{mean: 0, stdDev: 1}
 	noise := prior{mean: -6, stdDev: 2}
-	sharedDrift := prior{mean: -2.5, stdDev: 1.5}
+	sharedDrift := prior{mean: -1.5, stdDev: 1.5}
 	ownDrift := prior{mean: -3, stdDev: 1.5}
 	offset := prior{mean: -6, stdDev: 1.5}
-	priors := weightPriors(unordered[:dimensions], weight)
-	return append(priors, timeWeight, variance, noise, sharedDrift, ownDrift, offset)
-}
-
-// Propose returns candidates, highest expected improvement of the result first, or none if there is too little to
-// learn from. Pending points are still in training.
-func (f *Forecaster) Propose(pending []Point, rng *rand.Rand) []Point {
-	a := f.newAcquisition(pending, rng)
-	if a == nil {
-		return nil
-	}
-	points := a.propose()
-	for i, p := range points {
-		points[i].X = p.X[:len(p.X)-1]
-	}
-	return points
-}
-
-// Choose returns the index of the point with the highest expected improvement, or 0 if there is too little to go by.
-func (f *Forecaster) Choose(points, pending []Point) int {
-	a := f.newAcquisition(pending, nil)
-	if a == nil {
-		return 0
-	}
-	best := slices.Min(a.ys)
-	improvements := make([]float64, len(points))
-	for i, p := range points {
-		mean, variance := a.posterior.predict(atTime(p.X, 1))
-		improvements[i], _, _ = logExpectedImprovement(best, mean, variance)
-	}
-	return floats.MaxIdx(improvements)
-}
-
-// newAcquisition sees every curve at its end. It returns nil while there is no model.
-func (f *Forecaster) newAcquisition(pending []Point, rng *rand.Rand) *acquisition {
-	model := f.currentModel()
-	if model == nil {
-		return nil
-	}
-	a := &acquisition{
-		posterior: model.posterior.clone(), regions: f.regions, rng: rng, minImprovement: minCurveImprovement,
-	}
-	for _, c := range model.curves {
-		end := Point{Region: c.Region, X: atTime(c.X, 1)}
-		mean, _ := a.posterior.predict(end.X)
-		a.points = append(a.points, end)
-		a.ys = append(a.ys, mean)
-	}
-	for _, p := range pending[max(0, len(pending)-maxPending):] {
-		a.addPending(Point{Region: p.Region, X: atTime(p.X, 1)})
-	}
-	return a
+	timeWeight := prior{mean: -0.5, stdDev: 0.7}
+	growth := prior{mean: -0.5, stdDev: 1}
+	return append(weightPriors(unordered, weight), variance, noise, sharedDrift, ownDrift, offset, timeWeight, growth)
 }
 
 // An Outlook is the forecast for a training that is under way.
@@ -212,7 +161,7 @@ func (f *Forecaster) Forecast(c Curve) (Outlook, bool) {
 	end := atTime(c.X, 1)
 	mean, variance := p.predict(end)
 	before, _, _ := logExpectedImprovement(model.best, mean, variance)
-	for _, s := range c.lowestSoFar().samples(f.history.length) {
+	for _, s := range f.history.smooth(c).samples(f.history.length) {
 		p.observe(atTime(c.X, s.time), model.scale.apply(s))
 	}
 	mean, variance = p.predict(end)

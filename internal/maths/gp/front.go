@@ -121,7 +121,7 @@ func (o *FrontOptimizer) trainingSet(n int) *frontSet {
 			set.ys[place] = append(set.ys[place], (y-mean)/stdDev)
 		}
 		if r < o.losses {
-			set.ordinary = append(set.ordinary, (warp(earlyMedian(column(finite, r)))-mean)/stdDev)
+			set.ordinary = append(set.ordinary, (warp(ordinaryResult(column(finite, r)))-mean)/stdDev)
 		} else {
 			set.bounds = append(set.bounds, -mean/stdDev)
 		}
@@ -129,11 +129,12 @@ func (o *FrontOptimizer) trainingSet(n int) *frontSet {
 	return set
 }
 
-// earlyMedian is that of the first results, which were drawn at random.
-func earlyMedian(results []float64) float64 {
+// ordinaryResult is a little worse than the median of the first results, which were drawn at random. So few may all be
+// lucky, and a bar that is too strict would cut off a part of the knee.
+func ordinaryResult(results []float64) float64 {
 	const earlyResults = 8
 	early := slices.Sorted(slices.Values(results[:min(len(results), earlyResults)]))
-	return early[len(early)/2]
+	return early[len(early)*5/8]
 }
 
 // choose returns the indexes of the observations to model: the leaders, the latest, and an even sample of all.

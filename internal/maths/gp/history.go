@@ -26,6 +26,15 @@ func (h *history) sharpness() float64 {
 	return 1
 }
 
+// smooth takes the peaks out of a curve. A search among ranges must see a lasting rise, to steer away from it. Among
+// fixed configs a rise can only stop one, which may be the winner.
+func (h *history) smooth(c Curve) Curve {
+	if h.refines {
+		return c.lowestOfLast(2)
+	}
+	return c.lowestOfLast(len(c.Losses))
+}
+
 func (h *history) add(c Curve) {
 	const maxCurves = 1200 // so that choosing takes no longer in a long sweep
 	if len(h.curves) == maxCurves {

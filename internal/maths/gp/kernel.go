@@ -14,7 +14,7 @@ type kernel struct {
 	variance  float64   // of the function
 	noise     float64   // variance of an observation around the function
 
-	curve *curveTerms // nil unless the last dimension is a training's time
+	curve *curveTerms // nil unless a training's time follows the dimensions
 }
 
 // difference returns a − b along one dimension. Any two different labels are 1 apart.
@@ -38,8 +38,9 @@ func (k *kernel) amplitudes(a, b []float64) (shared, own float64) {
 	if k.curve == nil {
 		return k.variance, 0
 	}
-	left, sameCurve := overlap(a, b)
-	return k.variance + k.curve.sharedDrift*left, sameCurve * (k.curve.offset + k.curve.ownDrift*left)
+	pair := k.pairInTime(a, b)
+	shared = pair.correlation * (k.variance*pair.size + k.curve.sharedDrift*pair.left)
+	return shared, pair.sameCurve * (k.curve.offset + k.curve.ownDrift*pair.left)
 }
 
 // varianceAt is the covariance of a point with itself.
@@ -69,28 +70,20 @@ func (k *kernel) matrix(xs [][]float64) (covariances *mat.SymDense, slopes []flo
 	slopes = make([]float64, 0, n*n/2)
 	for i := range n {
 		covariances.SetSym(i, i, k.varianceAt(xs[i])+k.noise)
+		var correlation, slope float64
 		for j := i + 1; j < n; j++ {
-			value, slope := k.covariance(xs[i], xs[j])
-			covariances.SetSym(i, j, value)
-			slopes = append(slopes, slope)
+			if j == i+1 || !k.samePlace(xs[j], xs[j-1]) {
+				correlation, slope = k.correlation(xs[i], xs[j])
+			}
+			shared, own := k.amplitudes(xs[i], xs[j])
+			covariances.SetSym(i, j, shared*correlation+own)
+			slopes = append(slopes, shared*slope)
 		}
 	}
 	return covariances, slopes
 }
 
-// curveTerms are the variances of what a smooth function of the point and the time leaves out of a learning curve.
-// A drift is a random walk back from the curve's end: what a warm-up, a schedule or overfitting has yet to undo.
-type curveTerms struct {
-	sharedDrift float64 // is alike at points that are alike
-	ownDrift    float64 // belongs to one curve
-	offset      float64 // belongs to one curve, and stays to its end
-}
-
-// overlap returns the time that is left after the later of two samples, and 1 if they are of one curve or else 0.
-func overlap(a, b []float64) (left, sameCurve float64) {
-	last := len(a) - 1
-	if slices.Equal(a[:last], b[:last]) {
-		sameCurve = 1
-	}
-	return math.Sqrt(1 - max(a[last], b[last])), sameCurve // the root undoes atTime
+// samePlace reports whether two points differ in nothing but their time, and so have the same correlation with a third.
+func (k *kernel) samePlace(a, b []float64) bool {
+	return slices.Equal(a[:len(k.weights)], b[:len(k.weights)])
 }

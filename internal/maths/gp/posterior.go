@@ -46,8 +46,14 @@ func (p *posterior) observe(x []float64, y float64) {
 func (p *posterior) predict(x []float64) (mean, variance float64) {
 	p.slopes = p.slopes[:0]
 	p.solvedK = p.solvedK[:0]
+	var correlation, byDistance float64
 	for i, row := range p.cholesky { // forward substitution
-		covariance, slope := p.kernel.covariance(x, p.xs[i])
+		if i == 0 || !p.kernel.samePlace(p.xs[i], p.xs[i-1]) {
+			correlation, byDistance = p.kernel.correlation(x, p.xs[i])
+		}
+		shared, own := p.kernel.amplitudes(x, p.xs[i])
+		covariance := shared*correlation + own
+		slope := shared * byDistance
 		solved := (covariance - floats.Dot(row[:i], p.solvedK)) / row[i]
 		p.slopes = append(p.slopes, slope)
 		p.solvedK = append(p.solvedK, solved)

@@ -3,7 +3,6 @@ package gp
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -109,7 +108,6 @@ func TestLikelihoodMatchesTheDirectFormulaAndFiniteDifferences(t *testing.T) {
 }
 
 func TestCurveLikelihoodGradientMatchesFiniteDifferences(t *testing.T) {
-	unordered := append(slices.Clip(testUnordered), false)
 	rng := rand.New(rand.NewPCG(8, 8))
 	for range 20 {
 		var s sample
@@ -120,12 +118,12 @@ func TestCurveLikelihoodGradientMatchesFiniteDifferences(t *testing.T) {
 				s.ys = append(s.ys, rng.NormFloat64())
 			}
 		}
-		for range curvePriors(unordered) {
+		for range curvePriors(testUnordered) {
 			s.logs = append(s.logs, -2*rng.Float64())
 		}
 		gradient := make([]float64, len(s.logs))
 		likelihood := func(logs []float64) float64 {
-			return kernelFromLogs(unordered, logs).negativeLogLikelihood(gradient, s.xs, s.ys)
+			return kernelFromLogs(testUnordered, logs).negativeLogLikelihood(gradient, s.xs, s.ys)
 		}
 		want := fd.Gradient(nil, likelihood, s.logs, centralDifference)
 		likelihood(s.logs)
