@@ -6,7 +6,7 @@ import "math"
 const budgetGrowth = 1.15
 
 // Budgets returns, for each group, the expected best result among n of its configs drawn at random.
-// A config without a result counts as the block's worst.
+// A config without a result counts as the block's worst. A group with no result at all has no curve.
 func (b *Block) Budgets(by *Param) []Curve {
 	if b.Ranked == 0 {
 		return nil
@@ -14,6 +14,9 @@ func (b *Block) Budgets(by *Param) []Curve {
 	worst := b.Configs[b.order()[b.Ranked-1]].Value
 	var curves []Curve
 	for _, group := range atMost(MaxLines, b.GroupBy(by)) {
+		if !b.isRanked(group.Members[0]) {
+			continue
+		}
 		values := make([]float64, len(group.Members))
 		for place, i := range group.Members {
 			values[place] = worst

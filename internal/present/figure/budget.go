@@ -35,7 +35,7 @@ func budget(_ context.Context, q *request) (*Figure, error) {
 	}
 	f.x = x.span(1, mostConfigs, stepMargin)
 	ceiling := 10 * quantile(afterThree, 0.5) // one huge loss dominates what to expect from one or two configs
-	f.y = valueAxis("expected best "+q.block.Metric+q.ofSeeds(), results, ceiling, q.block.Maximizes())
+	f.y = valueAxis(q.metricLabel(), results, ceiling, q.block.Maximizes())
 	assignStyles(f.lines)
 	return f, nil
 }

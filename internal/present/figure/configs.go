@@ -112,9 +112,9 @@ func (f *Figure) addDots(l line, points []point) {
 // markFates adds the configs that break a limit or stopped short of a score, and the winner's ring.
 func (c *cloud) markFates(f *Figure, place placer) {
 	breaking := c.dots(c.byFate[analysis.IsBreaking], place)
-	f.addDots(line{name: string(analysis.IsBreaking), style: breakingStyle, tint: &amber}, breaking)
+	f.addDots(line{name: string(analysis.IsBreaking), style: breakingStyle, tint: &violet}, breaking)
 	if diverged := c.dots(c.byFate[analysis.IsDiverged], place); diverged != nil {
-		f.lines = append(f.lines, line{tint: &red, diverged: diverged})
+		f.lines = append(f.lines, line{tint: &amber, diverged: diverged})
 	}
 	for _, stop := range stopMarks {
 		f.addStopped(stop.fate, c.dots(c.byFate[stop.fate], place)...)

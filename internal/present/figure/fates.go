@@ -15,9 +15,10 @@ type stopMark struct {
 	letter string // in the terminal
 }
 
-// stopMarks have a row each above the axes. Diverged points belong to lines, and so have rows and colours of their own.
+// stopMarks have the colours of those statuses on a page, and a row each above the axes.
+// Diverged points belong to lines, and so have rows and colours of their own.
 var stopMarks = []stopMark{
-	{fate: analysis.IsFailed, symbol: failedSymbol, colour: violet, letter: "#"},
+	{fate: analysis.IsFailed, symbol: failedSymbol, colour: red, letter: "#"},
 	{fate: analysis.IsPruned, symbol: prunedSymbol, colour: grey, letter: "o"},
 }
 
@@ -44,5 +45,5 @@ func keyOfFate(fate analysis.Fate) Key {
 			return m.key()
 		}
 	}
-	return Key{Name: string(fate), Symbol: crossSymbol, line: line{tint: &red}}
+	return Key{Name: string(fate), Symbol: crossSymbol, line: line{tint: &amber}}
 }

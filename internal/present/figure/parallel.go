@@ -86,7 +86,7 @@ var unrankedFates = append([]analysis.Fate{analysis.IsBreaking}, analysis.Stoppe
 
 func colourOfFate(fate analysis.Fate) color.NRGBA {
 	if fate == analysis.IsBreaking {
-		return amber
+		return violet
 	}
 	return keyOfFate(fate).line.colour()
 }

@@ -26,7 +26,7 @@ var (
 	grey      = rgb(0x8b929c)
 	red       = rgb(0xe5484d)
 	violet    = rgb(0xb455d8)
-	amber     = rgb(0xe69f00)
+	amber     = rgb(0xee8a10)
 	gridStyle = draw.LineStyle{Color: color.NRGBA{R: 128, G: 128, B: 128, A: 45}, Width: 0.5}
 )
 

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/sweep/sweep/internal/support/lists"
 	"github.com/sweep/sweep/internal/support/scalar"
 	"github.com/sweep/sweep/internal/support/words"
+	"github.com/sweep/sweep/param"
 )
 
 // A slot is the place of a chart on a page. The script adds its width to the address, and fetches it.
@@ -196,13 +198,23 @@ func (v *visit) galleryOf(runs []*database.Run) (gallery, error) {
 // metricsOf names the series that any of the runs has so far, those that rank them first.
 func (v *visit) metricsOf(runs []*database.Run) ([]string, error) {
 	var ranking, reported []string
+	var outlines []param.Values
 	for _, run := range runs {
 		names, err := v.reader.MetricNames(v.ctx, run.ID)
 		if err != nil {
 			return nil, err
 		}
+		summary, err := v.reader.Summary(v.ctx, run.ID)
+		if err != nil {
+			return nil, err
+		}
+		outline := param.Values{}
+		for _, stats := range summary {
+			outline[stats.Name] = fmt.Sprint(stats.Points, stats.Last, stats.Min, stats.Max)
+		}
+		outlines = append(outlines, outline)
 		reported = append(reported, names...)
 		ranking = append(ranking, run.Problem.Objectives.Metrics()...)
 	}
-	return lists.LeadingFirst(ranking, reported), nil
+	return withoutCopies(lists.LeadingFirst(ranking, reported), ranking, outlines), nil
 }

@@ -99,6 +99,7 @@ func columnsAround(params []string, rows []runRow, problems []*database.Problem)
 		}
 	}
 	metrics := lists.LeadingFirst(append(ranking, "val_loss", "loss"), namesOf(rows, metricKind))
+	metrics = withoutCopies(metrics, ranking, valuesOf(rows, metricKind))
 	leading := min(len(metrics), 1)
 	keys = slices.Concat(keys,
 		keysOf(metricKind, metrics, leading),

@@ -99,6 +99,7 @@ func parseTemplates() *template.Template {
 		"change": change,
 		"plural": words.Count,
 		"shares": sharesOf,
+		"spaced": func(list string) string { return strings.ReplaceAll(list, ",", ", ") },
 		"prose":  prose,
 	}
 	return template.Must(template.New("").Funcs(functions).ParseFS(files, "pages/*.html"))

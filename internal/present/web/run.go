@@ -32,6 +32,15 @@ type factGroup struct {
 	Facts []fact
 }
 
+// addSourced sets a value apart from its source, since one printed line often gives many.
+func (g *factGroup) addSourced(f fact) {
+	f.Value, f.Source, _ = strings.Cut(f.Value, ", ")
+	if last := len(g.Facts) - 1; last >= 0 && g.Facts[last].Source == f.Source {
+		g.Facts[last].Source = ""
+	}
+	g.Facts = append(g.Facts, f)
+}
+
 // noteTag is the tag that holds free text.
 const noteTag = "note"
 
@@ -71,7 +80,7 @@ func (p *runPage) sortFacts(facts answer.Table) {
 		case kind == paramKind:
 			params.Facts = append(params.Facts, named)
 		case kind == metricKind:
-			metrics.Facts = append(metrics.Facts, named)
+			metrics.addSourced(named)
 		case kind == tagKind && name == noteTag:
 			p.Note = named.Value
 		case kind == tagKind:

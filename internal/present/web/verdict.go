@@ -25,7 +25,10 @@ type verdict struct {
 }
 
 // A fact is a name with its value.
-type fact struct{ Name, Value string }
+type fact struct {
+	Name, Value string
+	Source      string // where the value is from; set only in the last of several that share it
+}
 
 const (
 	leadersShown = 10
