@@ -27,6 +27,18 @@ func TestAFailedConfigIsMarkedAndOpensItsFailedRun(t *testing.T) {
 		`"from":"\"failed\"","to":"\"failed\""}`)
 	b.reveal("#runs")
 	b.sees(`column("size").join() == "3,3"`, `!text("table.runs thead").split(/\s+/).includes("loss")`)
+
+	// They lie at the worse end, so that a brush on the best leaves them out.
+	b.visit("/sweep?name=s")
+	const lastAxis = ".handle:last-of-type"
+	b.reveal(lastAxis)
+	b.move(true, b.within(lastAxis, 0.4), b.within(lastAxis, 0.2), b.within(lastAxis, 0.01))
+	b.reveal("#runs")
+	b.sees(`column("size").join() == "2,2"`)
+	b.reveal(lastAxis)
+	b.move(true, b.within(lastAxis, 0.99), b.within(lastAxis, 0.8), b.within(lastAxis, 0.6))
+	b.reveal("#runs")
+	b.sees(`column("size").sort().join() == "1,1,3,3"`)
 }
 
 func TestTheTabOfDataThatHasComeBackIsFirst(t *testing.T) {

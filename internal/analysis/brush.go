@@ -72,11 +72,28 @@ type Brush struct {
 	Name     string
 	IsMetric bool
 	From, To any
+	// FatesFirst puts the fates below a metric's values, which is their worse end if it is maximized.
+	FatesFirst bool
 }
 
 // Holds reports whether a value, which may be nil, lies within the brush.
 func (b Brush) Holds(value any) bool {
-	return value != nil && scalar.Compare(value, b.From) >= 0 && scalar.Compare(value, b.To) <= 0
+	return value != nil && b.compare(value, b.From) >= 0 && b.compare(value, b.To) <= 0
+}
+
+func (b Brush) compare(x, y any) int {
+	_, xIsFate := x.(string)
+	_, yIsFate := y.(string)
+	if b.FatesFirst && xIsFate != yIsFate {
+		return scalar.Compare(y, x)
+	}
+	return scalar.Compare(x, y)
+}
+
+// HasFatesFirst reports whether a brush on a metric is one with FatesFirst.
+func (b *Block) HasFatesFirst(metric string) bool {
+	place := slices.Index(b.Objectives.Metrics(), metric)
+	return place >= 0 && b.Objectives[place].Maximizes()
 }
 
 // Brushed returns the configs that all the brushes select. A brush on a name that the block lacks is left out.

@@ -13,16 +13,17 @@ import (
 )
 
 // A coordinate is one axis of parallel coordinates. Below its values it may have a place for configs that lack one,
-// and above them places for those that stopped short of a score.
+// and at a metric's worse end places for those that stopped short of a score.
 type coordinate struct {
-	name     string
-	isMetric bool
-	valueOf  func(config int) any
-	axis     axis
-	placeOf  func(value any) float64 // along that axis
-	stops    []any                   // the values at which a brush can end, in order
-	hasNone  bool
-	fates    []any
+	name       string
+	isMetric   bool
+	valueOf    func(config int) any
+	axis       axis
+	placeOf    func(value any) float64 // along that axis
+	stops      []any                   // the values at which a brush can end, in order
+	hasNone    bool
+	fates      []any
+	fatesFirst bool // they lie at the bottom
 }
 
 // extraShare is the part of a coordinate's length that each of those places takes.
@@ -43,11 +44,12 @@ func paramCoordinate(p *analysis.Param) coordinate {
 func (c *cloud) metricCoordinate(objective int) coordinate {
 	b := c.block
 	metric := coordinate{
-		name:     b.Objectives[objective].Metric,
-		isMetric: true,
-		valueOf:  func(i int) any { return b.ResultOf(i, objective) },
-		axis:     c.scoreAxis("", objective, c.scored(), 0),
-		placeOf:  func(value any) float64 { return value.(float64) },
+		name:       b.Objectives[objective].Metric,
+		isMetric:   true,
+		fatesFirst: b.HasFatesFirst(b.Objectives[objective].Metric),
+		valueOf:    func(i int) any { return b.ResultOf(i, objective) },
+		axis:       c.scoreAxis("", objective, c.scored(), 0),
+		placeOf:    func(value any) float64 { return value.(float64) },
 	}
 	least := math.Inf(1)
 	most := math.Inf(-1)
@@ -85,10 +87,14 @@ func evenStops(a axis, least, most float64) []any {
 
 // valuesPart returns the shares of the coordinate between which its values lie.
 func (c coordinate) valuesPart() (bottom, top float64) {
-	if c.hasNone {
-		bottom = extraShare
+	ofFates := extraShare * float64(len(c.fates))
+	switch {
+	case c.hasNone:
+		return extraShare, 1
+	case c.fatesFirst:
+		return ofFates, 1
 	}
-	return bottom, 1 - extraShare*float64(len(c.fates))
+	return 0, 1 - ofFates
 }
 
 // share returns how far up a value lies. One beyond the axis lies at its end.
@@ -96,7 +102,10 @@ func (c coordinate) share(value any) float64 {
 	if value == nil {
 		return 0
 	}
-	if fate := slices.Index(c.fates, value); fate >= 0 {
+	switch fate := slices.Index(c.fates, value); {
+	case fate >= 0 && c.fatesFirst:
+		return extraShare * float64(fate)
+	case fate >= 0:
 		return 1 - extraShare*float64(len(c.fates)-1-fate)
 	}
 	return c.shareOfPlace(c.placeOf(value))
@@ -153,7 +162,11 @@ type Stop struct {
 
 func (c coordinate) mapAxis(x float64, yAt func(share float64) float64) MapAxis {
 	m := MapAxis{Name: c.name, IsMetric: c.isMetric, X: x}
-	for _, value := range slices.Concat(c.stops, c.fates) {
+	values := slices.Concat(c.stops, c.fates)
+	if c.fatesFirst {
+		values = slices.Concat(c.fates, c.stops)
+	}
+	for _, value := range values {
 		m.Stops = append(m.Stops, Stop{Y: yAt(c.share(value)), Literal: scalar.Literal(value)})
 	}
 	return m

@@ -33,6 +33,7 @@ func (v *visit) brushes(b *analysis.Block) []analysis.Brush {
 	var brushes []analysis.Brush
 	for _, text := range v.query["brush"] {
 		if brush, ok := parseBrush(text); ok && b.Heeds(brush) {
+			brush.FatesFirst = brush.IsMetric && b.HasFatesFirst(brush.Name)
 			brushes = append(brushes, brush)
 		}
 	}

@@ -69,7 +69,11 @@ func (v *verdict) describeWinner(standings analysis.Standings) {
 	b := standings.Block
 	winner := standings.Leaders[0]
 	values := b.Values(winner.Index)
-	for _, name := range b.VaryingNames() {
+	names := b.VaryingNames()
+	if b.Total == 1 { // as when the first config of a running sweep has ended
+		names = b.Names()
+	}
+	for _, name := range names {
 		if values[name] != nil {
 			v.Params = append(v.Params, fact{Name: name, Value: answer.Short(values[name])})
 		}
