@@ -44,6 +44,7 @@ type Block struct {
 	order   func() []int // indexes of Configs, best first
 	columns func() []*column
 	ignored *atomic.Pointer[[]string] // see WithoutEffect
+	thinned *sync.Map                 // see Thin
 }
 
 // A blockKey holds what configs must share to be ranked together.
@@ -149,6 +150,7 @@ func (b *Block) finish() {
 	if b.Ranked > 0 {
 		b.putFirst(b.top(1)[0])
 	}
+	b.thinned = new(sync.Map)
 	b.ignored = new(atomic.Pointer[[]string])
 	b.order = sync.OnceValue(b.sortAll)
 	b.columns = sync.OnceValue(b.readColumns)

@@ -47,6 +47,9 @@ func (b *Block) ChampionsAndDiverged(by *Param) []Group {
 
 // RunsOf returns the ids of the i-th config's runs.
 func (b *Block) RunsOf(ctx context.Context, r *database.Reader, i int) ([]int64, error) {
+	if !b.HasCondition() { // which spares scoring them
+		return r.SearchRuns(b.Configs[i].ID)
+	}
 	e, err := b.entry(ctx, r, i)
 	return e.Runs(), err
 }

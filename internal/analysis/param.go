@@ -3,6 +3,7 @@ package analysis
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/scalar"
@@ -62,8 +63,18 @@ func (c *column) parse() *Param {
 // A sortKey stands for one of a column's literals. Most are plain numbers, which are many times as fast to compare as
 // values of any type.
 type sortKey struct {
-	number float64 // +Inf for anything else
+	number float64 // see smallNumberOf
 	code   int
+}
+
+// smallNumberOf returns +Inf for a literal that is no number, or so large that a float may not hold it exactly.
+func smallNumberOf(literal string) float64 {
+	const limit = 1e15
+	number, err := strconv.ParseFloat(literal, 64)
+	if err != nil || !(math.Abs(number) < limit) {
+		return math.Inf(1)
+	}
+	return number
 }
 
 func (c *column) valueOf(key sortKey) any {
@@ -77,14 +88,11 @@ func (c *column) valueOf(key sortKey) any {
 func (c *column) sortedKeys() []sortKey {
 	keys := make([]sortKey, 0, len(c.literals))
 	for code := absent + 1; code < len(c.literals); code++ {
-		number, isFloat := scalar.FromLiteral(c.literals[code]).(float64)
-		if !isFloat {
-			number = math.Inf(1)
-		}
-		keys = append(keys, sortKey{number: number, code: code})
+		keys = append(keys, sortKey{number: smallNumberOf(c.literals[code]), code: code})
 	}
 	slices.SortFunc(keys, func(a, b sortKey) int {
 		switch {
+		case math.IsInf(a.number+b.number, 1):
 		case a.number < b.number:
 			return -1
 		case a.number > b.number:

@@ -1,13 +1,24 @@
 package analysis
 
 import (
+	"maps"
 	"math"
 	"slices"
+	"sync"
 )
 
 // Thin divides configs by their fate, and keeps about n that a picture has room for, best first: the best, the worst,
-// and an even sample of all. A rare fate is not lost.
+// and an even sample of all. A rare fate is not lost. The lists may be appended to, but not changed.
 func (b *Block) Thin(configs []int, n int) map[Fate][]int {
+	if len(configs) < b.Total {
+		return b.thin(configs, n)
+	}
+	// Most figures of a page ask for the same.
+	shared, _ := b.thinned.LoadOrStore(n, sync.OnceValue(func() map[Fate][]int { return b.thin(configs, n) }))
+	return maps.Clone(shared.(func() map[Fate][]int)())
+}
+
+func (b *Block) thin(configs []int, n int) map[Fate][]int {
 	byFate := map[Fate][]int{}
 	ranked := make([]int, 0, len(configs)) // they are most, and so are spared the map
 	for _, i := range configs {
@@ -27,7 +38,7 @@ func (b *Block) Thin(configs []int, n int) map[Fate][]int {
 			members = slices.Concat(best, sample(members, n*len(members)/len(configs)), []int{worst})
 		}
 		slices.SortFunc(members, b.compareConfigs)
-		byFate[fate] = slices.Compact(members)
+		byFate[fate] = slices.Clip(slices.Compact(members))
 	}
 	return byFate
 }

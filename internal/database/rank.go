@@ -183,6 +183,11 @@ func (r *Reader) Scores(ctx context.Context, k Ranking, config int64) ([]Score, 
 	return scores, err
 }
 
+// SearchRuns returns the runs that the search made of a config, by seed.
+func (r *Reader) SearchRuns(config int64) ([]int64, error) {
+	return column[int64](r.conn, `SELECT id FROM run WHERE config_id = ? AND purpose = 'search' ORDER BY seed`, config)
+}
+
 // TellingRuns gives one run of each config: the first that diverged, else that failed, else the first.
 func (r *Reader) TellingRuns(ctx context.Context, configs []int64, visit func(config, run int64)) error {
 	query := `SELECT config_id, coalesce(
