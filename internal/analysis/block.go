@@ -164,8 +164,11 @@ const Winner = 0
 
 // putFirst makes the i-th config the Winner.
 func (b *Block) putFirst(i int) {
-	b.Configs[Winner], b.Configs[i] = b.Configs[i], b.Configs[Winner]
-	b.losses[Winner], b.losses[i] = b.losses[i], b.losses[Winner]
+	winner := b.Configs[i]
+	b.Configs[i] = b.Configs[Winner]
+	b.Configs[Winner] = winner
+	b.losses[i] = b.losses[Winner]
+	b.losses[Winner] = b.Loss(winner.Value)
 }
 
 func (b *Block) isRanked(i int) bool { return !math.IsInf(b.losses[i], 1) }
