@@ -860,20 +860,20 @@ rows4Lanes:
 	LEAQ    (CX)(SI*1), DI
 	LEAQ    (DI)(SI*1), R8
 	LEAQ    (R8)(SI*1), R9
+	VMOVUPS (AX)(CX*1), Z0
+	VMOVUPS (AX)(DI*1), Z1
+	VMOVUPS (AX)(R8*1), Z2
+	VMOVUPS (AX)(R9*1), Z3
 	MOVQ    a+8(FP), R10
-	VMOVUPS (R10)(BX*1), Z0
-	VMOVUPS (AX)(CX*1), Z1
-	VMOVUPS (AX)(DI*1), Z2
-	VMOVUPS (AX)(R8*1), Z3
-	VMOVUPS (AX)(R9*1), Z4
-	VMULPS  Z1, Z0, Z1
-	VMULPS  Z2, Z0, Z2
-	VMULPS  Z3, Z0, Z3
-	VMULPS  Z4, Z0, Z0
-	VMOVUPS Z1, (AX)(CX*1)
-	VMOVUPS Z2, (AX)(DI*1)
-	VMOVUPS Z3, (AX)(R8*1)
-	VMOVUPS Z0, (AX)(R9*1)
+	VMOVUPS (R10)(BX*1), Z4
+	VMULPS  Z0, Z4, Z0
+	VMULPS  Z1, Z4, Z1
+	VMULPS  Z2, Z4, Z2
+	VMULPS  Z3, Z4, Z3
+	VMOVUPS Z0, (AX)(CX*1)
+	VMOVUPS Z1, (AX)(DI*1)
+	VMOVUPS Z2, (AX)(R8*1)
+	VMOVUPS Z3, (AX)(R9*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
@@ -895,17 +895,17 @@ rows3:
 rows3Lanes:
 	LEAQ    (CX)(SI*1), DI
 	LEAQ    (DI)(SI*1), R8
+	VMOVUPS (AX)(CX*1), Z0
+	VMOVUPS (AX)(DI*1), Z1
+	VMOVUPS (AX)(R8*1), Z2
 	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(BX*1), Z0
-	VMOVUPS (AX)(CX*1), Z1
-	VMOVUPS (AX)(DI*1), Z2
-	VMOVUPS (AX)(R8*1), Z3
-	VMULPS  Z1, Z0, Z1
-	VMULPS  Z2, Z0, Z2
-	VMULPS  Z3, Z0, Z0
-	VMOVUPS Z1, (AX)(CX*1)
-	VMOVUPS Z2, (AX)(DI*1)
-	VMOVUPS Z0, (AX)(R8*1)
+	VMOVUPS (R9)(BX*1), Z3
+	VMULPS  Z0, Z3, Z0
+	VMULPS  Z1, Z3, Z1
+	VMULPS  Z2, Z3, Z2
+	VMOVUPS Z0, (AX)(CX*1)
+	VMOVUPS Z1, (AX)(DI*1)
+	VMOVUPS Z2, (AX)(R8*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
@@ -926,14 +926,14 @@ rows2:
 
 rows2Lanes:
 	LEAQ    (CX)(SI*1), DI
+	VMOVUPS (AX)(CX*1), Z0
+	VMOVUPS (AX)(DI*1), Z1
 	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(BX*1), Z0
-	VMOVUPS (AX)(CX*1), Z1
-	VMOVUPS (AX)(DI*1), Z2
-	VMULPS  Z1, Z0, Z1
-	VMULPS  Z2, Z0, Z0
-	VMOVUPS Z1, (AX)(CX*1)
-	VMOVUPS Z0, (AX)(DI*1)
+	VMOVUPS (R8)(BX*1), Z2
+	VMULPS  Z0, Z2, Z0
+	VMULPS  Z1, Z2, Z1
+	VMOVUPS Z0, (AX)(CX*1)
+	VMOVUPS Z1, (AX)(DI*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
@@ -947,10 +947,10 @@ rows2Done:
 one:
 	CMPQ    CX, DX
 	JG      oneDone
+	VMOVUPS (AX)(CX*1), Z0
 	MOVQ    a+8(FP), DI
-	VMOVUPS (DI)(BX*1), Z0
-	VMOVUPS (AX)(CX*1), Z1
-	VMULPS  Z1, Z0, Z0
+	VMOVUPS (DI)(BX*1), Z1
+	VMULPS  Z0, Z1, Z0
 	VMOVUPS Z0, (AX)(CX*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
@@ -967,10 +967,10 @@ oneDone:
 	LEAQ      tail16<>+0(SB), DX
 	VMOVUPS   (DX)(SI*1), Z0
 	VPTESTMD  Z0, Z0, K1
+	VMOVUPS.Z (AX)(CX*1), K1, Z0
 	MOVQ      a+8(FP), DX
-	VMOVUPS   (DX)(BX*1), Z0
-	VMOVUPS.Z (AX)(CX*1), K1, Z1
-	VMULPS    Z1, Z0, Z0
+	VMOVUPS   (DX)(BX*1), Z1
+	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(CX*1)
 
 done:
@@ -1066,33 +1066,35 @@ rows4Lanes:
 	LEAQ         (DX)(DI*1), R8
 	LEAQ         (R8)(DI*1), R9
 	LEAQ         (R9)(DI*1), R10
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (AX)(R9*1), Z2
+	VMOVUPS      (AX)(R10*1), Z3
+	VMOVUPS      (CX)(DX*1), Z4
+	VMOVUPS      (CX)(R8*1), Z5
+	VMOVUPS      (CX)(R9*1), Z6
+	VMOVUPS      (CX)(R10*1), Z7
 	MOVQ         decay+8(FP), R11
-	VMOVUPS      (R11)(SI*1), Z0
-	VMOVUPS      (AX)(DX*1), Z1
-	VMOVUPS      (AX)(R8*1), Z2
-	VMOVUPS      (AX)(R9*1), Z3
-	VMOVUPS      (AX)(R10*1), Z4
-	VMOVUPS      (CX)(DX*1), Z5
-	VMOVUPS      (CX)(R8*1), Z6
-	VMOVUPS      (CX)(R9*1), Z7
-	VMOVUPS      (CX)(R10*1), Z8
-	VFMADD213PS  Z1, Z0, Z5
-	VFMADD213PS  Z2, Z0, Z6
-	VFMADD213PS  Z3, Z0, Z7
-	VFMADD213PS  Z4, Z0, Z8
-	VBROADCASTSS f00000000<>+0(SB), Z9
-	VCMPPS       $0x00, Z9, Z0, K1
+	VMOVUPS      (R11)(SI*1), Z8
+	VFMADD213PS  Z0, Z8, Z4
+	VFMADD213PS  Z1, Z8, Z5
+	VFMADD213PS  Z2, Z8, Z6
+	VFMADD213PS  Z3, Z8, Z7
+	MOVQ         decay+8(FP), R11
+	VMOVUPS      (R11)(SI*1), Z8
+	VBROADCASTSS f00000000<>+0(SB), Z20
+	VCMPPS       $0x00, Z20, Z8, K1
+	VBLENDMPS    Z0, Z4, K1, Z9
+	VCMPPS       $0x00, Z20, Z8, K1
 	VBLENDMPS    Z1, Z5, K1, Z10
-	VCMPPS       $0x00, Z9, Z0, K1
+	VCMPPS       $0x00, Z20, Z8, K1
 	VBLENDMPS    Z2, Z6, K1, Z11
-	VCMPPS       $0x00, Z9, Z0, K1
+	VCMPPS       $0x00, Z20, Z8, K1
 	VBLENDMPS    Z3, Z7, K1, Z12
-	VCMPPS       $0x00, Z9, Z0, K1
-	VBLENDMPS    Z4, Z8, K1, Z13
-	VMOVUPS      Z10, (AX)(DX*1)
-	VMOVUPS      Z11, (AX)(R8*1)
-	VMOVUPS      Z12, (AX)(R9*1)
-	VMOVUPS      Z13, (AX)(R10*1)
+	VMOVUPS      Z9, (AX)(DX*1)
+	VMOVUPS      Z10, (AX)(R8*1)
+	VMOVUPS      Z11, (AX)(R9*1)
+	VMOVUPS      Z12, (AX)(R10*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
@@ -1114,27 +1116,29 @@ rows3:
 rows3Lanes:
 	LEAQ         (DX)(DI*1), R8
 	LEAQ         (R8)(DI*1), R9
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (AX)(R9*1), Z2
+	VMOVUPS      (CX)(DX*1), Z3
+	VMOVUPS      (CX)(R8*1), Z4
+	VMOVUPS      (CX)(R9*1), Z5
 	MOVQ         decay+8(FP), R10
-	VMOVUPS      (R10)(SI*1), Z0
-	VMOVUPS      (AX)(DX*1), Z1
-	VMOVUPS      (AX)(R8*1), Z2
-	VMOVUPS      (AX)(R9*1), Z3
-	VMOVUPS      (CX)(DX*1), Z4
-	VMOVUPS      (CX)(R8*1), Z5
-	VMOVUPS      (CX)(R9*1), Z6
-	VFMADD213PS  Z1, Z0, Z4
-	VFMADD213PS  Z2, Z0, Z5
-	VFMADD213PS  Z3, Z0, Z6
+	VMOVUPS      (R10)(SI*1), Z6
+	VFMADD213PS  Z0, Z6, Z3
+	VFMADD213PS  Z1, Z6, Z4
+	VFMADD213PS  Z2, Z6, Z5
+	MOVQ         decay+8(FP), R10
+	VMOVUPS      (R10)(SI*1), Z6
 	VBROADCASTSS f00000000<>+0(SB), Z7
-	VCMPPS       $0x00, Z7, Z0, K1
+	VCMPPS       $0x00, Z7, Z6, K1
+	VBLENDMPS    Z0, Z3, K1, Z13
+	VCMPPS       $0x00, Z7, Z6, K1
 	VBLENDMPS    Z1, Z4, K1, Z14
-	VCMPPS       $0x00, Z7, Z0, K1
+	VCMPPS       $0x00, Z7, Z6, K1
 	VBLENDMPS    Z2, Z5, K1, Z15
-	VCMPPS       $0x00, Z7, Z0, K1
-	VBLENDMPS    Z3, Z6, K1, Z16
-	VMOVUPS      Z14, (AX)(DX*1)
-	VMOVUPS      Z15, (AX)(R8*1)
-	VMOVUPS      Z16, (AX)(R9*1)
+	VMOVUPS      Z13, (AX)(DX*1)
+	VMOVUPS      Z14, (AX)(R8*1)
+	VMOVUPS      Z15, (AX)(R9*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
@@ -1155,21 +1159,23 @@ rows2:
 
 rows2Lanes:
 	LEAQ         (DX)(DI*1), R8
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (CX)(DX*1), Z2
+	VMOVUPS      (CX)(R8*1), Z3
 	MOVQ         decay+8(FP), R9
-	VMOVUPS      (R9)(SI*1), Z0
-	VMOVUPS      (AX)(DX*1), Z1
-	VMOVUPS      (AX)(R8*1), Z2
-	VMOVUPS      (CX)(DX*1), Z3
-	VMOVUPS      (CX)(R8*1), Z4
-	VFMADD213PS  Z1, Z0, Z3
-	VFMADD213PS  Z2, Z0, Z4
+	VMOVUPS      (R9)(SI*1), Z4
+	VFMADD213PS  Z0, Z4, Z2
+	VFMADD213PS  Z1, Z4, Z3
+	MOVQ         decay+8(FP), R9
+	VMOVUPS      (R9)(SI*1), Z4
 	VBROADCASTSS f00000000<>+0(SB), Z5
-	VCMPPS       $0x00, Z5, Z0, K1
+	VCMPPS       $0x00, Z5, Z4, K1
+	VBLENDMPS    Z0, Z2, K1, Z16
+	VCMPPS       $0x00, Z5, Z4, K1
 	VBLENDMPS    Z1, Z3, K1, Z17
-	VCMPPS       $0x00, Z5, Z0, K1
-	VBLENDMPS    Z2, Z4, K1, Z18
-	VMOVUPS      Z17, (AX)(DX*1)
-	VMOVUPS      Z18, (AX)(R8*1)
+	VMOVUPS      Z16, (AX)(DX*1)
+	VMOVUPS      Z17, (AX)(R8*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
@@ -1183,15 +1189,17 @@ rows2Done:
 one:
 	CMPQ         DX, BX
 	JG           oneDone
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (CX)(DX*1), Z1
 	MOVQ         decay+8(FP), R8
-	VMOVUPS      (R8)(SI*1), Z0
-	VMOVUPS      (AX)(DX*1), Z1
-	VMOVUPS      (CX)(DX*1), Z2
-	VFMADD213PS  Z1, Z0, Z2
+	VMOVUPS      (R8)(SI*1), Z2
+	VFMADD213PS  Z0, Z2, Z1
+	MOVQ         decay+8(FP), R8
+	VMOVUPS      (R8)(SI*1), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
-	VCMPPS       $0x00, Z3, Z0, K1
-	VBLENDMPS    Z1, Z2, K1, Z19
-	VMOVUPS      Z19, (AX)(DX*1)
+	VCMPPS       $0x00, Z3, Z2, K1
+	VBLENDMPS    Z0, Z1, K1, Z18
+	VMOVUPS      Z18, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
@@ -1207,15 +1215,17 @@ oneDone:
 	LEAQ         tail16<>+0(SB), BX
 	VMOVUPS      (BX)(DI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	MOVQ         decay+8(FP), BX
-	VMOVUPS      (BX)(SI*1), Z0
-	VMOVUPS.Z    (AX)(DX*1), K1, Z1
-	VMOVUPS.Z    (CX)(DX*1), K1, Z2
-	VFMADD213PS  Z1, Z0, Z2
+	VMOVUPS.Z    (AX)(DX*1), K1, Z0
+	VMOVUPS.Z    (CX)(DX*1), K1, Z1
+	MOVQ         decay+8(FP), CX
+	VMOVUPS      (CX)(SI*1), Z2
+	VFMADD213PS  Z0, Z2, Z1
+	MOVQ         decay+8(FP), CX
+	VMOVUPS      (CX)(SI*1), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
-	VCMPPS       $0x00, Z3, Z0, K2
-	VBLENDMPS    Z1, Z2, K2, Z20
-	VMOVUPS      Z20, K1, (AX)(DX*1)
+	VCMPPS       $0x00, Z3, Z2, K2
+	VBLENDMPS    Z0, Z1, K2, Z19
+	VMOVUPS      Z19, K1, (AX)(DX*1)
 
 done:
 	VZEROUPPER
@@ -1246,30 +1256,30 @@ rows4Lanes:
 	LEAQ        (DX)(DI*1), R8
 	LEAQ        (R8)(DI*1), R9
 	LEAQ        (R9)(DI*1), R10
+	VMOVUPS     (AX)(DX*1), Z0
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     (AX)(R10*1), Z3
+	VMOVUPS     (CX)(DX*1), Z4
+	VMOVUPS     (CX)(R8*1), Z5
+	VMOVUPS     (CX)(R9*1), Z6
+	VMOVUPS     (CX)(R10*1), Z7
 	MOVQ        coefficient0+16(FP), R11
-	VMOVUPS     (R11)(SI*1), Z0
+	VMOVUPS     (R11)(SI*1), Z8
+	VFMADD231PS Z4, Z8, Z0
+	VFMADD231PS Z5, Z8, Z1
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
 	MOVQ        coefficient1+24(FP), R11
-	VMOVUPS     (R11)(SI*1), Z1
-	VMOVUPS     (AX)(DX*1), Z2
-	VMOVUPS     (AX)(R8*1), Z3
-	VMOVUPS     (AX)(R9*1), Z4
-	VMOVUPS     (AX)(R10*1), Z5
-	VMOVUPS     (CX)(DX*1), Z6
-	VMOVUPS     (CX)(R8*1), Z7
-	VMOVUPS     (CX)(R9*1), Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VFMADD231PS Z6, Z0, Z2
-	VFMADD231PS Z7, Z0, Z3
-	VFMADD231PS Z8, Z0, Z4
-	VFMADD231PS Z9, Z0, Z5
-	VFMADD213PS Z6, Z1, Z2
-	VFMADD213PS Z7, Z1, Z3
-	VFMADD213PS Z8, Z1, Z4
-	VFMADD213PS Z9, Z1, Z5
-	VMOVUPS     Z2, (CX)(DX*1)
-	VMOVUPS     Z3, (CX)(R8*1)
-	VMOVUPS     Z4, (CX)(R9*1)
-	VMOVUPS     Z5, (CX)(R10*1)
+	VMOVUPS     (R11)(SI*1), Z8
+	VFMADD213PS Z4, Z8, Z0
+	VFMADD213PS Z5, Z8, Z1
+	VFMADD213PS Z6, Z8, Z2
+	VFMADD213PS Z7, Z8, Z3
+	VMOVUPS     Z0, (CX)(DX*1)
+	VMOVUPS     Z1, (CX)(R8*1)
+	VMOVUPS     Z2, (CX)(R9*1)
+	VMOVUPS     Z3, (CX)(R10*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
@@ -1291,25 +1301,25 @@ rows3:
 rows3Lanes:
 	LEAQ        (DX)(DI*1), R8
 	LEAQ        (R8)(DI*1), R9
+	VMOVUPS     (AX)(DX*1), Z0
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     (CX)(DX*1), Z3
+	VMOVUPS     (CX)(R8*1), Z4
+	VMOVUPS     (CX)(R9*1), Z5
 	MOVQ        coefficient0+16(FP), R10
-	VMOVUPS     (R10)(SI*1), Z0
+	VMOVUPS     (R10)(SI*1), Z6
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
 	MOVQ        coefficient1+24(FP), R10
-	VMOVUPS     (R10)(SI*1), Z1
-	VMOVUPS     (AX)(DX*1), Z2
-	VMOVUPS     (AX)(R8*1), Z3
-	VMOVUPS     (AX)(R9*1), Z4
-	VMOVUPS     (CX)(DX*1), Z5
-	VMOVUPS     (CX)(R8*1), Z6
-	VMOVUPS     (CX)(R9*1), Z7
-	VFMADD231PS Z5, Z0, Z2
-	VFMADD231PS Z6, Z0, Z3
-	VFMADD231PS Z7, Z0, Z4
-	VFMADD213PS Z5, Z1, Z2
-	VFMADD213PS Z6, Z1, Z3
-	VFMADD213PS Z7, Z1, Z4
-	VMOVUPS     Z2, (CX)(DX*1)
-	VMOVUPS     Z3, (CX)(R8*1)
-	VMOVUPS     Z4, (CX)(R9*1)
+	VMOVUPS     (R10)(SI*1), Z6
+	VFMADD213PS Z3, Z6, Z0
+	VFMADD213PS Z4, Z6, Z1
+	VFMADD213PS Z5, Z6, Z2
+	VMOVUPS     Z0, (CX)(DX*1)
+	VMOVUPS     Z1, (CX)(R8*1)
+	VMOVUPS     Z2, (CX)(R9*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
@@ -1330,20 +1340,20 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (DX)(DI*1), R8
+	VMOVUPS     (AX)(DX*1), Z0
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (CX)(DX*1), Z2
+	VMOVUPS     (CX)(R8*1), Z3
 	MOVQ        coefficient0+16(FP), R9
-	VMOVUPS     (R9)(SI*1), Z0
+	VMOVUPS     (R9)(SI*1), Z4
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
 	MOVQ        coefficient1+24(FP), R9
-	VMOVUPS     (R9)(SI*1), Z1
-	VMOVUPS     (AX)(DX*1), Z2
-	VMOVUPS     (AX)(R8*1), Z3
-	VMOVUPS     (CX)(DX*1), Z4
-	VMOVUPS     (CX)(R8*1), Z5
-	VFMADD231PS Z4, Z0, Z2
-	VFMADD231PS Z5, Z0, Z3
-	VFMADD213PS Z4, Z1, Z2
-	VFMADD213PS Z5, Z1, Z3
-	VMOVUPS     Z2, (CX)(DX*1)
-	VMOVUPS     Z3, (CX)(R8*1)
+	VMOVUPS     (R9)(SI*1), Z4
+	VFMADD213PS Z2, Z4, Z0
+	VFMADD213PS Z3, Z4, Z1
+	VMOVUPS     Z0, (CX)(DX*1)
+	VMOVUPS     Z1, (CX)(R8*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
@@ -1357,15 +1367,15 @@ rows2Done:
 one:
 	CMPQ        DX, BX
 	JG          oneDone
+	VMOVUPS     (AX)(DX*1), Z0
+	VMOVUPS     (CX)(DX*1), Z1
 	MOVQ        coefficient0+16(FP), R8
-	VMOVUPS     (R8)(SI*1), Z0
+	VMOVUPS     (R8)(SI*1), Z2
+	VFMADD231PS Z1, Z2, Z0
 	MOVQ        coefficient1+24(FP), R8
-	VMOVUPS     (R8)(SI*1), Z1
-	VMOVUPS     (AX)(DX*1), Z2
-	VMOVUPS     (CX)(DX*1), Z3
-	VFMADD231PS Z3, Z0, Z2
-	VFMADD213PS Z3, Z1, Z2
-	VMOVUPS     Z2, (CX)(DX*1)
+	VMOVUPS     (R8)(SI*1), Z2
+	VFMADD213PS Z1, Z2, Z0
+	VMOVUPS     Z0, (CX)(DX*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
@@ -1381,15 +1391,15 @@ oneDone:
 	LEAQ        tail16<>+0(SB), BX
 	VMOVUPS     (BX)(DI*1), Z0
 	VPTESTMD    Z0, Z0, K1
-	MOVQ        coefficient0+16(FP), BX
-	VMOVUPS     (BX)(SI*1), Z0
-	MOVQ        coefficient1+24(FP), BX
-	VMOVUPS     (BX)(SI*1), Z1
-	VMOVUPS.Z   (AX)(DX*1), K1, Z2
-	VMOVUPS.Z   (CX)(DX*1), K1, Z3
-	VFMADD231PS Z3, Z0, Z2
-	VFMADD213PS Z3, Z1, Z2
-	VMOVUPS     Z2, K1, (CX)(DX*1)
+	VMOVUPS.Z   (AX)(DX*1), K1, Z0
+	VMOVUPS.Z   (CX)(DX*1), K1, Z1
+	MOVQ        coefficient0+16(FP), AX
+	VMOVUPS     (AX)(SI*1), Z2
+	VFMADD231PS Z1, Z2, Z0
+	MOVQ        coefficient1+24(FP), AX
+	VMOVUPS     (AX)(SI*1), Z2
+	VFMADD213PS Z1, Z2, Z0
+	VMOVUPS     Z0, K1, (CX)(DX*1)
 
 done:
 	VZEROUPPER
@@ -1421,38 +1431,38 @@ rows4Lanes:
 	LEAQ        (BX)(R8*1), R9
 	LEAQ        (R9)(R8*1), R10
 	LEAQ        (R10)(R8*1), R11
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
+	VMOVUPS     (AX)(R11*1), Z3
 	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z0
+	VMOVUPS     (R12)(DI*1), Z4
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
+	VMOVUPS     (CX)(BX*1), Z4
+	VMOVUPS     (CX)(R9*1), Z5
+	VMOVUPS     (CX)(R10*1), Z6
+	VMOVUPS     (CX)(R11*1), Z7
 	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z1
-	VMOVUPS     (AX)(BX*1), Z2
-	VMOVUPS     (AX)(R9*1), Z3
-	VMOVUPS     (AX)(R10*1), Z4
-	VMOVUPS     (AX)(R11*1), Z5
-	VMULPS      Z2, Z0, Z2
-	VMULPS      Z3, Z0, Z3
-	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z5
-	VMOVUPS     (CX)(R9*1), Z6
-	VMOVUPS     (CX)(R10*1), Z7
-	VMOVUPS     (CX)(R11*1), Z8
-	VFMADD213PS Z2, Z1, Z5
-	VFMADD213PS Z3, Z1, Z6
-	VFMADD213PS Z4, Z1, Z7
-	VFMADD213PS Z0, Z1, Z8
-	VMOVUPS     Z5, (AX)(BX*1)
-	VMOVUPS     Z6, (AX)(R9*1)
-	VMOVUPS     Z7, (AX)(R10*1)
-	VMOVUPS     Z8, (AX)(R11*1)
+	VMOVUPS     (R12)(DI*1), Z8
+	VFMADD213PS Z0, Z8, Z4
+	VFMADD213PS Z1, Z8, Z5
+	VFMADD213PS Z2, Z8, Z6
+	VFMADD213PS Z3, Z8, Z7
+	VMOVUPS     Z4, (AX)(BX*1)
+	VMOVUPS     Z5, (AX)(R9*1)
+	VMOVUPS     Z6, (AX)(R10*1)
+	VMOVUPS     Z7, (AX)(R11*1)
 	VMOVUPS     (DX)(BX*1), Z0
 	VMOVUPS     (DX)(R9*1), Z1
 	VMOVUPS     (DX)(R10*1), Z2
 	VMOVUPS     (DX)(R11*1), Z3
-	VADDPS      Z5, Z0, Z0
-	VADDPS      Z6, Z1, Z1
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z8, Z3, Z3
+	VADDPS      Z4, Z0, Z0
+	VADDPS      Z5, Z1, Z1
+	VADDPS      Z6, Z2, Z2
+	VADDPS      Z7, Z3, Z3
 	VMOVUPS     Z0, (DX)(BX*1)
 	VMOVUPS     Z1, (DX)(R9*1)
 	VMOVUPS     Z2, (DX)(R10*1)
@@ -1478,31 +1488,31 @@ rows3:
 rows3Lanes:
 	LEAQ        (BX)(R8*1), R9
 	LEAQ        (R9)(R8*1), R10
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
 	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z0
+	VMOVUPS     (R11)(DI*1), Z3
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(BX*1), Z3
+	VMOVUPS     (CX)(R9*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
 	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z1
-	VMOVUPS     (AX)(BX*1), Z2
-	VMOVUPS     (AX)(R9*1), Z3
-	VMOVUPS     (AX)(R10*1), Z4
-	VMULPS      Z2, Z0, Z2
-	VMULPS      Z3, Z0, Z3
-	VMULPS      Z4, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z4
-	VMOVUPS     (CX)(R9*1), Z5
-	VMOVUPS     (CX)(R10*1), Z6
-	VFMADD213PS Z2, Z1, Z4
-	VFMADD213PS Z3, Z1, Z5
-	VFMADD213PS Z0, Z1, Z6
-	VMOVUPS     Z4, (AX)(BX*1)
-	VMOVUPS     Z5, (AX)(R9*1)
-	VMOVUPS     Z6, (AX)(R10*1)
+	VMOVUPS     (R11)(DI*1), Z6
+	VFMADD213PS Z0, Z6, Z3
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VMOVUPS     Z3, (AX)(BX*1)
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     Z5, (AX)(R10*1)
 	VMOVUPS     (DX)(BX*1), Z0
 	VMOVUPS     (DX)(R9*1), Z1
 	VMOVUPS     (DX)(R10*1), Z2
-	VADDPS      Z4, Z0, Z0
-	VADDPS      Z5, Z1, Z1
-	VADDPS      Z6, Z2, Z2
+	VADDPS      Z3, Z0, Z0
+	VADDPS      Z4, Z1, Z1
+	VADDPS      Z5, Z2, Z2
 	VMOVUPS     Z0, (DX)(BX*1)
 	VMOVUPS     Z1, (DX)(R9*1)
 	VMOVUPS     Z2, (DX)(R10*1)
@@ -1526,24 +1536,24 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (BX)(R8*1), R9
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
 	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z0
+	VMOVUPS     (R10)(DI*1), Z2
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (CX)(BX*1), Z2
+	VMOVUPS     (CX)(R9*1), Z3
 	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Z1
-	VMOVUPS     (AX)(BX*1), Z2
-	VMOVUPS     (AX)(R9*1), Z3
-	VMULPS      Z2, Z0, Z2
-	VMULPS      Z3, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z3
-	VMOVUPS     (CX)(R9*1), Z4
-	VFMADD213PS Z2, Z1, Z3
-	VFMADD213PS Z0, Z1, Z4
-	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     (R10)(DI*1), Z4
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z1, Z4, Z3
+	VMOVUPS     Z2, (AX)(BX*1)
+	VMOVUPS     Z3, (AX)(R9*1)
 	VMOVUPS     (DX)(BX*1), Z0
 	VMOVUPS     (DX)(R9*1), Z1
-	VADDPS      Z3, Z0, Z0
-	VADDPS      Z4, Z1, Z1
+	VADDPS      Z2, Z0, Z0
+	VADDPS      Z3, Z1, Z1
 	VMOVUPS     Z0, (DX)(BX*1)
 	VMOVUPS     Z1, (DX)(R9*1)
 	ADDQ        $0x00000040, BX
@@ -1559,17 +1569,17 @@ rows2Done:
 one:
 	CMPQ        BX, SI
 	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Z0
 	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Z1
-	VMOVUPS     (AX)(BX*1), Z2
-	VMULPS      Z2, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z2
-	VFMADD213PS Z0, Z1, Z2
-	VMOVUPS     Z2, (AX)(BX*1)
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(BX*1), Z1
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Z2
+	VFMADD213PS Z0, Z2, Z1
+	VMOVUPS     Z1, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	VADDPS      Z2, Z0, Z0
+	VADDPS      Z1, Z0, Z0
 	VMOVUPS     Z0, (DX)(BX*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
@@ -1586,17 +1596,17 @@ oneDone:
 	LEAQ        tail16<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(BX*1), K1, Z0
 	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), SI
 	VMOVUPS     (SI)(DI*1), Z1
-	VMOVUPS.Z   (AX)(BX*1), K1, Z2
-	VMULPS      Z2, Z0, Z0
-	VMOVUPS.Z   (CX)(BX*1), K1, Z2
-	VFMADD213PS Z0, Z1, Z2
-	VMOVUPS     Z2, K1, (AX)(BX*1)
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(BX*1), K1, Z1
+	MOVQ        coefficient1+32(FP), CX
+	VMOVUPS     (CX)(DI*1), Z2
+	VFMADD213PS Z0, Z2, Z1
+	VMOVUPS     Z1, K1, (AX)(BX*1)
 	VMOVUPS.Z   (DX)(BX*1), K1, Z0
-	VADDPS      Z2, Z0, Z0
+	VADDPS      Z1, Z0, Z0
 	VMOVUPS     Z0, K1, (DX)(BX*1)
 
 done:
@@ -1629,48 +1639,50 @@ rows4Lanes:
 	LEAQ        (BX)(R8*1), R9
 	LEAQ        (R9)(R8*1), R10
 	LEAQ        (R10)(R8*1), R11
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
+	VMOVUPS     (AX)(R11*1), Z3
 	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z0
+	VMOVUPS     (R12)(DI*1), Z4
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
+	VMOVUPS     (CX)(BX*1), Z4
+	VMOVUPS     (CX)(R9*1), Z5
+	VMOVUPS     (CX)(R10*1), Z6
+	VMOVUPS     (CX)(R11*1), Z7
 	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z1
+	VMOVUPS     (R12)(DI*1), Z8
+	VFMADD231PS Z4, Z8, Z0
+	VFMADD231PS Z5, Z8, Z1
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     Z2, (AX)(R10*1)
+	VMOVUPS     Z3, (AX)(R11*1)
+	VMOVUPS     (DX)(BX*1), Z8
+	VMOVUPS     (DX)(R9*1), Z9
+	VMOVUPS     (DX)(R10*1), Z10
+	VMOVUPS     (DX)(R11*1), Z11
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Z12
+	VMULPS      Z0, Z12, Z0
+	VMULPS      Z1, Z12, Z1
+	VMULPS      Z2, Z12, Z2
+	VMULPS      Z3, Z12, Z3
 	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Z2
-	VMOVUPS     (AX)(BX*1), Z3
-	VMOVUPS     (AX)(R9*1), Z4
-	VMOVUPS     (AX)(R10*1), Z5
-	VMOVUPS     (AX)(R11*1), Z6
-	VMULPS      Z3, Z0, Z3
-	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
-	VMOVUPS     (CX)(BX*1), Z7
-	VMOVUPS     (CX)(R9*1), Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VMOVUPS     (CX)(R11*1), Z10
-	VFMADD231PS Z7, Z1, Z3
-	VFMADD231PS Z8, Z1, Z4
-	VFMADD231PS Z9, Z1, Z5
-	VFMADD231PS Z10, Z1, Z6
-	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     Z4, (AX)(R9*1)
-	VMOVUPS     Z5, (AX)(R10*1)
-	VMOVUPS     Z6, (AX)(R11*1)
-	VMOVUPS     (DX)(BX*1), Z1
-	VMOVUPS     (DX)(R9*1), Z11
-	VMOVUPS     (DX)(R10*1), Z12
-	VMOVUPS     (DX)(R11*1), Z13
-	VMULPS      Z3, Z0, Z3
-	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z0
-	VFMADD213PS Z3, Z2, Z7
-	VFMADD213PS Z4, Z2, Z8
-	VFMADD213PS Z5, Z2, Z9
-	VFMADD213PS Z0, Z2, Z10
-	VADDPS      Z7, Z1, Z0
-	VADDPS      Z8, Z11, Z1
-	VADDPS      Z9, Z12, Z2
-	VADDPS      Z10, Z13, Z3
+	VMOVUPS     (R12)(DI*1), Z12
+	VFMADD213PS Z0, Z12, Z4
+	VFMADD213PS Z1, Z12, Z5
+	VFMADD213PS Z2, Z12, Z6
+	VFMADD213PS Z3, Z12, Z7
+	VADDPS      Z4, Z8, Z0
+	VADDPS      Z5, Z9, Z1
+	VADDPS      Z6, Z10, Z2
+	VADDPS      Z7, Z11, Z3
 	VMOVUPS     Z0, (DX)(BX*1)
 	VMOVUPS     Z1, (DX)(R9*1)
 	VMOVUPS     Z2, (DX)(R10*1)
@@ -1696,39 +1708,41 @@ rows3:
 rows3Lanes:
 	LEAQ        (BX)(R8*1), R9
 	LEAQ        (R9)(R8*1), R10
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
 	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z0
+	VMOVUPS     (R11)(DI*1), Z3
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(BX*1), Z3
+	VMOVUPS     (CX)(R9*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
 	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z1
+	VMOVUPS     (R11)(DI*1), Z6
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     Z2, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Z6
+	VMOVUPS     (DX)(R9*1), Z7
+	VMOVUPS     (DX)(R10*1), Z8
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Z9
+	VMULPS      Z0, Z9, Z0
+	VMULPS      Z1, Z9, Z1
+	VMULPS      Z2, Z9, Z2
 	MOVQ        coefficient2+40(FP), R11
-	VMOVUPS     (R11)(DI*1), Z2
-	VMOVUPS     (AX)(BX*1), Z3
-	VMOVUPS     (AX)(R9*1), Z4
-	VMOVUPS     (AX)(R10*1), Z5
-	VMULPS      Z3, Z0, Z3
-	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z5
-	VMOVUPS     (CX)(BX*1), Z6
-	VMOVUPS     (CX)(R9*1), Z7
-	VMOVUPS     (CX)(R10*1), Z8
-	VFMADD231PS Z6, Z1, Z3
-	VFMADD231PS Z7, Z1, Z4
-	VFMADD231PS Z8, Z1, Z5
-	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     Z4, (AX)(R9*1)
-	VMOVUPS     Z5, (AX)(R10*1)
-	VMOVUPS     (DX)(BX*1), Z1
-	VMOVUPS     (DX)(R9*1), Z9
-	VMOVUPS     (DX)(R10*1), Z10
-	VMULPS      Z3, Z0, Z3
-	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z0
-	VFMADD213PS Z3, Z2, Z6
-	VFMADD213PS Z4, Z2, Z7
-	VFMADD213PS Z0, Z2, Z8
-	VADDPS      Z6, Z1, Z0
-	VADDPS      Z7, Z9, Z1
-	VADDPS      Z8, Z10, Z2
+	VMOVUPS     (R11)(DI*1), Z9
+	VFMADD213PS Z0, Z9, Z3
+	VFMADD213PS Z1, Z9, Z4
+	VFMADD213PS Z2, Z9, Z5
+	VADDPS      Z3, Z6, Z0
+	VADDPS      Z4, Z7, Z1
+	VADDPS      Z5, Z8, Z2
 	VMOVUPS     Z0, (DX)(BX*1)
 	VMOVUPS     Z1, (DX)(R9*1)
 	VMOVUPS     Z2, (DX)(R10*1)
@@ -1752,30 +1766,32 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (BX)(R8*1), R9
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
 	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R10
 	VMOVUPS     (R10)(DI*1), Z2
-	VMOVUPS     (AX)(BX*1), Z3
-	VMOVUPS     (AX)(R9*1), Z4
-	VMULPS      Z3, Z0, Z3
-	VMULPS      Z4, Z0, Z4
-	VMOVUPS     (CX)(BX*1), Z5
-	VMOVUPS     (CX)(R9*1), Z6
-	VFMADD231PS Z5, Z1, Z3
-	VFMADD231PS Z6, Z1, Z4
-	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     Z4, (AX)(R9*1)
-	VMOVUPS     (DX)(BX*1), Z1
-	VMOVUPS     (DX)(R9*1), Z7
-	VMULPS      Z3, Z0, Z3
-	VMULPS      Z4, Z0, Z0
-	VFMADD213PS Z3, Z2, Z5
-	VFMADD213PS Z0, Z2, Z6
-	VADDPS      Z5, Z1, Z0
-	VADDPS      Z6, Z7, Z1
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (CX)(BX*1), Z2
+	VMOVUPS     (CX)(R9*1), Z3
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Z4
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Z4
+	VMOVUPS     (DX)(R9*1), Z5
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Z6
+	VMULPS      Z0, Z6, Z0
+	VMULPS      Z1, Z6, Z1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Z6
+	VFMADD213PS Z0, Z6, Z2
+	VFMADD213PS Z1, Z6, Z3
+	VADDPS      Z2, Z4, Z0
+	VADDPS      Z3, Z5, Z1
 	VMOVUPS     Z0, (DX)(BX*1)
 	VMOVUPS     Z1, (DX)(R9*1)
 	ADDQ        $0x00000040, BX
@@ -1791,21 +1807,23 @@ rows2Done:
 one:
 	CMPQ        BX, SI
 	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Z0
 	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R9
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(BX*1), Z1
+	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Z2
-	VMOVUPS     (AX)(BX*1), Z3
-	VMULPS      Z3, Z0, Z3
-	VMOVUPS     (CX)(BX*1), Z4
-	VFMADD231PS Z4, Z1, Z3
-	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     (DX)(BX*1), Z1
-	VMULPS      Z3, Z0, Z0
-	VFMADD213PS Z0, Z2, Z4
-	VADDPS      Z4, Z1, Z0
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Z2
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Z3
+	VMULPS      Z0, Z3, Z0
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Z3
+	VFMADD213PS Z0, Z3, Z1
+	VADDPS      Z1, Z2, Z0
 	VMOVUPS     Z0, (DX)(BX*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
@@ -1822,21 +1840,23 @@ oneDone:
 	LEAQ        tail16<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(BX*1), K1, Z0
 	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), SI
 	VMOVUPS     (SI)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), SI
-	VMOVUPS     (SI)(DI*1), Z2
-	VMOVUPS.Z   (AX)(BX*1), K1, Z3
-	VMULPS      Z3, Z0, Z3
-	VMOVUPS.Z   (CX)(BX*1), K1, Z4
-	VFMADD231PS Z4, Z1, Z3
-	VMOVUPS     Z3, K1, (AX)(BX*1)
-	VMOVUPS.Z   (DX)(BX*1), K1, Z1
-	VMULPS      Z3, Z0, Z0
-	VFMADD213PS Z0, Z2, Z4
-	VADDPS      Z4, Z1, Z0
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(BX*1), K1, Z1
+	MOVQ        coefficient1+32(FP), CX
+	VMOVUPS     (CX)(DI*1), Z2
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     Z0, K1, (AX)(BX*1)
+	VMOVUPS.Z   (DX)(BX*1), K1, Z2
+	MOVQ        coefficient0+24(FP), AX
+	VMOVUPS     (AX)(DI*1), Z3
+	VMULPS      Z0, Z3, Z0
+	MOVQ        coefficient2+40(FP), AX
+	VMOVUPS     (AX)(DI*1), Z3
+	VFMADD213PS Z0, Z3, Z1
+	VADDPS      Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (DX)(BX*1)
 
 done:
@@ -1881,56 +1901,56 @@ rows4Lanes:
 	PREFETCHT0  1536(DX)(R9*1)
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(DX)(R11*1)
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Z2
-	VMOVUPS     (AX)(BX*1), Z3
-	VMOVUPS     (AX)(R9*1), Z4
-	VMOVUPS     (AX)(R10*1), Z5
-	VMOVUPS     (AX)(R11*1), Z6
-	VMOVUPS     (CX)(BX*1), Z7
-	VMOVUPS     (CX)(R9*1), Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VMOVUPS     (CX)(R11*1), Z10
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
+	VMOVUPS     (AX)(R11*1), Z3
+	VMOVUPS     (CX)(BX*1), Z4
+	VMOVUPS     (CX)(R9*1), Z5
+	VMOVUPS     (CX)(R10*1), Z6
+	VMOVUPS     (CX)(R11*1), Z7
+	VFMADD231PS Z4, Z4, Z0
+	VFMADD231PS Z5, Z5, Z1
+	VFMADD231PS Z6, Z6, Z2
 	VFMADD231PS Z7, Z7, Z3
-	VFMADD231PS Z8, Z8, Z4
-	VFMADD231PS Z9, Z9, Z5
-	VFMADD231PS Z10, Z10, Z6
-	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     Z4, (AX)(R9*1)
-	VMOVUPS     Z5, (AX)(R10*1)
-	VMOVUPS     Z6, (AX)(R11*1)
-	VMOVUPS     (DX)(BX*1), Z11
-	VMOVUPS     (DX)(R9*1), Z12
-	VMOVUPS     (DX)(R10*1), Z13
-	VMOVUPS     (DX)(R11*1), Z14
-	VADDPS      Z3, Z0, Z3
-	VADDPS      Z4, Z0, Z4
-	VADDPS      Z5, Z0, Z5
-	VADDPS      Z6, Z0, Z0
-	VSQRTPS     Z3, Z3
-	VSQRTPS     Z4, Z4
-	VSQRTPS     Z5, Z5
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     Z2, (AX)(R10*1)
+	VMOVUPS     Z3, (AX)(R11*1)
+	VMOVUPS     (DX)(BX*1), Z8
+	VMOVUPS     (DX)(R9*1), Z9
+	VMOVUPS     (DX)(R10*1), Z10
+	VMOVUPS     (DX)(R11*1), Z11
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Z12
+	VADDPS      Z0, Z12, Z0
+	VADDPS      Z1, Z12, Z1
+	VADDPS      Z2, Z12, Z2
+	VADDPS      Z3, Z12, Z3
 	VSQRTPS     Z0, Z0
-	VADDPS      Z1, Z3, Z3
-	VADDPS      Z1, Z4, Z4
-	VADDPS      Z1, Z5, Z5
-	VADDPS      Z1, Z0, Z0
-	VDIVPS      Z3, Z7, Z1
-	VDIVPS      Z4, Z8, Z3
-	VDIVPS      Z5, Z9, Z4
-	VDIVPS      Z0, Z10, Z0
-	VFMADD213PS Z11, Z2, Z1
-	VFMADD213PS Z12, Z2, Z3
-	VFMADD213PS Z13, Z2, Z4
-	VFMADD213PS Z14, Z2, Z0
-	VMOVUPS     Z1, (DX)(BX*1)
-	VMOVUPS     Z3, (DX)(R9*1)
-	VMOVUPS     Z4, (DX)(R10*1)
-	VMOVUPS     Z0, (DX)(R11*1)
+	VSQRTPS     Z1, Z1
+	VSQRTPS     Z2, Z2
+	VSQRTPS     Z3, Z3
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Z12
+	VADDPS      Z12, Z0, Z0
+	VADDPS      Z12, Z1, Z1
+	VADDPS      Z12, Z2, Z2
+	VADDPS      Z12, Z3, Z3
+	VDIVPS      Z0, Z4, Z0
+	VDIVPS      Z1, Z5, Z1
+	VDIVPS      Z2, Z6, Z2
+	VDIVPS      Z3, Z7, Z3
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Z4
+	VFMADD213PS Z8, Z4, Z0
+	VFMADD213PS Z9, Z4, Z1
+	VFMADD213PS Z10, Z4, Z2
+	VFMADD213PS Z11, Z4, Z3
+	VMOVUPS     Z0, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z2, (DX)(R10*1)
+	VMOVUPS     Z3, (DX)(R11*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -1961,45 +1981,45 @@ rows3Lanes:
 	PREFETCHT0  1536(DX)(BX*1)
 	PREFETCHT0  1536(DX)(R9*1)
 	PREFETCHT0  1536(DX)(R10*1)
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
+	VMOVUPS     (CX)(BX*1), Z3
+	VMOVUPS     (CX)(R9*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	VFMADD231PS Z3, Z3, Z0
+	VFMADD231PS Z4, Z4, Z1
+	VFMADD231PS Z5, Z5, Z2
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     Z2, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Z6
+	VMOVUPS     (DX)(R9*1), Z7
+	VMOVUPS     (DX)(R10*1), Z8
 	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R11
-	VMOVUPS     (R11)(DI*1), Z2
-	VMOVUPS     (AX)(BX*1), Z3
-	VMOVUPS     (AX)(R9*1), Z4
-	VMOVUPS     (AX)(R10*1), Z5
-	VMOVUPS     (CX)(BX*1), Z6
-	VMOVUPS     (CX)(R9*1), Z7
-	VMOVUPS     (CX)(R10*1), Z8
-	VFMADD231PS Z6, Z6, Z3
-	VFMADD231PS Z7, Z7, Z4
-	VFMADD231PS Z8, Z8, Z5
-	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     Z4, (AX)(R9*1)
-	VMOVUPS     Z5, (AX)(R10*1)
-	VMOVUPS     (DX)(BX*1), Z9
-	VMOVUPS     (DX)(R9*1), Z10
-	VMOVUPS     (DX)(R10*1), Z11
-	VADDPS      Z3, Z0, Z3
-	VADDPS      Z4, Z0, Z4
-	VADDPS      Z5, Z0, Z0
-	VSQRTPS     Z3, Z3
-	VSQRTPS     Z4, Z4
+	VMOVUPS     (R11)(DI*1), Z9
+	VADDPS      Z0, Z9, Z0
+	VADDPS      Z1, Z9, Z1
+	VADDPS      Z2, Z9, Z2
 	VSQRTPS     Z0, Z0
-	VADDPS      Z1, Z3, Z3
-	VADDPS      Z1, Z4, Z4
-	VADDPS      Z1, Z0, Z0
-	VDIVPS      Z3, Z6, Z1
-	VDIVPS      Z4, Z7, Z3
-	VDIVPS      Z0, Z8, Z0
-	VFMADD213PS Z9, Z2, Z1
-	VFMADD213PS Z10, Z2, Z3
-	VFMADD213PS Z11, Z2, Z0
-	VMOVUPS     Z1, (DX)(BX*1)
-	VMOVUPS     Z3, (DX)(R9*1)
-	VMOVUPS     Z0, (DX)(R10*1)
+	VSQRTPS     Z1, Z1
+	VSQRTPS     Z2, Z2
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Z9
+	VADDPS      Z9, Z0, Z0
+	VADDPS      Z9, Z1, Z1
+	VADDPS      Z9, Z2, Z2
+	VDIVPS      Z0, Z3, Z0
+	VDIVPS      Z1, Z4, Z1
+	VDIVPS      Z2, Z5, Z2
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Z3
+	VFMADD213PS Z6, Z3, Z0
+	VFMADD213PS Z7, Z3, Z1
+	VFMADD213PS Z8, Z3, Z2
+	VMOVUPS     Z0, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z2, (DX)(R10*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -2026,34 +2046,34 @@ rows2Lanes:
 	PREFETCHT0  1536(CX)(R9*1)
 	PREFETCHT0  1536(DX)(BX*1)
 	PREFETCHT0  1536(DX)(R9*1)
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (CX)(BX*1), Z2
+	VMOVUPS     (CX)(R9*1), Z3
+	VFMADD231PS Z2, Z2, Z0
+	VFMADD231PS Z3, Z3, Z1
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Z4
+	VMOVUPS     (DX)(R9*1), Z5
 	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z0
+	VMOVUPS     (R10)(DI*1), Z6
+	VADDPS      Z0, Z6, Z0
+	VADDPS      Z1, Z6, Z1
+	VSQRTPS     Z0, Z0
+	VSQRTPS     Z1, Z1
 	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Z1
+	VMOVUPS     (R10)(DI*1), Z6
+	VADDPS      Z6, Z0, Z0
+	VADDPS      Z6, Z1, Z1
+	VDIVPS      Z0, Z2, Z0
+	VDIVPS      Z1, Z3, Z1
 	MOVQ        coefficient2+40(FP), R10
 	VMOVUPS     (R10)(DI*1), Z2
-	VMOVUPS     (AX)(BX*1), Z3
-	VMOVUPS     (AX)(R9*1), Z4
-	VMOVUPS     (CX)(BX*1), Z5
-	VMOVUPS     (CX)(R9*1), Z6
-	VFMADD231PS Z5, Z5, Z3
-	VFMADD231PS Z6, Z6, Z4
-	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     Z4, (AX)(R9*1)
-	VMOVUPS     (DX)(BX*1), Z7
-	VMOVUPS     (DX)(R9*1), Z8
-	VADDPS      Z3, Z0, Z3
-	VADDPS      Z4, Z0, Z0
-	VSQRTPS     Z3, Z3
-	VSQRTPS     Z0, Z0
-	VADDPS      Z1, Z3, Z3
-	VADDPS      Z1, Z0, Z0
-	VDIVPS      Z3, Z5, Z1
-	VDIVPS      Z0, Z6, Z0
-	VFMADD213PS Z7, Z2, Z1
-	VFMADD213PS Z8, Z2, Z0
-	VMOVUPS     Z1, (DX)(BX*1)
-	VMOVUPS     Z0, (DX)(R9*1)
+	VFMADD213PS Z4, Z2, Z0
+	VFMADD213PS Z5, Z2, Z1
+	VMOVUPS     Z0, (DX)(BX*1)
+	VMOVUPS     Z1, (DX)(R9*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -2067,22 +2087,22 @@ rows2Done:
 one:
 	CMPQ        BX, SI
 	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (CX)(BX*1), Z1
+	VFMADD231PS Z1, Z1, Z0
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Z2
 	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Z2
-	VMOVUPS     (AX)(BX*1), Z3
-	VMOVUPS     (CX)(BX*1), Z4
-	VFMADD231PS Z4, Z4, Z3
-	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     (DX)(BX*1), Z5
-	VADDPS      Z3, Z0, Z0
+	VMOVUPS     (R9)(DI*1), Z3
+	VADDPS      Z0, Z3, Z0
 	VSQRTPS     Z0, Z0
-	VADDPS      Z1, Z0, Z0
-	VDIVPS      Z0, Z4, Z0
-	VFMADD213PS Z5, Z2, Z0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Z3
+	VADDPS      Z3, Z0, Z0
+	VDIVPS      Z0, Z1, Z0
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Z1
+	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, (DX)(BX*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
@@ -2099,22 +2119,22 @@ oneDone:
 	LEAQ        tail16<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), SI
-	VMOVUPS     (SI)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), SI
-	VMOVUPS     (SI)(DI*1), Z2
-	VMOVUPS.Z   (AX)(BX*1), K1, Z3
-	VMOVUPS.Z   (CX)(BX*1), K1, Z4
-	VFMADD231PS Z4, Z4, Z3
-	VMOVUPS     Z3, K1, (AX)(BX*1)
-	VMOVUPS.Z   (DX)(BX*1), K1, Z5
-	VADDPS      Z3, Z0, Z0
+	VMOVUPS.Z   (AX)(BX*1), K1, Z0
+	VMOVUPS.Z   (CX)(BX*1), K1, Z1
+	VFMADD231PS Z1, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(BX*1)
+	VMOVUPS.Z   (DX)(BX*1), K1, Z2
+	MOVQ        coefficient0+24(FP), AX
+	VMOVUPS     (AX)(DI*1), Z3
+	VADDPS      Z0, Z3, Z0
 	VSQRTPS     Z0, Z0
-	VADDPS      Z1, Z0, Z0
-	VDIVPS      Z0, Z4, Z0
-	VFMADD213PS Z5, Z2, Z0
+	MOVQ        coefficient1+32(FP), AX
+	VMOVUPS     (AX)(DI*1), Z3
+	VADDPS      Z3, Z0, Z0
+	VDIVPS      Z0, Z1, Z0
+	MOVQ        coefficient2+40(FP), AX
+	VMOVUPS     (AX)(DI*1), Z1
+	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (DX)(BX*1)
 
 done:
@@ -2164,92 +2184,96 @@ rows4Lanes:
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z3
 	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R13
 	VMOVUPS     (R13)(R8*1), Z4
-	VMOVUPS     (AX)(SI*1), Z5
-	VMOVUPS     (AX)(R10*1), Z6
-	VMOVUPS     (AX)(R11*1), Z7
-	VMOVUPS     (AX)(R12*1), Z8
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
-	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z8
-	VMOVUPS     (CX)(SI*1), Z9
-	VMOVUPS     (CX)(R10*1), Z10
-	VMOVUPS     (CX)(R11*1), Z11
-	VMOVUPS     (CX)(R12*1), Z12
-	VMULPS      Z9, Z1, Z13
-	VMULPS      Z10, Z1, Z14
-	VMULPS      Z11, Z1, Z15
-	VMULPS      Z12, Z1, Z1
-	VFMADD213PS Z5, Z9, Z13
-	VFMADD213PS Z6, Z10, Z14
-	VFMADD213PS Z7, Z11, Z15
-	VFMADD213PS Z8, Z12, Z1
-	VMOVUPS     Z13, (AX)(SI*1)
-	VMOVUPS     Z14, (AX)(R10*1)
-	VMOVUPS     Z15, (AX)(R11*1)
-	VMOVUPS     Z1, (AX)(R12*1)
-	VMOVUPS     (DX)(SI*1), Z5
-	VMOVUPS     (DX)(R10*1), Z6
-	VMOVUPS     (DX)(R11*1), Z7
-	VMOVUPS     (DX)(R12*1), Z8
-	VADDPS      Z2, Z5, Z16
-	VADDPS      Z2, Z6, Z17
-	VADDPS      Z2, Z7, Z18
-	VADDPS      Z2, Z8, Z19
-	VADDPS      Z2, Z13, Z13
-	VADDPS      Z2, Z14, Z14
-	VADDPS      Z2, Z15, Z15
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z13, Z16, Z2
-	VDIVPS      Z14, Z17, Z13
-	VDIVPS      Z15, Z18, Z14
-	VDIVPS      Z1, Z19, Z1
-	VSQRTPS     Z2, Z2
-	VSQRTPS     Z13, Z13
-	VSQRTPS     Z14, Z14
-	VSQRTPS     Z1, Z1
-	VMULPS      Z2, Z9, Z2
-	VMULPS      Z13, Z10, Z9
-	VMULPS      Z14, Z11, Z10
-	VMULPS      Z1, Z12, Z1
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
-	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z0
-	VMULPS      Z2, Z3, Z8
-	VMULPS      Z9, Z3, Z11
-	VMULPS      Z10, Z3, Z12
-	VMULPS      Z1, Z3, Z3
-	VFMADD213PS Z5, Z2, Z8
-	VFMADD213PS Z6, Z9, Z11
-	VFMADD213PS Z7, Z10, Z12
-	VFMADD213PS Z0, Z1, Z3
-	VMOVUPS     Z8, (DX)(SI*1)
-	VMOVUPS     Z11, (DX)(R10*1)
-	VMOVUPS     Z12, (DX)(R11*1)
-	VMOVUPS     Z3, (DX)(R12*1)
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
+	VMOVUPS     (CX)(SI*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	VMOVUPS     (CX)(R11*1), Z6
+	VMOVUPS     (CX)(R12*1), Z7
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMULPS      Z4, Z8, Z9
+	VMULPS      Z5, Z8, Z10
+	VMULPS      Z6, Z8, Z11
+	VMULPS      Z7, Z8, Z8
+	VFMADD213PS Z0, Z4, Z9
+	VFMADD213PS Z1, Z5, Z10
+	VFMADD213PS Z2, Z6, Z11
+	VFMADD213PS Z3, Z7, Z8
+	VMOVUPS     Z9, (AX)(SI*1)
+	VMOVUPS     Z10, (AX)(R10*1)
+	VMOVUPS     Z11, (AX)(R11*1)
+	VMOVUPS     Z8, (AX)(R12*1)
+	VMOVUPS     (DX)(SI*1), Z0
+	VMOVUPS     (DX)(R10*1), Z1
+	VMOVUPS     (DX)(R11*1), Z2
+	VMOVUPS     (DX)(R12*1), Z3
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VADDPS      Z12, Z0, Z13
+	VADDPS      Z12, Z1, Z14
+	VADDPS      Z12, Z2, Z15
+	VADDPS      Z12, Z3, Z12
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z16
+	VADDPS      Z16, Z9, Z9
+	VADDPS      Z16, Z10, Z10
+	VADDPS      Z16, Z11, Z11
+	VADDPS      Z16, Z8, Z8
+	VDIVPS      Z9, Z13, Z9
+	VDIVPS      Z10, Z14, Z10
+	VDIVPS      Z11, Z15, Z11
+	VDIVPS      Z8, Z12, Z8
+	VSQRTPS     Z9, Z9
+	VSQRTPS     Z10, Z10
+	VSQRTPS     Z11, Z11
+	VSQRTPS     Z8, Z8
+	VMULPS      Z9, Z4, Z4
+	VMULPS      Z10, Z5, Z5
+	VMULPS      Z11, Z6, Z6
+	VMULPS      Z8, Z7, Z7
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMULPS      Z0, Z8, Z0
+	VMULPS      Z1, Z8, Z1
+	VMULPS      Z2, Z8, Z2
+	VMULPS      Z3, Z8, Z3
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMULPS      Z4, Z8, Z9
+	VMULPS      Z5, Z8, Z10
+	VMULPS      Z6, Z8, Z11
+	VMULPS      Z7, Z8, Z8
+	VFMADD213PS Z0, Z4, Z9
+	VFMADD213PS Z1, Z5, Z10
+	VFMADD213PS Z2, Z6, Z11
+	VFMADD213PS Z3, Z7, Z8
+	VMOVUPS     Z9, (DX)(SI*1)
+	VMOVUPS     Z10, (DX)(R10*1)
+	VMOVUPS     Z11, (DX)(R11*1)
+	VMOVUPS     Z8, (DX)(R12*1)
 	VMOVUPS     (BX)(SI*1), Z0
-	VMOVUPS     (BX)(R10*1), Z3
-	VMOVUPS     (BX)(R11*1), Z5
-	VMOVUPS     (BX)(R12*1), Z6
-	VFMADD213PS Z0, Z4, Z2
-	VFMADD213PS Z3, Z4, Z9
-	VFMADD213PS Z5, Z4, Z10
-	VFMADD213PS Z6, Z4, Z1
-	VMOVUPS     Z2, (BX)(SI*1)
-	VMOVUPS     Z9, (BX)(R10*1)
-	VMOVUPS     Z10, (BX)(R11*1)
-	VMOVUPS     Z1, (BX)(R12*1)
+	VMOVUPS     (BX)(R10*1), Z1
+	VMOVUPS     (BX)(R11*1), Z2
+	VMOVUPS     (BX)(R12*1), Z3
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD213PS Z0, Z8, Z4
+	VFMADD213PS Z1, Z8, Z5
+	VFMADD213PS Z2, Z8, Z6
+	VFMADD213PS Z3, Z8, Z7
+	VMOVUPS     Z4, (BX)(SI*1)
+	VMOVUPS     Z5, (BX)(R10*1)
+	VMOVUPS     Z6, (BX)(R11*1)
+	VMOVUPS     Z7, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -2283,73 +2307,77 @@ rows3Lanes:
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
 	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R12
 	VMOVUPS     (R12)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z4
-	VMOVUPS     (AX)(SI*1), Z5
-	VMOVUPS     (AX)(R10*1), Z6
-	VMOVUPS     (AX)(R11*1), Z7
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
-	VMULPS      Z7, Z0, Z7
-	VMOVUPS     (CX)(SI*1), Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VMOVUPS     (CX)(R11*1), Z10
-	VMULPS      Z8, Z1, Z11
-	VMULPS      Z9, Z1, Z12
-	VMULPS      Z10, Z1, Z1
-	VFMADD213PS Z5, Z8, Z11
-	VFMADD213PS Z6, Z9, Z12
-	VFMADD213PS Z7, Z10, Z1
-	VMOVUPS     Z11, (AX)(SI*1)
-	VMOVUPS     Z12, (AX)(R10*1)
-	VMOVUPS     Z1, (AX)(R11*1)
-	VMOVUPS     (DX)(SI*1), Z5
-	VMOVUPS     (DX)(R10*1), Z6
-	VMOVUPS     (DX)(R11*1), Z7
-	VADDPS      Z2, Z5, Z13
-	VADDPS      Z2, Z6, Z14
-	VADDPS      Z2, Z7, Z15
-	VADDPS      Z2, Z11, Z11
-	VADDPS      Z2, Z12, Z12
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z11, Z13, Z2
-	VDIVPS      Z12, Z14, Z11
-	VDIVPS      Z1, Z15, Z1
-	VSQRTPS     Z2, Z2
-	VSQRTPS     Z11, Z11
-	VSQRTPS     Z1, Z1
-	VMULPS      Z2, Z8, Z2
-	VMULPS      Z11, Z9, Z8
-	VMULPS      Z1, Z10, Z1
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
-	VMULPS      Z7, Z0, Z0
-	VMULPS      Z2, Z3, Z7
-	VMULPS      Z8, Z3, Z9
-	VMULPS      Z1, Z3, Z3
-	VFMADD213PS Z5, Z2, Z7
-	VFMADD213PS Z6, Z8, Z9
-	VFMADD213PS Z0, Z1, Z3
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(SI*1), Z3
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VMULPS      Z3, Z6, Z7
+	VMULPS      Z4, Z6, Z8
+	VMULPS      Z5, Z6, Z6
+	VFMADD213PS Z0, Z3, Z7
+	VFMADD213PS Z1, Z4, Z8
+	VFMADD213PS Z2, Z5, Z6
+	VMOVUPS     Z7, (AX)(SI*1)
+	VMOVUPS     Z8, (AX)(R10*1)
+	VMOVUPS     Z6, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Z0
+	VMOVUPS     (DX)(R10*1), Z1
+	VMOVUPS     (DX)(R11*1), Z2
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VADDPS      Z9, Z0, Z10
+	VADDPS      Z9, Z1, Z11
+	VADDPS      Z9, Z2, Z9
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z12
+	VADDPS      Z12, Z7, Z7
+	VADDPS      Z12, Z8, Z8
+	VADDPS      Z12, Z6, Z6
+	VDIVPS      Z7, Z10, Z7
+	VDIVPS      Z8, Z11, Z8
+	VDIVPS      Z6, Z9, Z6
+	VSQRTPS     Z7, Z7
+	VSQRTPS     Z8, Z8
+	VSQRTPS     Z6, Z6
+	VMULPS      Z7, Z3, Z3
+	VMULPS      Z8, Z4, Z4
+	VMULPS      Z6, Z5, Z5
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VMULPS      Z0, Z6, Z0
+	VMULPS      Z1, Z6, Z1
+	VMULPS      Z2, Z6, Z2
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VMULPS      Z3, Z6, Z7
+	VMULPS      Z4, Z6, Z8
+	VMULPS      Z5, Z6, Z6
+	VFMADD213PS Z0, Z3, Z7
+	VFMADD213PS Z1, Z4, Z8
+	VFMADD213PS Z2, Z5, Z6
 	VMOVUPS     Z7, (DX)(SI*1)
-	VMOVUPS     Z9, (DX)(R10*1)
-	VMOVUPS     Z3, (DX)(R11*1)
+	VMOVUPS     Z8, (DX)(R10*1)
+	VMOVUPS     Z6, (DX)(R11*1)
 	VMOVUPS     (BX)(SI*1), Z0
-	VMOVUPS     (BX)(R10*1), Z3
-	VMOVUPS     (BX)(R11*1), Z5
-	VFMADD213PS Z0, Z4, Z2
-	VFMADD213PS Z3, Z4, Z8
-	VFMADD213PS Z5, Z4, Z1
-	VMOVUPS     Z2, (BX)(SI*1)
-	VMOVUPS     Z8, (BX)(R10*1)
-	VMOVUPS     Z1, (BX)(R11*1)
+	VMOVUPS     (BX)(R10*1), Z1
+	VMOVUPS     (BX)(R11*1), Z2
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VFMADD213PS Z0, Z6, Z3
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VMOVUPS     Z3, (BX)(SI*1)
+	VMOVUPS     Z4, (BX)(R10*1)
+	VMOVUPS     Z5, (BX)(R11*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -2378,54 +2406,58 @@ rows2Lanes:
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
 	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R11
-	VMOVUPS     (R11)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R11
 	VMOVUPS     (R11)(R8*1), Z2
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (CX)(R10*1), Z3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VMULPS      Z2, Z4, Z5
+	VMULPS      Z3, Z4, Z4
+	VFMADD213PS Z0, Z2, Z5
+	VFMADD213PS Z1, Z3, Z4
+	VMOVUPS     Z5, (AX)(SI*1)
+	VMOVUPS     Z4, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Z0
+	VMOVUPS     (DX)(R10*1), Z1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VADDPS      Z6, Z0, Z7
+	VADDPS      Z6, Z1, Z6
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z8
+	VADDPS      Z8, Z5, Z5
+	VADDPS      Z8, Z4, Z4
+	VDIVPS      Z5, Z7, Z5
+	VDIVPS      Z4, Z6, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z4, Z4
+	VMULPS      Z5, Z2, Z2
+	VMULPS      Z4, Z3, Z3
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
 	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z3
+	VMOVUPS     (R11)(R8*1), Z4
+	VMULPS      Z2, Z4, Z5
+	VMULPS      Z3, Z4, Z4
+	VFMADD213PS Z0, Z2, Z5
+	VFMADD213PS Z1, Z3, Z4
+	VMOVUPS     Z5, (DX)(SI*1)
+	VMOVUPS     Z4, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z0
+	VMOVUPS     (BX)(R10*1), Z1
 	MOVQ        coefficient4+64(FP), R11
 	VMOVUPS     (R11)(R8*1), Z4
-	VMOVUPS     (AX)(SI*1), Z5
-	VMOVUPS     (AX)(R10*1), Z6
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
-	VMOVUPS     (CX)(SI*1), Z7
-	VMOVUPS     (CX)(R10*1), Z8
-	VMULPS      Z7, Z1, Z9
-	VMULPS      Z8, Z1, Z1
-	VFMADD213PS Z5, Z7, Z9
-	VFMADD213PS Z6, Z8, Z1
-	VMOVUPS     Z9, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
-	VMOVUPS     (DX)(SI*1), Z5
-	VMOVUPS     (DX)(R10*1), Z6
-	VADDPS      Z2, Z5, Z10
-	VADDPS      Z2, Z6, Z11
-	VADDPS      Z2, Z9, Z9
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z9, Z10, Z2
-	VDIVPS      Z1, Z11, Z1
-	VSQRTPS     Z2, Z2
-	VSQRTPS     Z1, Z1
-	VMULPS      Z2, Z7, Z2
-	VMULPS      Z1, Z8, Z1
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z0
-	VMULPS      Z2, Z3, Z6
-	VMULPS      Z1, Z3, Z3
-	VFMADD213PS Z5, Z2, Z6
-	VFMADD213PS Z0, Z1, Z3
-	VMOVUPS     Z6, (DX)(SI*1)
-	VMOVUPS     Z3, (DX)(R10*1)
-	VMOVUPS     (BX)(SI*1), Z0
-	VMOVUPS     (BX)(R10*1), Z3
 	VFMADD213PS Z0, Z4, Z2
-	VFMADD213PS Z3, Z4, Z1
+	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (BX)(SI*1)
-	VMOVUPS     Z1, (BX)(R10*1)
+	VMOVUPS     Z3, (BX)(R10*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -2439,34 +2471,38 @@ rows2Done:
 one:
 	CMPQ        SI, DI
 	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Z0
 	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R10
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(SI*1), Z1
+	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R10
+	VMULPS      Z1, Z2, Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Z0
+	MOVQ        coefficient2+48(FP), R10
 	VMOVUPS     (R10)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R10
+	VADDPS      Z3, Z0, Z3
+	MOVQ        coefficient2+48(FP), R10
 	VMOVUPS     (R10)(R8*1), Z4
-	VMOVUPS     (AX)(SI*1), Z5
-	VMULPS      Z5, Z0, Z5
-	VMOVUPS     (CX)(SI*1), Z6
-	VMULPS      Z6, Z1, Z1
-	VFMADD213PS Z5, Z6, Z1
-	VMOVUPS     Z1, (AX)(SI*1)
-	VMOVUPS     (DX)(SI*1), Z5
-	VADDPS      Z2, Z5, Z7
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z1, Z7, Z1
-	VSQRTPS     Z1, Z1
-	VMULPS      Z1, Z6, Z1
-	VMULPS      Z5, Z0, Z0
-	VMULPS      Z1, Z3, Z2
+	VADDPS      Z4, Z2, Z2
+	VDIVPS      Z2, Z3, Z2
+	VSQRTPS     Z2, Z2
+	VMULPS      Z2, Z1, Z1
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	VMULPS      Z0, Z2, Z0
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	VMULPS      Z1, Z2, Z2
 	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Z0
-	VFMADD213PS Z0, Z4, Z1
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (BX)(SI*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
@@ -2483,34 +2519,38 @@ oneDone:
 	LEAQ        tail16<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(SI*1), K1, Z0
 	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), DI
 	VMOVUPS     (DI)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Z4
-	VMOVUPS.Z   (AX)(SI*1), K1, Z5
-	VMULPS      Z5, Z0, Z5
-	VMOVUPS.Z   (CX)(SI*1), K1, Z6
-	VMULPS      Z6, Z1, Z1
-	VFMADD213PS Z5, Z6, Z1
-	VMOVUPS     Z1, K1, (AX)(SI*1)
-	VMOVUPS.Z   (DX)(SI*1), K1, Z5
-	VADDPS      Z2, Z5, Z7
-	VADDPS      Z2, Z1, Z1
-	VDIVPS      Z1, Z7, Z1
-	VSQRTPS     Z1, Z1
-	VMULPS      Z1, Z6, Z1
-	VMULPS      Z5, Z0, Z0
-	VMULPS      Z1, Z3, Z2
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z1
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Z2
+	VMULPS      Z1, Z2, Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, K1, (AX)(SI*1)
+	VMOVUPS.Z   (DX)(SI*1), K1, Z0
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VADDPS      Z3, Z0, Z3
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Z4
+	VADDPS      Z4, Z2, Z2
+	VDIVPS      Z2, Z3, Z2
+	VSQRTPS     Z2, Z2
+	VMULPS      Z2, Z1, Z1
+	MOVQ        coefficient0+32(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VMULPS      Z0, Z2, Z0
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VMULPS      Z1, Z2, Z2
 	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, K1, (DX)(SI*1)
 	VMOVUPS.Z   (BX)(SI*1), K1, Z0
-	VFMADD213PS Z0, Z4, Z1
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, K1, (BX)(SI*1)
 
 done:
@@ -2555,68 +2595,68 @@ rows4Lanes:
 	PREFETCHT0  1536(DX)(R9*1)
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(DX)(R11*1)
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
+	VMOVUPS     (AX)(R11*1), Z3
 	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Z2
-	MOVQ        coefficient3+48(FP), R12
-	VMOVUPS     (R12)(DI*1), Z3
-	MOVQ        coefficient4+56(FP), R12
 	VMOVUPS     (R12)(DI*1), Z4
-	VMOVUPS     (AX)(BX*1), Z5
-	VMOVUPS     (AX)(R9*1), Z6
-	VMOVUPS     (AX)(R10*1), Z7
-	VMOVUPS     (AX)(R11*1), Z8
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
-	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z8
-	VMOVUPS     (CX)(R9*1), Z9
-	VMOVUPS     (CX)(R10*1), Z10
-	VMOVUPS     (CX)(R11*1), Z11
-	VMULPS      Z8, Z1, Z12
-	VMULPS      Z9, Z1, Z13
-	VMULPS      Z10, Z1, Z14
-	VMULPS      Z11, Z1, Z1
-	VFMADD213PS Z5, Z8, Z12
-	VFMADD213PS Z6, Z9, Z13
-	VFMADD213PS Z7, Z10, Z14
-	VFMADD213PS Z0, Z11, Z1
-	VMOVUPS     Z12, (AX)(BX*1)
-	VMOVUPS     Z13, (AX)(R9*1)
-	VMOVUPS     Z14, (AX)(R10*1)
-	VMOVUPS     Z1, (AX)(R11*1)
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
+	VMOVUPS     (CX)(BX*1), Z4
+	VMOVUPS     (CX)(R9*1), Z5
+	VMOVUPS     (CX)(R10*1), Z6
+	VMOVUPS     (CX)(R11*1), Z7
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Z8
+	VMULPS      Z4, Z8, Z9
+	VMULPS      Z5, Z8, Z10
+	VMULPS      Z6, Z8, Z11
+	VMULPS      Z7, Z8, Z8
+	VFMADD213PS Z0, Z4, Z9
+	VFMADD213PS Z1, Z5, Z10
+	VFMADD213PS Z2, Z6, Z11
+	VFMADD213PS Z3, Z7, Z8
+	VMOVUPS     Z9, (AX)(BX*1)
+	VMOVUPS     Z10, (AX)(R9*1)
+	VMOVUPS     Z11, (AX)(R10*1)
+	VMOVUPS     Z8, (AX)(R11*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	VMOVUPS     (DX)(R9*1), Z5
-	VMOVUPS     (DX)(R10*1), Z6
-	VMOVUPS     (DX)(R11*1), Z7
-	VADDPS      Z12, Z2, Z12
-	VADDPS      Z13, Z2, Z13
-	VADDPS      Z14, Z2, Z14
-	VADDPS      Z1, Z2, Z1
-	VSQRTPS     Z12, Z2
-	VSQRTPS     Z13, Z12
-	VSQRTPS     Z14, Z13
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z3, Z12, Z12
-	VADDPS      Z3, Z13, Z13
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z2, Z8, Z2
-	VDIVPS      Z12, Z9, Z3
-	VDIVPS      Z13, Z10, Z8
-	VDIVPS      Z1, Z11, Z1
-	VFMADD213PS Z0, Z4, Z2
-	VFMADD213PS Z5, Z4, Z3
-	VFMADD213PS Z6, Z4, Z8
-	VFMADD213PS Z7, Z4, Z1
-	VMOVUPS     Z2, (DX)(BX*1)
-	VMOVUPS     Z3, (DX)(R9*1)
-	VMOVUPS     Z8, (DX)(R10*1)
-	VMOVUPS     Z1, (DX)(R11*1)
+	VMOVUPS     (DX)(R9*1), Z1
+	VMOVUPS     (DX)(R10*1), Z2
+	VMOVUPS     (DX)(R11*1), Z3
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Z12
+	VADDPS      Z9, Z12, Z9
+	VADDPS      Z10, Z12, Z10
+	VADDPS      Z11, Z12, Z11
+	VADDPS      Z8, Z12, Z8
+	VSQRTPS     Z9, Z9
+	VSQRTPS     Z10, Z10
+	VSQRTPS     Z11, Z11
+	VSQRTPS     Z8, Z8
+	MOVQ        coefficient3+48(FP), R12
+	VMOVUPS     (R12)(DI*1), Z12
+	VADDPS      Z12, Z9, Z9
+	VADDPS      Z12, Z10, Z10
+	VADDPS      Z12, Z11, Z11
+	VADDPS      Z12, Z8, Z8
+	VDIVPS      Z9, Z4, Z4
+	VDIVPS      Z10, Z5, Z5
+	VDIVPS      Z11, Z6, Z6
+	VDIVPS      Z8, Z7, Z7
+	MOVQ        coefficient4+56(FP), R12
+	VMOVUPS     (R12)(DI*1), Z8
+	VFMADD213PS Z0, Z8, Z4
+	VFMADD213PS Z1, Z8, Z5
+	VFMADD213PS Z2, Z8, Z6
+	VFMADD213PS Z3, Z8, Z7
+	VMOVUPS     Z4, (DX)(BX*1)
+	VMOVUPS     Z5, (DX)(R9*1)
+	VMOVUPS     Z6, (DX)(R10*1)
+	VMOVUPS     Z7, (DX)(R11*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -2647,55 +2687,55 @@ rows3Lanes:
 	PREFETCHT0  1536(DX)(BX*1)
 	PREFETCHT0  1536(DX)(R9*1)
 	PREFETCHT0  1536(DX)(R10*1)
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
 	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R11
-	VMOVUPS     (R11)(DI*1), Z2
-	MOVQ        coefficient3+48(FP), R11
 	VMOVUPS     (R11)(DI*1), Z3
-	MOVQ        coefficient4+56(FP), R11
-	VMOVUPS     (R11)(DI*1), Z4
-	VMOVUPS     (AX)(BX*1), Z5
-	VMOVUPS     (AX)(R9*1), Z6
-	VMOVUPS     (AX)(R10*1), Z7
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
-	VMULPS      Z7, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z7
-	VMOVUPS     (CX)(R9*1), Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VMULPS      Z7, Z1, Z10
-	VMULPS      Z8, Z1, Z11
-	VMULPS      Z9, Z1, Z1
-	VFMADD213PS Z5, Z7, Z10
-	VFMADD213PS Z6, Z8, Z11
-	VFMADD213PS Z0, Z9, Z1
-	VMOVUPS     Z10, (AX)(BX*1)
-	VMOVUPS     Z11, (AX)(R9*1)
-	VMOVUPS     Z1, (AX)(R10*1)
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(BX*1), Z3
+	VMOVUPS     (CX)(R9*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Z6
+	VMULPS      Z3, Z6, Z7
+	VMULPS      Z4, Z6, Z8
+	VMULPS      Z5, Z6, Z6
+	VFMADD213PS Z0, Z3, Z7
+	VFMADD213PS Z1, Z4, Z8
+	VFMADD213PS Z2, Z5, Z6
+	VMOVUPS     Z7, (AX)(BX*1)
+	VMOVUPS     Z8, (AX)(R9*1)
+	VMOVUPS     Z6, (AX)(R10*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	VMOVUPS     (DX)(R9*1), Z5
-	VMOVUPS     (DX)(R10*1), Z6
-	VADDPS      Z10, Z2, Z10
-	VADDPS      Z11, Z2, Z11
-	VADDPS      Z1, Z2, Z1
-	VSQRTPS     Z10, Z2
-	VSQRTPS     Z11, Z10
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z3, Z10, Z10
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z2, Z7, Z2
-	VDIVPS      Z10, Z8, Z3
-	VDIVPS      Z1, Z9, Z1
-	VFMADD213PS Z0, Z4, Z2
-	VFMADD213PS Z5, Z4, Z3
-	VFMADD213PS Z6, Z4, Z1
-	VMOVUPS     Z2, (DX)(BX*1)
-	VMOVUPS     Z3, (DX)(R9*1)
-	VMOVUPS     Z1, (DX)(R10*1)
+	VMOVUPS     (DX)(R9*1), Z1
+	VMOVUPS     (DX)(R10*1), Z2
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Z9
+	VADDPS      Z7, Z9, Z7
+	VADDPS      Z8, Z9, Z8
+	VADDPS      Z6, Z9, Z6
+	VSQRTPS     Z7, Z7
+	VSQRTPS     Z8, Z8
+	VSQRTPS     Z6, Z6
+	MOVQ        coefficient3+48(FP), R11
+	VMOVUPS     (R11)(DI*1), Z9
+	VADDPS      Z9, Z7, Z7
+	VADDPS      Z9, Z8, Z8
+	VADDPS      Z9, Z6, Z6
+	VDIVPS      Z7, Z3, Z3
+	VDIVPS      Z8, Z4, Z4
+	VDIVPS      Z6, Z5, Z5
+	MOVQ        coefficient4+56(FP), R11
+	VMOVUPS     (R11)(DI*1), Z6
+	VFMADD213PS Z0, Z6, Z3
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VMOVUPS     Z3, (DX)(BX*1)
+	VMOVUPS     Z4, (DX)(R9*1)
+	VMOVUPS     Z5, (DX)(R10*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -2722,42 +2762,42 @@ rows2Lanes:
 	PREFETCHT0  1536(CX)(R9*1)
 	PREFETCHT0  1536(DX)(BX*1)
 	PREFETCHT0  1536(DX)(R9*1)
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
 	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R10
 	VMOVUPS     (R10)(DI*1), Z2
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (CX)(BX*1), Z2
+	VMOVUPS     (CX)(R9*1), Z3
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Z4
+	VMULPS      Z2, Z4, Z5
+	VMULPS      Z3, Z4, Z4
+	VFMADD213PS Z0, Z2, Z5
+	VFMADD213PS Z1, Z3, Z4
+	VMOVUPS     Z5, (AX)(BX*1)
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Z0
+	VMOVUPS     (DX)(R9*1), Z1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Z6
+	VADDPS      Z5, Z6, Z5
+	VADDPS      Z4, Z6, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z4, Z4
 	MOVQ        coefficient3+48(FP), R10
-	VMOVUPS     (R10)(DI*1), Z3
+	VMOVUPS     (R10)(DI*1), Z6
+	VADDPS      Z6, Z5, Z5
+	VADDPS      Z6, Z4, Z4
+	VDIVPS      Z5, Z2, Z2
+	VDIVPS      Z4, Z3, Z3
 	MOVQ        coefficient4+56(FP), R10
 	VMOVUPS     (R10)(DI*1), Z4
-	VMOVUPS     (AX)(BX*1), Z5
-	VMOVUPS     (AX)(R9*1), Z6
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z6
-	VMOVUPS     (CX)(R9*1), Z7
-	VMULPS      Z6, Z1, Z8
-	VMULPS      Z7, Z1, Z1
-	VFMADD213PS Z5, Z6, Z8
-	VFMADD213PS Z0, Z7, Z1
-	VMOVUPS     Z8, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
-	VMOVUPS     (DX)(BX*1), Z0
-	VMOVUPS     (DX)(R9*1), Z5
-	VADDPS      Z8, Z2, Z8
-	VADDPS      Z1, Z2, Z1
-	VSQRTPS     Z8, Z2
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z2, Z6, Z2
-	VDIVPS      Z1, Z7, Z1
 	VFMADD213PS Z0, Z4, Z2
-	VFMADD213PS Z5, Z4, Z1
+	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z3, (DX)(R9*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -2771,28 +2811,28 @@ rows2Done:
 one:
 	CMPQ        BX, SI
 	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Z0
 	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R9
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(BX*1), Z1
+	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Z2
+	VMULPS      Z1, Z2, Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Z0
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Z3
+	VADDPS      Z2, Z3, Z2
+	VSQRTPS     Z2, Z2
 	MOVQ        coefficient3+48(FP), R9
 	VMOVUPS     (R9)(DI*1), Z3
+	VADDPS      Z3, Z2, Z2
+	VDIVPS      Z2, Z1, Z1
 	MOVQ        coefficient4+56(FP), R9
-	VMOVUPS     (R9)(DI*1), Z4
-	VMOVUPS     (AX)(BX*1), Z5
-	VMULPS      Z5, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z5
-	VMULPS      Z5, Z1, Z1
-	VFMADD213PS Z0, Z5, Z1
-	VMOVUPS     Z1, (AX)(BX*1)
-	VMOVUPS     (DX)(BX*1), Z0
-	VADDPS      Z1, Z2, Z1
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z1, Z5, Z1
-	VFMADD213PS Z0, Z4, Z1
+	VMOVUPS     (R9)(DI*1), Z2
+	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (DX)(BX*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
@@ -2809,28 +2849,28 @@ oneDone:
 	LEAQ        tail16<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(BX*1), K1, Z0
 	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), SI
 	VMOVUPS     (SI)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), SI
-	VMOVUPS     (SI)(DI*1), Z2
-	MOVQ        coefficient3+48(FP), SI
-	VMOVUPS     (SI)(DI*1), Z3
-	MOVQ        coefficient4+56(FP), SI
-	VMOVUPS     (SI)(DI*1), Z4
-	VMOVUPS.Z   (AX)(BX*1), K1, Z5
-	VMULPS      Z5, Z0, Z0
-	VMOVUPS.Z   (CX)(BX*1), K1, Z5
-	VMULPS      Z5, Z1, Z1
-	VFMADD213PS Z0, Z5, Z1
-	VMOVUPS     Z1, K1, (AX)(BX*1)
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(BX*1), K1, Z1
+	MOVQ        coefficient1+32(FP), CX
+	VMOVUPS     (CX)(DI*1), Z2
+	VMULPS      Z1, Z2, Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, K1, (AX)(BX*1)
 	VMOVUPS.Z   (DX)(BX*1), K1, Z0
-	VADDPS      Z1, Z2, Z1
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z1, Z5, Z1
-	VFMADD213PS Z0, Z4, Z1
+	MOVQ        coefficient2+40(FP), AX
+	VMOVUPS     (AX)(DI*1), Z3
+	VADDPS      Z2, Z3, Z2
+	VSQRTPS     Z2, Z2
+	MOVQ        coefficient3+48(FP), AX
+	VMOVUPS     (AX)(DI*1), Z3
+	VADDPS      Z3, Z2, Z2
+	VDIVPS      Z2, Z1, Z1
+	MOVQ        coefficient4+56(FP), AX
+	VMOVUPS     (AX)(DI*1), Z2
+	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, K1, (DX)(BX*1)
 
 done:
@@ -2880,96 +2920,96 @@ rows4Lanes:
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z3
+	VMOVUPS     (CX)(SI*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	VMOVUPS     (CX)(R11*1), Z6
+	VMOVUPS     (CX)(R12*1), Z7
 	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z0
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD231PS Z4, Z8, Z0
+	VFMADD231PS Z5, Z8, Z1
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
+	VMOVUPS     (DX)(SI*1), Z8
+	VMOVUPS     (DX)(R10*1), Z9
+	VMOVUPS     (DX)(R11*1), Z10
+	VMOVUPS     (DX)(R12*1), Z11
 	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z1
+	VMOVUPS     (R13)(R8*1), Z12
+	VMULPS      Z8, Z12, Z8
+	VMULPS      Z9, Z12, Z9
+	VMULPS      Z10, Z12, Z10
+	VMULPS      Z11, Z12, Z11
 	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z2
+	VMOVUPS     (R13)(R8*1), Z12
+	VFMADD231PS Z0, Z12, Z8
+	VFMADD231PS Z1, Z12, Z9
+	VFMADD231PS Z2, Z12, Z10
+	VFMADD231PS Z3, Z12, Z11
+	VMOVUPS     Z8, (DX)(SI*1)
+	VMOVUPS     Z9, (DX)(R10*1)
+	VMOVUPS     Z10, (DX)(R11*1)
+	VMOVUPS     Z11, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Z12
+	VMOVUPS     (BX)(R10*1), Z13
+	VMOVUPS     (BX)(R11*1), Z14
+	VMOVUPS     (BX)(R12*1), Z15
 	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z3
+	VMOVUPS     (R13)(R8*1), Z16
+	VMULPS      Z12, Z16, Z12
+	VMULPS      Z13, Z16, Z13
+	VMULPS      Z14, Z16, Z14
+	VMULPS      Z15, Z16, Z15
 	MOVQ        coefficient4+64(FP), R13
-	VMOVUPS     (R13)(R8*1), Z4
+	VMOVUPS     (R13)(R8*1), Z16
+	VMULPS      Z0, Z16, Z17
+	VMULPS      Z1, Z16, Z18
+	VMULPS      Z2, Z16, Z19
+	VMULPS      Z3, Z16, Z16
+	VFMADD213PS Z12, Z0, Z17
+	VFMADD213PS Z13, Z1, Z18
+	VFMADD213PS Z14, Z2, Z19
+	VFMADD213PS Z15, Z3, Z16
+	VMOVUPS     Z17, (BX)(SI*1)
+	VMOVUPS     Z18, (BX)(R10*1)
+	VMOVUPS     Z19, (BX)(R11*1)
+	VMOVUPS     Z16, (BX)(R12*1)
 	MOVQ        coefficient5+72(FP), R13
-	VMOVUPS     (R13)(R8*1), Z5
+	VMOVUPS     (R13)(R8*1), Z0
 	MOVQ        coefficient6+80(FP), R13
-	VMOVUPS     (R13)(R8*1), Z6
+	VMOVUPS     (R13)(R8*1), Z1
+	VFMADD213PS Z1, Z0, Z17
+	VFMADD213PS Z1, Z0, Z18
+	VFMADD213PS Z1, Z0, Z19
+	VFMADD213PS Z1, Z0, Z16
+	VSQRTPS     Z17, Z0
+	VSQRTPS     Z18, Z1
+	VSQRTPS     Z19, Z2
+	VSQRTPS     Z16, Z3
 	MOVQ        coefficient7+88(FP), R13
-	VMOVUPS     (R13)(R8*1), Z7
+	VMOVUPS     (R13)(R8*1), Z12
+	VADDPS      Z12, Z0, Z0
+	VADDPS      Z12, Z1, Z1
+	VADDPS      Z12, Z2, Z2
+	VADDPS      Z12, Z3, Z3
+	VDIVPS      Z0, Z8, Z0
+	VDIVPS      Z1, Z9, Z1
+	VDIVPS      Z2, Z10, Z2
+	VDIVPS      Z3, Z11, Z3
 	MOVQ        coefficient8+96(FP), R13
 	VMOVUPS     (R13)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (AX)(R10*1), Z10
-	VMOVUPS     (AX)(R11*1), Z11
-	VMOVUPS     (AX)(R12*1), Z12
-	VMOVUPS     (CX)(SI*1), Z13
-	VMOVUPS     (CX)(R10*1), Z14
-	VMOVUPS     (CX)(R11*1), Z15
-	VMOVUPS     (CX)(R12*1), Z16
-	VFMADD231PS Z13, Z0, Z9
-	VFMADD231PS Z14, Z0, Z10
-	VFMADD231PS Z15, Z0, Z11
-	VFMADD231PS Z16, Z0, Z12
-	VMOVUPS     (DX)(SI*1), Z0
-	VMOVUPS     (DX)(R10*1), Z17
-	VMOVUPS     (DX)(R11*1), Z18
-	VMOVUPS     (DX)(R12*1), Z19
-	VMULPS      Z0, Z1, Z0
-	VMULPS      Z17, Z1, Z17
-	VMULPS      Z18, Z1, Z18
-	VMULPS      Z19, Z1, Z1
-	VFMADD231PS Z9, Z2, Z0
-	VFMADD231PS Z10, Z2, Z17
-	VFMADD231PS Z11, Z2, Z18
-	VFMADD231PS Z12, Z2, Z1
-	VMOVUPS     Z0, (DX)(SI*1)
-	VMOVUPS     Z17, (DX)(R10*1)
-	VMOVUPS     Z18, (DX)(R11*1)
-	VMOVUPS     Z1, (DX)(R12*1)
-	VMOVUPS     (BX)(SI*1), Z2
-	VMOVUPS     (BX)(R10*1), Z19
-	VMOVUPS     (BX)(R11*1), Z20
-	VMOVUPS     (BX)(R12*1), Z21
-	VMULPS      Z2, Z3, Z2
-	VMULPS      Z19, Z3, Z19
-	VMULPS      Z20, Z3, Z20
-	VMULPS      Z21, Z3, Z3
-	VMULPS      Z9, Z4, Z21
-	VMULPS      Z10, Z4, Z22
-	VMULPS      Z11, Z4, Z23
-	VMULPS      Z12, Z4, Z4
-	VFMADD213PS Z2, Z9, Z21
-	VFMADD213PS Z19, Z10, Z22
-	VFMADD213PS Z20, Z11, Z23
-	VFMADD213PS Z3, Z12, Z4
-	VMOVUPS     Z21, (BX)(SI*1)
-	VMOVUPS     Z22, (BX)(R10*1)
-	VMOVUPS     Z23, (BX)(R11*1)
-	VMOVUPS     Z4, (BX)(R12*1)
-	VFMADD213PS Z6, Z5, Z21
-	VFMADD213PS Z6, Z5, Z22
-	VFMADD213PS Z6, Z5, Z23
-	VFMADD213PS Z6, Z5, Z4
-	VSQRTPS     Z21, Z2
-	VSQRTPS     Z22, Z3
-	VSQRTPS     Z23, Z5
-	VSQRTPS     Z4, Z4
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z7, Z3, Z3
-	VADDPS      Z7, Z5, Z5
-	VADDPS      Z7, Z4, Z4
-	VDIVPS      Z2, Z0, Z0
-	VDIVPS      Z3, Z17, Z2
-	VDIVPS      Z5, Z18, Z3
-	VDIVPS      Z4, Z1, Z1
-	VFMADD213PS Z13, Z8, Z0
-	VFMADD213PS Z14, Z8, Z2
-	VFMADD213PS Z15, Z8, Z3
-	VFMADD213PS Z16, Z8, Z1
+	VFMADD213PS Z4, Z8, Z0
+	VFMADD213PS Z5, Z8, Z1
+	VFMADD213PS Z6, Z8, Z2
+	VFMADD213PS Z7, Z8, Z3
 	VMOVUPS     Z0, (CX)(SI*1)
-	VMOVUPS     Z2, (CX)(R10*1)
-	VMOVUPS     Z3, (CX)(R11*1)
-	VMOVUPS     Z1, (CX)(R12*1)
+	VMOVUPS     Z1, (CX)(R10*1)
+	VMOVUPS     Z2, (CX)(R11*1)
+	VMOVUPS     Z3, (CX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -3003,78 +3043,78 @@ rows3Lanes:
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (CX)(SI*1), Z3
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
 	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R12
 	VMOVUPS     (R12)(R8*1), Z6
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
+	VMOVUPS     (DX)(SI*1), Z6
+	VMOVUPS     (DX)(R10*1), Z7
+	VMOVUPS     (DX)(R11*1), Z8
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VMULPS      Z6, Z9, Z6
+	VMULPS      Z7, Z9, Z7
+	VMULPS      Z8, Z9, Z8
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VFMADD231PS Z0, Z9, Z6
+	VFMADD231PS Z1, Z9, Z7
+	VFMADD231PS Z2, Z9, Z8
+	VMOVUPS     Z6, (DX)(SI*1)
+	VMOVUPS     Z7, (DX)(R10*1)
+	VMOVUPS     Z8, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z9
+	VMOVUPS     (BX)(R10*1), Z10
+	VMOVUPS     (BX)(R11*1), Z11
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z12
+	VMULPS      Z9, Z12, Z9
+	VMULPS      Z10, Z12, Z10
+	VMULPS      Z11, Z12, Z11
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z12
+	VMULPS      Z0, Z12, Z13
+	VMULPS      Z1, Z12, Z14
+	VMULPS      Z2, Z12, Z12
+	VFMADD213PS Z9, Z0, Z13
+	VFMADD213PS Z10, Z1, Z14
+	VFMADD213PS Z11, Z2, Z12
+	VMOVUPS     Z13, (BX)(SI*1)
+	VMOVUPS     Z14, (BX)(R10*1)
+	VMOVUPS     Z12, (BX)(R11*1)
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
+	VFMADD213PS Z1, Z0, Z13
+	VFMADD213PS Z1, Z0, Z14
+	VFMADD213PS Z1, Z0, Z12
+	VSQRTPS     Z13, Z0
+	VSQRTPS     Z14, Z1
+	VSQRTPS     Z12, Z2
 	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Z7
+	VMOVUPS     (R12)(R8*1), Z9
+	VADDPS      Z9, Z0, Z0
+	VADDPS      Z9, Z1, Z1
+	VADDPS      Z9, Z2, Z2
+	VDIVPS      Z0, Z6, Z0
+	VDIVPS      Z1, Z7, Z1
+	VDIVPS      Z2, Z8, Z2
 	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (AX)(R10*1), Z10
-	VMOVUPS     (AX)(R11*1), Z11
-	VMOVUPS     (CX)(SI*1), Z12
-	VMOVUPS     (CX)(R10*1), Z13
-	VMOVUPS     (CX)(R11*1), Z14
-	VFMADD231PS Z12, Z0, Z9
-	VFMADD231PS Z13, Z0, Z10
-	VFMADD231PS Z14, Z0, Z11
-	VMOVUPS     (DX)(SI*1), Z0
-	VMOVUPS     (DX)(R10*1), Z15
-	VMOVUPS     (DX)(R11*1), Z16
-	VMULPS      Z0, Z1, Z0
-	VMULPS      Z15, Z1, Z15
-	VMULPS      Z16, Z1, Z1
-	VFMADD231PS Z9, Z2, Z0
-	VFMADD231PS Z10, Z2, Z15
-	VFMADD231PS Z11, Z2, Z1
-	VMOVUPS     Z0, (DX)(SI*1)
-	VMOVUPS     Z15, (DX)(R10*1)
-	VMOVUPS     Z1, (DX)(R11*1)
-	VMOVUPS     (BX)(SI*1), Z2
-	VMOVUPS     (BX)(R10*1), Z16
-	VMOVUPS     (BX)(R11*1), Z17
-	VMULPS      Z2, Z3, Z2
-	VMULPS      Z16, Z3, Z16
-	VMULPS      Z17, Z3, Z3
-	VMULPS      Z9, Z4, Z17
-	VMULPS      Z10, Z4, Z18
-	VMULPS      Z11, Z4, Z4
-	VFMADD213PS Z2, Z9, Z17
-	VFMADD213PS Z16, Z10, Z18
-	VFMADD213PS Z3, Z11, Z4
-	VMOVUPS     Z17, (BX)(SI*1)
-	VMOVUPS     Z18, (BX)(R10*1)
-	VMOVUPS     Z4, (BX)(R11*1)
-	VFMADD213PS Z6, Z5, Z17
-	VFMADD213PS Z6, Z5, Z18
-	VFMADD213PS Z6, Z5, Z4
-	VSQRTPS     Z17, Z2
-	VSQRTPS     Z18, Z3
-	VSQRTPS     Z4, Z4
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z7, Z3, Z3
-	VADDPS      Z7, Z4, Z4
-	VDIVPS      Z2, Z0, Z0
-	VDIVPS      Z3, Z15, Z2
-	VDIVPS      Z4, Z1, Z1
-	VFMADD213PS Z12, Z8, Z0
-	VFMADD213PS Z13, Z8, Z2
-	VFMADD213PS Z14, Z8, Z1
+	VMOVUPS     (R12)(R8*1), Z6
+	VFMADD213PS Z3, Z6, Z0
+	VFMADD213PS Z4, Z6, Z1
+	VFMADD213PS Z5, Z6, Z2
 	VMOVUPS     Z0, (CX)(SI*1)
-	VMOVUPS     Z2, (CX)(R10*1)
-	VMOVUPS     Z1, (CX)(R11*1)
+	VMOVUPS     Z1, (CX)(R10*1)
+	VMOVUPS     Z2, (CX)(R11*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -3103,58 +3143,58 @@ rows2Lanes:
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (CX)(R10*1), Z3
 	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R11
-	VMOVUPS     (R11)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R11
 	VMOVUPS     (R11)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R11
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
+	VMOVUPS     (DX)(SI*1), Z4
+	VMOVUPS     (DX)(R10*1), Z5
+	MOVQ        coefficient1+40(FP), R11
 	VMOVUPS     (R11)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R11
+	VMULPS      Z4, Z6, Z4
+	VMULPS      Z5, Z6, Z5
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VFMADD231PS Z0, Z6, Z4
+	VFMADD231PS Z1, Z6, Z5
+	VMOVUPS     Z4, (DX)(SI*1)
+	VMOVUPS     Z5, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z6
+	VMOVUPS     (BX)(R10*1), Z7
+	MOVQ        coefficient3+56(FP), R11
 	VMOVUPS     (R11)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (AX)(R10*1), Z10
-	VMOVUPS     (CX)(SI*1), Z11
-	VMOVUPS     (CX)(R10*1), Z12
-	VFMADD231PS Z11, Z0, Z9
-	VFMADD231PS Z12, Z0, Z10
-	VMOVUPS     (DX)(SI*1), Z0
-	VMOVUPS     (DX)(R10*1), Z13
-	VMULPS      Z0, Z1, Z0
-	VMULPS      Z13, Z1, Z1
-	VFMADD231PS Z9, Z2, Z0
-	VFMADD231PS Z10, Z2, Z1
-	VMOVUPS     Z0, (DX)(SI*1)
-	VMOVUPS     Z1, (DX)(R10*1)
-	VMOVUPS     (BX)(SI*1), Z2
-	VMOVUPS     (BX)(R10*1), Z13
-	VMULPS      Z2, Z3, Z2
-	VMULPS      Z13, Z3, Z3
-	VMULPS      Z9, Z4, Z13
-	VMULPS      Z10, Z4, Z4
-	VFMADD213PS Z2, Z9, Z13
-	VFMADD213PS Z3, Z10, Z4
-	VMOVUPS     Z13, (BX)(SI*1)
-	VMOVUPS     Z4, (BX)(R10*1)
-	VFMADD213PS Z6, Z5, Z13
-	VFMADD213PS Z6, Z5, Z4
-	VSQRTPS     Z13, Z2
-	VSQRTPS     Z4, Z3
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z7, Z3, Z3
-	VDIVPS      Z2, Z0, Z0
-	VDIVPS      Z3, Z1, Z1
-	VFMADD213PS Z11, Z8, Z0
-	VFMADD213PS Z12, Z8, Z1
+	VMULPS      Z6, Z8, Z6
+	VMULPS      Z7, Z8, Z7
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Z8
+	VMULPS      Z0, Z8, Z9
+	VMULPS      Z1, Z8, Z8
+	VFMADD213PS Z6, Z0, Z9
+	VFMADD213PS Z7, Z1, Z8
+	VMOVUPS     Z9, (BX)(SI*1)
+	VMOVUPS     Z8, (BX)(R10*1)
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z1
+	VFMADD213PS Z1, Z0, Z9
+	VFMADD213PS Z1, Z0, Z8
+	VSQRTPS     Z9, Z0
+	VSQRTPS     Z8, Z1
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VADDPS      Z6, Z0, Z0
+	VADDPS      Z6, Z1, Z1
+	VDIVPS      Z0, Z4, Z0
+	VDIVPS      Z1, Z5, Z1
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VFMADD213PS Z2, Z4, Z0
+	VFMADD213PS Z3, Z4, Z1
 	VMOVUPS     Z0, (CX)(SI*1)
 	VMOVUPS     Z1, (CX)(R10*1)
 	ADDQ        $0x00000040, SI
@@ -3170,41 +3210,41 @@ rows2Done:
 one:
 	CMPQ        SI, DI
 	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (CX)(SI*1), Z1
 	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R10
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     (DX)(SI*1), Z2
+	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	VFMADD231PS Z0, Z3, Z2
+	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Z3
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Z4
+	VMULPS      Z3, Z4, Z3
 	MOVQ        coefficient4+64(FP), R10
 	VMOVUPS     (R10)(R8*1), Z4
+	VMULPS      Z0, Z4, Z4
+	VFMADD213PS Z3, Z0, Z4
+	VMOVUPS     Z4, (BX)(SI*1)
 	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z5
+	VMOVUPS     (R10)(R8*1), Z0
 	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z6
+	VMOVUPS     (R10)(R8*1), Z3
+	VFMADD213PS Z3, Z0, Z4
+	VSQRTPS     Z4, Z0
 	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Z7
+	VMOVUPS     (R10)(R8*1), Z3
+	VADDPS      Z3, Z0, Z0
+	VDIVPS      Z0, Z2, Z0
 	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (CX)(SI*1), Z10
-	VFMADD231PS Z10, Z0, Z9
-	VMOVUPS     (DX)(SI*1), Z0
-	VMULPS      Z0, Z1, Z0
-	VFMADD231PS Z9, Z2, Z0
-	VMOVUPS     Z0, (DX)(SI*1)
-	VMOVUPS     (BX)(SI*1), Z1
-	VMULPS      Z1, Z3, Z1
-	VMULPS      Z9, Z4, Z2
-	VFMADD213PS Z1, Z9, Z2
-	VMOVUPS     Z2, (BX)(SI*1)
-	VFMADD213PS Z6, Z5, Z2
-	VSQRTPS     Z2, Z1
-	VADDPS      Z7, Z1, Z1
-	VDIVPS      Z1, Z0, Z0
-	VFMADD213PS Z10, Z8, Z0
+	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD213PS Z1, Z2, Z0
 	VMOVUPS     Z0, (CX)(SI*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
@@ -3221,41 +3261,41 @@ oneDone:
 	LEAQ        tail16<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), DI
-	VMOVUPS     (DI)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), DI
-	VMOVUPS     (DI)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), DI
-	VMOVUPS     (DI)(R8*1), Z8
-	VMOVUPS.Z   (AX)(SI*1), K1, Z9
-	VMOVUPS.Z   (CX)(SI*1), K1, Z10
-	VFMADD231PS Z10, Z0, Z9
-	VMOVUPS.Z   (DX)(SI*1), K1, Z0
-	VMULPS      Z0, Z1, Z0
-	VFMADD231PS Z9, Z2, Z0
-	VMOVUPS     Z0, K1, (DX)(SI*1)
-	VMOVUPS.Z   (BX)(SI*1), K1, Z1
-	VMULPS      Z1, Z3, Z1
-	VMULPS      Z9, Z4, Z2
-	VFMADD213PS Z1, Z9, Z2
-	VMOVUPS     Z2, K1, (BX)(SI*1)
-	VFMADD213PS Z6, Z5, Z2
-	VSQRTPS     Z2, Z1
-	VADDPS      Z7, Z1, Z1
-	VDIVPS      Z1, Z0, Z0
-	VFMADD213PS Z10, Z8, Z0
+	VMOVUPS.Z   (AX)(SI*1), K1, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z1
+	MOVQ        coefficient0+32(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS.Z   (DX)(SI*1), K1, Z2
+	MOVQ        coefficient1+40(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VFMADD231PS Z0, Z3, Z2
+	VMOVUPS     Z2, K1, (DX)(SI*1)
+	VMOVUPS.Z   (BX)(SI*1), K1, Z3
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Z4
+	VMULPS      Z3, Z4, Z3
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Z4
+	VMULPS      Z0, Z4, Z4
+	VFMADD213PS Z3, Z0, Z4
+	VMOVUPS     Z4, K1, (BX)(SI*1)
+	MOVQ        coefficient5+72(FP), AX
+	VMOVUPS     (AX)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VFMADD213PS Z3, Z0, Z4
+	VSQRTPS     Z4, Z0
+	MOVQ        coefficient7+88(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VADDPS      Z3, Z0, Z0
+	VDIVPS      Z0, Z2, Z0
+	MOVQ        coefficient8+96(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VFMADD213PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (CX)(SI*1)
 
 done:
@@ -3277,6 +3317,140 @@ TEXT ·adamwPass1AVX512(SB), NOSPLIT, $0-128
 	MOVQ period+120(FP), R9
 	SHLQ $0x02, R9
 
+rows4:
+	MOVQ R9, R10
+	SHLQ $0x02, R10
+	ADDQ SI, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, DI
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	LEAQ        (R11)(R9*1), R12
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z3
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
+	VFMADD213PS Z0, Z4, Z0
+	VFMADD213PS Z1, Z4, Z1
+	VFMADD213PS Z2, Z4, Z2
+	VFMADD213PS Z3, Z4, Z3
+	VMOVUPS     (CX)(SI*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	VMOVUPS     (CX)(R11*1), Z6
+	VMOVUPS     (CX)(R12*1), Z7
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD231PS Z0, Z8, Z4
+	VFMADD231PS Z1, Z8, Z5
+	VFMADD231PS Z2, Z8, Z6
+	VFMADD231PS Z3, Z8, Z7
+	VMOVUPS     (DX)(SI*1), Z8
+	VMOVUPS     (DX)(R10*1), Z9
+	VMOVUPS     (DX)(R11*1), Z10
+	VMOVUPS     (DX)(R12*1), Z11
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VMULPS      Z8, Z12, Z8
+	VMULPS      Z9, Z12, Z9
+	VMULPS      Z10, Z12, Z10
+	VMULPS      Z11, Z12, Z11
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VFMADD231PS Z4, Z12, Z8
+	VFMADD231PS Z5, Z12, Z9
+	VFMADD231PS Z6, Z12, Z10
+	VFMADD231PS Z7, Z12, Z11
+	VMOVUPS     Z8, (DX)(SI*1)
+	VMOVUPS     Z9, (DX)(R10*1)
+	VMOVUPS     Z10, (DX)(R11*1)
+	VMOVUPS     Z11, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Z12
+	VMOVUPS     (BX)(R10*1), Z13
+	VMOVUPS     (BX)(R11*1), Z14
+	VMOVUPS     (BX)(R12*1), Z15
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z16
+	VMULPS      Z12, Z16, Z12
+	VMULPS      Z13, Z16, Z13
+	VMULPS      Z14, Z16, Z14
+	VMULPS      Z15, Z16, Z15
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z16
+	VMULPS      Z4, Z16, Z17
+	VMULPS      Z5, Z16, Z18
+	VMULPS      Z6, Z16, Z19
+	VMULPS      Z7, Z16, Z16
+	VFMADD213PS Z12, Z4, Z17
+	VFMADD213PS Z13, Z5, Z18
+	VFMADD213PS Z14, Z6, Z19
+	VFMADD213PS Z15, Z7, Z16
+	VMOVUPS     Z17, (BX)(SI*1)
+	VMOVUPS     Z18, (BX)(R10*1)
+	VMOVUPS     Z19, (BX)(R11*1)
+	VMOVUPS     Z16, (BX)(R12*1)
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z5
+	VFMADD213PS Z5, Z4, Z17
+	VFMADD213PS Z5, Z4, Z18
+	VFMADD213PS Z5, Z4, Z19
+	VFMADD213PS Z5, Z4, Z16
+	VSQRTPS     Z17, Z4
+	VSQRTPS     Z18, Z5
+	VSQRTPS     Z19, Z6
+	VSQRTPS     Z16, Z7
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VADDPS      Z12, Z4, Z4
+	VADDPS      Z12, Z5, Z5
+	VADDPS      Z12, Z6, Z6
+	VADDPS      Z12, Z7, Z7
+	VDIVPS      Z4, Z8, Z4
+	VDIVPS      Z5, Z9, Z5
+	VDIVPS      Z6, Z10, Z6
+	VDIVPS      Z7, Z11, Z7
+	MOVQ        coefficient9+104(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD213PS Z0, Z8, Z4
+	VFMADD213PS Z1, Z8, Z5
+	VFMADD213PS Z2, Z8, Z6
+	VFMADD213PS Z3, Z8, Z7
+	VMOVUPS     Z4, (AX)(SI*1)
+	VMOVUPS     Z5, (AX)(R10*1)
+	VMOVUPS     Z6, (AX)(R11*1)
+	VMOVUPS     Z7, (AX)(R12*1)
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, R9
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R12, SI
+	ADDQ        $0x00000040, SI
+	JMP         rows4
+
+rows4Done:
 rows3:
 	MOVQ   R9, R10
 	IMUL3Q $0x00000003, R10, R10
@@ -3300,83 +3474,83 @@ rows3Lanes:
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
 	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R12
 	VMOVUPS     (R12)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R12
+	VFMADD213PS Z0, Z3, Z0
+	VFMADD213PS Z1, Z3, Z1
+	VFMADD213PS Z2, Z3, Z2
+	VMOVUPS     (CX)(SI*1), Z3
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	MOVQ        coefficient1+40(FP), R12
 	VMOVUPS     (R12)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Z8
-	MOVQ        coefficient9+104(FP), R12
+	VFMADD231PS Z0, Z6, Z3
+	VFMADD231PS Z1, Z6, Z4
+	VFMADD231PS Z2, Z6, Z5
+	VMOVUPS     (DX)(SI*1), Z6
+	VMOVUPS     (DX)(R10*1), Z7
+	VMOVUPS     (DX)(R11*1), Z8
+	MOVQ        coefficient2+48(FP), R12
 	VMOVUPS     (R12)(R8*1), Z9
-	VMOVUPS     (AX)(SI*1), Z10
-	VMOVUPS     (AX)(R10*1), Z11
-	VMOVUPS     (AX)(R11*1), Z12
-	VFMADD213PS Z10, Z0, Z10
-	VFMADD213PS Z11, Z0, Z11
-	VFMADD213PS Z12, Z0, Z12
-	VMOVUPS     (CX)(SI*1), Z0
-	VMOVUPS     (CX)(R10*1), Z13
-	VMOVUPS     (CX)(R11*1), Z14
-	VFMADD231PS Z10, Z1, Z0
-	VFMADD231PS Z11, Z1, Z13
-	VFMADD231PS Z12, Z1, Z14
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z15
-	VMOVUPS     (DX)(R11*1), Z16
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z15, Z2, Z15
-	VMULPS      Z16, Z2, Z2
-	VFMADD231PS Z0, Z3, Z1
-	VFMADD231PS Z13, Z3, Z15
-	VFMADD231PS Z14, Z3, Z2
-	VMOVUPS     Z1, (DX)(SI*1)
-	VMOVUPS     Z15, (DX)(R10*1)
-	VMOVUPS     Z2, (DX)(R11*1)
-	VMOVUPS     (BX)(SI*1), Z3
-	VMOVUPS     (BX)(R10*1), Z16
-	VMOVUPS     (BX)(R11*1), Z17
-	VMULPS      Z3, Z4, Z3
-	VMULPS      Z16, Z4, Z16
-	VMULPS      Z17, Z4, Z4
-	VMULPS      Z0, Z5, Z17
-	VMULPS      Z13, Z5, Z18
-	VMULPS      Z14, Z5, Z5
-	VFMADD213PS Z3, Z0, Z17
-	VFMADD213PS Z16, Z13, Z18
-	VFMADD213PS Z4, Z14, Z5
-	VMOVUPS     Z17, (BX)(SI*1)
-	VMOVUPS     Z18, (BX)(R10*1)
-	VMOVUPS     Z5, (BX)(R11*1)
-	VFMADD213PS Z7, Z6, Z17
-	VFMADD213PS Z7, Z6, Z18
-	VFMADD213PS Z7, Z6, Z5
-	VSQRTPS     Z17, Z0
-	VSQRTPS     Z18, Z3
-	VSQRTPS     Z5, Z4
-	VADDPS      Z8, Z0, Z0
-	VADDPS      Z8, Z3, Z3
-	VADDPS      Z8, Z4, Z4
-	VDIVPS      Z0, Z1, Z0
-	VDIVPS      Z3, Z15, Z1
-	VDIVPS      Z4, Z2, Z2
-	VFMADD213PS Z10, Z9, Z0
-	VFMADD213PS Z11, Z9, Z1
-	VFMADD213PS Z12, Z9, Z2
-	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
-	VMOVUPS     Z2, (AX)(R11*1)
+	VMULPS      Z6, Z9, Z6
+	VMULPS      Z7, Z9, Z7
+	VMULPS      Z8, Z9, Z8
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VFMADD231PS Z3, Z9, Z6
+	VFMADD231PS Z4, Z9, Z7
+	VFMADD231PS Z5, Z9, Z8
+	VMOVUPS     Z6, (DX)(SI*1)
+	VMOVUPS     Z7, (DX)(R10*1)
+	VMOVUPS     Z8, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z9
+	VMOVUPS     (BX)(R10*1), Z10
+	VMOVUPS     (BX)(R11*1), Z11
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z12
+	VMULPS      Z9, Z12, Z9
+	VMULPS      Z10, Z12, Z10
+	VMULPS      Z11, Z12, Z11
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z12
+	VMULPS      Z3, Z12, Z13
+	VMULPS      Z4, Z12, Z14
+	VMULPS      Z5, Z12, Z12
+	VFMADD213PS Z9, Z3, Z13
+	VFMADD213PS Z10, Z4, Z14
+	VFMADD213PS Z11, Z5, Z12
+	VMOVUPS     Z13, (BX)(SI*1)
+	VMOVUPS     Z14, (BX)(R10*1)
+	VMOVUPS     Z12, (BX)(R11*1)
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
+	VFMADD213PS Z4, Z3, Z13
+	VFMADD213PS Z4, Z3, Z14
+	VFMADD213PS Z4, Z3, Z12
+	VSQRTPS     Z13, Z3
+	VSQRTPS     Z14, Z4
+	VSQRTPS     Z12, Z5
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VADDPS      Z9, Z3, Z3
+	VADDPS      Z9, Z4, Z4
+	VADDPS      Z9, Z5, Z5
+	VDIVPS      Z3, Z6, Z3
+	VDIVPS      Z4, Z7, Z4
+	VDIVPS      Z5, Z8, Z5
+	MOVQ        coefficient9+104(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VFMADD213PS Z0, Z6, Z3
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VMOVUPS     Z3, (AX)(SI*1)
+	VMOVUPS     Z4, (AX)(R10*1)
+	VMOVUPS     Z5, (AX)(R11*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -3405,64 +3579,64 @@ rows2Lanes:
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
 	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R11
-	VMOVUPS     (R11)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R11
 	VMOVUPS     (R11)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R11
+	VFMADD213PS Z0, Z2, Z0
+	VFMADD213PS Z1, Z2, Z1
+	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (CX)(R10*1), Z3
+	MOVQ        coefficient1+40(FP), R11
 	VMOVUPS     (R11)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R11
+	VFMADD231PS Z0, Z4, Z2
+	VFMADD231PS Z1, Z4, Z3
+	VMOVUPS     (DX)(SI*1), Z4
+	VMOVUPS     (DX)(R10*1), Z5
+	MOVQ        coefficient2+48(FP), R11
 	VMOVUPS     (R11)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R11
+	VMULPS      Z4, Z6, Z4
+	VMULPS      Z5, Z6, Z5
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VFMADD231PS Z2, Z6, Z4
+	VFMADD231PS Z3, Z6, Z5
+	VMOVUPS     Z4, (DX)(SI*1)
+	VMOVUPS     Z5, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z6
+	VMOVUPS     (BX)(R10*1), Z7
+	MOVQ        coefficient4+64(FP), R11
 	VMOVUPS     (R11)(R8*1), Z8
+	VMULPS      Z6, Z8, Z6
+	VMULPS      Z7, Z8, Z7
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Z8
+	VMULPS      Z2, Z8, Z9
+	VMULPS      Z3, Z8, Z8
+	VFMADD213PS Z6, Z2, Z9
+	VFMADD213PS Z7, Z3, Z8
+	VMOVUPS     Z9, (BX)(SI*1)
+	VMOVUPS     Z8, (BX)(R10*1)
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z2
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Z3
+	VFMADD213PS Z3, Z2, Z9
+	VFMADD213PS Z3, Z2, Z8
+	VSQRTPS     Z9, Z2
+	VSQRTPS     Z8, Z3
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VADDPS      Z6, Z2, Z2
+	VADDPS      Z6, Z3, Z3
+	VDIVPS      Z2, Z4, Z2
+	VDIVPS      Z3, Z5, Z3
 	MOVQ        coefficient9+104(FP), R11
-	VMOVUPS     (R11)(R8*1), Z9
-	VMOVUPS     (AX)(SI*1), Z10
-	VMOVUPS     (AX)(R10*1), Z11
-	VFMADD213PS Z10, Z0, Z10
-	VFMADD213PS Z11, Z0, Z11
-	VMOVUPS     (CX)(SI*1), Z0
-	VMOVUPS     (CX)(R10*1), Z12
-	VFMADD231PS Z10, Z1, Z0
-	VFMADD231PS Z11, Z1, Z12
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z13
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z13, Z2, Z2
-	VFMADD231PS Z0, Z3, Z1
-	VFMADD231PS Z12, Z3, Z2
-	VMOVUPS     Z1, (DX)(SI*1)
-	VMOVUPS     Z2, (DX)(R10*1)
-	VMOVUPS     (BX)(SI*1), Z3
-	VMOVUPS     (BX)(R10*1), Z13
-	VMULPS      Z3, Z4, Z3
-	VMULPS      Z13, Z4, Z4
-	VMULPS      Z0, Z5, Z13
-	VMULPS      Z12, Z5, Z5
-	VFMADD213PS Z3, Z0, Z13
-	VFMADD213PS Z4, Z12, Z5
-	VMOVUPS     Z13, (BX)(SI*1)
-	VMOVUPS     Z5, (BX)(R10*1)
-	VFMADD213PS Z7, Z6, Z13
-	VFMADD213PS Z7, Z6, Z5
-	VSQRTPS     Z13, Z0
-	VSQRTPS     Z5, Z3
-	VADDPS      Z8, Z0, Z0
-	VADDPS      Z8, Z3, Z3
-	VDIVPS      Z0, Z1, Z0
-	VDIVPS      Z3, Z2, Z1
-	VFMADD213PS Z10, Z9, Z0
-	VFMADD213PS Z11, Z9, Z1
-	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     (R11)(R8*1), Z4
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z1, Z4, Z3
+	VMOVUPS     Z2, (AX)(SI*1)
+	VMOVUPS     Z3, (AX)(R10*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -3476,45 +3650,45 @@ rows2Done:
 one:
 	CMPQ        SI, DI
 	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Z0
 	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R10
+	VFMADD213PS Z0, Z1, Z0
+	VMOVUPS     (CX)(SI*1), Z1
+	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS     (DX)(SI*1), Z2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
 	MOVQ        coefficient3+56(FP), R10
 	VMOVUPS     (R10)(R8*1), Z3
+	VFMADD231PS Z1, Z3, Z2
+	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Z3
 	MOVQ        coefficient4+64(FP), R10
 	VMOVUPS     (R10)(R8*1), Z4
+	VMULPS      Z3, Z4, Z3
 	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z5
+	VMOVUPS     (R10)(R8*1), Z4
+	VMULPS      Z1, Z4, Z4
+	VFMADD213PS Z3, Z1, Z4
+	VMOVUPS     Z4, (BX)(SI*1)
 	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z6
+	VMOVUPS     (R10)(R8*1), Z1
 	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Z7
+	VMOVUPS     (R10)(R8*1), Z3
+	VFMADD213PS Z3, Z1, Z4
+	VSQRTPS     Z4, Z1
 	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Z8
+	VMOVUPS     (R10)(R8*1), Z3
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z1, Z2, Z1
 	MOVQ        coefficient9+104(FP), R10
-	VMOVUPS     (R10)(R8*1), Z9
-	VMOVUPS     (AX)(SI*1), Z10
-	VFMADD213PS Z10, Z0, Z10
-	VMOVUPS     (CX)(SI*1), Z0
-	VFMADD231PS Z10, Z1, Z0
-	VMOVUPS     (DX)(SI*1), Z1
-	VMULPS      Z1, Z2, Z1
-	VFMADD231PS Z0, Z3, Z1
-	VMOVUPS     Z1, (DX)(SI*1)
-	VMOVUPS     (BX)(SI*1), Z2
-	VMULPS      Z2, Z4, Z2
-	VMULPS      Z0, Z5, Z3
-	VFMADD213PS Z2, Z0, Z3
-	VMOVUPS     Z3, (BX)(SI*1)
-	VFMADD213PS Z7, Z6, Z3
-	VSQRTPS     Z3, Z0
-	VADDPS      Z8, Z0, Z0
-	VDIVPS      Z0, Z1, Z0
-	VFMADD213PS Z10, Z9, Z0
-	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD213PS Z0, Z2, Z1
+	VMOVUPS     Z1, (AX)(SI*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -3530,45 +3704,45 @@ oneDone:
 	LEAQ        tail16<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(SI*1), K1, Z0
 	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), DI
 	VMOVUPS     (DI)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), DI
-	VMOVUPS     (DI)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), DI
-	VMOVUPS     (DI)(R8*1), Z8
-	MOVQ        coefficient9+104(FP), DI
-	VMOVUPS     (DI)(R8*1), Z9
-	VMOVUPS.Z   (AX)(SI*1), K1, Z10
-	VFMADD213PS Z10, Z0, Z10
-	VMOVUPS.Z   (CX)(SI*1), K1, Z0
-	VFMADD231PS Z10, Z1, Z0
-	VMOVUPS.Z   (DX)(SI*1), K1, Z1
-	VMULPS      Z1, Z2, Z1
-	VFMADD231PS Z0, Z3, Z1
-	VMOVUPS     Z1, K1, (DX)(SI*1)
-	VMOVUPS.Z   (BX)(SI*1), K1, Z2
-	VMULPS      Z2, Z4, Z2
-	VMULPS      Z0, Z5, Z3
-	VFMADD213PS Z2, Z0, Z3
-	VMOVUPS     Z3, K1, (BX)(SI*1)
-	VFMADD213PS Z7, Z6, Z3
-	VSQRTPS     Z3, Z0
-	VADDPS      Z8, Z0, Z0
-	VDIVPS      Z0, Z1, Z0
-	VFMADD213PS Z10, Z9, Z0
-	VMOVUPS     Z0, K1, (AX)(SI*1)
+	VFMADD213PS Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z1
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS.Z   (DX)(SI*1), K1, Z2
+	MOVQ        coefficient2+48(FP), CX
+	VMOVUPS     (CX)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
+	MOVQ        coefficient3+56(FP), CX
+	VMOVUPS     (CX)(R8*1), Z3
+	VFMADD231PS Z1, Z3, Z2
+	VMOVUPS     Z2, K1, (DX)(SI*1)
+	VMOVUPS.Z   (BX)(SI*1), K1, Z3
+	MOVQ        coefficient4+64(FP), CX
+	VMOVUPS     (CX)(R8*1), Z4
+	VMULPS      Z3, Z4, Z3
+	MOVQ        coefficient5+72(FP), CX
+	VMOVUPS     (CX)(R8*1), Z4
+	VMULPS      Z1, Z4, Z4
+	VFMADD213PS Z3, Z1, Z4
+	VMOVUPS     Z4, K1, (BX)(SI*1)
+	MOVQ        coefficient6+80(FP), CX
+	VMOVUPS     (CX)(R8*1), Z1
+	MOVQ        coefficient7+88(FP), CX
+	VMOVUPS     (CX)(R8*1), Z3
+	VFMADD213PS Z3, Z1, Z4
+	VSQRTPS     Z4, Z1
+	MOVQ        coefficient8+96(FP), CX
+	VMOVUPS     (CX)(R8*1), Z3
+	VADDPS      Z3, Z1, Z1
+	VDIVPS      Z1, Z2, Z1
+	MOVQ        coefficient9+104(FP), CX
+	VMOVUPS     (CX)(R8*1), Z2
+	VFMADD213PS Z0, Z2, Z1
+	VMOVUPS     Z1, K1, (AX)(SI*1)
 
 done:
 	VZEROUPPER
@@ -3622,102 +3796,102 @@ rows4Lanes:
 	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
 	PREFETCHT0  1536(SI)(R13*1)
+	VMOVUPS     (AX)(DI*1), Z0
+	VMOVUPS     (AX)(R11*1), Z1
+	VMOVUPS     (AX)(R12*1), Z2
+	VMOVUPS     (AX)(R13*1), Z3
 	MOVQ        coefficient0+40(FP), R14
-	VMOVUPS     (R14)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R14
-	VMOVUPS     (R14)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R14
-	VMOVUPS     (R14)(R9*1), Z2
-	MOVQ        coefficient3+64(FP), R14
-	VMOVUPS     (R14)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R14
 	VMOVUPS     (R14)(R9*1), Z4
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
+	VMOVUPS     (CX)(DI*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	VMOVUPS     (CX)(R12*1), Z6
+	VMOVUPS     (CX)(R13*1), Z7
+	MOVQ        coefficient1+48(FP), R14
+	VMOVUPS     (R14)(R9*1), Z8
+	VFMADD231PS Z4, Z8, Z0
+	VFMADD231PS Z5, Z8, Z1
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
+	VMOVUPS     Z0, (AX)(DI*1)
+	VMOVUPS     Z1, (AX)(R11*1)
+	VMOVUPS     Z2, (AX)(R12*1)
+	VMOVUPS     Z3, (AX)(R13*1)
+	VMOVUPS     (DX)(DI*1), Z8
+	VMOVUPS     (DX)(R11*1), Z9
+	VMOVUPS     (DX)(R12*1), Z10
+	VMOVUPS     (DX)(R13*1), Z11
+	MOVQ        coefficient2+56(FP), R14
+	VMOVUPS     (R14)(R9*1), Z12
+	VMULPS      Z8, Z12, Z8
+	VMULPS      Z9, Z12, Z9
+	VMULPS      Z10, Z12, Z10
+	VMULPS      Z11, Z12, Z11
+	MOVQ        coefficient3+64(FP), R14
+	VMOVUPS     (R14)(R9*1), Z12
+	VMULPS      Z4, Z12, Z13
+	VMULPS      Z5, Z12, Z14
+	VMULPS      Z6, Z12, Z15
+	VMULPS      Z7, Z12, Z12
+	VFMADD213PS Z8, Z4, Z13
+	VFMADD213PS Z9, Z5, Z14
+	VFMADD213PS Z10, Z6, Z15
+	VFMADD213PS Z11, Z7, Z12
+	VMOVUPS     Z13, (DX)(DI*1)
+	VMOVUPS     Z14, (DX)(R11*1)
+	VMOVUPS     Z15, (DX)(R12*1)
+	VMOVUPS     Z12, (DX)(R13*1)
+	VMOVUPS     (BX)(DI*1), Z4
+	VMOVUPS     (BX)(R11*1), Z5
+	VMOVUPS     (BX)(R12*1), Z6
+	VMOVUPS     (BX)(R13*1), Z7
+	VMAXPS      Z13, Z4, Z4
+	VMAXPS      Z14, Z5, Z5
+	VMAXPS      Z15, Z6, Z6
+	VMAXPS      Z12, Z7, Z7
+	VMOVUPS     Z4, (BX)(DI*1)
+	VMOVUPS     Z5, (BX)(R11*1)
+	VMOVUPS     Z6, (BX)(R12*1)
+	VMOVUPS     Z7, (BX)(R13*1)
+	VMOVUPS     (SI)(DI*1), Z8
+	VMOVUPS     (SI)(R11*1), Z9
+	VMOVUPS     (SI)(R12*1), Z10
+	VMOVUPS     (SI)(R13*1), Z11
+	MOVQ        coefficient4+72(FP), R14
+	VMOVUPS     (R14)(R9*1), Z12
 	MOVQ        coefficient5+80(FP), R14
-	VMOVUPS     (R14)(R9*1), Z5
+	VMOVUPS     (R14)(R9*1), Z13
+	VFMADD213PS Z13, Z12, Z4
+	VFMADD213PS Z13, Z12, Z5
+	VFMADD213PS Z13, Z12, Z6
+	VFMADD213PS Z13, Z12, Z7
+	VSQRTPS     Z4, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z6, Z6
+	VSQRTPS     Z7, Z7
 	MOVQ        coefficient6+88(FP), R14
-	VMOVUPS     (R14)(R9*1), Z6
+	VMOVUPS     (R14)(R9*1), Z12
+	VADDPS      Z12, Z4, Z4
+	VADDPS      Z12, Z5, Z5
+	VADDPS      Z12, Z6, Z6
+	VADDPS      Z12, Z7, Z7
+	VDIVPS      Z4, Z0, Z0
+	VDIVPS      Z5, Z1, Z1
+	VDIVPS      Z6, Z2, Z2
+	VDIVPS      Z7, Z3, Z3
 	MOVQ        coefficient7+96(FP), R14
-	VMOVUPS     (R14)(R9*1), Z7
-	VMOVUPS     (AX)(DI*1), Z8
-	VMOVUPS     (AX)(R11*1), Z9
-	VMOVUPS     (AX)(R12*1), Z10
-	VMOVUPS     (AX)(R13*1), Z11
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z10
-	VMULPS      Z11, Z0, Z0
-	VMOVUPS     (CX)(DI*1), Z11
-	VMOVUPS     (CX)(R11*1), Z12
-	VMOVUPS     (CX)(R12*1), Z13
-	VMOVUPS     (CX)(R13*1), Z14
-	VFMADD231PS Z11, Z1, Z8
-	VFMADD231PS Z12, Z1, Z9
-	VFMADD231PS Z13, Z1, Z10
-	VFMADD231PS Z14, Z1, Z0
-	VMOVUPS     Z8, (AX)(DI*1)
-	VMOVUPS     Z9, (AX)(R11*1)
-	VMOVUPS     Z10, (AX)(R12*1)
-	VMOVUPS     Z0, (AX)(R13*1)
-	VMOVUPS     (DX)(DI*1), Z1
-	VMOVUPS     (DX)(R11*1), Z15
-	VMOVUPS     (DX)(R12*1), Z16
-	VMOVUPS     (DX)(R13*1), Z17
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z15, Z2, Z15
-	VMULPS      Z16, Z2, Z16
-	VMULPS      Z17, Z2, Z2
-	VMULPS      Z11, Z3, Z17
-	VMULPS      Z12, Z3, Z18
-	VMULPS      Z13, Z3, Z19
-	VMULPS      Z14, Z3, Z3
-	VFMADD213PS Z1, Z11, Z17
-	VFMADD213PS Z15, Z12, Z18
-	VFMADD213PS Z16, Z13, Z19
-	VFMADD213PS Z2, Z14, Z3
-	VMOVUPS     Z17, (DX)(DI*1)
-	VMOVUPS     Z18, (DX)(R11*1)
-	VMOVUPS     Z19, (DX)(R12*1)
-	VMOVUPS     Z3, (DX)(R13*1)
-	VMOVUPS     (BX)(DI*1), Z1
-	VMOVUPS     (BX)(R11*1), Z2
-	VMOVUPS     (BX)(R12*1), Z11
-	VMOVUPS     (BX)(R13*1), Z12
-	VMAXPS      Z17, Z1, Z1
-	VMAXPS      Z18, Z2, Z2
-	VMAXPS      Z19, Z11, Z11
-	VMAXPS      Z3, Z12, Z3
-	VMOVUPS     Z1, (BX)(DI*1)
-	VMOVUPS     Z2, (BX)(R11*1)
-	VMOVUPS     Z11, (BX)(R12*1)
-	VMOVUPS     Z3, (BX)(R13*1)
-	VMOVUPS     (SI)(DI*1), Z12
-	VMOVUPS     (SI)(R11*1), Z13
-	VMOVUPS     (SI)(R12*1), Z14
-	VMOVUPS     (SI)(R13*1), Z15
-	VFMADD213PS Z5, Z4, Z1
-	VFMADD213PS Z5, Z4, Z2
-	VFMADD213PS Z5, Z4, Z11
-	VFMADD213PS Z5, Z4, Z3
-	VSQRTPS     Z1, Z1
-	VSQRTPS     Z2, Z2
-	VSQRTPS     Z11, Z4
-	VSQRTPS     Z3, Z3
-	VADDPS      Z6, Z1, Z1
-	VADDPS      Z6, Z2, Z2
-	VADDPS      Z6, Z4, Z4
-	VADDPS      Z6, Z3, Z3
-	VDIVPS      Z1, Z8, Z1
-	VDIVPS      Z2, Z9, Z2
-	VDIVPS      Z4, Z10, Z4
-	VDIVPS      Z3, Z0, Z0
-	VFMADD213PS Z12, Z7, Z1
-	VFMADD213PS Z13, Z7, Z2
-	VFMADD213PS Z14, Z7, Z4
-	VFMADD213PS Z15, Z7, Z0
-	VMOVUPS     Z1, (SI)(DI*1)
-	VMOVUPS     Z2, (SI)(R11*1)
-	VMOVUPS     Z4, (SI)(R12*1)
-	VMOVUPS     Z0, (SI)(R13*1)
+	VMOVUPS     (R14)(R9*1), Z4
+	VFMADD213PS Z8, Z4, Z0
+	VFMADD213PS Z9, Z4, Z1
+	VFMADD213PS Z10, Z4, Z2
+	VFMADD213PS Z11, Z4, Z3
+	VMOVUPS     Z0, (SI)(DI*1)
+	VMOVUPS     Z1, (SI)(R11*1)
+	VMOVUPS     Z2, (SI)(R12*1)
+	VMOVUPS     Z3, (SI)(R13*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
@@ -3754,82 +3928,82 @@ rows3Lanes:
 	PREFETCHT0  1536(SI)(DI*1)
 	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
+	VMOVUPS     (AX)(DI*1), Z0
+	VMOVUPS     (AX)(R11*1), Z1
+	VMOVUPS     (AX)(R12*1), Z2
 	MOVQ        coefficient0+40(FP), R13
-	VMOVUPS     (R13)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R13
-	VMOVUPS     (R13)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R13
-	VMOVUPS     (R13)(R9*1), Z2
-	MOVQ        coefficient3+64(FP), R13
 	VMOVUPS     (R13)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R13
-	VMOVUPS     (R13)(R9*1), Z4
-	MOVQ        coefficient5+80(FP), R13
-	VMOVUPS     (R13)(R9*1), Z5
-	MOVQ        coefficient6+88(FP), R13
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(DI*1), Z3
+	VMOVUPS     (CX)(R11*1), Z4
+	VMOVUPS     (CX)(R12*1), Z5
+	MOVQ        coefficient1+48(FP), R13
 	VMOVUPS     (R13)(R9*1), Z6
-	MOVQ        coefficient7+96(FP), R13
-	VMOVUPS     (R13)(R9*1), Z7
-	VMOVUPS     (AX)(DI*1), Z8
-	VMOVUPS     (AX)(R11*1), Z9
-	VMOVUPS     (AX)(R12*1), Z10
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z0
-	VMOVUPS     (CX)(DI*1), Z10
-	VMOVUPS     (CX)(R11*1), Z11
-	VMOVUPS     (CX)(R12*1), Z12
-	VFMADD231PS Z10, Z1, Z8
-	VFMADD231PS Z11, Z1, Z9
-	VFMADD231PS Z12, Z1, Z0
-	VMOVUPS     Z8, (AX)(DI*1)
-	VMOVUPS     Z9, (AX)(R11*1)
-	VMOVUPS     Z0, (AX)(R12*1)
-	VMOVUPS     (DX)(DI*1), Z1
-	VMOVUPS     (DX)(R11*1), Z13
-	VMOVUPS     (DX)(R12*1), Z14
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z13, Z2, Z13
-	VMULPS      Z14, Z2, Z2
-	VMULPS      Z10, Z3, Z14
-	VMULPS      Z11, Z3, Z15
-	VMULPS      Z12, Z3, Z3
-	VFMADD213PS Z1, Z10, Z14
-	VFMADD213PS Z13, Z11, Z15
-	VFMADD213PS Z2, Z12, Z3
-	VMOVUPS     Z14, (DX)(DI*1)
-	VMOVUPS     Z15, (DX)(R11*1)
-	VMOVUPS     Z3, (DX)(R12*1)
-	VMOVUPS     (BX)(DI*1), Z1
-	VMOVUPS     (BX)(R11*1), Z2
-	VMOVUPS     (BX)(R12*1), Z10
-	VMAXPS      Z14, Z1, Z1
-	VMAXPS      Z15, Z2, Z2
-	VMAXPS      Z3, Z10, Z3
-	VMOVUPS     Z1, (BX)(DI*1)
-	VMOVUPS     Z2, (BX)(R11*1)
-	VMOVUPS     Z3, (BX)(R12*1)
-	VMOVUPS     (SI)(DI*1), Z10
-	VMOVUPS     (SI)(R11*1), Z11
-	VMOVUPS     (SI)(R12*1), Z12
-	VFMADD213PS Z5, Z4, Z1
-	VFMADD213PS Z5, Z4, Z2
-	VFMADD213PS Z5, Z4, Z3
-	VSQRTPS     Z1, Z1
-	VSQRTPS     Z2, Z2
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
+	VMOVUPS     Z0, (AX)(DI*1)
+	VMOVUPS     Z1, (AX)(R11*1)
+	VMOVUPS     Z2, (AX)(R12*1)
+	VMOVUPS     (DX)(DI*1), Z6
+	VMOVUPS     (DX)(R11*1), Z7
+	VMOVUPS     (DX)(R12*1), Z8
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Z9
+	VMULPS      Z6, Z9, Z6
+	VMULPS      Z7, Z9, Z7
+	VMULPS      Z8, Z9, Z8
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Z9
+	VMULPS      Z3, Z9, Z10
+	VMULPS      Z4, Z9, Z11
+	VMULPS      Z5, Z9, Z9
+	VFMADD213PS Z6, Z3, Z10
+	VFMADD213PS Z7, Z4, Z11
+	VFMADD213PS Z8, Z5, Z9
+	VMOVUPS     Z10, (DX)(DI*1)
+	VMOVUPS     Z11, (DX)(R11*1)
+	VMOVUPS     Z9, (DX)(R12*1)
+	VMOVUPS     (BX)(DI*1), Z3
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (BX)(R12*1), Z5
+	VMAXPS      Z10, Z3, Z3
+	VMAXPS      Z11, Z4, Z4
+	VMAXPS      Z9, Z5, Z5
+	VMOVUPS     Z3, (BX)(DI*1)
+	VMOVUPS     Z4, (BX)(R11*1)
+	VMOVUPS     Z5, (BX)(R12*1)
+	VMOVUPS     (SI)(DI*1), Z6
+	VMOVUPS     (SI)(R11*1), Z7
+	VMOVUPS     (SI)(R12*1), Z8
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Z9
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Z10
+	VFMADD213PS Z10, Z9, Z3
+	VFMADD213PS Z10, Z9, Z4
+	VFMADD213PS Z10, Z9, Z5
 	VSQRTPS     Z3, Z3
-	VADDPS      Z6, Z1, Z1
-	VADDPS      Z6, Z2, Z2
-	VADDPS      Z6, Z3, Z3
-	VDIVPS      Z1, Z8, Z1
-	VDIVPS      Z2, Z9, Z2
+	VSQRTPS     Z4, Z4
+	VSQRTPS     Z5, Z5
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Z9
+	VADDPS      Z9, Z3, Z3
+	VADDPS      Z9, Z4, Z4
+	VADDPS      Z9, Z5, Z5
 	VDIVPS      Z3, Z0, Z0
-	VFMADD213PS Z10, Z7, Z1
-	VFMADD213PS Z11, Z7, Z2
-	VFMADD213PS Z12, Z7, Z0
-	VMOVUPS     Z1, (SI)(DI*1)
-	VMOVUPS     Z2, (SI)(R11*1)
-	VMOVUPS     Z0, (SI)(R12*1)
+	VDIVPS      Z4, Z1, Z1
+	VDIVPS      Z5, Z2, Z2
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Z3
+	VFMADD213PS Z6, Z3, Z0
+	VFMADD213PS Z7, Z3, Z1
+	VFMADD213PS Z8, Z3, Z2
+	VMOVUPS     Z0, (SI)(DI*1)
+	VMOVUPS     Z1, (SI)(R11*1)
+	VMOVUPS     Z2, (SI)(R12*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
@@ -3860,62 +4034,62 @@ rows2Lanes:
 	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(SI)(DI*1)
 	PREFETCHT0  1536(SI)(R11*1)
+	VMOVUPS     (AX)(DI*1), Z0
+	VMOVUPS     (AX)(R11*1), Z1
 	MOVQ        coefficient0+40(FP), R12
-	VMOVUPS     (R12)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R12
-	VMOVUPS     (R12)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R12
 	VMOVUPS     (R12)(R9*1), Z2
-	MOVQ        coefficient3+64(FP), R12
-	VMOVUPS     (R12)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R12
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (CX)(DI*1), Z2
+	VMOVUPS     (CX)(R11*1), Z3
+	MOVQ        coefficient1+48(FP), R12
 	VMOVUPS     (R12)(R9*1), Z4
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
+	VMOVUPS     Z0, (AX)(DI*1)
+	VMOVUPS     Z1, (AX)(R11*1)
+	VMOVUPS     (DX)(DI*1), Z4
+	VMOVUPS     (DX)(R11*1), Z5
+	MOVQ        coefficient2+56(FP), R12
+	VMOVUPS     (R12)(R9*1), Z6
+	VMULPS      Z4, Z6, Z4
+	VMULPS      Z5, Z6, Z5
+	MOVQ        coefficient3+64(FP), R12
+	VMOVUPS     (R12)(R9*1), Z6
+	VMULPS      Z2, Z6, Z7
+	VMULPS      Z3, Z6, Z6
+	VFMADD213PS Z4, Z2, Z7
+	VFMADD213PS Z5, Z3, Z6
+	VMOVUPS     Z7, (DX)(DI*1)
+	VMOVUPS     Z6, (DX)(R11*1)
+	VMOVUPS     (BX)(DI*1), Z2
+	VMOVUPS     (BX)(R11*1), Z3
+	VMAXPS      Z7, Z2, Z2
+	VMAXPS      Z6, Z3, Z3
+	VMOVUPS     Z2, (BX)(DI*1)
+	VMOVUPS     Z3, (BX)(R11*1)
+	VMOVUPS     (SI)(DI*1), Z4
+	VMOVUPS     (SI)(R11*1), Z5
+	MOVQ        coefficient4+72(FP), R12
+	VMOVUPS     (R12)(R9*1), Z6
 	MOVQ        coefficient5+80(FP), R12
-	VMOVUPS     (R12)(R9*1), Z5
+	VMOVUPS     (R12)(R9*1), Z7
+	VFMADD213PS Z7, Z6, Z2
+	VFMADD213PS Z7, Z6, Z3
+	VSQRTPS     Z2, Z2
+	VSQRTPS     Z3, Z3
 	MOVQ        coefficient6+88(FP), R12
 	VMOVUPS     (R12)(R9*1), Z6
-	MOVQ        coefficient7+96(FP), R12
-	VMOVUPS     (R12)(R9*1), Z7
-	VMOVUPS     (AX)(DI*1), Z8
-	VMOVUPS     (AX)(R11*1), Z9
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z0, Z0
-	VMOVUPS     (CX)(DI*1), Z9
-	VMOVUPS     (CX)(R11*1), Z10
-	VFMADD231PS Z9, Z1, Z8
-	VFMADD231PS Z10, Z1, Z0
-	VMOVUPS     Z8, (AX)(DI*1)
-	VMOVUPS     Z0, (AX)(R11*1)
-	VMOVUPS     (DX)(DI*1), Z1
-	VMOVUPS     (DX)(R11*1), Z11
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z11, Z2, Z2
-	VMULPS      Z9, Z3, Z11
-	VMULPS      Z10, Z3, Z3
-	VFMADD213PS Z1, Z9, Z11
-	VFMADD213PS Z2, Z10, Z3
-	VMOVUPS     Z11, (DX)(DI*1)
-	VMOVUPS     Z3, (DX)(R11*1)
-	VMOVUPS     (BX)(DI*1), Z1
-	VMOVUPS     (BX)(R11*1), Z2
-	VMAXPS      Z11, Z1, Z1
-	VMAXPS      Z3, Z2, Z2
-	VMOVUPS     Z1, (BX)(DI*1)
-	VMOVUPS     Z2, (BX)(R11*1)
-	VMOVUPS     (SI)(DI*1), Z3
-	VMOVUPS     (SI)(R11*1), Z9
-	VFMADD213PS Z5, Z4, Z1
-	VFMADD213PS Z5, Z4, Z2
-	VSQRTPS     Z1, Z1
-	VSQRTPS     Z2, Z2
-	VADDPS      Z6, Z1, Z1
 	VADDPS      Z6, Z2, Z2
-	VDIVPS      Z1, Z8, Z1
+	VADDPS      Z6, Z3, Z3
 	VDIVPS      Z2, Z0, Z0
-	VFMADD213PS Z3, Z7, Z1
-	VFMADD213PS Z9, Z7, Z0
-	VMOVUPS     Z1, (SI)(DI*1)
-	VMOVUPS     Z0, (SI)(R11*1)
+	VDIVPS      Z3, Z1, Z1
+	MOVQ        coefficient7+96(FP), R12
+	VMOVUPS     (R12)(R9*1), Z2
+	VFMADD213PS Z4, Z2, Z0
+	VFMADD213PS Z5, Z2, Z1
+	VMOVUPS     Z0, (SI)(DI*1)
+	VMOVUPS     Z1, (SI)(R11*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
@@ -3929,41 +4103,41 @@ rows2Done:
 one:
 	CMPQ        DI, R8
 	JG          oneDone
+	VMOVUPS     (AX)(DI*1), Z0
 	MOVQ        coefficient0+40(FP), R11
-	VMOVUPS     (R11)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R11
 	VMOVUPS     (R11)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R11
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(DI*1), Z1
+	MOVQ        coefficient1+48(FP), R11
 	VMOVUPS     (R11)(R9*1), Z2
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     Z0, (AX)(DI*1)
+	VMOVUPS     (DX)(DI*1), Z2
+	MOVQ        coefficient2+56(FP), R11
+	VMOVUPS     (R11)(R9*1), Z3
+	VMULPS      Z2, Z3, Z2
 	MOVQ        coefficient3+64(FP), R11
 	VMOVUPS     (R11)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R11
-	VMOVUPS     (R11)(R9*1), Z4
-	MOVQ        coefficient5+80(FP), R11
-	VMOVUPS     (R11)(R9*1), Z5
-	MOVQ        coefficient6+88(FP), R11
-	VMOVUPS     (R11)(R9*1), Z6
-	MOVQ        coefficient7+96(FP), R11
-	VMOVUPS     (R11)(R9*1), Z7
-	VMOVUPS     (AX)(DI*1), Z8
-	VMULPS      Z8, Z0, Z0
-	VMOVUPS     (CX)(DI*1), Z8
-	VFMADD231PS Z8, Z1, Z0
-	VMOVUPS     Z0, (AX)(DI*1)
-	VMOVUPS     (DX)(DI*1), Z1
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z8, Z3, Z2
-	VFMADD213PS Z1, Z8, Z2
-	VMOVUPS     Z2, (DX)(DI*1)
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z2, Z1, Z3
+	VMOVUPS     Z3, (DX)(DI*1)
 	VMOVUPS     (BX)(DI*1), Z1
-	VMAXPS      Z2, Z1, Z1
+	VMAXPS      Z3, Z1, Z1
 	VMOVUPS     Z1, (BX)(DI*1)
 	VMOVUPS     (SI)(DI*1), Z2
-	VFMADD213PS Z5, Z4, Z1
+	MOVQ        coefficient4+72(FP), R11
+	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient5+80(FP), R11
+	VMOVUPS     (R11)(R9*1), Z4
+	VFMADD213PS Z4, Z3, Z1
 	VSQRTPS     Z1, Z1
-	VADDPS      Z6, Z1, Z1
+	MOVQ        coefficient6+88(FP), R11
+	VMOVUPS     (R11)(R9*1), Z3
+	VADDPS      Z3, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
-	VFMADD213PS Z2, Z7, Z0
+	MOVQ        coefficient7+96(FP), R11
+	VMOVUPS     (R11)(R9*1), Z1
+	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, (SI)(DI*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
@@ -3980,41 +4154,41 @@ oneDone:
 	LEAQ        tail16<>+0(SB), R8
 	VMOVUPS     (R8)(R10*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(DI*1), K1, Z0
 	MOVQ        coefficient0+40(FP), R8
-	VMOVUPS     (R8)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R8
 	VMOVUPS     (R8)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R8
-	VMOVUPS     (R8)(R9*1), Z2
-	MOVQ        coefficient3+64(FP), R8
-	VMOVUPS     (R8)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R8
-	VMOVUPS     (R8)(R9*1), Z4
-	MOVQ        coefficient5+80(FP), R8
-	VMOVUPS     (R8)(R9*1), Z5
-	MOVQ        coefficient6+88(FP), R8
-	VMOVUPS     (R8)(R9*1), Z6
-	MOVQ        coefficient7+96(FP), R8
-	VMOVUPS     (R8)(R9*1), Z7
-	VMOVUPS.Z   (AX)(DI*1), K1, Z8
-	VMULPS      Z8, Z0, Z0
-	VMOVUPS.Z   (CX)(DI*1), K1, Z8
-	VFMADD231PS Z8, Z1, Z0
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(DI*1), K1, Z1
+	MOVQ        coefficient1+48(FP), CX
+	VMOVUPS     (CX)(R9*1), Z2
+	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(DI*1)
-	VMOVUPS.Z   (DX)(DI*1), K1, Z1
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z8, Z3, Z2
-	VFMADD213PS Z1, Z8, Z2
-	VMOVUPS     Z2, K1, (DX)(DI*1)
+	VMOVUPS.Z   (DX)(DI*1), K1, Z2
+	MOVQ        coefficient2+56(FP), AX
+	VMOVUPS     (AX)(R9*1), Z3
+	VMULPS      Z2, Z3, Z2
+	MOVQ        coefficient3+64(FP), AX
+	VMOVUPS     (AX)(R9*1), Z3
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z2, Z1, Z3
+	VMOVUPS     Z3, K1, (DX)(DI*1)
 	VMOVUPS.Z   (BX)(DI*1), K1, Z1
-	VMAXPS      Z2, Z1, Z1
+	VMAXPS      Z3, Z1, Z1
 	VMOVUPS     Z1, K1, (BX)(DI*1)
 	VMOVUPS.Z   (SI)(DI*1), K1, Z2
-	VFMADD213PS Z5, Z4, Z1
+	MOVQ        coefficient4+72(FP), AX
+	VMOVUPS     (AX)(R9*1), Z3
+	MOVQ        coefficient5+80(FP), AX
+	VMOVUPS     (AX)(R9*1), Z4
+	VFMADD213PS Z4, Z3, Z1
 	VSQRTPS     Z1, Z1
-	VADDPS      Z6, Z1, Z1
+	MOVQ        coefficient6+88(FP), AX
+	VMOVUPS     (AX)(R9*1), Z3
+	VADDPS      Z3, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
-	VFMADD213PS Z2, Z7, Z0
+	MOVQ        coefficient7+96(FP), AX
+	VMOVUPS     (AX)(R9*1), Z1
+	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (SI)(DI*1)
 
 done:
@@ -4064,100 +4238,100 @@ rows4Lanes:
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z3
 	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R13
 	VMOVUPS     (R13)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R13
-	VMOVUPS     (R13)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R13
-	VMOVUPS     (R13)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R13
-	VMOVUPS     (R13)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (AX)(R10*1), Z10
-	VMOVUPS     (AX)(R11*1), Z11
-	VMOVUPS     (AX)(R12*1), Z12
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z10
-	VMULPS      Z11, Z0, Z11
-	VMULPS      Z12, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z12
-	VMOVUPS     (CX)(R10*1), Z13
-	VMOVUPS     (CX)(R11*1), Z14
-	VMOVUPS     (CX)(R12*1), Z15
-	VFMADD231PS Z12, Z1, Z9
-	VFMADD231PS Z13, Z1, Z10
-	VFMADD231PS Z14, Z1, Z11
-	VFMADD231PS Z15, Z1, Z0
-	VMOVUPS     Z9, (AX)(SI*1)
-	VMOVUPS     Z10, (AX)(R10*1)
-	VMOVUPS     Z11, (AX)(R11*1)
-	VMOVUPS     Z0, (AX)(R12*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z16
-	VMOVUPS     (DX)(R11*1), Z17
-	VMOVUPS     (DX)(R12*1), Z18
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z16, Z2, Z16
-	VMULPS      Z17, Z2, Z17
-	VMULPS      Z18, Z2, Z2
-	VMULPS      Z12, Z3, Z18
-	VMULPS      Z13, Z3, Z19
-	VMULPS      Z14, Z3, Z20
-	VMULPS      Z15, Z3, Z3
-	VFMADD213PS Z1, Z12, Z18
-	VFMADD213PS Z16, Z13, Z19
-	VFMADD213PS Z17, Z14, Z20
-	VFMADD213PS Z2, Z15, Z3
-	VMOVUPS     Z18, (DX)(SI*1)
-	VMOVUPS     Z19, (DX)(R10*1)
-	VMOVUPS     Z20, (DX)(R11*1)
-	VMOVUPS     Z3, (DX)(R12*1)
-	VMULPS      Z9, Z4, Z1
-	VMULPS      Z10, Z4, Z2
-	VMULPS      Z11, Z4, Z9
 	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z1, Z5, Z12
-	VFMADD213PS Z2, Z5, Z13
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
+	VMOVUPS     (CX)(SI*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	VMOVUPS     (CX)(R11*1), Z6
+	VMOVUPS     (CX)(R12*1), Z7
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD231PS Z4, Z8, Z0
+	VFMADD231PS Z5, Z8, Z1
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     Z3, (AX)(R12*1)
+	VMOVUPS     (DX)(SI*1), Z8
+	VMOVUPS     (DX)(R10*1), Z9
+	VMOVUPS     (DX)(R11*1), Z10
+	VMOVUPS     (DX)(R12*1), Z11
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VMULPS      Z8, Z12, Z8
+	VMULPS      Z9, Z12, Z9
+	VMULPS      Z10, Z12, Z10
+	VMULPS      Z11, Z12, Z11
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VMULPS      Z4, Z12, Z13
+	VMULPS      Z5, Z12, Z14
+	VMULPS      Z6, Z12, Z15
+	VMULPS      Z7, Z12, Z12
+	VFMADD213PS Z8, Z4, Z13
 	VFMADD213PS Z9, Z5, Z14
-	VFMADD213PS Z0, Z5, Z15
+	VFMADD213PS Z10, Z6, Z15
+	VFMADD213PS Z11, Z7, Z12
+	VMOVUPS     Z13, (DX)(SI*1)
+	VMOVUPS     Z14, (DX)(R10*1)
+	VMOVUPS     Z15, (DX)(R11*1)
+	VMOVUPS     Z12, (DX)(R12*1)
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMULPS      Z0, Z8, Z0
+	VMULPS      Z1, Z8, Z1
+	VMULPS      Z2, Z8, Z2
+	VMULPS      Z3, Z8, Z3
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD213PS Z0, Z8, Z4
+	VFMADD213PS Z1, Z8, Z5
+	VFMADD213PS Z2, Z8, Z6
+	VFMADD213PS Z3, Z8, Z7
 	VMOVUPS     (BX)(SI*1), Z0
 	VMOVUPS     (BX)(R10*1), Z1
 	VMOVUPS     (BX)(R11*1), Z2
-	VMOVUPS     (BX)(R12*1), Z4
-	VMULPS      Z18, Z6, Z5
-	VMULPS      Z19, Z6, Z9
-	VMULPS      Z20, Z6, Z10
-	VMULPS      Z3, Z6, Z3
-	VSQRTPS     Z5, Z5
-	VSQRTPS     Z9, Z6
-	VSQRTPS     Z10, Z9
-	VSQRTPS     Z3, Z3
-	VADDPS      Z7, Z5, Z5
-	VADDPS      Z7, Z6, Z6
-	VADDPS      Z7, Z9, Z9
-	VADDPS      Z7, Z3, Z3
-	VDIVPS      Z5, Z12, Z5
-	VDIVPS      Z6, Z13, Z6
-	VDIVPS      Z9, Z14, Z7
-	VDIVPS      Z3, Z15, Z3
-	VFMADD213PS Z0, Z8, Z5
-	VFMADD213PS Z1, Z8, Z6
-	VFMADD213PS Z2, Z8, Z7
-	VFMADD213PS Z4, Z8, Z3
-	VMOVUPS     Z5, (BX)(SI*1)
-	VMOVUPS     Z6, (BX)(R10*1)
-	VMOVUPS     Z7, (BX)(R11*1)
-	VMOVUPS     Z3, (BX)(R12*1)
+	VMOVUPS     (BX)(R12*1), Z3
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMULPS      Z13, Z8, Z9
+	VMULPS      Z14, Z8, Z10
+	VMULPS      Z15, Z8, Z11
+	VMULPS      Z12, Z8, Z8
+	VSQRTPS     Z9, Z9
+	VSQRTPS     Z10, Z10
+	VSQRTPS     Z11, Z11
+	VSQRTPS     Z8, Z8
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VADDPS      Z12, Z9, Z9
+	VADDPS      Z12, Z10, Z10
+	VADDPS      Z12, Z11, Z11
+	VADDPS      Z12, Z8, Z8
+	VDIVPS      Z9, Z4, Z4
+	VDIVPS      Z10, Z5, Z5
+	VDIVPS      Z11, Z6, Z6
+	VDIVPS      Z8, Z7, Z7
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD213PS Z0, Z8, Z4
+	VFMADD213PS Z1, Z8, Z5
+	VFMADD213PS Z2, Z8, Z6
+	VFMADD213PS Z3, Z8, Z7
+	VMOVUPS     Z4, (BX)(SI*1)
+	VMOVUPS     Z5, (BX)(R10*1)
+	VMOVUPS     Z6, (BX)(R11*1)
+	VMOVUPS     Z7, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -4191,81 +4365,81 @@ rows3Lanes:
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
 	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R12
 	VMOVUPS     (R12)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R12
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(SI*1), Z3
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	MOVQ        coefficient1+40(FP), R12
 	VMOVUPS     (R12)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (AX)(R10*1), Z10
-	VMOVUPS     (AX)(R11*1), Z11
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z10
-	VMULPS      Z11, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z11
-	VMOVUPS     (CX)(R10*1), Z12
-	VMOVUPS     (CX)(R11*1), Z13
-	VFMADD231PS Z11, Z1, Z9
-	VFMADD231PS Z12, Z1, Z10
-	VFMADD231PS Z13, Z1, Z0
-	VMOVUPS     Z9, (AX)(SI*1)
-	VMOVUPS     Z10, (AX)(R10*1)
-	VMOVUPS     Z0, (AX)(R11*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z14
-	VMOVUPS     (DX)(R11*1), Z15
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z14, Z2, Z14
-	VMULPS      Z15, Z2, Z2
-	VMULPS      Z11, Z3, Z15
-	VMULPS      Z12, Z3, Z16
-	VMULPS      Z13, Z3, Z3
-	VFMADD213PS Z1, Z11, Z15
-	VFMADD213PS Z14, Z12, Z16
-	VFMADD213PS Z2, Z13, Z3
-	VMOVUPS     Z15, (DX)(SI*1)
-	VMOVUPS     Z16, (DX)(R10*1)
-	VMOVUPS     Z3, (DX)(R11*1)
-	VMULPS      Z9, Z4, Z1
-	VMULPS      Z10, Z4, Z2
-	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z1, Z5, Z11
-	VFMADD213PS Z2, Z5, Z12
-	VFMADD213PS Z0, Z5, Z13
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Z6
+	VMOVUPS     (DX)(R10*1), Z7
+	VMOVUPS     (DX)(R11*1), Z8
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VMULPS      Z6, Z9, Z6
+	VMULPS      Z7, Z9, Z7
+	VMULPS      Z8, Z9, Z8
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VMULPS      Z3, Z9, Z10
+	VMULPS      Z4, Z9, Z11
+	VMULPS      Z5, Z9, Z9
+	VFMADD213PS Z6, Z3, Z10
+	VFMADD213PS Z7, Z4, Z11
+	VFMADD213PS Z8, Z5, Z9
+	VMOVUPS     Z10, (DX)(SI*1)
+	VMOVUPS     Z11, (DX)(R10*1)
+	VMOVUPS     Z9, (DX)(R11*1)
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VMULPS      Z0, Z6, Z0
+	VMULPS      Z1, Z6, Z1
+	VMULPS      Z2, Z6, Z2
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VFMADD213PS Z0, Z6, Z3
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
 	VMOVUPS     (BX)(SI*1), Z0
 	VMOVUPS     (BX)(R10*1), Z1
 	VMOVUPS     (BX)(R11*1), Z2
-	VMULPS      Z15, Z6, Z4
-	VMULPS      Z16, Z6, Z5
-	VMULPS      Z3, Z6, Z3
-	VSQRTPS     Z4, Z4
-	VSQRTPS     Z5, Z5
-	VSQRTPS     Z3, Z3
-	VADDPS      Z7, Z4, Z4
-	VADDPS      Z7, Z5, Z5
-	VADDPS      Z7, Z3, Z3
-	VDIVPS      Z4, Z11, Z4
-	VDIVPS      Z5, Z12, Z5
-	VDIVPS      Z3, Z13, Z3
-	VFMADD213PS Z0, Z8, Z4
-	VFMADD213PS Z1, Z8, Z5
-	VFMADD213PS Z2, Z8, Z3
-	VMOVUPS     Z4, (BX)(SI*1)
-	VMOVUPS     Z5, (BX)(R10*1)
-	VMOVUPS     Z3, (BX)(R11*1)
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VMULPS      Z10, Z6, Z7
+	VMULPS      Z11, Z6, Z8
+	VMULPS      Z9, Z6, Z6
+	VSQRTPS     Z7, Z7
+	VSQRTPS     Z8, Z8
+	VSQRTPS     Z6, Z6
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VADDPS      Z9, Z7, Z7
+	VADDPS      Z9, Z8, Z8
+	VADDPS      Z9, Z6, Z6
+	VDIVPS      Z7, Z3, Z3
+	VDIVPS      Z8, Z4, Z4
+	VDIVPS      Z6, Z5, Z5
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VFMADD213PS Z0, Z6, Z3
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VMOVUPS     Z3, (BX)(SI*1)
+	VMOVUPS     Z4, (BX)(R10*1)
+	VMOVUPS     Z5, (BX)(R11*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -4294,60 +4468,60 @@ rows2Lanes:
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
 	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R11
-	VMOVUPS     (R11)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R11
 	VMOVUPS     (R11)(R8*1), Z2
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (CX)(R10*1), Z3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Z4
+	VMOVUPS     (DX)(R10*1), Z5
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VMULPS      Z4, Z6, Z4
+	VMULPS      Z5, Z6, Z5
 	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z3
+	VMOVUPS     (R11)(R8*1), Z6
+	VMULPS      Z2, Z6, Z7
+	VMULPS      Z3, Z6, Z6
+	VFMADD213PS Z4, Z2, Z7
+	VFMADD213PS Z5, Z3, Z6
+	VMOVUPS     Z7, (DX)(SI*1)
+	VMOVUPS     Z6, (DX)(R10*1)
 	MOVQ        coefficient4+64(FP), R11
 	VMOVUPS     (R11)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (AX)(R10*1), Z10
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z10
-	VMOVUPS     (CX)(R10*1), Z11
-	VFMADD231PS Z10, Z1, Z9
-	VFMADD231PS Z11, Z1, Z0
-	VMOVUPS     Z9, (AX)(SI*1)
-	VMOVUPS     Z0, (AX)(R10*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z12
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z12, Z2, Z2
-	VMULPS      Z10, Z3, Z12
-	VMULPS      Z11, Z3, Z3
-	VFMADD213PS Z1, Z10, Z12
-	VFMADD213PS Z2, Z11, Z3
-	VMOVUPS     Z12, (DX)(SI*1)
-	VMOVUPS     Z3, (DX)(R10*1)
-	VMULPS      Z9, Z4, Z1
 	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z1, Z5, Z10
-	VFMADD213PS Z0, Z5, Z11
+	VMULPS      Z1, Z4, Z1
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     (BX)(SI*1), Z0
 	VMOVUPS     (BX)(R10*1), Z1
-	VMULPS      Z12, Z6, Z2
-	VMULPS      Z3, Z6, Z3
-	VSQRTPS     Z2, Z2
-	VSQRTPS     Z3, Z3
-	VADDPS      Z7, Z2, Z2
-	VADDPS      Z7, Z3, Z3
-	VDIVPS      Z2, Z10, Z2
-	VDIVPS      Z3, Z11, Z3
-	VFMADD213PS Z0, Z8, Z2
-	VFMADD213PS Z1, Z8, Z3
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VMULPS      Z7, Z4, Z5
+	VMULPS      Z6, Z4, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z4, Z4
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VADDPS      Z6, Z5, Z5
+	VADDPS      Z6, Z4, Z4
+	VDIVPS      Z5, Z2, Z2
+	VDIVPS      Z4, Z3, Z3
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (BX)(SI*1)
 	VMOVUPS     Z3, (BX)(R10*1)
 	ADDQ        $0x00000040, SI
@@ -4363,42 +4537,42 @@ rows2Done:
 one:
 	CMPQ        SI, DI
 	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Z0
 	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R10
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(SI*1), Z1
+	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Z2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
 	MOVQ        coefficient3+56(FP), R10
 	VMOVUPS     (R10)(R8*1), Z3
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z2, Z1, Z3
+	VMOVUPS     Z3, (DX)(SI*1)
 	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Z4
+	VMOVUPS     (R10)(R8*1), Z2
+	VMULPS      Z0, Z2, Z0
 	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMULPS      Z9, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z9
-	VFMADD231PS Z9, Z1, Z0
-	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z9, Z3, Z2
-	VFMADD213PS Z1, Z9, Z2
-	VMOVUPS     Z2, (DX)(SI*1)
-	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z0, Z5, Z9
+	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     (BX)(SI*1), Z0
-	VMULPS      Z2, Z6, Z1
-	VSQRTPS     Z1, Z1
-	VADDPS      Z7, Z1, Z1
-	VDIVPS      Z1, Z9, Z1
-	VFMADD213PS Z0, Z8, Z1
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	VMULPS      Z3, Z2, Z2
+	VSQRTPS     Z2, Z2
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	VADDPS      Z3, Z2, Z2
+	VDIVPS      Z2, Z1, Z1
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (BX)(SI*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
@@ -4415,42 +4589,42 @@ oneDone:
 	LEAQ        tail16<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(SI*1), K1, Z0
 	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), DI
 	VMOVUPS     (DI)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), DI
-	VMOVUPS     (DI)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), DI
-	VMOVUPS     (DI)(R8*1), Z8
-	VMOVUPS.Z   (AX)(SI*1), K1, Z9
-	VMULPS      Z9, Z0, Z0
-	VMOVUPS.Z   (CX)(SI*1), K1, Z9
-	VFMADD231PS Z9, Z1, Z0
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z1
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Z2
+	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(SI*1)
-	VMOVUPS.Z   (DX)(SI*1), K1, Z1
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z9, Z3, Z2
-	VFMADD213PS Z1, Z9, Z2
-	VMOVUPS     Z2, K1, (DX)(SI*1)
-	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z0, Z5, Z9
+	VMOVUPS.Z   (DX)(SI*1), K1, Z2
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z2, Z1, Z3
+	VMOVUPS     Z3, K1, (DX)(SI*1)
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VMULPS      Z0, Z2, Z0
+	MOVQ        coefficient5+72(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS.Z   (BX)(SI*1), K1, Z0
-	VMULPS      Z2, Z6, Z1
-	VSQRTPS     Z1, Z1
-	VADDPS      Z7, Z1, Z1
-	VDIVPS      Z1, Z9, Z1
-	VFMADD213PS Z0, Z8, Z1
+	MOVQ        coefficient6+80(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VMULPS      Z3, Z2, Z2
+	VSQRTPS     Z2, Z2
+	MOVQ        coefficient7+88(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VADDPS      Z3, Z2, Z2
+	VDIVPS      Z2, Z1, Z1
+	MOVQ        coefficient8+96(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, K1, (BX)(SI*1)
 
 done:
@@ -4500,88 +4674,88 @@ rows4Lanes:
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z3
 	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R13
 	VMOVUPS     (R13)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R13
-	VMOVUPS     (R13)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R13
-	VMOVUPS     (R13)(R8*1), Z6
-	VMOVUPS     (AX)(SI*1), Z7
-	VMOVUPS     (AX)(R10*1), Z8
-	VMOVUPS     (AX)(R11*1), Z9
-	VMOVUPS     (AX)(R12*1), Z10
-	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z10
-	VMOVUPS     (CX)(R10*1), Z11
-	VMOVUPS     (CX)(R11*1), Z12
-	VMOVUPS     (CX)(R12*1), Z13
-	VFMADD231PS Z10, Z1, Z7
-	VFMADD231PS Z11, Z1, Z8
-	VFMADD231PS Z12, Z1, Z9
-	VFMADD231PS Z13, Z1, Z0
-	VMOVUPS     Z7, (AX)(SI*1)
-	VMOVUPS     Z8, (AX)(R10*1)
-	VMOVUPS     Z9, (AX)(R11*1)
-	VMOVUPS     Z0, (AX)(R12*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z14
-	VMOVUPS     (DX)(R11*1), Z15
-	VMOVUPS     (DX)(R12*1), Z16
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z14, Z2, Z14
-	VMULPS      Z15, Z2, Z15
-	VMULPS      Z16, Z2, Z2
-	VMULPS      Z10, Z3, Z16
-	VMULPS      Z11, Z3, Z17
-	VMULPS      Z12, Z3, Z18
-	VMULPS      Z13, Z3, Z3
-	VFMADD213PS Z1, Z10, Z16
-	VFMADD213PS Z14, Z11, Z17
-	VFMADD213PS Z15, Z12, Z18
-	VFMADD213PS Z2, Z13, Z3
-	VMOVUPS     Z16, (DX)(SI*1)
-	VMOVUPS     Z17, (DX)(R10*1)
-	VMOVUPS     Z18, (DX)(R11*1)
-	VMOVUPS     Z3, (DX)(R12*1)
-	VMOVUPS     (BX)(SI*1), Z1
-	VMOVUPS     (BX)(R10*1), Z2
-	VMOVUPS     (BX)(R11*1), Z10
-	VMOVUPS     (BX)(R12*1), Z11
-	VMULPS      Z16, Z4, Z12
-	VMULPS      Z17, Z4, Z13
-	VMULPS      Z18, Z4, Z14
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
-	VSQRTPS     Z12, Z4
-	VSQRTPS     Z13, Z12
-	VSQRTPS     Z14, Z13
-	VSQRTPS     Z3, Z3
-	VADDPS      Z5, Z4, Z4
-	VADDPS      Z5, Z12, Z12
-	VADDPS      Z5, Z13, Z13
-	VADDPS      Z5, Z3, Z3
-	VDIVPS      Z4, Z7, Z4
-	VDIVPS      Z12, Z8, Z5
-	VDIVPS      Z13, Z9, Z7
-	VDIVPS      Z3, Z0, Z0
-	VFMADD213PS Z1, Z6, Z4
-	VFMADD213PS Z2, Z6, Z5
-	VFMADD213PS Z10, Z6, Z7
-	VFMADD213PS Z11, Z6, Z0
-	VMOVUPS     Z4, (BX)(SI*1)
-	VMOVUPS     Z5, (BX)(R10*1)
-	VMOVUPS     Z7, (BX)(R11*1)
-	VMOVUPS     Z0, (BX)(R12*1)
+	VMOVUPS     (CX)(SI*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	VMOVUPS     (CX)(R11*1), Z6
+	VMOVUPS     (CX)(R12*1), Z7
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD231PS Z4, Z8, Z0
+	VFMADD231PS Z5, Z8, Z1
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     Z3, (AX)(R12*1)
+	VMOVUPS     (DX)(SI*1), Z8
+	VMOVUPS     (DX)(R10*1), Z9
+	VMOVUPS     (DX)(R11*1), Z10
+	VMOVUPS     (DX)(R12*1), Z11
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VMULPS      Z8, Z12, Z8
+	VMULPS      Z9, Z12, Z9
+	VMULPS      Z10, Z12, Z10
+	VMULPS      Z11, Z12, Z11
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VMULPS      Z4, Z12, Z13
+	VMULPS      Z5, Z12, Z14
+	VMULPS      Z6, Z12, Z15
+	VMULPS      Z7, Z12, Z12
+	VFMADD213PS Z8, Z4, Z13
+	VFMADD213PS Z9, Z5, Z14
+	VFMADD213PS Z10, Z6, Z15
+	VFMADD213PS Z11, Z7, Z12
+	VMOVUPS     Z13, (DX)(SI*1)
+	VMOVUPS     Z14, (DX)(R10*1)
+	VMOVUPS     Z15, (DX)(R11*1)
+	VMOVUPS     Z12, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Z4
+	VMOVUPS     (BX)(R10*1), Z5
+	VMOVUPS     (BX)(R11*1), Z6
+	VMOVUPS     (BX)(R12*1), Z7
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMULPS      Z13, Z8, Z9
+	VMULPS      Z14, Z8, Z10
+	VMULPS      Z15, Z8, Z11
+	VMULPS      Z12, Z8, Z8
+	VSQRTPS     Z9, Z9
+	VSQRTPS     Z10, Z10
+	VSQRTPS     Z11, Z11
+	VSQRTPS     Z8, Z8
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VADDPS      Z12, Z9, Z9
+	VADDPS      Z12, Z10, Z10
+	VADDPS      Z12, Z11, Z11
+	VADDPS      Z12, Z8, Z8
+	VDIVPS      Z9, Z0, Z0
+	VDIVPS      Z10, Z1, Z1
+	VDIVPS      Z11, Z2, Z2
+	VDIVPS      Z8, Z3, Z3
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD213PS Z4, Z8, Z0
+	VFMADD213PS Z5, Z8, Z1
+	VFMADD213PS Z6, Z8, Z2
+	VFMADD213PS Z7, Z8, Z3
+	VMOVUPS     Z0, (BX)(SI*1)
+	VMOVUPS     Z1, (BX)(R10*1)
+	VMOVUPS     Z2, (BX)(R11*1)
+	VMOVUPS     Z3, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -4615,71 +4789,71 @@ rows3Lanes:
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
 	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R12
 	VMOVUPS     (R12)(R8*1), Z3
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(SI*1), Z3
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Z6
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Z6
+	VMOVUPS     (DX)(R10*1), Z7
+	VMOVUPS     (DX)(R11*1), Z8
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VMULPS      Z6, Z9, Z6
+	VMULPS      Z7, Z9, Z7
+	VMULPS      Z8, Z9, Z8
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VMULPS      Z3, Z9, Z10
+	VMULPS      Z4, Z9, Z11
+	VMULPS      Z5, Z9, Z9
+	VFMADD213PS Z6, Z3, Z10
+	VFMADD213PS Z7, Z4, Z11
+	VFMADD213PS Z8, Z5, Z9
+	VMOVUPS     Z10, (DX)(SI*1)
+	VMOVUPS     Z11, (DX)(R10*1)
+	VMOVUPS     Z9, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z3
+	VMOVUPS     (BX)(R10*1), Z4
+	VMOVUPS     (BX)(R11*1), Z5
 	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z4
+	VMOVUPS     (R12)(R8*1), Z6
+	VMULPS      Z10, Z6, Z7
+	VMULPS      Z11, Z6, Z8
+	VMULPS      Z9, Z6, Z6
+	VSQRTPS     Z7, Z7
+	VSQRTPS     Z8, Z8
+	VSQRTPS     Z6, Z6
 	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z5
+	VMOVUPS     (R12)(R8*1), Z9
+	VADDPS      Z9, Z7, Z7
+	VADDPS      Z9, Z8, Z8
+	VADDPS      Z9, Z6, Z6
+	VDIVPS      Z7, Z0, Z0
+	VDIVPS      Z8, Z1, Z1
+	VDIVPS      Z6, Z2, Z2
 	MOVQ        coefficient6+80(FP), R12
 	VMOVUPS     (R12)(R8*1), Z6
-	VMOVUPS     (AX)(SI*1), Z7
-	VMOVUPS     (AX)(R10*1), Z8
-	VMOVUPS     (AX)(R11*1), Z9
-	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z9
-	VMOVUPS     (CX)(R10*1), Z10
-	VMOVUPS     (CX)(R11*1), Z11
-	VFMADD231PS Z9, Z1, Z7
-	VFMADD231PS Z10, Z1, Z8
-	VFMADD231PS Z11, Z1, Z0
-	VMOVUPS     Z7, (AX)(SI*1)
-	VMOVUPS     Z8, (AX)(R10*1)
-	VMOVUPS     Z0, (AX)(R11*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z12
-	VMOVUPS     (DX)(R11*1), Z13
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z12, Z2, Z12
-	VMULPS      Z13, Z2, Z2
-	VMULPS      Z9, Z3, Z13
-	VMULPS      Z10, Z3, Z14
-	VMULPS      Z11, Z3, Z3
-	VFMADD213PS Z1, Z9, Z13
-	VFMADD213PS Z12, Z10, Z14
-	VFMADD213PS Z2, Z11, Z3
-	VMOVUPS     Z13, (DX)(SI*1)
-	VMOVUPS     Z14, (DX)(R10*1)
-	VMOVUPS     Z3, (DX)(R11*1)
-	VMOVUPS     (BX)(SI*1), Z1
-	VMOVUPS     (BX)(R10*1), Z2
-	VMOVUPS     (BX)(R11*1), Z9
-	VMULPS      Z13, Z4, Z10
-	VMULPS      Z14, Z4, Z11
-	VMULPS      Z3, Z4, Z3
-	VSQRTPS     Z10, Z4
-	VSQRTPS     Z11, Z10
-	VSQRTPS     Z3, Z3
-	VADDPS      Z5, Z4, Z4
-	VADDPS      Z5, Z10, Z10
-	VADDPS      Z5, Z3, Z3
-	VDIVPS      Z4, Z7, Z4
-	VDIVPS      Z10, Z8, Z5
-	VDIVPS      Z3, Z0, Z0
-	VFMADD213PS Z1, Z6, Z4
-	VFMADD213PS Z2, Z6, Z5
-	VFMADD213PS Z9, Z6, Z0
-	VMOVUPS     Z4, (BX)(SI*1)
-	VMOVUPS     Z5, (BX)(R10*1)
-	VMOVUPS     Z0, (BX)(R11*1)
+	VFMADD213PS Z3, Z6, Z0
+	VFMADD213PS Z4, Z6, Z1
+	VFMADD213PS Z5, Z6, Z2
+	VMOVUPS     Z0, (BX)(SI*1)
+	VMOVUPS     Z1, (BX)(R10*1)
+	VMOVUPS     Z2, (BX)(R11*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -4708,54 +4882,54 @@ rows2Lanes:
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
 	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R11
-	VMOVUPS     (R11)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R11
 	VMOVUPS     (R11)(R8*1), Z2
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (CX)(R10*1), Z3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Z4
+	VMOVUPS     (DX)(R10*1), Z5
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VMULPS      Z4, Z6, Z4
+	VMULPS      Z5, Z6, Z5
 	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z3
+	VMOVUPS     (R11)(R8*1), Z6
+	VMULPS      Z2, Z6, Z7
+	VMULPS      Z3, Z6, Z6
+	VFMADD213PS Z4, Z2, Z7
+	VFMADD213PS Z5, Z3, Z6
+	VMOVUPS     Z7, (DX)(SI*1)
+	VMOVUPS     Z6, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS     (BX)(R10*1), Z3
 	MOVQ        coefficient4+64(FP), R11
 	VMOVUPS     (R11)(R8*1), Z4
+	VMULPS      Z7, Z4, Z5
+	VMULPS      Z6, Z4, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z4, Z4
 	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R11
 	VMOVUPS     (R11)(R8*1), Z6
-	VMOVUPS     (AX)(SI*1), Z7
-	VMOVUPS     (AX)(R10*1), Z8
-	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VFMADD231PS Z8, Z1, Z7
-	VFMADD231PS Z9, Z1, Z0
-	VMOVUPS     Z7, (AX)(SI*1)
-	VMOVUPS     Z0, (AX)(R10*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z10
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z10, Z2, Z2
-	VMULPS      Z8, Z3, Z10
-	VMULPS      Z9, Z3, Z3
-	VFMADD213PS Z1, Z8, Z10
-	VFMADD213PS Z2, Z9, Z3
-	VMOVUPS     Z10, (DX)(SI*1)
-	VMOVUPS     Z3, (DX)(R10*1)
-	VMOVUPS     (BX)(SI*1), Z1
-	VMOVUPS     (BX)(R10*1), Z2
-	VMULPS      Z10, Z4, Z8
-	VMULPS      Z3, Z4, Z3
-	VSQRTPS     Z8, Z4
-	VSQRTPS     Z3, Z3
-	VADDPS      Z5, Z4, Z4
-	VADDPS      Z5, Z3, Z3
-	VDIVPS      Z4, Z7, Z4
-	VDIVPS      Z3, Z0, Z0
-	VFMADD213PS Z1, Z6, Z4
-	VFMADD213PS Z2, Z6, Z0
-	VMOVUPS     Z4, (BX)(SI*1)
-	VMOVUPS     Z0, (BX)(R10*1)
+	VADDPS      Z6, Z5, Z5
+	VADDPS      Z6, Z4, Z4
+	VDIVPS      Z5, Z0, Z0
+	VDIVPS      Z4, Z1, Z1
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VFMADD213PS Z2, Z4, Z0
+	VFMADD213PS Z3, Z4, Z1
+	VMOVUPS     Z0, (BX)(SI*1)
+	VMOVUPS     Z1, (BX)(R10*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -4769,36 +4943,36 @@ rows2Done:
 one:
 	CMPQ        SI, DI
 	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Z0
 	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R10
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(SI*1), Z1
+	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Z2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
 	MOVQ        coefficient3+56(FP), R10
 	VMOVUPS     (R10)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z6
-	VMOVUPS     (AX)(SI*1), Z7
-	VMULPS      Z7, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z7
-	VFMADD231PS Z7, Z1, Z0
-	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z7, Z3, Z2
-	VFMADD213PS Z1, Z7, Z2
-	VMOVUPS     Z2, (DX)(SI*1)
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z2, Z1, Z3
+	VMOVUPS     Z3, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Z1
-	VMULPS      Z2, Z4, Z2
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	VMULPS      Z3, Z2, Z2
 	VSQRTPS     Z2, Z2
-	VADDPS      Z5, Z2, Z2
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	VADDPS      Z3, Z2, Z2
 	VDIVPS      Z2, Z0, Z0
-	VFMADD213PS Z1, Z6, Z0
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD213PS Z1, Z2, Z0
 	VMOVUPS     Z0, (BX)(SI*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
@@ -4815,36 +4989,36 @@ oneDone:
 	LEAQ        tail16<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(SI*1), K1, Z0
 	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), DI
 	VMOVUPS     (DI)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Z6
-	VMOVUPS.Z   (AX)(SI*1), K1, Z7
-	VMULPS      Z7, Z0, Z0
-	VMOVUPS.Z   (CX)(SI*1), K1, Z7
-	VFMADD231PS Z7, Z1, Z0
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z1
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Z2
+	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(SI*1)
-	VMOVUPS.Z   (DX)(SI*1), K1, Z1
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z7, Z3, Z2
-	VFMADD213PS Z1, Z7, Z2
-	VMOVUPS     Z2, K1, (DX)(SI*1)
+	VMOVUPS.Z   (DX)(SI*1), K1, Z2
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z2, Z1, Z3
+	VMOVUPS     Z3, K1, (DX)(SI*1)
 	VMOVUPS.Z   (BX)(SI*1), K1, Z1
-	VMULPS      Z2, Z4, Z2
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VMULPS      Z3, Z2, Z2
 	VSQRTPS     Z2, Z2
-	VADDPS      Z5, Z2, Z2
+	MOVQ        coefficient5+72(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VADDPS      Z3, Z2, Z2
 	VDIVPS      Z2, Z0, Z0
-	VFMADD213PS Z1, Z6, Z0
+	MOVQ        coefficient6+80(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VFMADD213PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (BX)(SI*1)
 
 done:
@@ -4876,72 +5050,72 @@ rows3:
 rows3Lanes:
 	LEAQ         (BX)(R8*1), R9
 	LEAQ         (R9)(R8*1), R10
+	VMOVUPS      (AX)(BX*1), Z0
+	VMOVUPS      (AX)(R9*1), Z1
+	VMOVUPS      (AX)(R10*1), Z2
+	VMOVUPS      (CX)(BX*1), Z3
+	VMOVUPS      (CX)(R9*1), Z4
+	VMOVUPS      (CX)(R10*1), Z5
 	MOVQ         coefficient0+24(FP), R11
-	VMOVUPS      (R11)(DI*1), Z0
+	VMOVUPS      (R11)(DI*1), Z6
+	VMULPS       Z3, Z6, Z7
+	VMULPS       Z4, Z6, Z8
+	VMULPS       Z5, Z6, Z6
+	VMOVUPS      (DX)(BX*1), Z16
+	VMOVUPS      (DX)(R9*1), Z17
+	VMOVUPS      (DX)(R10*1), Z18
 	MOVQ         coefficient1+32(FP), R11
-	VMOVUPS      (R11)(DI*1), Z1
+	VMOVUPS      (R11)(DI*1), Z19
+	VFMADD231PS  Z16, Z19, Z7
+	VFMADD231PS  Z17, Z19, Z8
+	VFMADD231PS  Z18, Z19, Z6
+	VBROADCASTSS f80000000<>+0(SB), Z19
+	VANDPS       Z19, Z7, Z20
+	VANDPS       Z19, Z8, Z21
+	VANDPS       Z19, Z6, Z19
+	VXORPS       Z20, Z7, Z20
+	VXORPS       Z21, Z8, Z21
+	VXORPS       Z19, Z6, Z19
+	VXORPS       Z20, Z7, Z22
+	VXORPS       Z21, Z8, Z23
+	VXORPS       Z19, Z6, Z24
+	VBROADCASTSS f3f800000<>+0(SB), Z25
+	VXORPS       Z22, Z25, Z22
+	VXORPS       Z23, Z25, Z23
+	VXORPS       Z24, Z25, Z24
+	VBROADCASTSS f00000000<>+0(SB), Z25
+	VCMPPS       $0x11, Z20, Z25, K1
+	VBLENDMPS    Z22, Z7, K1, Z9
+	VCMPPS       $0x11, Z21, Z25, K1
+	VBLENDMPS    Z23, Z8, K1, Z10
+	VCMPPS       $0x11, Z19, Z25, K1
+	VBLENDMPS    Z24, Z6, K1, Z11
 	MOVQ         coefficient2+40(FP), R11
-	VMOVUPS      (R11)(DI*1), Z2
+	VMOVUPS      (R11)(DI*1), Z6
+	VFMADD231PS  Z0, Z6, Z9
+	VFMADD231PS  Z1, Z6, Z10
+	VFMADD231PS  Z2, Z6, Z11
 	MOVQ         coefficient3+48(FP), R11
-	VMOVUPS      (R11)(DI*1), Z3
+	VMOVUPS      (R11)(DI*1), Z6
+	VFMADD213PS  Z0, Z6, Z9
+	VFMADD213PS  Z1, Z6, Z10
+	VFMADD213PS  Z2, Z6, Z11
+	VMOVUPS      Z9, (AX)(BX*1)
+	VMOVUPS      Z10, (AX)(R9*1)
+	VMOVUPS      Z11, (AX)(R10*1)
 	MOVQ         coefficient4+56(FP), R11
-	VMOVUPS      (R11)(DI*1), Z4
+	VMOVUPS      (R11)(DI*1), Z0
+	VMULPS       Z3, Z0, Z1
+	VMULPS       Z4, Z0, Z2
+	VMULPS       Z5, Z0, Z0
 	MOVQ         coefficient5+64(FP), R11
-	VMOVUPS      (R11)(DI*1), Z5
-	VMOVUPS      (AX)(BX*1), Z6
-	VMOVUPS      (AX)(R9*1), Z7
-	VMOVUPS      (AX)(R10*1), Z8
-	VMOVUPS      (CX)(BX*1), Z9
-	VMOVUPS      (CX)(R9*1), Z10
-	VMOVUPS      (CX)(R10*1), Z11
-	VMULPS       Z9, Z0, Z12
-	VMULPS       Z10, Z0, Z13
-	VMULPS       Z11, Z0, Z0
-	VMOVUPS      (DX)(BX*1), Z21
-	VMOVUPS      (DX)(R9*1), Z22
-	VMOVUPS      (DX)(R10*1), Z23
-	VFMADD231PS  Z21, Z1, Z12
-	VFMADD231PS  Z22, Z1, Z13
-	VFMADD231PS  Z23, Z1, Z0
-	VBROADCASTSS f80000000<>+0(SB), Z1
-	VANDPS       Z1, Z12, Z24
-	VANDPS       Z1, Z13, Z25
-	VANDPS       Z1, Z0, Z1
-	VXORPS       Z24, Z12, Z24
-	VXORPS       Z25, Z13, Z25
-	VXORPS       Z1, Z0, Z1
-	VXORPS       Z24, Z12, Z26
-	VXORPS       Z25, Z13, Z27
-	VXORPS       Z1, Z0, Z28
-	VBROADCASTSS f3f800000<>+0(SB), Z29
-	VXORPS       Z26, Z29, Z26
-	VXORPS       Z27, Z29, Z27
-	VXORPS       Z28, Z29, Z28
-	VBROADCASTSS f00000000<>+0(SB), Z29
-	VCMPPS       $0x11, Z24, Z29, K1
-	VBLENDMPS    Z26, Z12, K1, Z14
-	VCMPPS       $0x11, Z25, Z29, K1
-	VBLENDMPS    Z27, Z13, K1, Z15
-	VCMPPS       $0x11, Z1, Z29, K1
-	VBLENDMPS    Z28, Z0, K1, Z16
-	VFMADD231PS  Z6, Z2, Z14
-	VFMADD231PS  Z7, Z2, Z15
-	VFMADD231PS  Z8, Z2, Z16
-	VFMADD213PS  Z6, Z3, Z14
-	VFMADD213PS  Z7, Z3, Z15
-	VFMADD213PS  Z8, Z3, Z16
-	VMOVUPS      Z14, (AX)(BX*1)
-	VMOVUPS      Z15, (AX)(R9*1)
-	VMOVUPS      Z16, (AX)(R10*1)
-	VMULPS       Z9, Z4, Z0
-	VMULPS       Z10, Z4, Z1
-	VMULPS       Z11, Z4, Z2
-	VFMADD213PS  Z0, Z5, Z21
-	VFMADD213PS  Z1, Z5, Z22
-	VFMADD213PS  Z2, Z5, Z23
-	VMOVUPS      Z21, (CX)(BX*1)
-	VMOVUPS      Z22, (CX)(R9*1)
-	VMOVUPS      Z23, (CX)(R10*1)
+	VMOVUPS      (R11)(DI*1), Z3
+	VFMADD213PS  Z1, Z3, Z16
+	VFMADD213PS  Z2, Z3, Z17
+	VFMADD213PS  Z0, Z3, Z18
+	VMOVUPS      Z16, (CX)(BX*1)
+	VMOVUPS      Z17, (CX)(R9*1)
+	VMOVUPS      Z18, (CX)(R10*1)
 	ADDQ         $0x00000040, BX
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, R8
@@ -4962,55 +5136,55 @@ rows2:
 
 rows2Lanes:
 	LEAQ         (BX)(R8*1), R9
+	VMOVUPS      (AX)(BX*1), Z0
+	VMOVUPS      (AX)(R9*1), Z1
+	VMOVUPS      (CX)(BX*1), Z2
+	VMOVUPS      (CX)(R9*1), Z3
 	MOVQ         coefficient0+24(FP), R10
-	VMOVUPS      (R10)(DI*1), Z0
-	MOVQ         coefficient1+32(FP), R10
-	VMOVUPS      (R10)(DI*1), Z1
-	MOVQ         coefficient2+40(FP), R10
-	VMOVUPS      (R10)(DI*1), Z2
-	MOVQ         coefficient3+48(FP), R10
-	VMOVUPS      (R10)(DI*1), Z3
-	MOVQ         coefficient4+56(FP), R10
 	VMOVUPS      (R10)(DI*1), Z4
-	MOVQ         coefficient5+64(FP), R10
-	VMOVUPS      (R10)(DI*1), Z5
-	VMOVUPS      (AX)(BX*1), Z6
-	VMOVUPS      (AX)(R9*1), Z7
-	VMOVUPS      (CX)(BX*1), Z8
-	VMOVUPS      (CX)(R9*1), Z9
-	VMULPS       Z8, Z0, Z10
-	VMULPS       Z9, Z0, Z0
-	VMOVUPS      (DX)(BX*1), Z11
-	VMOVUPS      (DX)(R9*1), Z12
-	VFMADD231PS  Z11, Z1, Z10
-	VFMADD231PS  Z12, Z1, Z0
-	VBROADCASTSS f80000000<>+0(SB), Z1
-	VANDPS       Z1, Z10, Z13
-	VANDPS       Z1, Z0, Z1
-	VXORPS       Z13, Z10, Z13
-	VXORPS       Z1, Z0, Z1
-	VXORPS       Z13, Z10, Z14
-	VXORPS       Z1, Z0, Z15
+	VMULPS       Z2, Z4, Z5
+	VMULPS       Z3, Z4, Z4
+	VMOVUPS      (DX)(BX*1), Z6
+	VMOVUPS      (DX)(R9*1), Z7
+	MOVQ         coefficient1+32(FP), R10
+	VMOVUPS      (R10)(DI*1), Z8
+	VFMADD231PS  Z6, Z8, Z5
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS f80000000<>+0(SB), Z8
+	VANDPS       Z8, Z5, Z9
+	VANDPS       Z8, Z4, Z8
+	VXORPS       Z9, Z5, Z9
+	VXORPS       Z8, Z4, Z8
+	VXORPS       Z9, Z5, Z10
+	VXORPS       Z8, Z4, Z11
 	VBROADCASTSS f3f800000<>+0(SB), Z16
-	VXORPS       Z14, Z16, Z14
-	VXORPS       Z15, Z16, Z15
+	VXORPS       Z10, Z16, Z10
+	VXORPS       Z11, Z16, Z11
 	VBROADCASTSS f00000000<>+0(SB), Z16
-	VCMPPS       $0x11, Z13, Z16, K1
-	VBLENDMPS    Z14, Z10, K1, Z17
-	VCMPPS       $0x11, Z1, Z16, K1
-	VBLENDMPS    Z15, Z0, K1, Z18
-	VFMADD231PS  Z6, Z2, Z17
-	VFMADD231PS  Z7, Z2, Z18
-	VFMADD213PS  Z6, Z3, Z17
-	VFMADD213PS  Z7, Z3, Z18
-	VMOVUPS      Z17, (AX)(BX*1)
-	VMOVUPS      Z18, (AX)(R9*1)
-	VMULPS       Z8, Z4, Z0
-	VMULPS       Z9, Z4, Z1
-	VFMADD213PS  Z0, Z5, Z11
-	VFMADD213PS  Z1, Z5, Z12
-	VMOVUPS      Z11, (CX)(BX*1)
-	VMOVUPS      Z12, (CX)(R9*1)
+	VCMPPS       $0x11, Z9, Z16, K1
+	VBLENDMPS    Z10, Z5, K1, Z12
+	VCMPPS       $0x11, Z8, Z16, K1
+	VBLENDMPS    Z11, Z4, K1, Z13
+	MOVQ         coefficient2+40(FP), R10
+	VMOVUPS      (R10)(DI*1), Z4
+	VFMADD231PS  Z0, Z4, Z12
+	VFMADD231PS  Z1, Z4, Z13
+	MOVQ         coefficient3+48(FP), R10
+	VMOVUPS      (R10)(DI*1), Z4
+	VFMADD213PS  Z0, Z4, Z12
+	VFMADD213PS  Z1, Z4, Z13
+	VMOVUPS      Z12, (AX)(BX*1)
+	VMOVUPS      Z13, (AX)(R9*1)
+	MOVQ         coefficient4+56(FP), R10
+	VMOVUPS      (R10)(DI*1), Z0
+	VMULPS       Z2, Z0, Z1
+	VMULPS       Z3, Z0, Z0
+	MOVQ         coefficient5+64(FP), R10
+	VMOVUPS      (R10)(DI*1), Z2
+	VFMADD213PS  Z1, Z2, Z6
+	VFMADD213PS  Z0, Z2, Z7
+	VMOVUPS      Z6, (CX)(BX*1)
+	VMOVUPS      Z7, (CX)(R9*1)
 	ADDQ         $0x00000040, BX
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, R8
@@ -5024,38 +5198,38 @@ rows2Done:
 one:
 	CMPQ         BX, SI
 	JG           oneDone
+	VMOVUPS      (AX)(BX*1), Z0
+	VMOVUPS      (CX)(BX*1), Z1
 	MOVQ         coefficient0+24(FP), R9
-	VMOVUPS      (R9)(DI*1), Z0
+	VMOVUPS      (R9)(DI*1), Z2
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      (DX)(BX*1), Z3
 	MOVQ         coefficient1+32(FP), R9
-	VMOVUPS      (R9)(DI*1), Z1
+	VMOVUPS      (R9)(DI*1), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	VBROADCASTSS f80000000<>+0(SB), Z4
+	VANDPS       Z4, Z2, Z4
+	VXORPS       Z4, Z2, Z4
+	VXORPS       Z4, Z2, Z5
+	VBROADCASTSS f3f800000<>+0(SB), Z6
+	VXORPS       Z5, Z6, Z5
+	VBROADCASTSS f00000000<>+0(SB), Z6
+	VCMPPS       $0x11, Z4, Z6, K1
+	VBLENDMPS    Z5, Z2, K1, Z14
 	MOVQ         coefficient2+40(FP), R9
 	VMOVUPS      (R9)(DI*1), Z2
+	VFMADD231PS  Z0, Z2, Z14
 	MOVQ         coefficient3+48(FP), R9
-	VMOVUPS      (R9)(DI*1), Z3
+	VMOVUPS      (R9)(DI*1), Z2
+	VFMADD213PS  Z0, Z2, Z14
+	VMOVUPS      Z14, (AX)(BX*1)
 	MOVQ         coefficient4+56(FP), R9
-	VMOVUPS      (R9)(DI*1), Z4
+	VMOVUPS      (R9)(DI*1), Z0
+	VMULPS       Z1, Z0, Z0
 	MOVQ         coefficient5+64(FP), R9
-	VMOVUPS      (R9)(DI*1), Z5
-	VMOVUPS      (AX)(BX*1), Z6
-	VMOVUPS      (CX)(BX*1), Z7
-	VMULPS       Z7, Z0, Z0
-	VMOVUPS      (DX)(BX*1), Z8
-	VFMADD231PS  Z8, Z1, Z0
-	VBROADCASTSS f80000000<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z1
-	VXORPS       Z1, Z0, Z1
-	VXORPS       Z1, Z0, Z9
-	VBROADCASTSS f3f800000<>+0(SB), Z10
-	VXORPS       Z9, Z10, Z9
-	VBROADCASTSS f00000000<>+0(SB), Z10
-	VCMPPS       $0x11, Z1, Z10, K1
-	VBLENDMPS    Z9, Z0, K1, Z19
-	VFMADD231PS  Z6, Z2, Z19
-	VFMADD213PS  Z6, Z3, Z19
-	VMOVUPS      Z19, (AX)(BX*1)
-	VMULPS       Z7, Z4, Z0
-	VFMADD213PS  Z0, Z5, Z8
-	VMOVUPS      Z8, (CX)(BX*1)
+	VMOVUPS      (R9)(DI*1), Z1
+	VFMADD213PS  Z0, Z1, Z3
+	VMOVUPS      Z3, (CX)(BX*1)
 	ADDQ         $0x00000040, BX
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, R8
@@ -5071,38 +5245,38 @@ oneDone:
 	LEAQ         tail16<>+0(SB), SI
 	VMOVUPS      (SI)(R8*1), Z0
 	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (AX)(BX*1), K1, Z0
+	VMOVUPS.Z    (CX)(BX*1), K1, Z1
 	MOVQ         coefficient0+24(FP), SI
-	VMOVUPS      (SI)(DI*1), Z0
-	MOVQ         coefficient1+32(FP), SI
-	VMOVUPS      (SI)(DI*1), Z1
-	MOVQ         coefficient2+40(FP), SI
 	VMOVUPS      (SI)(DI*1), Z2
-	MOVQ         coefficient3+48(FP), SI
-	VMOVUPS      (SI)(DI*1), Z3
-	MOVQ         coefficient4+56(FP), SI
-	VMOVUPS      (SI)(DI*1), Z4
-	MOVQ         coefficient5+64(FP), SI
-	VMOVUPS      (SI)(DI*1), Z5
-	VMOVUPS.Z    (AX)(BX*1), K1, Z6
-	VMOVUPS.Z    (CX)(BX*1), K1, Z7
-	VMULPS       Z7, Z0, Z0
-	VMOVUPS.Z    (DX)(BX*1), K1, Z8
-	VFMADD231PS  Z8, Z1, Z0
-	VBROADCASTSS f80000000<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z1
-	VXORPS       Z1, Z0, Z1
-	VXORPS       Z1, Z0, Z9
-	VBROADCASTSS f3f800000<>+0(SB), Z10
-	VXORPS       Z9, Z10, Z9
-	VBROADCASTSS f00000000<>+0(SB), Z10
-	VCMPPS       $0x11, Z1, Z10, K2
-	VBLENDMPS    Z9, Z0, K2, Z20
-	VFMADD231PS  Z6, Z2, Z20
-	VFMADD213PS  Z6, Z3, Z20
-	VMOVUPS      Z20, K1, (AX)(BX*1)
-	VMULPS       Z7, Z4, Z0
-	VFMADD213PS  Z0, Z5, Z8
-	VMOVUPS      Z8, K1, (CX)(BX*1)
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS.Z    (DX)(BX*1), K1, Z3
+	MOVQ         coefficient1+32(FP), DX
+	VMOVUPS      (DX)(DI*1), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	VBROADCASTSS f80000000<>+0(SB), Z4
+	VANDPS       Z4, Z2, Z4
+	VXORPS       Z4, Z2, Z4
+	VXORPS       Z4, Z2, Z5
+	VBROADCASTSS f3f800000<>+0(SB), Z6
+	VXORPS       Z5, Z6, Z5
+	VBROADCASTSS f00000000<>+0(SB), Z6
+	VCMPPS       $0x11, Z4, Z6, K2
+	VBLENDMPS    Z5, Z2, K2, Z15
+	MOVQ         coefficient2+40(FP), DX
+	VMOVUPS      (DX)(DI*1), Z2
+	VFMADD231PS  Z0, Z2, Z15
+	MOVQ         coefficient3+48(FP), DX
+	VMOVUPS      (DX)(DI*1), Z2
+	VFMADD213PS  Z0, Z2, Z15
+	VMOVUPS      Z15, K1, (AX)(BX*1)
+	MOVQ         coefficient4+56(FP), AX
+	VMOVUPS      (AX)(DI*1), Z0
+	VMULPS       Z1, Z0, Z0
+	MOVQ         coefficient5+64(FP), AX
+	VMOVUPS      (AX)(DI*1), Z1
+	VFMADD213PS  Z0, Z1, Z3
+	VMOVUPS      Z3, K1, (CX)(BX*1)
 
 done:
 	VZEROUPPER
@@ -5156,106 +5330,106 @@ rows4Lanes:
 	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
 	PREFETCHT0  1536(SI)(R13*1)
+	VMOVUPS     (AX)(DI*1), Z0
+	VMOVUPS     (AX)(R11*1), Z1
+	VMOVUPS     (AX)(R12*1), Z2
+	VMOVUPS     (AX)(R13*1), Z3
 	MOVQ        coefficient0+40(FP), R14
-	VMOVUPS     (R14)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R14
-	VMOVUPS     (R14)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R14
-	VMOVUPS     (R14)(R9*1), Z2
-	MOVQ        coefficient3+64(FP), R14
-	VMOVUPS     (R14)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R14
 	VMOVUPS     (R14)(R9*1), Z4
-	MOVQ        coefficient5+80(FP), R14
-	VMOVUPS     (R14)(R9*1), Z5
-	MOVQ        coefficient6+88(FP), R14
-	VMOVUPS     (R14)(R9*1), Z6
-	MOVQ        coefficient7+96(FP), R14
-	VMOVUPS     (R14)(R9*1), Z7
-	VMOVUPS     (AX)(DI*1), Z8
-	VMOVUPS     (AX)(R11*1), Z9
-	VMOVUPS     (AX)(R12*1), Z10
-	VMOVUPS     (AX)(R13*1), Z11
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z10
-	VMULPS      Z11, Z0, Z0
-	VMOVUPS     (CX)(DI*1), Z11
-	VMOVUPS     (CX)(R11*1), Z12
-	VMOVUPS     (CX)(R12*1), Z13
-	VMOVUPS     (CX)(R13*1), Z14
-	VMULPS      Z11, Z1, Z15
-	VMULPS      Z12, Z1, Z16
-	VMULPS      Z13, Z1, Z17
-	VMULPS      Z14, Z1, Z1
-	VFMADD213PS Z8, Z11, Z15
-	VFMADD213PS Z9, Z12, Z16
-	VFMADD213PS Z10, Z13, Z17
-	VFMADD213PS Z0, Z14, Z1
-	VMOVUPS     Z15, (AX)(DI*1)
-	VMOVUPS     Z16, (AX)(R11*1)
-	VMOVUPS     Z17, (AX)(R12*1)
-	VMOVUPS     Z1, (AX)(R13*1)
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
+	VMOVUPS     (CX)(DI*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	VMOVUPS     (CX)(R12*1), Z6
+	VMOVUPS     (CX)(R13*1), Z7
+	MOVQ        coefficient1+48(FP), R14
+	VMOVUPS     (R14)(R9*1), Z8
+	VMULPS      Z4, Z8, Z9
+	VMULPS      Z5, Z8, Z10
+	VMULPS      Z6, Z8, Z11
+	VMULPS      Z7, Z8, Z8
+	VFMADD213PS Z0, Z4, Z9
+	VFMADD213PS Z1, Z5, Z10
+	VFMADD213PS Z2, Z6, Z11
+	VFMADD213PS Z3, Z7, Z8
+	VMOVUPS     Z9, (AX)(DI*1)
+	VMOVUPS     Z10, (AX)(R11*1)
+	VMOVUPS     Z11, (AX)(R12*1)
+	VMOVUPS     Z8, (AX)(R13*1)
 	VMOVUPS     (DX)(DI*1), Z0
-	VMOVUPS     (DX)(R11*1), Z8
-	VMOVUPS     (DX)(R12*1), Z9
-	VMOVUPS     (DX)(R13*1), Z10
-	VMULPS      Z15, Z2, Z15
-	VMULPS      Z16, Z2, Z16
-	VMULPS      Z17, Z2, Z17
-	VMULPS      Z1, Z2, Z1
-	VSQRTPS     Z15, Z2
-	VSQRTPS     Z16, Z15
-	VSQRTPS     Z17, Z16
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z3, Z15, Z15
-	VADDPS      Z3, Z16, Z16
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z2, Z11, Z2
-	VDIVPS      Z15, Z12, Z3
-	VDIVPS      Z16, Z13, Z11
-	VDIVPS      Z1, Z14, Z1
-	VMOVUPS     (BX)(DI*1), Z12
-	VMOVUPS     (BX)(R11*1), Z13
-	VMOVUPS     (BX)(R12*1), Z14
-	VMOVUPS     (BX)(R13*1), Z15
-	VFMADD213PS Z2, Z4, Z12
-	VFMADD213PS Z3, Z4, Z13
-	VFMADD213PS Z11, Z4, Z14
-	VFMADD213PS Z1, Z4, Z15
-	VFMADD213PS Z0, Z5, Z12
-	VFMADD213PS Z8, Z5, Z13
-	VFMADD213PS Z9, Z5, Z14
-	VFMADD213PS Z10, Z5, Z15
-	VMOVUPS     Z12, (DX)(DI*1)
-	VMOVUPS     Z13, (DX)(R11*1)
-	VMOVUPS     Z14, (DX)(R12*1)
-	VMOVUPS     Z15, (DX)(R13*1)
+	VMOVUPS     (DX)(R11*1), Z1
+	VMOVUPS     (DX)(R12*1), Z2
+	VMOVUPS     (DX)(R13*1), Z3
+	MOVQ        coefficient2+56(FP), R14
+	VMOVUPS     (R14)(R9*1), Z12
+	VMULPS      Z9, Z12, Z9
+	VMULPS      Z10, Z12, Z10
+	VMULPS      Z11, Z12, Z11
+	VMULPS      Z8, Z12, Z8
+	VSQRTPS     Z9, Z9
+	VSQRTPS     Z10, Z10
+	VSQRTPS     Z11, Z11
+	VSQRTPS     Z8, Z8
+	MOVQ        coefficient3+64(FP), R14
+	VMOVUPS     (R14)(R9*1), Z12
+	VADDPS      Z12, Z9, Z9
+	VADDPS      Z12, Z10, Z10
+	VADDPS      Z12, Z11, Z11
+	VADDPS      Z12, Z8, Z8
+	VDIVPS      Z9, Z4, Z4
+	VDIVPS      Z10, Z5, Z5
+	VDIVPS      Z11, Z6, Z6
+	VDIVPS      Z8, Z7, Z7
+	VMOVUPS     (BX)(DI*1), Z8
+	VMOVUPS     (BX)(R11*1), Z9
+	VMOVUPS     (BX)(R12*1), Z10
+	VMOVUPS     (BX)(R13*1), Z11
+	MOVQ        coefficient4+72(FP), R14
+	VMOVUPS     (R14)(R9*1), Z12
+	VFMADD213PS Z4, Z12, Z8
+	VFMADD213PS Z5, Z12, Z9
+	VFMADD213PS Z6, Z12, Z10
+	VFMADD213PS Z7, Z12, Z11
+	MOVQ        coefficient5+80(FP), R14
+	VMOVUPS     (R14)(R9*1), Z4
+	VFMADD213PS Z0, Z4, Z8
+	VFMADD213PS Z1, Z4, Z9
+	VFMADD213PS Z2, Z4, Z10
+	VFMADD213PS Z3, Z4, Z11
+	VMOVUPS     Z8, (DX)(DI*1)
+	VMOVUPS     Z9, (DX)(R11*1)
+	VMOVUPS     Z10, (DX)(R12*1)
+	VMOVUPS     Z11, (DX)(R13*1)
 	VMOVUPS     (SI)(DI*1), Z0
 	VMOVUPS     (SI)(R11*1), Z1
 	VMOVUPS     (SI)(R12*1), Z2
 	VMOVUPS     (SI)(R13*1), Z3
-	VSUBPS      Z0, Z12, Z4
-	VSUBPS      Z1, Z13, Z5
-	VSUBPS      Z2, Z14, Z8
-	VSUBPS      Z3, Z15, Z9
-	VFMADD213PS Z0, Z6, Z4
-	VFMADD213PS Z1, Z6, Z5
-	VFMADD213PS Z2, Z6, Z8
-	VFMADD213PS Z3, Z6, Z9
+	VSUBPS      Z0, Z8, Z4
+	VSUBPS      Z1, Z9, Z5
+	VSUBPS      Z2, Z10, Z6
+	VSUBPS      Z3, Z11, Z7
+	MOVQ        coefficient6+88(FP), R14
+	VMOVUPS     (R14)(R9*1), Z12
+	VFMADD213PS Z0, Z12, Z4
+	VFMADD213PS Z1, Z12, Z5
+	VFMADD213PS Z2, Z12, Z6
+	VFMADD213PS Z3, Z12, Z7
 	VMOVUPS     Z4, (SI)(DI*1)
 	VMOVUPS     Z5, (SI)(R11*1)
-	VMOVUPS     Z8, (SI)(R12*1)
-	VMOVUPS     Z9, (SI)(R13*1)
-	VSUBPS      Z12, Z4, Z0
-	VSUBPS      Z13, Z5, Z1
-	VSUBPS      Z14, Z8, Z2
-	VSUBPS      Z15, Z9, Z3
-	VFMADD213PS Z12, Z7, Z0
-	VFMADD213PS Z13, Z7, Z1
-	VFMADD213PS Z14, Z7, Z2
-	VFMADD213PS Z15, Z7, Z3
+	VMOVUPS     Z6, (SI)(R12*1)
+	VMOVUPS     Z7, (SI)(R13*1)
+	VSUBPS      Z8, Z4, Z0
+	VSUBPS      Z9, Z5, Z1
+	VSUBPS      Z10, Z6, Z2
+	VSUBPS      Z11, Z7, Z3
+	MOVQ        coefficient7+96(FP), R14
+	VMOVUPS     (R14)(R9*1), Z4
+	VFMADD213PS Z8, Z4, Z0
+	VFMADD213PS Z9, Z4, Z1
+	VFMADD213PS Z10, Z4, Z2
+	VFMADD213PS Z11, Z4, Z3
 	VMOVUPS     Z0, (BX)(DI*1)
 	VMOVUPS     Z1, (BX)(R11*1)
 	VMOVUPS     Z2, (BX)(R12*1)
@@ -5296,85 +5470,85 @@ rows3Lanes:
 	PREFETCHT0  1536(SI)(DI*1)
 	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
+	VMOVUPS     (AX)(DI*1), Z0
+	VMOVUPS     (AX)(R11*1), Z1
+	VMOVUPS     (AX)(R12*1), Z2
 	MOVQ        coefficient0+40(FP), R13
-	VMOVUPS     (R13)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R13
-	VMOVUPS     (R13)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R13
-	VMOVUPS     (R13)(R9*1), Z2
-	MOVQ        coefficient3+64(FP), R13
 	VMOVUPS     (R13)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R13
-	VMOVUPS     (R13)(R9*1), Z4
-	MOVQ        coefficient5+80(FP), R13
-	VMOVUPS     (R13)(R9*1), Z5
-	MOVQ        coefficient6+88(FP), R13
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(DI*1), Z3
+	VMOVUPS     (CX)(R11*1), Z4
+	VMOVUPS     (CX)(R12*1), Z5
+	MOVQ        coefficient1+48(FP), R13
 	VMOVUPS     (R13)(R9*1), Z6
-	MOVQ        coefficient7+96(FP), R13
-	VMOVUPS     (R13)(R9*1), Z7
-	VMOVUPS     (AX)(DI*1), Z8
-	VMOVUPS     (AX)(R11*1), Z9
-	VMOVUPS     (AX)(R12*1), Z10
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z0
-	VMOVUPS     (CX)(DI*1), Z10
-	VMOVUPS     (CX)(R11*1), Z11
-	VMOVUPS     (CX)(R12*1), Z12
-	VMULPS      Z10, Z1, Z13
-	VMULPS      Z11, Z1, Z14
-	VMULPS      Z12, Z1, Z1
-	VFMADD213PS Z8, Z10, Z13
-	VFMADD213PS Z9, Z11, Z14
-	VFMADD213PS Z0, Z12, Z1
-	VMOVUPS     Z13, (AX)(DI*1)
-	VMOVUPS     Z14, (AX)(R11*1)
-	VMOVUPS     Z1, (AX)(R12*1)
+	VMULPS      Z3, Z6, Z7
+	VMULPS      Z4, Z6, Z8
+	VMULPS      Z5, Z6, Z6
+	VFMADD213PS Z0, Z3, Z7
+	VFMADD213PS Z1, Z4, Z8
+	VFMADD213PS Z2, Z5, Z6
+	VMOVUPS     Z7, (AX)(DI*1)
+	VMOVUPS     Z8, (AX)(R11*1)
+	VMOVUPS     Z6, (AX)(R12*1)
 	VMOVUPS     (DX)(DI*1), Z0
-	VMOVUPS     (DX)(R11*1), Z8
-	VMOVUPS     (DX)(R12*1), Z9
-	VMULPS      Z13, Z2, Z13
-	VMULPS      Z14, Z2, Z14
-	VMULPS      Z1, Z2, Z1
-	VSQRTPS     Z13, Z2
-	VSQRTPS     Z14, Z13
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z3, Z13, Z13
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z2, Z10, Z2
-	VDIVPS      Z13, Z11, Z3
-	VDIVPS      Z1, Z12, Z1
-	VMOVUPS     (BX)(DI*1), Z10
-	VMOVUPS     (BX)(R11*1), Z11
-	VMOVUPS     (BX)(R12*1), Z12
-	VFMADD213PS Z2, Z4, Z10
-	VFMADD213PS Z3, Z4, Z11
-	VFMADD213PS Z1, Z4, Z12
-	VFMADD213PS Z0, Z5, Z10
-	VFMADD213PS Z8, Z5, Z11
-	VFMADD213PS Z9, Z5, Z12
-	VMOVUPS     Z10, (DX)(DI*1)
-	VMOVUPS     Z11, (DX)(R11*1)
-	VMOVUPS     Z12, (DX)(R12*1)
+	VMOVUPS     (DX)(R11*1), Z1
+	VMOVUPS     (DX)(R12*1), Z2
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Z9
+	VMULPS      Z7, Z9, Z7
+	VMULPS      Z8, Z9, Z8
+	VMULPS      Z6, Z9, Z6
+	VSQRTPS     Z7, Z7
+	VSQRTPS     Z8, Z8
+	VSQRTPS     Z6, Z6
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Z9
+	VADDPS      Z9, Z7, Z7
+	VADDPS      Z9, Z8, Z8
+	VADDPS      Z9, Z6, Z6
+	VDIVPS      Z7, Z3, Z3
+	VDIVPS      Z8, Z4, Z4
+	VDIVPS      Z6, Z5, Z5
+	VMOVUPS     (BX)(DI*1), Z6
+	VMOVUPS     (BX)(R11*1), Z7
+	VMOVUPS     (BX)(R12*1), Z8
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Z9
+	VFMADD213PS Z3, Z9, Z6
+	VFMADD213PS Z4, Z9, Z7
+	VFMADD213PS Z5, Z9, Z8
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Z3
+	VFMADD213PS Z0, Z3, Z6
+	VFMADD213PS Z1, Z3, Z7
+	VFMADD213PS Z2, Z3, Z8
+	VMOVUPS     Z6, (DX)(DI*1)
+	VMOVUPS     Z7, (DX)(R11*1)
+	VMOVUPS     Z8, (DX)(R12*1)
 	VMOVUPS     (SI)(DI*1), Z0
 	VMOVUPS     (SI)(R11*1), Z1
 	VMOVUPS     (SI)(R12*1), Z2
-	VSUBPS      Z0, Z10, Z3
-	VSUBPS      Z1, Z11, Z4
-	VSUBPS      Z2, Z12, Z5
-	VFMADD213PS Z0, Z6, Z3
-	VFMADD213PS Z1, Z6, Z4
-	VFMADD213PS Z2, Z6, Z5
+	VSUBPS      Z0, Z6, Z3
+	VSUBPS      Z1, Z7, Z4
+	VSUBPS      Z2, Z8, Z5
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Z9
+	VFMADD213PS Z0, Z9, Z3
+	VFMADD213PS Z1, Z9, Z4
+	VFMADD213PS Z2, Z9, Z5
 	VMOVUPS     Z3, (SI)(DI*1)
 	VMOVUPS     Z4, (SI)(R11*1)
 	VMOVUPS     Z5, (SI)(R12*1)
-	VSUBPS      Z10, Z3, Z0
-	VSUBPS      Z11, Z4, Z1
-	VSUBPS      Z12, Z5, Z2
-	VFMADD213PS Z10, Z7, Z0
-	VFMADD213PS Z11, Z7, Z1
-	VFMADD213PS Z12, Z7, Z2
+	VSUBPS      Z6, Z3, Z0
+	VSUBPS      Z7, Z4, Z1
+	VSUBPS      Z8, Z5, Z2
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Z3
+	VFMADD213PS Z6, Z3, Z0
+	VFMADD213PS Z7, Z3, Z1
+	VFMADD213PS Z8, Z3, Z2
 	VMOVUPS     Z0, (BX)(DI*1)
 	VMOVUPS     Z1, (BX)(R11*1)
 	VMOVUPS     Z2, (BX)(R12*1)
@@ -5408,64 +5582,64 @@ rows2Lanes:
 	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(SI)(DI*1)
 	PREFETCHT0  1536(SI)(R11*1)
+	VMOVUPS     (AX)(DI*1), Z0
+	VMOVUPS     (AX)(R11*1), Z1
 	MOVQ        coefficient0+40(FP), R12
-	VMOVUPS     (R12)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R12
-	VMOVUPS     (R12)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R12
 	VMOVUPS     (R12)(R9*1), Z2
-	MOVQ        coefficient3+64(FP), R12
-	VMOVUPS     (R12)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R12
-	VMOVUPS     (R12)(R9*1), Z4
-	MOVQ        coefficient5+80(FP), R12
-	VMOVUPS     (R12)(R9*1), Z5
-	MOVQ        coefficient6+88(FP), R12
-	VMOVUPS     (R12)(R9*1), Z6
-	MOVQ        coefficient7+96(FP), R12
-	VMOVUPS     (R12)(R9*1), Z7
-	VMOVUPS     (AX)(DI*1), Z8
-	VMOVUPS     (AX)(R11*1), Z9
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z0, Z0
-	VMOVUPS     (CX)(DI*1), Z9
-	VMOVUPS     (CX)(R11*1), Z10
-	VMULPS      Z9, Z1, Z11
-	VMULPS      Z10, Z1, Z1
-	VFMADD213PS Z8, Z9, Z11
-	VFMADD213PS Z0, Z10, Z1
-	VMOVUPS     Z11, (AX)(DI*1)
-	VMOVUPS     Z1, (AX)(R11*1)
-	VMOVUPS     (DX)(DI*1), Z0
-	VMOVUPS     (DX)(R11*1), Z8
-	VMULPS      Z11, Z2, Z11
+	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
-	VSQRTPS     Z11, Z2
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z2, Z9, Z2
-	VDIVPS      Z1, Z10, Z1
-	VMOVUPS     (BX)(DI*1), Z3
-	VMOVUPS     (BX)(R11*1), Z9
-	VFMADD213PS Z2, Z4, Z3
-	VFMADD213PS Z1, Z4, Z9
-	VFMADD213PS Z0, Z5, Z3
-	VFMADD213PS Z8, Z5, Z9
-	VMOVUPS     Z3, (DX)(DI*1)
-	VMOVUPS     Z9, (DX)(R11*1)
+	VMOVUPS     (CX)(DI*1), Z2
+	VMOVUPS     (CX)(R11*1), Z3
+	MOVQ        coefficient1+48(FP), R12
+	VMOVUPS     (R12)(R9*1), Z4
+	VMULPS      Z2, Z4, Z5
+	VMULPS      Z3, Z4, Z4
+	VFMADD213PS Z0, Z2, Z5
+	VFMADD213PS Z1, Z3, Z4
+	VMOVUPS     Z5, (AX)(DI*1)
+	VMOVUPS     Z4, (AX)(R11*1)
+	VMOVUPS     (DX)(DI*1), Z0
+	VMOVUPS     (DX)(R11*1), Z1
+	MOVQ        coefficient2+56(FP), R12
+	VMOVUPS     (R12)(R9*1), Z6
+	VMULPS      Z5, Z6, Z5
+	VMULPS      Z4, Z6, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z4, Z4
+	MOVQ        coefficient3+64(FP), R12
+	VMOVUPS     (R12)(R9*1), Z6
+	VADDPS      Z6, Z5, Z5
+	VADDPS      Z6, Z4, Z4
+	VDIVPS      Z5, Z2, Z2
+	VDIVPS      Z4, Z3, Z3
+	VMOVUPS     (BX)(DI*1), Z4
+	VMOVUPS     (BX)(R11*1), Z5
+	MOVQ        coefficient4+72(FP), R12
+	VMOVUPS     (R12)(R9*1), Z6
+	VFMADD213PS Z2, Z6, Z4
+	VFMADD213PS Z3, Z6, Z5
+	MOVQ        coefficient5+80(FP), R12
+	VMOVUPS     (R12)(R9*1), Z2
+	VFMADD213PS Z0, Z2, Z4
+	VFMADD213PS Z1, Z2, Z5
+	VMOVUPS     Z4, (DX)(DI*1)
+	VMOVUPS     Z5, (DX)(R11*1)
 	VMOVUPS     (SI)(DI*1), Z0
 	VMOVUPS     (SI)(R11*1), Z1
-	VSUBPS      Z0, Z3, Z2
-	VSUBPS      Z1, Z9, Z4
+	VSUBPS      Z0, Z4, Z2
+	VSUBPS      Z1, Z5, Z3
+	MOVQ        coefficient6+88(FP), R12
+	VMOVUPS     (R12)(R9*1), Z6
 	VFMADD213PS Z0, Z6, Z2
-	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z1, Z6, Z3
 	VMOVUPS     Z2, (SI)(DI*1)
-	VMOVUPS     Z4, (SI)(R11*1)
-	VSUBPS      Z3, Z2, Z0
-	VSUBPS      Z9, Z4, Z1
-	VFMADD213PS Z3, Z7, Z0
-	VFMADD213PS Z9, Z7, Z1
+	VMOVUPS     Z3, (SI)(R11*1)
+	VSUBPS      Z4, Z2, Z0
+	VSUBPS      Z5, Z3, Z1
+	MOVQ        coefficient7+96(FP), R12
+	VMOVUPS     (R12)(R9*1), Z2
+	VFMADD213PS Z4, Z2, Z0
+	VFMADD213PS Z5, Z2, Z1
 	VMOVUPS     Z0, (BX)(DI*1)
 	VMOVUPS     Z1, (BX)(R11*1)
 	ADDQ        $0x00000040, DI
@@ -5481,43 +5655,43 @@ rows2Done:
 one:
 	CMPQ        DI, R8
 	JG          oneDone
+	VMOVUPS     (AX)(DI*1), Z0
 	MOVQ        coefficient0+40(FP), R11
-	VMOVUPS     (R11)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R11
 	VMOVUPS     (R11)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R11
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(DI*1), Z1
+	MOVQ        coefficient1+48(FP), R11
 	VMOVUPS     (R11)(R9*1), Z2
+	VMULPS      Z1, Z2, Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, (AX)(DI*1)
+	VMOVUPS     (DX)(DI*1), Z0
+	MOVQ        coefficient2+56(FP), R11
+	VMOVUPS     (R11)(R9*1), Z3
+	VMULPS      Z2, Z3, Z2
+	VSQRTPS     Z2, Z2
 	MOVQ        coefficient3+64(FP), R11
 	VMOVUPS     (R11)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R11
-	VMOVUPS     (R11)(R9*1), Z4
-	MOVQ        coefficient5+80(FP), R11
-	VMOVUPS     (R11)(R9*1), Z5
-	MOVQ        coefficient6+88(FP), R11
-	VMOVUPS     (R11)(R9*1), Z6
-	MOVQ        coefficient7+96(FP), R11
-	VMOVUPS     (R11)(R9*1), Z7
-	VMOVUPS     (AX)(DI*1), Z8
-	VMULPS      Z8, Z0, Z0
-	VMOVUPS     (CX)(DI*1), Z8
-	VMULPS      Z8, Z1, Z1
-	VFMADD213PS Z0, Z8, Z1
-	VMOVUPS     Z1, (AX)(DI*1)
-	VMOVUPS     (DX)(DI*1), Z0
-	VMULPS      Z1, Z2, Z1
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z1, Z8, Z1
+	VADDPS      Z3, Z2, Z2
+	VDIVPS      Z2, Z1, Z1
 	VMOVUPS     (BX)(DI*1), Z2
-	VFMADD213PS Z1, Z4, Z2
-	VFMADD213PS Z0, Z5, Z2
+	MOVQ        coefficient4+72(FP), R11
+	VMOVUPS     (R11)(R9*1), Z3
+	VFMADD213PS Z1, Z3, Z2
+	MOVQ        coefficient5+80(FP), R11
+	VMOVUPS     (R11)(R9*1), Z1
+	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, (DX)(DI*1)
 	VMOVUPS     (SI)(DI*1), Z0
 	VSUBPS      Z0, Z2, Z1
-	VFMADD213PS Z0, Z6, Z1
+	MOVQ        coefficient6+88(FP), R11
+	VMOVUPS     (R11)(R9*1), Z3
+	VFMADD213PS Z0, Z3, Z1
 	VMOVUPS     Z1, (SI)(DI*1)
 	VSUBPS      Z2, Z1, Z0
-	VFMADD213PS Z2, Z7, Z0
+	MOVQ        coefficient7+96(FP), R11
+	VMOVUPS     (R11)(R9*1), Z1
+	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, (BX)(DI*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
@@ -5534,43 +5708,43 @@ oneDone:
 	LEAQ        tail16<>+0(SB), R8
 	VMOVUPS     (R8)(R10*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(DI*1), K1, Z0
 	MOVQ        coefficient0+40(FP), R8
-	VMOVUPS     (R8)(R9*1), Z0
-	MOVQ        coefficient1+48(FP), R8
 	VMOVUPS     (R8)(R9*1), Z1
-	MOVQ        coefficient2+56(FP), R8
-	VMOVUPS     (R8)(R9*1), Z2
-	MOVQ        coefficient3+64(FP), R8
-	VMOVUPS     (R8)(R9*1), Z3
-	MOVQ        coefficient4+72(FP), R8
-	VMOVUPS     (R8)(R9*1), Z4
-	MOVQ        coefficient5+80(FP), R8
-	VMOVUPS     (R8)(R9*1), Z5
-	MOVQ        coefficient6+88(FP), R8
-	VMOVUPS     (R8)(R9*1), Z6
-	MOVQ        coefficient7+96(FP), R8
-	VMOVUPS     (R8)(R9*1), Z7
-	VMOVUPS.Z   (AX)(DI*1), K1, Z8
-	VMULPS      Z8, Z0, Z0
-	VMOVUPS.Z   (CX)(DI*1), K1, Z8
-	VMULPS      Z8, Z1, Z1
-	VFMADD213PS Z0, Z8, Z1
-	VMOVUPS     Z1, K1, (AX)(DI*1)
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(DI*1), K1, Z1
+	MOVQ        coefficient1+48(FP), CX
+	VMOVUPS     (CX)(R9*1), Z2
+	VMULPS      Z1, Z2, Z2
+	VFMADD213PS Z0, Z1, Z2
+	VMOVUPS     Z2, K1, (AX)(DI*1)
 	VMOVUPS.Z   (DX)(DI*1), K1, Z0
-	VMULPS      Z1, Z2, Z1
-	VSQRTPS     Z1, Z1
-	VADDPS      Z3, Z1, Z1
-	VDIVPS      Z1, Z8, Z1
+	MOVQ        coefficient2+56(FP), AX
+	VMOVUPS     (AX)(R9*1), Z3
+	VMULPS      Z2, Z3, Z2
+	VSQRTPS     Z2, Z2
+	MOVQ        coefficient3+64(FP), AX
+	VMOVUPS     (AX)(R9*1), Z3
+	VADDPS      Z3, Z2, Z2
+	VDIVPS      Z2, Z1, Z1
 	VMOVUPS.Z   (BX)(DI*1), K1, Z2
-	VFMADD213PS Z1, Z4, Z2
-	VFMADD213PS Z0, Z5, Z2
+	MOVQ        coefficient4+72(FP), AX
+	VMOVUPS     (AX)(R9*1), Z3
+	VFMADD213PS Z1, Z3, Z2
+	MOVQ        coefficient5+80(FP), AX
+	VMOVUPS     (AX)(R9*1), Z1
+	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, K1, (DX)(DI*1)
 	VMOVUPS.Z   (SI)(DI*1), K1, Z0
 	VSUBPS      Z0, Z2, Z1
-	VFMADD213PS Z0, Z6, Z1
+	MOVQ        coefficient6+88(FP), AX
+	VMOVUPS     (AX)(R9*1), Z3
+	VFMADD213PS Z0, Z3, Z1
 	VMOVUPS     Z1, K1, (SI)(DI*1)
 	VSUBPS      Z2, Z1, Z0
-	VFMADD213PS Z2, Z7, Z0
+	MOVQ        coefficient7+96(FP), AX
+	VMOVUPS     (AX)(R9*1), Z1
+	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (BX)(DI*1)
 
 done:
@@ -5579,7 +5753,7 @@ done:
 
 // func prodigyPass1AVX512(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, array5 *float32, array6 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·prodigyPass1AVX512(SB), NOSPLIT, $8-120
+TEXT ·prodigyPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
 	MOVQ array2+16(FP), DX
@@ -5595,121 +5769,6 @@ TEXT ·prodigyPass1AVX512(SB), NOSPLIT, $8-120
 	MOVQ period+112(FP), R12
 	SHLQ $0x02, R12
 
-rows4:
-	MOVQ R12, R13
-	SHLQ $0x02, R13
-	ADDQ R9, R13
-	SUBQ $0x00000040, R13
-	CMPQ R13, R10
-	JG   rows4Done
-
-rows4Lanes:
-	LEAQ         (R9)(R12*1), R13
-	LEAQ         (R13)(R12*1), R14
-	LEAQ         (R14)(R12*1), R15
-	MOVQ         coefficient0+56(FP), BP
-	VMOVUPS      (BP)(R11*1), Z0
-	MOVQ         coefficient1+64(FP), BP
-	VMOVUPS      (BP)(R11*1), Z1
-	MOVQ         coefficient2+72(FP), BP
-	VMOVUPS      (BP)(R11*1), Z2
-	MOVQ         coefficient3+80(FP), BP
-	VMOVUPS      (BP)(R11*1), Z3
-	MOVQ         coefficient4+88(FP), BP
-	VMOVUPS      (BP)(R11*1), Z4
-	MOVQ         coefficient5+96(FP), BP
-	VMOVUPS      (BP)(R11*1), Z5
-	VMOVUPS      (AX)(R9*1), Z6
-	VMOVUPS      (AX)(R13*1), Z7
-	VMOVUPS      (AX)(R14*1), Z8
-	VMOVUPS      (AX)(R15*1), Z9
-	VMULPS       Z6, Z0, Z6
-	VMULPS       Z7, Z0, Z7
-	VMULPS       Z8, Z0, Z8
-	VMULPS       Z9, Z0, Z0
-	VMOVUPS      (CX)(R9*1), Z9
-	VMOVUPS      (CX)(R13*1), Z10
-	VMOVUPS      (CX)(R14*1), Z11
-	VMOVUPS      (CX)(R15*1), Z12
-	VFMADD231PS  Z9, Z1, Z6
-	VFMADD231PS  Z10, Z1, Z7
-	VFMADD231PS  Z11, Z1, Z8
-	VFMADD231PS  Z12, Z1, Z0
-	VMOVUPS      Z6, (AX)(R9*1)
-	VMOVUPS      Z7, (AX)(R13*1)
-	VMOVUPS      Z8, (AX)(R14*1)
-	VMOVUPS      Z0, (AX)(R15*1)
-	VMOVUPS      (DX)(R9*1), Z0
-	VMOVUPS      (DX)(R13*1), Z1
-	VMOVUPS      (DX)(R14*1), Z6
-	VMOVUPS      (DX)(R15*1), Z7
-	VMULPS       Z0, Z2, Z0
-	VMULPS       Z1, Z2, Z1
-	VMULPS       Z6, Z2, Z6
-	VMULPS       Z7, Z2, Z2
-	VMULPS       Z9, Z3, Z7
-	VMULPS       Z10, Z3, Z8
-	VMULPS       Z11, Z3, Z13
-	VMULPS       Z12, Z3, Z3
-	VFMADD213PS  Z0, Z9, Z7
-	VFMADD213PS  Z1, Z10, Z8
-	VFMADD213PS  Z6, Z11, Z13
-	VFMADD213PS  Z2, Z12, Z3
-	VMOVUPS      Z7, (DX)(R9*1)
-	VMOVUPS      Z8, (DX)(R13*1)
-	VMOVUPS      Z13, (DX)(R14*1)
-	VMOVUPS      Z3, (DX)(R15*1)
-	VMOVUPS      (BX)(R9*1), Z0
-	VMOVUPS      (BX)(R13*1), Z1
-	VMOVUPS      (BX)(R14*1), Z2
-	VMOVUPS      (BX)(R15*1), Z3
-	VMULPS       Z0, Z4, Z0
-	VMULPS       Z1, Z4, Z1
-	VMULPS       Z2, Z4, Z2
-	VMULPS       Z3, Z4, Z3
-	VFMADD231PS  Z9, Z5, Z0
-	VFMADD231PS  Z10, Z5, Z1
-	VFMADD231PS  Z11, Z5, Z2
-	VFMADD231PS  Z12, Z5, Z3
-	VMOVUPS      Z0, (BX)(R9*1)
-	VMOVUPS      Z1, (BX)(R13*1)
-	VMOVUPS      Z2, (BX)(R14*1)
-	VMOVUPS      Z3, (BX)(R15*1)
-	VBROADCASTSS f80000000<>+0(SB), Z4
-	VANDPS       Z4, Z0, Z5
-	VANDPS       Z4, Z1, Z6
-	VANDPS       Z4, Z2, Z7
-	VANDPS       Z4, Z3, Z4
-	VXORPS       Z5, Z0, Z0
-	VXORPS       Z6, Z1, Z1
-	VXORPS       Z7, Z2, Z2
-	VXORPS       Z4, Z3, Z3
-	VMOVUPS      Z0, (SI)(R9*1)
-	VMOVUPS      Z1, (SI)(R13*1)
-	VMOVUPS      Z2, (SI)(R14*1)
-	VMOVUPS      Z3, (SI)(R15*1)
-	VMOVUPS      (DI)(R9*1), Z0
-	VMOVUPS      (DI)(R13*1), Z1
-	VMOVUPS      (DI)(R14*1), Z2
-	VMOVUPS      (DI)(R15*1), Z3
-	VMULPS       Z0, Z9, Z0
-	VMULPS       Z1, Z10, Z1
-	VMULPS       Z2, Z11, Z2
-	VMULPS       Z3, Z12, Z3
-	VMOVUPS      Z0, (R8)(R9*1)
-	VMOVUPS      Z1, (R8)(R13*1)
-	VMOVUPS      Z2, (R8)(R14*1)
-	VMOVUPS      Z3, (R8)(R15*1)
-	ADDQ         $0x00000040, R9
-	ADDQ         $0x00000040, R11
-	CMPQ         R11, R12
-	JL           rows4Lanes
-	MOVQ         $0x00000000, R11
-	MOVQ         R15, R9
-	ADDQ         $0x00000040, R9
-	JMP          rows4
-
-rows4Done:
 rows3:
 	MOVQ   R12, R13
 	IMUL3Q $0x00000003, R13, R13
@@ -5721,76 +5780,76 @@ rows3:
 rows3Lanes:
 	LEAQ         (R9)(R12*1), R13
 	LEAQ         (R13)(R12*1), R14
+	VMOVUPS      (AX)(R9*1), Z0
+	VMOVUPS      (AX)(R13*1), Z1
+	VMOVUPS      (AX)(R14*1), Z2
 	MOVQ         coefficient0+56(FP), R15
-	VMOVUPS      (R15)(R11*1), Z0
-	MOVQ         coefficient1+64(FP), R15
-	VMOVUPS      (R15)(R11*1), Z1
-	MOVQ         coefficient2+72(FP), R15
-	VMOVUPS      (R15)(R11*1), Z2
-	MOVQ         coefficient3+80(FP), R15
 	VMOVUPS      (R15)(R11*1), Z3
-	MOVQ         coefficient4+88(FP), R15
-	VMOVUPS      (R15)(R11*1), Z4
-	MOVQ         coefficient5+96(FP), R15
-	VMOVUPS      (R15)(R11*1), Z5
-	VMOVUPS      (AX)(R9*1), Z6
-	VMOVUPS      (AX)(R13*1), Z7
-	VMOVUPS      (AX)(R14*1), Z8
-	VMULPS       Z6, Z0, Z6
-	VMULPS       Z7, Z0, Z7
-	VMULPS       Z8, Z0, Z0
-	VMOVUPS      (CX)(R9*1), Z8
-	VMOVUPS      (CX)(R13*1), Z9
-	VMOVUPS      (CX)(R14*1), Z10
-	VFMADD231PS  Z8, Z1, Z6
-	VFMADD231PS  Z9, Z1, Z7
-	VFMADD231PS  Z10, Z1, Z0
-	VMOVUPS      Z6, (AX)(R9*1)
-	VMOVUPS      Z7, (AX)(R13*1)
-	VMOVUPS      Z0, (AX)(R14*1)
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z1, Z3, Z1
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      (CX)(R9*1), Z3
+	VMOVUPS      (CX)(R13*1), Z4
+	VMOVUPS      (CX)(R14*1), Z5
+	MOVQ         coefficient1+64(FP), R15
+	VMOVUPS      (R15)(R11*1), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
+	VMOVUPS      Z0, (AX)(R9*1)
+	VMOVUPS      Z1, (AX)(R13*1)
+	VMOVUPS      Z2, (AX)(R14*1)
 	VMOVUPS      (DX)(R9*1), Z0
 	VMOVUPS      (DX)(R13*1), Z1
-	VMOVUPS      (DX)(R14*1), Z6
-	VMULPS       Z0, Z2, Z0
-	VMULPS       Z1, Z2, Z1
-	VMULPS       Z6, Z2, Z2
-	VMULPS       Z8, Z3, Z6
-	VMULPS       Z9, Z3, Z7
-	VMULPS       Z10, Z3, Z3
-	VFMADD213PS  Z0, Z8, Z6
-	VFMADD213PS  Z1, Z9, Z7
-	VFMADD213PS  Z2, Z10, Z3
-	VMOVUPS      Z6, (DX)(R9*1)
-	VMOVUPS      Z7, (DX)(R13*1)
-	VMOVUPS      Z3, (DX)(R14*1)
+	VMOVUPS      (DX)(R14*1), Z2
+	MOVQ         coefficient2+72(FP), R15
+	VMOVUPS      (R15)(R11*1), Z6
+	VMULPS       Z0, Z6, Z0
+	VMULPS       Z1, Z6, Z1
+	VMULPS       Z2, Z6, Z2
+	MOVQ         coefficient3+80(FP), R15
+	VMOVUPS      (R15)(R11*1), Z6
+	VMULPS       Z3, Z6, Z7
+	VMULPS       Z4, Z6, Z8
+	VMULPS       Z5, Z6, Z6
+	VFMADD213PS  Z0, Z3, Z7
+	VFMADD213PS  Z1, Z4, Z8
+	VFMADD213PS  Z2, Z5, Z6
+	VMOVUPS      Z7, (DX)(R9*1)
+	VMOVUPS      Z8, (DX)(R13*1)
+	VMOVUPS      Z6, (DX)(R14*1)
 	VMOVUPS      (BX)(R9*1), Z0
 	VMOVUPS      (BX)(R13*1), Z1
 	VMOVUPS      (BX)(R14*1), Z2
-	VMULPS       Z0, Z4, Z0
-	VMULPS       Z1, Z4, Z1
-	VMULPS       Z2, Z4, Z2
-	VFMADD231PS  Z8, Z5, Z0
-	VFMADD231PS  Z9, Z5, Z1
-	VFMADD231PS  Z10, Z5, Z2
+	MOVQ         coefficient4+88(FP), R15
+	VMOVUPS      (R15)(R11*1), Z6
+	VMULPS       Z0, Z6, Z0
+	VMULPS       Z1, Z6, Z1
+	VMULPS       Z2, Z6, Z2
+	MOVQ         coefficient5+96(FP), R15
+	VMOVUPS      (R15)(R11*1), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Z5, Z6, Z2
 	VMOVUPS      Z0, (BX)(R9*1)
 	VMOVUPS      Z1, (BX)(R13*1)
 	VMOVUPS      Z2, (BX)(R14*1)
-	VBROADCASTSS f80000000<>+0(SB), Z3
-	VANDPS       Z3, Z0, Z4
-	VANDPS       Z3, Z1, Z5
-	VANDPS       Z3, Z2, Z3
-	VXORPS       Z4, Z0, Z0
-	VXORPS       Z5, Z1, Z1
-	VXORPS       Z3, Z2, Z2
+	VBROADCASTSS f80000000<>+0(SB), Z6
+	VANDPS       Z6, Z0, Z7
+	VANDPS       Z6, Z1, Z8
+	VANDPS       Z6, Z2, Z6
+	VXORPS       Z7, Z0, Z0
+	VXORPS       Z8, Z1, Z1
+	VXORPS       Z6, Z2, Z2
 	VMOVUPS      Z0, (SI)(R9*1)
 	VMOVUPS      Z1, (SI)(R13*1)
 	VMOVUPS      Z2, (SI)(R14*1)
 	VMOVUPS      (DI)(R9*1), Z0
 	VMOVUPS      (DI)(R13*1), Z1
 	VMOVUPS      (DI)(R14*1), Z2
-	VMULPS       Z0, Z8, Z0
-	VMULPS       Z1, Z9, Z1
-	VMULPS       Z2, Z10, Z2
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z1, Z4, Z1
+	VMULPS       Z2, Z5, Z2
 	VMOVUPS      Z0, (R8)(R9*1)
 	VMOVUPS      Z1, (R8)(R13*1)
 	VMOVUPS      Z2, (R8)(R14*1)
@@ -5814,57 +5873,57 @@ rows2:
 
 rows2Lanes:
 	LEAQ         (R9)(R12*1), R13
+	VMOVUPS      (AX)(R9*1), Z0
+	VMOVUPS      (AX)(R13*1), Z1
 	MOVQ         coefficient0+56(FP), R14
-	VMOVUPS      (R14)(R11*1), Z0
-	MOVQ         coefficient1+64(FP), R14
-	VMOVUPS      (R14)(R11*1), Z1
-	MOVQ         coefficient2+72(FP), R14
 	VMOVUPS      (R14)(R11*1), Z2
-	MOVQ         coefficient3+80(FP), R14
-	VMOVUPS      (R14)(R11*1), Z3
-	MOVQ         coefficient4+88(FP), R14
-	VMOVUPS      (R14)(R11*1), Z4
-	MOVQ         coefficient5+96(FP), R14
-	VMOVUPS      (R14)(R11*1), Z5
-	VMOVUPS      (AX)(R9*1), Z6
-	VMOVUPS      (AX)(R13*1), Z7
-	VMULPS       Z6, Z0, Z6
-	VMULPS       Z7, Z0, Z0
-	VMOVUPS      (CX)(R9*1), Z7
-	VMOVUPS      (CX)(R13*1), Z8
-	VFMADD231PS  Z7, Z1, Z6
-	VFMADD231PS  Z8, Z1, Z0
-	VMOVUPS      Z6, (AX)(R9*1)
-	VMOVUPS      Z0, (AX)(R13*1)
-	VMOVUPS      (DX)(R9*1), Z0
-	VMOVUPS      (DX)(R13*1), Z1
 	VMULPS       Z0, Z2, Z0
 	VMULPS       Z1, Z2, Z1
-	VMULPS       Z7, Z3, Z2
-	VMULPS       Z8, Z3, Z3
-	VFMADD213PS  Z0, Z7, Z2
-	VFMADD213PS  Z1, Z8, Z3
-	VMOVUPS      Z2, (DX)(R9*1)
-	VMOVUPS      Z3, (DX)(R13*1)
-	VMOVUPS      (BX)(R9*1), Z0
-	VMOVUPS      (BX)(R13*1), Z1
+	VMOVUPS      (CX)(R9*1), Z2
+	VMOVUPS      (CX)(R13*1), Z3
+	MOVQ         coefficient1+64(FP), R14
+	VMOVUPS      (R14)(R11*1), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	VMOVUPS      Z0, (AX)(R9*1)
+	VMOVUPS      Z1, (AX)(R13*1)
+	VMOVUPS      (DX)(R9*1), Z0
+	VMOVUPS      (DX)(R13*1), Z1
+	MOVQ         coefficient2+72(FP), R14
+	VMOVUPS      (R14)(R11*1), Z4
 	VMULPS       Z0, Z4, Z0
 	VMULPS       Z1, Z4, Z1
-	VFMADD231PS  Z7, Z5, Z0
-	VFMADD231PS  Z8, Z5, Z1
+	MOVQ         coefficient3+80(FP), R14
+	VMOVUPS      (R14)(R11*1), Z4
+	VMULPS       Z2, Z4, Z5
+	VMULPS       Z3, Z4, Z4
+	VFMADD213PS  Z0, Z2, Z5
+	VFMADD213PS  Z1, Z3, Z4
+	VMOVUPS      Z5, (DX)(R9*1)
+	VMOVUPS      Z4, (DX)(R13*1)
+	VMOVUPS      (BX)(R9*1), Z0
+	VMOVUPS      (BX)(R13*1), Z1
+	MOVQ         coefficient4+88(FP), R14
+	VMOVUPS      (R14)(R11*1), Z4
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z1, Z4, Z1
+	MOVQ         coefficient5+96(FP), R14
+	VMOVUPS      (R14)(R11*1), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
 	VMOVUPS      Z0, (BX)(R9*1)
 	VMOVUPS      Z1, (BX)(R13*1)
-	VBROADCASTSS f80000000<>+0(SB), Z2
-	VANDPS       Z2, Z0, Z3
-	VANDPS       Z2, Z1, Z2
-	VXORPS       Z3, Z0, Z0
-	VXORPS       Z2, Z1, Z1
+	VBROADCASTSS f80000000<>+0(SB), Z4
+	VANDPS       Z4, Z0, Z5
+	VANDPS       Z4, Z1, Z4
+	VXORPS       Z5, Z0, Z0
+	VXORPS       Z4, Z1, Z1
 	VMOVUPS      Z0, (SI)(R9*1)
 	VMOVUPS      Z1, (SI)(R13*1)
 	VMOVUPS      (DI)(R9*1), Z0
 	VMOVUPS      (DI)(R13*1), Z1
-	VMULPS       Z0, Z7, Z0
-	VMULPS       Z1, Z8, Z1
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z3, Z1
 	VMOVUPS      Z0, (R8)(R9*1)
 	VMOVUPS      Z1, (R8)(R13*1)
 	ADDQ         $0x00000040, R9
@@ -5880,38 +5939,38 @@ rows2Done:
 one:
 	CMPQ         R9, R10
 	JG           oneDone
+	VMOVUPS      (AX)(R9*1), Z0
 	MOVQ         coefficient0+56(FP), R13
-	VMOVUPS      (R13)(R11*1), Z0
-	MOVQ         coefficient1+64(FP), R13
 	VMOVUPS      (R13)(R11*1), Z1
-	MOVQ         coefficient2+72(FP), R13
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      (CX)(R9*1), Z1
+	MOVQ         coefficient1+64(FP), R13
 	VMOVUPS      (R13)(R11*1), Z2
-	MOVQ         coefficient3+80(FP), R13
-	VMOVUPS      (R13)(R11*1), Z3
-	MOVQ         coefficient4+88(FP), R13
-	VMOVUPS      (R13)(R11*1), Z4
-	MOVQ         coefficient5+96(FP), R13
-	VMOVUPS      (R13)(R11*1), Z5
-	VMOVUPS      (AX)(R9*1), Z6
-	VMULPS       Z6, Z0, Z0
-	VMOVUPS      (CX)(R9*1), Z6
-	VFMADD231PS  Z6, Z1, Z0
+	VFMADD231PS  Z1, Z2, Z0
 	VMOVUPS      Z0, (AX)(R9*1)
 	VMOVUPS      (DX)(R9*1), Z0
+	MOVQ         coefficient2+72(FP), R13
+	VMOVUPS      (R13)(R11*1), Z2
 	VMULPS       Z0, Z2, Z0
-	VMULPS       Z6, Z3, Z1
-	VFMADD213PS  Z0, Z6, Z1
-	VMOVUPS      Z1, (DX)(R9*1)
+	MOVQ         coefficient3+80(FP), R13
+	VMOVUPS      (R13)(R11*1), Z2
+	VMULPS       Z1, Z2, Z2
+	VFMADD213PS  Z0, Z1, Z2
+	VMOVUPS      Z2, (DX)(R9*1)
 	VMOVUPS      (BX)(R9*1), Z0
-	VMULPS       Z0, Z4, Z0
-	VFMADD231PS  Z6, Z5, Z0
+	MOVQ         coefficient4+88(FP), R13
+	VMOVUPS      (R13)(R11*1), Z2
+	VMULPS       Z0, Z2, Z0
+	MOVQ         coefficient5+96(FP), R13
+	VMOVUPS      (R13)(R11*1), Z2
+	VFMADD231PS  Z1, Z2, Z0
 	VMOVUPS      Z0, (BX)(R9*1)
-	VBROADCASTSS f80000000<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z1
-	VXORPS       Z1, Z0, Z0
+	VBROADCASTSS f80000000<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VXORPS       Z2, Z0, Z0
 	VMOVUPS      Z0, (SI)(R9*1)
 	VMOVUPS      (DI)(R9*1), Z0
-	VMULPS       Z0, Z6, Z0
+	VMULPS       Z0, Z1, Z0
 	VMOVUPS      Z0, (R8)(R9*1)
 	ADDQ         $0x00000040, R9
 	ADDQ         $0x00000040, R11
@@ -5928,38 +5987,38 @@ oneDone:
 	LEAQ         tail16<>+0(SB), R10
 	VMOVUPS      (R10)(R12*1), Z0
 	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (AX)(R9*1), K1, Z0
 	MOVQ         coefficient0+56(FP), R10
-	VMOVUPS      (R10)(R11*1), Z0
-	MOVQ         coefficient1+64(FP), R10
 	VMOVUPS      (R10)(R11*1), Z1
-	MOVQ         coefficient2+72(FP), R10
-	VMOVUPS      (R10)(R11*1), Z2
-	MOVQ         coefficient3+80(FP), R10
-	VMOVUPS      (R10)(R11*1), Z3
-	MOVQ         coefficient4+88(FP), R10
-	VMOVUPS      (R10)(R11*1), Z4
-	MOVQ         coefficient5+96(FP), R10
-	VMOVUPS      (R10)(R11*1), Z5
-	VMOVUPS.Z    (AX)(R9*1), K1, Z6
-	VMULPS       Z6, Z0, Z0
-	VMOVUPS.Z    (CX)(R9*1), K1, Z6
-	VFMADD231PS  Z6, Z1, Z0
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS.Z    (CX)(R9*1), K1, Z1
+	MOVQ         coefficient1+64(FP), CX
+	VMOVUPS      (CX)(R11*1), Z2
+	VFMADD231PS  Z1, Z2, Z0
 	VMOVUPS      Z0, K1, (AX)(R9*1)
 	VMOVUPS.Z    (DX)(R9*1), K1, Z0
+	MOVQ         coefficient2+72(FP), AX
+	VMOVUPS      (AX)(R11*1), Z2
 	VMULPS       Z0, Z2, Z0
-	VMULPS       Z6, Z3, Z1
-	VFMADD213PS  Z0, Z6, Z1
-	VMOVUPS      Z1, K1, (DX)(R9*1)
+	MOVQ         coefficient3+80(FP), AX
+	VMOVUPS      (AX)(R11*1), Z2
+	VMULPS       Z1, Z2, Z2
+	VFMADD213PS  Z0, Z1, Z2
+	VMOVUPS      Z2, K1, (DX)(R9*1)
 	VMOVUPS.Z    (BX)(R9*1), K1, Z0
-	VMULPS       Z0, Z4, Z0
-	VFMADD231PS  Z6, Z5, Z0
+	MOVQ         coefficient4+88(FP), AX
+	VMOVUPS      (AX)(R11*1), Z2
+	VMULPS       Z0, Z2, Z0
+	MOVQ         coefficient5+96(FP), AX
+	VMOVUPS      (AX)(R11*1), Z2
+	VFMADD231PS  Z1, Z2, Z0
 	VMOVUPS      Z0, K1, (BX)(R9*1)
-	VBROADCASTSS f80000000<>+0(SB), Z1
-	VANDPS       Z1, Z0, Z1
-	VXORPS       Z1, Z0, Z0
+	VBROADCASTSS f80000000<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z2
+	VXORPS       Z2, Z0, Z0
 	VMOVUPS      Z0, K1, (SI)(R9*1)
 	VMOVUPS.Z    (DI)(R9*1), K1, Z0
-	VMULPS       Z0, Z6, Z0
+	VMULPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (R8)(R9*1)
 
 done:
@@ -6009,64 +6068,64 @@ rows4Lanes:
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z2
-	VMOVUPS     (AX)(SI*1), Z3
-	VMOVUPS     (AX)(R10*1), Z4
-	VMOVUPS     (AX)(R11*1), Z5
-	VMOVUPS     (AX)(R12*1), Z6
-	VMOVUPS     (CX)(SI*1), Z7
-	VMOVUPS     (CX)(R10*1), Z8
-	VMOVUPS     (CX)(R11*1), Z9
-	VMOVUPS     (CX)(R12*1), Z10
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z3
+	VMOVUPS     (CX)(SI*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	VMOVUPS     (CX)(R11*1), Z6
+	VMOVUPS     (CX)(R12*1), Z7
+	VSQRTPS     Z4, Z4
+	VSQRTPS     Z5, Z5
+	VSQRTPS     Z6, Z6
 	VSQRTPS     Z7, Z7
-	VSQRTPS     Z8, Z8
-	VSQRTPS     Z9, Z9
-	VSQRTPS     Z10, Z10
-	VADDPS      Z0, Z7, Z7
-	VADDPS      Z0, Z8, Z8
-	VADDPS      Z0, Z9, Z9
-	VADDPS      Z0, Z10, Z0
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VADDPS      Z8, Z4, Z4
+	VADDPS      Z8, Z5, Z5
+	VADDPS      Z8, Z6, Z6
+	VADDPS      Z8, Z7, Z7
+	VDIVPS      Z4, Z0, Z0
+	VDIVPS      Z5, Z1, Z1
+	VDIVPS      Z6, Z2, Z2
 	VDIVPS      Z7, Z3, Z3
-	VDIVPS      Z8, Z4, Z4
-	VDIVPS      Z9, Z5, Z5
-	VDIVPS      Z0, Z6, Z0
-	VMOVUPS     (DX)(SI*1), Z6
-	VMOVUPS     (DX)(R10*1), Z7
-	VMOVUPS     (DX)(R11*1), Z8
-	VMOVUPS     (DX)(R12*1), Z9
-	VFMADD231PS Z6, Z1, Z3
-	VFMADD231PS Z7, Z1, Z4
-	VFMADD231PS Z8, Z1, Z5
-	VFMADD231PS Z9, Z1, Z0
-	VMULPS      Z3, Z2, Z1
-	VMULPS      Z4, Z2, Z3
-	VMULPS      Z5, Z2, Z4
-	VMULPS      Z0, Z2, Z0
-	VSUBPS      Z1, Z6, Z2
-	VSUBPS      Z3, Z7, Z5
-	VSUBPS      Z4, Z8, Z6
-	VSUBPS      Z0, Z9, Z7
-	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Z4
+	VMOVUPS     (DX)(R10*1), Z5
+	VMOVUPS     (DX)(R11*1), Z6
+	VMOVUPS     (DX)(R12*1), Z7
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD231PS Z4, Z8, Z0
+	VFMADD231PS Z5, Z8, Z1
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VMULPS      Z0, Z8, Z0
+	VMULPS      Z1, Z8, Z1
+	VMULPS      Z2, Z8, Z2
+	VMULPS      Z3, Z8, Z3
+	VSUBPS      Z0, Z4, Z4
+	VSUBPS      Z1, Z5, Z5
+	VSUBPS      Z2, Z6, Z6
+	VSUBPS      Z3, Z7, Z7
+	VMOVUPS     Z4, (DX)(SI*1)
 	VMOVUPS     Z5, (DX)(R10*1)
 	VMOVUPS     Z6, (DX)(R11*1)
 	VMOVUPS     Z7, (DX)(R12*1)
-	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS     (BX)(SI*1), Z4
 	VMOVUPS     (BX)(R10*1), Z5
 	VMOVUPS     (BX)(R11*1), Z6
 	VMOVUPS     (BX)(R12*1), Z7
-	VADDPS      Z1, Z2, Z1
-	VADDPS      Z3, Z5, Z2
-	VADDPS      Z4, Z6, Z3
-	VADDPS      Z0, Z7, Z0
-	VMOVUPS     Z1, (BX)(SI*1)
-	VMOVUPS     Z2, (BX)(R10*1)
-	VMOVUPS     Z3, (BX)(R11*1)
-	VMOVUPS     Z0, (BX)(R12*1)
+	VADDPS      Z0, Z4, Z0
+	VADDPS      Z1, Z5, Z1
+	VADDPS      Z2, Z6, Z2
+	VADDPS      Z3, Z7, Z3
+	VMOVUPS     Z0, (BX)(SI*1)
+	VMOVUPS     Z1, (BX)(R10*1)
+	VMOVUPS     Z2, (BX)(R11*1)
+	VMOVUPS     Z3, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -6100,51 +6159,51 @@ rows3Lanes:
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (CX)(SI*1), Z3
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	VSQRTPS     Z3, Z3
+	VSQRTPS     Z4, Z4
+	VSQRTPS     Z5, Z5
 	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z0
+	VMOVUPS     (R12)(R8*1), Z6
+	VADDPS      Z6, Z3, Z3
+	VADDPS      Z6, Z4, Z4
+	VADDPS      Z6, Z5, Z5
+	VDIVPS      Z3, Z0, Z0
+	VDIVPS      Z4, Z1, Z1
+	VDIVPS      Z5, Z2, Z2
+	VMOVUPS     (DX)(SI*1), Z3
+	VMOVUPS     (DX)(R10*1), Z4
+	VMOVUPS     (DX)(R11*1), Z5
 	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z1
+	VMOVUPS     (R12)(R8*1), Z6
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
 	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z2
-	VMOVUPS     (AX)(SI*1), Z3
-	VMOVUPS     (AX)(R10*1), Z4
-	VMOVUPS     (AX)(R11*1), Z5
-	VMOVUPS     (CX)(SI*1), Z6
-	VMOVUPS     (CX)(R10*1), Z7
-	VMOVUPS     (CX)(R11*1), Z8
-	VSQRTPS     Z6, Z6
-	VSQRTPS     Z7, Z7
-	VSQRTPS     Z8, Z8
-	VADDPS      Z0, Z6, Z6
-	VADDPS      Z0, Z7, Z7
-	VADDPS      Z0, Z8, Z0
-	VDIVPS      Z6, Z3, Z3
-	VDIVPS      Z7, Z4, Z4
-	VDIVPS      Z0, Z5, Z0
-	VMOVUPS     (DX)(SI*1), Z5
-	VMOVUPS     (DX)(R10*1), Z6
-	VMOVUPS     (DX)(R11*1), Z7
-	VFMADD231PS Z5, Z1, Z3
-	VFMADD231PS Z6, Z1, Z4
-	VFMADD231PS Z7, Z1, Z0
-	VMULPS      Z3, Z2, Z1
-	VMULPS      Z4, Z2, Z3
-	VMULPS      Z0, Z2, Z0
-	VSUBPS      Z1, Z5, Z2
-	VSUBPS      Z3, Z6, Z4
-	VSUBPS      Z0, Z7, Z5
-	VMOVUPS     Z2, (DX)(SI*1)
+	VMOVUPS     (R12)(R8*1), Z6
+	VMULPS      Z0, Z6, Z0
+	VMULPS      Z1, Z6, Z1
+	VMULPS      Z2, Z6, Z2
+	VSUBPS      Z0, Z3, Z3
+	VSUBPS      Z1, Z4, Z4
+	VSUBPS      Z2, Z5, Z5
+	VMOVUPS     Z3, (DX)(SI*1)
 	VMOVUPS     Z4, (DX)(R10*1)
 	VMOVUPS     Z5, (DX)(R11*1)
-	VMOVUPS     (BX)(SI*1), Z2
+	VMOVUPS     (BX)(SI*1), Z3
 	VMOVUPS     (BX)(R10*1), Z4
 	VMOVUPS     (BX)(R11*1), Z5
-	VADDPS      Z1, Z2, Z1
-	VADDPS      Z3, Z4, Z2
-	VADDPS      Z0, Z5, Z0
-	VMOVUPS     Z1, (BX)(SI*1)
-	VMOVUPS     Z2, (BX)(R10*1)
-	VMOVUPS     Z0, (BX)(R11*1)
+	VADDPS      Z0, Z3, Z0
+	VADDPS      Z1, Z4, Z1
+	VADDPS      Z2, Z5, Z2
+	VMOVUPS     Z0, (BX)(SI*1)
+	VMOVUPS     Z1, (BX)(R10*1)
+	VMOVUPS     Z2, (BX)(R11*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -6173,38 +6232,38 @@ rows2Lanes:
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (CX)(R10*1), Z3
+	VSQRTPS     Z2, Z2
+	VSQRTPS     Z3, Z3
 	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z0
+	VMOVUPS     (R11)(R8*1), Z4
+	VADDPS      Z4, Z2, Z2
+	VADDPS      Z4, Z3, Z3
+	VDIVPS      Z2, Z0, Z0
+	VDIVPS      Z3, Z1, Z1
+	VMOVUPS     (DX)(SI*1), Z2
+	VMOVUPS     (DX)(R10*1), Z3
 	MOVQ        coefficient1+40(FP), R11
-	VMOVUPS     (R11)(R8*1), Z1
+	VMOVUPS     (R11)(R8*1), Z4
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
 	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z2
-	VMOVUPS     (AX)(SI*1), Z3
-	VMOVUPS     (AX)(R10*1), Z4
-	VMOVUPS     (CX)(SI*1), Z5
-	VMOVUPS     (CX)(R10*1), Z6
-	VSQRTPS     Z5, Z5
-	VSQRTPS     Z6, Z6
-	VADDPS      Z0, Z5, Z5
-	VADDPS      Z0, Z6, Z0
-	VDIVPS      Z5, Z3, Z3
-	VDIVPS      Z0, Z4, Z0
-	VMOVUPS     (DX)(SI*1), Z4
-	VMOVUPS     (DX)(R10*1), Z5
-	VFMADD231PS Z4, Z1, Z3
-	VFMADD231PS Z5, Z1, Z0
-	VMULPS      Z3, Z2, Z1
-	VMULPS      Z0, Z2, Z0
-	VSUBPS      Z1, Z4, Z2
-	VSUBPS      Z0, Z5, Z3
+	VMOVUPS     (R11)(R8*1), Z4
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	VSUBPS      Z0, Z2, Z2
+	VSUBPS      Z1, Z3, Z3
 	VMOVUPS     Z2, (DX)(SI*1)
 	VMOVUPS     Z3, (DX)(R10*1)
 	VMOVUPS     (BX)(SI*1), Z2
 	VMOVUPS     (BX)(R10*1), Z3
-	VADDPS      Z1, Z2, Z1
-	VADDPS      Z0, Z3, Z0
-	VMOVUPS     Z1, (BX)(SI*1)
-	VMOVUPS     Z0, (BX)(R10*1)
+	VADDPS      Z0, Z2, Z0
+	VADDPS      Z1, Z3, Z1
+	VMOVUPS     Z0, (BX)(SI*1)
+	VMOVUPS     Z1, (BX)(R10*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -6218,21 +6277,21 @@ rows2Done:
 one:
 	CMPQ        SI, DI
 	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (CX)(SI*1), Z1
+	VSQRTPS     Z1, Z1
 	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Z0
+	VMOVUPS     (R10)(R8*1), Z2
+	VADDPS      Z2, Z1, Z1
+	VDIVPS      Z1, Z0, Z0
+	VMOVUPS     (DX)(SI*1), Z1
 	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Z1
+	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD231PS Z1, Z2, Z0
 	MOVQ        coefficient2+48(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
-	VMOVUPS     (AX)(SI*1), Z3
-	VMOVUPS     (CX)(SI*1), Z4
-	VSQRTPS     Z4, Z4
-	VADDPS      Z0, Z4, Z0
-	VDIVPS      Z0, Z3, Z0
-	VMOVUPS     (DX)(SI*1), Z3
-	VFMADD231PS Z3, Z1, Z0
 	VMULPS      Z0, Z2, Z0
-	VSUBPS      Z0, Z3, Z1
+	VSUBPS      Z0, Z1, Z1
 	VMOVUPS     Z1, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Z1
 	VADDPS      Z0, Z1, Z0
@@ -6252,21 +6311,21 @@ oneDone:
 	LEAQ        tail16<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), DI
-	VMOVUPS     (DI)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Z2
-	VMOVUPS.Z   (AX)(SI*1), K1, Z3
-	VMOVUPS.Z   (CX)(SI*1), K1, Z4
-	VSQRTPS     Z4, Z4
-	VADDPS      Z0, Z4, Z0
-	VDIVPS      Z0, Z3, Z0
-	VMOVUPS.Z   (DX)(SI*1), K1, Z3
-	VFMADD231PS Z3, Z1, Z0
+	VMOVUPS.Z   (AX)(SI*1), K1, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z1
+	VSQRTPS     Z1, Z1
+	MOVQ        coefficient0+32(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VADDPS      Z2, Z1, Z1
+	VDIVPS      Z1, Z0, Z0
+	VMOVUPS.Z   (DX)(SI*1), K1, Z1
+	MOVQ        coefficient1+40(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
+	VFMADD231PS Z1, Z2, Z0
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Z2
 	VMULPS      Z0, Z2, Z0
-	VSUBPS      Z0, Z3, Z1
+	VSUBPS      Z0, Z1, Z1
 	VMOVUPS     Z1, K1, (DX)(SI*1)
 	VMOVUPS.Z   (BX)(SI*1), K1, Z1
 	VADDPS      Z0, Z1, Z0
@@ -6319,100 +6378,100 @@ rows4Lanes:
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z3
 	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R13
 	VMOVUPS     (R13)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R13
-	VMOVUPS     (R13)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R13
-	VMOVUPS     (R13)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R13
-	VMOVUPS     (R13)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (AX)(R10*1), Z10
-	VMOVUPS     (AX)(R11*1), Z11
-	VMOVUPS     (AX)(R12*1), Z12
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z10
-	VMULPS      Z11, Z0, Z11
-	VMULPS      Z12, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z12
-	VMOVUPS     (CX)(R10*1), Z13
-	VMOVUPS     (CX)(R11*1), Z14
-	VMOVUPS     (CX)(R12*1), Z15
-	VFMADD231PS Z12, Z1, Z9
-	VFMADD231PS Z13, Z1, Z10
-	VFMADD231PS Z14, Z1, Z11
-	VFMADD231PS Z15, Z1, Z0
-	VMOVUPS     Z9, (AX)(SI*1)
-	VMOVUPS     Z10, (AX)(R10*1)
-	VMOVUPS     Z11, (AX)(R11*1)
-	VMOVUPS     Z0, (AX)(R12*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z16
-	VMOVUPS     (DX)(R11*1), Z17
-	VMOVUPS     (DX)(R12*1), Z18
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z16, Z2, Z16
-	VMULPS      Z17, Z2, Z17
-	VMULPS      Z18, Z2, Z2
-	VMULPS      Z12, Z3, Z18
-	VMULPS      Z13, Z3, Z19
-	VMULPS      Z14, Z3, Z20
-	VMULPS      Z15, Z3, Z3
-	VFMADD213PS Z1, Z12, Z18
-	VFMADD213PS Z16, Z13, Z19
-	VFMADD213PS Z17, Z14, Z20
-	VFMADD213PS Z2, Z15, Z3
-	VMOVUPS     Z18, (DX)(SI*1)
-	VMOVUPS     Z19, (DX)(R10*1)
-	VMOVUPS     Z20, (DX)(R11*1)
-	VMOVUPS     Z3, (DX)(R12*1)
-	VMOVUPS     (BX)(SI*1), Z1
-	VMOVUPS     (BX)(R10*1), Z2
-	VMOVUPS     (BX)(R11*1), Z16
-	VMOVUPS     (BX)(R12*1), Z17
-	VMULPS      Z9, Z4, Z9
-	VMULPS      Z10, Z4, Z10
-	VMULPS      Z11, Z4, Z11
 	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z9, Z5, Z12
-	VFMADD213PS Z10, Z5, Z13
-	VFMADD213PS Z11, Z5, Z14
-	VFMADD213PS Z0, Z5, Z15
-	VMULPS      Z18, Z6, Z0
-	VMULPS      Z19, Z6, Z4
-	VMULPS      Z20, Z6, Z5
-	VMULPS      Z3, Z6, Z3
-	VSQRTPS     Z0, Z0
-	VSQRTPS     Z4, Z4
-	VSQRTPS     Z5, Z5
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
+	VMOVUPS     (CX)(SI*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	VMOVUPS     (CX)(R11*1), Z6
+	VMOVUPS     (CX)(R12*1), Z7
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
+	VFMADD231PS Z4, Z8, Z0
+	VFMADD231PS Z5, Z8, Z1
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     Z3, (AX)(R12*1)
+	VMOVUPS     (DX)(SI*1), Z8
+	VMOVUPS     (DX)(R10*1), Z9
+	VMOVUPS     (DX)(R11*1), Z10
+	VMOVUPS     (DX)(R12*1), Z11
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VMULPS      Z8, Z12, Z8
+	VMULPS      Z9, Z12, Z9
+	VMULPS      Z10, Z12, Z10
+	VMULPS      Z11, Z12, Z11
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VMULPS      Z4, Z12, Z13
+	VMULPS      Z5, Z12, Z14
+	VMULPS      Z6, Z12, Z15
+	VMULPS      Z7, Z12, Z12
+	VFMADD213PS Z8, Z4, Z13
+	VFMADD213PS Z9, Z5, Z14
+	VFMADD213PS Z10, Z6, Z15
+	VFMADD213PS Z11, Z7, Z12
+	VMOVUPS     Z13, (DX)(SI*1)
+	VMOVUPS     Z14, (DX)(R10*1)
+	VMOVUPS     Z15, (DX)(R11*1)
+	VMOVUPS     Z12, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Z8
+	VMOVUPS     (BX)(R10*1), Z9
+	VMOVUPS     (BX)(R11*1), Z10
+	VMOVUPS     (BX)(R12*1), Z11
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z16
+	VMULPS      Z0, Z16, Z0
+	VMULPS      Z1, Z16, Z1
+	VMULPS      Z2, Z16, Z2
+	VMULPS      Z3, Z16, Z3
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z16
+	VFMADD213PS Z0, Z16, Z4
+	VFMADD213PS Z1, Z16, Z5
+	VFMADD213PS Z2, Z16, Z6
+	VFMADD213PS Z3, Z16, Z7
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z0
+	VMULPS      Z13, Z0, Z1
+	VMULPS      Z14, Z0, Z2
+	VMULPS      Z15, Z0, Z3
+	VMULPS      Z12, Z0, Z0
+	VSQRTPS     Z1, Z1
+	VSQRTPS     Z2, Z2
 	VSQRTPS     Z3, Z3
-	VADDPS      Z7, Z0, Z0
-	VADDPS      Z7, Z4, Z4
-	VADDPS      Z7, Z5, Z5
-	VADDPS      Z7, Z3, Z3
-	VDIVPS      Z0, Z12, Z0
-	VDIVPS      Z4, Z13, Z4
-	VDIVPS      Z5, Z14, Z5
-	VDIVPS      Z3, Z15, Z3
-	VFMADD213PS Z1, Z8, Z0
-	VFMADD213PS Z2, Z8, Z4
-	VFMADD213PS Z16, Z8, Z5
-	VFMADD213PS Z17, Z8, Z3
-	VMOVUPS     Z0, (BX)(SI*1)
-	VMOVUPS     Z4, (BX)(R10*1)
-	VMOVUPS     Z5, (BX)(R11*1)
-	VMOVUPS     Z3, (BX)(R12*1)
+	VSQRTPS     Z0, Z0
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z12
+	VADDPS      Z12, Z1, Z1
+	VADDPS      Z12, Z2, Z2
+	VADDPS      Z12, Z3, Z3
+	VADDPS      Z12, Z0, Z0
+	VDIVPS      Z1, Z4, Z1
+	VDIVPS      Z2, Z5, Z2
+	VDIVPS      Z3, Z6, Z3
+	VDIVPS      Z0, Z7, Z0
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
+	VFMADD213PS Z8, Z4, Z1
+	VFMADD213PS Z9, Z4, Z2
+	VFMADD213PS Z10, Z4, Z3
+	VFMADD213PS Z11, Z4, Z0
+	VMOVUPS     Z1, (BX)(SI*1)
+	VMOVUPS     Z2, (BX)(R10*1)
+	VMOVUPS     Z3, (BX)(R11*1)
+	VMOVUPS     Z0, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -6446,81 +6505,81 @@ rows3Lanes:
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
 	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R12
 	VMOVUPS     (R12)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R12
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(SI*1), Z3
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	MOVQ        coefficient1+40(FP), R12
 	VMOVUPS     (R12)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (AX)(R10*1), Z10
-	VMOVUPS     (AX)(R11*1), Z11
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z10
-	VMULPS      Z11, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z11
-	VMOVUPS     (CX)(R10*1), Z12
-	VMOVUPS     (CX)(R11*1), Z13
-	VFMADD231PS Z11, Z1, Z9
-	VFMADD231PS Z12, Z1, Z10
-	VFMADD231PS Z13, Z1, Z0
-	VMOVUPS     Z9, (AX)(SI*1)
-	VMOVUPS     Z10, (AX)(R10*1)
-	VMOVUPS     Z0, (AX)(R11*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z14
-	VMOVUPS     (DX)(R11*1), Z15
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z14, Z2, Z14
-	VMULPS      Z15, Z2, Z2
-	VMULPS      Z11, Z3, Z15
-	VMULPS      Z12, Z3, Z16
-	VMULPS      Z13, Z3, Z3
-	VFMADD213PS Z1, Z11, Z15
-	VFMADD213PS Z14, Z12, Z16
-	VFMADD213PS Z2, Z13, Z3
-	VMOVUPS     Z15, (DX)(SI*1)
-	VMOVUPS     Z16, (DX)(R10*1)
-	VMOVUPS     Z3, (DX)(R11*1)
-	VMOVUPS     (BX)(SI*1), Z1
-	VMOVUPS     (BX)(R10*1), Z2
-	VMOVUPS     (BX)(R11*1), Z14
-	VMULPS      Z9, Z4, Z9
-	VMULPS      Z10, Z4, Z10
-	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z9, Z5, Z11
-	VFMADD213PS Z10, Z5, Z12
-	VFMADD213PS Z0, Z5, Z13
-	VMULPS      Z15, Z6, Z0
-	VMULPS      Z16, Z6, Z4
-	VMULPS      Z3, Z6, Z3
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Z6
+	VMOVUPS     (DX)(R10*1), Z7
+	VMOVUPS     (DX)(R11*1), Z8
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VMULPS      Z6, Z9, Z6
+	VMULPS      Z7, Z9, Z7
+	VMULPS      Z8, Z9, Z8
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VMULPS      Z3, Z9, Z10
+	VMULPS      Z4, Z9, Z11
+	VMULPS      Z5, Z9, Z9
+	VFMADD213PS Z6, Z3, Z10
+	VFMADD213PS Z7, Z4, Z11
+	VFMADD213PS Z8, Z5, Z9
+	VMOVUPS     Z10, (DX)(SI*1)
+	VMOVUPS     Z11, (DX)(R10*1)
+	VMOVUPS     Z9, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Z6
+	VMOVUPS     (BX)(R10*1), Z7
+	VMOVUPS     (BX)(R11*1), Z8
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z12
+	VMULPS      Z0, Z12, Z0
+	VMULPS      Z1, Z12, Z1
+	VMULPS      Z2, Z12, Z2
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z12
+	VFMADD213PS Z0, Z12, Z3
+	VFMADD213PS Z1, Z12, Z4
+	VFMADD213PS Z2, Z12, Z5
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	VMULPS      Z10, Z0, Z1
+	VMULPS      Z11, Z0, Z2
+	VMULPS      Z9, Z0, Z0
+	VSQRTPS     Z1, Z1
+	VSQRTPS     Z2, Z2
 	VSQRTPS     Z0, Z0
-	VSQRTPS     Z4, Z4
-	VSQRTPS     Z3, Z3
-	VADDPS      Z7, Z0, Z0
-	VADDPS      Z7, Z4, Z4
-	VADDPS      Z7, Z3, Z3
-	VDIVPS      Z0, Z11, Z0
-	VDIVPS      Z4, Z12, Z4
-	VDIVPS      Z3, Z13, Z3
-	VFMADD213PS Z1, Z8, Z0
-	VFMADD213PS Z2, Z8, Z4
-	VFMADD213PS Z14, Z8, Z3
-	VMOVUPS     Z0, (BX)(SI*1)
-	VMOVUPS     Z4, (BX)(R10*1)
-	VMOVUPS     Z3, (BX)(R11*1)
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z9
+	VADDPS      Z9, Z1, Z1
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z9, Z0, Z0
+	VDIVPS      Z1, Z3, Z1
+	VDIVPS      Z2, Z4, Z2
+	VDIVPS      Z0, Z5, Z0
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
+	VFMADD213PS Z6, Z3, Z1
+	VFMADD213PS Z7, Z3, Z2
+	VFMADD213PS Z8, Z3, Z0
+	VMOVUPS     Z1, (BX)(SI*1)
+	VMOVUPS     Z2, (BX)(R10*1)
+	VMOVUPS     Z0, (BX)(R11*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -6549,62 +6608,62 @@ rows2Lanes:
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Z0
+	VMOVUPS     (AX)(R10*1), Z1
 	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R11
-	VMOVUPS     (R11)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R11
 	VMOVUPS     (R11)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMOVUPS     (AX)(R10*1), Z10
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z10
-	VMOVUPS     (CX)(R10*1), Z11
-	VFMADD231PS Z10, Z1, Z9
-	VFMADD231PS Z11, Z1, Z0
-	VMOVUPS     Z9, (AX)(SI*1)
-	VMOVUPS     Z0, (AX)(R10*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMOVUPS     (DX)(R10*1), Z12
+	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
-	VMULPS      Z12, Z2, Z2
-	VMULPS      Z10, Z3, Z12
-	VMULPS      Z11, Z3, Z3
-	VFMADD213PS Z1, Z10, Z12
-	VFMADD213PS Z2, Z11, Z3
-	VMOVUPS     Z12, (DX)(SI*1)
-	VMOVUPS     Z3, (DX)(R10*1)
-	VMOVUPS     (BX)(SI*1), Z1
-	VMOVUPS     (BX)(R10*1), Z2
-	VMULPS      Z9, Z4, Z9
-	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z9, Z5, Z10
-	VFMADD213PS Z0, Z5, Z11
-	VMULPS      Z12, Z6, Z0
-	VMULPS      Z3, Z6, Z3
+	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (CX)(R10*1), Z3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Z4
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Z4
+	VMOVUPS     (DX)(R10*1), Z5
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VMULPS      Z4, Z6, Z4
+	VMULPS      Z5, Z6, Z5
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VMULPS      Z2, Z6, Z7
+	VMULPS      Z3, Z6, Z6
+	VFMADD213PS Z4, Z2, Z7
+	VFMADD213PS Z5, Z3, Z6
+	VMOVUPS     Z7, (DX)(SI*1)
+	VMOVUPS     Z6, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Z4
+	VMOVUPS     (BX)(R10*1), Z5
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Z8
+	VMULPS      Z0, Z8, Z0
+	VMULPS      Z1, Z8, Z1
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Z8
+	VFMADD213PS Z0, Z8, Z2
+	VFMADD213PS Z1, Z8, Z3
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Z0
+	VMULPS      Z7, Z0, Z1
+	VMULPS      Z6, Z0, Z0
+	VSQRTPS     Z1, Z1
 	VSQRTPS     Z0, Z0
-	VSQRTPS     Z3, Z3
-	VADDPS      Z7, Z0, Z0
-	VADDPS      Z7, Z3, Z3
-	VDIVPS      Z0, Z10, Z0
-	VDIVPS      Z3, Z11, Z3
-	VFMADD213PS Z1, Z8, Z0
-	VFMADD213PS Z2, Z8, Z3
-	VMOVUPS     Z0, (BX)(SI*1)
-	VMOVUPS     Z3, (BX)(R10*1)
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Z6
+	VADDPS      Z6, Z1, Z1
+	VADDPS      Z6, Z0, Z0
+	VDIVPS      Z1, Z2, Z1
+	VDIVPS      Z0, Z3, Z0
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Z2
+	VFMADD213PS Z4, Z2, Z1
+	VFMADD213PS Z5, Z2, Z0
+	VMOVUPS     Z1, (BX)(SI*1)
+	VMOVUPS     Z0, (BX)(R10*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
@@ -6618,42 +6677,42 @@ rows2Done:
 one:
 	CMPQ        SI, DI
 	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Z0
 	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), R10
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(SI*1), Z1
+	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     Z0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Z2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
 	MOVQ        coefficient3+56(FP), R10
 	VMOVUPS     (R10)(R8*1), Z3
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z2, Z1, Z3
+	VMOVUPS     Z3, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Z2
 	MOVQ        coefficient4+64(FP), R10
 	VMOVUPS     (R10)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Z8
-	VMOVUPS     (AX)(SI*1), Z9
-	VMULPS      Z9, Z0, Z0
-	VMOVUPS     (CX)(SI*1), Z9
-	VFMADD231PS Z9, Z1, Z0
-	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     (DX)(SI*1), Z1
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z9, Z3, Z2
-	VFMADD213PS Z1, Z9, Z2
-	VMOVUPS     Z2, (DX)(SI*1)
-	VMOVUPS     (BX)(SI*1), Z1
 	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z0, Z5, Z9
-	VMULPS      Z2, Z6, Z0
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Z4
+	VFMADD213PS Z0, Z4, Z1
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Z0
+	VMULPS      Z3, Z0, Z0
 	VSQRTPS     Z0, Z0
-	VADDPS      Z7, Z0, Z0
-	VDIVPS      Z0, Z9, Z0
-	VFMADD213PS Z1, Z8, Z0
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Z3
+	VADDPS      Z3, Z0, Z0
+	VDIVPS      Z0, Z1, Z0
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Z1
+	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, (BX)(SI*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
@@ -6670,42 +6729,42 @@ oneDone:
 	LEAQ        tail16<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(SI*1), K1, Z0
 	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z0
-	MOVQ        coefficient1+40(FP), DI
 	VMOVUPS     (DI)(R8*1), Z1
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Z2
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Z3
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Z4
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Z5
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Z6
-	MOVQ        coefficient7+88(FP), DI
-	VMOVUPS     (DI)(R8*1), Z7
-	MOVQ        coefficient8+96(FP), DI
-	VMOVUPS     (DI)(R8*1), Z8
-	VMOVUPS.Z   (AX)(SI*1), K1, Z9
-	VMULPS      Z9, Z0, Z0
-	VMOVUPS.Z   (CX)(SI*1), K1, Z9
-	VFMADD231PS Z9, Z1, Z0
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(SI*1), K1, Z1
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Z2
+	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(SI*1)
-	VMOVUPS.Z   (DX)(SI*1), K1, Z1
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z9, Z3, Z2
-	VFMADD213PS Z1, Z9, Z2
-	VMOVUPS     Z2, K1, (DX)(SI*1)
-	VMOVUPS.Z   (BX)(SI*1), K1, Z1
+	VMOVUPS.Z   (DX)(SI*1), K1, Z2
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VMULPS      Z2, Z3, Z2
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VMULPS      Z1, Z3, Z3
+	VFMADD213PS Z2, Z1, Z3
+	VMOVUPS     Z3, K1, (DX)(SI*1)
+	VMOVUPS.Z   (BX)(SI*1), K1, Z2
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Z4
 	VMULPS      Z0, Z4, Z0
-	VFMADD213PS Z0, Z5, Z9
-	VMULPS      Z2, Z6, Z0
+	MOVQ        coefficient5+72(FP), AX
+	VMOVUPS     (AX)(R8*1), Z4
+	VFMADD213PS Z0, Z4, Z1
+	MOVQ        coefficient6+80(FP), AX
+	VMOVUPS     (AX)(R8*1), Z0
+	VMULPS      Z3, Z0, Z0
 	VSQRTPS     Z0, Z0
-	VADDPS      Z7, Z0, Z0
-	VDIVPS      Z0, Z9, Z0
-	VFMADD213PS Z1, Z8, Z0
+	MOVQ        coefficient7+88(FP), AX
+	VMOVUPS     (AX)(R8*1), Z3
+	VADDPS      Z3, Z0, Z0
+	VDIVPS      Z0, Z1, Z0
+	MOVQ        coefficient8+96(FP), AX
+	VMOVUPS     (AX)(R8*1), Z1
+	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (BX)(SI*1)
 
 done:
@@ -6738,46 +6797,46 @@ rows4Lanes:
 	LEAQ        (BX)(R8*1), R9
 	LEAQ        (R9)(R8*1), R10
 	LEAQ        (R10)(R8*1), R11
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
+	VMOVUPS     (AX)(R11*1), Z3
 	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z0
+	VMOVUPS     (R12)(DI*1), Z4
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
+	VMOVUPS     (CX)(BX*1), Z4
+	VMOVUPS     (CX)(R9*1), Z5
+	VMOVUPS     (CX)(R10*1), Z6
+	VMOVUPS     (CX)(R11*1), Z7
 	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z1
+	VMOVUPS     (R12)(DI*1), Z8
+	VFMADD231PS Z4, Z8, Z0
+	VFMADD231PS Z5, Z8, Z1
+	VFMADD231PS Z6, Z8, Z2
+	VFMADD231PS Z7, Z8, Z3
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     Z2, (AX)(R10*1)
+	VMOVUPS     Z3, (AX)(R11*1)
 	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Z2
+	VMOVUPS     (R12)(DI*1), Z8
+	VMULPS      Z0, Z8, Z0
+	VMULPS      Z1, Z8, Z1
+	VMULPS      Z2, Z8, Z2
+	VMULPS      Z3, Z8, Z3
 	MOVQ        coefficient3+48(FP), R12
-	VMOVUPS     (R12)(DI*1), Z3
-	VMOVUPS     (AX)(BX*1), Z4
-	VMOVUPS     (AX)(R9*1), Z5
-	VMOVUPS     (AX)(R10*1), Z6
-	VMOVUPS     (AX)(R11*1), Z7
-	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z6
-	VMULPS      Z7, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z7
-	VMOVUPS     (CX)(R9*1), Z8
-	VMOVUPS     (CX)(R10*1), Z9
-	VMOVUPS     (CX)(R11*1), Z10
-	VFMADD231PS Z7, Z1, Z4
-	VFMADD231PS Z8, Z1, Z5
-	VFMADD231PS Z9, Z1, Z6
-	VFMADD231PS Z10, Z1, Z0
-	VMOVUPS     Z4, (AX)(BX*1)
-	VMOVUPS     Z5, (AX)(R9*1)
-	VMOVUPS     Z6, (AX)(R10*1)
-	VMOVUPS     Z0, (AX)(R11*1)
-	VMULPS      Z4, Z2, Z1
-	VMULPS      Z5, Z2, Z4
-	VMULPS      Z6, Z2, Z5
-	VMULPS      Z0, Z2, Z0
-	VFMADD213PS Z1, Z3, Z7
-	VFMADD213PS Z4, Z3, Z8
-	VFMADD213PS Z5, Z3, Z9
-	VFMADD213PS Z0, Z3, Z10
-	VMOVUPS     Z7, (DX)(BX*1)
-	VMOVUPS     Z8, (DX)(R9*1)
-	VMOVUPS     Z9, (DX)(R10*1)
-	VMOVUPS     Z10, (DX)(R11*1)
+	VMOVUPS     (R12)(DI*1), Z8
+	VFMADD213PS Z0, Z8, Z4
+	VFMADD213PS Z1, Z8, Z5
+	VFMADD213PS Z2, Z8, Z6
+	VFMADD213PS Z3, Z8, Z7
+	VMOVUPS     Z4, (DX)(BX*1)
+	VMOVUPS     Z5, (DX)(R9*1)
+	VMOVUPS     Z6, (DX)(R10*1)
+	VMOVUPS     Z7, (DX)(R11*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -6799,38 +6858,38 @@ rows3:
 rows3Lanes:
 	LEAQ        (BX)(R8*1), R9
 	LEAQ        (R9)(R8*1), R10
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R10*1), Z2
 	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R11
-	VMOVUPS     (R11)(DI*1), Z2
-	MOVQ        coefficient3+48(FP), R11
 	VMOVUPS     (R11)(DI*1), Z3
-	VMOVUPS     (AX)(BX*1), Z4
-	VMOVUPS     (AX)(R9*1), Z5
-	VMOVUPS     (AX)(R10*1), Z6
-	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z6
-	VMOVUPS     (CX)(R9*1), Z7
-	VMOVUPS     (CX)(R10*1), Z8
-	VFMADD231PS Z6, Z1, Z4
-	VFMADD231PS Z7, Z1, Z5
-	VFMADD231PS Z8, Z1, Z0
-	VMOVUPS     Z4, (AX)(BX*1)
-	VMOVUPS     Z5, (AX)(R9*1)
-	VMOVUPS     Z0, (AX)(R10*1)
-	VMULPS      Z4, Z2, Z1
-	VMULPS      Z5, Z2, Z4
-	VMULPS      Z0, Z2, Z0
-	VFMADD213PS Z1, Z3, Z6
-	VFMADD213PS Z4, Z3, Z7
-	VFMADD213PS Z0, Z3, Z8
-	VMOVUPS     Z6, (DX)(BX*1)
-	VMOVUPS     Z7, (DX)(R9*1)
-	VMOVUPS     Z8, (DX)(R10*1)
+	VMULPS      Z0, Z3, Z0
+	VMULPS      Z1, Z3, Z1
+	VMULPS      Z2, Z3, Z2
+	VMOVUPS     (CX)(BX*1), Z3
+	VMOVUPS     (CX)(R9*1), Z4
+	VMOVUPS     (CX)(R10*1), Z5
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Z6
+	VFMADD231PS Z3, Z6, Z0
+	VFMADD231PS Z4, Z6, Z1
+	VFMADD231PS Z5, Z6, Z2
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     Z2, (AX)(R10*1)
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Z6
+	VMULPS      Z0, Z6, Z0
+	VMULPS      Z1, Z6, Z1
+	VMULPS      Z2, Z6, Z2
+	MOVQ        coefficient3+48(FP), R11
+	VMOVUPS     (R11)(DI*1), Z6
+	VFMADD213PS Z0, Z6, Z3
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VMOVUPS     Z3, (DX)(BX*1)
+	VMOVUPS     Z4, (DX)(R9*1)
+	VMOVUPS     Z5, (DX)(R10*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -6851,30 +6910,30 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (BX)(R8*1), R9
+	VMOVUPS     (AX)(BX*1), Z0
+	VMOVUPS     (AX)(R9*1), Z1
 	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), R10
 	VMOVUPS     (R10)(DI*1), Z2
-	MOVQ        coefficient3+48(FP), R10
-	VMOVUPS     (R10)(DI*1), Z3
-	VMOVUPS     (AX)(BX*1), Z4
-	VMOVUPS     (AX)(R9*1), Z5
-	VMULPS      Z4, Z0, Z4
-	VMULPS      Z5, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z5
-	VMOVUPS     (CX)(R9*1), Z6
-	VFMADD231PS Z5, Z1, Z4
-	VFMADD231PS Z6, Z1, Z0
-	VMOVUPS     Z4, (AX)(BX*1)
-	VMOVUPS     Z0, (AX)(R9*1)
-	VMULPS      Z4, Z2, Z1
 	VMULPS      Z0, Z2, Z0
-	VFMADD213PS Z1, Z3, Z5
-	VFMADD213PS Z0, Z3, Z6
-	VMOVUPS     Z5, (DX)(BX*1)
-	VMOVUPS     Z6, (DX)(R9*1)
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (CX)(BX*1), Z2
+	VMOVUPS     (CX)(R9*1), Z3
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Z4
+	VFMADD231PS Z2, Z4, Z0
+	VFMADD231PS Z3, Z4, Z1
+	VMOVUPS     Z0, (AX)(BX*1)
+	VMOVUPS     Z1, (AX)(R9*1)
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Z4
+	VMULPS      Z0, Z4, Z0
+	VMULPS      Z1, Z4, Z1
+	MOVQ        coefficient3+48(FP), R10
+	VMOVUPS     (R10)(DI*1), Z4
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z1, Z4, Z3
+	VMOVUPS     Z2, (DX)(BX*1)
+	VMOVUPS     Z3, (DX)(R9*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -6888,22 +6947,22 @@ rows2Done:
 one:
 	CMPQ        BX, SI
 	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Z0
 	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Z1
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS     (CX)(BX*1), Z1
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Z2
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     Z0, (AX)(BX*1)
 	MOVQ        coefficient2+40(FP), R9
 	VMOVUPS     (R9)(DI*1), Z2
-	MOVQ        coefficient3+48(FP), R9
-	VMOVUPS     (R9)(DI*1), Z3
-	VMOVUPS     (AX)(BX*1), Z4
-	VMULPS      Z4, Z0, Z0
-	VMOVUPS     (CX)(BX*1), Z4
-	VFMADD231PS Z4, Z1, Z0
-	VMOVUPS     Z0, (AX)(BX*1)
 	VMULPS      Z0, Z2, Z0
-	VFMADD213PS Z0, Z3, Z4
-	VMOVUPS     Z4, (DX)(BX*1)
+	MOVQ        coefficient3+48(FP), R9
+	VMOVUPS     (R9)(DI*1), Z2
+	VFMADD213PS Z0, Z2, Z1
+	VMOVUPS     Z1, (DX)(BX*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
@@ -6919,22 +6978,22 @@ oneDone:
 	LEAQ        tail16<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (AX)(BX*1), K1, Z0
 	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Z0
-	MOVQ        coefficient1+32(FP), SI
 	VMOVUPS     (SI)(DI*1), Z1
-	MOVQ        coefficient2+40(FP), SI
-	VMOVUPS     (SI)(DI*1), Z2
-	MOVQ        coefficient3+48(FP), SI
-	VMOVUPS     (SI)(DI*1), Z3
-	VMOVUPS.Z   (AX)(BX*1), K1, Z4
-	VMULPS      Z4, Z0, Z0
-	VMOVUPS.Z   (CX)(BX*1), K1, Z4
-	VFMADD231PS Z4, Z1, Z0
+	VMULPS      Z0, Z1, Z0
+	VMOVUPS.Z   (CX)(BX*1), K1, Z1
+	MOVQ        coefficient1+32(FP), CX
+	VMOVUPS     (CX)(DI*1), Z2
+	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*1)
+	MOVQ        coefficient2+40(FP), AX
+	VMOVUPS     (AX)(DI*1), Z2
 	VMULPS      Z0, Z2, Z0
-	VFMADD213PS Z0, Z3, Z4
-	VMOVUPS     Z4, K1, (DX)(BX*1)
+	MOVQ        coefficient3+48(FP), AX
+	VMOVUPS     (AX)(DI*1), Z2
+	VFMADD213PS Z0, Z2, Z1
+	VMOVUPS     Z1, K1, (DX)(BX*1)
 
 done:
 	VZEROUPPER
@@ -6965,36 +7024,36 @@ rows4Lanes:
 	LEAQ        (DX)(DI*1), R8
 	LEAQ        (R8)(DI*1), R9
 	LEAQ        (R9)(DI*1), R10
+	VMOVUPS     (AX)(DX*1), Z0
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     (AX)(R10*1), Z3
+	VMOVUPS     (CX)(DX*1), Z4
+	VMOVUPS     (CX)(R8*1), Z5
+	VMOVUPS     (CX)(R9*1), Z6
+	VMOVUPS     (CX)(R10*1), Z7
 	MOVQ        coefficient0+16(FP), R11
-	VMOVUPS     (R11)(SI*1), Z0
+	VMOVUPS     (R11)(SI*1), Z8
+	VMULPS      Z4, Z8, Z4
+	VMULPS      Z5, Z8, Z5
+	VMULPS      Z6, Z8, Z6
+	VMULPS      Z7, Z8, Z7
 	MOVQ        coefficient1+24(FP), R11
-	VMOVUPS     (R11)(SI*1), Z1
+	VMOVUPS     (R11)(SI*1), Z8
+	VFMADD231PS Z0, Z8, Z4
+	VFMADD231PS Z1, Z8, Z5
+	VFMADD231PS Z2, Z8, Z6
+	VFMADD231PS Z3, Z8, Z7
 	MOVQ        coefficient2+32(FP), R11
-	VMOVUPS     (R11)(SI*1), Z2
-	VMOVUPS     (AX)(DX*1), Z3
-	VMOVUPS     (AX)(R8*1), Z4
-	VMOVUPS     (AX)(R9*1), Z5
-	VMOVUPS     (AX)(R10*1), Z6
-	VMOVUPS     (CX)(DX*1), Z7
-	VMOVUPS     (CX)(R8*1), Z8
-	VMOVUPS     (CX)(R9*1), Z9
-	VMOVUPS     (CX)(R10*1), Z10
-	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z8
-	VMULPS      Z9, Z0, Z9
-	VMULPS      Z10, Z0, Z0
-	VFMADD231PS Z3, Z1, Z7
-	VFMADD231PS Z4, Z1, Z8
-	VFMADD231PS Z5, Z1, Z9
-	VFMADD231PS Z6, Z1, Z0
-	VFMADD213PS Z3, Z2, Z7
-	VFMADD213PS Z4, Z2, Z8
-	VFMADD213PS Z5, Z2, Z9
-	VFMADD213PS Z6, Z2, Z0
-	VMOVUPS     Z7, (AX)(DX*1)
-	VMOVUPS     Z8, (AX)(R8*1)
-	VMOVUPS     Z9, (AX)(R9*1)
-	VMOVUPS     Z0, (AX)(R10*1)
+	VMOVUPS     (R11)(SI*1), Z8
+	VFMADD213PS Z0, Z8, Z4
+	VFMADD213PS Z1, Z8, Z5
+	VFMADD213PS Z2, Z8, Z6
+	VFMADD213PS Z3, Z8, Z7
+	VMOVUPS     Z4, (AX)(DX*1)
+	VMOVUPS     Z5, (AX)(R8*1)
+	VMOVUPS     Z6, (AX)(R9*1)
+	VMOVUPS     Z7, (AX)(R10*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
@@ -7016,30 +7075,30 @@ rows3:
 rows3Lanes:
 	LEAQ        (DX)(DI*1), R8
 	LEAQ        (R8)(DI*1), R9
+	VMOVUPS     (AX)(DX*1), Z0
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     (CX)(DX*1), Z3
+	VMOVUPS     (CX)(R8*1), Z4
+	VMOVUPS     (CX)(R9*1), Z5
 	MOVQ        coefficient0+16(FP), R10
-	VMOVUPS     (R10)(SI*1), Z0
+	VMOVUPS     (R10)(SI*1), Z6
+	VMULPS      Z3, Z6, Z3
+	VMULPS      Z4, Z6, Z4
+	VMULPS      Z5, Z6, Z5
 	MOVQ        coefficient1+24(FP), R10
-	VMOVUPS     (R10)(SI*1), Z1
+	VMOVUPS     (R10)(SI*1), Z6
+	VFMADD231PS Z0, Z6, Z3
+	VFMADD231PS Z1, Z6, Z4
+	VFMADD231PS Z2, Z6, Z5
 	MOVQ        coefficient2+32(FP), R10
-	VMOVUPS     (R10)(SI*1), Z2
-	VMOVUPS     (AX)(DX*1), Z3
-	VMOVUPS     (AX)(R8*1), Z4
-	VMOVUPS     (AX)(R9*1), Z5
-	VMOVUPS     (CX)(DX*1), Z6
-	VMOVUPS     (CX)(R8*1), Z7
-	VMOVUPS     (CX)(R9*1), Z8
-	VMULPS      Z6, Z0, Z6
-	VMULPS      Z7, Z0, Z7
-	VMULPS      Z8, Z0, Z0
-	VFMADD231PS Z3, Z1, Z6
-	VFMADD231PS Z4, Z1, Z7
-	VFMADD231PS Z5, Z1, Z0
-	VFMADD213PS Z3, Z2, Z6
-	VFMADD213PS Z4, Z2, Z7
-	VFMADD213PS Z5, Z2, Z0
-	VMOVUPS     Z6, (AX)(DX*1)
-	VMOVUPS     Z7, (AX)(R8*1)
-	VMOVUPS     Z0, (AX)(R9*1)
+	VMOVUPS     (R10)(SI*1), Z6
+	VFMADD213PS Z0, Z6, Z3
+	VFMADD213PS Z1, Z6, Z4
+	VFMADD213PS Z2, Z6, Z5
+	VMOVUPS     Z3, (AX)(DX*1)
+	VMOVUPS     Z4, (AX)(R8*1)
+	VMOVUPS     Z5, (AX)(R9*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
@@ -7060,24 +7119,24 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (DX)(DI*1), R8
+	VMOVUPS     (AX)(DX*1), Z0
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (CX)(DX*1), Z2
+	VMOVUPS     (CX)(R8*1), Z3
 	MOVQ        coefficient0+16(FP), R9
-	VMOVUPS     (R9)(SI*1), Z0
+	VMOVUPS     (R9)(SI*1), Z4
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z3, Z4, Z3
 	MOVQ        coefficient1+24(FP), R9
-	VMOVUPS     (R9)(SI*1), Z1
+	VMOVUPS     (R9)(SI*1), Z4
+	VFMADD231PS Z0, Z4, Z2
+	VFMADD231PS Z1, Z4, Z3
 	MOVQ        coefficient2+32(FP), R9
-	VMOVUPS     (R9)(SI*1), Z2
-	VMOVUPS     (AX)(DX*1), Z3
-	VMOVUPS     (AX)(R8*1), Z4
-	VMOVUPS     (CX)(DX*1), Z5
-	VMOVUPS     (CX)(R8*1), Z6
-	VMULPS      Z5, Z0, Z5
-	VMULPS      Z6, Z0, Z0
-	VFMADD231PS Z3, Z1, Z5
-	VFMADD231PS Z4, Z1, Z0
-	VFMADD213PS Z3, Z2, Z5
-	VFMADD213PS Z4, Z2, Z0
-	VMOVUPS     Z5, (AX)(DX*1)
-	VMOVUPS     Z0, (AX)(R8*1)
+	VMOVUPS     (R9)(SI*1), Z4
+	VFMADD213PS Z0, Z4, Z2
+	VFMADD213PS Z1, Z4, Z3
+	VMOVUPS     Z2, (AX)(DX*1)
+	VMOVUPS     Z3, (AX)(R8*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
@@ -7091,18 +7150,18 @@ rows2Done:
 one:
 	CMPQ        DX, BX
 	JG          oneDone
+	VMOVUPS     (AX)(DX*1), Z0
+	VMOVUPS     (CX)(DX*1), Z1
 	MOVQ        coefficient0+16(FP), R8
-	VMOVUPS     (R8)(SI*1), Z0
+	VMOVUPS     (R8)(SI*1), Z2
+	VMULPS      Z1, Z2, Z1
 	MOVQ        coefficient1+24(FP), R8
-	VMOVUPS     (R8)(SI*1), Z1
+	VMOVUPS     (R8)(SI*1), Z2
+	VFMADD231PS Z0, Z2, Z1
 	MOVQ        coefficient2+32(FP), R8
 	VMOVUPS     (R8)(SI*1), Z2
-	VMOVUPS     (AX)(DX*1), Z3
-	VMOVUPS     (CX)(DX*1), Z4
-	VMULPS      Z4, Z0, Z0
-	VFMADD231PS Z3, Z1, Z0
-	VFMADD213PS Z3, Z2, Z0
-	VMOVUPS     Z0, (AX)(DX*1)
+	VFMADD213PS Z0, Z2, Z1
+	VMOVUPS     Z1, (AX)(DX*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
@@ -7118,18 +7177,18 @@ oneDone:
 	LEAQ        tail16<>+0(SB), BX
 	VMOVUPS     (BX)(DI*1), Z0
 	VPTESTMD    Z0, Z0, K1
-	MOVQ        coefficient0+16(FP), BX
-	VMOVUPS     (BX)(SI*1), Z0
-	MOVQ        coefficient1+24(FP), BX
-	VMOVUPS     (BX)(SI*1), Z1
-	MOVQ        coefficient2+32(FP), BX
-	VMOVUPS     (BX)(SI*1), Z2
-	VMOVUPS.Z   (AX)(DX*1), K1, Z3
-	VMOVUPS.Z   (CX)(DX*1), K1, Z4
-	VMULPS      Z4, Z0, Z0
-	VFMADD231PS Z3, Z1, Z0
-	VFMADD213PS Z3, Z2, Z0
-	VMOVUPS     Z0, K1, (AX)(DX*1)
+	VMOVUPS.Z   (AX)(DX*1), K1, Z0
+	VMOVUPS.Z   (CX)(DX*1), K1, Z1
+	MOVQ        coefficient0+16(FP), CX
+	VMOVUPS     (CX)(SI*1), Z2
+	VMULPS      Z1, Z2, Z1
+	MOVQ        coefficient1+24(FP), CX
+	VMOVUPS     (CX)(SI*1), Z2
+	VFMADD231PS Z0, Z2, Z1
+	MOVQ        coefficient2+32(FP), CX
+	VMOVUPS     (CX)(SI*1), Z2
+	VFMADD213PS Z0, Z2, Z1
+	VMOVUPS     Z1, K1, (AX)(DX*1)
 
 done:
 	VZEROUPPER
@@ -9803,35 +9862,35 @@ rows4Lanes:
 	LEAQ         (DX)(DI*1), R8
 	LEAQ         (R8)(DI*1), R9
 	LEAQ         (R9)(DI*1), R10
-	MOVQ         share+16(FP), R11
-	VMOVUPS      (R11)(SI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (AX)(R9*1), Z2
+	VMOVUPS      (AX)(R10*1), Z3
 	MOVQ         scale+24(FP), R11
-	VMOVUPS      (R11)(SI*1), Z1
-	VMOVUPS      (AX)(DX*1), Z2
-	VMOVUPS      (AX)(R8*1), Z3
-	VMOVUPS      (AX)(R9*1), Z4
-	VMOVUPS      (AX)(R10*1), Z5
-	VMULPS       Z2, Z1, Z2
-	VMULPS       Z3, Z1, Z3
-	VMULPS       Z4, Z1, Z4
-	VMULPS       Z5, Z1, Z1
-	VMOVUPS      (CX)(DX*1), Z5
-	VMOVUPS      (CX)(R8*1), Z17
-	VMOVUPS      (CX)(R9*1), Z18
-	VMOVUPS      (CX)(R10*1), Z19
+	VMOVUPS      (R11)(SI*1), Z4
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z1, Z4, Z1
+	VMULPS       Z2, Z4, Z2
+	VMULPS       Z3, Z4, Z3
+	VMOVUPS      (CX)(DX*1), Z4
+	VMOVUPS      (CX)(R8*1), Z16
+	VMOVUPS      (CX)(R9*1), Z17
+	VMOVUPS      (CX)(R10*1), Z18
+	MOVQ         share+16(FP), R11
+	VMOVUPS      (R11)(SI*1), Z19
 	VBROADCASTSS f00000000<>+0(SB), Z20
-	VCMPPS       $0x11, Z0, Z5, K1
-	VBLENDMPS    Z20, Z2, K1, Z6
-	VCMPPS       $0x11, Z0, Z17, K1
-	VBLENDMPS    Z20, Z3, K1, Z7
-	VCMPPS       $0x11, Z0, Z18, K1
-	VBLENDMPS    Z20, Z4, K1, Z8
-	VCMPPS       $0x11, Z0, Z19, K1
-	VBLENDMPS    Z20, Z1, K1, Z9
-	VMOVUPS      Z6, (AX)(DX*1)
-	VMOVUPS      Z7, (AX)(R8*1)
-	VMOVUPS      Z8, (AX)(R9*1)
-	VMOVUPS      Z9, (AX)(R10*1)
+	VCMPPS       $0x11, Z19, Z4, K1
+	VBLENDMPS    Z20, Z0, K1, Z5
+	VCMPPS       $0x11, Z19, Z16, K1
+	VBLENDMPS    Z20, Z1, K1, Z6
+	VCMPPS       $0x11, Z19, Z17, K1
+	VBLENDMPS    Z20, Z2, K1, Z7
+	VCMPPS       $0x11, Z19, Z18, K1
+	VBLENDMPS    Z20, Z3, K1, Z8
+	VMOVUPS      Z5, (AX)(DX*1)
+	VMOVUPS      Z6, (AX)(R8*1)
+	VMOVUPS      Z7, (AX)(R9*1)
+	VMOVUPS      Z8, (AX)(R10*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
@@ -9853,29 +9912,29 @@ rows3:
 rows3Lanes:
 	LEAQ         (DX)(DI*1), R8
 	LEAQ         (R8)(DI*1), R9
-	MOVQ         share+16(FP), R10
-	VMOVUPS      (R10)(SI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (AX)(R9*1), Z2
 	MOVQ         scale+24(FP), R10
-	VMOVUPS      (R10)(SI*1), Z1
-	VMOVUPS      (AX)(DX*1), Z2
-	VMOVUPS      (AX)(R8*1), Z3
-	VMOVUPS      (AX)(R9*1), Z4
-	VMULPS       Z2, Z1, Z2
-	VMULPS       Z3, Z1, Z3
-	VMULPS       Z4, Z1, Z1
-	VMOVUPS      (CX)(DX*1), Z4
-	VMOVUPS      (CX)(R8*1), Z5
-	VMOVUPS      (CX)(R9*1), Z6
+	VMOVUPS      (R10)(SI*1), Z3
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z1, Z3, Z1
+	VMULPS       Z2, Z3, Z2
+	VMOVUPS      (CX)(DX*1), Z3
+	VMOVUPS      (CX)(R8*1), Z4
+	VMOVUPS      (CX)(R9*1), Z5
+	MOVQ         share+16(FP), R10
+	VMOVUPS      (R10)(SI*1), Z6
 	VBROADCASTSS f00000000<>+0(SB), Z7
-	VCMPPS       $0x11, Z0, Z4, K1
-	VBLENDMPS    Z7, Z2, K1, Z10
-	VCMPPS       $0x11, Z0, Z5, K1
-	VBLENDMPS    Z7, Z3, K1, Z11
-	VCMPPS       $0x11, Z0, Z6, K1
-	VBLENDMPS    Z7, Z1, K1, Z12
-	VMOVUPS      Z10, (AX)(DX*1)
-	VMOVUPS      Z11, (AX)(R8*1)
-	VMOVUPS      Z12, (AX)(R9*1)
+	VCMPPS       $0x11, Z6, Z3, K1
+	VBLENDMPS    Z7, Z0, K1, Z9
+	VCMPPS       $0x11, Z6, Z4, K1
+	VBLENDMPS    Z7, Z1, K1, Z10
+	VCMPPS       $0x11, Z6, Z5, K1
+	VBLENDMPS    Z7, Z2, K1, Z11
+	VMOVUPS      Z9, (AX)(DX*1)
+	VMOVUPS      Z10, (AX)(R8*1)
+	VMOVUPS      Z11, (AX)(R9*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
@@ -9896,23 +9955,23 @@ rows2:
 
 rows2Lanes:
 	LEAQ         (DX)(DI*1), R8
-	MOVQ         share+16(FP), R9
-	VMOVUPS      (R9)(SI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z0
+	VMOVUPS      (AX)(R8*1), Z1
 	MOVQ         scale+24(FP), R9
-	VMOVUPS      (R9)(SI*1), Z1
-	VMOVUPS      (AX)(DX*1), Z2
-	VMOVUPS      (AX)(R8*1), Z3
-	VMULPS       Z2, Z1, Z2
-	VMULPS       Z3, Z1, Z1
-	VMOVUPS      (CX)(DX*1), Z3
-	VMOVUPS      (CX)(R8*1), Z4
+	VMOVUPS      (R9)(SI*1), Z2
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VMOVUPS      (CX)(DX*1), Z2
+	VMOVUPS      (CX)(R8*1), Z3
+	MOVQ         share+16(FP), R9
+	VMOVUPS      (R9)(SI*1), Z4
 	VBROADCASTSS f00000000<>+0(SB), Z5
-	VCMPPS       $0x11, Z0, Z3, K1
-	VBLENDMPS    Z5, Z2, K1, Z13
-	VCMPPS       $0x11, Z0, Z4, K1
-	VBLENDMPS    Z5, Z1, K1, Z14
-	VMOVUPS      Z13, (AX)(DX*1)
-	VMOVUPS      Z14, (AX)(R8*1)
+	VCMPPS       $0x11, Z4, Z2, K1
+	VBLENDMPS    Z5, Z0, K1, Z12
+	VCMPPS       $0x11, Z4, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z13
+	VMOVUPS      Z12, (AX)(DX*1)
+	VMOVUPS      Z13, (AX)(R8*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
@@ -9926,17 +9985,17 @@ rows2Done:
 one:
 	CMPQ         DX, BX
 	JG           oneDone
-	MOVQ         share+16(FP), R8
-	VMOVUPS      (R8)(SI*1), Z0
+	VMOVUPS      (AX)(DX*1), Z0
 	MOVQ         scale+24(FP), R8
 	VMOVUPS      (R8)(SI*1), Z1
-	VMOVUPS      (AX)(DX*1), Z2
-	VMULPS       Z2, Z1, Z1
-	VMOVUPS      (CX)(DX*1), Z2
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      (CX)(DX*1), Z1
+	MOVQ         share+16(FP), R8
+	VMOVUPS      (R8)(SI*1), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
-	VCMPPS       $0x11, Z0, Z2, K1
-	VBLENDMPS    Z3, Z1, K1, Z15
-	VMOVUPS      Z15, (AX)(DX*1)
+	VCMPPS       $0x11, Z2, Z1, K1
+	VBLENDMPS    Z3, Z0, K1, Z14
+	VMOVUPS      Z14, (AX)(DX*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
@@ -9952,17 +10011,17 @@ oneDone:
 	LEAQ         tail16<>+0(SB), BX
 	VMOVUPS      (BX)(DI*1), Z0
 	VPTESTMD     Z0, Z0, K1
-	MOVQ         share+16(FP), BX
-	VMOVUPS      (BX)(SI*1), Z0
+	VMOVUPS.Z    (AX)(DX*1), K1, Z0
 	MOVQ         scale+24(FP), BX
 	VMOVUPS      (BX)(SI*1), Z1
-	VMOVUPS.Z    (AX)(DX*1), K1, Z2
-	VMULPS       Z2, Z1, Z1
-	VMOVUPS.Z    (CX)(DX*1), K1, Z2
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS.Z    (CX)(DX*1), K1, Z1
+	MOVQ         share+16(FP), CX
+	VMOVUPS      (CX)(SI*1), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
-	VCMPPS       $0x11, Z0, Z2, K2
-	VBLENDMPS    Z3, Z1, K2, Z16
-	VMOVUPS      Z16, K1, (AX)(DX*1)
+	VCMPPS       $0x11, Z2, Z1, K2
+	VBLENDMPS    Z3, Z0, K2, Z15
+	VMOVUPS      Z15, K1, (AX)(DX*1)
 
 done:
 	VZEROUPPER
@@ -17105,20 +17164,20 @@ rows4Lanes:
 	LEAQ    (CX)(SI*1), DI
 	LEAQ    (DI)(SI*1), R8
 	LEAQ    (R8)(SI*1), R9
+	VMOVUPS (AX)(CX*1), Y0
+	VMOVUPS (AX)(DI*1), Y1
+	VMOVUPS (AX)(R8*1), Y2
+	VMOVUPS (AX)(R9*1), Y3
 	MOVQ    a+8(FP), R10
-	VMOVUPS (R10)(BX*1), Y0
-	VMOVUPS (AX)(CX*1), Y1
-	VMOVUPS (AX)(DI*1), Y2
-	VMOVUPS (AX)(R8*1), Y3
-	VMOVUPS (AX)(R9*1), Y4
-	VMULPS  Y1, Y0, Y1
-	VMULPS  Y2, Y0, Y2
-	VMULPS  Y3, Y0, Y3
-	VMULPS  Y4, Y0, Y0
-	VMOVUPS Y1, (AX)(CX*1)
-	VMOVUPS Y2, (AX)(DI*1)
-	VMOVUPS Y3, (AX)(R8*1)
-	VMOVUPS Y0, (AX)(R9*1)
+	VMOVUPS (R10)(BX*1), Y4
+	VMULPS  Y0, Y4, Y0
+	VMULPS  Y1, Y4, Y1
+	VMULPS  Y2, Y4, Y2
+	VMULPS  Y3, Y4, Y3
+	VMOVUPS Y0, (AX)(CX*1)
+	VMOVUPS Y1, (AX)(DI*1)
+	VMOVUPS Y2, (AX)(R8*1)
+	VMOVUPS Y3, (AX)(R9*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
@@ -17140,17 +17199,17 @@ rows3:
 rows3Lanes:
 	LEAQ    (CX)(SI*1), DI
 	LEAQ    (DI)(SI*1), R8
+	VMOVUPS (AX)(CX*1), Y0
+	VMOVUPS (AX)(DI*1), Y1
+	VMOVUPS (AX)(R8*1), Y2
 	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(BX*1), Y0
-	VMOVUPS (AX)(CX*1), Y1
-	VMOVUPS (AX)(DI*1), Y2
-	VMOVUPS (AX)(R8*1), Y3
-	VMULPS  Y1, Y0, Y1
-	VMULPS  Y2, Y0, Y2
-	VMULPS  Y3, Y0, Y0
-	VMOVUPS Y1, (AX)(CX*1)
-	VMOVUPS Y2, (AX)(DI*1)
-	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS (R9)(BX*1), Y3
+	VMULPS  Y0, Y3, Y0
+	VMULPS  Y1, Y3, Y1
+	VMULPS  Y2, Y3, Y2
+	VMOVUPS Y0, (AX)(CX*1)
+	VMOVUPS Y1, (AX)(DI*1)
+	VMOVUPS Y2, (AX)(R8*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
@@ -17171,14 +17230,14 @@ rows2:
 
 rows2Lanes:
 	LEAQ    (CX)(SI*1), DI
+	VMOVUPS (AX)(CX*1), Y0
+	VMOVUPS (AX)(DI*1), Y1
 	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(BX*1), Y0
-	VMOVUPS (AX)(CX*1), Y1
-	VMOVUPS (AX)(DI*1), Y2
-	VMULPS  Y1, Y0, Y1
-	VMULPS  Y2, Y0, Y0
-	VMOVUPS Y1, (AX)(CX*1)
-	VMOVUPS Y0, (AX)(DI*1)
+	VMOVUPS (R8)(BX*1), Y2
+	VMULPS  Y0, Y2, Y0
+	VMULPS  Y1, Y2, Y1
+	VMOVUPS Y0, (AX)(CX*1)
+	VMOVUPS Y1, (AX)(DI*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
@@ -17192,10 +17251,10 @@ rows2Done:
 one:
 	CMPQ    CX, DX
 	JG      oneDone
+	VMOVUPS (AX)(CX*1), Y0
 	MOVQ    a+8(FP), DI
-	VMOVUPS (DI)(BX*1), Y0
-	VMOVUPS (AX)(CX*1), Y1
-	VMULPS  Y1, Y0, Y0
+	VMOVUPS (DI)(BX*1), Y1
+	VMULPS  Y0, Y1, Y0
 	VMOVUPS Y0, (AX)(CX*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
@@ -17211,10 +17270,10 @@ oneDone:
 	JGE        done
 	LEAQ       tail8<>+0(SB), DX
 	VMOVUPS    (DX)(SI*1), Y0
+	VMASKMOVPS (AX)(CX*1), Y0, Y1
 	MOVQ       a+8(FP), DX
-	VMOVUPS    (DX)(BX*1), Y1
-	VMASKMOVPS (AX)(CX*1), Y0, Y2
-	VMULPS     Y2, Y1, Y1
+	VMOVUPS    (DX)(BX*1), Y2
+	VMULPS     Y1, Y2, Y1
 	VMASKMOVPS Y1, Y0, (AX)(CX*1)
 
 done:
@@ -17297,6 +17356,57 @@ TEXT ·decayAVX2(SB), NOSPLIT, $0-40
 	MOVQ period+32(FP), DI
 	SHLQ $0x02, DI
 
+rows4:
+	MOVQ DI, R8
+	SHLQ $0x02, R8
+	ADDQ DX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, BX
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ         (DX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      (AX)(R10*1), Y3
+	VMOVUPS      (CX)(DX*1), Y4
+	VMOVUPS      (CX)(R8*1), Y5
+	VMOVUPS      (CX)(R9*1), Y6
+	VMOVUPS      (CX)(R10*1), Y7
+	MOVQ         decay+8(FP), R11
+	VMOVUPS      (R11)(SI*1), Y8
+	VFMADD213PS  Y0, Y8, Y4
+	VFMADD213PS  Y1, Y8, Y5
+	VFMADD213PS  Y2, Y8, Y6
+	VFMADD213PS  Y3, Y8, Y7
+	MOVQ         decay+8(FP), R11
+	VMOVUPS      (R11)(SI*1), Y8
+	VBROADCASTSS f00000000<>+0(SB), Y9
+	VCMPPS       $0x00, Y9, Y8, Y10
+	VBLENDVPS    Y10, Y0, Y4, Y0
+	VCMPPS       $0x00, Y9, Y8, Y4
+	VBLENDVPS    Y4, Y1, Y5, Y1
+	VCMPPS       $0x00, Y9, Y8, Y4
+	VBLENDVPS    Y4, Y2, Y6, Y2
+	VCMPPS       $0x00, Y9, Y8, Y4
+	VBLENDVPS    Y4, Y3, Y7, Y3
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y3, (AX)(R10*1)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, DI
+	JL           rows4Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R10, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows4
+
+rows4Done:
 rows3:
 	MOVQ   DI, R8
 	IMUL3Q $0x00000003, R8, R8
@@ -17308,27 +17418,29 @@ rows3:
 rows3Lanes:
 	LEAQ         (DX)(DI*1), R8
 	LEAQ         (R8)(DI*1), R9
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      (CX)(DX*1), Y3
+	VMOVUPS      (CX)(R8*1), Y4
+	VMOVUPS      (CX)(R9*1), Y5
 	MOVQ         decay+8(FP), R10
-	VMOVUPS      (R10)(SI*1), Y0
-	VMOVUPS      (AX)(DX*1), Y1
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      (AX)(R9*1), Y3
-	VMOVUPS      (CX)(DX*1), Y4
-	VMOVUPS      (CX)(R8*1), Y5
-	VMOVUPS      (CX)(R9*1), Y6
-	VFMADD213PS  Y1, Y0, Y4
-	VFMADD213PS  Y2, Y0, Y5
-	VFMADD213PS  Y3, Y0, Y6
+	VMOVUPS      (R10)(SI*1), Y6
+	VFMADD213PS  Y0, Y6, Y3
+	VFMADD213PS  Y1, Y6, Y4
+	VFMADD213PS  Y2, Y6, Y5
+	MOVQ         decay+8(FP), R10
+	VMOVUPS      (R10)(SI*1), Y6
 	VBROADCASTSS f00000000<>+0(SB), Y7
-	VCMPPS       $0x00, Y7, Y0, Y8
-	VBLENDVPS    Y8, Y1, Y4, Y1
-	VCMPPS       $0x00, Y7, Y0, Y4
-	VBLENDVPS    Y4, Y2, Y5, Y2
-	VCMPPS       $0x00, Y7, Y0, Y0
-	VBLENDVPS    Y0, Y3, Y6, Y0
-	VMOVUPS      Y1, (AX)(DX*1)
-	VMOVUPS      Y2, (AX)(R8*1)
-	VMOVUPS      Y0, (AX)(R9*1)
+	VCMPPS       $0x00, Y7, Y6, Y8
+	VBLENDVPS    Y8, Y0, Y3, Y0
+	VCMPPS       $0x00, Y7, Y6, Y3
+	VBLENDVPS    Y3, Y1, Y4, Y1
+	VCMPPS       $0x00, Y7, Y6, Y3
+	VBLENDVPS    Y3, Y2, Y5, Y2
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
@@ -17349,21 +17461,23 @@ rows2:
 
 rows2Lanes:
 	LEAQ         (DX)(DI*1), R8
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
+	VMOVUPS      (CX)(DX*1), Y2
+	VMOVUPS      (CX)(R8*1), Y3
 	MOVQ         decay+8(FP), R9
-	VMOVUPS      (R9)(SI*1), Y0
-	VMOVUPS      (AX)(DX*1), Y1
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      (CX)(DX*1), Y3
-	VMOVUPS      (CX)(R8*1), Y4
-	VFMADD213PS  Y1, Y0, Y3
-	VFMADD213PS  Y2, Y0, Y4
+	VMOVUPS      (R9)(SI*1), Y4
+	VFMADD213PS  Y0, Y4, Y2
+	VFMADD213PS  Y1, Y4, Y3
+	MOVQ         decay+8(FP), R9
+	VMOVUPS      (R9)(SI*1), Y4
 	VBROADCASTSS f00000000<>+0(SB), Y5
-	VCMPPS       $0x00, Y5, Y0, Y6
-	VBLENDVPS    Y6, Y1, Y3, Y1
-	VCMPPS       $0x00, Y5, Y0, Y0
-	VBLENDVPS    Y0, Y2, Y4, Y0
-	VMOVUPS      Y1, (AX)(DX*1)
-	VMOVUPS      Y0, (AX)(R8*1)
+	VCMPPS       $0x00, Y5, Y4, Y6
+	VBLENDVPS    Y6, Y0, Y2, Y0
+	VCMPPS       $0x00, Y5, Y4, Y2
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(R8*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
@@ -17377,14 +17491,16 @@ rows2Done:
 one:
 	CMPQ         DX, BX
 	JG           oneDone
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (CX)(DX*1), Y1
 	MOVQ         decay+8(FP), R8
-	VMOVUPS      (R8)(SI*1), Y0
-	VMOVUPS      (AX)(DX*1), Y1
-	VMOVUPS      (CX)(DX*1), Y2
-	VFMADD213PS  Y1, Y0, Y2
+	VMOVUPS      (R8)(SI*1), Y2
+	VFMADD213PS  Y0, Y2, Y1
+	MOVQ         decay+8(FP), R8
+	VMOVUPS      (R8)(SI*1), Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
-	VCMPPS       $0x00, Y3, Y0, Y0
-	VBLENDVPS    Y0, Y1, Y2, Y0
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VBLENDVPS    Y2, Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(DX*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
@@ -17400,14 +17516,16 @@ oneDone:
 	JGE          done
 	LEAQ         tail8<>+0(SB), BX
 	VMOVUPS      (BX)(DI*1), Y0
-	MOVQ         decay+8(FP), BX
-	VMOVUPS      (BX)(SI*1), Y1
-	VMASKMOVPS   (AX)(DX*1), Y0, Y2
-	VMASKMOVPS   (CX)(DX*1), Y0, Y3
-	VFMADD213PS  Y2, Y1, Y3
+	VMASKMOVPS   (AX)(DX*1), Y0, Y1
+	VMASKMOVPS   (CX)(DX*1), Y0, Y2
+	MOVQ         decay+8(FP), CX
+	VMOVUPS      (CX)(SI*1), Y3
+	VFMADD213PS  Y1, Y3, Y2
+	MOVQ         decay+8(FP), CX
+	VMOVUPS      (CX)(SI*1), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
-	VCMPPS       $0x00, Y4, Y1, Y1
-	VBLENDVPS    Y1, Y2, Y3, Y1
+	VCMPPS       $0x00, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
 done:
@@ -17427,6 +17545,52 @@ TEXT ·sgdPass1AVX2(SB), NOSPLIT, $0-48
 	MOVQ period+40(FP), DI
 	SHLQ $0x02, DI
 
+rows4:
+	MOVQ DI, R8
+	SHLQ $0x02, R8
+	ADDQ DX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, BX
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (DX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	LEAQ        (R9)(DI*1), R10
+	VMOVUPS     (AX)(DX*1), Y0
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     (AX)(R10*1), Y3
+	VMOVUPS     (CX)(DX*1), Y4
+	VMOVUPS     (CX)(R8*1), Y5
+	VMOVUPS     (CX)(R9*1), Y6
+	VMOVUPS     (CX)(R10*1), Y7
+	MOVQ        coefficient0+16(FP), R11
+	VMOVUPS     (R11)(SI*1), Y8
+	VFMADD231PS Y4, Y8, Y0
+	VFMADD231PS Y5, Y8, Y1
+	VFMADD231PS Y6, Y8, Y2
+	VFMADD231PS Y7, Y8, Y3
+	MOVQ        coefficient1+24(FP), R11
+	VMOVUPS     (R11)(SI*1), Y8
+	VFMADD213PS Y4, Y8, Y0
+	VFMADD213PS Y5, Y8, Y1
+	VFMADD213PS Y6, Y8, Y2
+	VFMADD213PS Y7, Y8, Y3
+	VMOVUPS     Y0, (CX)(DX*1)
+	VMOVUPS     Y1, (CX)(R8*1)
+	VMOVUPS     Y2, (CX)(R9*1)
+	VMOVUPS     Y3, (CX)(R10*1)
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, SI
+	CMPQ        SI, DI
+	JL          rows4Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R10, DX
+	ADDQ        $0x00000020, DX
+	JMP         rows4
+
+rows4Done:
 rows3:
 	MOVQ   DI, R8
 	IMUL3Q $0x00000003, R8, R8
@@ -17438,25 +17602,25 @@ rows3:
 rows3Lanes:
 	LEAQ        (DX)(DI*1), R8
 	LEAQ        (R8)(DI*1), R9
+	VMOVUPS     (AX)(DX*1), Y0
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     (CX)(DX*1), Y3
+	VMOVUPS     (CX)(R8*1), Y4
+	VMOVUPS     (CX)(R9*1), Y5
 	MOVQ        coefficient0+16(FP), R10
-	VMOVUPS     (R10)(SI*1), Y0
+	VMOVUPS     (R10)(SI*1), Y6
+	VFMADD231PS Y3, Y6, Y0
+	VFMADD231PS Y4, Y6, Y1
+	VFMADD231PS Y5, Y6, Y2
 	MOVQ        coefficient1+24(FP), R10
-	VMOVUPS     (R10)(SI*1), Y1
-	VMOVUPS     (AX)(DX*1), Y2
-	VMOVUPS     (AX)(R8*1), Y3
-	VMOVUPS     (AX)(R9*1), Y4
-	VMOVUPS     (CX)(DX*1), Y5
-	VMOVUPS     (CX)(R8*1), Y6
-	VMOVUPS     (CX)(R9*1), Y7
-	VFMADD231PS Y5, Y0, Y2
-	VFMADD231PS Y6, Y0, Y3
-	VFMADD231PS Y7, Y0, Y4
-	VFMADD213PS Y5, Y1, Y2
-	VFMADD213PS Y6, Y1, Y3
-	VFMADD213PS Y7, Y1, Y4
-	VMOVUPS     Y2, (CX)(DX*1)
-	VMOVUPS     Y3, (CX)(R8*1)
-	VMOVUPS     Y4, (CX)(R9*1)
+	VMOVUPS     (R10)(SI*1), Y6
+	VFMADD213PS Y3, Y6, Y0
+	VFMADD213PS Y4, Y6, Y1
+	VFMADD213PS Y5, Y6, Y2
+	VMOVUPS     Y0, (CX)(DX*1)
+	VMOVUPS     Y1, (CX)(R8*1)
+	VMOVUPS     Y2, (CX)(R9*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
@@ -17477,20 +17641,20 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (DX)(DI*1), R8
+	VMOVUPS     (AX)(DX*1), Y0
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (CX)(DX*1), Y2
+	VMOVUPS     (CX)(R8*1), Y3
 	MOVQ        coefficient0+16(FP), R9
-	VMOVUPS     (R9)(SI*1), Y0
+	VMOVUPS     (R9)(SI*1), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
 	MOVQ        coefficient1+24(FP), R9
-	VMOVUPS     (R9)(SI*1), Y1
-	VMOVUPS     (AX)(DX*1), Y2
-	VMOVUPS     (AX)(R8*1), Y3
-	VMOVUPS     (CX)(DX*1), Y4
-	VMOVUPS     (CX)(R8*1), Y5
-	VFMADD231PS Y4, Y0, Y2
-	VFMADD231PS Y5, Y0, Y3
-	VFMADD213PS Y4, Y1, Y2
-	VFMADD213PS Y5, Y1, Y3
-	VMOVUPS     Y2, (CX)(DX*1)
-	VMOVUPS     Y3, (CX)(R8*1)
+	VMOVUPS     (R9)(SI*1), Y4
+	VFMADD213PS Y2, Y4, Y0
+	VFMADD213PS Y3, Y4, Y1
+	VMOVUPS     Y0, (CX)(DX*1)
+	VMOVUPS     Y1, (CX)(R8*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
@@ -17504,15 +17668,15 @@ rows2Done:
 one:
 	CMPQ        DX, BX
 	JG          oneDone
+	VMOVUPS     (AX)(DX*1), Y0
+	VMOVUPS     (CX)(DX*1), Y1
 	MOVQ        coefficient0+16(FP), R8
-	VMOVUPS     (R8)(SI*1), Y0
+	VMOVUPS     (R8)(SI*1), Y2
+	VFMADD231PS Y1, Y2, Y0
 	MOVQ        coefficient1+24(FP), R8
-	VMOVUPS     (R8)(SI*1), Y1
-	VMOVUPS     (AX)(DX*1), Y2
-	VMOVUPS     (CX)(DX*1), Y3
-	VFMADD231PS Y3, Y0, Y2
-	VFMADD213PS Y3, Y1, Y2
-	VMOVUPS     Y2, (CX)(DX*1)
+	VMOVUPS     (R8)(SI*1), Y2
+	VFMADD213PS Y1, Y2, Y0
+	VMOVUPS     Y0, (CX)(DX*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
@@ -17527,15 +17691,15 @@ oneDone:
 	JGE         done
 	LEAQ        tail8<>+0(SB), BX
 	VMOVUPS     (BX)(DI*1), Y0
-	MOVQ        coefficient0+16(FP), BX
-	VMOVUPS     (BX)(SI*1), Y1
-	MOVQ        coefficient1+24(FP), BX
-	VMOVUPS     (BX)(SI*1), Y2
-	VMASKMOVPS  (AX)(DX*1), Y0, Y3
-	VMASKMOVPS  (CX)(DX*1), Y0, Y4
-	VFMADD231PS Y4, Y1, Y3
-	VFMADD213PS Y4, Y2, Y3
-	VMASKMOVPS  Y3, Y0, (CX)(DX*1)
+	VMASKMOVPS  (AX)(DX*1), Y0, Y1
+	VMASKMOVPS  (CX)(DX*1), Y0, Y2
+	MOVQ        coefficient0+16(FP), AX
+	VMOVUPS     (AX)(SI*1), Y3
+	VFMADD231PS Y2, Y3, Y1
+	MOVQ        coefficient1+24(FP), AX
+	VMOVUPS     (AX)(SI*1), Y3
+	VFMADD213PS Y2, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (CX)(DX*1)
 
 done:
 	VZEROUPPER
@@ -17555,6 +17719,64 @@ TEXT ·momentumPass1AVX2(SB), NOSPLIT, $0-56
 	MOVQ period+48(FP), R8
 	SHLQ $0x02, R8
 
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
+	VMOVUPS     (AX)(R11*1), Y3
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Y4
+	VMULPS      Y0, Y4, Y0
+	VMULPS      Y1, Y4, Y1
+	VMULPS      Y2, Y4, Y2
+	VMULPS      Y3, Y4, Y3
+	VMOVUPS     (CX)(BX*1), Y4
+	VMOVUPS     (CX)(R9*1), Y5
+	VMOVUPS     (CX)(R10*1), Y6
+	VMOVUPS     (CX)(R11*1), Y7
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Y8
+	VFMADD213PS Y0, Y8, Y4
+	VFMADD213PS Y1, Y8, Y5
+	VFMADD213PS Y2, Y8, Y6
+	VFMADD213PS Y3, Y8, Y7
+	VMOVUPS     Y4, (AX)(BX*1)
+	VMOVUPS     Y5, (AX)(R9*1)
+	VMOVUPS     Y6, (AX)(R10*1)
+	VMOVUPS     Y7, (AX)(R11*1)
+	VMOVUPS     (DX)(BX*1), Y0
+	VMOVUPS     (DX)(R9*1), Y1
+	VMOVUPS     (DX)(R10*1), Y2
+	VMOVUPS     (DX)(R11*1), Y3
+	VADDPS      Y4, Y0, Y0
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VADDPS      Y7, Y3, Y3
+	VMOVUPS     Y0, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     Y2, (DX)(R10*1)
+	VMOVUPS     Y3, (DX)(R11*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows4
+
+rows4Done:
 rows3:
 	MOVQ   R8, R9
 	IMUL3Q $0x00000003, R9, R9
@@ -17566,31 +17788,31 @@ rows3:
 rows3Lanes:
 	LEAQ        (BX)(R8*1), R9
 	LEAQ        (R9)(R8*1), R10
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
 	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Y0
+	VMOVUPS     (R11)(DI*1), Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(BX*1), Y3
+	VMOVUPS     (CX)(R9*1), Y4
+	VMOVUPS     (CX)(R10*1), Y5
 	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Y1
-	VMOVUPS     (AX)(BX*1), Y2
-	VMOVUPS     (AX)(R9*1), Y3
-	VMOVUPS     (AX)(R10*1), Y4
-	VMULPS      Y2, Y0, Y2
-	VMULPS      Y3, Y0, Y3
-	VMULPS      Y4, Y0, Y0
-	VMOVUPS     (CX)(BX*1), Y4
-	VMOVUPS     (CX)(R9*1), Y5
-	VMOVUPS     (CX)(R10*1), Y6
-	VFMADD213PS Y2, Y1, Y4
-	VFMADD213PS Y3, Y1, Y5
-	VFMADD213PS Y0, Y1, Y6
-	VMOVUPS     Y4, (AX)(BX*1)
-	VMOVUPS     Y5, (AX)(R9*1)
-	VMOVUPS     Y6, (AX)(R10*1)
+	VMOVUPS     (R11)(DI*1), Y6
+	VFMADD213PS Y0, Y6, Y3
+	VFMADD213PS Y1, Y6, Y4
+	VFMADD213PS Y2, Y6, Y5
+	VMOVUPS     Y3, (AX)(BX*1)
+	VMOVUPS     Y4, (AX)(R9*1)
+	VMOVUPS     Y5, (AX)(R10*1)
 	VMOVUPS     (DX)(BX*1), Y0
 	VMOVUPS     (DX)(R9*1), Y1
 	VMOVUPS     (DX)(R10*1), Y2
-	VADDPS      Y4, Y0, Y0
-	VADDPS      Y5, Y1, Y1
-	VADDPS      Y6, Y2, Y2
+	VADDPS      Y3, Y0, Y0
+	VADDPS      Y4, Y1, Y1
+	VADDPS      Y5, Y2, Y2
 	VMOVUPS     Y0, (DX)(BX*1)
 	VMOVUPS     Y1, (DX)(R9*1)
 	VMOVUPS     Y2, (DX)(R10*1)
@@ -17614,24 +17836,24 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (BX)(R8*1), R9
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
 	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y0
+	VMOVUPS     (R10)(DI*1), Y2
+	VMULPS      Y0, Y2, Y0
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(BX*1), Y2
+	VMOVUPS     (CX)(R9*1), Y3
 	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Y1
-	VMOVUPS     (AX)(BX*1), Y2
-	VMOVUPS     (AX)(R9*1), Y3
-	VMULPS      Y2, Y0, Y2
-	VMULPS      Y3, Y0, Y0
-	VMOVUPS     (CX)(BX*1), Y3
-	VMOVUPS     (CX)(R9*1), Y4
-	VFMADD213PS Y2, Y1, Y3
-	VFMADD213PS Y0, Y1, Y4
-	VMOVUPS     Y3, (AX)(BX*1)
-	VMOVUPS     Y4, (AX)(R9*1)
+	VMOVUPS     (R10)(DI*1), Y4
+	VFMADD213PS Y0, Y4, Y2
+	VFMADD213PS Y1, Y4, Y3
+	VMOVUPS     Y2, (AX)(BX*1)
+	VMOVUPS     Y3, (AX)(R9*1)
 	VMOVUPS     (DX)(BX*1), Y0
 	VMOVUPS     (DX)(R9*1), Y1
-	VADDPS      Y3, Y0, Y0
-	VADDPS      Y4, Y1, Y1
+	VADDPS      Y2, Y0, Y0
+	VADDPS      Y3, Y1, Y1
 	VMOVUPS     Y0, (DX)(BX*1)
 	VMOVUPS     Y1, (DX)(R9*1)
 	ADDQ        $0x00000020, BX
@@ -17647,17 +17869,17 @@ rows2Done:
 one:
 	CMPQ        BX, SI
 	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Y0
 	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Y0
-	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Y1
-	VMOVUPS     (AX)(BX*1), Y2
-	VMULPS      Y2, Y0, Y0
-	VMOVUPS     (CX)(BX*1), Y2
-	VFMADD213PS Y0, Y1, Y2
-	VMOVUPS     Y2, (AX)(BX*1)
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(BX*1), Y1
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Y2
+	VFMADD213PS Y0, Y2, Y1
+	VMOVUPS     Y1, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Y0
-	VADDPS      Y2, Y0, Y0
+	VADDPS      Y1, Y0, Y0
 	VMOVUPS     Y0, (DX)(BX*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
@@ -17673,17 +17895,17 @@ oneDone:
 	JGE         done
 	LEAQ        tail8<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Y0
+	VMASKMOVPS  (AX)(BX*1), Y0, Y1
 	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Y1
-	MOVQ        coefficient1+32(FP), SI
 	VMOVUPS     (SI)(DI*1), Y2
-	VMASKMOVPS  (AX)(BX*1), Y0, Y3
-	VMULPS      Y3, Y1, Y1
-	VMASKMOVPS  (CX)(BX*1), Y0, Y3
-	VFMADD213PS Y1, Y2, Y3
-	VMASKMOVPS  Y3, Y0, (AX)(BX*1)
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(BX*1), Y0, Y2
+	MOVQ        coefficient1+32(FP), CX
+	VMOVUPS     (CX)(DI*1), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VMASKMOVPS  Y2, Y0, (AX)(BX*1)
 	VMASKMOVPS  (DX)(BX*1), Y0, Y1
-	VADDPS      Y3, Y1, Y1
+	VADDPS      Y2, Y1, Y1
 	VMASKMOVPS  Y1, Y0, (DX)(BX*1)
 
 done:
@@ -17704,6 +17926,135 @@ TEXT ·nagPass1AVX2(SB), NOSPLIT, $0-64
 	MOVQ period+56(FP), R8
 	SHLQ $0x02, R8
 
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
+	VMOVUPS     (AX)(R11*1), Y3
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Y4
+	VMULPS      Y0, Y4, Y0
+	VMULPS      Y1, Y4, Y1
+	VMULPS      Y2, Y4, Y2
+	VMULPS      Y3, Y4, Y3
+	VMOVUPS     (CX)(BX*1), Y4
+	VMOVUPS     (CX)(R9*1), Y5
+	VMOVUPS     (CX)(R10*1), Y6
+	VMOVUPS     (CX)(R11*1), Y7
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Y8
+	VFMADD231PS Y4, Y8, Y0
+	VFMADD231PS Y5, Y8, Y1
+	VFMADD231PS Y6, Y8, Y2
+	VFMADD231PS Y7, Y8, Y3
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     Y2, (AX)(R10*1)
+	VMOVUPS     Y3, (AX)(R11*1)
+	VMOVUPS     (DX)(BX*1), Y8
+	VMOVUPS     (DX)(R9*1), Y9
+	VMOVUPS     (DX)(R10*1), Y10
+	VMOVUPS     (DX)(R11*1), Y11
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Y12
+	VMULPS      Y0, Y12, Y0
+	VMULPS      Y1, Y12, Y1
+	VMULPS      Y2, Y12, Y2
+	VMULPS      Y3, Y12, Y3
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Y12
+	VFMADD213PS Y0, Y12, Y4
+	VFMADD213PS Y1, Y12, Y5
+	VFMADD213PS Y2, Y12, Y6
+	VFMADD213PS Y3, Y12, Y7
+	VADDPS      Y4, Y8, Y0
+	VADDPS      Y5, Y9, Y1
+	VADDPS      Y6, Y10, Y2
+	VADDPS      Y7, Y11, Y3
+	VMOVUPS     Y0, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     Y2, (DX)(R10*1)
+	VMOVUPS     Y3, (DX)(R11*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows4
+
+rows4Done:
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000020, R9
+	CMPQ   R9, SI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(BX*1), Y3
+	VMOVUPS     (CX)(R9*1), Y4
+	VMOVUPS     (CX)(R10*1), Y5
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Y6
+	VFMADD231PS Y3, Y6, Y0
+	VFMADD231PS Y4, Y6, Y1
+	VFMADD231PS Y5, Y6, Y2
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     Y2, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Y6
+	VMOVUPS     (DX)(R9*1), Y7
+	VMOVUPS     (DX)(R10*1), Y8
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Y9
+	VMULPS      Y0, Y9, Y0
+	VMULPS      Y1, Y9, Y1
+	VMULPS      Y2, Y9, Y2
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Y9
+	VFMADD213PS Y0, Y9, Y3
+	VFMADD213PS Y1, Y9, Y4
+	VFMADD213PS Y2, Y9, Y5
+	VADDPS      Y3, Y6, Y0
+	VADDPS      Y4, Y7, Y1
+	VADDPS      Y5, Y8, Y2
+	VMOVUPS     Y0, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     Y2, (DX)(R10*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows3
+
+rows3Done:
 rows2:
 	MOVQ R8, R9
 	SHLQ $0x01, R9
@@ -17714,30 +18065,32 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (BX)(R8*1), R9
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
 	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y0
-	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Y1
-	MOVQ        coefficient2+40(FP), R10
 	VMOVUPS     (R10)(DI*1), Y2
-	VMOVUPS     (AX)(BX*1), Y3
-	VMOVUPS     (AX)(R9*1), Y4
-	VMULPS      Y3, Y0, Y3
-	VMULPS      Y4, Y0, Y4
-	VMOVUPS     (CX)(BX*1), Y5
-	VMOVUPS     (CX)(R9*1), Y6
-	VFMADD231PS Y5, Y1, Y3
-	VFMADD231PS Y6, Y1, Y4
-	VMOVUPS     Y3, (AX)(BX*1)
-	VMOVUPS     Y4, (AX)(R9*1)
-	VMOVUPS     (DX)(BX*1), Y1
-	VMOVUPS     (DX)(R9*1), Y7
-	VMULPS      Y3, Y0, Y3
-	VMULPS      Y4, Y0, Y0
-	VFMADD213PS Y3, Y2, Y5
-	VFMADD213PS Y0, Y2, Y6
-	VADDPS      Y5, Y1, Y0
-	VADDPS      Y6, Y7, Y1
+	VMULPS      Y0, Y2, Y0
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(BX*1), Y2
+	VMOVUPS     (CX)(R9*1), Y3
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Y4
+	VMOVUPS     (DX)(R9*1), Y5
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Y6
+	VMULPS      Y0, Y6, Y0
+	VMULPS      Y1, Y6, Y1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Y6
+	VFMADD213PS Y0, Y6, Y2
+	VFMADD213PS Y1, Y6, Y3
+	VADDPS      Y2, Y4, Y0
+	VADDPS      Y3, Y5, Y1
 	VMOVUPS     Y0, (DX)(BX*1)
 	VMOVUPS     Y1, (DX)(R9*1)
 	ADDQ        $0x00000020, BX
@@ -17753,21 +18106,23 @@ rows2Done:
 one:
 	CMPQ        BX, SI
 	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Y0
 	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Y0
-	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Y1
-	MOVQ        coefficient2+40(FP), R9
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(BX*1), Y1
+	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Y2
-	VMOVUPS     (AX)(BX*1), Y3
-	VMULPS      Y3, Y0, Y3
-	VMOVUPS     (CX)(BX*1), Y4
-	VFMADD231PS Y4, Y1, Y3
-	VMOVUPS     Y3, (AX)(BX*1)
-	VMOVUPS     (DX)(BX*1), Y1
-	VMULPS      Y3, Y0, Y0
-	VFMADD213PS Y0, Y2, Y4
-	VADDPS      Y4, Y1, Y0
+	VFMADD231PS Y1, Y2, Y0
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Y2
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Y3
+	VMULPS      Y0, Y3, Y0
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Y3
+	VFMADD213PS Y0, Y3, Y1
+	VADDPS      Y1, Y2, Y0
 	VMOVUPS     Y0, (DX)(BX*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
@@ -17783,21 +18138,23 @@ oneDone:
 	JGE         done
 	LEAQ        tail8<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Y0
+	VMASKMOVPS  (AX)(BX*1), Y0, Y1
 	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Y1
-	MOVQ        coefficient1+32(FP), SI
 	VMOVUPS     (SI)(DI*1), Y2
-	MOVQ        coefficient2+40(FP), SI
-	VMOVUPS     (SI)(DI*1), Y3
-	VMASKMOVPS  (AX)(BX*1), Y0, Y4
-	VMULPS      Y4, Y1, Y4
-	VMASKMOVPS  (CX)(BX*1), Y0, Y5
-	VFMADD231PS Y5, Y2, Y4
-	VMASKMOVPS  Y4, Y0, (AX)(BX*1)
-	VMASKMOVPS  (DX)(BX*1), Y0, Y2
-	VMULPS      Y4, Y1, Y1
-	VFMADD213PS Y1, Y3, Y5
-	VADDPS      Y5, Y2, Y1
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(BX*1), Y0, Y2
+	MOVQ        coefficient1+32(FP), CX
+	VMOVUPS     (CX)(DI*1), Y3
+	VFMADD231PS Y2, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(BX*1)
+	VMASKMOVPS  (DX)(BX*1), Y0, Y3
+	MOVQ        coefficient0+24(FP), AX
+	VMOVUPS     (AX)(DI*1), Y4
+	VMULPS      Y1, Y4, Y1
+	MOVQ        coefficient2+40(FP), AX
+	VMOVUPS     (AX)(DI*1), Y4
+	VFMADD213PS Y1, Y4, Y2
+	VADDPS      Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (DX)(BX*1)
 
 done:
@@ -17818,6 +18175,159 @@ TEXT ·adagradPass1AVX2(SB), NOSPLIT, $0-64
 	MOVQ period+56(FP), R8
 	SHLQ $0x02, R8
 
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
+	VMOVUPS     (AX)(R11*1), Y3
+	VMOVUPS     (CX)(BX*1), Y4
+	VMOVUPS     (CX)(R9*1), Y5
+	VMOVUPS     (CX)(R10*1), Y6
+	VMOVUPS     (CX)(R11*1), Y7
+	VFMADD231PS Y4, Y4, Y0
+	VFMADD231PS Y5, Y5, Y1
+	VFMADD231PS Y6, Y6, Y2
+	VFMADD231PS Y7, Y7, Y3
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     Y2, (AX)(R10*1)
+	VMOVUPS     Y3, (AX)(R11*1)
+	VMOVUPS     (DX)(BX*1), Y8
+	VMOVUPS     (DX)(R9*1), Y9
+	VMOVUPS     (DX)(R10*1), Y10
+	VMOVUPS     (DX)(R11*1), Y11
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Y12
+	VADDPS      Y0, Y12, Y0
+	VADDPS      Y1, Y12, Y1
+	VADDPS      Y2, Y12, Y2
+	VADDPS      Y3, Y12, Y3
+	VSQRTPS     Y0, Y0
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y2, Y2
+	VSQRTPS     Y3, Y3
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Y12
+	VADDPS      Y12, Y0, Y0
+	VADDPS      Y12, Y1, Y1
+	VADDPS      Y12, Y2, Y2
+	VADDPS      Y12, Y3, Y3
+	VDIVPS      Y0, Y4, Y0
+	VDIVPS      Y1, Y5, Y1
+	VDIVPS      Y2, Y6, Y2
+	VDIVPS      Y3, Y7, Y3
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Y4
+	VFMADD213PS Y8, Y4, Y0
+	VFMADD213PS Y9, Y4, Y1
+	VFMADD213PS Y10, Y4, Y2
+	VFMADD213PS Y11, Y4, Y3
+	VMOVUPS     Y0, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     Y2, (DX)(R10*1)
+	VMOVUPS     Y3, (DX)(R11*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows4
+
+rows4Done:
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000020, R9
+	CMPQ   R9, SI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
+	VMOVUPS     (CX)(BX*1), Y3
+	VMOVUPS     (CX)(R9*1), Y4
+	VMOVUPS     (CX)(R10*1), Y5
+	VFMADD231PS Y3, Y3, Y0
+	VFMADD231PS Y4, Y4, Y1
+	VFMADD231PS Y5, Y5, Y2
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     Y2, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Y6
+	VMOVUPS     (DX)(R9*1), Y7
+	VMOVUPS     (DX)(R10*1), Y8
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Y9
+	VADDPS      Y0, Y9, Y0
+	VADDPS      Y1, Y9, Y1
+	VADDPS      Y2, Y9, Y2
+	VSQRTPS     Y0, Y0
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y2, Y2
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Y9
+	VADDPS      Y9, Y0, Y0
+	VADDPS      Y9, Y1, Y1
+	VADDPS      Y9, Y2, Y2
+	VDIVPS      Y0, Y3, Y0
+	VDIVPS      Y1, Y4, Y1
+	VDIVPS      Y2, Y5, Y2
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Y3
+	VFMADD213PS Y6, Y3, Y0
+	VFMADD213PS Y7, Y3, Y1
+	VFMADD213PS Y8, Y3, Y2
+	VMOVUPS     Y0, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     Y2, (DX)(R10*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows3
+
+rows3Done:
 rows2:
 	MOVQ R8, R9
 	SHLQ $0x01, R9
@@ -17834,34 +18344,34 @@ rows2Lanes:
 	PREFETCHT0  1536(CX)(R9*1)
 	PREFETCHT0  1536(DX)(BX*1)
 	PREFETCHT0  1536(DX)(R9*1)
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (CX)(BX*1), Y2
+	VMOVUPS     (CX)(R9*1), Y3
+	VFMADD231PS Y2, Y2, Y0
+	VFMADD231PS Y3, Y3, Y1
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Y4
+	VMOVUPS     (DX)(R9*1), Y5
 	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y0
+	VMOVUPS     (R10)(DI*1), Y6
+	VADDPS      Y0, Y6, Y0
+	VADDPS      Y1, Y6, Y1
+	VSQRTPS     Y0, Y0
+	VSQRTPS     Y1, Y1
 	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Y1
+	VMOVUPS     (R10)(DI*1), Y6
+	VADDPS      Y6, Y0, Y0
+	VADDPS      Y6, Y1, Y1
+	VDIVPS      Y0, Y2, Y0
+	VDIVPS      Y1, Y3, Y1
 	MOVQ        coefficient2+40(FP), R10
 	VMOVUPS     (R10)(DI*1), Y2
-	VMOVUPS     (AX)(BX*1), Y3
-	VMOVUPS     (AX)(R9*1), Y4
-	VMOVUPS     (CX)(BX*1), Y5
-	VMOVUPS     (CX)(R9*1), Y6
-	VFMADD231PS Y5, Y5, Y3
-	VFMADD231PS Y6, Y6, Y4
-	VMOVUPS     Y3, (AX)(BX*1)
-	VMOVUPS     Y4, (AX)(R9*1)
-	VMOVUPS     (DX)(BX*1), Y7
-	VMOVUPS     (DX)(R9*1), Y8
-	VADDPS      Y3, Y0, Y3
-	VADDPS      Y4, Y0, Y0
-	VSQRTPS     Y3, Y3
-	VSQRTPS     Y0, Y0
-	VADDPS      Y1, Y3, Y3
-	VADDPS      Y1, Y0, Y0
-	VDIVPS      Y3, Y5, Y1
-	VDIVPS      Y0, Y6, Y0
-	VFMADD213PS Y7, Y2, Y1
-	VFMADD213PS Y8, Y2, Y0
-	VMOVUPS     Y1, (DX)(BX*1)
-	VMOVUPS     Y0, (DX)(R9*1)
+	VFMADD213PS Y4, Y2, Y0
+	VFMADD213PS Y5, Y2, Y1
+	VMOVUPS     Y0, (DX)(BX*1)
+	VMOVUPS     Y1, (DX)(R9*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
@@ -17875,22 +18385,22 @@ rows2Done:
 one:
 	CMPQ        BX, SI
 	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (CX)(BX*1), Y1
+	VFMADD231PS Y1, Y1, Y0
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Y2
 	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Y0
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Y1
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Y2
-	VMOVUPS     (AX)(BX*1), Y3
-	VMOVUPS     (CX)(BX*1), Y4
-	VFMADD231PS Y4, Y4, Y3
-	VMOVUPS     Y3, (AX)(BX*1)
-	VMOVUPS     (DX)(BX*1), Y5
-	VADDPS      Y3, Y0, Y0
+	VMOVUPS     (R9)(DI*1), Y3
+	VADDPS      Y0, Y3, Y0
 	VSQRTPS     Y0, Y0
-	VADDPS      Y1, Y0, Y0
-	VDIVPS      Y0, Y4, Y0
-	VFMADD213PS Y5, Y2, Y0
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Y3
+	VADDPS      Y3, Y0, Y0
+	VDIVPS      Y0, Y1, Y0
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Y1
+	VFMADD213PS Y2, Y1, Y0
 	VMOVUPS     Y0, (DX)(BX*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
@@ -17906,22 +18416,22 @@ oneDone:
 	JGE         done
 	LEAQ        tail8<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Y0
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Y1
-	MOVQ        coefficient1+32(FP), SI
-	VMOVUPS     (SI)(DI*1), Y2
-	MOVQ        coefficient2+40(FP), SI
-	VMOVUPS     (SI)(DI*1), Y3
-	VMASKMOVPS  (AX)(BX*1), Y0, Y4
-	VMASKMOVPS  (CX)(BX*1), Y0, Y5
-	VFMADD231PS Y5, Y5, Y4
-	VMASKMOVPS  Y4, Y0, (AX)(BX*1)
-	VMASKMOVPS  (DX)(BX*1), Y0, Y6
-	VADDPS      Y4, Y1, Y1
+	VMASKMOVPS  (AX)(BX*1), Y0, Y1
+	VMASKMOVPS  (CX)(BX*1), Y0, Y2
+	VFMADD231PS Y2, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(BX*1)
+	VMASKMOVPS  (DX)(BX*1), Y0, Y3
+	MOVQ        coefficient0+24(FP), AX
+	VMOVUPS     (AX)(DI*1), Y4
+	VADDPS      Y1, Y4, Y1
 	VSQRTPS     Y1, Y1
-	VADDPS      Y2, Y1, Y1
-	VDIVPS      Y1, Y5, Y1
-	VFMADD213PS Y6, Y3, Y1
+	MOVQ        coefficient1+32(FP), AX
+	VMOVUPS     (AX)(DI*1), Y4
+	VADDPS      Y4, Y1, Y1
+	VDIVPS      Y1, Y2, Y1
+	MOVQ        coefficient2+40(FP), AX
+	VMOVUPS     (AX)(DI*1), Y2
+	VFMADD213PS Y3, Y2, Y1
 	VMASKMOVPS  Y1, Y0, (DX)(BX*1)
 
 done:
@@ -17929,7 +18439,7 @@ done:
 	RET
 
 // func adadeltaPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·adadeltaPass1AVX2(SB), NOSPLIT, $0-88
 	MOVQ array0+0(FP), AX
 	MOVQ array1+8(FP), CX
@@ -17941,1182 +18451,6 @@ TEXT ·adadeltaPass1AVX2(SB), NOSPLIT, $0-88
 	SUBQ $0x00000020, DI
 	MOVQ $0x00000000, R8
 	MOVQ period+80(FP), R9
-	SHLQ $0x02, R9
-
-one:
-	CMPQ        SI, DI
-	JG          oneDone
-	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Y0
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y1
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
-	VMOVUPS     (AX)(SI*1), Y5
-	VMULPS      Y5, Y0, Y5
-	VMOVUPS     (CX)(SI*1), Y6
-	VMULPS      Y6, Y1, Y1
-	VFMADD213PS Y5, Y6, Y1
-	VMOVUPS     Y1, (AX)(SI*1)
-	VMOVUPS     (DX)(SI*1), Y5
-	VADDPS      Y2, Y5, Y7
-	VADDPS      Y2, Y1, Y1
-	VDIVPS      Y1, Y7, Y1
-	VSQRTPS     Y1, Y1
-	VMULPS      Y1, Y6, Y1
-	VMULPS      Y5, Y0, Y0
-	VMULPS      Y1, Y3, Y2
-	VFMADD213PS Y0, Y1, Y2
-	VMOVUPS     Y2, (DX)(SI*1)
-	VMOVUPS     (BX)(SI*1), Y0
-	VFMADD213PS Y0, Y4, Y1
-	VMOVUPS     Y1, (BX)(SI*1)
-	ADDQ        $0x00000020, SI
-	ADDQ        $0x00000020, R8
-	CMPQ        R8, R9
-	JL          one
-	MOVQ        $0x00000000, R8
-	JMP         one
-
-oneDone:
-	MOVQ        SI, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $0x00000020
-	JGE         done
-	LEAQ        tail8<>+0(SB), DI
-	VMOVUPS     (DI)(R9*1), Y0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y1
-	MOVQ        coefficient1+40(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Y3
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Y4
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Y5
-	VMASKMOVPS  (AX)(SI*1), Y0, Y6
-	VMULPS      Y6, Y1, Y6
-	VMASKMOVPS  (CX)(SI*1), Y0, Y7
-	VMULPS      Y7, Y2, Y2
-	VFMADD213PS Y6, Y7, Y2
-	VMASKMOVPS  Y2, Y0, (AX)(SI*1)
-	VMASKMOVPS  (DX)(SI*1), Y0, Y6
-	VADDPS      Y3, Y6, Y8
-	VADDPS      Y3, Y2, Y2
-	VDIVPS      Y2, Y8, Y2
-	VSQRTPS     Y2, Y2
-	VMULPS      Y2, Y7, Y2
-	VMULPS      Y6, Y1, Y1
-	VMULPS      Y2, Y4, Y3
-	VFMADD213PS Y1, Y2, Y3
-	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
-	VMASKMOVPS  (BX)(SI*1), Y0, Y1
-	VFMADD213PS Y1, Y5, Y2
-	VMASKMOVPS  Y2, Y0, (BX)(SI*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func rmspropPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
-TEXT ·rmspropPass1AVX2(SB), NOSPLIT, $0-80
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ $0x00000000, BX
-	MOVQ n+64(FP), SI
-	SHLQ $0x02, SI
-	SUBQ $0x00000020, SI
-	MOVQ $0x00000000, DI
-	MOVQ period+72(FP), R8
-	SHLQ $0x02, R8
-
-rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
-	JG   rows2Done
-
-rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
-	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
-	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
-	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y0
-	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Y1
-	MOVQ        coefficient2+40(FP), R10
-	VMOVUPS     (R10)(DI*1), Y2
-	MOVQ        coefficient3+48(FP), R10
-	VMOVUPS     (R10)(DI*1), Y3
-	MOVQ        coefficient4+56(FP), R10
-	VMOVUPS     (R10)(DI*1), Y4
-	VMOVUPS     (AX)(BX*1), Y5
-	VMOVUPS     (AX)(R9*1), Y6
-	VMULPS      Y5, Y0, Y5
-	VMULPS      Y6, Y0, Y0
-	VMOVUPS     (CX)(BX*1), Y6
-	VMOVUPS     (CX)(R9*1), Y7
-	VMULPS      Y6, Y1, Y8
-	VMULPS      Y7, Y1, Y1
-	VFMADD213PS Y5, Y6, Y8
-	VFMADD213PS Y0, Y7, Y1
-	VMOVUPS     Y8, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
-	VMOVUPS     (DX)(BX*1), Y0
-	VMOVUPS     (DX)(R9*1), Y5
-	VADDPS      Y8, Y2, Y8
-	VADDPS      Y1, Y2, Y1
-	VSQRTPS     Y8, Y2
-	VSQRTPS     Y1, Y1
-	VADDPS      Y3, Y2, Y2
-	VADDPS      Y3, Y1, Y1
-	VDIVPS      Y2, Y6, Y2
-	VDIVPS      Y1, Y7, Y1
-	VFMADD213PS Y0, Y4, Y2
-	VFMADD213PS Y5, Y4, Y1
-	VMOVUPS     Y2, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
-	ADDQ        $0x00000020, BX
-	ADDQ        $0x00000020, DI
-	CMPQ        DI, R8
-	JL          rows2Lanes
-	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
-	ADDQ        $0x00000020, BX
-	JMP         rows2
-
-rows2Done:
-one:
-	CMPQ        BX, SI
-	JG          oneDone
-	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Y0
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Y1
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Y2
-	MOVQ        coefficient3+48(FP), R9
-	VMOVUPS     (R9)(DI*1), Y3
-	MOVQ        coefficient4+56(FP), R9
-	VMOVUPS     (R9)(DI*1), Y4
-	VMOVUPS     (AX)(BX*1), Y5
-	VMULPS      Y5, Y0, Y0
-	VMOVUPS     (CX)(BX*1), Y5
-	VMULPS      Y5, Y1, Y1
-	VFMADD213PS Y0, Y5, Y1
-	VMOVUPS     Y1, (AX)(BX*1)
-	VMOVUPS     (DX)(BX*1), Y0
-	VADDPS      Y1, Y2, Y1
-	VSQRTPS     Y1, Y1
-	VADDPS      Y3, Y1, Y1
-	VDIVPS      Y1, Y5, Y1
-	VFMADD213PS Y0, Y4, Y1
-	VMOVUPS     Y1, (DX)(BX*1)
-	ADDQ        $0x00000020, BX
-	ADDQ        $0x00000020, DI
-	CMPQ        DI, R8
-	JL          one
-	MOVQ        $0x00000000, DI
-	JMP         one
-
-oneDone:
-	MOVQ        BX, R8
-	SUBQ        SI, R8
-	CMPQ        R8, $0x00000020
-	JGE         done
-	LEAQ        tail8<>+0(SB), SI
-	VMOVUPS     (SI)(R8*1), Y0
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Y1
-	MOVQ        coefficient1+32(FP), SI
-	VMOVUPS     (SI)(DI*1), Y2
-	MOVQ        coefficient2+40(FP), SI
-	VMOVUPS     (SI)(DI*1), Y3
-	MOVQ        coefficient3+48(FP), SI
-	VMOVUPS     (SI)(DI*1), Y4
-	MOVQ        coefficient4+56(FP), SI
-	VMOVUPS     (SI)(DI*1), Y5
-	VMASKMOVPS  (AX)(BX*1), Y0, Y6
-	VMULPS      Y6, Y1, Y1
-	VMASKMOVPS  (CX)(BX*1), Y0, Y6
-	VMULPS      Y6, Y2, Y2
-	VFMADD213PS Y1, Y6, Y2
-	VMASKMOVPS  Y2, Y0, (AX)(BX*1)
-	VMASKMOVPS  (DX)(BX*1), Y0, Y1
-	VADDPS      Y2, Y3, Y2
-	VSQRTPS     Y2, Y2
-	VADDPS      Y4, Y2, Y2
-	VDIVPS      Y2, Y6, Y2
-	VFMADD213PS Y1, Y5, Y2
-	VMASKMOVPS  Y2, Y0, (DX)(BX*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func adamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·adamPass1AVX2(SB), NOSPLIT, $0-120
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ array3+24(FP), BX
-	MOVQ $0x00000000, SI
-	MOVQ n+104(FP), DI
-	SHLQ $0x02, DI
-	SUBQ $0x00000020, DI
-	MOVQ $0x00000000, R8
-	MOVQ period+112(FP), R9
-	SHLQ $0x02, R9
-
-one:
-	CMPQ        SI, DI
-	JG          oneDone
-	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Y0
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y1
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y5
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y6
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Y7
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Y8
-	VMOVUPS     (AX)(SI*1), Y9
-	VMOVUPS     (CX)(SI*1), Y10
-	VFMADD231PS Y10, Y0, Y9
-	VMOVUPS     (DX)(SI*1), Y0
-	VMULPS      Y0, Y1, Y0
-	VFMADD231PS Y9, Y2, Y0
-	VMOVUPS     Y0, (DX)(SI*1)
-	VMOVUPS     (BX)(SI*1), Y1
-	VMULPS      Y1, Y3, Y1
-	VMULPS      Y9, Y4, Y2
-	VFMADD213PS Y1, Y9, Y2
-	VMOVUPS     Y2, (BX)(SI*1)
-	VFMADD213PS Y6, Y5, Y2
-	VSQRTPS     Y2, Y1
-	VADDPS      Y7, Y1, Y1
-	VDIVPS      Y1, Y0, Y0
-	VFMADD213PS Y10, Y8, Y0
-	VMOVUPS     Y0, (CX)(SI*1)
-	ADDQ        $0x00000020, SI
-	ADDQ        $0x00000020, R8
-	CMPQ        R8, R9
-	JL          one
-	MOVQ        $0x00000000, R8
-	JMP         one
-
-oneDone:
-	MOVQ        SI, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $0x00000020
-	JGE         done
-	LEAQ        tail8<>+0(SB), DI
-	VMOVUPS     (DI)(R9*1), Y0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y1
-	MOVQ        coefficient1+40(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Y3
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Y4
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Y5
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Y6
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Y7
-	MOVQ        coefficient7+88(FP), DI
-	VMOVUPS     (DI)(R8*1), Y8
-	MOVQ        coefficient8+96(FP), DI
-	VMOVUPS     (DI)(R8*1), Y9
-	VMASKMOVPS  (AX)(SI*1), Y0, Y10
-	VMASKMOVPS  (CX)(SI*1), Y0, Y11
-	VFMADD231PS Y11, Y1, Y10
-	VMASKMOVPS  (DX)(SI*1), Y0, Y1
-	VMULPS      Y1, Y2, Y1
-	VFMADD231PS Y10, Y3, Y1
-	VMASKMOVPS  Y1, Y0, (DX)(SI*1)
-	VMASKMOVPS  (BX)(SI*1), Y0, Y2
-	VMULPS      Y2, Y4, Y2
-	VMULPS      Y10, Y5, Y3
-	VFMADD213PS Y2, Y10, Y3
-	VMASKMOVPS  Y3, Y0, (BX)(SI*1)
-	VFMADD213PS Y7, Y6, Y3
-	VSQRTPS     Y3, Y2
-	VADDPS      Y8, Y2, Y2
-	VDIVPS      Y2, Y1, Y1
-	VFMADD213PS Y11, Y9, Y1
-	VMASKMOVPS  Y1, Y0, (CX)(SI*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func adamwPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·adamwPass1AVX2(SB), NOSPLIT, $0-128
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ array3+24(FP), BX
-	MOVQ $0x00000000, SI
-	MOVQ n+112(FP), DI
-	SHLQ $0x02, DI
-	SUBQ $0x00000020, DI
-	MOVQ $0x00000000, R8
-	MOVQ period+120(FP), R9
-	SHLQ $0x02, R9
-
-one:
-	CMPQ        SI, DI
-	JG          oneDone
-	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Y0
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y1
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y5
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y6
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Y7
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Y8
-	MOVQ        coefficient9+104(FP), R10
-	VMOVUPS     (R10)(R8*1), Y9
-	VMOVUPS     (AX)(SI*1), Y10
-	VFMADD213PS Y10, Y0, Y10
-	VMOVUPS     (CX)(SI*1), Y0
-	VFMADD231PS Y10, Y1, Y0
-	VMOVUPS     (DX)(SI*1), Y1
-	VMULPS      Y1, Y2, Y1
-	VFMADD231PS Y0, Y3, Y1
-	VMOVUPS     Y1, (DX)(SI*1)
-	VMOVUPS     (BX)(SI*1), Y2
-	VMULPS      Y2, Y4, Y2
-	VMULPS      Y0, Y5, Y3
-	VFMADD213PS Y2, Y0, Y3
-	VMOVUPS     Y3, (BX)(SI*1)
-	VFMADD213PS Y7, Y6, Y3
-	VSQRTPS     Y3, Y0
-	VADDPS      Y8, Y0, Y0
-	VDIVPS      Y0, Y1, Y0
-	VFMADD213PS Y10, Y9, Y0
-	VMOVUPS     Y0, (AX)(SI*1)
-	ADDQ        $0x00000020, SI
-	ADDQ        $0x00000020, R8
-	CMPQ        R8, R9
-	JL          one
-	MOVQ        $0x00000000, R8
-	JMP         one
-
-oneDone:
-	MOVQ        SI, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $0x00000020
-	JGE         done
-	LEAQ        tail8<>+0(SB), DI
-	VMOVUPS     (DI)(R9*1), Y0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y1
-	MOVQ        coefficient1+40(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Y3
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Y4
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Y5
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Y6
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Y7
-	MOVQ        coefficient7+88(FP), DI
-	VMOVUPS     (DI)(R8*1), Y8
-	MOVQ        coefficient8+96(FP), DI
-	VMOVUPS     (DI)(R8*1), Y9
-	MOVQ        coefficient9+104(FP), DI
-	VMOVUPS     (DI)(R8*1), Y10
-	VMASKMOVPS  (AX)(SI*1), Y0, Y11
-	VFMADD213PS Y11, Y1, Y11
-	VMASKMOVPS  (CX)(SI*1), Y0, Y1
-	VFMADD231PS Y11, Y2, Y1
-	VMASKMOVPS  (DX)(SI*1), Y0, Y2
-	VMULPS      Y2, Y3, Y2
-	VFMADD231PS Y1, Y4, Y2
-	VMASKMOVPS  Y2, Y0, (DX)(SI*1)
-	VMASKMOVPS  (BX)(SI*1), Y0, Y3
-	VMULPS      Y3, Y5, Y3
-	VMULPS      Y1, Y6, Y4
-	VFMADD213PS Y3, Y1, Y4
-	VMASKMOVPS  Y4, Y0, (BX)(SI*1)
-	VFMADD213PS Y8, Y7, Y4
-	VSQRTPS     Y4, Y1
-	VADDPS      Y9, Y1, Y1
-	VDIVPS      Y1, Y2, Y1
-	VFMADD213PS Y11, Y10, Y1
-	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func amsgradPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·amsgradPass1AVX2(SB), NOSPLIT, $0-120
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ array3+24(FP), BX
-	MOVQ array4+32(FP), SI
-	MOVQ $0x00000000, DI
-	MOVQ n+104(FP), R8
-	SHLQ $0x02, R8
-	SUBQ $0x00000020, R8
-	MOVQ $0x00000000, R9
-	MOVQ period+112(FP), R10
-	SHLQ $0x02, R10
-
-one:
-	CMPQ        DI, R8
-	JG          oneDone
-	MOVQ        coefficient0+40(FP), R11
-	VMOVUPS     (R11)(R9*1), Y0
-	MOVQ        coefficient1+48(FP), R11
-	VMOVUPS     (R11)(R9*1), Y1
-	MOVQ        coefficient2+56(FP), R11
-	VMOVUPS     (R11)(R9*1), Y2
-	MOVQ        coefficient3+64(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
-	MOVQ        coefficient4+72(FP), R11
-	VMOVUPS     (R11)(R9*1), Y4
-	MOVQ        coefficient5+80(FP), R11
-	VMOVUPS     (R11)(R9*1), Y5
-	MOVQ        coefficient6+88(FP), R11
-	VMOVUPS     (R11)(R9*1), Y6
-	MOVQ        coefficient7+96(FP), R11
-	VMOVUPS     (R11)(R9*1), Y7
-	VMOVUPS     (AX)(DI*1), Y8
-	VMULPS      Y8, Y0, Y0
-	VMOVUPS     (CX)(DI*1), Y8
-	VFMADD231PS Y8, Y1, Y0
-	VMOVUPS     Y0, (AX)(DI*1)
-	VMOVUPS     (DX)(DI*1), Y1
-	VMULPS      Y1, Y2, Y1
-	VMULPS      Y8, Y3, Y2
-	VFMADD213PS Y1, Y8, Y2
-	VMOVUPS     Y2, (DX)(DI*1)
-	VMOVUPS     (BX)(DI*1), Y1
-	VMAXPS      Y2, Y1, Y1
-	VMOVUPS     Y1, (BX)(DI*1)
-	VMOVUPS     (SI)(DI*1), Y2
-	VFMADD213PS Y5, Y4, Y1
-	VSQRTPS     Y1, Y1
-	VADDPS      Y6, Y1, Y1
-	VDIVPS      Y1, Y0, Y0
-	VFMADD213PS Y2, Y7, Y0
-	VMOVUPS     Y0, (SI)(DI*1)
-	ADDQ        $0x00000020, DI
-	ADDQ        $0x00000020, R9
-	CMPQ        R9, R10
-	JL          one
-	MOVQ        $0x00000000, R9
-	JMP         one
-
-oneDone:
-	MOVQ        DI, R10
-	SUBQ        R8, R10
-	CMPQ        R10, $0x00000020
-	JGE         done
-	LEAQ        tail8<>+0(SB), R8
-	VMOVUPS     (R8)(R10*1), Y0
-	MOVQ        coefficient0+40(FP), R8
-	VMOVUPS     (R8)(R9*1), Y1
-	MOVQ        coefficient1+48(FP), R8
-	VMOVUPS     (R8)(R9*1), Y2
-	MOVQ        coefficient2+56(FP), R8
-	VMOVUPS     (R8)(R9*1), Y3
-	MOVQ        coefficient3+64(FP), R8
-	VMOVUPS     (R8)(R9*1), Y4
-	MOVQ        coefficient4+72(FP), R8
-	VMOVUPS     (R8)(R9*1), Y5
-	MOVQ        coefficient5+80(FP), R8
-	VMOVUPS     (R8)(R9*1), Y6
-	MOVQ        coefficient6+88(FP), R8
-	VMOVUPS     (R8)(R9*1), Y7
-	MOVQ        coefficient7+96(FP), R8
-	VMOVUPS     (R8)(R9*1), Y8
-	VMASKMOVPS  (AX)(DI*1), Y0, Y9
-	VMULPS      Y9, Y1, Y1
-	VMASKMOVPS  (CX)(DI*1), Y0, Y9
-	VFMADD231PS Y9, Y2, Y1
-	VMASKMOVPS  Y1, Y0, (AX)(DI*1)
-	VMASKMOVPS  (DX)(DI*1), Y0, Y2
-	VMULPS      Y2, Y3, Y2
-	VMULPS      Y9, Y4, Y3
-	VFMADD213PS Y2, Y9, Y3
-	VMASKMOVPS  Y3, Y0, (DX)(DI*1)
-	VMASKMOVPS  (BX)(DI*1), Y0, Y2
-	VMAXPS      Y3, Y2, Y2
-	VMASKMOVPS  Y2, Y0, (BX)(DI*1)
-	VMASKMOVPS  (SI)(DI*1), Y0, Y3
-	VFMADD213PS Y6, Y5, Y2
-	VSQRTPS     Y2, Y2
-	VADDPS      Y7, Y2, Y2
-	VDIVPS      Y2, Y1, Y1
-	VFMADD213PS Y3, Y8, Y1
-	VMASKMOVPS  Y1, Y0, (SI)(DI*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func nadamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·nadamPass1AVX2(SB), NOSPLIT, $0-120
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ array3+24(FP), BX
-	MOVQ $0x00000000, SI
-	MOVQ n+104(FP), DI
-	SHLQ $0x02, DI
-	SUBQ $0x00000020, DI
-	MOVQ $0x00000000, R8
-	MOVQ period+112(FP), R9
-	SHLQ $0x02, R9
-
-one:
-	CMPQ        SI, DI
-	JG          oneDone
-	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Y0
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y1
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y5
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y6
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Y7
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Y8
-	VMOVUPS     (AX)(SI*1), Y9
-	VMULPS      Y9, Y0, Y0
-	VMOVUPS     (CX)(SI*1), Y9
-	VFMADD231PS Y9, Y1, Y0
-	VMOVUPS     Y0, (AX)(SI*1)
-	VMOVUPS     (DX)(SI*1), Y1
-	VMULPS      Y1, Y2, Y1
-	VMULPS      Y9, Y3, Y2
-	VFMADD213PS Y1, Y9, Y2
-	VMOVUPS     Y2, (DX)(SI*1)
-	VMULPS      Y0, Y4, Y0
-	VFMADD213PS Y0, Y5, Y9
-	VMOVUPS     (BX)(SI*1), Y0
-	VMULPS      Y2, Y6, Y1
-	VSQRTPS     Y1, Y1
-	VADDPS      Y7, Y1, Y1
-	VDIVPS      Y1, Y9, Y1
-	VFMADD213PS Y0, Y8, Y1
-	VMOVUPS     Y1, (BX)(SI*1)
-	ADDQ        $0x00000020, SI
-	ADDQ        $0x00000020, R8
-	CMPQ        R8, R9
-	JL          one
-	MOVQ        $0x00000000, R8
-	JMP         one
-
-oneDone:
-	MOVQ        SI, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $0x00000020
-	JGE         done
-	LEAQ        tail8<>+0(SB), DI
-	VMOVUPS     (DI)(R9*1), Y0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y1
-	MOVQ        coefficient1+40(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Y3
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Y4
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Y5
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Y6
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Y7
-	MOVQ        coefficient7+88(FP), DI
-	VMOVUPS     (DI)(R8*1), Y8
-	MOVQ        coefficient8+96(FP), DI
-	VMOVUPS     (DI)(R8*1), Y9
-	VMASKMOVPS  (AX)(SI*1), Y0, Y10
-	VMULPS      Y10, Y1, Y1
-	VMASKMOVPS  (CX)(SI*1), Y0, Y10
-	VFMADD231PS Y10, Y2, Y1
-	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
-	VMASKMOVPS  (DX)(SI*1), Y0, Y2
-	VMULPS      Y2, Y3, Y2
-	VMULPS      Y10, Y4, Y3
-	VFMADD213PS Y2, Y10, Y3
-	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
-	VMULPS      Y1, Y5, Y1
-	VFMADD213PS Y1, Y6, Y10
-	VMASKMOVPS  (BX)(SI*1), Y0, Y1
-	VMULPS      Y3, Y7, Y2
-	VSQRTPS     Y2, Y2
-	VADDPS      Y8, Y2, Y2
-	VDIVPS      Y2, Y10, Y2
-	VFMADD213PS Y1, Y9, Y2
-	VMASKMOVPS  Y2, Y0, (BX)(SI*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func radamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·radamPass1AVX2(SB), NOSPLIT, $0-104
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ array3+24(FP), BX
-	MOVQ $0x00000000, SI
-	MOVQ n+88(FP), DI
-	SHLQ $0x02, DI
-	SUBQ $0x00000020, DI
-	MOVQ $0x00000000, R8
-	MOVQ period+96(FP), R9
-	SHLQ $0x02, R9
-
-one:
-	CMPQ        SI, DI
-	JG          oneDone
-	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Y0
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y1
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y5
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y6
-	VMOVUPS     (AX)(SI*1), Y7
-	VMULPS      Y7, Y0, Y0
-	VMOVUPS     (CX)(SI*1), Y7
-	VFMADD231PS Y7, Y1, Y0
-	VMOVUPS     Y0, (AX)(SI*1)
-	VMOVUPS     (DX)(SI*1), Y1
-	VMULPS      Y1, Y2, Y1
-	VMULPS      Y7, Y3, Y2
-	VFMADD213PS Y1, Y7, Y2
-	VMOVUPS     Y2, (DX)(SI*1)
-	VMOVUPS     (BX)(SI*1), Y1
-	VMULPS      Y2, Y4, Y2
-	VSQRTPS     Y2, Y2
-	VADDPS      Y5, Y2, Y2
-	VDIVPS      Y2, Y0, Y0
-	VFMADD213PS Y1, Y6, Y0
-	VMOVUPS     Y0, (BX)(SI*1)
-	ADDQ        $0x00000020, SI
-	ADDQ        $0x00000020, R8
-	CMPQ        R8, R9
-	JL          one
-	MOVQ        $0x00000000, R8
-	JMP         one
-
-oneDone:
-	MOVQ        SI, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $0x00000020
-	JGE         done
-	LEAQ        tail8<>+0(SB), DI
-	VMOVUPS     (DI)(R9*1), Y0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y1
-	MOVQ        coefficient1+40(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Y3
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Y4
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Y5
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Y6
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Y7
-	VMASKMOVPS  (AX)(SI*1), Y0, Y8
-	VMULPS      Y8, Y1, Y1
-	VMASKMOVPS  (CX)(SI*1), Y0, Y8
-	VFMADD231PS Y8, Y2, Y1
-	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
-	VMASKMOVPS  (DX)(SI*1), Y0, Y2
-	VMULPS      Y2, Y3, Y2
-	VMULPS      Y8, Y4, Y3
-	VFMADD213PS Y2, Y8, Y3
-	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
-	VMASKMOVPS  (BX)(SI*1), Y0, Y2
-	VMULPS      Y3, Y5, Y3
-	VSQRTPS     Y3, Y3
-	VADDPS      Y6, Y3, Y3
-	VDIVPS      Y3, Y1, Y1
-	VFMADD213PS Y2, Y7, Y1
-	VMASKMOVPS  Y1, Y0, (BX)(SI*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func lionPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·lionPass1AVX2(SB), NOSPLIT, $0-88
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ $0x00000000, BX
-	MOVQ n+72(FP), SI
-	SHLQ $0x02, SI
-	SUBQ $0x00000020, SI
-	MOVQ $0x00000000, DI
-	MOVQ period+80(FP), R8
-	SHLQ $0x02, R8
-
-one:
-	CMPQ         BX, SI
-	JG           oneDone
-	MOVQ         coefficient0+24(FP), R9
-	VMOVUPS      (R9)(DI*1), Y0
-	MOVQ         coefficient1+32(FP), R9
-	VMOVUPS      (R9)(DI*1), Y1
-	MOVQ         coefficient2+40(FP), R9
-	VMOVUPS      (R9)(DI*1), Y2
-	MOVQ         coefficient3+48(FP), R9
-	VMOVUPS      (R9)(DI*1), Y3
-	MOVQ         coefficient4+56(FP), R9
-	VMOVUPS      (R9)(DI*1), Y4
-	MOVQ         coefficient5+64(FP), R9
-	VMOVUPS      (R9)(DI*1), Y5
-	VMOVUPS      (AX)(BX*1), Y6
-	VMOVUPS      (CX)(BX*1), Y7
-	VMULPS       Y7, Y0, Y0
-	VMOVUPS      (DX)(BX*1), Y8
-	VFMADD231PS  Y8, Y1, Y0
-	VBROADCASTSS f80000000<>+0(SB), Y1
-	VANDPS       Y1, Y0, Y1
-	VXORPS       Y1, Y0, Y1
-	VXORPS       Y1, Y0, Y9
-	VBROADCASTSS f3f800000<>+0(SB), Y10
-	VXORPS       Y9, Y10, Y9
-	VBROADCASTSS f00000000<>+0(SB), Y10
-	VCMPPS       $0x11, Y1, Y10, Y1
-	VBLENDVPS    Y1, Y9, Y0, Y0
-	VFMADD231PS  Y6, Y2, Y0
-	VFMADD213PS  Y6, Y3, Y0
-	VMOVUPS      Y0, (AX)(BX*1)
-	VMULPS       Y7, Y4, Y0
-	VFMADD213PS  Y0, Y5, Y8
-	VMOVUPS      Y8, (CX)(BX*1)
-	ADDQ         $0x00000020, BX
-	ADDQ         $0x00000020, DI
-	CMPQ         DI, R8
-	JL           one
-	MOVQ         $0x00000000, DI
-	JMP          one
-
-oneDone:
-	MOVQ         BX, R8
-	SUBQ         SI, R8
-	CMPQ         R8, $0x00000020
-	JGE          done
-	LEAQ         tail8<>+0(SB), SI
-	VMOVUPS      (SI)(R8*1), Y0
-	MOVQ         coefficient0+24(FP), SI
-	VMOVUPS      (SI)(DI*1), Y1
-	MOVQ         coefficient1+32(FP), SI
-	VMOVUPS      (SI)(DI*1), Y2
-	MOVQ         coefficient2+40(FP), SI
-	VMOVUPS      (SI)(DI*1), Y3
-	MOVQ         coefficient3+48(FP), SI
-	VMOVUPS      (SI)(DI*1), Y4
-	MOVQ         coefficient4+56(FP), SI
-	VMOVUPS      (SI)(DI*1), Y5
-	MOVQ         coefficient5+64(FP), SI
-	VMOVUPS      (SI)(DI*1), Y6
-	VMASKMOVPS   (AX)(BX*1), Y0, Y7
-	VMASKMOVPS   (CX)(BX*1), Y0, Y8
-	VMULPS       Y8, Y1, Y1
-	VMASKMOVPS   (DX)(BX*1), Y0, Y9
-	VFMADD231PS  Y9, Y2, Y1
-	VBROADCASTSS f80000000<>+0(SB), Y2
-	VANDPS       Y2, Y1, Y2
-	VXORPS       Y2, Y1, Y2
-	VXORPS       Y2, Y1, Y10
-	VBROADCASTSS f3f800000<>+0(SB), Y11
-	VXORPS       Y10, Y11, Y10
-	VBROADCASTSS f00000000<>+0(SB), Y11
-	VCMPPS       $0x11, Y2, Y11, Y2
-	VBLENDVPS    Y2, Y10, Y1, Y1
-	VFMADD231PS  Y7, Y3, Y1
-	VFMADD213PS  Y7, Y4, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(BX*1)
-	VMULPS       Y8, Y5, Y1
-	VFMADD213PS  Y1, Y6, Y9
-	VMASKMOVPS   Y9, Y0, (CX)(BX*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func schedulefreePass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·schedulefreePass1AVX2(SB), NOSPLIT, $0-120
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ array3+24(FP), BX
-	MOVQ array4+32(FP), SI
-	MOVQ $0x00000000, DI
-	MOVQ n+104(FP), R8
-	SHLQ $0x02, R8
-	SUBQ $0x00000020, R8
-	MOVQ $0x00000000, R9
-	MOVQ period+112(FP), R10
-	SHLQ $0x02, R10
-
-one:
-	CMPQ        DI, R8
-	JG          oneDone
-	MOVQ        coefficient0+40(FP), R11
-	VMOVUPS     (R11)(R9*1), Y0
-	MOVQ        coefficient1+48(FP), R11
-	VMOVUPS     (R11)(R9*1), Y1
-	MOVQ        coefficient2+56(FP), R11
-	VMOVUPS     (R11)(R9*1), Y2
-	MOVQ        coefficient3+64(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
-	MOVQ        coefficient4+72(FP), R11
-	VMOVUPS     (R11)(R9*1), Y4
-	MOVQ        coefficient5+80(FP), R11
-	VMOVUPS     (R11)(R9*1), Y5
-	MOVQ        coefficient6+88(FP), R11
-	VMOVUPS     (R11)(R9*1), Y6
-	MOVQ        coefficient7+96(FP), R11
-	VMOVUPS     (R11)(R9*1), Y7
-	VMOVUPS     (AX)(DI*1), Y8
-	VMULPS      Y8, Y0, Y0
-	VMOVUPS     (CX)(DI*1), Y8
-	VMULPS      Y8, Y1, Y1
-	VFMADD213PS Y0, Y8, Y1
-	VMOVUPS     Y1, (AX)(DI*1)
-	VMOVUPS     (DX)(DI*1), Y0
-	VMULPS      Y1, Y2, Y1
-	VSQRTPS     Y1, Y1
-	VADDPS      Y3, Y1, Y1
-	VDIVPS      Y1, Y8, Y1
-	VMOVUPS     (BX)(DI*1), Y2
-	VFMADD213PS Y1, Y4, Y2
-	VFMADD213PS Y0, Y5, Y2
-	VMOVUPS     Y2, (DX)(DI*1)
-	VMOVUPS     (SI)(DI*1), Y0
-	VSUBPS      Y0, Y2, Y1
-	VFMADD213PS Y0, Y6, Y1
-	VMOVUPS     Y1, (SI)(DI*1)
-	VSUBPS      Y2, Y1, Y0
-	VFMADD213PS Y2, Y7, Y0
-	VMOVUPS     Y0, (BX)(DI*1)
-	ADDQ        $0x00000020, DI
-	ADDQ        $0x00000020, R9
-	CMPQ        R9, R10
-	JL          one
-	MOVQ        $0x00000000, R9
-	JMP         one
-
-oneDone:
-	MOVQ        DI, R10
-	SUBQ        R8, R10
-	CMPQ        R10, $0x00000020
-	JGE         done
-	LEAQ        tail8<>+0(SB), R8
-	VMOVUPS     (R8)(R10*1), Y0
-	MOVQ        coefficient0+40(FP), R8
-	VMOVUPS     (R8)(R9*1), Y1
-	MOVQ        coefficient1+48(FP), R8
-	VMOVUPS     (R8)(R9*1), Y2
-	MOVQ        coefficient2+56(FP), R8
-	VMOVUPS     (R8)(R9*1), Y3
-	MOVQ        coefficient3+64(FP), R8
-	VMOVUPS     (R8)(R9*1), Y4
-	MOVQ        coefficient4+72(FP), R8
-	VMOVUPS     (R8)(R9*1), Y5
-	MOVQ        coefficient5+80(FP), R8
-	VMOVUPS     (R8)(R9*1), Y6
-	MOVQ        coefficient6+88(FP), R8
-	VMOVUPS     (R8)(R9*1), Y7
-	MOVQ        coefficient7+96(FP), R8
-	VMOVUPS     (R8)(R9*1), Y8
-	VMASKMOVPS  (AX)(DI*1), Y0, Y9
-	VMULPS      Y9, Y1, Y1
-	VMASKMOVPS  (CX)(DI*1), Y0, Y9
-	VMULPS      Y9, Y2, Y2
-	VFMADD213PS Y1, Y9, Y2
-	VMASKMOVPS  Y2, Y0, (AX)(DI*1)
-	VMASKMOVPS  (DX)(DI*1), Y0, Y1
-	VMULPS      Y2, Y3, Y2
-	VSQRTPS     Y2, Y2
-	VADDPS      Y4, Y2, Y2
-	VDIVPS      Y2, Y9, Y2
-	VMASKMOVPS  (BX)(DI*1), Y0, Y3
-	VFMADD213PS Y2, Y5, Y3
-	VFMADD213PS Y1, Y6, Y3
-	VMASKMOVPS  Y3, Y0, (DX)(DI*1)
-	VMASKMOVPS  (SI)(DI*1), Y0, Y1
-	VSUBPS      Y1, Y3, Y2
-	VFMADD213PS Y1, Y7, Y2
-	VMASKMOVPS  Y2, Y0, (SI)(DI*1)
-	VSUBPS      Y3, Y2, Y1
-	VFMADD213PS Y3, Y8, Y1
-	VMASKMOVPS  Y1, Y0, (BX)(DI*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func prodigyPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, array5 *float32, array6 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·prodigyPass1AVX2(SB), NOSPLIT, $0-120
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ array3+24(FP), BX
-	MOVQ array4+32(FP), SI
-	MOVQ array5+40(FP), DI
-	MOVQ array6+48(FP), R8
-	MOVQ $0x00000000, R9
-	MOVQ n+104(FP), R10
-	SHLQ $0x02, R10
-	SUBQ $0x00000020, R10
-	MOVQ $0x00000000, R11
-	MOVQ period+112(FP), R12
-	SHLQ $0x02, R12
-
-rows2:
-	MOVQ R12, R13
-	SHLQ $0x01, R13
-	ADDQ R9, R13
-	SUBQ $0x00000020, R13
-	CMPQ R13, R10
-	JG   rows2Done
-
-rows2Lanes:
-	LEAQ         (R9)(R12*1), R13
-	MOVQ         coefficient0+56(FP), R14
-	VMOVUPS      (R14)(R11*1), Y0
-	MOVQ         coefficient1+64(FP), R14
-	VMOVUPS      (R14)(R11*1), Y1
-	MOVQ         coefficient2+72(FP), R14
-	VMOVUPS      (R14)(R11*1), Y2
-	MOVQ         coefficient3+80(FP), R14
-	VMOVUPS      (R14)(R11*1), Y3
-	MOVQ         coefficient4+88(FP), R14
-	VMOVUPS      (R14)(R11*1), Y4
-	MOVQ         coefficient5+96(FP), R14
-	VMOVUPS      (R14)(R11*1), Y5
-	VMOVUPS      (AX)(R9*1), Y6
-	VMOVUPS      (AX)(R13*1), Y7
-	VMULPS       Y6, Y0, Y6
-	VMULPS       Y7, Y0, Y0
-	VMOVUPS      (CX)(R9*1), Y7
-	VMOVUPS      (CX)(R13*1), Y8
-	VFMADD231PS  Y7, Y1, Y6
-	VFMADD231PS  Y8, Y1, Y0
-	VMOVUPS      Y6, (AX)(R9*1)
-	VMOVUPS      Y0, (AX)(R13*1)
-	VMOVUPS      (DX)(R9*1), Y0
-	VMOVUPS      (DX)(R13*1), Y1
-	VMULPS       Y0, Y2, Y0
-	VMULPS       Y1, Y2, Y1
-	VMULPS       Y7, Y3, Y2
-	VMULPS       Y8, Y3, Y3
-	VFMADD213PS  Y0, Y7, Y2
-	VFMADD213PS  Y1, Y8, Y3
-	VMOVUPS      Y2, (DX)(R9*1)
-	VMOVUPS      Y3, (DX)(R13*1)
-	VMOVUPS      (BX)(R9*1), Y0
-	VMOVUPS      (BX)(R13*1), Y1
-	VMULPS       Y0, Y4, Y0
-	VMULPS       Y1, Y4, Y1
-	VFMADD231PS  Y7, Y5, Y0
-	VFMADD231PS  Y8, Y5, Y1
-	VMOVUPS      Y0, (BX)(R9*1)
-	VMOVUPS      Y1, (BX)(R13*1)
-	VBROADCASTSS f80000000<>+0(SB), Y2
-	VANDPS       Y2, Y0, Y3
-	VANDPS       Y2, Y1, Y2
-	VXORPS       Y3, Y0, Y0
-	VXORPS       Y2, Y1, Y1
-	VMOVUPS      Y0, (SI)(R9*1)
-	VMOVUPS      Y1, (SI)(R13*1)
-	VMOVUPS      (DI)(R9*1), Y0
-	VMOVUPS      (DI)(R13*1), Y1
-	VMULPS       Y0, Y7, Y0
-	VMULPS       Y1, Y8, Y1
-	VMOVUPS      Y0, (R8)(R9*1)
-	VMOVUPS      Y1, (R8)(R13*1)
-	ADDQ         $0x00000020, R9
-	ADDQ         $0x00000020, R11
-	CMPQ         R11, R12
-	JL           rows2Lanes
-	MOVQ         $0x00000000, R11
-	MOVQ         R13, R9
-	ADDQ         $0x00000020, R9
-	JMP          rows2
-
-rows2Done:
-one:
-	CMPQ         R9, R10
-	JG           oneDone
-	MOVQ         coefficient0+56(FP), R13
-	VMOVUPS      (R13)(R11*1), Y0
-	MOVQ         coefficient1+64(FP), R13
-	VMOVUPS      (R13)(R11*1), Y1
-	MOVQ         coefficient2+72(FP), R13
-	VMOVUPS      (R13)(R11*1), Y2
-	MOVQ         coefficient3+80(FP), R13
-	VMOVUPS      (R13)(R11*1), Y3
-	MOVQ         coefficient4+88(FP), R13
-	VMOVUPS      (R13)(R11*1), Y4
-	MOVQ         coefficient5+96(FP), R13
-	VMOVUPS      (R13)(R11*1), Y5
-	VMOVUPS      (AX)(R9*1), Y6
-	VMULPS       Y6, Y0, Y0
-	VMOVUPS      (CX)(R9*1), Y6
-	VFMADD231PS  Y6, Y1, Y0
-	VMOVUPS      Y0, (AX)(R9*1)
-	VMOVUPS      (DX)(R9*1), Y0
-	VMULPS       Y0, Y2, Y0
-	VMULPS       Y6, Y3, Y1
-	VFMADD213PS  Y0, Y6, Y1
-	VMOVUPS      Y1, (DX)(R9*1)
-	VMOVUPS      (BX)(R9*1), Y0
-	VMULPS       Y0, Y4, Y0
-	VFMADD231PS  Y6, Y5, Y0
-	VMOVUPS      Y0, (BX)(R9*1)
-	VBROADCASTSS f80000000<>+0(SB), Y1
-	VANDPS       Y1, Y0, Y1
-	VXORPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)(R9*1)
-	VMOVUPS      (DI)(R9*1), Y0
-	VMULPS       Y0, Y6, Y0
-	VMOVUPS      Y0, (R8)(R9*1)
-	ADDQ         $0x00000020, R9
-	ADDQ         $0x00000020, R11
-	CMPQ         R11, R12
-	JL           one
-	MOVQ         $0x00000000, R11
-	JMP          one
-
-oneDone:
-	MOVQ         R9, R12
-	SUBQ         R10, R12
-	CMPQ         R12, $0x00000020
-	JGE          done
-	LEAQ         tail8<>+0(SB), R10
-	VMOVUPS      (R10)(R12*1), Y0
-	MOVQ         coefficient0+56(FP), R10
-	VMOVUPS      (R10)(R11*1), Y1
-	MOVQ         coefficient1+64(FP), R10
-	VMOVUPS      (R10)(R11*1), Y2
-	MOVQ         coefficient2+72(FP), R10
-	VMOVUPS      (R10)(R11*1), Y3
-	MOVQ         coefficient3+80(FP), R10
-	VMOVUPS      (R10)(R11*1), Y4
-	MOVQ         coefficient4+88(FP), R10
-	VMOVUPS      (R10)(R11*1), Y5
-	MOVQ         coefficient5+96(FP), R10
-	VMOVUPS      (R10)(R11*1), Y6
-	VMASKMOVPS   (AX)(R9*1), Y0, Y7
-	VMULPS       Y7, Y1, Y1
-	VMASKMOVPS   (CX)(R9*1), Y0, Y7
-	VFMADD231PS  Y7, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)(R9*1)
-	VMASKMOVPS   (DX)(R9*1), Y0, Y1
-	VMULPS       Y1, Y3, Y1
-	VMULPS       Y7, Y4, Y2
-	VFMADD213PS  Y1, Y7, Y2
-	VMASKMOVPS   Y2, Y0, (DX)(R9*1)
-	VMASKMOVPS   (BX)(R9*1), Y0, Y1
-	VMULPS       Y1, Y5, Y1
-	VFMADD231PS  Y7, Y6, Y1
-	VMASKMOVPS   Y1, Y0, (BX)(R9*1)
-	VBROADCASTSS f80000000<>+0(SB), Y2
-	VANDPS       Y2, Y1, Y2
-	VXORPS       Y2, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (SI)(R9*1)
-	VMASKMOVPS   (DI)(R9*1), Y0, Y1
-	VMULPS       Y1, Y7, Y1
-	VMASKMOVPS   Y1, Y0, (R8)(R9*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func prodigyPass2AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
-// Requires: AVX, FMA3, MMX+
-TEXT ·prodigyPass2AVX2(SB), NOSPLIT, $0-72
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ array3+24(FP), BX
-	MOVQ $0x00000000, SI
-	MOVQ n+56(FP), DI
-	SHLQ $0x02, DI
-	SUBQ $0x00000020, DI
-	MOVQ $0x00000000, R8
-	MOVQ period+64(FP), R9
 	SHLQ $0x02, R9
 
 rows3:
@@ -19142,48 +18476,3179 @@ rows3Lanes:
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
 	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R11*1), Y2
 	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Y0
+	VMOVUPS     (R12)(R8*1), Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(SI*1), Y3
+	VMOVUPS     (CX)(R10*1), Y4
+	VMOVUPS     (CX)(R11*1), Y5
 	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Y1
+	VMOVUPS     (R12)(R8*1), Y6
+	VMULPS      Y3, Y6, Y7
+	VMULPS      Y4, Y6, Y8
+	VMULPS      Y5, Y6, Y6
+	VFMADD213PS Y0, Y3, Y7
+	VFMADD213PS Y1, Y4, Y8
+	VFMADD213PS Y2, Y5, Y6
+	VMOVUPS     Y7, (AX)(SI*1)
+	VMOVUPS     Y8, (AX)(R10*1)
+	VMOVUPS     Y6, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Y0
+	VMOVUPS     (DX)(R10*1), Y1
+	VMOVUPS     (DX)(R11*1), Y2
 	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Y2
-	VMOVUPS     (AX)(SI*1), Y3
-	VMOVUPS     (AX)(R10*1), Y4
-	VMOVUPS     (AX)(R11*1), Y5
-	VMOVUPS     (CX)(SI*1), Y6
-	VMOVUPS     (CX)(R10*1), Y7
-	VMOVUPS     (CX)(R11*1), Y8
-	VSQRTPS     Y6, Y6
+	VMOVUPS     (R12)(R8*1), Y9
+	VADDPS      Y9, Y0, Y10
+	VADDPS      Y9, Y1, Y11
+	VADDPS      Y9, Y2, Y9
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Y12
+	VADDPS      Y12, Y7, Y7
+	VADDPS      Y12, Y8, Y8
+	VADDPS      Y12, Y6, Y6
+	VDIVPS      Y7, Y10, Y7
+	VDIVPS      Y8, Y11, Y8
+	VDIVPS      Y6, Y9, Y6
 	VSQRTPS     Y7, Y7
 	VSQRTPS     Y8, Y8
-	VADDPS      Y0, Y6, Y6
-	VADDPS      Y0, Y7, Y7
-	VADDPS      Y0, Y8, Y0
-	VDIVPS      Y6, Y3, Y3
-	VDIVPS      Y7, Y4, Y4
-	VDIVPS      Y0, Y5, Y0
-	VMOVUPS     (DX)(SI*1), Y5
-	VMOVUPS     (DX)(R10*1), Y6
-	VMOVUPS     (DX)(R11*1), Y7
-	VFMADD231PS Y5, Y1, Y3
-	VFMADD231PS Y6, Y1, Y4
-	VFMADD231PS Y7, Y1, Y0
-	VMULPS      Y3, Y2, Y1
-	VMULPS      Y4, Y2, Y3
+	VSQRTPS     Y6, Y6
+	VMULPS      Y7, Y3, Y3
+	VMULPS      Y8, Y4, Y4
+	VMULPS      Y6, Y5, Y5
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VMULPS      Y0, Y6, Y0
+	VMULPS      Y1, Y6, Y1
+	VMULPS      Y2, Y6, Y2
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VMULPS      Y3, Y6, Y7
+	VMULPS      Y4, Y6, Y8
+	VMULPS      Y5, Y6, Y6
+	VFMADD213PS Y0, Y3, Y7
+	VFMADD213PS Y1, Y4, Y8
+	VFMADD213PS Y2, Y5, Y6
+	VMOVUPS     Y7, (DX)(SI*1)
+	VMOVUPS     Y8, (DX)(R10*1)
+	VMOVUPS     Y6, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Y0
+	VMOVUPS     (BX)(R10*1), Y1
+	VMOVUPS     (BX)(R11*1), Y2
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VFMADD213PS Y0, Y6, Y3
+	VFMADD213PS Y1, Y6, Y4
+	VFMADD213PS Y2, Y6, Y5
+	VMOVUPS     Y3, (BX)(SI*1)
+	VMOVUPS     Y4, (BX)(R10*1)
+	VMOVUPS     Y5, (BX)(R11*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Y2
 	VMULPS      Y0, Y2, Y0
-	VSUBPS      Y1, Y5, Y2
-	VSUBPS      Y3, Y6, Y4
-	VSUBPS      Y0, Y7, Y5
-	VMOVUPS     Y2, (DX)(SI*1)
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(SI*1), Y2
+	VMOVUPS     (CX)(R10*1), Y3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VMULPS      Y2, Y4, Y5
+	VMULPS      Y3, Y4, Y4
+	VFMADD213PS Y0, Y2, Y5
+	VFMADD213PS Y1, Y3, Y4
+	VMOVUPS     Y5, (AX)(SI*1)
+	VMOVUPS     Y4, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Y0
+	VMOVUPS     (DX)(R10*1), Y1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VADDPS      Y6, Y0, Y7
+	VADDPS      Y6, Y1, Y6
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Y8
+	VADDPS      Y8, Y5, Y5
+	VADDPS      Y8, Y4, Y4
+	VDIVPS      Y5, Y7, Y5
+	VDIVPS      Y4, Y6, Y4
+	VSQRTPS     Y5, Y5
+	VSQRTPS     Y4, Y4
+	VMULPS      Y5, Y2, Y2
+	VMULPS      Y4, Y3, Y3
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VMULPS      Y0, Y4, Y0
+	VMULPS      Y1, Y4, Y1
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VMULPS      Y2, Y4, Y5
+	VMULPS      Y3, Y4, Y4
+	VFMADD213PS Y0, Y2, Y5
+	VFMADD213PS Y1, Y3, Y4
+	VMOVUPS     Y5, (DX)(SI*1)
 	VMOVUPS     Y4, (DX)(R10*1)
-	VMOVUPS     Y5, (DX)(R11*1)
-	VMOVUPS     (BX)(SI*1), Y2
+	VMOVUPS     (BX)(SI*1), Y0
+	VMOVUPS     (BX)(R10*1), Y1
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD213PS Y0, Y4, Y2
+	VFMADD213PS Y1, Y4, Y3
+	VMOVUPS     Y2, (BX)(SI*1)
+	VMOVUPS     Y3, (BX)(R10*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Y0
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(SI*1), Y1
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMULPS      Y1, Y2, Y2
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS     Y2, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Y0
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VADDPS      Y3, Y0, Y3
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	VADDPS      Y4, Y2, Y2
+	VDIVPS      Y2, Y3, Y2
+	VSQRTPS     Y2, Y2
+	VMULPS      Y2, Y1, Y1
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMULPS      Y0, Y2, Y0
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMULPS      Y1, Y2, Y2
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS     Y2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y0
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD213PS Y0, Y2, Y1
+	VMOVUPS     Y1, (BX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
+
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	VMASKMOVPS  (AX)(SI*1), Y0, Y1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y2
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Y3
+	VMULPS      Y2, Y3, Y3
+	VFMADD213PS Y1, Y2, Y3
+	VMASKMOVPS  Y3, Y0, (AX)(SI*1)
+	VMASKMOVPS  (DX)(SI*1), Y0, Y1
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VADDPS      Y4, Y1, Y4
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Y5
+	VADDPS      Y5, Y3, Y3
+	VDIVPS      Y3, Y4, Y3
+	VSQRTPS     Y3, Y3
+	VMULPS      Y3, Y2, Y2
+	MOVQ        coefficient0+32(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VMULPS      Y1, Y3, Y1
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VMULPS      Y2, Y3, Y3
+	VFMADD213PS Y1, Y2, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y1
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VMASKMOVPS  Y2, Y0, (BX)(SI*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func rmspropPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, n int, period int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·rmspropPass1AVX2(SB), NOSPLIT, $0-80
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ $0x00000000, BX
+	MOVQ n+64(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000000, DI
+	MOVQ period+72(FP), R8
+	SHLQ $0x02, R8
+
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
+	VMOVUPS     (AX)(R11*1), Y3
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Y4
+	VMULPS      Y0, Y4, Y0
+	VMULPS      Y1, Y4, Y1
+	VMULPS      Y2, Y4, Y2
+	VMULPS      Y3, Y4, Y3
+	VMOVUPS     (CX)(BX*1), Y4
+	VMOVUPS     (CX)(R9*1), Y5
+	VMOVUPS     (CX)(R10*1), Y6
+	VMOVUPS     (CX)(R11*1), Y7
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Y8
+	VMULPS      Y4, Y8, Y9
+	VMULPS      Y5, Y8, Y10
+	VMULPS      Y6, Y8, Y11
+	VMULPS      Y7, Y8, Y8
+	VFMADD213PS Y0, Y4, Y9
+	VFMADD213PS Y1, Y5, Y10
+	VFMADD213PS Y2, Y6, Y11
+	VFMADD213PS Y3, Y7, Y8
+	VMOVUPS     Y9, (AX)(BX*1)
+	VMOVUPS     Y10, (AX)(R9*1)
+	VMOVUPS     Y11, (AX)(R10*1)
+	VMOVUPS     Y8, (AX)(R11*1)
+	VMOVUPS     (DX)(BX*1), Y0
+	VMOVUPS     (DX)(R9*1), Y1
+	VMOVUPS     (DX)(R10*1), Y2
+	VMOVUPS     (DX)(R11*1), Y3
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Y12
+	VADDPS      Y9, Y12, Y9
+	VADDPS      Y10, Y12, Y10
+	VADDPS      Y11, Y12, Y11
+	VADDPS      Y8, Y12, Y8
+	VSQRTPS     Y9, Y9
+	VSQRTPS     Y10, Y10
+	VSQRTPS     Y11, Y11
+	VSQRTPS     Y8, Y8
+	MOVQ        coefficient3+48(FP), R12
+	VMOVUPS     (R12)(DI*1), Y12
+	VADDPS      Y12, Y9, Y9
+	VADDPS      Y12, Y10, Y10
+	VADDPS      Y12, Y11, Y11
+	VADDPS      Y12, Y8, Y8
+	VDIVPS      Y9, Y4, Y4
+	VDIVPS      Y10, Y5, Y5
+	VDIVPS      Y11, Y6, Y6
+	VDIVPS      Y8, Y7, Y7
+	MOVQ        coefficient4+56(FP), R12
+	VMOVUPS     (R12)(DI*1), Y8
+	VFMADD213PS Y0, Y8, Y4
+	VFMADD213PS Y1, Y8, Y5
+	VFMADD213PS Y2, Y8, Y6
+	VFMADD213PS Y3, Y8, Y7
+	VMOVUPS     Y4, (DX)(BX*1)
+	VMOVUPS     Y5, (DX)(R9*1)
+	VMOVUPS     Y6, (DX)(R10*1)
+	VMOVUPS     Y7, (DX)(R11*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows4
+
+rows4Done:
+rows3:
+	MOVQ   R8, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   BX, R9
+	SUBQ   $0x00000020, R9
+	CMPQ   R9, SI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
+	MOVQ        coefficient0+24(FP), R11
+	VMOVUPS     (R11)(DI*1), Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(BX*1), Y3
+	VMOVUPS     (CX)(R9*1), Y4
+	VMOVUPS     (CX)(R10*1), Y5
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Y6
+	VMULPS      Y3, Y6, Y7
+	VMULPS      Y4, Y6, Y8
+	VMULPS      Y5, Y6, Y6
+	VFMADD213PS Y0, Y3, Y7
+	VFMADD213PS Y1, Y4, Y8
+	VFMADD213PS Y2, Y5, Y6
+	VMOVUPS     Y7, (AX)(BX*1)
+	VMOVUPS     Y8, (AX)(R9*1)
+	VMOVUPS     Y6, (AX)(R10*1)
+	VMOVUPS     (DX)(BX*1), Y0
+	VMOVUPS     (DX)(R9*1), Y1
+	VMOVUPS     (DX)(R10*1), Y2
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Y9
+	VADDPS      Y7, Y9, Y7
+	VADDPS      Y8, Y9, Y8
+	VADDPS      Y6, Y9, Y6
+	VSQRTPS     Y7, Y7
+	VSQRTPS     Y8, Y8
+	VSQRTPS     Y6, Y6
+	MOVQ        coefficient3+48(FP), R11
+	VMOVUPS     (R11)(DI*1), Y9
+	VADDPS      Y9, Y7, Y7
+	VADDPS      Y9, Y8, Y8
+	VADDPS      Y9, Y6, Y6
+	VDIVPS      Y7, Y3, Y3
+	VDIVPS      Y8, Y4, Y4
+	VDIVPS      Y6, Y5, Y5
+	MOVQ        coefficient4+56(FP), R11
+	VMOVUPS     (R11)(DI*1), Y6
+	VFMADD213PS Y0, Y6, Y3
+	VFMADD213PS Y1, Y6, Y4
+	VFMADD213PS Y2, Y6, Y5
+	VMOVUPS     Y3, (DX)(BX*1)
+	VMOVUPS     Y4, (DX)(R9*1)
+	VMOVUPS     Y5, (DX)(R10*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows3Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R10, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (BX)(R8*1), R9
+	PREFETCHT0  1536(AX)(BX*1)
+	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(CX)(BX*1)
+	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(DX)(BX*1)
+	PREFETCHT0  1536(DX)(R9*1)
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	MOVQ        coefficient0+24(FP), R10
+	VMOVUPS     (R10)(DI*1), Y2
+	VMULPS      Y0, Y2, Y0
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(BX*1), Y2
+	VMOVUPS     (CX)(R9*1), Y3
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Y4
+	VMULPS      Y2, Y4, Y5
+	VMULPS      Y3, Y4, Y4
+	VFMADD213PS Y0, Y2, Y5
+	VFMADD213PS Y1, Y3, Y4
+	VMOVUPS     Y5, (AX)(BX*1)
+	VMOVUPS     Y4, (AX)(R9*1)
+	VMOVUPS     (DX)(BX*1), Y0
+	VMOVUPS     (DX)(R9*1), Y1
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Y6
+	VADDPS      Y5, Y6, Y5
+	VADDPS      Y4, Y6, Y4
+	VSQRTPS     Y5, Y5
+	VSQRTPS     Y4, Y4
+	MOVQ        coefficient3+48(FP), R10
+	VMOVUPS     (R10)(DI*1), Y6
+	VADDPS      Y6, Y5, Y5
+	VADDPS      Y6, Y4, Y4
+	VDIVPS      Y5, Y2, Y2
+	VDIVPS      Y4, Y3, Y3
+	MOVQ        coefficient4+56(FP), R10
+	VMOVUPS     (R10)(DI*1), Y4
+	VFMADD213PS Y0, Y4, Y2
+	VFMADD213PS Y1, Y4, Y3
+	VMOVUPS     Y2, (DX)(BX*1)
+	VMOVUPS     Y3, (DX)(R9*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows2Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R9, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        BX, SI
+	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Y0
+	MOVQ        coefficient0+24(FP), R9
+	VMOVUPS     (R9)(DI*1), Y1
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(BX*1), Y1
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Y2
+	VMULPS      Y1, Y2, Y2
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS     Y2, (AX)(BX*1)
+	VMOVUPS     (DX)(BX*1), Y0
+	MOVQ        coefficient2+40(FP), R9
+	VMOVUPS     (R9)(DI*1), Y3
+	VADDPS      Y2, Y3, Y2
+	VSQRTPS     Y2, Y2
+	MOVQ        coefficient3+48(FP), R9
+	VMOVUPS     (R9)(DI*1), Y3
+	VADDPS      Y3, Y2, Y2
+	VDIVPS      Y2, Y1, Y1
+	MOVQ        coefficient4+56(FP), R9
+	VMOVUPS     (R9)(DI*1), Y2
+	VFMADD213PS Y0, Y2, Y1
+	VMOVUPS     Y1, (DX)(BX*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          one
+	MOVQ        $0x00000000, DI
+	JMP         one
+
+oneDone:
+	MOVQ        BX, R8
+	SUBQ        SI, R8
+	CMPQ        R8, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), SI
+	VMOVUPS     (SI)(R8*1), Y0
+	VMASKMOVPS  (AX)(BX*1), Y0, Y1
+	MOVQ        coefficient0+24(FP), SI
+	VMOVUPS     (SI)(DI*1), Y2
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(BX*1), Y0, Y2
+	MOVQ        coefficient1+32(FP), CX
+	VMOVUPS     (CX)(DI*1), Y3
+	VMULPS      Y2, Y3, Y3
+	VFMADD213PS Y1, Y2, Y3
+	VMASKMOVPS  Y3, Y0, (AX)(BX*1)
+	VMASKMOVPS  (DX)(BX*1), Y0, Y1
+	MOVQ        coefficient2+40(FP), AX
+	VMOVUPS     (AX)(DI*1), Y4
+	VADDPS      Y3, Y4, Y3
+	VSQRTPS     Y3, Y3
+	MOVQ        coefficient3+48(FP), AX
+	VMOVUPS     (AX)(DI*1), Y4
+	VADDPS      Y4, Y3, Y3
+	VDIVPS      Y3, Y2, Y2
+	MOVQ        coefficient4+56(FP), AX
+	VMOVUPS     (AX)(DI*1), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VMASKMOVPS  Y2, Y0, (DX)(BX*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func adamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·adamPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ $0x00000000, SI
+	MOVQ n+104(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000000, R8
+	MOVQ period+112(FP), R9
+	SHLQ $0x02, R9
+
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (CX)(SI*1), Y2
+	VMOVUPS     (CX)(R10*1), Y3
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	VMOVUPS     (DX)(SI*1), Y4
+	VMOVUPS     (DX)(R10*1), Y5
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VMULPS      Y4, Y6, Y4
+	VMULPS      Y5, Y6, Y5
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VFMADD231PS Y0, Y6, Y4
+	VFMADD231PS Y1, Y6, Y5
+	VMOVUPS     Y4, (DX)(SI*1)
+	VMOVUPS     Y5, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Y6
+	VMOVUPS     (BX)(R10*1), Y7
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Y8
+	VMULPS      Y6, Y8, Y6
+	VMULPS      Y7, Y8, Y7
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Y8
+	VMULPS      Y0, Y8, Y9
+	VMULPS      Y1, Y8, Y8
+	VFMADD213PS Y6, Y0, Y9
+	VFMADD213PS Y7, Y1, Y8
+	VMOVUPS     Y9, (BX)(SI*1)
+	VMOVUPS     Y8, (BX)(R10*1)
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Y0
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Y1
+	VFMADD213PS Y1, Y0, Y9
+	VFMADD213PS Y1, Y0, Y8
+	VSQRTPS     Y9, Y0
+	VSQRTPS     Y8, Y1
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VADDPS      Y6, Y0, Y0
+	VADDPS      Y6, Y1, Y1
+	VDIVPS      Y0, Y4, Y0
+	VDIVPS      Y1, Y5, Y1
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD213PS Y2, Y4, Y0
+	VFMADD213PS Y3, Y4, Y1
+	VMOVUPS     Y0, (CX)(SI*1)
+	VMOVUPS     Y1, (CX)(R10*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (CX)(SI*1), Y1
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD231PS Y1, Y2, Y0
+	VMOVUPS     (DX)(SI*1), Y2
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VMULPS      Y2, Y3, Y2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VFMADD231PS Y0, Y3, Y2
+	VMOVUPS     Y2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y3
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	VMULPS      Y3, Y4, Y3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	VMULPS      Y0, Y4, Y4
+	VFMADD213PS Y3, Y0, Y4
+	VMOVUPS     Y4, (BX)(SI*1)
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y0
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VFMADD213PS Y3, Y0, Y4
+	VSQRTPS     Y4, Y0
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VADDPS      Y3, Y0, Y0
+	VDIVPS      Y0, Y2, Y0
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD213PS Y1, Y2, Y0
+	VMOVUPS     Y0, (CX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
+
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	VMASKMOVPS  (AX)(SI*1), Y0, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y2
+	MOVQ        coefficient0+32(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VFMADD231PS Y2, Y3, Y1
+	VMASKMOVPS  (DX)(SI*1), Y0, Y3
+	MOVQ        coefficient1+40(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VMULPS      Y3, Y4, Y3
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VFMADD231PS Y1, Y4, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y4
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Y5
+	VMULPS      Y4, Y5, Y4
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Y5
+	VMULPS      Y1, Y5, Y5
+	VFMADD213PS Y4, Y1, Y5
+	VMASKMOVPS  Y5, Y0, (BX)(SI*1)
+	MOVQ        coefficient5+72(FP), AX
+	VMOVUPS     (AX)(R8*1), Y1
+	MOVQ        coefficient6+80(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VFMADD213PS Y4, Y1, Y5
+	VSQRTPS     Y5, Y1
+	MOVQ        coefficient7+88(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VADDPS      Y4, Y1, Y1
+	VDIVPS      Y1, Y3, Y1
+	MOVQ        coefficient8+96(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VFMADD213PS Y2, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (CX)(SI*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func adamwPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, coefficient9 *float32, n int, period int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·adamwPass1AVX2(SB), NOSPLIT, $0-128
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ $0x00000000, SI
+	MOVQ n+112(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000000, R8
+	MOVQ period+120(FP), R9
+	SHLQ $0x02, R9
+
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Y2
+	VFMADD213PS Y0, Y2, Y0
+	VFMADD213PS Y1, Y2, Y1
+	VMOVUPS     (CX)(SI*1), Y2
+	VMOVUPS     (CX)(R10*1), Y3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD231PS Y0, Y4, Y2
+	VFMADD231PS Y1, Y4, Y3
+	VMOVUPS     (DX)(SI*1), Y4
+	VMOVUPS     (DX)(R10*1), Y5
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VMULPS      Y4, Y6, Y4
+	VMULPS      Y5, Y6, Y5
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VFMADD231PS Y2, Y6, Y4
+	VFMADD231PS Y3, Y6, Y5
+	VMOVUPS     Y4, (DX)(SI*1)
+	VMOVUPS     Y5, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Y6
+	VMOVUPS     (BX)(R10*1), Y7
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Y8
+	VMULPS      Y6, Y8, Y6
+	VMULPS      Y7, Y8, Y7
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Y8
+	VMULPS      Y2, Y8, Y9
+	VMULPS      Y3, Y8, Y8
+	VFMADD213PS Y6, Y2, Y9
+	VFMADD213PS Y7, Y3, Y8
+	VMOVUPS     Y9, (BX)(SI*1)
+	VMOVUPS     Y8, (BX)(R10*1)
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Y2
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Y3
+	VFMADD213PS Y3, Y2, Y9
+	VFMADD213PS Y3, Y2, Y8
+	VSQRTPS     Y9, Y2
+	VSQRTPS     Y8, Y3
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VADDPS      Y6, Y2, Y2
+	VADDPS      Y6, Y3, Y3
+	VDIVPS      Y2, Y4, Y2
+	VDIVPS      Y3, Y5, Y3
+	MOVQ        coefficient9+104(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD213PS Y0, Y4, Y2
+	VFMADD213PS Y1, Y4, Y3
+	VMOVUPS     Y2, (AX)(SI*1)
+	VMOVUPS     Y3, (AX)(R10*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Y0
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	VFMADD213PS Y0, Y1, Y0
+	VMOVUPS     (CX)(SI*1), Y1
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD231PS Y0, Y2, Y1
+	VMOVUPS     (DX)(SI*1), Y2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VMULPS      Y2, Y3, Y2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VFMADD231PS Y1, Y3, Y2
+	VMOVUPS     Y2, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y3
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	VMULPS      Y3, Y4, Y3
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	VMULPS      Y1, Y4, Y4
+	VFMADD213PS Y3, Y1, Y4
+	VMOVUPS     Y4, (BX)(SI*1)
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VFMADD213PS Y3, Y1, Y4
+	VSQRTPS     Y4, Y1
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VADDPS      Y3, Y1, Y1
+	VDIVPS      Y1, Y2, Y1
+	MOVQ        coefficient9+104(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD213PS Y0, Y2, Y1
+	VMOVUPS     Y1, (AX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
+
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	VMASKMOVPS  (AX)(SI*1), Y0, Y1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	VFMADD213PS Y1, Y2, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y2
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Y3
+	VFMADD231PS Y1, Y3, Y2
+	VMASKMOVPS  (DX)(SI*1), Y0, Y3
+	MOVQ        coefficient2+48(FP), CX
+	VMOVUPS     (CX)(R8*1), Y4
+	VMULPS      Y3, Y4, Y3
+	MOVQ        coefficient3+56(FP), CX
+	VMOVUPS     (CX)(R8*1), Y4
+	VFMADD231PS Y2, Y4, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y4
+	MOVQ        coefficient4+64(FP), CX
+	VMOVUPS     (CX)(R8*1), Y5
+	VMULPS      Y4, Y5, Y4
+	MOVQ        coefficient5+72(FP), CX
+	VMOVUPS     (CX)(R8*1), Y5
+	VMULPS      Y2, Y5, Y5
+	VFMADD213PS Y4, Y2, Y5
+	VMASKMOVPS  Y5, Y0, (BX)(SI*1)
+	MOVQ        coefficient6+80(FP), CX
+	VMOVUPS     (CX)(R8*1), Y2
+	MOVQ        coefficient7+88(FP), CX
+	VMOVUPS     (CX)(R8*1), Y4
+	VFMADD213PS Y4, Y2, Y5
+	VSQRTPS     Y5, Y2
+	MOVQ        coefficient8+96(FP), CX
+	VMOVUPS     (CX)(R8*1), Y4
+	VADDPS      Y4, Y2, Y2
+	VDIVPS      Y2, Y3, Y2
+	MOVQ        coefficient9+104(FP), CX
+	VMOVUPS     (CX)(R8*1), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VMASKMOVPS  Y2, Y0, (AX)(SI*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func amsgradPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·amsgradPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ array4+32(FP), SI
+	MOVQ $0x00000000, DI
+	MOVQ n+104(FP), R8
+	SHLQ $0x02, R8
+	SUBQ $0x00000020, R8
+	MOVQ $0x00000000, R9
+	MOVQ period+112(FP), R10
+	SHLQ $0x02, R10
+
+rows3:
+	MOVQ   R10, R11
+	IMUL3Q $0x00000003, R11, R11
+	ADDQ   DI, R11
+	SUBQ   $0x00000020, R11
+	CMPQ   R11, R8
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (DI)(R10*1), R11
+	LEAQ        (R11)(R10*1), R12
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
+	VMOVUPS     (AX)(DI*1), Y0
+	VMOVUPS     (AX)(R11*1), Y1
+	VMOVUPS     (AX)(R12*1), Y2
+	MOVQ        coefficient0+40(FP), R13
+	VMOVUPS     (R13)(R9*1), Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(DI*1), Y3
+	VMOVUPS     (CX)(R11*1), Y4
+	VMOVUPS     (CX)(R12*1), Y5
+	MOVQ        coefficient1+48(FP), R13
+	VMOVUPS     (R13)(R9*1), Y6
+	VFMADD231PS Y3, Y6, Y0
+	VFMADD231PS Y4, Y6, Y1
+	VFMADD231PS Y5, Y6, Y2
+	VMOVUPS     Y0, (AX)(DI*1)
+	VMOVUPS     Y1, (AX)(R11*1)
+	VMOVUPS     Y2, (AX)(R12*1)
+	VMOVUPS     (DX)(DI*1), Y6
+	VMOVUPS     (DX)(R11*1), Y7
+	VMOVUPS     (DX)(R12*1), Y8
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Y9
+	VMULPS      Y6, Y9, Y6
+	VMULPS      Y7, Y9, Y7
+	VMULPS      Y8, Y9, Y8
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Y9
+	VMULPS      Y3, Y9, Y10
+	VMULPS      Y4, Y9, Y11
+	VMULPS      Y5, Y9, Y9
+	VFMADD213PS Y6, Y3, Y10
+	VFMADD213PS Y7, Y4, Y11
+	VFMADD213PS Y8, Y5, Y9
+	VMOVUPS     Y10, (DX)(DI*1)
+	VMOVUPS     Y11, (DX)(R11*1)
+	VMOVUPS     Y9, (DX)(R12*1)
+	VMOVUPS     (BX)(DI*1), Y3
+	VMOVUPS     (BX)(R11*1), Y4
+	VMOVUPS     (BX)(R12*1), Y5
+	VMAXPS      Y10, Y3, Y3
+	VMAXPS      Y11, Y4, Y4
+	VMAXPS      Y9, Y5, Y5
+	VMOVUPS     Y3, (BX)(DI*1)
+	VMOVUPS     Y4, (BX)(R11*1)
+	VMOVUPS     Y5, (BX)(R12*1)
+	VMOVUPS     (SI)(DI*1), Y6
+	VMOVUPS     (SI)(R11*1), Y7
+	VMOVUPS     (SI)(R12*1), Y8
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Y9
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Y10
+	VFMADD213PS Y10, Y9, Y3
+	VFMADD213PS Y10, Y9, Y4
+	VFMADD213PS Y10, Y9, Y5
+	VSQRTPS     Y3, Y3
+	VSQRTPS     Y4, Y4
+	VSQRTPS     Y5, Y5
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Y9
+	VADDPS      Y9, Y3, Y3
+	VADDPS      Y9, Y4, Y4
+	VADDPS      Y9, Y5, Y5
+	VDIVPS      Y3, Y0, Y0
+	VDIVPS      Y4, Y1, Y1
+	VDIVPS      Y5, Y2, Y2
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Y3
+	VFMADD213PS Y6, Y3, Y0
+	VFMADD213PS Y7, Y3, Y1
+	VFMADD213PS Y8, Y3, Y2
+	VMOVUPS     Y0, (SI)(DI*1)
+	VMOVUPS     Y1, (SI)(R11*1)
+	VMOVUPS     Y2, (SI)(R12*1)
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R10
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R12, DI
+	ADDQ        $0x00000020, DI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R10, R11
+	SHLQ $0x01, R11
+	ADDQ DI, R11
+	SUBQ $0x00000020, R11
+	CMPQ R11, R8
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (DI)(R10*1), R11
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	VMOVUPS     (AX)(DI*1), Y0
+	VMOVUPS     (AX)(R11*1), Y1
+	MOVQ        coefficient0+40(FP), R12
+	VMOVUPS     (R12)(R9*1), Y2
+	VMULPS      Y0, Y2, Y0
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(DI*1), Y2
+	VMOVUPS     (CX)(R11*1), Y3
+	MOVQ        coefficient1+48(FP), R12
+	VMOVUPS     (R12)(R9*1), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	VMOVUPS     Y0, (AX)(DI*1)
+	VMOVUPS     Y1, (AX)(R11*1)
+	VMOVUPS     (DX)(DI*1), Y4
+	VMOVUPS     (DX)(R11*1), Y5
+	MOVQ        coefficient2+56(FP), R12
+	VMOVUPS     (R12)(R9*1), Y6
+	VMULPS      Y4, Y6, Y4
+	VMULPS      Y5, Y6, Y5
+	MOVQ        coefficient3+64(FP), R12
+	VMOVUPS     (R12)(R9*1), Y6
+	VMULPS      Y2, Y6, Y7
+	VMULPS      Y3, Y6, Y6
+	VFMADD213PS Y4, Y2, Y7
+	VFMADD213PS Y5, Y3, Y6
+	VMOVUPS     Y7, (DX)(DI*1)
+	VMOVUPS     Y6, (DX)(R11*1)
+	VMOVUPS     (BX)(DI*1), Y2
+	VMOVUPS     (BX)(R11*1), Y3
+	VMAXPS      Y7, Y2, Y2
+	VMAXPS      Y6, Y3, Y3
+	VMOVUPS     Y2, (BX)(DI*1)
+	VMOVUPS     Y3, (BX)(R11*1)
+	VMOVUPS     (SI)(DI*1), Y4
+	VMOVUPS     (SI)(R11*1), Y5
+	MOVQ        coefficient4+72(FP), R12
+	VMOVUPS     (R12)(R9*1), Y6
+	MOVQ        coefficient5+80(FP), R12
+	VMOVUPS     (R12)(R9*1), Y7
+	VFMADD213PS Y7, Y6, Y2
+	VFMADD213PS Y7, Y6, Y3
+	VSQRTPS     Y2, Y2
+	VSQRTPS     Y3, Y3
+	MOVQ        coefficient6+88(FP), R12
+	VMOVUPS     (R12)(R9*1), Y6
+	VADDPS      Y6, Y2, Y2
+	VADDPS      Y6, Y3, Y3
+	VDIVPS      Y2, Y0, Y0
+	VDIVPS      Y3, Y1, Y1
+	MOVQ        coefficient7+96(FP), R12
+	VMOVUPS     (R12)(R9*1), Y2
+	VFMADD213PS Y4, Y2, Y0
+	VFMADD213PS Y5, Y2, Y1
+	VMOVUPS     Y0, (SI)(DI*1)
+	VMOVUPS     Y1, (SI)(R11*1)
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R10
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R11, DI
+	ADDQ        $0x00000020, DI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        DI, R8
+	JG          oneDone
+	VMOVUPS     (AX)(DI*1), Y0
+	MOVQ        coefficient0+40(FP), R11
+	VMOVUPS     (R11)(R9*1), Y1
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(DI*1), Y1
+	MOVQ        coefficient1+48(FP), R11
+	VMOVUPS     (R11)(R9*1), Y2
+	VFMADD231PS Y1, Y2, Y0
+	VMOVUPS     Y0, (AX)(DI*1)
+	VMOVUPS     (DX)(DI*1), Y2
+	MOVQ        coefficient2+56(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	VMULPS      Y2, Y3, Y2
+	MOVQ        coefficient3+64(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	VMULPS      Y1, Y3, Y3
+	VFMADD213PS Y2, Y1, Y3
+	VMOVUPS     Y3, (DX)(DI*1)
+	VMOVUPS     (BX)(DI*1), Y1
+	VMAXPS      Y3, Y1, Y1
+	VMOVUPS     Y1, (BX)(DI*1)
+	VMOVUPS     (SI)(DI*1), Y2
+	MOVQ        coefficient4+72(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient5+80(FP), R11
+	VMOVUPS     (R11)(R9*1), Y4
+	VFMADD213PS Y4, Y3, Y1
+	VSQRTPS     Y1, Y1
+	MOVQ        coefficient6+88(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	VADDPS      Y3, Y1, Y1
+	VDIVPS      Y1, Y0, Y0
+	MOVQ        coefficient7+96(FP), R11
+	VMOVUPS     (R11)(R9*1), Y1
+	VFMADD213PS Y2, Y1, Y0
+	VMOVUPS     Y0, (SI)(DI*1)
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R10
+	JL          one
+	MOVQ        $0x00000000, R9
+	JMP         one
+
+oneDone:
+	MOVQ        DI, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), R8
+	VMOVUPS     (R8)(R10*1), Y0
+	VMASKMOVPS  (AX)(DI*1), Y0, Y1
+	MOVQ        coefficient0+40(FP), R8
+	VMOVUPS     (R8)(R9*1), Y2
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(DI*1), Y0, Y2
+	MOVQ        coefficient1+48(FP), CX
+	VMOVUPS     (CX)(R9*1), Y3
+	VFMADD231PS Y2, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(DI*1)
+	VMASKMOVPS  (DX)(DI*1), Y0, Y3
+	MOVQ        coefficient2+56(FP), AX
+	VMOVUPS     (AX)(R9*1), Y4
+	VMULPS      Y3, Y4, Y3
+	MOVQ        coefficient3+64(FP), AX
+	VMOVUPS     (AX)(R9*1), Y4
+	VMULPS      Y2, Y4, Y4
+	VFMADD213PS Y3, Y2, Y4
+	VMASKMOVPS  Y4, Y0, (DX)(DI*1)
+	VMASKMOVPS  (BX)(DI*1), Y0, Y2
+	VMAXPS      Y4, Y2, Y2
+	VMASKMOVPS  Y2, Y0, (BX)(DI*1)
+	VMASKMOVPS  (SI)(DI*1), Y0, Y3
+	MOVQ        coefficient4+72(FP), AX
+	VMOVUPS     (AX)(R9*1), Y4
+	MOVQ        coefficient5+80(FP), AX
+	VMOVUPS     (AX)(R9*1), Y5
+	VFMADD213PS Y5, Y4, Y2
+	VSQRTPS     Y2, Y2
+	MOVQ        coefficient6+88(FP), AX
+	VMOVUPS     (AX)(R9*1), Y4
+	VADDPS      Y4, Y2, Y2
+	VDIVPS      Y2, Y1, Y1
+	MOVQ        coefficient7+96(FP), AX
+	VMOVUPS     (AX)(R9*1), Y2
+	VFMADD213PS Y3, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (SI)(DI*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func nadamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·nadamPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ $0x00000000, SI
+	MOVQ n+104(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000000, R8
+	MOVQ period+112(FP), R9
+	SHLQ $0x02, R9
+
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000020, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R11*1), Y2
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(SI*1), Y3
+	VMOVUPS     (CX)(R10*1), Y4
+	VMOVUPS     (CX)(R11*1), Y5
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VFMADD231PS Y3, Y6, Y0
+	VFMADD231PS Y4, Y6, Y1
+	VFMADD231PS Y5, Y6, Y2
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     Y1, (AX)(R10*1)
+	VMOVUPS     Y2, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Y6
+	VMOVUPS     (DX)(R10*1), Y7
+	VMOVUPS     (DX)(R11*1), Y8
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Y9
+	VMULPS      Y6, Y9, Y6
+	VMULPS      Y7, Y9, Y7
+	VMULPS      Y8, Y9, Y8
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Y9
+	VMULPS      Y3, Y9, Y10
+	VMULPS      Y4, Y9, Y11
+	VMULPS      Y5, Y9, Y9
+	VFMADD213PS Y6, Y3, Y10
+	VFMADD213PS Y7, Y4, Y11
+	VFMADD213PS Y8, Y5, Y9
+	VMOVUPS     Y10, (DX)(SI*1)
+	VMOVUPS     Y11, (DX)(R10*1)
+	VMOVUPS     Y9, (DX)(R11*1)
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VMULPS      Y0, Y6, Y0
+	VMULPS      Y1, Y6, Y1
+	VMULPS      Y2, Y6, Y2
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VFMADD213PS Y0, Y6, Y3
+	VFMADD213PS Y1, Y6, Y4
+	VFMADD213PS Y2, Y6, Y5
+	VMOVUPS     (BX)(SI*1), Y0
+	VMOVUPS     (BX)(R10*1), Y1
+	VMOVUPS     (BX)(R11*1), Y2
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VMULPS      Y10, Y6, Y7
+	VMULPS      Y11, Y6, Y8
+	VMULPS      Y9, Y6, Y6
+	VSQRTPS     Y7, Y7
+	VSQRTPS     Y8, Y8
+	VSQRTPS     Y6, Y6
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Y9
+	VADDPS      Y9, Y7, Y7
+	VADDPS      Y9, Y8, Y8
+	VADDPS      Y9, Y6, Y6
+	VDIVPS      Y7, Y3, Y3
+	VDIVPS      Y8, Y4, Y4
+	VDIVPS      Y6, Y5, Y5
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VFMADD213PS Y0, Y6, Y3
+	VFMADD213PS Y1, Y6, Y4
+	VFMADD213PS Y2, Y6, Y5
+	VMOVUPS     Y3, (BX)(SI*1)
+	VMOVUPS     Y4, (BX)(R10*1)
+	VMOVUPS     Y5, (BX)(R11*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Y2
+	VMULPS      Y0, Y2, Y0
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(SI*1), Y2
+	VMOVUPS     (CX)(R10*1), Y3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     Y1, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Y4
+	VMOVUPS     (DX)(R10*1), Y5
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VMULPS      Y4, Y6, Y4
+	VMULPS      Y5, Y6, Y5
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VMULPS      Y2, Y6, Y7
+	VMULPS      Y3, Y6, Y6
+	VFMADD213PS Y4, Y2, Y7
+	VFMADD213PS Y5, Y3, Y6
+	VMOVUPS     Y7, (DX)(SI*1)
+	VMOVUPS     Y6, (DX)(R10*1)
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VMULPS      Y0, Y4, Y0
+	VMULPS      Y1, Y4, Y1
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD213PS Y0, Y4, Y2
+	VFMADD213PS Y1, Y4, Y3
+	VMOVUPS     (BX)(SI*1), Y0
+	VMOVUPS     (BX)(R10*1), Y1
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VMULPS      Y7, Y4, Y5
+	VMULPS      Y6, Y4, Y4
+	VSQRTPS     Y5, Y5
+	VSQRTPS     Y4, Y4
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VADDPS      Y6, Y5, Y5
+	VADDPS      Y6, Y4, Y4
+	VDIVPS      Y5, Y2, Y2
+	VDIVPS      Y4, Y3, Y3
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD213PS Y0, Y4, Y2
+	VFMADD213PS Y1, Y4, Y3
+	VMOVUPS     Y2, (BX)(SI*1)
+	VMOVUPS     Y3, (BX)(R10*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Y0
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(SI*1), Y1
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD231PS Y1, Y2, Y0
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Y2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VMULPS      Y2, Y3, Y2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VMULPS      Y1, Y3, Y3
+	VFMADD213PS Y2, Y1, Y3
+	VMOVUPS     Y3, (DX)(SI*1)
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMULPS      Y0, Y2, Y0
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD213PS Y0, Y2, Y1
+	VMOVUPS     (BX)(SI*1), Y0
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMULPS      Y3, Y2, Y2
+	VSQRTPS     Y2, Y2
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VADDPS      Y3, Y2, Y2
+	VDIVPS      Y2, Y1, Y1
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD213PS Y0, Y2, Y1
+	VMOVUPS     Y1, (BX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
+
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	VMASKMOVPS  (AX)(SI*1), Y0, Y1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y2
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Y3
+	VFMADD231PS Y2, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
+	VMASKMOVPS  (DX)(SI*1), Y0, Y3
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VMULPS      Y3, Y4, Y3
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VMULPS      Y2, Y4, Y4
+	VFMADD213PS Y3, Y2, Y4
+	VMASKMOVPS  Y4, Y0, (DX)(SI*1)
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VMULPS      Y1, Y3, Y1
+	MOVQ        coefficient5+72(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VMASKMOVPS  (BX)(SI*1), Y0, Y1
+	MOVQ        coefficient6+80(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VMULPS      Y4, Y3, Y3
+	VSQRTPS     Y3, Y3
+	MOVQ        coefficient7+88(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VADDPS      Y4, Y3, Y3
+	VDIVPS      Y3, Y2, Y2
+	MOVQ        coefficient8+96(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VMASKMOVPS  Y2, Y0, (BX)(SI*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func radamPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, n int, period int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·radamPass1AVX2(SB), NOSPLIT, $0-104
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ $0x00000000, SI
+	MOVQ n+88(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000000, R8
+	MOVQ period+96(FP), R9
+	SHLQ $0x02, R9
+
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000020, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R11*1), Y2
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(SI*1), Y3
+	VMOVUPS     (CX)(R10*1), Y4
+	VMOVUPS     (CX)(R11*1), Y5
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VFMADD231PS Y3, Y6, Y0
+	VFMADD231PS Y4, Y6, Y1
+	VFMADD231PS Y5, Y6, Y2
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     Y1, (AX)(R10*1)
+	VMOVUPS     Y2, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Y6
+	VMOVUPS     (DX)(R10*1), Y7
+	VMOVUPS     (DX)(R11*1), Y8
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Y9
+	VMULPS      Y6, Y9, Y6
+	VMULPS      Y7, Y9, Y7
+	VMULPS      Y8, Y9, Y8
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Y9
+	VMULPS      Y3, Y9, Y10
+	VMULPS      Y4, Y9, Y11
+	VMULPS      Y5, Y9, Y9
+	VFMADD213PS Y6, Y3, Y10
+	VFMADD213PS Y7, Y4, Y11
+	VFMADD213PS Y8, Y5, Y9
+	VMOVUPS     Y10, (DX)(SI*1)
+	VMOVUPS     Y11, (DX)(R10*1)
+	VMOVUPS     Y9, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Y3
 	VMOVUPS     (BX)(R10*1), Y4
 	VMOVUPS     (BX)(R11*1), Y5
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VMULPS      Y10, Y6, Y7
+	VMULPS      Y11, Y6, Y8
+	VMULPS      Y9, Y6, Y6
+	VSQRTPS     Y7, Y7
+	VSQRTPS     Y8, Y8
+	VSQRTPS     Y6, Y6
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Y9
+	VADDPS      Y9, Y7, Y7
+	VADDPS      Y9, Y8, Y8
+	VADDPS      Y9, Y6, Y6
+	VDIVPS      Y7, Y0, Y0
+	VDIVPS      Y8, Y1, Y1
+	VDIVPS      Y6, Y2, Y2
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VFMADD213PS Y3, Y6, Y0
+	VFMADD213PS Y4, Y6, Y1
+	VFMADD213PS Y5, Y6, Y2
+	VMOVUPS     Y0, (BX)(SI*1)
+	VMOVUPS     Y1, (BX)(R10*1)
+	VMOVUPS     Y2, (BX)(R11*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Y2
+	VMULPS      Y0, Y2, Y0
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(SI*1), Y2
+	VMOVUPS     (CX)(R10*1), Y3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     Y1, (AX)(R10*1)
+	VMOVUPS     (DX)(SI*1), Y4
+	VMOVUPS     (DX)(R10*1), Y5
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VMULPS      Y4, Y6, Y4
+	VMULPS      Y5, Y6, Y5
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VMULPS      Y2, Y6, Y7
+	VMULPS      Y3, Y6, Y6
+	VFMADD213PS Y4, Y2, Y7
+	VFMADD213PS Y5, Y3, Y6
+	VMOVUPS     Y7, (DX)(SI*1)
+	VMOVUPS     Y6, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Y2
+	VMOVUPS     (BX)(R10*1), Y3
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VMULPS      Y7, Y4, Y5
+	VMULPS      Y6, Y4, Y4
+	VSQRTPS     Y5, Y5
+	VSQRTPS     Y4, Y4
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VADDPS      Y6, Y5, Y5
+	VADDPS      Y6, Y4, Y4
+	VDIVPS      Y5, Y0, Y0
+	VDIVPS      Y4, Y1, Y1
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD213PS Y2, Y4, Y0
+	VFMADD213PS Y3, Y4, Y1
+	VMOVUPS     Y0, (BX)(SI*1)
+	VMOVUPS     Y1, (BX)(R10*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Y0
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(SI*1), Y1
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD231PS Y1, Y2, Y0
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Y2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VMULPS      Y2, Y3, Y2
+	MOVQ        coefficient3+56(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VMULPS      Y1, Y3, Y3
+	VFMADD213PS Y2, Y1, Y3
+	VMOVUPS     Y3, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y1
+	MOVQ        coefficient4+64(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMULPS      Y3, Y2, Y2
+	VSQRTPS     Y2, Y2
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VADDPS      Y3, Y2, Y2
+	VDIVPS      Y2, Y0, Y0
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD213PS Y1, Y2, Y0
+	VMOVUPS     Y0, (BX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
+
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	VMASKMOVPS  (AX)(SI*1), Y0, Y1
+	MOVQ        coefficient0+32(FP), DI
+	VMOVUPS     (DI)(R8*1), Y2
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y2
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Y3
+	VFMADD231PS Y2, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
+	VMASKMOVPS  (DX)(SI*1), Y0, Y3
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VMULPS      Y3, Y4, Y3
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VMULPS      Y2, Y4, Y4
+	VFMADD213PS Y3, Y2, Y4
+	VMASKMOVPS  Y4, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y2
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VMULPS      Y4, Y3, Y3
+	VSQRTPS     Y3, Y3
+	MOVQ        coefficient5+72(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VADDPS      Y4, Y3, Y3
+	VDIVPS      Y3, Y1, Y1
+	MOVQ        coefficient6+80(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VFMADD213PS Y2, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (BX)(SI*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func lionPass1AVX2(array0 *float32, array1 *float32, array2 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·lionPass1AVX2(SB), NOSPLIT, $0-88
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ $0x00000000, BX
+	MOVQ n+72(FP), SI
+	SHLQ $0x02, SI
+	SUBQ $0x00000020, SI
+	MOVQ $0x00000000, DI
+	MOVQ period+80(FP), R8
+	SHLQ $0x02, R8
+
+rows2:
+	MOVQ R8, R9
+	SHLQ $0x01, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ         (BX)(R8*1), R9
+	VMOVUPS      (AX)(BX*1), Y0
+	VMOVUPS      (AX)(R9*1), Y1
+	VMOVUPS      (CX)(BX*1), Y2
+	VMOVUPS      (CX)(R9*1), Y3
+	MOVQ         coefficient0+24(FP), R10
+	VMOVUPS      (R10)(DI*1), Y4
+	VMULPS       Y2, Y4, Y5
+	VMULPS       Y3, Y4, Y4
+	VMOVUPS      (DX)(BX*1), Y6
+	VMOVUPS      (DX)(R9*1), Y7
+	MOVQ         coefficient1+32(FP), R10
+	VMOVUPS      (R10)(DI*1), Y8
+	VFMADD231PS  Y6, Y8, Y5
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS f80000000<>+0(SB), Y8
+	VANDPS       Y8, Y5, Y9
+	VANDPS       Y8, Y4, Y8
+	VXORPS       Y9, Y5, Y9
+	VXORPS       Y8, Y4, Y8
+	VXORPS       Y9, Y5, Y10
+	VXORPS       Y8, Y4, Y11
+	VBROADCASTSS f3f800000<>+0(SB), Y12
+	VXORPS       Y10, Y12, Y10
+	VXORPS       Y11, Y12, Y11
+	VBROADCASTSS f00000000<>+0(SB), Y12
+	VCMPPS       $0x11, Y9, Y12, Y9
+	VBLENDVPS    Y9, Y10, Y5, Y5
+	VCMPPS       $0x11, Y8, Y12, Y8
+	VBLENDVPS    Y8, Y11, Y4, Y4
+	MOVQ         coefficient2+40(FP), R10
+	VMOVUPS      (R10)(DI*1), Y8
+	VFMADD231PS  Y0, Y8, Y5
+	VFMADD231PS  Y1, Y8, Y4
+	MOVQ         coefficient3+48(FP), R10
+	VMOVUPS      (R10)(DI*1), Y8
+	VFMADD213PS  Y0, Y8, Y5
+	VFMADD213PS  Y1, Y8, Y4
+	VMOVUPS      Y5, (AX)(BX*1)
+	VMOVUPS      Y4, (AX)(R9*1)
+	MOVQ         coefficient4+56(FP), R10
+	VMOVUPS      (R10)(DI*1), Y0
+	VMULPS       Y2, Y0, Y1
+	VMULPS       Y3, Y0, Y0
+	MOVQ         coefficient5+64(FP), R10
+	VMOVUPS      (R10)(DI*1), Y2
+	VFMADD213PS  Y1, Y2, Y6
+	VFMADD213PS  Y0, Y2, Y7
+	VMOVUPS      Y6, (CX)(BX*1)
+	VMOVUPS      Y7, (CX)(R9*1)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, DI
+	CMPQ         DI, R8
+	JL           rows2Lanes
+	MOVQ         $0x00000000, DI
+	MOVQ         R9, BX
+	ADDQ         $0x00000020, BX
+	JMP          rows2
+
+rows2Done:
+one:
+	CMPQ         BX, SI
+	JG           oneDone
+	VMOVUPS      (AX)(BX*1), Y0
+	VMOVUPS      (CX)(BX*1), Y1
+	MOVQ         coefficient0+24(FP), R9
+	VMOVUPS      (R9)(DI*1), Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (DX)(BX*1), Y3
+	MOVQ         coefficient1+32(FP), R9
+	VMOVUPS      (R9)(DI*1), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	VBROADCASTSS f80000000<>+0(SB), Y4
+	VANDPS       Y4, Y2, Y4
+	VXORPS       Y4, Y2, Y4
+	VXORPS       Y4, Y2, Y5
+	VBROADCASTSS f3f800000<>+0(SB), Y6
+	VXORPS       Y5, Y6, Y5
+	VBROADCASTSS f00000000<>+0(SB), Y6
+	VCMPPS       $0x11, Y4, Y6, Y4
+	VBLENDVPS    Y4, Y5, Y2, Y2
+	MOVQ         coefficient2+40(FP), R9
+	VMOVUPS      (R9)(DI*1), Y4
+	VFMADD231PS  Y0, Y4, Y2
+	MOVQ         coefficient3+48(FP), R9
+	VMOVUPS      (R9)(DI*1), Y4
+	VFMADD213PS  Y0, Y4, Y2
+	VMOVUPS      Y2, (AX)(BX*1)
+	MOVQ         coefficient4+56(FP), R9
+	VMOVUPS      (R9)(DI*1), Y0
+	VMULPS       Y1, Y0, Y0
+	MOVQ         coefficient5+64(FP), R9
+	VMOVUPS      (R9)(DI*1), Y1
+	VFMADD213PS  Y0, Y1, Y3
+	VMOVUPS      Y3, (CX)(BX*1)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, DI
+	CMPQ         DI, R8
+	JL           one
+	MOVQ         $0x00000000, DI
+	JMP          one
+
+oneDone:
+	MOVQ         BX, R8
+	SUBQ         SI, R8
+	CMPQ         R8, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), SI
+	VMOVUPS      (SI)(R8*1), Y0
+	VMASKMOVPS   (AX)(BX*1), Y0, Y1
+	VMASKMOVPS   (CX)(BX*1), Y0, Y2
+	MOVQ         coefficient0+24(FP), SI
+	VMOVUPS      (SI)(DI*1), Y3
+	VMULPS       Y2, Y3, Y3
+	VMASKMOVPS   (DX)(BX*1), Y0, Y4
+	MOVQ         coefficient1+32(FP), DX
+	VMOVUPS      (DX)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	VBROADCASTSS f80000000<>+0(SB), Y5
+	VANDPS       Y5, Y3, Y5
+	VXORPS       Y5, Y3, Y5
+	VXORPS       Y5, Y3, Y6
+	VBROADCASTSS f3f800000<>+0(SB), Y7
+	VXORPS       Y6, Y7, Y6
+	VBROADCASTSS f00000000<>+0(SB), Y7
+	VCMPPS       $0x11, Y5, Y7, Y5
+	VBLENDVPS    Y5, Y6, Y3, Y3
+	MOVQ         coefficient2+40(FP), DX
+	VMOVUPS      (DX)(DI*1), Y5
+	VFMADD231PS  Y1, Y5, Y3
+	MOVQ         coefficient3+48(FP), DX
+	VMOVUPS      (DX)(DI*1), Y5
+	VFMADD213PS  Y1, Y5, Y3
+	VMASKMOVPS   Y3, Y0, (AX)(BX*1)
+	MOVQ         coefficient4+56(FP), AX
+	VMOVUPS      (AX)(DI*1), Y1
+	VMULPS       Y2, Y1, Y1
+	MOVQ         coefficient5+64(FP), AX
+	VMOVUPS      (AX)(DI*1), Y2
+	VFMADD213PS  Y1, Y2, Y4
+	VMASKMOVPS   Y4, Y0, (CX)(BX*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func schedulefreePass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, n int, period int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·schedulefreePass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ array4+32(FP), SI
+	MOVQ $0x00000000, DI
+	MOVQ n+104(FP), R8
+	SHLQ $0x02, R8
+	SUBQ $0x00000020, R8
+	MOVQ $0x00000000, R9
+	MOVQ period+112(FP), R10
+	SHLQ $0x02, R10
+
+rows4:
+	MOVQ R10, R11
+	SHLQ $0x02, R11
+	ADDQ DI, R11
+	SUBQ $0x00000020, R11
+	CMPQ R11, R8
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (DI)(R10*1), R11
+	LEAQ        (R11)(R10*1), R12
+	LEAQ        (R12)(R10*1), R13
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
+	PREFETCHT0  1536(SI)(R13*1)
+	VMOVUPS     (AX)(DI*1), Y0
+	VMOVUPS     (AX)(R11*1), Y1
+	VMOVUPS     (AX)(R12*1), Y2
+	VMOVUPS     (AX)(R13*1), Y3
+	MOVQ        coefficient0+40(FP), R14
+	VMOVUPS     (R14)(R9*1), Y4
+	VMULPS      Y0, Y4, Y0
+	VMULPS      Y1, Y4, Y1
+	VMULPS      Y2, Y4, Y2
+	VMULPS      Y3, Y4, Y3
+	VMOVUPS     (CX)(DI*1), Y4
+	VMOVUPS     (CX)(R11*1), Y5
+	VMOVUPS     (CX)(R12*1), Y6
+	VMOVUPS     (CX)(R13*1), Y7
+	MOVQ        coefficient1+48(FP), R14
+	VMOVUPS     (R14)(R9*1), Y8
+	VMULPS      Y4, Y8, Y9
+	VMULPS      Y5, Y8, Y10
+	VMULPS      Y6, Y8, Y11
+	VMULPS      Y7, Y8, Y8
+	VFMADD213PS Y0, Y4, Y9
+	VFMADD213PS Y1, Y5, Y10
+	VFMADD213PS Y2, Y6, Y11
+	VFMADD213PS Y3, Y7, Y8
+	VMOVUPS     Y9, (AX)(DI*1)
+	VMOVUPS     Y10, (AX)(R11*1)
+	VMOVUPS     Y11, (AX)(R12*1)
+	VMOVUPS     Y8, (AX)(R13*1)
+	VMOVUPS     (DX)(DI*1), Y0
+	VMOVUPS     (DX)(R11*1), Y1
+	VMOVUPS     (DX)(R12*1), Y2
+	VMOVUPS     (DX)(R13*1), Y3
+	MOVQ        coefficient2+56(FP), R14
+	VMOVUPS     (R14)(R9*1), Y12
+	VMULPS      Y9, Y12, Y9
+	VMULPS      Y10, Y12, Y10
+	VMULPS      Y11, Y12, Y11
+	VMULPS      Y8, Y12, Y8
+	VSQRTPS     Y9, Y9
+	VSQRTPS     Y10, Y10
+	VSQRTPS     Y11, Y11
+	VSQRTPS     Y8, Y8
+	MOVQ        coefficient3+64(FP), R14
+	VMOVUPS     (R14)(R9*1), Y12
+	VADDPS      Y12, Y9, Y9
+	VADDPS      Y12, Y10, Y10
+	VADDPS      Y12, Y11, Y11
+	VADDPS      Y12, Y8, Y8
+	VDIVPS      Y9, Y4, Y4
+	VDIVPS      Y10, Y5, Y5
+	VDIVPS      Y11, Y6, Y6
+	VDIVPS      Y8, Y7, Y7
+	VMOVUPS     (BX)(DI*1), Y8
+	VMOVUPS     (BX)(R11*1), Y9
+	VMOVUPS     (BX)(R12*1), Y10
+	VMOVUPS     (BX)(R13*1), Y11
+	MOVQ        coefficient4+72(FP), R14
+	VMOVUPS     (R14)(R9*1), Y12
+	VFMADD213PS Y4, Y12, Y8
+	VFMADD213PS Y5, Y12, Y9
+	VFMADD213PS Y6, Y12, Y10
+	VFMADD213PS Y7, Y12, Y11
+	MOVQ        coefficient5+80(FP), R14
+	VMOVUPS     (R14)(R9*1), Y4
+	VFMADD213PS Y0, Y4, Y8
+	VFMADD213PS Y1, Y4, Y9
+	VFMADD213PS Y2, Y4, Y10
+	VFMADD213PS Y3, Y4, Y11
+	VMOVUPS     Y8, (DX)(DI*1)
+	VMOVUPS     Y9, (DX)(R11*1)
+	VMOVUPS     Y10, (DX)(R12*1)
+	VMOVUPS     Y11, (DX)(R13*1)
+	VMOVUPS     (SI)(DI*1), Y0
+	VMOVUPS     (SI)(R11*1), Y1
+	VMOVUPS     (SI)(R12*1), Y2
+	VMOVUPS     (SI)(R13*1), Y3
+	VSUBPS      Y0, Y8, Y4
+	VSUBPS      Y1, Y9, Y5
+	VSUBPS      Y2, Y10, Y6
+	VSUBPS      Y3, Y11, Y7
+	MOVQ        coefficient6+88(FP), R14
+	VMOVUPS     (R14)(R9*1), Y12
+	VFMADD213PS Y0, Y12, Y4
+	VFMADD213PS Y1, Y12, Y5
+	VFMADD213PS Y2, Y12, Y6
+	VFMADD213PS Y3, Y12, Y7
+	VMOVUPS     Y4, (SI)(DI*1)
+	VMOVUPS     Y5, (SI)(R11*1)
+	VMOVUPS     Y6, (SI)(R12*1)
+	VMOVUPS     Y7, (SI)(R13*1)
+	VSUBPS      Y8, Y4, Y0
+	VSUBPS      Y9, Y5, Y1
+	VSUBPS      Y10, Y6, Y2
+	VSUBPS      Y11, Y7, Y3
+	MOVQ        coefficient7+96(FP), R14
+	VMOVUPS     (R14)(R9*1), Y4
+	VFMADD213PS Y8, Y4, Y0
+	VFMADD213PS Y9, Y4, Y1
+	VFMADD213PS Y10, Y4, Y2
+	VFMADD213PS Y11, Y4, Y3
+	VMOVUPS     Y0, (BX)(DI*1)
+	VMOVUPS     Y1, (BX)(R11*1)
+	VMOVUPS     Y2, (BX)(R12*1)
+	VMOVUPS     Y3, (BX)(R13*1)
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R10
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R13, DI
+	ADDQ        $0x00000020, DI
+	JMP         rows4
+
+rows4Done:
+rows3:
+	MOVQ   R10, R11
+	IMUL3Q $0x00000003, R11, R11
+	ADDQ   DI, R11
+	SUBQ   $0x00000020, R11
+	CMPQ   R11, R8
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (DI)(R10*1), R11
+	LEAQ        (R11)(R10*1), R12
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
+	VMOVUPS     (AX)(DI*1), Y0
+	VMOVUPS     (AX)(R11*1), Y1
+	VMOVUPS     (AX)(R12*1), Y2
+	MOVQ        coefficient0+40(FP), R13
+	VMOVUPS     (R13)(R9*1), Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(DI*1), Y3
+	VMOVUPS     (CX)(R11*1), Y4
+	VMOVUPS     (CX)(R12*1), Y5
+	MOVQ        coefficient1+48(FP), R13
+	VMOVUPS     (R13)(R9*1), Y6
+	VMULPS      Y3, Y6, Y7
+	VMULPS      Y4, Y6, Y8
+	VMULPS      Y5, Y6, Y6
+	VFMADD213PS Y0, Y3, Y7
+	VFMADD213PS Y1, Y4, Y8
+	VFMADD213PS Y2, Y5, Y6
+	VMOVUPS     Y7, (AX)(DI*1)
+	VMOVUPS     Y8, (AX)(R11*1)
+	VMOVUPS     Y6, (AX)(R12*1)
+	VMOVUPS     (DX)(DI*1), Y0
+	VMOVUPS     (DX)(R11*1), Y1
+	VMOVUPS     (DX)(R12*1), Y2
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Y9
+	VMULPS      Y7, Y9, Y7
+	VMULPS      Y8, Y9, Y8
+	VMULPS      Y6, Y9, Y6
+	VSQRTPS     Y7, Y7
+	VSQRTPS     Y8, Y8
+	VSQRTPS     Y6, Y6
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Y9
+	VADDPS      Y9, Y7, Y7
+	VADDPS      Y9, Y8, Y8
+	VADDPS      Y9, Y6, Y6
+	VDIVPS      Y7, Y3, Y3
+	VDIVPS      Y8, Y4, Y4
+	VDIVPS      Y6, Y5, Y5
+	VMOVUPS     (BX)(DI*1), Y6
+	VMOVUPS     (BX)(R11*1), Y7
+	VMOVUPS     (BX)(R12*1), Y8
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Y9
+	VFMADD213PS Y3, Y9, Y6
+	VFMADD213PS Y4, Y9, Y7
+	VFMADD213PS Y5, Y9, Y8
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Y3
+	VFMADD213PS Y0, Y3, Y6
+	VFMADD213PS Y1, Y3, Y7
+	VFMADD213PS Y2, Y3, Y8
+	VMOVUPS     Y6, (DX)(DI*1)
+	VMOVUPS     Y7, (DX)(R11*1)
+	VMOVUPS     Y8, (DX)(R12*1)
+	VMOVUPS     (SI)(DI*1), Y0
+	VMOVUPS     (SI)(R11*1), Y1
+	VMOVUPS     (SI)(R12*1), Y2
+	VSUBPS      Y0, Y6, Y3
+	VSUBPS      Y1, Y7, Y4
+	VSUBPS      Y2, Y8, Y5
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Y9
+	VFMADD213PS Y0, Y9, Y3
+	VFMADD213PS Y1, Y9, Y4
+	VFMADD213PS Y2, Y9, Y5
+	VMOVUPS     Y3, (SI)(DI*1)
+	VMOVUPS     Y4, (SI)(R11*1)
+	VMOVUPS     Y5, (SI)(R12*1)
+	VSUBPS      Y6, Y3, Y0
+	VSUBPS      Y7, Y4, Y1
+	VSUBPS      Y8, Y5, Y2
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Y3
+	VFMADD213PS Y6, Y3, Y0
+	VFMADD213PS Y7, Y3, Y1
+	VFMADD213PS Y8, Y3, Y2
+	VMOVUPS     Y0, (BX)(DI*1)
+	VMOVUPS     Y1, (BX)(R11*1)
+	VMOVUPS     Y2, (BX)(R12*1)
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R10
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R12, DI
+	ADDQ        $0x00000020, DI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R10, R11
+	SHLQ $0x01, R11
+	ADDQ DI, R11
+	SUBQ $0x00000020, R11
+	CMPQ R11, R8
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (DI)(R10*1), R11
+	PREFETCHT0  1536(AX)(DI*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(DI*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(DI*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(DI*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(SI)(DI*1)
+	PREFETCHT0  1536(SI)(R11*1)
+	VMOVUPS     (AX)(DI*1), Y0
+	VMOVUPS     (AX)(R11*1), Y1
+	MOVQ        coefficient0+40(FP), R12
+	VMOVUPS     (R12)(R9*1), Y2
+	VMULPS      Y0, Y2, Y0
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(DI*1), Y2
+	VMOVUPS     (CX)(R11*1), Y3
+	MOVQ        coefficient1+48(FP), R12
+	VMOVUPS     (R12)(R9*1), Y4
+	VMULPS      Y2, Y4, Y5
+	VMULPS      Y3, Y4, Y4
+	VFMADD213PS Y0, Y2, Y5
+	VFMADD213PS Y1, Y3, Y4
+	VMOVUPS     Y5, (AX)(DI*1)
+	VMOVUPS     Y4, (AX)(R11*1)
+	VMOVUPS     (DX)(DI*1), Y0
+	VMOVUPS     (DX)(R11*1), Y1
+	MOVQ        coefficient2+56(FP), R12
+	VMOVUPS     (R12)(R9*1), Y6
+	VMULPS      Y5, Y6, Y5
+	VMULPS      Y4, Y6, Y4
+	VSQRTPS     Y5, Y5
+	VSQRTPS     Y4, Y4
+	MOVQ        coefficient3+64(FP), R12
+	VMOVUPS     (R12)(R9*1), Y6
+	VADDPS      Y6, Y5, Y5
+	VADDPS      Y6, Y4, Y4
+	VDIVPS      Y5, Y2, Y2
+	VDIVPS      Y4, Y3, Y3
+	VMOVUPS     (BX)(DI*1), Y4
+	VMOVUPS     (BX)(R11*1), Y5
+	MOVQ        coefficient4+72(FP), R12
+	VMOVUPS     (R12)(R9*1), Y6
+	VFMADD213PS Y2, Y6, Y4
+	VFMADD213PS Y3, Y6, Y5
+	MOVQ        coefficient5+80(FP), R12
+	VMOVUPS     (R12)(R9*1), Y2
+	VFMADD213PS Y0, Y2, Y4
+	VFMADD213PS Y1, Y2, Y5
+	VMOVUPS     Y4, (DX)(DI*1)
+	VMOVUPS     Y5, (DX)(R11*1)
+	VMOVUPS     (SI)(DI*1), Y0
+	VMOVUPS     (SI)(R11*1), Y1
+	VSUBPS      Y0, Y4, Y2
+	VSUBPS      Y1, Y5, Y3
+	MOVQ        coefficient6+88(FP), R12
+	VMOVUPS     (R12)(R9*1), Y6
+	VFMADD213PS Y0, Y6, Y2
+	VFMADD213PS Y1, Y6, Y3
+	VMOVUPS     Y2, (SI)(DI*1)
+	VMOVUPS     Y3, (SI)(R11*1)
+	VSUBPS      Y4, Y2, Y0
+	VSUBPS      Y5, Y3, Y1
+	MOVQ        coefficient7+96(FP), R12
+	VMOVUPS     (R12)(R9*1), Y2
+	VFMADD213PS Y4, Y2, Y0
+	VFMADD213PS Y5, Y2, Y1
+	VMOVUPS     Y0, (BX)(DI*1)
+	VMOVUPS     Y1, (BX)(R11*1)
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R10
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R9
+	MOVQ        R11, DI
+	ADDQ        $0x00000020, DI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        DI, R8
+	JG          oneDone
+	VMOVUPS     (AX)(DI*1), Y0
+	MOVQ        coefficient0+40(FP), R11
+	VMOVUPS     (R11)(R9*1), Y1
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(DI*1), Y1
+	MOVQ        coefficient1+48(FP), R11
+	VMOVUPS     (R11)(R9*1), Y2
+	VMULPS      Y1, Y2, Y2
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS     Y2, (AX)(DI*1)
+	VMOVUPS     (DX)(DI*1), Y0
+	MOVQ        coefficient2+56(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	VMULPS      Y2, Y3, Y2
+	VSQRTPS     Y2, Y2
+	MOVQ        coefficient3+64(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	VADDPS      Y3, Y2, Y2
+	VDIVPS      Y2, Y1, Y1
+	VMOVUPS     (BX)(DI*1), Y2
+	MOVQ        coefficient4+72(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	VFMADD213PS Y1, Y3, Y2
+	MOVQ        coefficient5+80(FP), R11
+	VMOVUPS     (R11)(R9*1), Y1
+	VFMADD213PS Y0, Y1, Y2
+	VMOVUPS     Y2, (DX)(DI*1)
+	VMOVUPS     (SI)(DI*1), Y0
+	VSUBPS      Y0, Y2, Y1
+	MOVQ        coefficient6+88(FP), R11
+	VMOVUPS     (R11)(R9*1), Y3
+	VFMADD213PS Y0, Y3, Y1
+	VMOVUPS     Y1, (SI)(DI*1)
+	VSUBPS      Y2, Y1, Y0
+	MOVQ        coefficient7+96(FP), R11
+	VMOVUPS     (R11)(R9*1), Y1
+	VFMADD213PS Y2, Y1, Y0
+	VMOVUPS     Y0, (BX)(DI*1)
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R10
+	JL          one
+	MOVQ        $0x00000000, R9
+	JMP         one
+
+oneDone:
+	MOVQ        DI, R10
+	SUBQ        R8, R10
+	CMPQ        R10, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), R8
+	VMOVUPS     (R8)(R10*1), Y0
+	VMASKMOVPS  (AX)(DI*1), Y0, Y1
+	MOVQ        coefficient0+40(FP), R8
+	VMOVUPS     (R8)(R9*1), Y2
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(DI*1), Y0, Y2
+	MOVQ        coefficient1+48(FP), CX
+	VMOVUPS     (CX)(R9*1), Y3
+	VMULPS      Y2, Y3, Y3
+	VFMADD213PS Y1, Y2, Y3
+	VMASKMOVPS  Y3, Y0, (AX)(DI*1)
+	VMASKMOVPS  (DX)(DI*1), Y0, Y1
+	MOVQ        coefficient2+56(FP), AX
+	VMOVUPS     (AX)(R9*1), Y4
+	VMULPS      Y3, Y4, Y3
+	VSQRTPS     Y3, Y3
+	MOVQ        coefficient3+64(FP), AX
+	VMOVUPS     (AX)(R9*1), Y4
+	VADDPS      Y4, Y3, Y3
+	VDIVPS      Y3, Y2, Y2
+	VMASKMOVPS  (BX)(DI*1), Y0, Y3
+	MOVQ        coefficient4+72(FP), AX
+	VMOVUPS     (AX)(R9*1), Y4
+	VFMADD213PS Y2, Y4, Y3
+	MOVQ        coefficient5+80(FP), AX
+	VMOVUPS     (AX)(R9*1), Y2
+	VFMADD213PS Y1, Y2, Y3
+	VMASKMOVPS  Y3, Y0, (DX)(DI*1)
+	VMASKMOVPS  (SI)(DI*1), Y0, Y1
+	VSUBPS      Y1, Y3, Y2
+	MOVQ        coefficient6+88(FP), AX
+	VMOVUPS     (AX)(R9*1), Y4
+	VFMADD213PS Y1, Y4, Y2
+	VMASKMOVPS  Y2, Y0, (SI)(DI*1)
+	VSUBPS      Y3, Y2, Y1
+	MOVQ        coefficient7+96(FP), AX
+	VMOVUPS     (AX)(R9*1), Y2
+	VFMADD213PS Y3, Y2, Y1
+	VMASKMOVPS  Y1, Y0, (BX)(DI*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func prodigyPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, array4 *float32, array5 *float32, array6 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, n int, period int)
+// Requires: AVX, FMA3
+TEXT ·prodigyPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ array4+32(FP), SI
+	MOVQ array5+40(FP), DI
+	MOVQ array6+48(FP), R8
+	MOVQ $0x00000000, R9
+	MOVQ n+104(FP), R10
+	SHLQ $0x02, R10
+	SUBQ $0x00000020, R10
+	MOVQ $0x00000000, R11
+	MOVQ period+112(FP), R12
+	SHLQ $0x02, R12
+
+rows3:
+	MOVQ   R12, R13
+	IMUL3Q $0x00000003, R13, R13
+	ADDQ   R9, R13
+	SUBQ   $0x00000020, R13
+	CMPQ   R13, R10
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ         (R9)(R12*1), R13
+	LEAQ         (R13)(R12*1), R14
+	VMOVUPS      (AX)(R9*1), Y0
+	VMOVUPS      (AX)(R13*1), Y1
+	VMOVUPS      (AX)(R14*1), Y2
+	MOVQ         coefficient0+56(FP), R15
+	VMOVUPS      (R15)(R11*1), Y3
+	VMULPS       Y0, Y3, Y0
+	VMULPS       Y1, Y3, Y1
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      (CX)(R9*1), Y3
+	VMOVUPS      (CX)(R13*1), Y4
+	VMOVUPS      (CX)(R14*1), Y5
+	MOVQ         coefficient1+64(FP), R15
+	VMOVUPS      (R15)(R11*1), Y6
+	VFMADD231PS  Y3, Y6, Y0
+	VFMADD231PS  Y4, Y6, Y1
+	VFMADD231PS  Y5, Y6, Y2
+	VMOVUPS      Y0, (AX)(R9*1)
+	VMOVUPS      Y1, (AX)(R13*1)
+	VMOVUPS      Y2, (AX)(R14*1)
+	VMOVUPS      (DX)(R9*1), Y0
+	VMOVUPS      (DX)(R13*1), Y1
+	VMOVUPS      (DX)(R14*1), Y2
+	MOVQ         coefficient2+72(FP), R15
+	VMOVUPS      (R15)(R11*1), Y6
+	VMULPS       Y0, Y6, Y0
+	VMULPS       Y1, Y6, Y1
+	VMULPS       Y2, Y6, Y2
+	MOVQ         coefficient3+80(FP), R15
+	VMOVUPS      (R15)(R11*1), Y6
+	VMULPS       Y3, Y6, Y7
+	VMULPS       Y4, Y6, Y8
+	VMULPS       Y5, Y6, Y6
+	VFMADD213PS  Y0, Y3, Y7
+	VFMADD213PS  Y1, Y4, Y8
+	VFMADD213PS  Y2, Y5, Y6
+	VMOVUPS      Y7, (DX)(R9*1)
+	VMOVUPS      Y8, (DX)(R13*1)
+	VMOVUPS      Y6, (DX)(R14*1)
+	VMOVUPS      (BX)(R9*1), Y0
+	VMOVUPS      (BX)(R13*1), Y1
+	VMOVUPS      (BX)(R14*1), Y2
+	MOVQ         coefficient4+88(FP), R15
+	VMOVUPS      (R15)(R11*1), Y6
+	VMULPS       Y0, Y6, Y0
+	VMULPS       Y1, Y6, Y1
+	VMULPS       Y2, Y6, Y2
+	MOVQ         coefficient5+96(FP), R15
+	VMOVUPS      (R15)(R11*1), Y6
+	VFMADD231PS  Y3, Y6, Y0
+	VFMADD231PS  Y4, Y6, Y1
+	VFMADD231PS  Y5, Y6, Y2
+	VMOVUPS      Y0, (BX)(R9*1)
+	VMOVUPS      Y1, (BX)(R13*1)
+	VMOVUPS      Y2, (BX)(R14*1)
+	VBROADCASTSS f80000000<>+0(SB), Y6
+	VANDPS       Y6, Y0, Y7
+	VANDPS       Y6, Y1, Y8
+	VANDPS       Y6, Y2, Y6
+	VXORPS       Y7, Y0, Y0
+	VXORPS       Y8, Y1, Y1
+	VXORPS       Y6, Y2, Y2
+	VMOVUPS      Y0, (SI)(R9*1)
+	VMOVUPS      Y1, (SI)(R13*1)
+	VMOVUPS      Y2, (SI)(R14*1)
+	VMOVUPS      (DI)(R9*1), Y0
+	VMOVUPS      (DI)(R13*1), Y1
+	VMOVUPS      (DI)(R14*1), Y2
+	VMULPS       Y0, Y3, Y0
+	VMULPS       Y1, Y4, Y1
+	VMULPS       Y2, Y5, Y2
+	VMOVUPS      Y0, (R8)(R9*1)
+	VMOVUPS      Y1, (R8)(R13*1)
+	VMOVUPS      Y2, (R8)(R14*1)
+	ADDQ         $0x00000020, R9
+	ADDQ         $0x00000020, R11
+	CMPQ         R11, R12
+	JL           rows3Lanes
+	MOVQ         $0x00000000, R11
+	MOVQ         R14, R9
+	ADDQ         $0x00000020, R9
+	JMP          rows3
+
+rows3Done:
+rows2:
+	MOVQ R12, R13
+	SHLQ $0x01, R13
+	ADDQ R9, R13
+	SUBQ $0x00000020, R13
+	CMPQ R13, R10
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ         (R9)(R12*1), R13
+	VMOVUPS      (AX)(R9*1), Y0
+	VMOVUPS      (AX)(R13*1), Y1
+	MOVQ         coefficient0+56(FP), R14
+	VMOVUPS      (R14)(R11*1), Y2
+	VMULPS       Y0, Y2, Y0
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (CX)(R9*1), Y2
+	VMOVUPS      (CX)(R13*1), Y3
+	MOVQ         coefficient1+64(FP), R14
+	VMOVUPS      (R14)(R11*1), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	VMOVUPS      Y0, (AX)(R9*1)
+	VMOVUPS      Y1, (AX)(R13*1)
+	VMOVUPS      (DX)(R9*1), Y0
+	VMOVUPS      (DX)(R13*1), Y1
+	MOVQ         coefficient2+72(FP), R14
+	VMOVUPS      (R14)(R11*1), Y4
+	VMULPS       Y0, Y4, Y0
+	VMULPS       Y1, Y4, Y1
+	MOVQ         coefficient3+80(FP), R14
+	VMOVUPS      (R14)(R11*1), Y4
+	VMULPS       Y2, Y4, Y5
+	VMULPS       Y3, Y4, Y4
+	VFMADD213PS  Y0, Y2, Y5
+	VFMADD213PS  Y1, Y3, Y4
+	VMOVUPS      Y5, (DX)(R9*1)
+	VMOVUPS      Y4, (DX)(R13*1)
+	VMOVUPS      (BX)(R9*1), Y0
+	VMOVUPS      (BX)(R13*1), Y1
+	MOVQ         coefficient4+88(FP), R14
+	VMOVUPS      (R14)(R11*1), Y4
+	VMULPS       Y0, Y4, Y0
+	VMULPS       Y1, Y4, Y1
+	MOVQ         coefficient5+96(FP), R14
+	VMOVUPS      (R14)(R11*1), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	VMOVUPS      Y0, (BX)(R9*1)
+	VMOVUPS      Y1, (BX)(R13*1)
+	VBROADCASTSS f80000000<>+0(SB), Y4
+	VANDPS       Y4, Y0, Y5
+	VANDPS       Y4, Y1, Y4
+	VXORPS       Y5, Y0, Y0
+	VXORPS       Y4, Y1, Y1
+	VMOVUPS      Y0, (SI)(R9*1)
+	VMOVUPS      Y1, (SI)(R13*1)
+	VMOVUPS      (DI)(R9*1), Y0
+	VMOVUPS      (DI)(R13*1), Y1
+	VMULPS       Y0, Y2, Y0
+	VMULPS       Y1, Y3, Y1
+	VMOVUPS      Y0, (R8)(R9*1)
+	VMOVUPS      Y1, (R8)(R13*1)
+	ADDQ         $0x00000020, R9
+	ADDQ         $0x00000020, R11
+	CMPQ         R11, R12
+	JL           rows2Lanes
+	MOVQ         $0x00000000, R11
+	MOVQ         R13, R9
+	ADDQ         $0x00000020, R9
+	JMP          rows2
+
+rows2Done:
+one:
+	CMPQ         R9, R10
+	JG           oneDone
+	VMOVUPS      (AX)(R9*1), Y0
+	MOVQ         coefficient0+56(FP), R13
+	VMOVUPS      (R13)(R11*1), Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      (CX)(R9*1), Y1
+	MOVQ         coefficient1+64(FP), R13
+	VMOVUPS      (R13)(R11*1), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*1)
+	VMOVUPS      (DX)(R9*1), Y0
+	MOVQ         coefficient2+72(FP), R13
+	VMOVUPS      (R13)(R11*1), Y2
+	VMULPS       Y0, Y2, Y0
+	MOVQ         coefficient3+80(FP), R13
+	VMOVUPS      (R13)(R11*1), Y2
+	VMULPS       Y1, Y2, Y2
+	VFMADD213PS  Y0, Y1, Y2
+	VMOVUPS      Y2, (DX)(R9*1)
+	VMOVUPS      (BX)(R9*1), Y0
+	MOVQ         coefficient4+88(FP), R13
+	VMOVUPS      (R13)(R11*1), Y2
+	VMULPS       Y0, Y2, Y0
+	MOVQ         coefficient5+96(FP), R13
+	VMOVUPS      (R13)(R11*1), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VMOVUPS      Y0, (BX)(R9*1)
+	VBROADCASTSS f80000000<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y2
+	VXORPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (SI)(R9*1)
+	VMOVUPS      (DI)(R9*1), Y0
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (R8)(R9*1)
+	ADDQ         $0x00000020, R9
+	ADDQ         $0x00000020, R11
+	CMPQ         R11, R12
+	JL           one
+	MOVQ         $0x00000000, R11
+	JMP          one
+
+oneDone:
+	MOVQ         R9, R12
+	SUBQ         R10, R12
+	CMPQ         R12, $0x00000020
+	JGE          done
+	LEAQ         tail8<>+0(SB), R10
+	VMOVUPS      (R10)(R12*1), Y0
+	VMASKMOVPS   (AX)(R9*1), Y0, Y1
+	MOVQ         coefficient0+56(FP), R10
+	VMOVUPS      (R10)(R11*1), Y2
+	VMULPS       Y1, Y2, Y1
+	VMASKMOVPS   (CX)(R9*1), Y0, Y2
+	MOVQ         coefficient1+64(FP), CX
+	VMOVUPS      (CX)(R11*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(R9*1)
+	VMASKMOVPS   (DX)(R9*1), Y0, Y1
+	MOVQ         coefficient2+72(FP), AX
+	VMOVUPS      (AX)(R11*1), Y3
+	VMULPS       Y1, Y3, Y1
+	MOVQ         coefficient3+80(FP), AX
+	VMOVUPS      (AX)(R11*1), Y3
+	VMULPS       Y2, Y3, Y3
+	VFMADD213PS  Y1, Y2, Y3
+	VMASKMOVPS   Y3, Y0, (DX)(R9*1)
+	VMASKMOVPS   (BX)(R9*1), Y0, Y1
+	MOVQ         coefficient4+88(FP), AX
+	VMOVUPS      (AX)(R11*1), Y3
+	VMULPS       Y1, Y3, Y1
+	MOVQ         coefficient5+96(FP), AX
+	VMOVUPS      (AX)(R11*1), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (BX)(R9*1)
+	VBROADCASTSS f80000000<>+0(SB), Y3
+	VANDPS       Y3, Y1, Y3
+	VXORPS       Y3, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (SI)(R9*1)
+	VMASKMOVPS   (DI)(R9*1), Y0, Y1
+	VMULPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (R8)(R9*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func prodigyPass2AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, n int, period int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·prodigyPass2AVX2(SB), NOSPLIT, $0-72
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ $0x00000000, SI
+	MOVQ n+56(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000000, R8
+	MOVQ period+64(FP), R9
+	SHLQ $0x02, R9
+
+rows4:
+	MOVQ R9, R10
+	SHLQ $0x02, R10
+	ADDQ SI, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, DI
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	LEAQ        (R11)(R9*1), R12
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R11*1), Y2
+	VMOVUPS     (AX)(R12*1), Y3
+	VMOVUPS     (CX)(SI*1), Y4
+	VMOVUPS     (CX)(R10*1), Y5
+	VMOVUPS     (CX)(R11*1), Y6
+	VMOVUPS     (CX)(R12*1), Y7
+	VSQRTPS     Y4, Y4
+	VSQRTPS     Y5, Y5
+	VSQRTPS     Y6, Y6
+	VSQRTPS     Y7, Y7
+	MOVQ        coefficient0+32(FP), R13
+	VMOVUPS     (R13)(R8*1), Y8
+	VADDPS      Y8, Y4, Y4
+	VADDPS      Y8, Y5, Y5
+	VADDPS      Y8, Y6, Y6
+	VADDPS      Y8, Y7, Y7
+	VDIVPS      Y4, Y0, Y0
+	VDIVPS      Y5, Y1, Y1
+	VDIVPS      Y6, Y2, Y2
+	VDIVPS      Y7, Y3, Y3
+	VMOVUPS     (DX)(SI*1), Y4
+	VMOVUPS     (DX)(R10*1), Y5
+	VMOVUPS     (DX)(R11*1), Y6
+	VMOVUPS     (DX)(R12*1), Y7
+	MOVQ        coefficient1+40(FP), R13
+	VMOVUPS     (R13)(R8*1), Y8
+	VFMADD231PS Y4, Y8, Y0
+	VFMADD231PS Y5, Y8, Y1
+	VFMADD231PS Y6, Y8, Y2
+	VFMADD231PS Y7, Y8, Y3
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Y8
+	VMULPS      Y0, Y8, Y0
+	VMULPS      Y1, Y8, Y1
+	VMULPS      Y2, Y8, Y2
+	VMULPS      Y3, Y8, Y3
+	VSUBPS      Y0, Y4, Y4
+	VSUBPS      Y1, Y5, Y5
+	VSUBPS      Y2, Y6, Y6
+	VSUBPS      Y3, Y7, Y7
+	VMOVUPS     Y4, (DX)(SI*1)
+	VMOVUPS     Y5, (DX)(R10*1)
+	VMOVUPS     Y6, (DX)(R11*1)
+	VMOVUPS     Y7, (DX)(R12*1)
+	VMOVUPS     (BX)(SI*1), Y4
+	VMOVUPS     (BX)(R10*1), Y5
+	VMOVUPS     (BX)(R11*1), Y6
+	VMOVUPS     (BX)(R12*1), Y7
+	VADDPS      Y0, Y4, Y0
+	VADDPS      Y1, Y5, Y1
+	VADDPS      Y2, Y6, Y2
+	VADDPS      Y3, Y7, Y3
+	VMOVUPS     Y0, (BX)(SI*1)
+	VMOVUPS     Y1, (BX)(R10*1)
+	VMOVUPS     Y2, (BX)(R11*1)
+	VMOVUPS     Y3, (BX)(R12*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows4Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R12, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows4
+
+rows4Done:
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000020, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R11*1), Y2
+	VMOVUPS     (CX)(SI*1), Y3
+	VMOVUPS     (CX)(R10*1), Y4
+	VMOVUPS     (CX)(R11*1), Y5
+	VSQRTPS     Y3, Y3
+	VSQRTPS     Y4, Y4
+	VSQRTPS     Y5, Y5
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VADDPS      Y6, Y3, Y3
+	VADDPS      Y6, Y4, Y4
+	VADDPS      Y6, Y5, Y5
+	VDIVPS      Y3, Y0, Y0
+	VDIVPS      Y4, Y1, Y1
+	VDIVPS      Y5, Y2, Y2
+	VMOVUPS     (DX)(SI*1), Y3
+	VMOVUPS     (DX)(R10*1), Y4
+	VMOVUPS     (DX)(R11*1), Y5
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VFMADD231PS Y3, Y6, Y0
+	VFMADD231PS Y4, Y6, Y1
+	VFMADD231PS Y5, Y6, Y2
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VMULPS      Y0, Y6, Y0
+	VMULPS      Y1, Y6, Y1
+	VMULPS      Y2, Y6, Y2
+	VSUBPS      Y0, Y3, Y3
+	VSUBPS      Y1, Y4, Y4
+	VSUBPS      Y2, Y5, Y5
+	VMOVUPS     Y3, (DX)(SI*1)
+	VMOVUPS     Y4, (DX)(R10*1)
+	VMOVUPS     Y5, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Y3
+	VMOVUPS     (BX)(R10*1), Y4
+	VMOVUPS     (BX)(R11*1), Y5
+	VADDPS      Y0, Y3, Y0
+	VADDPS      Y1, Y4, Y1
+	VADDPS      Y2, Y5, Y2
+	VMOVUPS     Y0, (BX)(SI*1)
+	VMOVUPS     Y1, (BX)(R10*1)
+	VMOVUPS     Y2, (BX)(R11*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows3Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R11, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows3
+
+rows3Done:
+rows2:
+	MOVQ R9, R10
+	SHLQ $0x01, R10
+	ADDQ SI, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, DI
+	JG   rows2Done
+
+rows2Lanes:
+	LEAQ        (SI)(R9*1), R10
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (CX)(SI*1), Y2
+	VMOVUPS     (CX)(R10*1), Y3
+	VSQRTPS     Y2, Y2
+	VSQRTPS     Y3, Y3
+	MOVQ        coefficient0+32(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VADDPS      Y4, Y2, Y2
+	VADDPS      Y4, Y3, Y3
+	VDIVPS      Y2, Y0, Y0
+	VDIVPS      Y3, Y1, Y1
+	VMOVUPS     (DX)(SI*1), Y2
+	VMOVUPS     (DX)(R10*1), Y3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VMULPS      Y0, Y4, Y0
+	VMULPS      Y1, Y4, Y1
+	VSUBPS      Y0, Y2, Y2
+	VSUBPS      Y1, Y3, Y3
+	VMOVUPS     Y2, (DX)(SI*1)
+	VMOVUPS     Y3, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Y2
+	VMOVUPS     (BX)(R10*1), Y3
+	VADDPS      Y0, Y2, Y0
+	VADDPS      Y1, Y3, Y1
+	VMOVUPS     Y0, (BX)(SI*1)
+	VMOVUPS     Y1, (BX)(R10*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          rows2Lanes
+	MOVQ        $0x00000000, R8
+	MOVQ        R10, SI
+	ADDQ        $0x00000020, SI
+	JMP         rows2
+
+rows2Done:
+one:
+	CMPQ        SI, DI
+	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (CX)(SI*1), Y1
+	VSQRTPS     Y1, Y1
+	MOVQ        coefficient0+32(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VADDPS      Y2, Y1, Y1
+	VDIVPS      Y1, Y0, Y0
+	VMOVUPS     (DX)(SI*1), Y1
+	MOVQ        coefficient1+40(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD231PS Y1, Y2, Y0
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMULPS      Y0, Y2, Y0
+	VSUBPS      Y0, Y1, Y1
+	VMOVUPS     Y1, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y1
+	VADDPS      Y0, Y1, Y0
+	VMOVUPS     Y0, (BX)(SI*1)
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, R9
+	JL          one
+	MOVQ        $0x00000000, R8
+	JMP         one
+
+oneDone:
+	MOVQ        SI, R9
+	SUBQ        DI, R9
+	CMPQ        R9, $0x00000020
+	JGE         done
+	LEAQ        tail8<>+0(SB), DI
+	VMOVUPS     (DI)(R9*1), Y0
+	VMASKMOVPS  (AX)(SI*1), Y0, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y2
+	VSQRTPS     Y2, Y2
+	MOVQ        coefficient0+32(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VADDPS      Y3, Y2, Y2
+	VDIVPS      Y2, Y1, Y1
+	VMASKMOVPS  (DX)(SI*1), Y0, Y2
+	MOVQ        coefficient1+40(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VFMADD231PS Y2, Y3, Y1
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Y3
+	VMULPS      Y1, Y3, Y1
+	VSUBPS      Y1, Y2, Y2
+	VMASKMOVPS  Y2, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y2
 	VADDPS      Y1, Y2, Y1
-	VADDPS      Y3, Y4, Y2
-	VADDPS      Y0, Y5, Y0
+	VMASKMOVPS  Y1, Y0, (BX)(SI*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func muonPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·muonPass1AVX2(SB), NOSPLIT, $0-120
+	MOVQ array0+0(FP), AX
+	MOVQ array1+8(FP), CX
+	MOVQ array2+16(FP), DX
+	MOVQ array3+24(FP), BX
+	MOVQ $0x00000000, SI
+	MOVQ n+104(FP), DI
+	SHLQ $0x02, DI
+	SUBQ $0x00000020, DI
+	MOVQ $0x00000000, R8
+	MOVQ period+112(FP), R9
+	SHLQ $0x02, R9
+
+rows3:
+	MOVQ   R9, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   SI, R10
+	SUBQ   $0x00000020, R10
+	CMPQ   R10, DI
+	JG     rows3Done
+
+rows3Lanes:
+	LEAQ        (SI)(R9*1), R10
+	LEAQ        (R10)(R9*1), R11
+	PREFETCHT0  1536(AX)(SI*1)
+	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(CX)(SI*1)
+	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(DX)(SI*1)
+	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(BX)(SI*1)
+	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R11*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R11*1), Y2
+	MOVQ        coefficient0+32(FP), R12
+	VMOVUPS     (R12)(R8*1), Y3
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(SI*1), Y3
+	VMOVUPS     (CX)(R10*1), Y4
+	VMOVUPS     (CX)(R11*1), Y5
+	MOVQ        coefficient1+40(FP), R12
+	VMOVUPS     (R12)(R8*1), Y6
+	VFMADD231PS Y3, Y6, Y0
+	VFMADD231PS Y4, Y6, Y1
+	VFMADD231PS Y5, Y6, Y2
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     Y1, (AX)(R10*1)
+	VMOVUPS     Y2, (AX)(R11*1)
+	VMOVUPS     (DX)(SI*1), Y6
+	VMOVUPS     (DX)(R10*1), Y7
+	VMOVUPS     (DX)(R11*1), Y8
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Y9
+	VMULPS      Y6, Y9, Y6
+	VMULPS      Y7, Y9, Y7
+	VMULPS      Y8, Y9, Y8
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Y9
+	VMULPS      Y3, Y9, Y10
+	VMULPS      Y4, Y9, Y11
+	VMULPS      Y5, Y9, Y9
+	VFMADD213PS Y6, Y3, Y10
+	VFMADD213PS Y7, Y4, Y11
+	VFMADD213PS Y8, Y5, Y9
+	VMOVUPS     Y10, (DX)(SI*1)
+	VMOVUPS     Y11, (DX)(R10*1)
+	VMOVUPS     Y9, (DX)(R11*1)
+	VMOVUPS     (BX)(SI*1), Y6
+	VMOVUPS     (BX)(R10*1), Y7
+	VMOVUPS     (BX)(R11*1), Y8
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Y12
+	VMULPS      Y0, Y12, Y0
+	VMULPS      Y1, Y12, Y1
+	VMULPS      Y2, Y12, Y2
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Y12
+	VFMADD213PS Y0, Y12, Y3
+	VFMADD213PS Y1, Y12, Y4
+	VFMADD213PS Y2, Y12, Y5
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Y0
+	VMULPS      Y10, Y0, Y1
+	VMULPS      Y11, Y0, Y2
+	VMULPS      Y9, Y0, Y0
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y2, Y2
+	VSQRTPS     Y0, Y0
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Y9
+	VADDPS      Y9, Y1, Y1
+	VADDPS      Y9, Y2, Y2
+	VADDPS      Y9, Y0, Y0
+	VDIVPS      Y1, Y3, Y1
+	VDIVPS      Y2, Y4, Y2
+	VDIVPS      Y0, Y5, Y0
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Y3
+	VFMADD213PS Y6, Y3, Y1
+	VFMADD213PS Y7, Y3, Y2
+	VFMADD213PS Y8, Y3, Y0
 	VMOVUPS     Y1, (BX)(SI*1)
 	VMOVUPS     Y2, (BX)(R10*1)
 	VMOVUPS     Y0, (BX)(R11*1)
@@ -19215,36 +21680,60 @@ rows2Lanes:
 	PREFETCHT0  1536(DX)(R10*1)
 	PREFETCHT0  1536(BX)(SI*1)
 	PREFETCHT0  1536(BX)(R10*1)
+	VMOVUPS     (AX)(SI*1), Y0
+	VMOVUPS     (AX)(R10*1), Y1
 	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Y0
-	MOVQ        coefficient1+40(FP), R11
-	VMOVUPS     (R11)(R8*1), Y1
-	MOVQ        coefficient2+48(FP), R11
 	VMOVUPS     (R11)(R8*1), Y2
-	VMOVUPS     (AX)(SI*1), Y3
-	VMOVUPS     (AX)(R10*1), Y4
-	VMOVUPS     (CX)(SI*1), Y5
-	VMOVUPS     (CX)(R10*1), Y6
-	VSQRTPS     Y5, Y5
-	VSQRTPS     Y6, Y6
-	VADDPS      Y0, Y5, Y5
-	VADDPS      Y0, Y6, Y0
-	VDIVPS      Y5, Y3, Y3
-	VDIVPS      Y0, Y4, Y0
+	VMULPS      Y0, Y2, Y0
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(SI*1), Y2
+	VMOVUPS     (CX)(R10*1), Y3
+	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (R11)(R8*1), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     Y1, (AX)(R10*1)
 	VMOVUPS     (DX)(SI*1), Y4
 	VMOVUPS     (DX)(R10*1), Y5
-	VFMADD231PS Y4, Y1, Y3
-	VFMADD231PS Y5, Y1, Y0
-	VMULPS      Y3, Y2, Y1
-	VMULPS      Y0, Y2, Y0
-	VSUBPS      Y1, Y4, Y2
-	VSUBPS      Y0, Y5, Y3
-	VMOVUPS     Y2, (DX)(SI*1)
-	VMOVUPS     Y3, (DX)(R10*1)
-	VMOVUPS     (BX)(SI*1), Y2
-	VMOVUPS     (BX)(R10*1), Y3
-	VADDPS      Y1, Y2, Y1
-	VADDPS      Y0, Y3, Y0
+	MOVQ        coefficient2+48(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VMULPS      Y4, Y6, Y4
+	VMULPS      Y5, Y6, Y5
+	MOVQ        coefficient3+56(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VMULPS      Y2, Y6, Y7
+	VMULPS      Y3, Y6, Y6
+	VFMADD213PS Y4, Y2, Y7
+	VFMADD213PS Y5, Y3, Y6
+	VMOVUPS     Y7, (DX)(SI*1)
+	VMOVUPS     Y6, (DX)(R10*1)
+	VMOVUPS     (BX)(SI*1), Y4
+	VMOVUPS     (BX)(R10*1), Y5
+	MOVQ        coefficient4+64(FP), R11
+	VMOVUPS     (R11)(R8*1), Y8
+	VMULPS      Y0, Y8, Y0
+	VMULPS      Y1, Y8, Y1
+	MOVQ        coefficient5+72(FP), R11
+	VMOVUPS     (R11)(R8*1), Y8
+	VFMADD213PS Y0, Y8, Y2
+	VFMADD213PS Y1, Y8, Y3
+	MOVQ        coefficient6+80(FP), R11
+	VMOVUPS     (R11)(R8*1), Y0
+	VMULPS      Y7, Y0, Y1
+	VMULPS      Y6, Y0, Y0
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y0, Y0
+	MOVQ        coefficient7+88(FP), R11
+	VMOVUPS     (R11)(R8*1), Y6
+	VADDPS      Y6, Y1, Y1
+	VADDPS      Y6, Y0, Y0
+	VDIVPS      Y1, Y2, Y1
+	VDIVPS      Y0, Y3, Y0
+	MOVQ        coefficient8+96(FP), R11
+	VMOVUPS     (R11)(R8*1), Y2
+	VFMADD213PS Y4, Y2, Y1
+	VFMADD213PS Y5, Y2, Y0
 	VMOVUPS     Y1, (BX)(SI*1)
 	VMOVUPS     Y0, (BX)(R10*1)
 	ADDQ        $0x00000020, SI
@@ -19260,117 +21749,42 @@ rows2Done:
 one:
 	CMPQ        SI, DI
 	JG          oneDone
+	VMOVUPS     (AX)(SI*1), Y0
 	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Y0
-	MOVQ        coefficient1+40(FP), R10
 	VMOVUPS     (R10)(R8*1), Y1
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
-	VMOVUPS     (AX)(SI*1), Y3
-	VMOVUPS     (CX)(SI*1), Y4
-	VSQRTPS     Y4, Y4
-	VADDPS      Y0, Y4, Y0
-	VDIVPS      Y0, Y3, Y0
-	VMOVUPS     (DX)(SI*1), Y3
-	VFMADD231PS Y3, Y1, Y0
-	VMULPS      Y0, Y2, Y0
-	VSUBPS      Y0, Y3, Y1
-	VMOVUPS     Y1, (DX)(SI*1)
-	VMOVUPS     (BX)(SI*1), Y1
-	VADDPS      Y0, Y1, Y0
-	VMOVUPS     Y0, (BX)(SI*1)
-	ADDQ        $0x00000020, SI
-	ADDQ        $0x00000020, R8
-	CMPQ        R8, R9
-	JL          one
-	MOVQ        $0x00000000, R8
-	JMP         one
-
-oneDone:
-	MOVQ        SI, R9
-	SUBQ        DI, R9
-	CMPQ        R9, $0x00000020
-	JGE         done
-	LEAQ        tail8<>+0(SB), DI
-	VMOVUPS     (DI)(R9*1), Y0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y1
-	MOVQ        coefficient1+40(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Y3
-	VMASKMOVPS  (AX)(SI*1), Y0, Y4
-	VMASKMOVPS  (CX)(SI*1), Y0, Y5
-	VSQRTPS     Y5, Y5
-	VADDPS      Y1, Y5, Y1
-	VDIVPS      Y1, Y4, Y1
-	VMASKMOVPS  (DX)(SI*1), Y0, Y4
-	VFMADD231PS Y4, Y2, Y1
-	VMULPS      Y1, Y3, Y1
-	VSUBPS      Y1, Y4, Y2
-	VMASKMOVPS  Y2, Y0, (DX)(SI*1)
-	VMASKMOVPS  (BX)(SI*1), Y0, Y2
-	VADDPS      Y1, Y2, Y1
-	VMASKMOVPS  Y1, Y0, (BX)(SI*1)
-
-done:
-	VZEROUPPER
-	RET
-
-// func muonPass1AVX2(array0 *float32, array1 *float32, array2 *float32, array3 *float32, coefficient0 *float32, coefficient1 *float32, coefficient2 *float32, coefficient3 *float32, coefficient4 *float32, coefficient5 *float32, coefficient6 *float32, coefficient7 *float32, coefficient8 *float32, n int, period int)
-// Requires: AVX, FMA3
-TEXT ·muonPass1AVX2(SB), NOSPLIT, $0-120
-	MOVQ array0+0(FP), AX
-	MOVQ array1+8(FP), CX
-	MOVQ array2+16(FP), DX
-	MOVQ array3+24(FP), BX
-	MOVQ $0x00000000, SI
-	MOVQ n+104(FP), DI
-	SHLQ $0x02, DI
-	SUBQ $0x00000020, DI
-	MOVQ $0x00000000, R8
-	MOVQ period+112(FP), R9
-	SHLQ $0x02, R9
-
-one:
-	CMPQ        SI, DI
-	JG          oneDone
-	MOVQ        coefficient0+32(FP), R10
-	VMOVUPS     (R10)(R8*1), Y0
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(SI*1), Y1
 	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y1
-	MOVQ        coefficient2+48(FP), R10
 	VMOVUPS     (R10)(R8*1), Y2
+	VFMADD231PS Y1, Y2, Y0
+	VMOVUPS     Y0, (AX)(SI*1)
+	VMOVUPS     (DX)(SI*1), Y2
+	MOVQ        coefficient2+48(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VMULPS      Y2, Y3, Y2
 	MOVQ        coefficient3+56(FP), R10
 	VMOVUPS     (R10)(R8*1), Y3
+	VMULPS      Y1, Y3, Y3
+	VFMADD213PS Y2, Y1, Y3
+	VMOVUPS     Y3, (DX)(SI*1)
+	VMOVUPS     (BX)(SI*1), Y2
 	MOVQ        coefficient4+64(FP), R10
 	VMOVUPS     (R10)(R8*1), Y4
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y5
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y6
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Y7
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Y8
-	VMOVUPS     (AX)(SI*1), Y9
-	VMULPS      Y9, Y0, Y0
-	VMOVUPS     (CX)(SI*1), Y9
-	VFMADD231PS Y9, Y1, Y0
-	VMOVUPS     Y0, (AX)(SI*1)
-	VMOVUPS     (DX)(SI*1), Y1
-	VMULPS      Y1, Y2, Y1
-	VMULPS      Y9, Y3, Y2
-	VFMADD213PS Y1, Y9, Y2
-	VMOVUPS     Y2, (DX)(SI*1)
-	VMOVUPS     (BX)(SI*1), Y1
 	VMULPS      Y0, Y4, Y0
-	VFMADD213PS Y0, Y5, Y9
-	VMULPS      Y2, Y6, Y0
+	MOVQ        coefficient5+72(FP), R10
+	VMOVUPS     (R10)(R8*1), Y4
+	VFMADD213PS Y0, Y4, Y1
+	MOVQ        coefficient6+80(FP), R10
+	VMOVUPS     (R10)(R8*1), Y0
+	VMULPS      Y3, Y0, Y0
 	VSQRTPS     Y0, Y0
-	VADDPS      Y7, Y0, Y0
-	VDIVPS      Y0, Y9, Y0
-	VFMADD213PS Y1, Y8, Y0
+	MOVQ        coefficient7+88(FP), R10
+	VMOVUPS     (R10)(R8*1), Y3
+	VADDPS      Y3, Y0, Y0
+	VDIVPS      Y0, Y1, Y0
+	MOVQ        coefficient8+96(FP), R10
+	VMOVUPS     (R10)(R8*1), Y1
+	VFMADD213PS Y2, Y1, Y0
 	VMOVUPS     Y0, (BX)(SI*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
@@ -19386,42 +21800,42 @@ oneDone:
 	JGE         done
 	LEAQ        tail8<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Y0
+	VMASKMOVPS  (AX)(SI*1), Y0, Y1
 	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y1
-	MOVQ        coefficient1+40(FP), DI
 	VMOVUPS     (DI)(R8*1), Y2
-	MOVQ        coefficient2+48(FP), DI
-	VMOVUPS     (DI)(R8*1), Y3
-	MOVQ        coefficient3+56(FP), DI
-	VMOVUPS     (DI)(R8*1), Y4
-	MOVQ        coefficient4+64(FP), DI
-	VMOVUPS     (DI)(R8*1), Y5
-	MOVQ        coefficient5+72(FP), DI
-	VMOVUPS     (DI)(R8*1), Y6
-	MOVQ        coefficient6+80(FP), DI
-	VMOVUPS     (DI)(R8*1), Y7
-	MOVQ        coefficient7+88(FP), DI
-	VMOVUPS     (DI)(R8*1), Y8
-	MOVQ        coefficient8+96(FP), DI
-	VMOVUPS     (DI)(R8*1), Y9
-	VMASKMOVPS  (AX)(SI*1), Y0, Y10
-	VMULPS      Y10, Y1, Y1
-	VMASKMOVPS  (CX)(SI*1), Y0, Y10
-	VFMADD231PS Y10, Y2, Y1
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(SI*1), Y0, Y2
+	MOVQ        coefficient1+40(FP), CX
+	VMOVUPS     (CX)(R8*1), Y3
+	VFMADD231PS Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
-	VMASKMOVPS  (DX)(SI*1), Y0, Y2
-	VMULPS      Y2, Y3, Y2
-	VMULPS      Y10, Y4, Y3
-	VFMADD213PS Y2, Y10, Y3
-	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
-	VMASKMOVPS  (BX)(SI*1), Y0, Y2
+	VMASKMOVPS  (DX)(SI*1), Y0, Y3
+	MOVQ        coefficient2+48(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VMULPS      Y3, Y4, Y3
+	MOVQ        coefficient3+56(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VMULPS      Y2, Y4, Y4
+	VFMADD213PS Y3, Y2, Y4
+	VMASKMOVPS  Y4, Y0, (DX)(SI*1)
+	VMASKMOVPS  (BX)(SI*1), Y0, Y3
+	MOVQ        coefficient4+64(FP), AX
+	VMOVUPS     (AX)(R8*1), Y5
 	VMULPS      Y1, Y5, Y1
-	VFMADD213PS Y1, Y6, Y10
-	VMULPS      Y3, Y7, Y1
+	MOVQ        coefficient5+72(FP), AX
+	VMOVUPS     (AX)(R8*1), Y5
+	VFMADD213PS Y1, Y5, Y2
+	MOVQ        coefficient6+80(FP), AX
+	VMOVUPS     (AX)(R8*1), Y1
+	VMULPS      Y4, Y1, Y1
 	VSQRTPS     Y1, Y1
-	VADDPS      Y8, Y1, Y1
-	VDIVPS      Y1, Y10, Y1
-	VFMADD213PS Y2, Y9, Y1
+	MOVQ        coefficient7+88(FP), AX
+	VMOVUPS     (AX)(R8*1), Y4
+	VADDPS      Y4, Y1, Y1
+	VDIVPS      Y1, Y2, Y1
+	MOVQ        coefficient8+96(FP), AX
+	VMOVUPS     (AX)(R8*1), Y2
+	VFMADD213PS Y3, Y2, Y1
 	VMASKMOVPS  Y1, Y0, (BX)(SI*1)
 
 done:
@@ -19442,6 +21856,68 @@ TEXT ·muonPass2AVX2(SB), NOSPLIT, $0-72
 	MOVQ period+64(FP), R8
 	SHLQ $0x02, R8
 
+rows4:
+	MOVQ R8, R9
+	SHLQ $0x02, R9
+	ADDQ BX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, SI
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (BX)(R8*1), R9
+	LEAQ        (R9)(R8*1), R10
+	LEAQ        (R10)(R8*1), R11
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
+	VMOVUPS     (AX)(R11*1), Y3
+	MOVQ        coefficient0+24(FP), R12
+	VMOVUPS     (R12)(DI*1), Y4
+	VMULPS      Y0, Y4, Y0
+	VMULPS      Y1, Y4, Y1
+	VMULPS      Y2, Y4, Y2
+	VMULPS      Y3, Y4, Y3
+	VMOVUPS     (CX)(BX*1), Y4
+	VMOVUPS     (CX)(R9*1), Y5
+	VMOVUPS     (CX)(R10*1), Y6
+	VMOVUPS     (CX)(R11*1), Y7
+	MOVQ        coefficient1+32(FP), R12
+	VMOVUPS     (R12)(DI*1), Y8
+	VFMADD231PS Y4, Y8, Y0
+	VFMADD231PS Y5, Y8, Y1
+	VFMADD231PS Y6, Y8, Y2
+	VFMADD231PS Y7, Y8, Y3
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     Y2, (AX)(R10*1)
+	VMOVUPS     Y3, (AX)(R11*1)
+	MOVQ        coefficient2+40(FP), R12
+	VMOVUPS     (R12)(DI*1), Y8
+	VMULPS      Y0, Y8, Y0
+	VMULPS      Y1, Y8, Y1
+	VMULPS      Y2, Y8, Y2
+	VMULPS      Y3, Y8, Y3
+	MOVQ        coefficient3+48(FP), R12
+	VMOVUPS     (R12)(DI*1), Y8
+	VFMADD213PS Y0, Y8, Y4
+	VFMADD213PS Y1, Y8, Y5
+	VFMADD213PS Y2, Y8, Y6
+	VFMADD213PS Y3, Y8, Y7
+	VMOVUPS     Y4, (DX)(BX*1)
+	VMOVUPS     Y5, (DX)(R9*1)
+	VMOVUPS     Y6, (DX)(R10*1)
+	VMOVUPS     Y7, (DX)(R11*1)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, DI
+	CMPQ        DI, R8
+	JL          rows4Lanes
+	MOVQ        $0x00000000, DI
+	MOVQ        R11, BX
+	ADDQ        $0x00000020, BX
+	JMP         rows4
+
+rows4Done:
 rows3:
 	MOVQ   R8, R9
 	IMUL3Q $0x00000003, R9, R9
@@ -19453,38 +21929,38 @@ rows3:
 rows3Lanes:
 	LEAQ        (BX)(R8*1), R9
 	LEAQ        (R9)(R8*1), R10
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R10*1), Y2
 	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Y0
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Y1
-	MOVQ        coefficient2+40(FP), R11
-	VMOVUPS     (R11)(DI*1), Y2
-	MOVQ        coefficient3+48(FP), R11
 	VMOVUPS     (R11)(DI*1), Y3
-	VMOVUPS     (AX)(BX*1), Y4
-	VMOVUPS     (AX)(R9*1), Y5
-	VMOVUPS     (AX)(R10*1), Y6
-	VMULPS      Y4, Y0, Y4
-	VMULPS      Y5, Y0, Y5
-	VMULPS      Y6, Y0, Y0
-	VMOVUPS     (CX)(BX*1), Y6
-	VMOVUPS     (CX)(R9*1), Y7
-	VMOVUPS     (CX)(R10*1), Y8
-	VFMADD231PS Y6, Y1, Y4
-	VFMADD231PS Y7, Y1, Y5
-	VFMADD231PS Y8, Y1, Y0
-	VMOVUPS     Y4, (AX)(BX*1)
-	VMOVUPS     Y5, (AX)(R9*1)
-	VMOVUPS     Y0, (AX)(R10*1)
-	VMULPS      Y4, Y2, Y1
-	VMULPS      Y5, Y2, Y4
-	VMULPS      Y0, Y2, Y0
-	VFMADD213PS Y1, Y3, Y6
-	VFMADD213PS Y4, Y3, Y7
-	VFMADD213PS Y0, Y3, Y8
-	VMOVUPS     Y6, (DX)(BX*1)
-	VMOVUPS     Y7, (DX)(R9*1)
-	VMOVUPS     Y8, (DX)(R10*1)
+	VMULPS      Y0, Y3, Y0
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y3, Y2
+	VMOVUPS     (CX)(BX*1), Y3
+	VMOVUPS     (CX)(R9*1), Y4
+	VMOVUPS     (CX)(R10*1), Y5
+	MOVQ        coefficient1+32(FP), R11
+	VMOVUPS     (R11)(DI*1), Y6
+	VFMADD231PS Y3, Y6, Y0
+	VFMADD231PS Y4, Y6, Y1
+	VFMADD231PS Y5, Y6, Y2
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     Y2, (AX)(R10*1)
+	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (R11)(DI*1), Y6
+	VMULPS      Y0, Y6, Y0
+	VMULPS      Y1, Y6, Y1
+	VMULPS      Y2, Y6, Y2
+	MOVQ        coefficient3+48(FP), R11
+	VMOVUPS     (R11)(DI*1), Y6
+	VFMADD213PS Y0, Y6, Y3
+	VFMADD213PS Y1, Y6, Y4
+	VFMADD213PS Y2, Y6, Y5
+	VMOVUPS     Y3, (DX)(BX*1)
+	VMOVUPS     Y4, (DX)(R9*1)
+	VMOVUPS     Y5, (DX)(R10*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
@@ -19505,30 +21981,30 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (BX)(R8*1), R9
+	VMOVUPS     (AX)(BX*1), Y0
+	VMOVUPS     (AX)(R9*1), Y1
 	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y0
-	MOVQ        coefficient1+32(FP), R10
-	VMOVUPS     (R10)(DI*1), Y1
-	MOVQ        coefficient2+40(FP), R10
 	VMOVUPS     (R10)(DI*1), Y2
-	MOVQ        coefficient3+48(FP), R10
-	VMOVUPS     (R10)(DI*1), Y3
-	VMOVUPS     (AX)(BX*1), Y4
-	VMOVUPS     (AX)(R9*1), Y5
-	VMULPS      Y4, Y0, Y4
-	VMULPS      Y5, Y0, Y0
-	VMOVUPS     (CX)(BX*1), Y5
-	VMOVUPS     (CX)(R9*1), Y6
-	VFMADD231PS Y5, Y1, Y4
-	VFMADD231PS Y6, Y1, Y0
-	VMOVUPS     Y4, (AX)(BX*1)
-	VMOVUPS     Y0, (AX)(R9*1)
-	VMULPS      Y4, Y2, Y1
 	VMULPS      Y0, Y2, Y0
-	VFMADD213PS Y1, Y3, Y5
-	VFMADD213PS Y0, Y3, Y6
-	VMOVUPS     Y5, (DX)(BX*1)
-	VMOVUPS     Y6, (DX)(R9*1)
+	VMULPS      Y1, Y2, Y1
+	VMOVUPS     (CX)(BX*1), Y2
+	VMOVUPS     (CX)(R9*1), Y3
+	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (R10)(DI*1), Y4
+	VFMADD231PS Y2, Y4, Y0
+	VFMADD231PS Y3, Y4, Y1
+	VMOVUPS     Y0, (AX)(BX*1)
+	VMOVUPS     Y1, (AX)(R9*1)
+	MOVQ        coefficient2+40(FP), R10
+	VMOVUPS     (R10)(DI*1), Y4
+	VMULPS      Y0, Y4, Y0
+	VMULPS      Y1, Y4, Y1
+	MOVQ        coefficient3+48(FP), R10
+	VMOVUPS     (R10)(DI*1), Y4
+	VFMADD213PS Y0, Y4, Y2
+	VFMADD213PS Y1, Y4, Y3
+	VMOVUPS     Y2, (DX)(BX*1)
+	VMOVUPS     Y3, (DX)(R9*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
@@ -19542,22 +22018,22 @@ rows2Done:
 one:
 	CMPQ        BX, SI
 	JG          oneDone
+	VMOVUPS     (AX)(BX*1), Y0
 	MOVQ        coefficient0+24(FP), R9
-	VMOVUPS     (R9)(DI*1), Y0
-	MOVQ        coefficient1+32(FP), R9
 	VMOVUPS     (R9)(DI*1), Y1
+	VMULPS      Y0, Y1, Y0
+	VMOVUPS     (CX)(BX*1), Y1
+	MOVQ        coefficient1+32(FP), R9
+	VMOVUPS     (R9)(DI*1), Y2
+	VFMADD231PS Y1, Y2, Y0
+	VMOVUPS     Y0, (AX)(BX*1)
 	MOVQ        coefficient2+40(FP), R9
 	VMOVUPS     (R9)(DI*1), Y2
-	MOVQ        coefficient3+48(FP), R9
-	VMOVUPS     (R9)(DI*1), Y3
-	VMOVUPS     (AX)(BX*1), Y4
-	VMULPS      Y4, Y0, Y0
-	VMOVUPS     (CX)(BX*1), Y4
-	VFMADD231PS Y4, Y1, Y0
-	VMOVUPS     Y0, (AX)(BX*1)
 	VMULPS      Y0, Y2, Y0
-	VFMADD213PS Y0, Y3, Y4
-	VMOVUPS     Y4, (DX)(BX*1)
+	MOVQ        coefficient3+48(FP), R9
+	VMOVUPS     (R9)(DI*1), Y2
+	VFMADD213PS Y0, Y2, Y1
+	VMOVUPS     Y1, (DX)(BX*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
@@ -19572,22 +22048,22 @@ oneDone:
 	JGE         done
 	LEAQ        tail8<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Y0
+	VMASKMOVPS  (AX)(BX*1), Y0, Y1
 	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Y1
-	MOVQ        coefficient1+32(FP), SI
 	VMOVUPS     (SI)(DI*1), Y2
-	MOVQ        coefficient2+40(FP), SI
-	VMOVUPS     (SI)(DI*1), Y3
-	MOVQ        coefficient3+48(FP), SI
-	VMOVUPS     (SI)(DI*1), Y4
-	VMASKMOVPS  (AX)(BX*1), Y0, Y5
-	VMULPS      Y5, Y1, Y1
-	VMASKMOVPS  (CX)(BX*1), Y0, Y5
-	VFMADD231PS Y5, Y2, Y1
+	VMULPS      Y1, Y2, Y1
+	VMASKMOVPS  (CX)(BX*1), Y0, Y2
+	MOVQ        coefficient1+32(FP), CX
+	VMOVUPS     (CX)(DI*1), Y3
+	VFMADD231PS Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (AX)(BX*1)
+	MOVQ        coefficient2+40(FP), AX
+	VMOVUPS     (AX)(DI*1), Y3
 	VMULPS      Y1, Y3, Y1
-	VFMADD213PS Y1, Y4, Y5
-	VMASKMOVPS  Y5, Y0, (DX)(BX*1)
+	MOVQ        coefficient3+48(FP), AX
+	VMOVUPS     (AX)(DI*1), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VMASKMOVPS  Y2, Y0, (DX)(BX*1)
 
 done:
 	VZEROUPPER
@@ -19606,6 +22082,58 @@ TEXT ·muonPass3AVX2(SB), NOSPLIT, $0-56
 	MOVQ period+48(FP), DI
 	SHLQ $0x02, DI
 
+rows4:
+	MOVQ DI, R8
+	SHLQ $0x02, R8
+	ADDQ DX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, BX
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ        (DX)(DI*1), R8
+	LEAQ        (R8)(DI*1), R9
+	LEAQ        (R9)(DI*1), R10
+	VMOVUPS     (AX)(DX*1), Y0
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     (AX)(R10*1), Y3
+	VMOVUPS     (CX)(DX*1), Y4
+	VMOVUPS     (CX)(R8*1), Y5
+	VMOVUPS     (CX)(R9*1), Y6
+	VMOVUPS     (CX)(R10*1), Y7
+	MOVQ        coefficient0+16(FP), R11
+	VMOVUPS     (R11)(SI*1), Y8
+	VMULPS      Y4, Y8, Y4
+	VMULPS      Y5, Y8, Y5
+	VMULPS      Y6, Y8, Y6
+	VMULPS      Y7, Y8, Y7
+	MOVQ        coefficient1+24(FP), R11
+	VMOVUPS     (R11)(SI*1), Y8
+	VFMADD231PS Y0, Y8, Y4
+	VFMADD231PS Y1, Y8, Y5
+	VFMADD231PS Y2, Y8, Y6
+	VFMADD231PS Y3, Y8, Y7
+	MOVQ        coefficient2+32(FP), R11
+	VMOVUPS     (R11)(SI*1), Y8
+	VFMADD213PS Y0, Y8, Y4
+	VFMADD213PS Y1, Y8, Y5
+	VFMADD213PS Y2, Y8, Y6
+	VFMADD213PS Y3, Y8, Y7
+	VMOVUPS     Y4, (AX)(DX*1)
+	VMOVUPS     Y5, (AX)(R8*1)
+	VMOVUPS     Y6, (AX)(R9*1)
+	VMOVUPS     Y7, (AX)(R10*1)
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, SI
+	CMPQ        SI, DI
+	JL          rows4Lanes
+	MOVQ        $0x00000000, SI
+	MOVQ        R10, DX
+	ADDQ        $0x00000020, DX
+	JMP         rows4
+
+rows4Done:
 rows3:
 	MOVQ   DI, R8
 	IMUL3Q $0x00000003, R8, R8
@@ -19617,30 +22145,30 @@ rows3:
 rows3Lanes:
 	LEAQ        (DX)(DI*1), R8
 	LEAQ        (R8)(DI*1), R9
+	VMOVUPS     (AX)(DX*1), Y0
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     (CX)(DX*1), Y3
+	VMOVUPS     (CX)(R8*1), Y4
+	VMOVUPS     (CX)(R9*1), Y5
 	MOVQ        coefficient0+16(FP), R10
-	VMOVUPS     (R10)(SI*1), Y0
+	VMOVUPS     (R10)(SI*1), Y6
+	VMULPS      Y3, Y6, Y3
+	VMULPS      Y4, Y6, Y4
+	VMULPS      Y5, Y6, Y5
 	MOVQ        coefficient1+24(FP), R10
-	VMOVUPS     (R10)(SI*1), Y1
+	VMOVUPS     (R10)(SI*1), Y6
+	VFMADD231PS Y0, Y6, Y3
+	VFMADD231PS Y1, Y6, Y4
+	VFMADD231PS Y2, Y6, Y5
 	MOVQ        coefficient2+32(FP), R10
-	VMOVUPS     (R10)(SI*1), Y2
-	VMOVUPS     (AX)(DX*1), Y3
-	VMOVUPS     (AX)(R8*1), Y4
-	VMOVUPS     (AX)(R9*1), Y5
-	VMOVUPS     (CX)(DX*1), Y6
-	VMOVUPS     (CX)(R8*1), Y7
-	VMOVUPS     (CX)(R9*1), Y8
-	VMULPS      Y6, Y0, Y6
-	VMULPS      Y7, Y0, Y7
-	VMULPS      Y8, Y0, Y0
-	VFMADD231PS Y3, Y1, Y6
-	VFMADD231PS Y4, Y1, Y7
-	VFMADD231PS Y5, Y1, Y0
-	VFMADD213PS Y3, Y2, Y6
-	VFMADD213PS Y4, Y2, Y7
-	VFMADD213PS Y5, Y2, Y0
-	VMOVUPS     Y6, (AX)(DX*1)
-	VMOVUPS     Y7, (AX)(R8*1)
-	VMOVUPS     Y0, (AX)(R9*1)
+	VMOVUPS     (R10)(SI*1), Y6
+	VFMADD213PS Y0, Y6, Y3
+	VFMADD213PS Y1, Y6, Y4
+	VFMADD213PS Y2, Y6, Y5
+	VMOVUPS     Y3, (AX)(DX*1)
+	VMOVUPS     Y4, (AX)(R8*1)
+	VMOVUPS     Y5, (AX)(R9*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
@@ -19661,24 +22189,24 @@ rows2:
 
 rows2Lanes:
 	LEAQ        (DX)(DI*1), R8
+	VMOVUPS     (AX)(DX*1), Y0
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (CX)(DX*1), Y2
+	VMOVUPS     (CX)(R8*1), Y3
 	MOVQ        coefficient0+16(FP), R9
-	VMOVUPS     (R9)(SI*1), Y0
+	VMOVUPS     (R9)(SI*1), Y4
+	VMULPS      Y2, Y4, Y2
+	VMULPS      Y3, Y4, Y3
 	MOVQ        coefficient1+24(FP), R9
-	VMOVUPS     (R9)(SI*1), Y1
+	VMOVUPS     (R9)(SI*1), Y4
+	VFMADD231PS Y0, Y4, Y2
+	VFMADD231PS Y1, Y4, Y3
 	MOVQ        coefficient2+32(FP), R9
-	VMOVUPS     (R9)(SI*1), Y2
-	VMOVUPS     (AX)(DX*1), Y3
-	VMOVUPS     (AX)(R8*1), Y4
-	VMOVUPS     (CX)(DX*1), Y5
-	VMOVUPS     (CX)(R8*1), Y6
-	VMULPS      Y5, Y0, Y5
-	VMULPS      Y6, Y0, Y0
-	VFMADD231PS Y3, Y1, Y5
-	VFMADD231PS Y4, Y1, Y0
-	VFMADD213PS Y3, Y2, Y5
-	VFMADD213PS Y4, Y2, Y0
-	VMOVUPS     Y5, (AX)(DX*1)
-	VMOVUPS     Y0, (AX)(R8*1)
+	VMOVUPS     (R9)(SI*1), Y4
+	VFMADD213PS Y0, Y4, Y2
+	VFMADD213PS Y1, Y4, Y3
+	VMOVUPS     Y2, (AX)(DX*1)
+	VMOVUPS     Y3, (AX)(R8*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
@@ -19692,18 +22220,18 @@ rows2Done:
 one:
 	CMPQ        DX, BX
 	JG          oneDone
+	VMOVUPS     (AX)(DX*1), Y0
+	VMOVUPS     (CX)(DX*1), Y1
 	MOVQ        coefficient0+16(FP), R8
-	VMOVUPS     (R8)(SI*1), Y0
+	VMOVUPS     (R8)(SI*1), Y2
+	VMULPS      Y1, Y2, Y1
 	MOVQ        coefficient1+24(FP), R8
-	VMOVUPS     (R8)(SI*1), Y1
+	VMOVUPS     (R8)(SI*1), Y2
+	VFMADD231PS Y0, Y2, Y1
 	MOVQ        coefficient2+32(FP), R8
 	VMOVUPS     (R8)(SI*1), Y2
-	VMOVUPS     (AX)(DX*1), Y3
-	VMOVUPS     (CX)(DX*1), Y4
-	VMULPS      Y4, Y0, Y0
-	VFMADD231PS Y3, Y1, Y0
-	VFMADD213PS Y3, Y2, Y0
-	VMOVUPS     Y0, (AX)(DX*1)
+	VFMADD213PS Y0, Y2, Y1
+	VMOVUPS     Y1, (AX)(DX*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
@@ -19718,18 +22246,18 @@ oneDone:
 	JGE         done
 	LEAQ        tail8<>+0(SB), BX
 	VMOVUPS     (BX)(DI*1), Y0
-	MOVQ        coefficient0+16(FP), BX
-	VMOVUPS     (BX)(SI*1), Y1
-	MOVQ        coefficient1+24(FP), BX
-	VMOVUPS     (BX)(SI*1), Y2
-	MOVQ        coefficient2+32(FP), BX
-	VMOVUPS     (BX)(SI*1), Y3
-	VMASKMOVPS  (AX)(DX*1), Y0, Y4
-	VMASKMOVPS  (CX)(DX*1), Y0, Y5
-	VMULPS      Y5, Y1, Y1
-	VFMADD231PS Y4, Y2, Y1
-	VFMADD213PS Y4, Y3, Y1
-	VMASKMOVPS  Y1, Y0, (AX)(DX*1)
+	VMASKMOVPS  (AX)(DX*1), Y0, Y1
+	VMASKMOVPS  (CX)(DX*1), Y0, Y2
+	MOVQ        coefficient0+16(FP), CX
+	VMOVUPS     (CX)(SI*1), Y3
+	VMULPS      Y2, Y3, Y2
+	MOVQ        coefficient1+24(FP), CX
+	VMOVUPS     (CX)(SI*1), Y3
+	VFMADD231PS Y1, Y3, Y2
+	MOVQ        coefficient2+32(FP), CX
+	VMOVUPS     (CX)(SI*1), Y3
+	VFMADD213PS Y1, Y3, Y2
+	VMASKMOVPS  Y2, Y0, (AX)(DX*1)
 
 done:
 	VZEROUPPER
@@ -22027,6 +24555,57 @@ TEXT ·dropAVX2(SB), NOSPLIT, $0-48
 	MOVQ period+40(FP), DI
 	SHLQ $0x02, DI
 
+rows4:
+	MOVQ DI, R8
+	SHLQ $0x02, R8
+	ADDQ DX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, BX
+	JG   rows4Done
+
+rows4Lanes:
+	LEAQ         (DX)(DI*1), R8
+	LEAQ         (R8)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      (AX)(R10*1), Y3
+	MOVQ         scale+24(FP), R11
+	VMOVUPS      (R11)(SI*1), Y4
+	VMULPS       Y0, Y4, Y0
+	VMULPS       Y1, Y4, Y1
+	VMULPS       Y2, Y4, Y2
+	VMULPS       Y3, Y4, Y3
+	VMOVUPS      (CX)(DX*1), Y4
+	VMOVUPS      (CX)(R8*1), Y5
+	VMOVUPS      (CX)(R9*1), Y6
+	VMOVUPS      (CX)(R10*1), Y7
+	MOVQ         share+16(FP), R11
+	VMOVUPS      (R11)(SI*1), Y8
+	VBROADCASTSS f00000000<>+0(SB), Y9
+	VCMPPS       $0x11, Y8, Y4, Y4
+	VBLENDVPS    Y4, Y9, Y0, Y0
+	VCMPPS       $0x11, Y8, Y5, Y4
+	VBLENDVPS    Y4, Y9, Y1, Y1
+	VCMPPS       $0x11, Y8, Y6, Y4
+	VBLENDVPS    Y4, Y9, Y2, Y2
+	VCMPPS       $0x11, Y8, Y7, Y4
+	VBLENDVPS    Y4, Y9, Y3, Y3
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y3, (AX)(R10*1)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, DI
+	JL           rows4Lanes
+	MOVQ         $0x00000000, SI
+	MOVQ         R10, DX
+	ADDQ         $0x00000020, DX
+	JMP          rows4
+
+rows4Done:
 rows3:
 	MOVQ   DI, R8
 	IMUL3Q $0x00000003, R8, R8
@@ -22038,29 +24617,29 @@ rows3:
 rows3Lanes:
 	LEAQ         (DX)(DI*1), R8
 	LEAQ         (R8)(DI*1), R9
-	MOVQ         share+16(FP), R10
-	VMOVUPS      (R10)(SI*1), Y0
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
+	VMOVUPS      (AX)(R9*1), Y2
 	MOVQ         scale+24(FP), R10
-	VMOVUPS      (R10)(SI*1), Y1
-	VMOVUPS      (AX)(DX*1), Y2
-	VMOVUPS      (AX)(R8*1), Y3
-	VMOVUPS      (AX)(R9*1), Y4
-	VMULPS       Y2, Y1, Y2
-	VMULPS       Y3, Y1, Y3
-	VMULPS       Y4, Y1, Y1
-	VMOVUPS      (CX)(DX*1), Y4
-	VMOVUPS      (CX)(R8*1), Y5
-	VMOVUPS      (CX)(R9*1), Y6
+	VMOVUPS      (R10)(SI*1), Y3
+	VMULPS       Y0, Y3, Y0
+	VMULPS       Y1, Y3, Y1
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      (CX)(DX*1), Y3
+	VMOVUPS      (CX)(R8*1), Y4
+	VMOVUPS      (CX)(R9*1), Y5
+	MOVQ         share+16(FP), R10
+	VMOVUPS      (R10)(SI*1), Y6
 	VBROADCASTSS f00000000<>+0(SB), Y7
-	VCMPPS       $0x11, Y0, Y4, Y4
-	VBLENDVPS    Y4, Y7, Y2, Y2
-	VCMPPS       $0x11, Y0, Y5, Y4
-	VBLENDVPS    Y4, Y7, Y3, Y3
-	VCMPPS       $0x11, Y0, Y6, Y0
-	VBLENDVPS    Y0, Y7, Y1, Y0
-	VMOVUPS      Y2, (AX)(DX*1)
-	VMOVUPS      Y3, (AX)(R8*1)
-	VMOVUPS      Y0, (AX)(R9*1)
+	VCMPPS       $0x11, Y6, Y3, Y3
+	VBLENDVPS    Y3, Y7, Y0, Y0
+	VCMPPS       $0x11, Y6, Y4, Y3
+	VBLENDVPS    Y3, Y7, Y1, Y1
+	VCMPPS       $0x11, Y6, Y5, Y3
+	VBLENDVPS    Y3, Y7, Y2, Y2
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y2, (AX)(R9*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
@@ -22081,23 +24660,23 @@ rows2:
 
 rows2Lanes:
 	LEAQ         (DX)(DI*1), R8
-	MOVQ         share+16(FP), R9
-	VMOVUPS      (R9)(SI*1), Y0
+	VMOVUPS      (AX)(DX*1), Y0
+	VMOVUPS      (AX)(R8*1), Y1
 	MOVQ         scale+24(FP), R9
-	VMOVUPS      (R9)(SI*1), Y1
-	VMOVUPS      (AX)(DX*1), Y2
-	VMOVUPS      (AX)(R8*1), Y3
-	VMULPS       Y2, Y1, Y2
-	VMULPS       Y3, Y1, Y1
-	VMOVUPS      (CX)(DX*1), Y3
-	VMOVUPS      (CX)(R8*1), Y4
+	VMOVUPS      (R9)(SI*1), Y2
+	VMULPS       Y0, Y2, Y0
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (CX)(DX*1), Y2
+	VMOVUPS      (CX)(R8*1), Y3
+	MOVQ         share+16(FP), R9
+	VMOVUPS      (R9)(SI*1), Y4
 	VBROADCASTSS f00000000<>+0(SB), Y5
-	VCMPPS       $0x11, Y0, Y3, Y3
-	VBLENDVPS    Y3, Y5, Y2, Y2
-	VCMPPS       $0x11, Y0, Y4, Y0
-	VBLENDVPS    Y0, Y5, Y1, Y0
-	VMOVUPS      Y2, (AX)(DX*1)
-	VMOVUPS      Y0, (AX)(R8*1)
+	VCMPPS       $0x11, Y4, Y2, Y2
+	VBLENDVPS    Y2, Y5, Y0, Y0
+	VCMPPS       $0x11, Y4, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      Y1, (AX)(R8*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
@@ -22111,16 +24690,16 @@ rows2Done:
 one:
 	CMPQ         DX, BX
 	JG           oneDone
-	MOVQ         share+16(FP), R8
-	VMOVUPS      (R8)(SI*1), Y0
+	VMOVUPS      (AX)(DX*1), Y0
 	MOVQ         scale+24(FP), R8
 	VMOVUPS      (R8)(SI*1), Y1
-	VMOVUPS      (AX)(DX*1), Y2
-	VMULPS       Y2, Y1, Y1
-	VMOVUPS      (CX)(DX*1), Y2
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      (CX)(DX*1), Y1
+	MOVQ         share+16(FP), R8
+	VMOVUPS      (R8)(SI*1), Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
-	VCMPPS       $0x11, Y0, Y2, Y0
-	VBLENDVPS    Y0, Y3, Y1, Y0
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y0, Y0
 	VMOVUPS      Y0, (AX)(DX*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
@@ -22136,16 +24715,16 @@ oneDone:
 	JGE          done
 	LEAQ         tail8<>+0(SB), BX
 	VMOVUPS      (BX)(DI*1), Y0
-	MOVQ         share+16(FP), BX
-	VMOVUPS      (BX)(SI*1), Y1
+	VMASKMOVPS   (AX)(DX*1), Y0, Y1
 	MOVQ         scale+24(FP), BX
 	VMOVUPS      (BX)(SI*1), Y2
-	VMASKMOVPS   (AX)(DX*1), Y0, Y3
-	VMULPS       Y3, Y2, Y2
-	VMASKMOVPS   (CX)(DX*1), Y0, Y3
+	VMULPS       Y1, Y2, Y1
+	VMASKMOVPS   (CX)(DX*1), Y0, Y2
+	MOVQ         share+16(FP), CX
+	VMOVUPS      (CX)(SI*1), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
-	VCMPPS       $0x11, Y1, Y3, Y1
-	VBLENDVPS    Y1, Y4, Y2, Y1
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VBLENDVPS    Y2, Y4, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*1)
 
 done:

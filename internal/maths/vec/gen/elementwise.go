@@ -6,8 +6,10 @@ import (
 )
 
 const (
-	maxUnroll      = 4 // registers of elements in one pass of a loop
-	spareRegisters = 3 // for one operation's constants and its comparison
+	maxUnroll        = 4  // registers of elements in one pass of a loop
+	spareRegisters   = 3  // for one operation's constants or coefficients, and its comparison
+	maxRegisters     = 26 // with more in use, avo finds no allocation for some bodies
+	addressRegisters = 10 // that x86 has left for the pointers to the arrays and the indexes
 
 	aheadOfElement = 24 * lineBytes // how far arrays are prefetched
 )
@@ -19,7 +21,7 @@ type loop struct {
 	nodes    []*node
 	hasLanes bool
 	pointers map[string]value
-	fixed    map[string]value // lanes and scalars, held in registers
+	scalars  map[string]value // held in registers
 
 	// These count bytes.
 	index  value // of the current element
@@ -37,13 +39,11 @@ func (s instructionSet) elementwise(k kernel) {
 		nodes:          k.nodes(),
 		hasLanes:       k.firstOf(lanes) != "",
 		pointers:       map[string]value{},
-		fixed:          map[string]value{},
+		scalars:        map[string]value{},
 	}
 	l.loadArguments()
 	// Several registers go through the body side by side, since one alone would wait on its own results.
-	fixed := len(l.operands) - len(l.pointers)
-	free := s.registers - fixed - spareRegisters
-	for unroll := min(maxUnroll, free/l.mostLive()); unroll > 1; unroll-- {
+	for unroll := l.mostRows(); unroll > 1; unroll-- {
 		l.wholeRows(unroll)
 		if !l.hasLanes {
 			break // its rows are single registers, so few are left
@@ -60,7 +60,7 @@ func (l *loop) loadArguments() {
 		case array:
 			l.pointers[o.name] = l.param(o.name)
 		case scalar:
-			l.fixed[o.name] = l.broadcastParam(o.name)
+			l.scalars[o.name] = l.broadcastParam(o.name)
 		}
 	}
 	l.index = l.copyOf(immediate(0))
@@ -71,14 +71,6 @@ func (l *loop) loadArguments() {
 		l.period = l.bytesParam("period")
 	} else {
 		l.period = l.copyOf(immediate(l.registerBytes()))
-	}
-}
-
-func (l *loop) loadCoefficients() {
-	for _, o := range l.operands {
-		if o.kind == lanes {
-			l.fixed[o.name] = l.load(address{base: l.param(o.name), index: l.lane}, nil)
-		}
 	}
 }
 
@@ -158,16 +150,14 @@ func (l *loop) tail() {
 
 // emitBody writes the body for the registers of elements at the indexes; mask is nil for whole ones.
 func (l *loop) emitBody(indexes []value, mask value) {
-	l.loadCoefficients()
 	values := map[*node][]value{} // a register for each index
 	for _, n := range l.nodes {
-		// A constant is loaded anew for each operation, which is cheaper than a register to keep it in.
-		if n.op == opConstant {
+		if l.isReloaded(n) {
 			continue
 		}
 		for _, arg := range n.args {
-			if arg.op == opConstant {
-				values[arg] = slices.Repeat([]value{l.compute(arg, nil)}, len(indexes))
+			if l.isReloaded(arg) {
+				values[arg] = slices.Repeat([]value{l.loadShared(arg)}, len(indexes))
 			}
 		}
 		for i, index := range indexes {
@@ -180,6 +170,20 @@ func (l *loop) emitBody(indexes []value, mask value) {
 	}
 }
 
+// isReloaded reports whether n is a constant or a coefficient. Those are loaded anew for each operation,
+// which is cheaper than a register to keep them in.
+func (l *loop) isReloaded(n *node) bool {
+	return n.op == opConstant || slices.Contains(l.operands, operand{name: n.operand, kind: lanes})
+}
+
+// loadShared returns a new register with a constant, or with a coefficient of the current lanes.
+func (l *loop) loadShared(n *node) value {
+	if n.op == opConstant {
+		return l.compute(n, nil)
+	}
+	return l.load(address{base: l.param(n.operand), index: l.lane}, nil)
+}
+
 // emitNode returns the register that holds the node's result, or nil for a store.
 func (l *loop) emitNode(n *node, args []value, index, mask value) value {
 	element := address{base: l.pointers[n.operand], index: index}
@@ -187,8 +191,8 @@ func (l *loop) emitNode(n *node, args []value, index, mask value) value {
 	case n.op == opStore:
 		l.store(element, args[0], mask)
 		return nil
-	case l.fixed[n.operand] != nil:
-		return l.fixed[n.operand]
+	case l.scalars[n.operand] != nil:
+		return l.scalars[n.operand]
 	case n.op == opLoad:
 		return l.load(element, mask)
 	case n.op == opFMA:
@@ -199,6 +203,12 @@ func (l *loop) emitNode(n *node, args []value, index, mask value) value {
 		return l.fma(args, spent)
 	}
 	return l.compute(n, args)
+}
+
+// mostRows returns how many rows the registers suffice for.
+func (l *loop) mostRows() int {
+	free := min(l.registers, maxRegisters) - len(l.scalars) - spareRegisters
+	return min(maxUnroll, free/l.mostLive(), addressRegisters-len(l.pointers))
 }
 
 // mostLive returns how many registers one pass through the body needs at once.
@@ -218,7 +228,7 @@ func (l *loop) mostLive() int {
 }
 
 // varies reports whether each register of elements has its own value of n.
-func (l *loop) varies(n *node) bool { return n.op != opConstant && l.fixed[n.operand] == nil }
+func (l *loop) varies(n *node) bool { return !l.isReloaded(n) && l.scalars[n.operand] == nil }
 
 // mayOverwrite reports whether n is the last to need the register of its argument.
 func (l *loop) mayOverwrite(n, arg *node) bool {
