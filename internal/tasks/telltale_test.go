@@ -17,11 +17,11 @@ func TestAColumnThatAloneTellsTheClassIsNamed(t *testing.T) {
 		cell func(class int, rng *rand.Rand) any
 		want bool
 	}{
-		{name: "price", cell: func(class int, rng *rand.Rand) any { return float64(class) + rng.Float64() }, want: true},
-		{name: "gift", cell: func(class int, rng *rand.Rand) any { return class * (1 + rng.IntN(50)) }, want: true},
-		{name: "reason", cell: func(class int, rng *rand.Rand) any { return letter(3*class + rng.IntN(3)) }, want: true},
-		{name: "size", cell: func(class int, rng *rand.Rand) any { return float64(class) + 1.1*rng.Float64() }},
-		{name: "town", cell: func(class int, rng *rand.Rand) any { return letter(2*class + rng.IntN(3)) }},
+		{name: "price", cell: func(class int, r *rand.Rand) any { return float64(class) + r.Float64() }, want: true},
+		{name: "gift", cell: func(class int, r *rand.Rand) any { return class * (1 + r.IntN(50)) }, want: true},
+		{name: "reason", cell: func(class int, r *rand.Rand) any { return letter(3*class + r.IntN(3)) }, want: true},
+		{name: "size", cell: func(class int, r *rand.Rand) any { return float64(class) + 1.1*r.Float64() }},
+		{name: "town", cell: func(class int, r *rand.Rand) any { return letter(2*class + r.IntN(3)) }},
 	}
 	orders := []func(row int) int{
 		func(row int) int { return row % 2 },
