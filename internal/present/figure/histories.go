@@ -95,6 +95,9 @@ func ofSources(ctx context.Context, r *database.Reader, title string, sources []
 		}
 		l := s.line(history, look.View)
 		l.tint = new(distinctColour(i))
+		if len(sources) > analysis.MaxLines {
+			l.width = hairline
+		}
 		if len(history.Smooth) > 1 {
 			smooth = append(smooth, s.smoothed(l, history.Smooth, look.View))
 			l.tint = new(faded(l.colour(), rawOpacity))
