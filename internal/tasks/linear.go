@@ -25,3 +25,5 @@ func (l *squaredError) train(size int, scale float32) {
 func (l *squaredError) evaluate(size int) { l.train(size, 0) }
 
 func (l *squaredError) flush(int) {}
+
+func (l *squaredError) release() {}

@@ -42,3 +42,5 @@ func (l *binaryCrossEntropy) evaluate(size int) {
 func (l *binaryCrossEntropy) flush(size int) {
 	vec.AddLog1p(l.losses[:size], l.excess)
 }
+
+func (l *binaryCrossEntropy) release() { vec.Release(l.odds, l.excess) }

@@ -11,6 +11,8 @@ type lossFunction interface {
 	evaluate(size int)
 	// flush adds to the running sums any part of the losses that the other two have deferred.
 	flush(size int)
+	// release gives the function's own arrays to vec.Release.
+	release()
 }
 
 // lossBuffers are what a network shares with its loss function. The slices are indexed by row of the chunk, then lane.

@@ -90,6 +90,16 @@ func newNetwork(task *Task, split *Split, shape Shape, lanes int) *network {
 func (n *network) Weights() []float32 { return n.weights }
 func (n *network) Layout() Layout     { return n.layout }
 
+func (n *network) Release() {
+	vec.Release(n.weights, n.gradient, n.feeder.inputs.Data, n.outputs.Data, n.labels, n.losses, n.hits)
+	vec.Release(n.slopes...)
+	for layer := range n.activations {
+		vec.Release(n.activations[layer].Data, n.deltas[layer].Data)
+	}
+	n.loss.release()
+	*n = network{} // a later use fails, and so cannot spoil another model's numbers
+}
+
 func (n *network) outputLayer() vec.Matrix { return n.layout[len(n.layout)-1] }
 
 func (n *network) allocateWeights() {

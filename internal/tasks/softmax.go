@@ -56,6 +56,8 @@ func (l *crossEntropy) evaluate(size int) {
 
 func (l *crossEntropy) flush(int) {}
 
+func (l *crossEntropy) release() { vec.Release(l.maxLogit, l.prediction, l.normalizer) }
+
 // logits returns one class's part of a tile.
 func (l *crossEntropy) logits(class, from, width int) []float32 {
 	start := class*l.outputs.ColStep + from

@@ -87,6 +87,8 @@ func (m *surfaceModel) Weights() []float32 { return m.weights }
 func (m *surfaceModel) Layout() Layout     { return m.layout }
 func (m *surfaceModel) StepsPerEpoch() int { return 1 }
 
+func (m *surfaceModel) Release() { vec.Release(m.weights, m.gradient) }
+
 func (m *surfaceModel) Test(context.Context) ([][]float64, error) { return nil, nil }
 
 func (m *surfaceModel) TakeLoss() float64 { return m.surface.loss(m.position(0)) }

@@ -100,6 +100,8 @@ type Model interface {
 	// Diverged reports whether a run's last loss, though finite, is both over divergenceFactor times its starting
 	// loss and high for the task. The ratio alone says nothing of a run that starts at a loss of about 0.
 	Diverged(lane int, lastLoss float64) bool
+	// Release leaves the model's memory to later ones. It is the last call, and the weights end with it.
+	Release()
 }
 
 const divergenceFactor = 100

@@ -70,7 +70,10 @@ var largeArrays atomic.Uint32
 
 // New returns n zeros that start on a cache line.
 func New(n int) []float32 {
-	floats := Reserve(n)
+	floats := takeSpare(n)
+	if floats == nil {
+		floats = Reserve(n)
+	}
 	// Memory that is read before it is written takes a second page fault, which interrupts every core.
 	clear(floats)
 	return floats

@@ -221,6 +221,22 @@ func TestNewArraysOfAnySizeAreZerosOnACacheLine(t *testing.T) {
 	}
 }
 
+func TestNewClearsWhatWasReleased(t *testing.T) {
+	const n = 2 * minSpareFloats
+	for range 100 {
+		first := New(n)
+		second := New(n)
+		if len(first) != n || slices.Max(first) != 0 {
+			t.Fatalf("got %d floats, up to %v", len(first), slices.Max(first))
+		}
+		Fill(first, 1)
+		if slices.Max(second) != 0 {
+			t.Fatal("the second array is not clear, or is the first")
+		}
+		Release(first[:n/2], second)
+	}
+}
+
 func TestGather(t *testing.T) {
 	src := NewMatrix(20, 37, 1)
 	copy(src.Data, randomFloats(rand.New(rand.NewPCG(3, 3)), len(src.Data), 0))

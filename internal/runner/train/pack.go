@@ -56,6 +56,12 @@ func (p *pack) newOptimizer() *optim.Optimizer {
 	return optimizer
 }
 
+// release leaves the pack's memory to later ones. Checkpoints and points are copies, and so outlast it.
+func (p *pack) release() {
+	vec.Release(p.optimizer.State()...)
+	p.model.Release()
+}
+
 // trainEpoch returns the task's epochMetrics, each by lane. They are valid until the model's next use.
 func (p *pack) trainEpoch(ctx context.Context) ([][]float64, error) {
 	step := p.beginEpoch()

@@ -68,6 +68,7 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 			}
 		}
 		err = newTraining(p, attemptReporter(job.Attempts), job.Until, started).run(ctx)
+		p.release()
 	})
 	return err
 }
