@@ -133,7 +133,7 @@ const (
 	maxPackFloats = 4 << 20 // bounds each of a wide pack's arrays
 
 	// A pack is wide enough once its work is this many times its overhead.
-	affineWorkRatio = 20
+	affineWorkRatio = 40
 	hiddenWorkRatio = 16 // lower, since hidden layers lose more by outgrowing the cache
 )
 
