@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -169,12 +168,5 @@ func decode(file io.Reader, name, encodingName string) (io.Reader, error) {
 	}
 	const bufferBytes = 16 << 10 // the decoder alone would read in small pieces
 	buffered := bufio.NewReaderSize(file, bufferBytes)
-	first, err := buffered.Peek(1)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	if encodingName == "" && utf8.Valid(first) { // no byte-order mark starts so, and the decoder would only copy
-		return buffered, nil
-	}
 	return transform.NewReader(buffered, unicode.BOMOverride(textEncoding.NewDecoder())), nil
 }
