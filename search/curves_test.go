@@ -116,3 +116,24 @@ func TestBayesStaysAtTheBottomOfASingleBowl(t *testing.T) {
 		t.Errorf("%d of %d late proposals were far from the minimum", far, late)
 	}
 }
+
+// Long after the minimum is found there is nothing left to gain, and a search could take to running it again.
+func TestCurveBayesDoesNotRepeatAConfigInAllButItsLastDigits(t *testing.T) {
+	for seed := range int64(3) {
+		s := search.NewCurveBayes(cube(t, 2), seed)
+		var tried []param.Values
+		for range 50 {
+			config := s.Ask()
+			for _, earlier := range tried {
+				distance := math.Hypot(config.Float("x0")-earlier.Float("x0"), config.Float("x1")-earlier.Float("x1"))
+				if distance < 0.004 {
+					t.Fatalf("seed %d: %v repeats %v", seed, config, earlier)
+				}
+			}
+			tried = append(tried, config)
+			curve := curveTo(config, 32)
+			s.(search.Pruner).TellCurve(config, curve)
+			s.(search.Learner).Tell(config, curve.Losses[len(curve.Losses)-1])
+		}
+	}
+}

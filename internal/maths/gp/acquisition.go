@@ -36,6 +36,8 @@ type acquisition struct {
 	bar         float64 // is to be improved on in place of the lowest of ys, until a basin is excluded
 	hasBar      bool
 	ownVariance float64 // the part of a prediction's variance that promises no improvement
+	distrust    float64 // the share of the rest that is not counted either
+	minDistance float64 // from every point that has been tried, in the unit cube
 
 	minImprovement float64     // below it a basin is exhausted
 	excluded       [][]float64 // the lowest points of exhausted basins
@@ -60,6 +62,9 @@ func (a *acquisition) addPending(p Point) {
 // It turns back if the best that it finds there is already known, as on the sides of a single bowl.
 func (a *acquisition) propose() []Point {
 	inside := a.maximize()
+	if len(inside) == 0 {
+		return nil
+	}
 	candidates := inside
 	for len(a.excluded) < maxExcluded && a.isExhausted(candidates) {
 		if a.rng.IntN(stayOneIn) == 0 {
@@ -96,6 +101,19 @@ func (a *acquisition) isExcluded(x []float64) bool {
 	return slices.ContainsFunc(a.excluded, func(centre []float64) bool {
 		covariance, _ := k.covariance(x, centre)
 		return covariance > basinCorrelation*k.variance
+	})
+}
+
+// repeats reports whether a point is all but the same as one that has been tried.
+func (a *acquisition) repeats(p Point) bool {
+	k := a.posterior.kernel
+	return a.minDistance > 0 && slices.ContainsFunc(a.points, func(tried Point) bool {
+		squares := 0.0
+		for dimension := range k.weights {
+			difference := k.difference(p.X, tried.X, dimension)
+			squares += float64(difference * difference)
+		}
+		return tried.Region == p.Region && math.Sqrt(squares) < a.minDistance
 	})
 }
 
@@ -150,7 +168,7 @@ func (a *acquisition) scoreAndAscend(points []Point, best float64) []candidate {
 func (a *acquisition) score(points []Point, best float64) []candidate {
 	candidates := make([]candidate, 0, len(points)+ascents)
 	for _, p := range points {
-		if a.isExcluded(p.X) {
+		if a.isExcluded(p.X) || a.repeats(p) {
 			continue
 		}
 		mean, variance := a.predict(p.X)
@@ -162,7 +180,7 @@ func (a *acquisition) score(points []Point, best float64) []candidate {
 
 func (a *acquisition) predict(x []float64) (mean, variance float64) {
 	mean, variance = a.posterior.predict(x)
-	return mean, max(variance-a.ownVariance, minVariance)
+	return mean, max((variance-a.ownVariance)*(1-a.distrust), minVariance)
 }
 
 func sortCandidates(candidates []candidate) {
@@ -217,7 +235,7 @@ func (a *acquisition) ascend(from Point, best float64) Point {
 	return a.climb(from, func(gradient, x []float64) float64 {
 		mean, variance := a.predict(x)
 		value, byMean, byVariance := logExpectedImprovement(best, mean, variance)
-		a.posterior.gradient(gradient, x, byMean, byVariance)
+		a.posterior.gradient(gradient, x, byMean, byVariance*(1-a.distrust))
 		return value
 	})
 }
