@@ -37,7 +37,6 @@ type acquisition struct {
 	hasBar      bool
 	ownVariance float64 // the part of a prediction's variance that promises no improvement
 	distrust    float64 // the share of the rest that is not counted either
-	minDistance float64 // from every point that has been tried, in the unit cube
 
 	minImprovement float64     // below it a basin is exhausted
 	excluded       [][]float64 // the lowest points of exhausted basins
@@ -62,9 +61,6 @@ func (a *acquisition) addPending(p Point) {
 // It turns back if the best that it finds there is already known, as on the sides of a single bowl.
 func (a *acquisition) propose() []Point {
 	inside := a.maximize()
-	if len(inside) == 0 {
-		return nil
-	}
 	candidates := inside
 	for len(a.excluded) < maxExcluded && a.isExhausted(candidates) {
 		if a.rng.IntN(stayOneIn) == 0 {
@@ -101,19 +97,6 @@ func (a *acquisition) isExcluded(x []float64) bool {
 	return slices.ContainsFunc(a.excluded, func(centre []float64) bool {
 		covariance, _ := k.covariance(x, centre)
 		return covariance > basinCorrelation*k.variance
-	})
-}
-
-// repeats reports whether a point is all but the same as one that has been tried.
-func (a *acquisition) repeats(p Point) bool {
-	k := a.posterior.kernel
-	return a.minDistance > 0 && slices.ContainsFunc(a.points, func(tried Point) bool {
-		squares := 0.0
-		for dimension := range k.weights {
-			difference := k.difference(p.X, tried.X, dimension)
-			squares += float64(difference * difference)
-		}
-		return tried.Region == p.Region && math.Sqrt(squares) < a.minDistance
 	})
 }
 
@@ -168,7 +151,7 @@ func (a *acquisition) scoreAndAscend(points []Point, best float64) []candidate {
 func (a *acquisition) score(points []Point, best float64) []candidate {
 	candidates := make([]candidate, 0, len(points)+ascents)
 	for _, p := range points {
-		if a.isExcluded(p.X) || a.repeats(p) {
+		if a.isExcluded(p.X) {
 			continue
 		}
 		mean, variance := a.predict(p.X)

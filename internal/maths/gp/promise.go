@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -15,7 +16,7 @@ const (
 	// cornerDistrust is the share of a forecast's variance that counts for nothing. In full, it draws many
 	// proposals to corners of the space that are plainly bad.
 	cornerDistrust = 0.5
-	// sameConfigDistance is that in the unit cube below which a proposal would only repeat a run.
+	// sameConfigDistance is the share of each range within which a proposal would only repeat a run.
 	sameConfigDistance = 0.005
 	// maxWrittenOff bounds the cost of writeOffStopped.
 	maxWrittenOff = 16
@@ -29,7 +30,6 @@ func (f *Forecaster) Propose(pending []Point, scout bool, rng *rand.Rand) []Poin
 		return nil
 	}
 	a := f.newAcquisition(model, rng)
-	a.minDistance = sameConfigDistance
 	if model.results > 0 {
 		// A run's own luck is no reason to try its neighbour, and a forecast is no result to rest on.
 		a.ownVariance = f.kernel.curve.offset
@@ -45,7 +45,17 @@ func (f *Forecaster) Propose(pending []Point, scout bool, rng *rand.Rand) []Poin
 	for i, p := range points {
 		points[i].X = p.X[:len(p.X)-1]
 	}
+	for len(points) > 0 && f.repeats(points[0]) {
+		points = points[1:]
+	}
 	return points
+}
+
+// repeats reports whether a point is all but the same as that of a curve, even one that the model has no room for.
+func (f *Forecaster) repeats(p Point) bool {
+	return slices.ContainsFunc(f.history.curves, func(c Curve) bool {
+		return c.Region == p.Region && floats.Distance(c.X, p.X, math.Inf(1)) < sameConfigDistance
+	})
 }
 
 // Choose returns the index of the point with the highest expected improvement, or 0 if there is too little to go by.
