@@ -31,6 +31,9 @@ func (r *Reader) LatestRuns(sweep string, n int) ([]int64, error) {
 // Names holds the names that some runs have, each kind in order.
 type Names struct{ Params, Metrics, Tags []string }
 
+// runsOfProblems is the SQL that narrows runs r to the problems that the first argument lists.
+const runsOfProblems = ` JOIN config c ON c.id = r.config_id WHERE c.problem_id` + inList
+
 // Names returns every name that the runs of the selected problems have.
 func (r *Reader) Names(ctx context.Context, f Filter) (Names, error) {
 	problems, err := r.Problems(ctx, f)
@@ -43,35 +46,61 @@ func (r *Reader) Names(ctx context.Context, f Filter) (Names, error) {
 		ids = append(ids, problem.ID)
 		reported = append(reported, problem.Reported...)
 	}
-	const ofProblems = ` JOIN config c ON c.id = r.config_id WHERE c.problem_id` + inList
 	var names Names
-	names.Params, err = r.keys(ctx, `SELECT params FROM config WHERE problem_id`+inList+` UNION ALL
-		SELECT logged FROM origin o CROSS JOIN run r ON r.id = o.run_id`+ofProblems, jsonOf(ids))
+	names.Params, err = r.paramNames(ctx, ids)
 	if err != nil {
 		return Names{}, err
 	}
 	running, err := column[string](r.conn, `SELECT DISTINCT s.name FROM run r INDEXED BY run_of_owner
-		CROSS JOIN series s ON s.run_id = r.id CROSS`+ofProblems+` AND r.owner_id IS NOT NULL`, jsonOf(ids))
+		CROSS JOIN series s ON s.run_id = r.id CROSS`+runsOfProblems+` AND r.owner_id IS NOT NULL`, jsonOf(ids))
 	if err != nil {
 		return Names{}, err
 	}
 	names.Metrics = slices.Compact(slices.Sorted(slices.Values(append(reported, running...))))
 	names.Tags, err = column[string](r.conn, `SELECT DISTINCT t.name FROM tag t
-		CROSS JOIN run r ON r.id = t.run_id CROSS`+ofProblems+` ORDER BY 1`, jsonOf(ids))
+		CROSS JOIN run r ON r.id = t.run_id CROSS`+runsOfProblems+` ORDER BY 1`, jsonOf(ids))
 	return names, err
 }
 
-// keys returns, in order, those of the JSON objects that a query gives.
+// paramNames returns, in order, those that the problems' configs have or their runs have logged.
+func (r *Reader) paramNames(ctx context.Context, problems []int64) ([]string, error) {
+	pieces, err := r.divideTable("config")
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]string, len(pieces))
+	err = r.readAtOnce(ctx, len(pieces), func(own *Reader, i int) (err error) {
+		query := `SELECT params FROM config WHERE problem_id` + inList + ` AND id` + pieces[i].between()
+		found[i], err = own.keys(ctx, query, jsonOf(problems))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	logged, err := r.keys(ctx, `SELECT logged FROM origin o CROSS JOIN run r ON r.id = o.run_id`+runsOfProblems,
+		jsonOf(problems))
+	names := append(slices.Concat(found...), logged...)
+	slices.Sort(names)
+	return slices.Compact(names), err
+}
+
+// keys returns those of the JSON objects that a query gives.
 func (r *Reader) keys(ctx context.Context, query string, args ...any) ([]string, error) {
 	keys := map[string]bool{}
+	var previous []string // most objects have the keys of the one before, which spares looking them up
 	// Watching a context costs a fifth of each row's time, and this query cannot run away.
 	err := r.conn.each(context.WithoutCancel(ctx), query, args, func(object row) error {
+		place := 0
 		for key := range scalar.Fields(object.text(0)) {
-			keys[key] = true
+			if place >= len(previous) || previous[place] != key {
+				keys[key] = true
+				previous = append(previous[:place], key)
+			}
+			place++
 		}
 		return nil
 	})
-	return slices.Sorted(maps.Keys(keys)), err
+	return slices.Collect(maps.Keys(keys)), err
 }
 
 // WithConfigs returns the Where for the runs that the search made of some configs.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/sweep/sweep/internal/support/input"
 	"github.com/sweep/sweep/internal/support/words"
@@ -144,19 +145,31 @@ func (r *Reader) CountRuns(ctx context.Context, f Filter) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	query := `SELECT count(*) FROM runs WHERE ` + condition
-	switch { // the indexes alone answer these
+	switch { // the indexes alone answer the first two
 	case !f.choosesRuns() && f.choosesProblems():
-		query = `SELECT count(*) FROM config c CROSS JOIN run r ON r.config_id = c.id WHERE c.problem_id` + inList
-		args = args[:1]
+		const ofProblems = `config c CROSS JOIN run r ON r.config_id = c.id WHERE c.problem_id` + inList
+		return r.count(ctx, ofProblems, args[:1])
 	case !f.choosesRuns():
-		query = `SELECT count(*) FROM run`
-		args = nil
+		return r.count(ctx, `run`, nil)
 	}
+	pieces, err := r.divideTable("run")
+	if err != nil {
+		return 0, err
+	}
+	var total atomic.Int64
+	err = r.readAtOnce(ctx, len(pieces), func(own *Reader, i int) error {
+		count, err := own.count(ctx, `runs WHERE `+condition+` AND id`+pieces[i].between(), args)
+		total.Add(int64(count))
+		return err
+	})
+	return int(total.Load()), blameQuery(f.Where, err)
+}
+
+func (r *Reader) count(ctx context.Context, rows string, args []any) (int, error) {
 	count := 0
-	err = r.conn.each(ctx, query, args, func(total row) error {
+	err := r.conn.each(ctx, `SELECT count(*) FROM `+rows, args, func(total row) error {
 		count = int(total.int(0))
 		return nil
 	})
-	return count, blameQuery(f.Where, err)
+	return count, err
 }

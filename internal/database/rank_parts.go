@@ -1,29 +1,18 @@
 package database
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"math"
-	"runtime"
-	"sync"
 )
 
-// This file shares the configs of a large ranking among the cores, since a connection can use only one.
+// This file shares the configs of a large ranking among the cores.
 
-const (
-	// leastPartConfigs is the fewest that are worth a connection of their own.
-	leastPartConfigs = 5000
-	mostParts        = 8
-)
-
-// A part is the configs of a ranking whose IDs lie from first to last.
+// A part is the configs of a ranking whose IDs lie in a range.
 type part struct {
-	problem     *Problem
-	first, last int64
-	isDense     bool // most of those IDs seem to be the problem's
-	configs     []Config
-	err         error
+	problem *Problem
+	idRange
+	isDense bool // most of those IDs seem to be the problem's
+	configs []Config
 }
 
 // selection returns the SQL for the configs c of a part. Its arguments are those of configsSelected.
@@ -32,7 +21,7 @@ func (p *part) selection() string {
 	if p.isDense {
 		selected = "+" + selected // keeps SQLite from the index, which is slower than reading on
 	}
-	return fmt.Sprintf(`%s AND c.id BETWEEN %d AND %d`, selected, p.first, p.last)
+	return selected + ` AND c.id` + p.between()
 }
 
 func (p *part) add(id int64, params string, score configScore) {
@@ -52,7 +41,8 @@ func (r *Reader) readInParts(ctx context.Context, problem *Problem, fill func(*R
 		return nil, err
 	}
 	room := makeRoom(parts)
-	if err := r.fillParts(ctx, parts, fill); err != nil {
+	err = r.readAtOnce(ctx, len(parts), func(own *Reader, i int) error { return fill(own, parts[i]) })
+	if err != nil {
 		return nil, err
 	}
 	configs := room[:0]
@@ -70,17 +60,9 @@ func (r *Reader) partsOf(problem *Problem) ([]*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	first := ends.int(0)
-	ids := ends.int(1) - first + 1
-	n := int64(1)
-	if !r.conn.isTemporary { // no other connection can see a private copy
-		n = max(1, min(ids/leastPartConfigs, int64(runtime.GOMAXPROCS(0)), mostParts))
-	}
 	var parts []*part
-	for i := range n {
-		parts = append(parts, &part{
-			problem: problem, first: first + ids*i/n, last: first + ids*(i+1)/n - 1, isDense: ends.bool(2),
-		})
+	for _, ids := range r.divide(idRange{first: ends.int(0), last: ends.int(1)}) {
+		parts = append(parts, &part{problem: problem, idRange: ids, isDense: ends.bool(2)})
 	}
 	return parts, nil
 }
@@ -97,25 +79,4 @@ func makeRoom(parts []*part) []Config {
 		p.configs = room[p.first-first : p.first-first : p.last+1-first]
 	}
 	return room
-}
-
-// fillParts fills all at the same time, and returns the error of the earliest that has one.
-func (r *Reader) fillParts(ctx context.Context, parts []*part, fill func(*Reader, *part) error) error {
-	var others sync.WaitGroup
-	for _, p := range parts[1:] {
-		others.Go(func() {
-			var own *Reader
-			own, p.err = Read(ctx, r.conn.path)
-			if p.err == nil {
-				p.err = fill(own, p)
-				_ = own.Close() // it has written nothing
-			}
-		})
-	}
-	err := fill(r, parts[0])
-	others.Wait()
-	for _, p := range parts {
-		err = cmp.Or(err, p.err)
-	}
-	return err
 }

@@ -55,6 +55,28 @@ func TestARankingInPartsHasEachConfigOnceAndInOrder(t *testing.T) {
 	}
 }
 
+func TestCountsAndNamesInPiecesAreWhole(t *testing.T) {
+	const configs = 10_001 // enough for two pieces
+	program := engine.Func(func(_ context.Context, run *engine.Attempt) error {
+		run.Log(1, "val_loss", 1)
+		return nil
+	})
+	text := fmt.Sprintf(`
+		params.kind = ["a", "b"]
+		when.kind.a.x = { min = 1, max = %d, count = %[1]d }
+		when.kind.b.only_last = 1`, configs-1)
+	r := testkit.NewLab(t).Start(text, program, 2).Reader()
+	for where, want := range map[string]int{"1": configs, "id % 2 = 0 OR id = 1": configs/2 + 1, "0": 0} {
+		if got, err := r.CountRuns(t.Context(), database.Filter{Where: where}); got != want || err != nil {
+			t.Errorf("%d runs have %s, want %d: %v", got, where, want, err)
+		}
+	}
+	names, err := r.Names(t.Context(), database.Filter{})
+	if got := fmt.Sprint(names.Params); got != "[kind only_last x]" || err != nil {
+		t.Errorf("the parameters are %s: %v", got, err)
+	}
+}
+
 func TestStoredScoresAtBestAreThoseOfTheRuns(t *testing.T) {
 	curves := [][]float64{{3, 1, 2}, {1, math.NaN()}, {math.NaN(), 4, 5}, {math.Inf(-1), 2}, {math.Inf(1), 2}}
 	program := engine.Func(func(_ context.Context, run *engine.Attempt) error {
