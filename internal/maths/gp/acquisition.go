@@ -36,7 +36,6 @@ type acquisition struct {
 	bar         float64 // is to be improved on in place of the lowest of ys, until a basin is excluded
 	hasBar      bool
 	ownVariance float64 // the part of a prediction's variance that promises no improvement
-	distrust    float64 // the share of the rest that is not counted either
 
 	minImprovement float64     // below it a basin is exhausted
 	excluded       [][]float64 // the lowest points of exhausted basins
@@ -163,7 +162,7 @@ func (a *acquisition) score(points []Point, best float64) []candidate {
 
 func (a *acquisition) predict(x []float64) (mean, variance float64) {
 	mean, variance = a.posterior.predict(x)
-	return mean, max((variance-a.ownVariance)*(1-a.distrust), minVariance)
+	return mean, max(variance-a.ownVariance, minVariance)
 }
 
 func sortCandidates(candidates []candidate) {
@@ -218,7 +217,7 @@ func (a *acquisition) ascend(from Point, best float64) Point {
 	return a.climb(from, func(gradient, x []float64) float64 {
 		mean, variance := a.predict(x)
 		value, byMean, byVariance := logExpectedImprovement(best, mean, variance)
-		a.posterior.gradient(gradient, x, byMean, byVariance*(1-a.distrust))
+		a.posterior.gradient(gradient, x, byMean, byVariance)
 		return value
 	})
 }

@@ -13,9 +13,6 @@ const (
 	minCurveImprovement = 4e-3
 	// worthwhileGain is the least by which a proposal must hope to beat the best result, in the same unit.
 	worthwhileGain = 0.01
-	// cornerDistrust is the share of a forecast's variance that counts for nothing. In full, it draws many
-	// proposals to corners of the space that are plainly bad.
-	cornerDistrust = 0.5
 	// sameConfigDistance is the share of each range within which a proposal would only repeat a run.
 	sameConfigDistance = 0.005
 	// maxWrittenOff bounds the cost of writeOffStopped.
@@ -33,7 +30,6 @@ func (f *Forecaster) Propose(pending []Point, scout bool, rng *rand.Rand) []Poin
 	if model.results > 0 {
 		// A run's own luck is no reason to try its neighbour, and a forecast is no result to rest on.
 		a.ownVariance = f.kernel.curve.offset
-		a.distrust = cornerDistrust
 		a.bar = model.best - worthwhileGain
 		a.hasBar = true
 	}
