@@ -204,6 +204,9 @@ func TestAPartOfTheYearRefinesItInAnySpelling(t *testing.T) {
 		rows := makeRows(count, func(i int, rng *rand.Rand) string {
 			part := i / rowsEach
 			year := 2020 + part/c.perYear
+			if i == 1 && c.column == "Month" {
+				return fmt.Sprintf("%d,Jnauary,0.5,0.5", year) // one slip must not undo the series
+			}
 			return fmt.Sprintf("%d,%v,%v,%v", year, c.spell(1+part%c.perYear), rng.Float64(), rng.Float64())
 		})
 		split := loadRows(t, linear, table.Options{}, "year,"+c.column+",x,y", rows).Split(0)

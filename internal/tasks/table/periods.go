@@ -23,11 +23,16 @@ var periods = []period{
 	{column: words.Pattern(`(?i)^(quarter|qtr|quartal|trimestre)$`), perYear: 4},
 }
 
-// fits reports whether some rows have a number, and none has one that a year lacks.
+// fits reports whether nine rows in ten have a number, as a series needs, and none has one that a year lacks.
 func (p period) fits(numbers []float64) bool {
-	isKnown := func(x float64) bool { return !math.IsNaN(x) }
-	isBeyond := func(x float64) bool { return x < 0 || x > p.perYear }
-	return slices.ContainsFunc(numbers, isKnown) && !slices.ContainsFunc(numbers, isBeyond)
+	known := 0
+	for _, number := range numbers {
+		if number < 0 || number > p.perYear {
+			return false
+		}
+		known += oneIf(!math.IsNaN(number))
+	}
+	return 10*known >= 9*len(numbers)
 }
 
 // monthStarts holds how each month's name starts in English, German, French and Spanish.
@@ -36,12 +41,8 @@ var monthStarts = [12]string{
 	"jul juil", "aug aoû aou ago", "sep", "oct okt", "nov", "dec dez déc dic",
 }
 
-// periodNumber returns the number of a month by its name, or of a word such as Q3 or W07.
-// It returns NaN for a missing cell, and -1 for any other word.
+// periodNumber returns the number of a month by its name, or of a word such as Q3 or W07. Otherwise it returns NaN.
 func periodNumber(word string) float64 {
-	if word == MissingCategory {
-		return math.NaN()
-	}
 	word = strings.ToLower(word)
 	for month, starts := range monthStarts {
 		for start := range strings.FieldsSeq(starts) {
@@ -54,7 +55,7 @@ func periodNumber(word string) float64 {
 	if number, end := leadingDigits(digits, 0); end > 0 && end == len(digits) {
 		return float64(number)
 	}
-	return -1
+	return math.NaN()
 }
 
 // parsePeriod returns about the start of a quarter or week such as 2024q3, q3 2024 or 2024-w07, in Unix seconds.
