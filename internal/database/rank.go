@@ -55,7 +55,7 @@ const configsSelected = `c.problem_id = ?1 AND c.seeds IS NOT NULL
 
 // Groups returns a problem's configs, or a *Doubt.
 func (r *Reader) Groups(ctx context.Context, k Ranking) ([]*Group, error) {
-	if err := r.conn.doubtUnits(k.Problem.ID, k.Objective.Metric); err != nil {
+	if err := r.conn.compareUnits([]int64{k.Problem.ID}, k.Objective.Metric); err != nil {
 		return nil, err
 	}
 	fill := func(r *Reader, p *part) error { return r.scoreAnew(ctx, k, p) }

@@ -46,10 +46,6 @@ func (c *conn) doubtUnitsAcross(problems []int64, objectives objective.List) err
 	return nil
 }
 
-func (c *conn) doubtUnits(problem int64, metric string) error {
-	return c.compareUnits([]int64{problem}, metric)
-}
-
 // compareUnits returns a *Doubt if the problems' completed runs printed a metric in different units.
 func (c *conn) compareUnits(problems []int64, metric string) error {
 	const ofMetric = `c.problem_id` + inList + ` AND s.name = ?2 AND r.status = 'completed'`

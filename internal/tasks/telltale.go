@@ -14,7 +14,6 @@ import (
 
 const (
 	leastTelltaleRows = 10 // of each class; with fewer it may be chance
-	leastRowsPerLabel = 4  // or else any column of distinct values would tell
 	firstRows         = 8  // these rule out most columns
 	spreadRows        = 64
 )
@@ -101,7 +100,7 @@ func (d *Data) categoriesTell(rows []int32, feature int) bool {
 		}
 	}
 	for class, count := range d.countClasses(rows) {
-		if count < leastRowsPerLabel*labels[class] {
+		if count < table.MinRowsPerLabel*labels[class] {
 			return false
 		}
 	}

@@ -10,10 +10,11 @@ import (
 
 // This file recognizes a column that gives the target away.
 
-const (
-	minCopyRows     = 20 // with fewer, a column may match the target by chance
-	minRowsPerLabel = 4  // or else any two columns of distinct values would pair off
-)
+const minCopyRows = 20 // with fewer, a column may match the target by chance
+
+// MinRowsPerLabel is the fewest rows for each of a column's values at which it can be seen to go with the target.
+// Otherwise any column of distinct values would.
+const MinRowsPerLabel = 4
 
 // copiesTarget reports whether a feature is the target under other labels, or in other units.
 func (r *reader) copiesTarget(feature int, room *scratch) bool {
@@ -50,7 +51,7 @@ func (r *reader) hasGapAbove(end, feature int, isGap func(cell float32) bool) bo
 // It returns 0 if that does not show early.
 func countCrowdedRows(targets []float64) int {
 	const earlyRows = 4 * MaxCategories
-	mostLabels := min(MaxCategories+1, len(targets)/minRowsPerLabel)
+	mostLabels := min(MaxCategories+1, len(targets)/MinRowsPerLabel)
 	seen := map[float64]bool{}
 	for row, target := range targets[:min(len(targets), earlyRows)] {
 		seen[target] = true
@@ -81,7 +82,7 @@ func pairsOffWithTarget(t *Table, feature int, skip func(cell float32) bool) boo
 		cellOf[target] = value
 		rows++
 	}
-	return len(cellOf) > 1 && rows >= max(minCopyRows, minRowsPerLabel*len(cellOf), len(t.Targets)/2)
+	return len(cellOf) > 1 && rows >= max(minCopyRows, MinRowsPerLabel*len(cellOf), len(t.Targets)/2)
 }
 
 // isMultipleOfTarget reports whether a feature and the target lie on a line. The only input may, in a made-up table.
@@ -136,5 +137,5 @@ func isTrend(values, targets []float64) bool {
 	}
 	const nearlySorted = 0.95
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(targets))))
-	return minRowsPerLabel*distinct > len(targets) && ShareInOrder(ordered) < nearlySorted
+	return MinRowsPerLabel*distinct > len(targets) && ShareInOrder(ordered) < nearlySorted
 }

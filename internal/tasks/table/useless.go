@@ -118,7 +118,7 @@ func numbersSortedClasses(t *Table, feature int) bool {
 		}
 		classChanges += oneIf(t.Targets[row] != t.Targets[row-1])
 	}
-	return rows >= minFilteredCounterRows && minRowsPerLabel*classChanges < rows && isSortedByClass(t.Targets)
+	return rows >= minFilteredCounterRows && MinRowsPerLabel*classChanges < rows && isSortedByClass(t.Targets)
 }
 
 func isSortedByClass(targets []float64) bool {
