@@ -34,8 +34,6 @@ func chooseRunners(c *cli.Context, spec *sweepfile.Spec) (*runners, error) {
 		r.trainer = &train.Runner{}
 		r.outermost = r.trainer
 		r.workers = runtime.GOMAXPROCS(0)
-		// With a thread of its own, the writer need not wait for a busy worker's turn to end after each call to SQLite.
-		runtime.GOMAXPROCS(r.workers + 1)
 	} else {
 		r.programs = &program.Runner{WatchFolder: true}
 		r.outermost = r.programs

@@ -5,9 +5,9 @@ import (
 	"crypto/rand"
 	"database/sql/driver"
 	"errors"
-	"fmt"
 	"net/url"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -56,7 +56,7 @@ func newDB(c *conn) *DB {
 	}
 }
 
-func (db *DB) uid(id int64) string { return fmt.Sprint(db.token, "/", id) }
+func (db *DB) uid(id int64) string { return db.token + "/" + strconv.FormatInt(id, 10) }
 
 // Open opens the database, and creates or upgrades it if need be. A moment after ctx ends, the DB no longer
 // waits for other processes.
@@ -123,7 +123,9 @@ func (db *DB) setUp(network bool) error {
 			return err
 		}
 	}
-	return db.conn.script(syncing + `PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON`)
+	// Rows are mostly appended, so few pages are needed twice, and a larger cache only takes time to fill.
+	const cache = `PRAGMA cache_size = 40;`
+	return db.conn.script(syncing + cache + `PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON`)
 }
 
 func (db *DB) upgrade(from int) error {

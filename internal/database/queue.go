@@ -18,6 +18,16 @@ const (
 	linger     = 20 * time.Millisecond
 )
 
+func loadOf(events ...record.Event) int {
+	load := eventLoad * len(events)
+	for i := range events {
+		for _, series := range events[i].Series {
+			load += len(series.Values)
+		}
+	}
+	return load
+}
+
 // A queue lets workers go on while one goroutine writes all that has gathered, a transaction at a time.
 // After a failure it writes nothing more, so no run is recorded as finished without its history.
 type queue struct {
@@ -108,10 +118,7 @@ func (q *queue) add(event record.Event) error {
 	}
 	q.events = append(q.events, event)
 	q.added++
-	q.load += eventLoad
-	for _, series := range event.Series {
-		q.load += len(series.Values)
-	}
+	q.load += loadOf(event)
 	if len(q.events) == 1 {
 		q.changed.Broadcast()
 	}

@@ -68,3 +68,10 @@ func isUnlocked(path string) bool {
 	lock := unix.Flock_t{Type: unix.F_RDLCK}
 	return unix.FcntlFlock(file.Fd(), unix.F_OFD_GETLK, &lock) == nil && lock.Type == unix.F_UNLCK
 }
+
+// startSync sets the disk to work on the log, so that the next checkpoint has less to wait for.
+func (db *DB) startSync() {
+	_ = db.withLog(func(log *os.File) error { // it only affects the speed
+		return unix.SyncFileRange(int(log.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE)
+	})
+}

@@ -61,15 +61,20 @@ func (db *DB) Sync() error {
 	if err != nil {
 		return err
 	}
+	return db.withLog((*os.File).Sync)
+}
+
+// withLog does nothing if there is no log, since every commit is then synced.
+func (db *DB) withLog(use func(*os.File) error) error {
 	// SQLite holds no lock on this file, so closing it releases none.
 	log, err := os.OpenFile(db.conn.path+"-wal", os.O_WRONLY, 0)
-	if errors.Is(err, fs.ErrNotExist) { // without a log, every commit is synced
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	return errors.Join(log.Sync(), log.Close())
+	return errors.Join(use(log), log.Close())
 }
 
 // compact rewrites the file with only what it holds now. That frees the space of deleted rows, and erases them.

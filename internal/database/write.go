@@ -25,7 +25,13 @@ type activeRun struct {
 
 // Write stores events in one transaction.
 func (db *DB) Write(events ...record.Event) error {
-	return db.transact(func() error { return db.write(events) })
+	if err := db.transact(func() error { return db.write(events) }); err != nil {
+		return err
+	}
+	if loadOf(events...) >= enoughLoad {
+		go db.startSync()
+	}
+	return nil
 }
 
 // A batch is the events of one transaction, on their way into bulks.

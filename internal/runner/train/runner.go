@@ -59,18 +59,17 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 
 	first := job.Attempts[0]
 	started := time.Now()
-	var err error
+	var p *pack
 	vec.WithoutDenormals(func() {
-		p := newPack(r.loaded[first.Problem], &r.splits, first.Seed, configs)
+		p = newPack(r.loaded[first.Problem], &r.splits, first.Seed, configs)
 		for lane, attempt := range job.Attempts {
 			if attempt.Paused != nil {
 				p.restore(lane, attempt.Paused.(*checkpoint))
 			}
 		}
-		err = newTraining(p, attemptReporter(job.Attempts), job.Until, started).run(ctx)
-		p.release()
 	})
-	return err
+	defer p.release()
+	return newTraining(p, attemptReporter(job.Attempts), job.Until, started).run(ctx)
 }
 
 func showStarts(attempts []*engine.Attempt) {

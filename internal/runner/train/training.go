@@ -3,8 +3,11 @@ package train
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"time"
+
+	"github.com/sweep/sweep/internal/maths/vec"
 )
 
 // A reporter receives what becomes of a pack's runs, which it knows by their lanes.
@@ -23,12 +26,16 @@ const (
 	maxBufferEpochs = 256
 )
 
+// turnLength is how long a training keeps its core before other goroutines may have it.
+const turnLength = time.Millisecond
+
 // A training takes a pack up to some epoch, and reports on its runs.
 type training struct {
 	*pack
 	reporter reporter
-	until    int   // the last epoch to train
-	active   []int // the lanes whose runs have not ended
+	until    int       // the last epoch to train
+	active   []int     // the lanes whose runs have not ended
+	losses   []float64 // of the last epoch, by lane; valid until the model's next use
 
 	points     *pointBuffer // nil if every epoch has been reported
 	lastReport time.Time
@@ -48,24 +55,45 @@ func newTraining(p *pack, reporter reporter, until int, started time.Time) *trai
 
 // run leaves every run completed, diverged or paused, unless the context ends first.
 func (t *training) run(ctx context.Context) error {
-	var losses []float64
-	for t.epoch < t.until && len(t.active) > 0 {
+	var err error
+	for t.hasEpochsLeft() {
+		vec.WithoutDenormals(func() { err = t.takeTurn(ctx) })
+		if err != nil {
+			return err
+		}
+		// Workers take every core. Without a turn of its own the writer would fall behind, and then finish alone.
+		runtime.Gosched()
+	}
+	if t.epoch == t.epochs {
+		vec.WithoutDenormals(func() { err = t.finish(ctx) })
+		return err
+	}
+	for _, lane := range t.active {
+		t.reporter.pause(lane, t.save(lane))
+	}
+	return nil
+}
+
+func (t *training) hasEpochsLeft() bool { return t.epoch < t.until && len(t.active) > 0 }
+
+// takeTurn trains whole epochs for about turnLength.
+func (t *training) takeTurn(ctx context.Context) error {
+	started := time.Now()
+	for t.hasEpochsLeft() {
 		values, err := t.trainEpoch(ctx)
 		if err != nil {
 			return err
 		}
-		losses = values[0]
+		t.losses = values[0]
 		t.buffer(values)
 		t.endNonFiniteRuns(values)
-		if t.points.full() || time.Since(t.lastReport) > maxBufferTime {
+		now := time.Now()
+		if t.points.full() || now.Sub(t.lastReport) > maxBufferTime {
 			t.flush()
 		}
-	}
-	if t.epoch == t.epochs {
-		return t.finish(ctx, slices.Clone(losses))
-	}
-	for _, lane := range t.active {
-		t.reporter.pause(lane, t.save(lane))
+		if now.Sub(started) > turnLength {
+			break
+		}
 	}
 	return nil
 }
@@ -118,7 +146,8 @@ func (t *training) flush() {
 }
 
 // finish tests the runs that reached their last epoch, and ends them.
-func (t *training) finish(ctx context.Context, lastLosses []float64) error {
+func (t *training) finish(ctx context.Context) error {
+	lastLosses := slices.Clone(t.losses)
 	values, err := t.model.Test(ctx)
 	if err != nil {
 		return err

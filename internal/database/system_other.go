@@ -12,3 +12,6 @@ func holdLock(path string) (*flock.Flock, error) {
 
 // isUnlocked is false if that cannot be told.
 func isUnlocked(path string) bool { return hasNoFlock(path) }
+
+// startSync does nothing, since only Linux can start a sync without waiting for it.
+func (db *DB) startSync() {}
