@@ -125,6 +125,9 @@ func (c *Claim) Record(event record.Event) error { return c.db.Record(event) }
 // Flush waits until the events so far are written.
 func (c *Claim) Flush() error { return c.db.queue.flush() }
 
+// LendCore waits while the writer is behind, unless another caller does so already.
+func (c *Claim) LendCore() { c.db.queue.lendCore() }
+
 // Series returns one metric of a run.
 func (c *Claim) Series(run *record.Run, metric string) (record.Series, error) {
 	var series record.Series

@@ -37,6 +37,8 @@ type queue struct {
 	changed sync.Cond
 	events  []record.Event
 	load    int
+	writing int  // the load of the transaction under way
+	hasCore bool // a caller of lendCore is waiting
 	added   int64
 	written int64
 	stopped bool
@@ -84,6 +86,7 @@ func (q *queue) swap(written []record.Event) []record.Event {
 	defer q.mutex.Unlock()
 	events := q.events
 	q.events = written[:0]
+	q.writing = q.load
 	q.load = 0
 	q.changed.Broadcast()
 	return events
@@ -93,6 +96,7 @@ func (q *queue) finish(events int, err error) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	q.written += int64(events)
+	q.writing = 0
 	q.err = err
 	q.changed.Broadcast()
 }
@@ -138,6 +142,20 @@ func (q *queue) flush() error {
 		q.changed.Wait()
 	}
 	return q.err
+}
+
+// lendCore waits for as long as the writer has much to do. The writer can use only one core, so other callers go on.
+func (q *queue) lendCore() {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if q.hasCore {
+		return
+	}
+	q.hasCore = true
+	for q.load+q.writing >= enoughLoad && q.err == nil {
+		q.changed.Wait()
+	}
+	q.hasCore = false
 }
 
 func (q *queue) stop() error {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"runtime"
 	"sync"
 
 	"github.com/sweep/sweep/internal/database"
@@ -66,6 +67,7 @@ func (p *pool) submit(jobs *sync.WaitGroup, job Job) {
 	jobs.Add(1)
 	p.busy.Go(func() {
 		defer func() { p.idle <- job.Worker }()
+		defer p.makeWayForWriter(job)
 		defer jobs.Done()
 		if p.ctx.Err() != nil {
 			return
@@ -74,6 +76,16 @@ func (p *pool) submit(jobs *sync.WaitGroup, job Job) {
 			p.cancel(err)
 		}
 	})
+}
+
+// makeWayForWriter holds a worker back between jobs if training takes every core. The writer would otherwise fall
+// behind, and end up working alone while the other cores are idle.
+func (p *pool) makeWayForWriter(job Job) {
+	problem := job.Attempts[0].Problem
+	trainsHere := problem.Repeatable && !problem.Remote
+	if trainsHere && p.claim != nil && p.workers() >= runtime.GOMAXPROCS(0) {
+		p.claim.LendCore()
+	}
 }
 
 // finish waits for the workers, and returns what stopped the pool, if anything did.

@@ -61,7 +61,7 @@ func (t *training) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		// Workers take every core. Without a turn of its own the writer would fall behind, and then finish alone.
+		// The writer and the collector get a core sooner than by preemption, which is also dear on a locked thread.
 		runtime.Gosched()
 	}
 	if t.epoch == t.epochs {
