@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -28,37 +29,40 @@ type Attempt struct {
 	summarizer record.Summarizer
 	restart    *record.Restart // nil unless the run may go on from earlier points
 	started    time.Time
-	startWaits bool    // to be recorded
-	counted    float64 // the share of the run that progress has counted
-	isClosed   bool    // it has ended, or was pruned at one of its own reports, so later ones do not count
+	unseen     *record.Event // what waits to be recorded; nil unless the run was begun unseen, and is not shown yet
+	counted    float64       // the share of the run that progress has counted
+	isClosed   bool          // it has ended, or was pruned at one of its own reports, so later ones do not count
 }
 
 // Begin records that the run starts, or starts again. The origin may be nil.
 func (a *Attempt) Begin(origin *record.Origin) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	a.begin()
-	a.record(record.Event{Origin: origin})
+	start := a.begin()
+	start.Origin = origin
+	a.pool.record(start)
 }
 
-// BeginUnseen is Begin for a run that may be brief. Its start waits for its first points, or for ShowStart, so that
+// BeginUnseen is Begin for a run that may be brief. Its start and its points wait for its End, or for Show, so that
 // the run can be stored in one go.
 func (a *Attempt) BeginUnseen() {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	a.begin()
+	a.unseen = new(a.begin())
 }
 
-// ShowStart records the start, if that is still waiting.
-func (a *Attempt) ShowStart() {
+// Show records what waits since BeginUnseen. From then on, nothing does.
+func (a *Attempt) Show() {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	if a.startWaits {
-		a.record(record.Event{})
+	if a.unseen != nil {
+		a.pool.record(*a.unseen)
+		a.unseen = nil
 	}
 }
 
-func (a *Attempt) begin() {
+// begin returns the event of the start.
+func (a *Attempt) begin() record.Event {
 	a.summarizer = record.Summarizer{}
 	a.started = time.Now()
 	a.Rungs = nil
@@ -73,18 +77,7 @@ func (a *Attempt) begin() {
 		a.restart = record.NewRestart(earlier)
 	}
 	a.HasStarted = true
-	a.startWaits = true
-}
-
-// record passes on an event of this run, with the run's start if that is waiting.
-func (a *Attempt) record(event record.Event) {
-	event.Run = a.ID
-	if a.startWaits {
-		event.Started = a.started
-		event.Resumes = a.restart != nil
-		a.startWaits = false
-	}
-	a.pool.record(event)
+	return record.Event{Run: a.ID, Started: a.started, Resumes: a.restart != nil}
 }
 
 // Log records one point.
@@ -113,7 +106,14 @@ func (a *Attempt) Report(series ...record.Series) {
 
 func (a *Attempt) recordPoints(all []record.Series) {
 	a.summarizer.Add(all...)
-	a.record(record.Event{Series: all})
+	switch {
+	case a.unseen == nil:
+		a.pool.record(record.Event{Run: a.ID, Series: all})
+	case a.unseen.Series == nil:
+		a.unseen.Series = slices.Clip(all)
+	default:
+		a.unseen.Series = append(a.unseen.Series, all...)
+	}
 }
 
 // countEpochs lets progress move within a run whose length is known.
@@ -161,6 +161,16 @@ func (a *Attempt) End(end record.End) {
 	a.isClosed = true
 	a.scheduler.Ended(a.Config, a.Run)
 	a.count(1)
-	a.record(record.Event{End: &end})
+	a.recordEnd(&end)
 	a.pool.ended(Ending{Run: a.Run, Summary: summary, Verdict: verdict})
+}
+
+func (a *Attempt) recordEnd(end *record.End) {
+	event := record.Event{Run: a.ID}
+	if a.unseen != nil {
+		event = *a.unseen
+		a.unseen = nil
+	}
+	event.End = end
+	a.pool.record(event)
 }

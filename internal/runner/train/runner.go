@@ -53,9 +53,9 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 			attempt.BeginUnseen()
 		}
 	}
-	timer := time.AfterFunc(briefPack, func() { showStarts(job.Attempts) })
+	timer := time.AfterFunc(briefPack, func() { show(job.Attempts) })
 	defer timer.Stop()
-	defer showStarts(job.Attempts) // a timer that has just fired then finds nothing to do
+	defer show(job.Attempts) // a timer that has just fired then finds nothing to do
 
 	first := job.Attempts[0]
 	started := time.Now()
@@ -72,9 +72,9 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) error {
 	return newTraining(p, attemptReporter(job.Attempts), job.Until, started).run(ctx)
 }
 
-func showStarts(attempts []*engine.Attempt) {
+func show(attempts []*engine.Attempt) {
 	for _, attempt := range attempts {
-		attempt.ShowStart()
+		attempt.Show()
 	}
 }
 

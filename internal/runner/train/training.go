@@ -23,7 +23,7 @@ type reporter interface {
 // Points are buffered for at most this long, and for at most this many epochs.
 const (
 	maxBufferTime   = 500 * time.Millisecond
-	maxBufferEpochs = 256
+	maxBufferEpochs = 1024
 )
 
 // turnLength is how long a training keeps its core before other goroutines may have it.
