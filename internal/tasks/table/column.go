@@ -53,10 +53,12 @@ func (c *column) leaveOut(reason string) {
 type sampleSummary struct {
 	present, numbers, dates int
 	low, high               float64 // of the numbers
+	inUnknownMonths         int
+	daysOfUnknownMonths     map[int]bool
 }
 
 func (c *column) summarize(cells []string) sampleSummary {
-	summary := sampleSummary{low: math.Inf(1), high: math.Inf(-1)}
+	summary := sampleSummary{low: math.Inf(1), high: math.Inf(-1), daysOfUnknownMonths: map[int]bool{}}
 	var writtenDates verdicts
 	for _, cell := range cells {
 		if isMissing(cell) {
@@ -65,13 +67,19 @@ func (c *column) summarize(cells []string) sampleSummary {
 		summary.present++
 		cell = c.withoutUnit(cell)
 		x, isNumeric := parseWithEitherMark(cell)
-		if isNumeric {
+		switch {
+		case isNumeric:
 			summary.numbers++
 			summary.low = min(summary.low, x)
 			summary.high = max(summary.high, x)
 			summary.dates += oneIf(isCompactDate(cell))
-		} else {
-			summary.dates += oneIf(judge(&writtenDates, cell, isWrittenDate))
+		case judge(&writtenDates, cell, isWrittenDate):
+			summary.dates++
+		case strings.ContainsFunc(cell, isDigit):
+			if day := new(splitDate(cell)).dayOfUnknownMonth(); day > 0 {
+				summary.inUnknownMonths++
+				summary.daysOfUnknownMonths[day] = true
+			}
 		}
 	}
 	return summary

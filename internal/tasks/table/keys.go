@@ -3,7 +3,6 @@ package table
 import (
 	"fmt"
 	"hash/maphash"
-	"math"
 	"math/bits"
 	"slices"
 )
@@ -28,8 +27,11 @@ type key struct {
 	isTime bool
 	named  bool // as group or time
 
-	hashes               []uint64  // of an id; 0 where it is missing
-	dayFirst, monthFirst []float64 // the two readings of a time
+	hashes []uint64 // of an id; 0 where it is missing
+	times  [dateOrders][]float64
+
+	inUnknownMonths int    // the number of such dates
+	unknownDate     string // the first of them, as describeCell gives it
 }
 
 var hashSeed = maphash.MakeSeed()
@@ -64,27 +66,40 @@ func (k *key) read(cell []byte, line int) error {
 }
 
 func (k *key) readTime(cell []byte, line int) error {
-	dayFirst, ok := parsePlainOrMissing(cell, '.')
-	if !ok {
-		dayFirst, ok = parsePlain(cell, ',')
+	number, isNumber := parsePlainOrMissing(cell, '.')
+	if !isNumber {
+		number, isNumber = parsePlain(cell, ',')
 	}
-	monthFirst := dayFirst
-	if !ok {
-		dayFirst, monthFirst = parseDate(string(cell))
-		if k.named && math.IsNaN(dayFirst) && math.IsNaN(monthFirst) {
-			return fmt.Errorf("%s is neither a date nor a number, so it cannot be the time",
+	times := onlyReading(number)
+	if !isNumber {
+		date := splitDate(string(cell))
+		times = date.readings()
+		if k.named && !times.any() {
+			return fmt.Errorf("%s is neither a number nor a date in a known form, so it cannot be the time",
 				k.describeCell(string(cell), line))
 		}
+		if !times.any() && date.dayOfUnknownMonth() > 0 {
+			k.noteUnknownMonth(cell, line)
+		}
 	}
-	k.dayFirst = append(k.dayFirst, dayFirst)
-	k.monthFirst = append(k.monthFirst, monthFirst)
+	for order, time := range times {
+		k.times[order] = append(k.times[order], time)
+	}
 	return nil
+}
+
+func (k *key) noteUnknownMonth(cell []byte, line int) {
+	if k.inUnknownMonths == 0 {
+		k.unknownDate = k.describeCell(string(cell), line)
+	}
+	k.inUnknownMonths++
 }
 
 func (k *key) removeRows(rows []int) {
 	k.hashes = withoutRows(k.hashes, rows)
-	k.dayFirst = withoutRows(k.dayFirst, rows)
-	k.monthFirst = withoutRows(k.monthFirst, rows)
+	for order, times := range k.times {
+		k.times[order] = withoutRows(times, rows)
+	}
 }
 
 // withoutRows removes some sorted indexes, in place.
@@ -108,7 +123,11 @@ func (r *reader) finishKeys() error {
 			r.finishID(k)
 			continue
 		}
-		values := k.chooseReading()
+		if 10*k.inUnknownMonths > len(r.table.Targets) { // fewer are slips of the pen
+			return fmt.Errorf("%s looks like a date, but names no month that is known; write the dates as 2024-01-31, "+
+				"or set time under [data] to another column, or to false if the rows are no series", k.unknownDate)
+		}
+		values := chooseReading(k.times)
 		if values != nil {
 			r.table.Times = append(r.table.Times, r.withPeriods(Time{Column: k.Name, Name: k.Name, Values: values}))
 		} else if k.named {
@@ -140,45 +159,6 @@ func (r *reader) finishID(k *key) {
 	if k.named || (r.options.Group == "" && !r.options.NoGroup && repeats) {
 		r.table.IDs = append(r.table.IDs, ID{Name: k.Name, Firsts: firsts})
 	}
-}
-
-// chooseReading takes the reading of the dates that fits more cells, or else the one by which the rows are in order.
-// It returns nil if they differ and nothing decides.
-func (k *key) chooseReading() []float64 {
-	var dayFirstLead int
-	differ := false
-	for row, a := range k.dayFirst {
-		b := k.monthFirst[row]
-		dayFirstLead += oneIf(math.IsNaN(b)) - oneIf(math.IsNaN(a))
-		differ = differ || (a != b && !math.IsNaN(a))
-	}
-	if dayFirstLead < 0 {
-		return k.monthFirst
-	}
-	if dayFirstLead > 0 || !differ {
-		return k.dayFirst
-	}
-	const mostlyInOrder = 0.9
-	dayFirstOrder := ShareInOrder(k.dayFirst)
-	monthFirstOrder := ShareInOrder(k.monthFirst)
-	switch {
-	case max(dayFirstOrder, monthFirstOrder) < mostlyInOrder:
-		return nil
-	case monthFirstOrder > dayFirstOrder:
-		return k.monthFirst
-	default:
-		return k.dayFirst
-	}
-}
-
-// ShareInOrder returns the share of the changes from row to row that go the commoner way, up or down.
-func ShareInOrder(values []float64) float64 {
-	var rises, falls int
-	for row := 1; row < len(values); row++ {
-		rises += oneIf(values[row] > values[row-1])
-		falls += oneIf(values[row] < values[row-1])
-	}
-	return float64(max(rises, falls)) / float64(max(rises+falls, 1))
 }
 
 // FirstRows returns, for each row, the first row with the same hash. A hash of 0 matches no other.

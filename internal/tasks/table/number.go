@@ -159,6 +159,7 @@ func commonUnit(cells []string) string {
 func pointCouldGroup(cell string) bool {
 	const lastGroupDigits = 3
 	start := strings.IndexByte(cell, '.') + 1
-	_, end := leadingDigits(cell, start)
+	_, rest := cutNumber(cell[start:])
+	end := len(cell) - len(rest)
 	return end-start == lastGroupDigits
 }

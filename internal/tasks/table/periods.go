@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -35,24 +36,17 @@ func (p period) fits(numbers []float64) bool {
 	return 10*known >= 9*len(numbers)
 }
 
-// monthStarts holds how each month's name starts in English, German, French and Spanish.
-var monthStarts = [12]string{
-	"jan ene", "feb fév fev", "mar mär mrz", "apr avr abr", "may mai", "jun juin",
-	"jul juil", "aug aoû aou ago", "sep", "oct okt", "nov", "dec dez déc dic",
-}
+var writtenPeriod = words.Pattern(`^((19|20)\d\d[-/ ]?(q[1-4]|w[0-5]?\d)|q[1-4][-/ ]?(19|20)\d\d)$`)
 
 // periodNumber returns the number of a month by its name, or of a word such as Q3 or W07. Otherwise it returns NaN.
 func periodNumber(word string) float64 {
 	word = strings.ToLower(word)
-	for month, starts := range monthStarts {
-		for start := range strings.FieldsSeq(starts) {
-			if strings.HasPrefix(word, start) {
-				return float64(month + 1)
-			}
-		}
+	name := word[:len(word)-len(strings.TrimLeftFunc(word, isInWord))]
+	if named := cmp.Or(monthsByWord()[name], monthBegunBy(name)); named.number > 0 {
+		return float64(named.number)
 	}
-	digits := strings.TrimLeft(word, "abcdefghijklmnopqrstuvwxyz ")
-	if number, end := leadingDigits(digits, 0); end > 0 && end == len(digits) {
+	digits := strings.TrimLeft(word[len(name):], " ")
+	if number, rest := cutNumber(digits); digits != "" && rest == "" {
 		return float64(number)
 	}
 	return math.NaN()
@@ -68,10 +62,10 @@ func parsePeriod(text string) (seconds float64, isPeriod bool) {
 	if letter < 0 || !writtenPeriod().MatchString(text) {
 		return 0, false
 	}
-	year, _ := leadingDigits(text, 0)
-	number, _ := leadingDigits(text, letter+1)
+	year, _ := cutNumber(text)
+	number, _ := cutNumber(text[letter+1:])
 	if letter == 0 {
-		year, _ = leadingDigits(text, len(text)-len("2024"))
+		year, _ = cutNumber(text[len(text)-yearDigits:])
 		number = int(text[1] - '0')
 	}
 	start := time.Date(year, time.January, 1, 0, 0, 0, 0, time.UTC)

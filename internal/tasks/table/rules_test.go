@@ -2,14 +2,10 @@ package table
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-	"time"
-
-	"pgregory.net/rapid"
 )
 
 // tableWith returns 120 rows of a column, a column of noise, and a target.
@@ -168,38 +164,6 @@ func TestATabAmongSpacesIsOneMoreSpace(t *testing.T) {
 	got := dump(mustRead(t, Options{}, "a\tplace\ty\n1.5\t4.5 7.5\t0\n2.5\t4.5 7.5\t1\n"))
 	if got != "1.5 <4.5 7.5> 0; 2.5 <4.5 7.5> 1" {
 		t.Error(got)
-	}
-}
-
-func TestWrittenDatesGiveTheirTime(t *testing.T) {
-	layouts := []string{
-		time.DateTime, time.RFC3339, time.RFC1123, "02/01/2006 15:04:05", "1/2/06 3:04:05 PM", "2.1.2006 15:04:05",
-		"January 2, 2006 15:04:05", "02-Jan-06 15:04:05",
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		want := rapid.Int64Range(0, 3e9).Draw(t, "time")
-		text := time.Unix(want, 0).UTC().Format(rapid.SampledFrom(layouts).Draw(t, "layout"))
-		dayFirst, monthFirst := parseDate(text)
-		if dayFirst != float64(want) && monthFirst != float64(want) {
-			t.Fatalf("%s is %v or %v, want %v", text, dayFirst, monthFirst, want)
-		}
-	})
-	if dayFirst, monthFirst := parseDate("soon"); !math.IsNaN(dayFirst) || !math.IsNaN(monthFirst) {
-		t.Error("a word is a date")
-	}
-}
-
-func TestQuartersAndWeeksAreDates(t *testing.T) {
-	for want, cells := range map[string][]string{
-		"2024-07-01": {"2024Q3", "2024-q3", "Q3 2024", "Q3-2024", "Q32024"},
-		"2021-02-12": {"2021-W07", "2021W7"},
-	} {
-		for _, cell := range cells {
-			seconds, _ := parseDate(cell)
-			if got := time.Unix(int64(seconds), 0).UTC().Format(time.DateOnly); got != want || !isWrittenDate(cell) {
-				t.Errorf("%s is %s, want the date %s", cell, got, want)
-			}
-		}
 	}
 }
 

@@ -13,9 +13,9 @@ import (
 
 // tidySpaces gives one spelling to texts that differ only in spacing or Unicode form.
 func tidySpaces(text string) string {
-	isSpaceOrWide := func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }
-	if !strings.ContainsFunc(text, isSpaceOrWide) {
-		return text
+	isControlOrWide := func(r rune) bool { return r < ' ' || r > unicode.MaxASCII }
+	if !strings.ContainsFunc(text, isControlOrWide) && !strings.Contains(text, "  ") {
+		return strings.Trim(text, " ")
 	}
 	return strings.Join(strings.Fields(norm.NFKC.String(text)), " ")
 }
