@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"time"
 
@@ -39,11 +40,15 @@ func (db *DB) Track(sweep string, params param.Values) (*Run, error) {
 				name, params[name])
 		}
 	}
+	params = param.FromJSON(params.JSON()) // which makes every number a float64
+	if seed, isNumber := params["seed"].(float64); params["seed"] != nil && (!isNumber || seed != math.Trunc(seed)) {
+		return nil, fmt.Errorf("the seed is %#v, and not a whole number", params["seed"])
+	}
 	id, err := inner.Track(sweep, nil)
 	if err != nil {
 		return nil, err
 	}
-	run, err := inner.TrackRun(id, param.FromJSON(params.JSON()), nil)
+	run, err := inner.TrackRun(id, params, nil)
 	if err != nil {
 		return nil, err
 	}

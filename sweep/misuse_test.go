@@ -61,7 +61,13 @@ func TestZeroValuesGiveErrors(t *testing.T) {
 	_, err = sweep.New(&sweep.Spec{}, sweep.Func(nil))
 	expectError(t, err, "Func is nil")
 	_, err = sweep.New(&sweep.Spec{}, sweep.Builtin{})
-	expectError(t, err, "task")
+	expectError(t, err, "must name a task in Tasks")
+	_, err = sweep.New(&sweep.Spec{Params: []space.Axis{space.List("x", 1), space.List("x", 2)}}, sweep.Func(distance))
+	expectError(t, err, "x is given twice")
+	for _, seed := range []any{"1", 4.5} {
+		_, err = openStore(t).Track("by hand", param.Values{"seed": seed})
+		expectError(t, err, "not a whole number")
+	}
 	expectError(t, new(sweep.Sweep).Start(t.Context(), openStore(t), sweep.Options{}), "must come from New")
 
 	s, err := sweep.New(&sweep.Spec{}, sweep.Func(distance))

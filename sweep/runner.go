@@ -3,6 +3,9 @@ package sweep
 import (
 	"context"
 	"maps"
+	"path"
+	"reflect"
+	"runtime"
 
 	"github.com/sweep/sweep/internal/engine"
 	"github.com/sweep/sweep/internal/record"
@@ -14,6 +17,7 @@ import (
 // A Runner carries out a sweep's runs. It is a Func, or Builtin.
 type Runner interface {
 	engineRunner() engine.Runner // nil for a nil Func
+	defaultName() string         // of the sweep
 }
 
 // Func trains one run, and logs its metrics to the attempt. Its context ends when the run is pruned or the sweep is
@@ -47,6 +51,11 @@ func (f Func) engineRunner() engine.Runner {
 	})
 }
 
+// defaultName keeps two functions from taking each other's runs for their own.
+func (f Func) defaultName() string {
+	return path.Base(runtime.FuncForPC(reflect.ValueOf(f).Pointer()).Name())
+}
+
 // Builtin trains the built-in tasks that the spec names.
 type Builtin struct {
 	// Rules are further values for the parameter "optimizer".
@@ -54,3 +63,5 @@ type Builtin struct {
 }
 
 func (b Builtin) engineRunner() engine.Runner { return &train.Runner{Rules: b.Rules} }
+
+func (Builtin) defaultName() string { return "sweep" }

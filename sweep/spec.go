@@ -15,7 +15,7 @@ import (
 
 // A Spec describes a sweep. Its fields are the keys of a sweep file, and one that is left out has that key's default.
 type Spec struct {
-	// Name is the sweep's identity in the database. It is "sweep" if not set.
+	// Name is the sweep's identity in the database. If it is not set, it is the name of the Func, or "sweep".
 	Name string
 	// Tasks names built-in tasks. For a Func, it may hold one label.
 	Tasks  []string
@@ -139,11 +139,11 @@ func (s *Spec) isAsRead() bool { return s.file != nil && reflect.DeepEqual(s, sp
 
 // asFile returns the sweep file that says the same. So a spec is checked as a file is, and the database has the text
 // from which `sweep replay` and `sweep best` work.
-func (s *Spec) asFile() (*sweepfile.Spec, error) {
+func (s *Spec) asFile(defaultName string) (*sweepfile.Spec, error) {
 	if s.isAsRead() {
 		return s.file, nil
 	}
-	text, err := s.text()
+	text, err := s.text(defaultName)
 	if err != nil {
 		return nil, err
 	}

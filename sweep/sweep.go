@@ -34,13 +34,16 @@ func New(spec *Spec, runner Runner, others ...search.Method) (*Sweep, error) {
 	if spec == nil || runner == nil {
 		return nil, errors.New("a sweep needs a Spec and a Runner")
 	}
-	file, err := spec.asFile()
-	if err != nil {
-		return nil, err
-	}
 	inner := runner.engineRunner()
 	if inner == nil {
 		return nil, errors.New("the Func is nil")
+	}
+	if _, isBuiltin := runner.(Builtin); isBuiltin && len(spec.Tasks) == 0 {
+		return nil, errors.New("a Spec for Builtin must name a task in Tasks")
+	}
+	file, err := spec.asFile(runner.defaultName())
+	if err != nil {
+		return nil, err
 	}
 	made, err := engine.New(file, inner, others...)
 	if err != nil {

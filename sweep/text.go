@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -37,7 +38,7 @@ type pruneTable struct {
 }
 
 // text writes the spec as a sweep file.
-func (s *Spec) text() (string, error) {
+func (s *Spec) text(defaultName string) (string, error) {
 	if s.Metric != "" && len(s.Metrics) > 0 || s.Goal != "" && len(s.Goals) > 0 {
 		return "", errors.New("set Metric and Goal, or else Metrics and Goals")
 	}
@@ -45,7 +46,7 @@ func (s *Spec) text() (string, error) {
 		return "", errors.New("a spec takes AutoPrune or Prune, not both")
 	}
 	head, err := toml.Marshal(settings{
-		Name: cmp.Or(s.Name, "sweep"), Tasks: s.Tasks, Seeds: s.Seeds,
+		Name: cmp.Or(s.Name, defaultName), Tasks: s.Tasks, Seeds: s.Seeds,
 		Method: s.Method, Trials: s.Trials, SearchSeed: s.SearchSeed,
 		Metric: oneOrSeveral(s.Metric, s.Metrics), Goal: oneOrSeveral(s.Goal, s.Goals),
 		At: s.At, Require: s.Require, Confirm: s.confirmValue(),
@@ -112,7 +113,10 @@ func (s *Spec) confirmValue() any {
 
 func writeParams(text *strings.Builder, heading string, axes []space.Axis) error {
 	fmt.Fprintf(text, "\n%s\n", heading)
-	for _, axis := range axes {
+	for i, axis := range axes {
+		if slices.ContainsFunc(axes[:i], func(other space.Axis) bool { return other.Name == axis.Name }) {
+			return fmt.Errorf("the parameter %s is given twice", axis.Name)
+		}
 		if axis.Range != nil && len(axis.Values) > 0 {
 			return fmt.Errorf("the parameter %s has both values and a range", axis.Name)
 		}

@@ -76,14 +76,16 @@ func printBest(c *cli.Context, r *database.Reader, query analysis.Query) error {
 	}
 	for _, b := range all {
 		if b.Ranked == 0 {
-			advise(b.WhyUnranked().Error())
+			advise(answer.LeftUnranked(b, ranked))
 		}
 	}
 	return nil
 }
 
-func standingsAndNotes(c *cli.Context, r *database.Reader, b *analysis.Block) (analysis.Standings, []string, error) {
-	standings, err := b.Standings(c.Context, r, topOf(c, b, defaultTop))
+func standingsAndNotes(
+	c *cli.Context, r *database.Reader, b *analysis.Block, top int,
+) (analysis.Standings, []string, error) {
+	standings, err := b.Standings(c.Context, r, top)
 	if err != nil {
 		return standings, nil, err
 	}
@@ -95,7 +97,7 @@ func standingsAndNotes(c *cli.Context, r *database.Reader, b *analysis.Block) (a
 func printLeaderTables(c *cli.Context, r *database.Reader, blocks []*analysis.Block) error {
 	p := page{Context: c}
 	for _, b := range blocks {
-		standings, advice, err := standingsAndNotes(c, r, b)
+		standings, advice, err := standingsAndNotes(c, r, b, topOf(c, b, defaultTop))
 		if err != nil {
 			return err
 		}
@@ -122,7 +124,7 @@ func printLeaderRows(c *cli.Context, r *database.Reader, blocks []*analysis.Bloc
 		columns = append(slices.Clone(columns), "scores")
 	}
 	for _, b := range blocks {
-		standings, advice, err := standingsAndNotes(c, r, b)
+		standings, advice, err := standingsAndNotes(c, r, b, topOf(c, b, defaultTop))
 		if err != nil {
 			return err
 		}
@@ -213,13 +215,16 @@ func runsCell(e analysis.Entry) output.JSON {
 
 // printWinner prints a sweep file for the best config, or for as many as --top asks for.
 func printWinner(c *cli.Context, r *database.Reader, blocks []*analysis.Block) error {
-	first := blocks[0]
-	last := blocks[len(blocks)-1]
-	if first.Subject() != last.Subject() {
-		return usage("there is a winner for %s and another for %s; choose with --task, --data or --sweep",
-			first.Subject(), last.Subject())
+	blocks, err := onePerSubject(c, r, blocks)
+	if err != nil {
+		return err
 	}
-	standings, err := first.Standings(c.Context, r, topOf(c, first, 1))
+	b := blocks[0]
+	if len(blocks) > 1 {
+		return usage("there is a winner for %s and another for %s; choose with --task, --data or --sweep",
+			b.Subject(), blocks[1].Subject())
+	}
+	standings, notes, err := standingsAndNotes(c, r, b, topOf(c, b, 1))
 	if err != nil {
 		return err
 	}
@@ -228,34 +233,6 @@ func printWinner(c *cli.Context, r *database.Reader, blocks []*analysis.Block) e
 		return err
 	}
 	_, err = fmt.Print(text)
+	advise(notes...)
 	return err
-}
-
-// passing returns the blocks that pass a check, and says why the others are left out. It is an error if none does.
-func passing(blocks []*analysis.Block, check func(*analysis.Block) error) ([]*analysis.Block, error) {
-	var passed []*analysis.Block
-	var reasons []error
-	for _, b := range blocks {
-		if err := check(b); err != nil {
-			reasons = append(reasons, err)
-		} else {
-			passed = append(passed, b)
-		}
-	}
-	if passed == nil {
-		return nil, reasons[0]
-	}
-	for _, reason := range reasons {
-		advise("Left out: " + reason.Error())
-	}
-	return passed, nil
-}
-
-// rankedBlocks returns the blocks that the flags select and that have a winner. There is at least one.
-func rankedBlocks(c *cli.Context, r *database.Reader) ([]*analysis.Block, error) {
-	blocks, err := analysis.Blocks(c.Context, r, queryOf(c))
-	if err != nil {
-		return nil, err
-	}
-	return analysis.Answerable(blocks)
 }

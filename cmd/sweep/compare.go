@@ -78,6 +78,12 @@ func comparisons(c *cli.Context, r *database.Reader) ([]analysis.Comparison, err
 	if err != nil {
 		return nil, err
 	}
+	if c.Bool("summary") {
+		blocks, err = onePerSubject(c, r, blocks)
+		if err != nil {
+			return nil, err
+		}
+	}
 	var all []analysis.Comparison
 	var lacking error
 	for _, b := range blocks {
@@ -100,7 +106,7 @@ func printComparisonRows(c *cli.Context, all []analysis.Comparison) error {
 		"epochs", "seeds", "metric",
 		"value", "std", "tied", "params", "runs",
 		"configs", "diverged", "target", "epochs_to_target",
-		"good_lr_min", "good_lr_max", "good_lr_decades", "verdict", "edge", "updates_to_target",
+		"good_lr_min", "good_lr_max", "good_lr_decades", "verdict", "edge", "updates_to_target", "pruned",
 	})
 	var rows [][]any
 	for _, comparison := range all {
@@ -119,6 +125,6 @@ func contenderRow(c analysis.Comparison, contender analysis.Contender) []any {
 		best.Value, best.Std, tiedCell(best), orEmpty(output.JSON(best.Params)), runsCell(best),
 		contender.Configs, contender.Diverged, c.Target, contender.ToTarget,
 		contender.LowestGoodRate, contender.HighestGoodRate, contender.Decades(),
-		orEmpty(string(best.Verdict)), answer.Edges(contender), contender.UpdatesToTarget,
+		orEmpty(string(best.Verdict)), answer.Edges(contender), contender.UpdatesToTarget, contender.Pruned,
 	})
 }

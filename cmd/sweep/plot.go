@@ -12,6 +12,7 @@ import (
 
 	"github.com/sweep/sweep/internal/analysis"
 	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/present/answer"
 	"github.com/sweep/sweep/internal/present/figure"
 	"github.com/sweep/sweep/internal/support/words"
 )
@@ -90,8 +91,10 @@ func plot(c *cli.Context, r *database.Reader) error {
 	if err != nil {
 		return err
 	}
-	// Blocks with fewer seeds are mostly left over from before an edit.
-	blocks = slices.CompactFunc(blocks, func(a, b *analysis.Block) bool { return a.Subject() == b.Subject() })
+	blocks, err = onePerSubject(c, r, blocks)
+	if err != nil {
+		return err
+	}
 	if c.IsSet("output") {
 		return plotToFile(c, r, blocks)
 	}
@@ -123,6 +126,7 @@ func plotToFile(c *cli.Context, r *database.Reader, blocks []*analysis.Block) er
 }
 
 func figureOf(c *cli.Context, r *database.Reader, b *analysis.Block) (*figure.Figure, error) {
+	advise(answer.Advice(b.PruningAdvice())...)
 	if plotKind(c) == figure.UpdatesKind {
 		return updatesOfBlock(c, r, b)
 	}

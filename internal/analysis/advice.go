@@ -153,7 +153,7 @@ func (b *Block) Advice(ctx context.Context, r *database.Reader) ([]Advice, error
 	if err != nil {
 		return nil, err
 	}
-	ofSpace := slices.Concat(b.pruningAdvice(), b.rangeAdvice(b.hasSettled(t)), b.divergenceAdvice())
+	ofSpace := slices.Concat(b.PruningAdvice(), b.rangeAdvice(b.hasSettled(t)), b.divergenceAdvice())
 	return slices.Concat(noEffect, ofSpace, length, b.atBestAdvice(), unranked), nil
 }
 
@@ -165,7 +165,8 @@ func (b *Block) effectAdvice(ctx context.Context, r *database.Reader) ([]Advice,
 	return []Advice{NoEffect{Params: names, BuiltIn: b.builtIn}}, nil
 }
 
-func (b *Block) pruningAdvice() []Advice {
+// PruningAdvice returns a PrunedByOther, if that applies. It bears on every answer from the block.
+func (b *Block) PruningAdvice() []Advice {
 	var advice PrunedByOther
 	for _, config := range b.Configs {
 		if config.Pruned > 0 && config.Problem.Objective != b.Objective {

@@ -17,7 +17,7 @@ type Comparison struct {
 	Updates any     // the same, for a built-in task that counts those
 	Target  float64 // the value of the middle contender; NaN if none has a ranked config
 	Rows    []Contender
-	// Findings say which parameters make no difference.
+	// Findings say which parameters make no difference, and whether pruning went by another objective.
 	Findings []Advice
 }
 
@@ -29,6 +29,7 @@ type Contender struct {
 	Best     Entry    // without Scores if no config can be ranked
 	Configs  int
 	Diverged float64 // share of runs
+	Pruned   float64 // likewise
 	ToTarget float64 // the first step at which the best config reaches the target
 	// UpdatesToTarget is those made by then, if the block CountsUpdates.
 	UpdatesToTarget float64
@@ -58,6 +59,7 @@ func (b *Block) Compare(ctx context.Context, r *database.Reader, list string) ([
 	if err != nil {
 		return nil, err
 	}
+	findings := slices.Concat(noEffect, b.PruningAdvice())
 	epochs := b.find("epochs")
 	if b.CountsUpdates() {
 		epochs = b.find("updates")
@@ -76,7 +78,7 @@ func (b *Block) Compare(ctx context.Context, r *database.Reader, list string) ([
 		if len(contenders) == 0 {
 			continue
 		}
-		c := Comparison{Block: b, By: by, Epochs: length, Findings: noEffect}
+		c := Comparison{Block: b, By: by, Epochs: length, Findings: findings}
 		if b.CountsUpdates() {
 			c.Epochs = nil
 			c.Updates = length
@@ -147,6 +149,7 @@ func (c *Comparison) unrankedContender(group Group) Contender {
 		Best:            Entry{Config: database.Config{Value: none}, Std: none},
 		Configs:         len(group.Members),
 		Diverged:        float64(counts.Diverged) / float64(counts.Runs),
+		Pruned:          float64(counts.Pruned) / float64(counts.Runs),
 		ToTarget:        none,
 		UpdatesToTarget: none,
 		LowestGoodRate:  none,

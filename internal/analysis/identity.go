@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sweep/sweep/internal/database"
+	"github.com/sweep/sweep/internal/sweepfile"
 )
 
 // An Identity tells a block from the others of its sweep.
@@ -48,7 +49,7 @@ func Identify(ctx context.Context, r *database.Reader, blocks []*Block) ([]Ident
 		}
 		id := &identities[i]
 		isCurrent := func(p *database.Problem) bool { return p.ID == current[b.Task] }
-		id.IsCurrent = slices.ContainsFunc(b.Problems, isCurrent) && id.hasSeedsOfFile()
+		id.IsCurrent = slices.ContainsFunc(b.Problems, isCurrent) && id.hasSeedsOf(SpecOf(id.latest))
 	}
 	slices.SortStableFunc(identities, compareIdentities)
 	return identities, nil
@@ -64,8 +65,8 @@ func (b *Block) identify(ctx context.Context, r *database.Reader) (Identity, err
 	return id, err
 }
 
-func (id Identity) hasSeedsOfFile() bool {
-	spec := SpecOf(id.latest)
+// hasSeedsOf is true without a spec.
+func (id Identity) hasSeedsOf(spec *sweepfile.Spec) bool {
 	return spec == nil || len(spec.Seeds) == 0 || slices.Equal(slices.Sorted(slices.Values(spec.Seeds)), id.Seeds)
 }
 

@@ -16,16 +16,10 @@ type Overall struct {
 }
 
 // SumUp sums comparisons up, the lowest mean rank first. Values of different tasks cannot be averaged; ranks can.
-// Of several sets of seeds for one task and data set, only the first counts.
 func SumUp(all []Comparison) []Overall {
 	var overall []Overall
 	places := map[string]int{} // in overall, by name
-	counted := map[string]*Block{}
 	for _, c := range all {
-		counted[c.Subject()] = cmp.Or(counted[c.Subject()], c.Block)
-		if counted[c.Subject()] != c.Block {
-			continue
-		}
 		ranks := centredRanks(c.Rows, func(a, b Contender) int {
 			return cmp.Compare(c.Loss(a.Best.Value), c.Loss(b.Best.Value))
 		})

@@ -101,6 +101,11 @@ var ErrNoAnswer = errors.New("nothing to rank")
 
 // WhyUnranked returns the error for a block without a ranked config.
 func (b *Block) WhyUnranked() error {
+	return fmt.Errorf("%w for %s: %s", ErrNoAnswer, b.Subject(), b.ReasonUnranked())
+}
+
+// ReasonUnranked is the end of WhyUnranked's message.
+func (b *Block) ReasonUnranked() string {
 	noneDiverged := func(c database.Config) bool { return c.Diverged == 0 }
 	reason := "no config has a " + b.neededMetrics() + " from completed runs of all its seeds"
 	switch {
@@ -113,7 +118,7 @@ func (b *Block) WhyUnranked() error {
 	case b.Pruned > 0:
 		reason = "no config that survived pruning completed; raise first under [prune], and the pruned ones run again"
 	}
-	return fmt.Errorf("%w for %s: %s", ErrNoAnswer, b.Subject(), reason)
+	return reason
 }
 
 // Answerable returns the blocks with a ranked config, or else why there are none.

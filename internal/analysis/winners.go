@@ -17,8 +17,7 @@ type Ranked struct {
 	Scores map[string]float64
 }
 
-// Winners returns the n best configs, where a query selects one task and data set. Of several sets of seeds it takes
-// the largest.
+// Winners returns the n best configs, where a query selects one task and data set.
 func Winners(ctx context.Context, r *database.Reader, q Query, n int) ([]Ranked, error) {
 	blocks, err := Blocks(ctx, r, q)
 	if err != nil {
@@ -28,10 +27,14 @@ func Winners(ctx context.Context, r *database.Reader, q Query, n int) ([]Ranked,
 	if err != nil {
 		return nil, err
 	}
+	blocks, err = OnePerSubject(ctx, r, q, blocks)
+	if err != nil {
+		return nil, err
+	}
 	b := blocks[0]
-	if last := blocks[len(blocks)-1]; last.Subject() != b.Subject() {
+	if len(blocks) > 1 {
 		return nil, fmt.Errorf("there is a winner for %s and another for %s; name one task",
-			b.Subject(), last.Subject())
+			b.Subject(), blocks[1].Subject())
 	}
 	standings, err := b.Standings(ctx, r, max(n, 0))
 	var winners []Ranked

@@ -19,7 +19,7 @@ var (
 	// ErrNoMatch means that a filter names something that no run has.
 	ErrNoMatch = errors.New("no runs match")
 	// ErrClosed means that the database was used after Close.
-	ErrClosed = errors.New("the database is closed")
+	ErrClosed = errors.New("the database is closed, or the run has ended")
 
 	errMalformed = errors.New("its structure is inconsistent")
 )

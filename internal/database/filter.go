@@ -49,6 +49,8 @@ type Problem struct {
 	PlannedAt int64
 	// HasEarlierData is set if its sweep has since been started with other data for its task.
 	HasEarlierData bool
+	// HasOutsideRules is set if a Go program has added update rules to it.
+	HasOutsideRules bool
 }
 
 // StepName says what the problem's steps are.
@@ -66,7 +68,8 @@ func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 	query := `SELECT p.id, s.id, p.revision, s.name, s.method, p.task, p.data, p.fingerprint, p.version, s.path, p.spec,
 			p.objectives, p.reported, p.baseline, p.planned_at,
 			p.fingerprint != (SELECT fingerprint FROM problem WHERE sweep_id = p.sweep_id AND task = p.task
-				ORDER BY planned_at DESC, id DESC)
+				ORDER BY planned_at DESC, id DESC),
+			p.probes IS NOT NULL
 		FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE ?1 = 'null' OR p.id` + inList + `
 		ORDER BY p.planned_at, p.id`
 	err := r.conn.each(ctx, query, []any{jsonOf(f.Problems)}, func(found row) error {
@@ -75,7 +78,7 @@ func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 			Sweep: found.text(3), Method: found.text(4),
 			Task: found.text(5), Data: found.text(6), Fingerprint: found.text(7), Version: int(found.int(8)),
 			Path: r.conn.resolvePath(found.text(9)), Spec: found.text(10),
-			PlannedAt: found.int(14), HasEarlierData: found.bool(15),
+			PlannedAt: found.int(14), HasEarlierData: found.bool(15), HasOutsideRules: found.bool(16),
 		}
 		problems = append(problems, p)
 		if err := found.decode(11, &p.Objectives); err != nil || len(p.Objectives) == 0 {

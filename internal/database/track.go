@@ -42,7 +42,7 @@ func (db *DB) trackedProblem(sweep int64) (int64, error) {
 	case found == nil:
 		return 0, input.Errorf("the sweep %d has been deleted", sweep)
 	case found.text(1) != TrackMethod:
-		return 0, input.Errorf("the name %q belongs to a sweep file; choose another", found.text(0))
+		return 0, input.Errorf("the name %q belongs to a sweep that plans its own runs; choose another", found.text(0))
 	case found[2] != nil:
 		return found.int(2), nil
 	}

@@ -41,10 +41,8 @@ func (s *Sweep) planAll(ctx context.Context, claim *database.Claim, retryFailed 
 			return nil, err
 		}
 		problem.ID = id
-		if problem.Baseline != nil {
-			if err := claim.SetBaseline(id, problem.Baseline()); err != nil {
-				return nil, err
-			}
+		if err := storeFacts(claim, problem); err != nil {
+			return nil, err
 		}
 		p := &plan{
 			problem:   problem,
@@ -73,6 +71,19 @@ func (s *Sweep) planAll(ctx context.Context, claim *database.Claim, retryFailed 
 		return nil, err
 	}
 	return plans, claim.DropPendingExcept(ids)
+}
+
+// storeFacts stores what the runner knows of a problem.
+func storeFacts(claim *database.Claim, problem *Problem) error {
+	if len(problem.Probes) > 0 {
+		if err := claim.SetProbes(problem.ID, problem.Probes); err != nil {
+			return err
+		}
+	}
+	if problem.Baseline == nil {
+		return nil
+	}
+	return claim.SetBaseline(problem.ID, problem.Baseline())
 }
 
 // store adds the runs that are new, makes pending those that must run again, and drops those that are not wanted.

@@ -79,7 +79,10 @@ func contenders(c analysis.Comparison) Table {
 	}
 	t.addColumn("edge", func(row int) any { return Edges(c.Rows[row]) })
 	t.addColumn("configs", func(row int) any { return c.Rows[row].Configs })
-	t.addColumn("diverged", func(row int) any { return fmt.Sprintf("%.0f%%", 100*c.Rows[row].Diverged) })
+	t.addColumn("diverged", func(row int) any { return percentOfRuns(c.Rows[row].Diverged) })
+	if c.Pruned > 0 {
+		t.addColumn("pruned", func(row int) any { return percentOfRuns(c.Rows[row].Pruned) })
+	}
 	if !math.IsNaN(c.Target) {
 		unit := c.Problems[0].StepName()
 		if c.CountsUpdates() {
@@ -91,6 +94,8 @@ func contenders(c analysis.Comparison) Table {
 	t.addColumn("good rates", func(row int) any { return goodRates(c.Rows[row]) })
 	return t
 }
+
+func percentOfRuns(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 func shortCells(values []any) []any {
 	var cells []any
@@ -119,6 +124,8 @@ func stepsToTarget(c analysis.Comparison, contender analysis.Contender) any {
 	case !math.IsNaN(contender.ToTarget):
 		return contender.ToTarget
 	case c.ReachesTarget(contender.Best.Value): // a mean over folds is at no step
+		return nil
+	case len(contender.Best.Scores) == 0: // it has no config that could be followed to its end
 		return nil
 	}
 	return "never"

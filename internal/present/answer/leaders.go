@@ -160,3 +160,12 @@ func listRuns(ids []int64) string {
 	}
 	return strings.Join(texts, ",")
 }
+
+// LeftUnranked says why a block has no ranking, where others have one.
+func LeftUnranked(b *analysis.Block, ranked []*analysis.Block) string {
+	if !slices.ContainsFunc(ranked, func(other *analysis.Block) bool { return other.Subject() == b.Subject() }) {
+		return b.WhyUnranked().Error()
+	}
+	return fmt.Sprintf("%s also has %s with other seeds or another metric, among which %s.",
+		b.Subject(), words.Count(b.Total, "config"), b.ReasonUnranked())
+}

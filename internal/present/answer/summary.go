@@ -18,9 +18,20 @@ func Summary(all []analysis.Comparison) Comparison {
 	for _, s := range overall {
 		results := []any{rounded(s.MeanRank, rankDigits), s.Comparisons, s.Wins, s.Worse, s.AtEdge, s.Unranked}
 		summary.Table.addRow(0, slices.Concat(s.Values, results)...)
-		if s.Comparisons != overall[0].Comparisons {
-			summary.Caveat = "Not all took part in every comparison, so their mean ranks are over different tasks."
+	}
+	summary.Caveat = strings.Join(summaryCaveats(all, overall), " ")
+	return summary
+}
+
+func summaryCaveats(all []analysis.Comparison, overall []analysis.Overall) []string {
+	var caveats []string
+	for _, c := range all {
+		for _, finding := range Advice(c.Findings) {
+			caveats = append(caveats, c.Subject()+": "+finding)
 		}
 	}
-	return summary
+	if slices.ContainsFunc(overall, func(o analysis.Overall) bool { return o.Comparisons != overall[0].Comparisons }) {
+		caveats = append(caveats, "Not all took part in every comparison, so their mean ranks are over different tasks.")
+	}
+	return slices.Compact(caveats)
 }

@@ -125,6 +125,10 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
+	probes, err := probeRules(r.Rules)
+	if err != nil {
+		return nil, err
+	}
 	source := dataSource(spec)
 	r.loaded = map[*engine.Problem]*loadedTask{}
 	for _, problem := range problems {
@@ -154,6 +158,7 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 		problem.Epochs = task.epochs
 		problem.StateBytes = task.checkpointBytes
 		problem.Repeatable = true
+		problem.Probes = probes
 		r.loaded[problem] = task
 	}
 	return problems, nil
