@@ -60,6 +60,27 @@ func TestAHangupLetsASweepsProgramSave(t *testing.T) {
 	d.expect(`SELECT status FROM runs`, "[[pending]]")
 }
 
+func TestAnInterruptedSweepDoesNotCountWhatALockKeptOutOfTheDatabase(t *testing.T) {
+	testkit.Need(t, "sqlite3", "--version")
+	d := newDesk(t, "t.sh", waitsForTheEnd, "s.toml", `command = ["sh", "t.sh"]`)
+	c := d.launchJob("sweep", "start", "s.toml")
+	locker := d.launch("sqlite3", "sweep.db", ".timeout 60000", "BEGIN IMMEDIATE",
+		".system echo locked > end; until [ -e unlock ]; do sleep 0.02; done")
+	d.until("the database is locked", func() bool { return d.read("end") != "" })
+	d.signal(c, syscall.SIGINT, exitInterrupted)
+	d.write("unlock", "")
+	d.exits(0, locker)
+	d.expectContains(c.String(), "the last results are not stored")
+}
+
+func TestAnUnfinishedSweepIsNotJudgedByTheRunsThatDivergedFirst(t *testing.T) {
+	d := newDesk(t, "t.sh", `[ "$1" = --lr=9 ] && echo loss=nan && exit`+"\n"+waitsForTheEnd,
+		"s.toml", "command = ['sh', 't.sh']\nparams.lr = [9, 1]")
+	c := d.launchJob("sweep", "start", "s.toml")
+	d.signal(c, syscall.SIGINT, exitInterrupted)
+	d.expectContains(d.exits(1, d.launchSweep("best")), "runs are left to do")
+}
+
 func TestARunThatEndsWhileTheSweepIsSuspendedHasNotTimedOut(t *testing.T) {
 	d := newDesk(t, "t.sh", waitsForTheEnd, "s.toml", "command = ['sh', 't.sh']\ntimeout = 4")
 	c := d.launchJob("sweep", "start", "s.toml")

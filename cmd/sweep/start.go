@@ -149,7 +149,7 @@ func (s *starter) run(db *database.DB, work engine.Work) error {
 		say("sweep: %s", err)
 	}
 	if err != nil {
-		return s.explainStop(db.Files, err)
+		return s.explainStop(db, err)
 	}
 	if s.races != nil && s.races.hasWorked() {
 		s.races.sumUp()
@@ -195,10 +195,15 @@ func (s *starter) options(db *database.DB) engine.Options {
 }
 
 // explainStop tells of a sweep that did not get to its end.
-func (s *starter) explainStop(files database.Files, err error) error {
+func (s *starter) explainStop(db *database.DB, err error) error {
 	if failures, ok := errors.AsType[engine.AllFailed](err); ok {
-		showFailures(files, failures, s.sweep.Spec.Secrets())
+		showFailures(db.Files, failures, s.sweep.Spec.Secrets())
 		return fmt.Errorf("%w, so the rest were not started; once it is fixed, start again with --retry-failed", err)
+	}
+	if s.c.Err() != nil && db.Sync() != nil {
+		say("Interrupted while the database was locked or could not be written, so the last results are not stored. " +
+			"The same command runs them again, and the rest.")
+		return err
 	}
 	if p := s.sweep.Progress(); s.c.Err() != nil {
 		total := words.Count(p.Total, "run")

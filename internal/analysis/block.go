@@ -36,9 +36,10 @@ type Block struct {
 	// losses has the Loss of each config. Going through it is many times as fast as going through Configs.
 	losses []float64
 
-	filter  database.Filter
-	builtIn bool
-	scores  map[int64][]float64 // by ID; see ScoresOf
+	filter      database.Filter
+	builtIn     bool
+	hasRunsLeft bool                // known only if no config is ranked
+	scores      map[int64][]float64 // by ID; see ScoresOf
 
 	// These are worked out when first needed.
 	order   func() []int // indexes of Configs, best first
@@ -94,6 +95,12 @@ func Blocks(ctx context.Context, r *database.Reader, q Query) ([]*Block, error) 
 			}
 		}
 		b.finish()
+		if b.Ranked == 0 {
+			b.hasRunsLeft, err = r.HasRunsLeft(b.Problems)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	slices.SortStableFunc(blocks, compareBlocks)
 	return blocks, nil

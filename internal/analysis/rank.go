@@ -111,6 +111,8 @@ func (b *Block) ReasonUnranked() string {
 	switch {
 	case len(b.scores) > 0:
 		reason = b.whyNoneMeetsLimits()
+	case b.hasRunsLeft: // those that diverge or are pruned end first, and say nothing of the rest
+		reason += " yet, and runs are left to do"
 	case b.Diverged == b.Runs:
 		reason = "every run diverged; try lower learning rates"
 	case !slices.ContainsFunc(b.Configs, noneDiverged):

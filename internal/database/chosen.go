@@ -18,6 +18,19 @@ func (r *Reader) CountUnfinished(ctx context.Context, configs []int64) (int, err
 	return unfinished, err
 }
 
+// HasRunsLeft reports whether one of the problems has planned runs that have not ended.
+func (r *Reader) HasRunsLeft(problems []*Problem) (bool, error) {
+	var ids []int64
+	for _, problem := range problems {
+		if problem.Method != TrackMethod {
+			ids = append(ids, problem.ID)
+		}
+	}
+	found, err := r.conn.first(`SELECT 1 FROM config c CROSS JOIN run r ON r.config_id = c.id
+		WHERE c.problem_id`+inList+` AND r.outcome IS NULL LIMIT 1`, jsonOf(ids))
+	return found != nil, err
+}
+
 // A Reach is how far the runs of a config got: the means of their last step, and of their score until then.
 type Reach struct{ Step, Value float64 }
 

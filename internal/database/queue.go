@@ -21,9 +21,7 @@ const (
 func loadOf(events ...record.Event) int {
 	load := eventLoad * len(events)
 	for i := range events {
-		for _, series := range events[i].Series {
-			load += len(series.Values)
-		}
+		load += events[i].Points()
 	}
 	return load
 }

@@ -43,8 +43,8 @@ func (a *Attempt) Begin(origin *record.Origin) {
 	a.pool.record(start)
 }
 
-// BeginUnseen is Begin for a run that may be brief. Its start and its points wait for its End, or for Show, so that
-// the run can be stored in one go.
+// BeginUnseen is Begin for a run that may be brief. Its start and its points wait for its End, so that the run can
+// be stored in one go. Show ends the wait, and so do many points.
 func (a *Attempt) BeginUnseen() {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
@@ -55,6 +55,10 @@ func (a *Attempt) BeginUnseen() {
 func (a *Attempt) Show() {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
+	a.show()
+}
+
+func (a *Attempt) show() {
 	if a.unseen != nil {
 		a.pool.record(*a.unseen)
 		a.unseen = nil
@@ -104,15 +108,22 @@ func (a *Attempt) Report(series ...record.Series) {
 	a.countEpochs()
 }
 
+// maxUnseenPoints bounds what waits outside the writer's queue, which cannot hold a worker back for it.
+const maxUnseenPoints = 1000
+
 func (a *Attempt) recordPoints(all []record.Series) {
 	a.summarizer.Add(all...)
 	switch {
 	case a.unseen == nil:
 		a.pool.record(record.Event{Run: a.ID, Series: all})
+		return
 	case a.unseen.Series == nil:
 		a.unseen.Series = slices.Clip(all)
 	default:
 		a.unseen.Series = append(a.unseen.Series, all...)
+	}
+	if a.unseen.Points() > maxUnseenPoints {
+		a.show()
 	}
 }
 

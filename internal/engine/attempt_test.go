@@ -35,6 +35,18 @@ func (log *eventLog) Record(event record.Event) error {
 	return nil
 }
 
+// eventsOf returns what is recorded of one run.
+func eventsOf(t *testing.T, script engine.Func) eventLog {
+	spec, err := sweepfile.Parse("test.toml", "params = { rate = 1 }")
+	testkit.Check(t, err)
+	s, err := engine.New(spec, scripted{script})
+	testkit.Check(t, err)
+	config := &record.Config{Params: `{"rate":1}`, Runs: []*record.Run{{ID: 1, Status: record.Pending}}}
+	var events eventLog
+	testkit.Check(t, s.Execute(t.Context(), &events, s.Problems[0], []*record.Config{config}, false, 1))
+	return events
+}
+
 func TestAnUnseenRunIsOneEventUntilItIsShown(t *testing.T) {
 	for shownAfter, want := range []eventLog{
 		{"[start]", "[loss[1]]", "[loss[2]]", "[end]"},
@@ -42,7 +54,7 @@ func TestAnUnseenRunIsOneEventUntilItIsShown(t *testing.T) {
 		{"[start loss[1] loss[2]]", "[end]"},
 		{"[start loss[1] loss[2] end]"},
 	} {
-		runner := scripted{func(_ context.Context, run *engine.Attempt) error {
+		got := eventsOf(t, func(_ context.Context, run *engine.Attempt) error {
 			for i, step := range []func(){
 				run.BeginUnseen,
 				func() { run.Log(1, "loss", 0.5) },
@@ -55,16 +67,24 @@ func TestAnUnseenRunIsOneEventUntilItIsShown(t *testing.T) {
 				}
 			}
 			return nil
-		}}
-		spec, err := sweepfile.Parse("test.toml", "params = { rate = 1 }")
-		testkit.Check(t, err)
-		s, err := engine.New(spec, runner)
-		testkit.Check(t, err)
-		config := &record.Config{Params: `{"rate":1}`, Runs: []*record.Run{{ID: 1, Status: record.Pending}}}
-		var got eventLog
-		testkit.Check(t, s.Execute(t.Context(), &got, s.Problems[0], []*record.Config{config}, false, 1))
+		})
 		if !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
+	}
+}
+
+func TestManyPointsShowAnUnseenRun(t *testing.T) {
+	const points = 2500
+	got := eventsOf(t, func(_ context.Context, run *engine.Attempt) error {
+		run.BeginUnseen()
+		for step := range points {
+			run.Log(step, "loss", 0.5)
+		}
+		run.End(record.End{Outcome: record.Finished})
+		return nil
+	})
+	if len(got) < points/2 || got[len(got)-1] != "[end]" {
+		t.Errorf("%d points are in %d events", points, len(got))
 	}
 }

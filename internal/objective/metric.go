@@ -50,9 +50,9 @@ func Choose(metric string, reported []string) Choice {
 	if slices.Contains(reported, wanted) {
 		return Choice{Name: wanted, Final: true}
 	}
-	names := make([]parsedName, len(reported))
-	for i, name := range slices.Sorted(slices.Values(reported)) {
-		names[i] = parseName(name)
+	var names []parsedName
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(reported))) {
+		names = append(names, parseName(name))
 	}
 	if metric == "" {
 		return chooseDefault(withoutRepeats(names))

@@ -27,6 +27,15 @@ type Event struct {
 	End    *End
 }
 
+// Points counts the points of the event's series.
+func (e *Event) Points() int {
+	points := 0
+	for i := range e.Series {
+		points += len(e.Series[i].Values)
+	}
+	return points
+}
+
 // An Origin says what ran, and where.
 type Origin struct {
 	Command      []string
