@@ -1,21 +1,27 @@
 package table
 
-import (
-	"strings"
-
-	"github.com/sweep/sweep/internal/support/words"
-)
+import "strings"
 
 // minuteMarks stand between the hours and the minutes.
-var minuteMarks = []string{":", ".", "h", " h ", "시 "}
+var minuteMarks = []string{":", ".", "-", "h", " h ", "시 "}
 
-var halfOfDay = words.Pattern(`^ ?([ap])\.? ?m\b\.?`)
+// These name the halves of the day, behind the clock or ahead of it.
+var (
+	morningWords   = []string{"am", "a.m.", "a. m.", "上午", "午前", "오전"}
+	afternoonWords = []string{"pm", "p.m.", "p. m.", "下午", "午後", "오후"}
+)
 
 // cutClock reads the time of day with which a text starts, and passes over its zone's offset.
 // It returns the seconds since midnight, and the text after it.
-func cutClock(text string) (seconds float64, rest string) {
+func cutClock(before, text string) (seconds float64, rest string) {
 	hours, rest := cutNumber(text)
 	minutes := 0
+	switch len(text) - len(rest) {
+	case len("143000"):
+		return float64(3600*(hours/10000) + 60*(hours/100%100) + hours%100), rest
+	case len("1430"):
+		return float64(3600*(hours/100) + 60*(hours%100)), rest
+	}
 	for _, mark := range minuteMarks {
 		if after, found := strings.CutPrefix(rest, mark); found && startsWithDigit(after) {
 			minutes, rest = cutNumber(after)
@@ -23,9 +29,7 @@ func cutClock(text string) (seconds float64, rest string) {
 			break
 		}
 	}
-	if strings.Contains(rest, "m") { // most clocks so need no pattern
-		hours, rest = cutHalfOfDay(hours, rest)
-	}
+	hours, rest = applyHalfOfDay(hours, before, rest)
 	return float64(3600*hours+60*minutes) + seconds, skipOffset(rest)
 }
 
@@ -36,7 +40,7 @@ func cutSeconds(text, mark string) (seconds float64, rest string) {
 	}
 	whole, rest := cutNumber(after)
 	seconds = float64(whole)
-	if len(rest) < 2 || !strings.ContainsAny(rest[:1], ".,") || !isDigit(rest[1]) {
+	if len(rest) < 2 || !strings.ContainsAny(rest[:1], ".,:") || !isDigit(rest[1]) {
 		return seconds, rest
 	}
 	rest = rest[1:]
@@ -47,13 +51,21 @@ func cutSeconds(text, mark string) (seconds float64, rest string) {
 	return seconds, rest
 }
 
-// cutHalfOfDay applies the AM or PM with which a text may start.
-func cutHalfOfDay(hours int, text string) (hoursOfDay int, rest string) {
-	match := halfOfDay().FindStringSubmatch(text)
-	if match == nil {
-		return hours, text
+// applyHalfOfDay returns the hours since midnight, and the text after the clock without its AM or PM.
+func applyHalfOfDay(hours int, before, after string) (int, string) {
+	before = strings.TrimSuffix(before, " ")
+	for half, names := range [][]string{morningWords, afternoonWords} {
+		for _, name := range names {
+			rest, follows := strings.CutPrefix(strings.TrimPrefix(after, " "), name)
+			if follows && (rest == "" || !isASCIILetter(rest[0])) {
+				return hours%12 + 12*half, rest
+			}
+			if strings.HasSuffix(before, name) {
+				return hours%12 + 12*half, after
+			}
+		}
 	}
-	return hours%12 + 12*oneIf(match[1] == "p"), text[len(match[0]):]
+	return hours, after
 }
 
 // skipOffset passes over a start such as " +01:00", " gmt-5" or "z".

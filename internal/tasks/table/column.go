@@ -52,13 +52,14 @@ func (c *column) leaveOut(reason string) {
 // A sampleSummary counts the kinds of cells in a sample of a column.
 type sampleSummary struct {
 	present, numbers, dates int
+	compactMonths           int
 	low, high               float64 // of the numbers
-	inUnknownMonths         int
-	daysOfUnknownMonths     map[int]bool
+	foreignDates            int
+	daysOfForeignDates      map[int]bool
 }
 
 func (c *column) summarize(cells []string) sampleSummary {
-	summary := sampleSummary{low: math.Inf(1), high: math.Inf(-1), daysOfUnknownMonths: map[int]bool{}}
+	summary := sampleSummary{low: math.Inf(1), high: math.Inf(-1), daysOfForeignDates: map[int]bool{}}
 	var writtenDates verdicts
 	for _, cell := range cells {
 		if isMissing(cell) {
@@ -73,12 +74,13 @@ func (c *column) summarize(cells []string) sampleSummary {
 			summary.low = min(summary.low, x)
 			summary.high = max(summary.high, x)
 			summary.dates += oneIf(isCompactDate(cell))
+			summary.compactMonths += oneIf(isCompactMonth(cell))
 		case judge(&writtenDates, cell, isWrittenDate):
 			summary.dates++
-		case strings.ContainsFunc(cell, isDigit):
-			if day := new(splitDate(cell)).dayOfUnknownMonth(); day > 0 {
-				summary.inUnknownMonths++
-				summary.daysOfUnknownMonths[day] = true
+		case !c.required && strings.ContainsFunc(cell, isDigit):
+			if day := dayOfForeignDate(cell); day > 0 {
+				summary.foreignDates++
+				summary.daysOfForeignDates[day] = true
 			}
 		}
 	}

@@ -7,14 +7,21 @@ import (
 )
 
 var (
-	compactDate = words.Pattern(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$`)
-	dateName    = words.Pattern(`(?i)date|timestamp|^(day|time)$|_at$`)
-	yearName    = words.Pattern(`(?i)^(year|yr|jahr|année|año)$`)
-	birthName   = words.Pattern(`(?i)birth|born|^dob$`)
+	compactDate  = words.Pattern(`^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(([01]\d|2[0-3])([0-5]\d){0,2})?$`)
+	compactMonth = words.Pattern(`^(19|20)\d\d(0[1-9]|1[0-2])$`)
+	monthName    = words.Pattern(`(?i)date|month|monat|mois|period|yyyymm|^(mes|ym)$`)
+	dateName     = words.Pattern(`(?i)date|timestamp|^(day|time)$|_at$`)
+	yearName     = words.Pattern(`(?i)^(year|yr|jahr|année|año)$`)
+	birthName    = words.Pattern(`(?i)birth|born|^dob$`)
 )
 
+// isCompactDate recognizes 20240131, also with hours, minutes and seconds behind it.
 func isCompactDate(number string) bool {
-	return len(number) == len("20240131") && !strings.Contains(number, ".") && compactDate().MatchString(number)
+	return len(number) >= len("20240131") && !strings.Contains(number, ".") && compactDate().MatchString(number)
+}
+
+func isCompactMonth(number string) bool {
+	return len(number) == len("202401") && !strings.Contains(number, ".") && compactMonth().MatchString(number)
 }
 
 // The numbers that are taken for dates, under a name that says so.
@@ -28,8 +35,11 @@ const (
 func holdsDates(name string, sample sampleSummary) bool {
 	const manyDays = 10 // more than there are models in a column such as "3 Series 2015"
 	dates := sample.dates
-	if len(sample.daysOfUnknownMonths) >= manyDays {
-		dates += sample.inUnknownMonths
+	if len(sample.daysOfForeignDates) >= manyDays {
+		dates += sample.foreignDates
+	}
+	if sample.compactMonths > 0 && monthName().MatchString(name) { // under another, it may be a postal code
+		dates += sample.compactMonths
 	}
 	if 5*dates > 4*sample.present {
 		return true

@@ -27,11 +27,12 @@ type key struct {
 	isTime bool
 	named  bool // as group or time
 
-	hashes []uint64 // of an id; 0 where it is missing
-	times  [dateOrders][]float64
+	hashes []uint64                   // of an id; 0 where it is missing
+	times  [len(readings{})][]float64 // by reading, and then by row
 
-	inUnknownMonths int    // the number of such dates
-	unknownDate     string // the first of them, as describeCell gives it
+	mayLackYears bool
+	foreignDates int    // which name their months in an unknown language
+	firstForeign string // as describeCell gives it
 }
 
 var hashSeed = maphash.MakeSeed()
@@ -78,27 +79,28 @@ func (k *key) readTime(cell []byte, line int) error {
 			return fmt.Errorf("%s is neither a number nor a date in a known form, so it cannot be the time",
 				k.describeCell(string(cell), line))
 		}
-		if !times.any() && date.dayOfUnknownMonth() > 0 {
-			k.noteUnknownMonth(cell, line)
+		if !times.any() && dayOfForeignDate(string(cell)) > 0 {
+			k.noteForeignDate(cell, line)
 		}
+		k.mayLackYears = k.mayLackYears || date.mayLackYear()
 	}
-	for order, time := range times {
-		k.times[order] = append(k.times[order], time)
+	for reading, time := range times {
+		k.times[reading] = append(k.times[reading], time)
 	}
 	return nil
 }
 
-func (k *key) noteUnknownMonth(cell []byte, line int) {
-	if k.inUnknownMonths == 0 {
-		k.unknownDate = k.describeCell(string(cell), line)
+func (k *key) noteForeignDate(cell []byte, line int) {
+	if k.foreignDates == 0 {
+		k.firstForeign = k.describeCell(string(cell), line)
 	}
-	k.inUnknownMonths++
+	k.foreignDates++
 }
 
 func (k *key) removeRows(rows []int) {
 	k.hashes = withoutRows(k.hashes, rows)
-	for order, times := range k.times {
-		k.times[order] = withoutRows(times, rows)
+	for reading, times := range k.times {
+		k.times[reading] = withoutRows(times, rows)
 	}
 }
 
@@ -118,24 +120,41 @@ func withoutRows[T any](values []T, rows []int) []T {
 
 // finishKeys gives the table its ids and times, and leaves the ids out of the inputs.
 func (r *reader) finishKeys() error {
+	var unread *key
 	for _, k := range r.keys {
-		if !k.isTime {
+		const slipShare = 0.02 // a whole month is more
+		switch {
+		case !k.isTime:
 			r.finishID(k)
-			continue
-		}
-		if 10*k.inUnknownMonths > len(r.table.Targets) { // fewer are slips of the pen
-			return fmt.Errorf("%s looks like a date, but names no month that is known; write the dates as 2024-01-31, "+
-				"or set time under [data] to another column, or to false if the rows are no series", k.unknownDate)
-		}
-		values := chooseReading(k.times)
-		if values != nil {
-			r.table.Times = append(r.table.Times, r.withPeriods(Time{Column: k.Name, Name: k.Name, Values: values}))
-		} else if k.named {
-			return fmt.Errorf("the dates in %q could have the day or the month first; "+
-				"write them as 2024-01-31, or sort the rows by them", k.Name)
+		case float64(k.foreignDates) > slipShare*float64(len(r.table.Targets)):
+			unread = k
+		default:
+			if err := r.finishTime(k); err != nil {
+				return err
+			}
 		}
 	}
 	r.keys = nil // further files are not split
+	if unread != nil && len(r.table.Times) == 0 {
+		return fmt.Errorf("%s looks like a date, but names no month that is known; write the dates as 2024-01-31, "+
+			"or set time under [data] to another column, or to false if the rows are no series", unread.firstForeign)
+	}
+	return nil
+}
+
+func (r *reader) finishTime(k *key) error {
+	values := chooseReading(k.times[:])
+	if values == nil && k.named {
+		return fmt.Errorf("the dates in %q could have the day or the month first; "+
+			"write them as 2024-01-31, or sort the rows by them", k.Name)
+	}
+	if values == nil {
+		return nil
+	}
+	if k.mayLackYears {
+		values = acrossNewYear(values)
+	}
+	r.table.Times = append(r.table.Times, r.withPeriods(Time{Column: k.Name, Name: k.Name, Values: values}))
 	return nil
 }
 

@@ -20,7 +20,7 @@ var monthNames = []string{
 	"janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
 	"januari februari maart/mrt april mei juni juli augustus september oktober november december",
 	"januari februari mars/marts april maj juni juli augusti september oktober november desember",
-	"januari februari maret april mei juni juli agustus september oktober november desember",
+	"januari februari maret april mei juni juli agustus/agt september oktober november desember",
 	"ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie decembrie",
 	"január február március április május június július augusztus szeptember október november december",
 	"ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık",
@@ -76,4 +76,11 @@ func addStarts(months map[string]month, name string, m month) {
 func withoutAccents(text string) string {
 	plain, _, _ := transform.String(transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn))), text)
 	return plain
+}
+
+// isWeekday knows the English and German names, and their short forms.
+func isWeekday(word string) bool {
+	const names = " monday tuesday wednesday thursday friday saturday sunday" +
+		" montag dienstag mittwoch donnerstag freitag samstag sonntag"
+	return len(word) >= 2 && strings.Contains(names, " "+word)
 }

@@ -3,25 +3,49 @@ package table
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/sweep/sweep/internal/support/words"
 )
 
-// A period is a part of a year that tables give in a column of its own.
+// A period is a part of a year, which tables give in a column of its own or beside the year.
 type period struct {
-	column  func() *regexp.Regexp // matches its name
+	names   []string // of its column
+	letters []string // which also stand for it beside a year, as in 2024Q3
 	perYear float64
 }
 
 // periods has months before weeks, since the first days of a year may lie in week 52.
 var periods = []period{
-	{column: words.Pattern(`(?i)^(month|mnth|monat|mois|mes)$`), perYear: 12},
-	{column: words.Pattern(`(?i)^(week|weekofyear|woche|kw|semaine|semana)$`), perYear: 53},
-	{column: words.Pattern(`(?i)^(quarter|qtr|quartal|trimestre)$`), perYear: 4},
+	{names: []string{"month", "mnth", "monat", "mois", "mes"}, letters: []string{"m", "p"}, perYear: 12},
+	{
+		names:   []string{"week", "weekofyear", "woche", "kw", "semaine", "semana"},
+		letters: []string{"w", "wk"}, perYear: 53,
+	},
+	{names: []string{"quarter", "qtr", "quartal", "trimestre"}, letters: []string{"q"}, perYear: 4},
+}
+
+// periodOf returns nil for a word that names none.
+func periodOf(word string) *period {
+	for i, p := range periods {
+		if slices.Contains(p.letters, word) || slices.Contains(p.names, word) {
+			return &periods[i]
+		}
+	}
+	return nil
+}
+
+// start returns about when one of a year's periods starts, in Unix seconds, or NaN if there is no such one.
+func (p period) start(year, number int) float64 {
+	if float64(number) > p.perYear {
+		return math.NaN()
+	}
+	const weeksPerYear = 53
+	if p.perYear == weeksPerYear {
+		return float64(time.Date(year, time.January, 1+7*(number-1), 0, 0, 0, 0, time.UTC).Unix())
+	}
+	month := 1 + (number-1)*12/int(p.perYear)
+	return float64(time.Date(year, time.Month(month), 1, 0, 0, 0, 0, time.UTC).Unix())
 }
 
 // fits reports whether nine rows in ten have a number, as a series needs, and none has one that a year lacks.
@@ -35,8 +59,6 @@ func (p period) fits(numbers []float64) bool {
 	}
 	return 10*known >= 9*len(numbers)
 }
-
-var writtenPeriod = words.Pattern(`^((19|20)\d\d[-/ ]?(q[1-4]|w[0-5]?\d)|q[1-4][-/ ]?(19|20)\d\d)$`)
 
 // periodNumber returns the number of a month by its name, or of a word such as Q3 or W07. Otherwise it returns NaN.
 func periodNumber(word string) float64 {
@@ -52,36 +74,13 @@ func periodNumber(word string) float64 {
 	return math.NaN()
 }
 
-// parsePeriod returns about the start of a quarter or week such as 2024q3, q3 2024 or 2024-w07, in Unix seconds.
-func parsePeriod(text string) (seconds float64, isPeriod bool) {
-	const (
-		monthsPerQuarter = 3
-		daysPerWeek      = 7
-	)
-	letter := strings.IndexAny(text, "qw")
-	if letter < 0 || !writtenPeriod().MatchString(text) {
-		return 0, false
-	}
-	year, _ := cutNumber(text)
-	number, _ := cutNumber(text[letter+1:])
-	if letter == 0 {
-		year, _ = cutNumber(text[len(text)-yearDigits:])
-		number = int(text[1] - '0')
-	}
-	start := time.Date(year, time.January, 1, 0, 0, 0, 0, time.UTC)
-	if text[letter] == 'q' {
-		return float64(start.AddDate(0, monthsPerQuarter*(number-1), 0).Unix()), true
-	}
-	return float64(start.AddDate(0, 0, daysPerWeek*(number-1)).Unix()), true
-}
-
 // withPeriods makes years finer, if the table has a column of months, weeks or quarters.
 func (r *reader) withPeriods(years Time) Time {
 	if !yearName().MatchString(years.Name) {
 		return years
 	}
 	for _, p := range periods {
-		isOfPeriod := func(c *column) bool { return c.kind != leftOutColumn && p.column().MatchString(c.Name) }
+		isOfPeriod := func(c *column) bool { return c.kind != leftOutColumn && slices.Contains(p.names, fold(c.Name)) }
 		feature := slices.IndexFunc(r.features, isOfPeriod)
 		if feature < 0 {
 			continue

@@ -7,8 +7,6 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/sweep/sweep/internal/support/words"
 )
 
 // A writtenDate holds the parts of a cell, before it is known whether they are a date, and which number is the day.
@@ -22,8 +20,10 @@ type writtenDate struct {
 	start, end int
 
 	month      month
-	misspelled month // what another word begins like
-	otherWords int   // such as a weekday, "at" or a time zone
+	misspelled month   // what another word begins like
+	period     *period // what a word such as Q or week says that the smaller number counts
+	hasWeekday bool
+	otherWords int // such as "at" or a time zone
 	hasClock   bool
 	seconds    float64 // since midnight
 }
@@ -31,8 +31,6 @@ type writtenDate struct {
 const (
 	yearDigits = 4
 	lastDay    = 31
-	// maxOtherWords allows for "segunda-feira, 27 de maio de 2024 às 08:30" and its like.
-	maxOtherWords = 6
 )
 
 func splitDate(cell string) writtenDate {
@@ -51,7 +49,7 @@ func splitDate(cell string) writtenDate {
 			rest = rest[size:]
 		}
 	}
-	if d.month.number == 0 && d.count == 2 && d.hasFullYear() {
+	if d.month.number == 0 && d.count == 2 && isYear(d.numbers[1]) {
 		d.month = d.misspelled
 	}
 	return d
@@ -59,48 +57,80 @@ func splitDate(cell string) writtenDate {
 
 func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) }
 
+func isYear(number int) bool { return areYears(float64(number), float64(number)) }
+
 func (d *writtenDate) takeNumber(text string) (rest string) {
-	number, rest := cutNumber(text)
-	start := len(d.text) - len(text)
-	digits := len(text) - len(rest)
-	if !d.hasClock && digits <= 2 && d.startsClock(d.text[:start], rest) {
+	_, rest = cutNumber(text)
+	before := d.text[:len(d.text)-len(text)]
+	digits := text[:len(text)-len(rest)]
+	switch {
+	case !d.hasClock && d.startsClock(before, digits, rest):
 		d.hasClock = true
-		d.seconds, rest = cutClock(text)
+		d.seconds, rest = cutClock(before, text)
 		return rest
+	case d.count == 3 && d.hasFullYear(): // such as the end of a span of days
+		return ""
+	case d.count == 0:
+		d.start = len(before)
 	}
-	if d.count == 0 {
-		d.start = start
+	d.end = len(before) + len(digits)
+	switch {
+	case d.count == 0 && len(digits) == len("20240131") && isCompactDate(digits):
+		d.addNumbers(digits[:4], digits[4:6], digits[6:])
+	case d.period != nil && len(digits) == 1+yearDigits: // as in Q32024
+		d.addNumbers(digits[:1], digits[1:])
+	default:
+		d.addNumbers(digits)
 	}
-	d.end = start + digits
-	if d.count < len(d.numbers) {
-		d.numbers[d.count] = number
-		d.digits[d.count] = digits
-	}
-	d.count++
 	return rest
 }
 
-// startsClock reports whether a short number between two texts is the hour.
-func (d *writtenDate) startsClock(before, after string) bool {
-	if strings.HasPrefix(after, ":") {
-		return true
+func (d *writtenDate) addNumbers(texts ...string) {
+	for _, text := range texts {
+		if d.count < len(d.numbers) {
+			d.numbers[d.count], _ = cutNumber(text)
+			d.digits[d.count] = len(text)
+		}
+		d.count++
 	}
-	followsDay := d.isComplete() && strings.ContainsAny(before[len(before)-1:], " t_")
-	return followsDay && (d.hasFullYear() || after != "")
+}
+
+// startsClock reports whether some digits between two texts begin a time of day.
+func (d *writtenDate) startsClock(before, digits, after string) bool {
+	isShort := len(digits) <= 2
+	if isShort && strings.HasPrefix(after, ":") {
+		return d.isComplete() || !strings.HasSuffix(before, ":") // 2024:01:31 is a day
+	}
+	if !d.isComplete() {
+		return false
+	}
+	if !isShort && len(digits) != len("1430") && len(digits) != len("143000") {
+		return false
+	}
+	mark := before[len(before)-1:]
+	if d.hasFullYear() {
+		return strings.Contains(" t_:", mark) || mark == "-" && isShort
+	}
+	return isShort && strings.Contains(" t_:", mark) && (after != "" || strings.Contains(before, "/"))
 }
 
 // takeWord lets a later month replace an earlier one until the date is complete, since "mar" is also a Tuesday.
 func (d *writtenDate) takeWord(text string) (rest string) {
 	rest = strings.TrimLeftFunc(text, isInWord)
 	word := text[:len(text)-len(rest)]
-	var named month
-	if len(word) > 1 && !d.isComplete() {
-		named = monthsByWord()[word]
+	switch {
+	case d.isComplete():
+		d.otherWords++
+	case monthsByWord()[word].number > 0:
+		d.otherWords += oneIf(d.month.number > 0)
+		d.month = monthsByWord()[word]
+	case periodOf(word) != nil:
+		d.period = periodOf(word)
+	case d.count == 0 && isWeekday(word):
+		d.hasWeekday = true
+	default:
+		d.otherWords++
 		d.misspelled = cmp.Or(d.misspelled, monthBegunBy(word))
-	}
-	d.otherWords += oneIf(named.number == 0 || d.month.number > 0)
-	if named.number > 0 {
-		d.month = named
 	}
 	return rest
 }
@@ -111,101 +141,36 @@ func (d *writtenDate) isComplete() bool {
 
 // hasFullYear reports whether the first or the last number is a year of four digits.
 func (d *writtenDate) hasFullYear() bool {
-	isYear := func(i int) bool { return areYears(float64(d.numbers[i]), float64(d.numbers[i])) }
-	return 0 < d.count && d.count <= len(d.numbers) && (isYear(0) || isYear(d.count-1))
+	return 0 < d.count && d.count <= len(d.numbers) && (isYear(d.numbers[0]) || isYear(d.numbers[d.count-1]))
 }
 
-var numericDay = words.Pattern(`^(\d{1,4}[-/.年년] ?\d{1,2}[-/.月월] ?\d{1,4}|\d{4}([-m]\d\d|[年년] ?\d\d?)|\d{1,2}/\d{4})$`)
-
-func isWrittenDate(cell string) bool {
-	if !strings.ContainsFunc(cell, isDigit) {
-		return false
-	}
-	d := splitDate(cell)
-	switch {
-	case writtenPeriod().MatchString(d.text):
-		return true
-	case d.otherWords > maxOtherWords:
-		return false
-	case d.count == 0:
-		return d.otherWords == 0 && bareClock().MatchString(d.text)
-	case d.month.number > 0 && d.count <= 2:
-		return d.isNamedDate()
-	}
-	return d.isNumericDate()
-}
-
-var bareClock = words.Pattern(`^\d\d?:\d\d`)
-
-// isNumericDate asks more of numbers among words, which may be a version or a part of an id.
-func (d *writtenDate) isNumericDate() bool {
-	numbers := d.text[d.start:d.end]
-	if !numericDay().MatchString(numbers) {
-		return false
-	}
-	if numbers == strings.TrimSuffix(d.text, ".") {
-		return true
-	}
-	standsFree := d.start == 0 || d.text[d.start-1] == ' ' || d.hasClock
-	isMarked := strings.ContainsAny(numbers, "/年년")
-	isCertain := d.hasClock || d.count == 3 && (isMarked || d.hasFullYear()) || strings.ContainsAny(numbers, "年년")
-	return standsFree && isCertain && d.readings().any()
-}
-
-// isNamedDate asks more of a date with a short year or none, since "3 out of 10" is not in October.
-func (d *writtenDate) isNamedDate() bool {
-	if !d.readings().any() {
-		return false
-	}
-	if d.count == 1 && (d.otherWords > oneIf(d.hasFullYear()) || !d.isYearless() && d.digits[0] < 2) {
-		return false
-	}
-	isJoined := d.otherWords == 0 && strings.ContainsAny(d.text, "-/.")
-	return d.hasFullYear() || d.month.isDistinct || isJoined
-}
-
-// isYearless reports whether the only number is a day, as in 5-Mar. That of Mar-05 is a year.
-func (d *writtenDate) isYearless() bool {
-	return d.count == 1 && d.start == 0 && d.numbers[0] <= lastDay
-}
-
-// dayOfUnknownMonth returns the day of what would be a date if one of its words were known as a month, or else 0.
-func (d *writtenDate) dayOfUnknownMonth() int {
-	day := min(d.numbers[0], d.numbers[1])
-	hasWords := 0 < d.otherWords && d.otherWords <= maxOtherWords && strings.Contains(d.text, " ")
-	if d.month.number > 0 || d.count != 2 || !hasWords || !d.hasFullYear() || day > lastDay {
-		return 0
-	}
-	return day
-}
+// mayLackYear reports whether the only number may be a day, as in 24-Mar.
+func (d *writtenDate) mayLackYear() bool { return d.count == 1 && d.digits[0] <= 2 }
 
 // readings takes no account of time zones.
 func (d *writtenDate) readings() readings {
-	if start, isPeriod := parsePeriod(d.text); isPeriod {
-		return onlyReading(start)
-	}
 	a := d.numbers[0]
 	b := d.numbers[1]
 	c := d.numbers[2]
 	named := d.month.number
-	startsWithYear := d.digits[0] == yearDigits
+	if d.count == 2 && d.digits[0] != yearDigits { // which puts the year first
+		a, b = b, a
+	}
 	switch {
-	case d.count == 3 && startsWithYear:
+	case d.count == 3 && d.digits[0] == yearDigits:
 		return onlyReading(d.on(a, b, c))
 	case d.count == 3:
-		return readings{dayFirst: d.on(c, b, a), monthFirst: d.on(c, a, b), yearFirst: d.on(a, b, c)}
-	case d.count == 2 && named > 0 && startsWithYear:
-		return onlyReading(d.on(a, named, b))
+		return readings{d.on(c, b, a), d.on(c, a, b), d.on(a, b, c)}
 	case d.count == 2 && named > 0:
-		return onlyReading(d.on(b, named, a))
-	case d.count == 2 && d.otherWords > 0 && !numericDay().MatchString(d.text[d.start:d.end]):
-		return onlyReading(math.NaN())
-	case d.count == 2 && startsWithYear:
+		return onlyReading(d.on(a, named, b))
+	case d.count == 2 && d.period != nil && isYear(a):
+		return onlyReading(d.period.start(a, b))
+	case d.count == 2 && (d.otherWords == 0 || d.hasNumericShape()):
 		return onlyReading(d.on(a, b, 1))
-	case d.count == 2:
-		return onlyReading(d.on(b, a, 1))
-	case d.isYearless():
+	case d.mayLackYear() && (d.hasClock || d.hasWeekday):
 		return onlyReading(d.on(0, named, a))
+	case d.mayLackYear():
+		return readings{d.on(a, named, 1), d.on(a, named, 1), d.on(0, named, a)}
 	case d.count == 1:
 		return onlyReading(d.on(a, named, 1))
 	}
