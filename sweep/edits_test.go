@@ -34,11 +34,12 @@ func TestBestGoesByTheSeedsOfTheSpec(t *testing.T) {
 		winner, its float64
 	}{
 		{seeds: []int64{0, 1, 2}, x: 5, winner: 5, its: 6},
-		{seeds: []int64{0, 1}, x: 7, winner: 5, its: 5.5},
+		{seeds: []int64{0, 1}, x: 7, winner: 7, its: 7.5},
 		{seeds: []int64{0, 1}, x: 1, winner: 1, its: 1.5},
 		{seeds: []int64{8}, x: 9, winner: 9, its: 17},
 	} {
-		best, err := startAndRank(t, db, &sweep.Spec{Seeds: c.seeds, Params: []space.Axis{space.List("x", c.x)}}, runner)
+		spec := &sweep.Spec{Seeds: c.seeds, Params: []space.Axis{space.List("x", c.x)}}
+		best, err := startAndRank(t, db, spec, runner)
 		testkit.Check(t, err)
 		if best.Params.Float("x") != c.winner || best.Value != c.its {
 			t.Errorf("after %v, the best is %v", c, best)

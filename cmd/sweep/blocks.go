@@ -43,7 +43,7 @@ func rankedBlocks(c *cli.Context, r *database.Reader) ([]*analysis.Block, error)
 
 // onePerSubject keeps one block of each task and data set, and says so where there are more.
 func onePerSubject(c *cli.Context, r *database.Reader, blocks []*analysis.Block) ([]*analysis.Block, error) {
-	chosen, err := analysis.OnePerSubject(c.Context, r, queryOf(c), blocks)
+	chosen, err := analysis.OnePerSubject(c.Context, r, blocks)
 	configs := map[string]int{}
 	for _, b := range blocks {
 		configs[b.Subject()] += b.Total

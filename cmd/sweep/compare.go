@@ -79,7 +79,7 @@ func comparisons(c *cli.Context, r *database.Reader) ([]analysis.Comparison, err
 		return nil, err
 	}
 	if c.Bool("summary") {
-		blocks, err = onePerSubject(c, r, blocks)
+		blocks, err = onePerSubject(c, r, analysis.PreferCurrent(blocks))
 		if err != nil {
 			return nil, err
 		}

@@ -174,7 +174,8 @@ func reloadProblem(runner *train.Runner, run *database.Run) (*engine.Problem, er
 	}
 	problems, err := runner.Problems(spec)
 	if err != nil && run.Problem.HasOutsideRules {
-		return nil, fmt.Errorf("run %d cannot be trained again, since its sweep has an update rule from a Go program", run.ID)
+		return nil, fmt.Errorf("run %d cannot be trained again, since its sweep has an update rule from a Go program",
+			run.ID)
 	}
 	if err != nil {
 		return nil, err

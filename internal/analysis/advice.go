@@ -118,6 +118,13 @@ type PrunedByOther struct {
 	Objective objective.Objective
 }
 
+// Superseded says that the winner ran with a program or data that its sweep no longer uses.
+type Superseded struct {
+	// Version is the winner's, and Latest its sweep's. Both are 0 if it is the data that has changed.
+	Version, Latest int
+}
+
+func (Superseded) isAdvice()        {}
 func (PrunedByOther) isAdvice()     {}
 func (AtEdge) isAdvice()            {}
 func (NearDivergence) isAdvice()    {}
@@ -154,7 +161,7 @@ func (b *Block) Advice(ctx context.Context, r *database.Reader) ([]Advice, error
 		return nil, err
 	}
 	ofSpace := slices.Concat(b.PruningAdvice(), b.rangeAdvice(b.hasSettled(t)), b.divergenceAdvice())
-	return slices.Concat(noEffect, ofSpace, length, b.atBestAdvice(), unranked), nil
+	return slices.Concat(b.supersededAdvice(), noEffect, ofSpace, length, b.atBestAdvice(), unranked), nil
 }
 
 func (b *Block) effectAdvice(ctx context.Context, r *database.Reader) ([]Advice, error) {
@@ -163,6 +170,16 @@ func (b *Block) effectAdvice(ctx context.Context, r *database.Reader) ([]Advice,
 		return nil, err
 	}
 	return []Advice{NoEffect{Params: names, BuiltIn: b.builtIn}}, nil
+}
+
+func (b *Block) supersededAdvice() []Advice {
+	switch problem := b.Configs[Winner].Problem; {
+	case problem.Version != problem.LatestVersion:
+		return []Advice{Superseded{Version: problem.Version, Latest: problem.LatestVersion}}
+	case problem.HasEarlierData:
+		return []Advice{Superseded{}}
+	}
+	return nil
 }
 
 // PruningAdvice returns a PrunedByOther, if that applies. It bears on every answer from the block.

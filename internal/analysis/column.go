@@ -97,6 +97,9 @@ func (b *Block) varies(c, optimizer *column) bool {
 	if !b.builtIn {
 		return several || slices.Contains(c.codes, absent)
 	}
+	if isLength := c.name == "epochs" || c.name == "updates"; isLength && slices.Contains(c.codes, absent) {
+		return true // some configs count the one, and some the other
+	}
 	if !several || optimizer == nil || c == optimizer || len(c.literals) > len(optimizer.literals) {
 		return several
 	}

@@ -60,35 +60,53 @@ func (b *Block) Compare(ctx context.Context, r *database.Reader, list string) ([
 		return nil, err
 	}
 	findings := slices.Concat(noEffect, b.PruningAdvice())
-	epochs := b.find("epochs")
-	if b.CountsUpdates() {
-		epochs = b.find("updates")
-	}
-	if slices.Contains(by, epochs) {
-		epochs = nil
-	}
-	lengths := []any{nil}
-	if epochs != nil {
-		lengths = append(slices.Clone(epochs.Levels), nil)
-	}
 	groups := b.groupByAll(by)
 	var all []Comparison
-	for _, length := range lengths {
-		contenders := b.narrow(groups, func(i int) bool { return epochs.Of(i) == length })
+	lengthOf := b.lengthApartFrom(by)
+	for _, length := range b.lengths() {
+		contenders := b.narrow(groups, func(i int) bool { return lengthOf(i) == length })
 		if len(contenders) == 0 {
 			continue
 		}
-		c := Comparison{Block: b, By: by, Epochs: length, Findings: findings}
-		if b.CountsUpdates() {
-			c.Epochs = nil
-			c.Updates = length
-		}
+		c := Comparison{Block: b, By: by, Epochs: length.epochs, Updates: length.updates, Findings: findings}
 		if err := c.fill(ctx, r, atMost(maxContenders, contenders)); err != nil {
 			return nil, err
 		}
 		all = append(all, c)
 	}
 	return all, nil
+}
+
+// A length is how long a config trains. A built-in one has either epochs or updates.
+type length struct{ epochs, updates any }
+
+// lengthApartFrom returns a function for the i-th config's length, which is nothing if it is among what is compared.
+func (b *Block) lengthApartFrom(by []*Param) func(i int) length {
+	epochs := b.find("epochs")
+	var updates *Param
+	if b.CountsUpdates() {
+		updates = b.find("updates")
+	}
+	if slices.Contains(by, epochs) || slices.Contains(by, updates) {
+		return func(int) length { return length{} }
+	}
+	return func(i int) length { return length{epochs: epochs.Of(i), updates: updates.Of(i)} }
+}
+
+// lengths returns each length that configs may have, the shortest first.
+func (b *Block) lengths() []length {
+	var all []length
+	if b.CountsUpdates() {
+		for _, updates := range b.find("updates").Levels {
+			all = append(all, length{updates: updates})
+		}
+	}
+	if epochs := b.find("epochs"); epochs != nil {
+		for _, level := range epochs.Levels {
+			all = append(all, length{epochs: level})
+		}
+	}
+	return append(all, length{})
 }
 
 // fill adds a row for each group. Those with a ranked config come first.
@@ -125,7 +143,7 @@ func (c *Comparison) fill(ctx context.Context, r *database.Reader, groups []Grou
 		if reached {
 			row.ToTarget = float64(step)
 		}
-		if reached && c.CountsUpdates() {
+		if reached && c.IsInUpdates() {
 			row.UpdatesToTarget = c.updatesUntil(champions[i], row.ToTarget)
 		}
 	}
@@ -188,6 +206,9 @@ func (c *Comparison) goodRates(group Group) (low, high float64) {
 	}
 	return slices.Min(rates), slices.Max(rates)
 }
+
+// IsInUpdates reports whether the time to the target is counted in updates.
+func (c *Comparison) IsInUpdates() bool { return c.CountsUpdates() && c.Epochs == nil }
 
 // IsBy reports whether a parameter is one of those that are compared.
 func (c *Comparison) IsBy(name string) bool {

@@ -79,6 +79,13 @@ func (b *Block) Standings(ctx context.Context, r *database.Reader, n int) (Stand
 		}
 	}
 	leaders, err := b.entries(ctx, r, indexes[:min(n, len(indexes))])
+	for i, e := range leaders {
+		// A config of another version may well be ahead of the race's winner, which is no tie.
+		if e.Problem != confirmation.Problem && b.Loss(e.Value) < b.Loss(leaders[0].Value) {
+			leaders[i].Verdict = NoVerdict
+			leaders[i].Tied = nil
+		}
+	}
 	return Standings{Block: b, Leaders: leaders, Confirmation: confirmation}, err
 }
 

@@ -27,7 +27,7 @@ func Winners(ctx context.Context, r *database.Reader, q Query, n int) ([]Ranked,
 	if err != nil {
 		return nil, err
 	}
-	blocks, err = OnePerSubject(ctx, r, q, blocks)
+	blocks, err = OnePerSubject(ctx, r, blocks)
 	if err != nil {
 		return nil, err
 	}

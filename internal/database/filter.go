@@ -36,6 +36,8 @@ type Problem struct {
 	Sweep, Method           string
 	Task, Data, Fingerprint string
 	Version                 int // 0 unless it is a sweep of a program
+	// LatestVersion is that with which its sweep was last started.
+	LatestVersion int
 	// Objective is the one that orders its configs, resolved.
 	Objective objective.Objective
 	// Objectives holds that one, any others, and the limits.
@@ -69,7 +71,9 @@ func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 			p.objectives, p.reported, p.baseline, p.planned_at,
 			p.fingerprint != (SELECT fingerprint FROM problem WHERE sweep_id = p.sweep_id AND task = p.task
 				ORDER BY planned_at DESC, id DESC),
-			p.probes IS NOT NULL
+			p.probes IS NOT NULL,
+			(SELECT version FROM problem WHERE sweep_id = p.sweep_id AND task = p.task
+				ORDER BY planned_at DESC, id DESC)
 		FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE ?1 = 'null' OR p.id` + inList + `
 		ORDER BY p.planned_at, p.id`
 	err := r.conn.each(ctx, query, []any{jsonOf(f.Problems)}, func(found row) error {
@@ -79,6 +83,7 @@ func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 			Task: found.text(5), Data: found.text(6), Fingerprint: found.text(7), Version: int(found.int(8)),
 			Path: r.conn.resolvePath(found.text(9)), Spec: found.text(10),
 			PlannedAt: found.int(14), HasEarlierData: found.bool(15), HasOutsideRules: found.bool(16),
+			LatestVersion: int(found.int(17)),
 		}
 		problems = append(problems, p)
 		if err := found.decode(11, &p.Objectives); err != nil || len(p.Objectives) == 0 {

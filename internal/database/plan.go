@@ -88,9 +88,9 @@ func (c *Claim) dataName(key ProblemKey) (string, error) {
 // Configs returns a problem's configs in the order in which they were added, with all their runs by seed.
 func (c *Claim) Configs(problem int64) ([]*record.Config, error) { return c.configs(problem, "TRUE") }
 
-// SearchConfigs is Configs with just the runs of the search.
+// SearchConfigs is Configs without the runs of races.
 func (c *Claim) SearchConfigs(problem int64) ([]*record.Config, error) {
-	return c.configs(problem, "r.purpose = 'search'")
+	return c.configs(problem, "r.purpose != 'confirm'")
 }
 
 func (c *Claim) configs(problem int64, condition string) ([]*record.Config, error) {
@@ -113,15 +113,15 @@ func (c *Claim) configs(problem int64, condition string) ([]*record.Config, erro
 }
 
 // runColumns is the SQL for what readRun reads of a run r.
-const runColumns = `r.id, r.uid, r.seed, r.status, r.pruned_by, r.started_at IS NOT NULL`
+const runColumns = `r.id, r.uid, r.seed, r.status, r.pruned_by, r.started_at IS NOT NULL, r.purpose = 'surplus'`
 
 // readRun also returns the columns that follow the run's.
 func readRun(r row) (run *record.Run, rest row) {
 	run = &record.Run{
 		ID: r.int(0), UID: r.text(1), Seed: r.int(2), Status: record.Status(r.text(3)),
-		PrunedBy: r.text(4), HasStarted: r.bool(5),
+		PrunedBy: r.text(4), HasStarted: r.bool(5), IsSurplus: r.bool(6),
 	}
-	return run, r[6:]
+	return run, r[7:]
 }
 
 // Add stores the configs and runs that have no ID yet, and gives them one.
@@ -199,6 +199,26 @@ func idsOf(runs []*record.Run) []int64 {
 		ids[i] = run.ID
 	}
 	return ids
+}
+
+// SetSurplus stores whether each of the runs IsSurplus.
+func (c *Claim) SetSurplus(runs []*record.Run) error {
+	if len(runs) == 0 {
+		return nil
+	}
+	surplus := slices.DeleteFunc(slices.Clone(runs), func(run *record.Run) bool { return !run.IsSurplus })
+	return c.db.change(func() error {
+		statement := `UPDATE run SET purpose = iif(id IN (SELECT value FROM json_each(?2)), 'surplus', 'search')
+			WHERE id` + inList
+		if err := c.db.conn.exec(statement, jsonOf(idsOf(runs)), jsonOf(idsOf(surplus))); err != nil {
+			return err
+		}
+		configs, err := c.db.configsOf(idsOf(runs))
+		if err != nil {
+			return err
+		}
+		return c.db.refresh(configs)
+	})
 }
 
 // Reset makes runs pending again. They keep their points until they start.

@@ -121,7 +121,8 @@ func (c *Claim) SetRace(problem int64, runs int) error {
 	return c.db.change(func() error {
 		taken, err := column[int64](c.db.conn, `SELECT DISTINCT r.seed FROM config c
 			CROSS JOIN run r ON r.config_id = c.id
-			WHERE c.problem_id = ? AND r.seed >= ? AND r.purpose = 'search' ORDER BY 1`, problem, int64(freshSeedsFrom))
+			WHERE c.problem_id = ? AND r.seed >= ? AND r.purpose != 'confirm' ORDER BY 1`,
+			problem, int64(freshSeedsFrom))
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package database
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -119,7 +120,7 @@ func (db *DB) deleteRuns(runs []int64) ([]string, error) {
 		delete(db.active, run)
 	}
 	for _, ids := range configs {
-		if err := db.deleteEmptyConfigs(ids); err != nil {
+		if err := errors.Join(db.deleteEmptyConfigs(ids), db.countSurplusAgain(ids)); err != nil {
 			return nil, err
 		}
 	}
@@ -138,6 +139,13 @@ func (db *DB) deleteRuns(runs []int64) ([]string, error) {
 	}
 	more, err := db.deleteRuns(orphans)
 	return append(uids, more...), err
+}
+
+// countSurplusAgain gives their surplus runs back to those of the configs that have no other runs of the search.
+func (db *DB) countSurplusAgain(configs []int64) error {
+	return db.conn.exec(`UPDATE run SET purpose = 'search' WHERE id IN (
+		SELECT id FROM run r WHERE config_id`+inList+` AND purpose = 'surplus'
+			AND NOT EXISTS (SELECT 1 FROM run WHERE config_id = r.config_id AND purpose = 'search'))`, jsonOf(configs))
 }
 
 func (db *DB) deleteEmptyConfigs(ids []int64) error {

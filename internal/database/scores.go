@@ -47,7 +47,8 @@ func (r *Reader) Costs(ctx context.Context, problems []int64, metric string) ([]
 	var costs []Cost
 	query := `SELECT c.id, total(s.points), total(r.seconds)
 		FROM config c CROSS JOIN run r ON r.config_id = c.id LEFT JOIN series s ON s.run_id = r.id AND s.name = ?2
-		WHERE c.problem_id` + inList + ` AND r.purpose = 'search' AND r.outcome IS NOT NULL GROUP BY c.id ORDER BY c.id`
+		WHERE c.problem_id` + inList + ` AND r.purpose != 'confirm' AND r.outcome IS NOT NULL
+		GROUP BY c.id ORDER BY c.id`
 	err := r.conn.each(ctx, query, []any{jsonOf(problems), metric}, func(config row) error {
 		costs = append(costs, Cost{Config: config.int(0), Steps: config.float(1), Seconds: config.float(2)})
 		return nil

@@ -26,7 +26,7 @@ func (c *Claim) TimeSpent(problem int64) (time.Duration, error) {
 	const longestGap = 1 // in seconds
 	const query = `SELECT unixepoch(r.started_at, 'subsec'), unixepoch(r.ended_at, 'subsec')
 		FROM config c JOIN run r ON r.config_id = c.id
-		WHERE c.problem_id = ? AND r.purpose = 'search' AND r.ended_at >= r.started_at ORDER BY r.started_at`
+		WHERE c.problem_id = ? AND r.purpose != 'confirm' AND r.ended_at >= r.started_at ORDER BY r.started_at`
 	var seconds float64
 	err := c.db.look(func() error {
 		seconds = 0

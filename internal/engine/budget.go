@@ -23,6 +23,7 @@ type meter struct {
 	earlier        map[*record.Config]int64 // the steps of each uncounted config
 	longest        int64                    // the steps of the longest completed config among the counted
 	longestEarlier int64                    // and among those of earlier starts
+	wasSpent       bool                     // by earlier starts, so that not even their configs go on
 
 	// Runs read these as they report.
 	hasResult atomic.Bool  // a counted config has completed
@@ -48,7 +49,7 @@ func isCompleted(config *record.Config) bool {
 	return !slices.ContainsFunc(config.Runs, func(run *record.Run) bool { return run.Status != record.Completed })
 }
 
-// recall adds a config that finished in an earlier start.
+// recall adds the runs of a config that ended in an earlier start.
 func (m *meter) recall(config *record.Config, steps int64) {
 	m.earlier[config] = steps
 	m.uncounted += steps
@@ -95,7 +96,7 @@ func (m *meter) allows(underWay int, batch []*record.Config) bool {
 	for _, config := range batch {
 		spent -= m.earlier[config]
 	}
-	return m.room(spent, math.MaxInt) > underWay && !m.isOutOfTime()
+	return !m.wasSpent && m.room(spent, math.MaxInt) > underWay && !m.isOutOfTime()
 }
 
 func (m *meter) timeSpent() time.Duration {

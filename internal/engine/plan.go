@@ -99,6 +99,7 @@ func (p *plan) store(ctx context.Context, claim *database.Claim, retryFailed boo
 	if err != nil {
 		return err
 	}
+	marked := p.markSurplus(others)
 	var unwanted, again []*record.Run
 	for _, config := range others {
 		unwanted = append(unwanted, config.Runs...)
@@ -115,6 +116,9 @@ func (p *plan) store(ctx context.Context, claim *database.Claim, retryFailed boo
 		if err := claim.Add(p.problem.ID, part); err != nil {
 			return err
 		}
+	}
+	if err := claim.SetSurplus(marked); err != nil {
+		return err
 	}
 	if err := claim.Reset(again); err != nil {
 		return err
@@ -171,7 +175,7 @@ func (p *plan) describeTried(stored []*record.Config) (others []*record.Config) 
 			p.configs[place] = config
 			continue
 		}
-		if isInSpace(config) && (len(p.configs) < p.problem.MaxConfigs || config.Finished()) {
+		if isInSpace(config) && (len(p.configs) < p.problem.MaxConfigs || slices.ContainsFunc(config.Runs, hasBegun)) {
 			p.configs = append(p.configs, config)
 			p.proposer.seen[config.Params] = true
 		} else {
@@ -180,6 +184,8 @@ func (p *plan) describeTried(stored []*record.Config) (others []*record.Config) 
 	}
 	return others
 }
+
+func hasBegun(run *record.Run) bool { return run.HasStarted || run.Status != record.Pending }
 
 // keepSeeds gives the config one run for each seed, and returns its runs of other seeds. Both are sorted by seed.
 func keepSeeds(config *record.Config, seeds []int64) (others []*record.Run) {

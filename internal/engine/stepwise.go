@@ -44,17 +44,21 @@ func (p *plan) recallSpending(claim *database.Claim) error {
 		p.meter.counted = stepsOf(metric)
 	}
 	for _, config := range p.configs {
-		if !config.Finished() {
+		ended := slices.DeleteFunc(slices.Clone(config.Runs), isPending)
+		if len(ended) == 0 {
 			continue
 		}
-		_, metric, err := p.readMetric(claim, config.Runs)
+		_, metric, err := p.readMetric(claim, ended)
 		if err != nil {
 			return err
 		}
 		p.meter.recall(config, stepsOf(metric))
 	}
+	p.meter.wasSpent = len(p.configs) > 1 && p.meter.room(p.meter.counted+p.meter.uncounted, 1) == 0
 	return nil
 }
+
+func isPending(run *record.Run) bool { return run.Status == record.Pending }
 
 // readMetric reads from the database, so that the search hears the same before and after a restart.
 func (p *plan) readMetric(claim *database.Claim, runs []*record.Run) (objective.Objective, []record.Series, error) {
@@ -203,7 +207,6 @@ func (d *driver) closeBudget() error {
 	}
 	var unstarted []*record.Run
 	var kept []*record.Config
-	hasBegun := func(run *record.Run) bool { return run.HasStarted || run.Status != record.Pending }
 	for _, config := range d.configs {
 		if slices.ContainsFunc(config.Runs, hasBegun) || len(d.configs) == 1 {
 			kept = append(kept, config)

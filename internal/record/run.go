@@ -26,7 +26,9 @@ type Run struct {
 	Status Status
 	// HasStarted is set if the run has ever started, so that it may have points.
 	HasStarted bool
-	PrunedBy   string // the rule and objective that pruned it
+	// IsSurplus is set if the run does not count for its config, since the sweep file has dropped its seed.
+	IsSurplus bool
+	PrunedBy  string // the rule and objective that pruned it
 	// Rungs holds the run's loss at each rung that it has reached, where it is pruned in rounds.
 	Rungs []float64
 }

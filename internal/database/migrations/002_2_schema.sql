@@ -73,7 +73,7 @@ CREATE TABLE run (
     uid           TEXT NOT NULL, -- also its folder
     config_id     INTEGER NOT NULL REFERENCES config DEFERRABLE INITIALLY DEFERRED,
     seed          INTEGER NOT NULL,
-    purpose       TEXT NOT NULL DEFAULT 'search' CHECK (purpose = 'search' OR purpose = 'confirm'),
+    purpose       TEXT NOT NULL DEFAULT 'search' CHECK (purpose = 'search' OR purpose = 'confirm' OR purpose = 'surplus'),
     owner_id      INTEGER REFERENCES owner DEFERRABLE INITIALLY DEFERRED, -- while it is running
     started_at    TEXT,
     ended_at      TEXT,

@@ -36,6 +36,8 @@ func sentences(advice analysis.Advice) string {
 		return fmt.Sprintf("This leaves out %s, pruned by the %s, so the true winner may be missing. "+
 			"Put this ranking's metric, goal and at in the sweep file, and start it again.",
 			words.Count(a.Configs, "config"), a.Objective)
+	case analysis.Superseded:
+		return superseded(a)
 	case analysis.NoEffect:
 		return noEffect(a)
 	case analysis.Unranked:
@@ -44,6 +46,14 @@ func sentences(advice analysis.Advice) string {
 		return otherWinnerAtBest(a)
 	}
 	panic(fmt.Sprintf("there are no words for %T", advice))
+}
+
+func superseded(a analysis.Superseded) string {
+	if a.Version == 0 || a.Latest == 0 {
+		return "The winner ran on what its sweep used earlier, so it may score otherwise now."
+	}
+	return fmt.Sprintf("The winner ran with version %d of the program, and may score otherwise with today's. "+
+		"`--where \"version = %d\"` ranks that alone.", a.Version, a.Latest)
 }
 
 func sideName(side analysis.Side) string {

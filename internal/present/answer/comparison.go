@@ -85,7 +85,7 @@ func contenders(c analysis.Comparison) Table {
 	}
 	if !math.IsNaN(c.Target) {
 		unit := c.Problems[0].StepName()
-		if c.CountsUpdates() {
+		if c.IsInUpdates() {
 			unit = "update"
 		}
 		heading := unit + "s to " + Short(c.Target)

@@ -31,7 +31,8 @@ func summaryCaveats(all []analysis.Comparison, overall []analysis.Overall) []str
 		}
 	}
 	if slices.ContainsFunc(overall, func(o analysis.Overall) bool { return o.Comparisons != overall[0].Comparisons }) {
-		caveats = append(caveats, "Not all took part in every comparison, so their mean ranks are over different tasks.")
+		caveats = append(caveats,
+			"Not all took part in every comparison, so their mean ranks are over different tasks.")
 	}
 	return slices.Compact(caveats)
 }
