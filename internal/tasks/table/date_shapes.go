@@ -47,7 +47,8 @@ func (d *writtenDate) isNamedMonth(cell string) bool {
 	if d.hasFullYear() {
 		return d.otherWords <= 1
 	}
-	hasFewDigits := d.digits[0] == 2 || d.digits[0] == 1 && (d.start == 0 || d.hasClock || d.hasWeekday)
+	// SEPT6 is a gene.
+	hasFewDigits := d.digits[0] == 2 || d.digits[0] == 1 && (d.start == 0 || strings.Contains(cell, " "))
 	isJoined := strings.ContainsAny(cell, "-/.") && cell == strings.ToLower(cell)
 	return hasFewDigits && d.otherWords == 0 && (d.month.isDistinct || isJoined)
 }

@@ -45,12 +45,12 @@ func TestPartialAndMisspelledDates(t *testing.T) {
 	for day, cells := range map[string][]string{
 		"2024-07-01": {"2024Q3", "2024-q3", "Q3 2024", "Q3-2024", "Q32024"},
 		"2022-07-01": {"2022/07", "07-2022", "2022-7", "2022m7", "2022 M07", "FY2022 P7", "2022-07-01/2022-07-07"},
-		"2022-01-15": {"Sat 15.01.22", "Sa, 15.01.22", "Sat 15-01-22", "15 ene 22", "2022_01_15"},
+		"2022-01-15": {"Sat 15.01.22", "Sa, 15.01.22", "15-01-22 Sat", "15 ene 22", "2022_01_15"},
 		"2022-01-08": {"2022 Week 2", "KW 2/2022"},
 		"2023-07-01": {"2023-07", "7/2023", "2023M07", "2023年7月", "Jul-23", "juil.-23"},
 		"2021-02-12": {"2021-W07", "2021W7", "Febrary 12th, 2021", "12 FEVRIER 2021", "12th Feb 21"},
 		"2024-03-01": {"Mrz 24", "marzo de 2024", "1er mars 2024", "March 2024"},
-		"2000-10-05": {"5-Oct", "05. Okt", "5-ott", "Oct 05", "Thu, Oct 5"},
+		"2000-10-05": {"5-Oct", "05. Okt", "5-ott", "Oct 05", "October 5", "Thu, Oct 5"},
 	} {
 		want, err := time.Parse(time.DateOnly, day)
 		testkit.Check(t, err)
@@ -64,7 +64,7 @@ func TestPartialAndMisspelledDates(t *testing.T) {
 
 func TestWhatOnlyResemblesADate(t *testing.T) {
 	for _, cell := range []string{
-		"soon", "3 out of 10", "Set 12", "Gen 10", "Marketing 2020", "Junior 12", "May 5", "12 May Street",
+		"soon", "3 out of 10", "Set 12", "Gen 10", "Marketing 2020", "Junior 12", "SEPT6", "12 May Street",
 		"version 1.2.3", "v1.2.3", "1.2.3-rc", "Chrome 120.0.1", "10.2.3.4", "INV-2024-03-12",
 		"3:2", "1:23.456", "1.5 2.5", "10 20 30", "3 Series 2015", "1.5 2.5 3.5", "1.2.3 4",
 		"1:100", "1:1600", "8:00-9:00", "SET-04", "Gen-10", "DEC-194", "2022.2.13 LTS", "IntelliJ 2020.2.1",

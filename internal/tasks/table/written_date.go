@@ -120,6 +120,7 @@ func (d *writtenDate) takeWord(text string) (rest string) {
 	word := text[:len(text)-len(rest)]
 	switch {
 	case d.isComplete():
+		d.hasWeekday = d.hasWeekday || isWeekday(word)
 		d.otherWords++
 	case monthsByWord()[word].number > 0:
 		d.otherWords += oneIf(d.month.number > 0)
