@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -20,6 +22,10 @@ const insideNamespace = "SWEEP_TEST_NAMESPACE"
 
 // TestMain puts the built binary on the PATH, so that every test here uses it as a user would.
 func TestMain(m *testing.M) {
+	// Under nohup, sweep would inherit an ignored hangup, and outlive the tests' own. A caught one is not inherited.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	if os.Getenv(insideNamespace) != "" {
 		m.Run()
 		return
