@@ -118,8 +118,10 @@ SHAPES = {
 
 RULES = {
     "schedule-free-logistic": Workload("logistic", "breast-cancer.csv", 32, 50, 64, 1.0, "schedule-free"),
+    "schedule-free-large": Workload("logistic", Table(20_000, 100, 2), 64, 20, 64, 0.1, "schedule-free"),
     "schedule-free-mlp": Workload("mlp", "digits.csv", 32, 20, 4, 0.1, "schedule-free", hidden=64),
     "prodigy-logistic": Workload("logistic", "breast-cancer.csv", 32, 50, 64, 3.0, "prodigy", lowest_rate=0.03),
+    "prodigy-large": Workload("logistic", Table(20_000, 100, 2), 64, 20, 64, 3.0, "prodigy", lowest_rate=0.03),
     "prodigy-mlp": Workload("mlp", "digits.csv", 32, 20, 4, 3.0, "prodigy", hidden=64, lowest_rate=0.03),
     "muon-softmax": Workload("softmax", "digits.csv", 32, 20, 8, 0.1, "muon"),
     "muon-mlp": Workload("mlp", "digits.csv", 32, 10, 2, 0.02, "muon", hidden=64),
