@@ -71,7 +71,7 @@ func (r *Reader) Problems(ctx context.Context, f Filter) ([]*Problem, error) {
 			p.objectives, p.reported, p.baseline, p.planned_at,
 			p.fingerprint != (SELECT fingerprint FROM problem WHERE sweep_id = p.sweep_id AND task = p.task
 				ORDER BY planned_at DESC, id DESC),
-			p.probes IS NOT NULL,
+			p.imprints IS NOT NULL,
 			(SELECT version FROM problem WHERE sweep_id = p.sweep_id AND task = p.task
 				ORDER BY planned_at DESC, id DESC)
 		FROM problem p JOIN sweep s ON s.id = p.sweep_id WHERE ?1 = 'null' OR p.id` + inList + `

@@ -75,8 +75,8 @@ func (s *Sweep) planAll(ctx context.Context, claim *database.Claim, retryFailed 
 
 // storeFacts stores what the runner knows of a problem.
 func storeFacts(claim *database.Claim, problem *Problem) error {
-	if len(problem.Probes) > 0 {
-		if err := claim.SetProbes(problem.ID, problem.Probes); err != nil {
+	if len(problem.Imprints) > 0 {
+		if err := claim.SetImprints(problem.ID, problem.Imprints); err != nil {
 			return err
 		}
 	}

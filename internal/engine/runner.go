@@ -49,8 +49,8 @@ type Problem struct {
 	Epochs func(param.Values) int
 	// Baseline works out what always guessing scores. It is nil without data.
 	Baseline func() *record.Baseline
-	// Probes has one for each update rule from outside, by its name.
-	Probes map[string]record.Probe
+	// Imprints has one for each update rule from outside, by its name.
+	Imprints map[string]record.Imprint
 	// StateBytes gives the memory of a paused run. It is nil if runs cannot pause.
 	StateBytes func(param.Values) int
 	// Repeatable is set if runs are cheap, and their results must not depend on the number of workers.

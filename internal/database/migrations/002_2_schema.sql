@@ -43,7 +43,7 @@ CREATE TABLE problem (
     spec        TEXT, -- the latest sweep file that described it
     reading     TEXT, -- the pattern and metric with which its runs' output was read; NULL if as spec says
     baseline    TEXT, -- JSON: what always guessing scores on a built-in task's data
-    probes      TEXT, -- JSON: what each update rule from outside does to a fixed problem, by which an edit shows
+    imprints    TEXT, -- JSON: what each update rule from outside does to a fixed problem, by which an edit shows
     planned_at  INTEGER NOT NULL DEFAULT 0, -- when its sweep was last started with it, in Unix microseconds, if known
     -- Derived:
     revision    INTEGER NOT NULL DEFAULT 0, -- rises whenever its rankings may have changed

@@ -125,7 +125,7 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	probes, err := probeRules(r.Rules)
+	imprints, err := imprintsOf(r.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +158,7 @@ func (r *Runner) Problems(spec *sweepfile.Spec) ([]*engine.Problem, error) {
 		problem.Epochs = task.epochs
 		problem.StateBytes = task.checkpointBytes
 		problem.Repeatable = true
-		problem.Probes = probes
+		problem.Imprints = imprints
 		r.loaded[problem] = task
 	}
 	return problems, nil

@@ -8,27 +8,27 @@ import (
 	"github.com/sweep/sweep/internal/support/input"
 )
 
-// SetProbes stores the probes of a problem's outside rules, by their names.
+// SetImprints stores the imprints of a problem's outside rules, by their names.
 // It refuses one that has changed since runs of the problem used it.
-func (c *Claim) SetProbes(problem int64, probes map[string]record.Probe) error {
+func (c *Claim) SetImprints(problem int64, imprints map[string]record.Imprint) error {
 	return c.db.change(func() error {
-		found, err := c.db.conn.first(`SELECT probes FROM problem WHERE id = ?`, problem)
+		found, err := c.db.conn.first(`SELECT imprints FROM problem WHERE id = ?`, problem)
 		if err != nil {
 			return err
 		}
-		stored := map[string]record.Probe{}
+		stored := map[string]record.Imprint{}
 		if err := found.decode(0, &stored); err != nil {
 			return err
 		}
-		for _, rule := range slices.Sorted(maps.Keys(probes)) {
-			if stored[rule] != nil && !stored[rule].Matches(probes[rule]) {
+		for _, rule := range slices.Sorted(maps.Keys(imprints)) {
+			if stored[rule] != nil && !stored[rule].Matches(imprints[rule]) {
 				if err := c.checkUnused(problem, rule); err != nil {
 					return err
 				}
 			}
-			stored[rule] = probes[rule]
+			stored[rule] = imprints[rule]
 		}
-		return c.db.conn.exec(`UPDATE problem SET probes = ? WHERE id = ?`, jsonOf(stored), problem)
+		return c.db.conn.exec(`UPDATE problem SET imprints = ? WHERE id = ?`, jsonOf(stored), problem)
 	})
 }
 

@@ -8,29 +8,29 @@ import (
 	"github.com/sweep/sweep/param"
 )
 
-// probeRules returns a probe of each outside rule, by its name. A rule that draws random numbers of its own has none.
-func probeRules(rules []optim.Rule) (map[string]record.Probe, error) {
-	probes := map[string]record.Probe{}
+// imprintsOf returns an imprint of each outside rule, by its name. A rule that draws its own random numbers has none.
+func imprintsOf(rules []optim.Rule) (map[string]record.Imprint, error) {
+	imprints := map[string]record.Imprint{}
 	for _, rule := range rules {
-		probe, err := probeRule(rule)
+		imprint, err := imprintOf(rule)
 		if err != nil {
 			return nil, err
 		}
-		again, err := probeRule(rule)
+		again, err := imprintOf(rule)
 		if err != nil {
 			return nil, err
 		}
-		if probe.Matches(again) {
-			probes[rule.Name] = probe
+		if imprint.Matches(again) {
+			imprints[rule.Name] = imprint
 		}
 	}
-	return probes, nil
+	return imprints, nil
 }
 
-// probeRule takes some steps on a small network's weights, with fixed gradients and the rule's default parameters.
-func probeRule(rule optim.Rule) (record.Probe, error) {
+// imprintOf takes some steps on a small network's weights, with fixed gradients and the rule's default parameters.
+func imprintOf(rule optim.Rule) (record.Imprint, error) {
 	const steps = 20
-	config, err := probeConfig(rule)
+	config, err := imprintConfig(rule)
 	if err != nil {
 		return nil, err
 	}
@@ -56,11 +56,11 @@ func probeRule(rule optim.Rule) (record.Probe, error) {
 	for i, place := range places {
 		moves = append(moves, float64(weights[place]-start(i)))
 	}
-	return record.NewProbe(moves), nil
+	return record.NewImprint(moves), nil
 }
 
-// probeConfig sets the numbers that are 0 by default to something else, since a 0 would hide a term of the rule.
-func probeConfig(rule optim.Rule) (param.Values, error) {
+// imprintConfig sets the numbers that are 0 by default to something else, since a 0 would hide a term of the rule.
+func imprintConfig(rule optim.Rule) (param.Values, error) {
 	defs, err := optim.Declare(rule)
 	if err != nil {
 		return nil, err
