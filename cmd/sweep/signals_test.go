@@ -62,11 +62,11 @@ func TestAHangupLetsASweepsProgramSave(t *testing.T) {
 
 func TestAnInterruptedSweepDoesNotCountWhatALockKeptOutOfTheDatabase(t *testing.T) {
 	testkit.Need(t, "sqlite3", "--version")
-	d := newDesk(t, "t.sh", waitsForTheEnd, "s.toml", `command = ["sh", "t.sh"]`)
+	d := newDesk(t, "t.sh", waitsForTheEnd+"; echo loss=0.5; echo done > done", "s.toml", `command = ["sh", "t.sh"]`)
 	c := d.launchJob("sweep", "start", "s.toml")
 	locker := d.launch("sqlite3", "sweep.db", ".timeout 60000", "BEGIN IMMEDIATE",
 		".system echo locked > end; until [ -e unlock ]; do sleep 0.02; done")
-	d.until("the database is locked", func() bool { return d.read("end") != "" })
+	d.until("a point is printed under the lock", func() bool { return d.read("done") != "" })
 	d.signal(c, syscall.SIGINT, exitInterrupted)
 	d.write("unlock", "")
 	d.exits(0, locker)
