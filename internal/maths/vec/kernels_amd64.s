@@ -728,81 +728,79 @@ TEXT ·repeatAVX512(SB), NOSPLIT, $0-32
 	MOVQ $0x00000000, BX
 	MOVQ period+24(FP), SI
 	SHLQ $0x02, SI
+	MOVQ a+8(FP), DI
 
 rows4:
-	MOVQ SI, DI
-	SHLQ $0x02, DI
-	ADDQ CX, DI
-	SUBQ $0x00000040, DI
-	CMPQ DI, DX
+	MOVQ SI, R8
+	SHLQ $0x02, R8
+	ADDQ CX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, DX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ    (CX)(SI*1), DI
-	LEAQ    (DI)(SI*1), R8
+	LEAQ    (CX)(SI*1), R8
 	LEAQ    (R8)(SI*1), R9
-	MOVQ    a+8(FP), R10
-	VMOVUPS (R10)(BX*1), Z0
+	LEAQ    (R9)(SI*1), R10
+	VMOVUPS (DI)(BX*1), Z0
 	VMOVUPS Z0, (AX)(CX*1)
-	VMOVUPS Z0, (AX)(DI*1)
 	VMOVUPS Z0, (AX)(R8*1)
 	VMOVUPS Z0, (AX)(R9*1)
+	VMOVUPS Z0, (AX)(R10*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
 	JL      rows4Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    R9, CX
+	MOVQ    R10, CX
 	ADDQ    $0x00000040, CX
 	JMP     rows4
 
 rows4Done:
 rows3:
-	MOVQ   SI, DI
-	IMUL3Q $0x00000003, DI, DI
-	ADDQ   CX, DI
-	SUBQ   $0x00000040, DI
-	CMPQ   DI, DX
+	MOVQ   SI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   CX, R8
+	SUBQ   $0x00000040, R8
+	CMPQ   R8, DX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ    (CX)(SI*1), DI
-	LEAQ    (DI)(SI*1), R8
-	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(BX*1), Z0
+	LEAQ    (CX)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	VMOVUPS (DI)(BX*1), Z0
 	VMOVUPS Z0, (AX)(CX*1)
-	VMOVUPS Z0, (AX)(DI*1)
 	VMOVUPS Z0, (AX)(R8*1)
+	VMOVUPS Z0, (AX)(R9*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
 	JL      rows3Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    R8, CX
+	MOVQ    R9, CX
 	ADDQ    $0x00000040, CX
 	JMP     rows3
 
 rows3Done:
 rows2:
-	MOVQ SI, DI
-	SHLQ $0x01, DI
-	ADDQ CX, DI
-	SUBQ $0x00000040, DI
-	CMPQ DI, DX
+	MOVQ SI, R8
+	SHLQ $0x01, R8
+	ADDQ CX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, DX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ    (CX)(SI*1), DI
-	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(BX*1), Z0
+	LEAQ    (CX)(SI*1), R8
+	VMOVUPS (DI)(BX*1), Z0
 	VMOVUPS Z0, (AX)(CX*1)
-	VMOVUPS Z0, (AX)(DI*1)
+	VMOVUPS Z0, (AX)(R8*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
 	JL      rows2Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    DI, CX
+	MOVQ    R8, CX
 	ADDQ    $0x00000040, CX
 	JMP     rows2
 
@@ -810,7 +808,6 @@ rows2Done:
 one:
 	CMPQ    CX, DX
 	JG      oneDone
-	MOVQ    a+8(FP), DI
 	VMOVUPS (DI)(BX*1), Z0
 	VMOVUPS Z0, (AX)(CX*1)
 	ADDQ    $0x00000040, CX
@@ -828,8 +825,7 @@ oneDone:
 	LEAQ     tail16<>+0(SB), DX
 	VMOVUPS  (DX)(SI*1), Z0
 	VPTESTMD Z0, Z0, K1
-	MOVQ     a+8(FP), DX
-	VMOVUPS  (DX)(BX*1), Z0
+	VMOVUPS  (DI)(BX*1), Z0
 	VMOVUPS  Z0, K1, (AX)(CX*1)
 
 done:
@@ -847,99 +843,97 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
 	MOVQ $0x00000000, BX
 	MOVQ period+24(FP), SI
 	SHLQ $0x02, SI
+	MOVQ a+8(FP), DI
 
 rows4:
-	MOVQ SI, DI
-	SHLQ $0x02, DI
-	ADDQ CX, DI
-	SUBQ $0x00000040, DI
-	CMPQ DI, DX
+	MOVQ SI, R8
+	SHLQ $0x02, R8
+	ADDQ CX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, DX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ    (CX)(SI*1), DI
-	LEAQ    (DI)(SI*1), R8
+	LEAQ    (CX)(SI*1), R8
 	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
 	VMOVUPS (AX)(CX*1), Z0
-	VMOVUPS (AX)(DI*1), Z1
-	VMOVUPS (AX)(R8*1), Z2
-	VMOVUPS (AX)(R9*1), Z3
-	MOVQ    a+8(FP), R10
-	VMOVUPS (R10)(BX*1), Z4
+	VMOVUPS (AX)(R8*1), Z1
+	VMOVUPS (AX)(R9*1), Z2
+	VMOVUPS (AX)(R10*1), Z3
+	VMOVUPS (DI)(BX*1), Z4
 	VMULPS  Z0, Z4, Z0
 	VMULPS  Z1, Z4, Z1
 	VMULPS  Z2, Z4, Z2
 	VMULPS  Z3, Z4, Z3
 	VMOVUPS Z0, (AX)(CX*1)
-	VMOVUPS Z1, (AX)(DI*1)
-	VMOVUPS Z2, (AX)(R8*1)
-	VMOVUPS Z3, (AX)(R9*1)
+	VMOVUPS Z1, (AX)(R8*1)
+	VMOVUPS Z2, (AX)(R9*1)
+	VMOVUPS Z3, (AX)(R10*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
 	JL      rows4Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    R9, CX
+	MOVQ    R10, CX
 	ADDQ    $0x00000040, CX
 	JMP     rows4
 
 rows4Done:
 rows3:
-	MOVQ   SI, DI
-	IMUL3Q $0x00000003, DI, DI
-	ADDQ   CX, DI
-	SUBQ   $0x00000040, DI
-	CMPQ   DI, DX
+	MOVQ   SI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   CX, R8
+	SUBQ   $0x00000040, R8
+	CMPQ   R8, DX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ    (CX)(SI*1), DI
-	LEAQ    (DI)(SI*1), R8
+	LEAQ    (CX)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
 	VMOVUPS (AX)(CX*1), Z0
-	VMOVUPS (AX)(DI*1), Z1
-	VMOVUPS (AX)(R8*1), Z2
-	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(BX*1), Z3
+	VMOVUPS (AX)(R8*1), Z1
+	VMOVUPS (AX)(R9*1), Z2
+	VMOVUPS (DI)(BX*1), Z3
 	VMULPS  Z0, Z3, Z0
 	VMULPS  Z1, Z3, Z1
 	VMULPS  Z2, Z3, Z2
 	VMOVUPS Z0, (AX)(CX*1)
-	VMOVUPS Z1, (AX)(DI*1)
-	VMOVUPS Z2, (AX)(R8*1)
+	VMOVUPS Z1, (AX)(R8*1)
+	VMOVUPS Z2, (AX)(R9*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
 	JL      rows3Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    R8, CX
+	MOVQ    R9, CX
 	ADDQ    $0x00000040, CX
 	JMP     rows3
 
 rows3Done:
 rows2:
-	MOVQ SI, DI
-	SHLQ $0x01, DI
-	ADDQ CX, DI
-	SUBQ $0x00000040, DI
-	CMPQ DI, DX
+	MOVQ SI, R8
+	SHLQ $0x01, R8
+	ADDQ CX, R8
+	SUBQ $0x00000040, R8
+	CMPQ R8, DX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ    (CX)(SI*1), DI
+	LEAQ    (CX)(SI*1), R8
 	VMOVUPS (AX)(CX*1), Z0
-	VMOVUPS (AX)(DI*1), Z1
-	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(BX*1), Z2
+	VMOVUPS (AX)(R8*1), Z1
+	VMOVUPS (DI)(BX*1), Z2
 	VMULPS  Z0, Z2, Z0
 	VMULPS  Z1, Z2, Z1
 	VMOVUPS Z0, (AX)(CX*1)
-	VMOVUPS Z1, (AX)(DI*1)
+	VMOVUPS Z1, (AX)(R8*1)
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
 	JL      rows2Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    DI, CX
+	MOVQ    R8, CX
 	ADDQ    $0x00000040, CX
 	JMP     rows2
 
@@ -948,7 +942,6 @@ one:
 	CMPQ    CX, DX
 	JG      oneDone
 	VMOVUPS (AX)(CX*1), Z0
-	MOVQ    a+8(FP), DI
 	VMOVUPS (DI)(BX*1), Z1
 	VMULPS  Z0, Z1, Z0
 	VMOVUPS Z0, (AX)(CX*1)
@@ -968,8 +961,7 @@ oneDone:
 	VMOVUPS   (DX)(SI*1), Z0
 	VPTESTMD  Z0, Z0, K1
 	VMOVUPS.Z (AX)(CX*1), K1, Z0
-	MOVQ      a+8(FP), DX
-	VMOVUPS   (DX)(BX*1), Z1
+	VMOVUPS   (DI)(BX*1), Z1
 	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(CX*1)
 
@@ -1053,35 +1045,34 @@ TEXT ·decayAVX512(SB), NOSPLIT, $0-40
 	MOVQ $0x00000000, SI
 	MOVQ period+32(FP), DI
 	SHLQ $0x02, DI
+	MOVQ decay+8(FP), R8
 
 rows4:
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-	SUBQ $0x00000040, R8
-	CMPQ R8, BX
+	MOVQ DI, R9
+	SHLQ $0x02, R9
+	ADDQ DX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, BX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ         (DX)(DI*1), R8
-	LEAQ         (R8)(DI*1), R9
+	LEAQ         (DX)(DI*1), R9
 	LEAQ         (R9)(DI*1), R10
+	LEAQ         (R10)(DI*1), R11
 	VMOVUPS      (AX)(DX*1), Z0
-	VMOVUPS      (AX)(R8*1), Z1
-	VMOVUPS      (AX)(R9*1), Z2
-	VMOVUPS      (AX)(R10*1), Z3
+	VMOVUPS      (AX)(R9*1), Z1
+	VMOVUPS      (AX)(R10*1), Z2
+	VMOVUPS      (AX)(R11*1), Z3
 	VMOVUPS      (CX)(DX*1), Z4
-	VMOVUPS      (CX)(R8*1), Z5
-	VMOVUPS      (CX)(R9*1), Z6
-	VMOVUPS      (CX)(R10*1), Z7
-	MOVQ         decay+8(FP), R11
-	VMOVUPS      (R11)(SI*1), Z8
+	VMOVUPS      (CX)(R9*1), Z5
+	VMOVUPS      (CX)(R10*1), Z6
+	VMOVUPS      (CX)(R11*1), Z7
+	VMOVUPS      (R8)(SI*1), Z8
 	VFMADD213PS  Z0, Z8, Z4
 	VFMADD213PS  Z1, Z8, Z5
 	VFMADD213PS  Z2, Z8, Z6
 	VFMADD213PS  Z3, Z8, Z7
-	MOVQ         decay+8(FP), R11
-	VMOVUPS      (R11)(SI*1), Z8
+	VMOVUPS      (R8)(SI*1), Z8
 	VBROADCASTSS f00000000<>+0(SB), Z20
 	VCMPPS       $0x00, Z20, Z8, K1
 	VBLENDMPS    Z0, Z4, K1, Z9
@@ -1092,43 +1083,41 @@ rows4Lanes:
 	VCMPPS       $0x00, Z20, Z8, K1
 	VBLENDMPS    Z3, Z7, K1, Z12
 	VMOVUPS      Z9, (AX)(DX*1)
-	VMOVUPS      Z10, (AX)(R8*1)
-	VMOVUPS      Z11, (AX)(R9*1)
-	VMOVUPS      Z12, (AX)(R10*1)
+	VMOVUPS      Z10, (AX)(R9*1)
+	VMOVUPS      Z11, (AX)(R10*1)
+	VMOVUPS      Z12, (AX)(R11*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
 	JL           rows4Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R10, DX
+	MOVQ         R11, DX
 	ADDQ         $0x00000040, DX
 	JMP          rows4
 
 rows4Done:
 rows3:
-	MOVQ   DI, R8
-	IMUL3Q $0x00000003, R8, R8
-	ADDQ   DX, R8
-	SUBQ   $0x00000040, R8
-	CMPQ   R8, BX
+	MOVQ   DI, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   DX, R9
+	SUBQ   $0x00000040, R9
+	CMPQ   R9, BX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ         (DX)(DI*1), R8
-	LEAQ         (R8)(DI*1), R9
+	LEAQ         (DX)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
 	VMOVUPS      (AX)(DX*1), Z0
-	VMOVUPS      (AX)(R8*1), Z1
-	VMOVUPS      (AX)(R9*1), Z2
+	VMOVUPS      (AX)(R9*1), Z1
+	VMOVUPS      (AX)(R10*1), Z2
 	VMOVUPS      (CX)(DX*1), Z3
-	VMOVUPS      (CX)(R8*1), Z4
-	VMOVUPS      (CX)(R9*1), Z5
-	MOVQ         decay+8(FP), R10
-	VMOVUPS      (R10)(SI*1), Z6
+	VMOVUPS      (CX)(R9*1), Z4
+	VMOVUPS      (CX)(R10*1), Z5
+	VMOVUPS      (R8)(SI*1), Z6
 	VFMADD213PS  Z0, Z6, Z3
 	VFMADD213PS  Z1, Z6, Z4
 	VFMADD213PS  Z2, Z6, Z5
-	MOVQ         decay+8(FP), R10
-	VMOVUPS      (R10)(SI*1), Z6
+	VMOVUPS      (R8)(SI*1), Z6
 	VBROADCASTSS f00000000<>+0(SB), Z7
 	VCMPPS       $0x00, Z7, Z6, K1
 	VBLENDMPS    Z0, Z3, K1, Z13
@@ -1137,51 +1126,49 @@ rows3Lanes:
 	VCMPPS       $0x00, Z7, Z6, K1
 	VBLENDMPS    Z2, Z5, K1, Z15
 	VMOVUPS      Z13, (AX)(DX*1)
-	VMOVUPS      Z14, (AX)(R8*1)
-	VMOVUPS      Z15, (AX)(R9*1)
+	VMOVUPS      Z14, (AX)(R9*1)
+	VMOVUPS      Z15, (AX)(R10*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
 	JL           rows3Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R9, DX
+	MOVQ         R10, DX
 	ADDQ         $0x00000040, DX
 	JMP          rows3
 
 rows3Done:
 rows2:
-	MOVQ DI, R8
-	SHLQ $0x01, R8
-	ADDQ DX, R8
-	SUBQ $0x00000040, R8
-	CMPQ R8, BX
+	MOVQ DI, R9
+	SHLQ $0x01, R9
+	ADDQ DX, R9
+	SUBQ $0x00000040, R9
+	CMPQ R9, BX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ         (DX)(DI*1), R8
+	LEAQ         (DX)(DI*1), R9
 	VMOVUPS      (AX)(DX*1), Z0
-	VMOVUPS      (AX)(R8*1), Z1
+	VMOVUPS      (AX)(R9*1), Z1
 	VMOVUPS      (CX)(DX*1), Z2
-	VMOVUPS      (CX)(R8*1), Z3
-	MOVQ         decay+8(FP), R9
-	VMOVUPS      (R9)(SI*1), Z4
+	VMOVUPS      (CX)(R9*1), Z3
+	VMOVUPS      (R8)(SI*1), Z4
 	VFMADD213PS  Z0, Z4, Z2
 	VFMADD213PS  Z1, Z4, Z3
-	MOVQ         decay+8(FP), R9
-	VMOVUPS      (R9)(SI*1), Z4
+	VMOVUPS      (R8)(SI*1), Z4
 	VBROADCASTSS f00000000<>+0(SB), Z5
 	VCMPPS       $0x00, Z5, Z4, K1
 	VBLENDMPS    Z0, Z2, K1, Z16
 	VCMPPS       $0x00, Z5, Z4, K1
 	VBLENDMPS    Z1, Z3, K1, Z17
 	VMOVUPS      Z16, (AX)(DX*1)
-	VMOVUPS      Z17, (AX)(R8*1)
+	VMOVUPS      Z17, (AX)(R9*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
 	JL           rows2Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R8, DX
+	MOVQ         R9, DX
 	ADDQ         $0x00000040, DX
 	JMP          rows2
 
@@ -1191,10 +1178,8 @@ one:
 	JG           oneDone
 	VMOVUPS      (AX)(DX*1), Z0
 	VMOVUPS      (CX)(DX*1), Z1
-	MOVQ         decay+8(FP), R8
 	VMOVUPS      (R8)(SI*1), Z2
 	VFMADD213PS  Z0, Z2, Z1
-	MOVQ         decay+8(FP), R8
 	VMOVUPS      (R8)(SI*1), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x00, Z3, Z2, K1
@@ -1217,11 +1202,9 @@ oneDone:
 	VPTESTMD     Z0, Z0, K1
 	VMOVUPS.Z    (AX)(DX*1), K1, Z0
 	VMOVUPS.Z    (CX)(DX*1), K1, Z1
-	MOVQ         decay+8(FP), CX
-	VMOVUPS      (CX)(SI*1), Z2
+	VMOVUPS      (R8)(SI*1), Z2
 	VFMADD213PS  Z0, Z2, Z1
-	MOVQ         decay+8(FP), CX
-	VMOVUPS      (CX)(SI*1), Z2
+	VMOVUPS      (R8)(SI*1), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x00, Z3, Z2, K2
 	VBLENDMPS    Z0, Z1, K2, Z19
@@ -1243,123 +1226,119 @@ TEXT ·sgdPass1AVX512(SB), NOSPLIT, $0-48
 	MOVQ $0x00000000, SI
 	MOVQ period+40(FP), DI
 	SHLQ $0x02, DI
+	MOVQ coefficient0+16(FP), R8
+	MOVQ coefficient1+24(FP), R9
 
 rows4:
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-	SUBQ $0x00000040, R8
-	CMPQ R8, BX
+	MOVQ DI, R10
+	SHLQ $0x02, R10
+	ADDQ DX, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, BX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (DX)(DI*1), R8
-	LEAQ        (R8)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
+	LEAQ        (DX)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
 	VMOVUPS     (AX)(DX*1), Z0
-	VMOVUPS     (AX)(R8*1), Z1
-	VMOVUPS     (AX)(R9*1), Z2
-	VMOVUPS     (AX)(R10*1), Z3
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z3
 	VMOVUPS     (CX)(DX*1), Z4
-	VMOVUPS     (CX)(R8*1), Z5
-	VMOVUPS     (CX)(R9*1), Z6
-	VMOVUPS     (CX)(R10*1), Z7
-	MOVQ        coefficient0+16(FP), R11
-	VMOVUPS     (R11)(SI*1), Z8
+	VMOVUPS     (CX)(R10*1), Z5
+	VMOVUPS     (CX)(R11*1), Z6
+	VMOVUPS     (CX)(R12*1), Z7
+	VMOVUPS     (R8)(SI*1), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
-	MOVQ        coefficient1+24(FP), R11
-	VMOVUPS     (R11)(SI*1), Z8
+	VMOVUPS     (R9)(SI*1), Z8
 	VFMADD213PS Z4, Z8, Z0
 	VFMADD213PS Z5, Z8, Z1
 	VFMADD213PS Z6, Z8, Z2
 	VFMADD213PS Z7, Z8, Z3
 	VMOVUPS     Z0, (CX)(DX*1)
-	VMOVUPS     Z1, (CX)(R8*1)
-	VMOVUPS     Z2, (CX)(R9*1)
-	VMOVUPS     Z3, (CX)(R10*1)
+	VMOVUPS     Z1, (CX)(R10*1)
+	VMOVUPS     Z2, (CX)(R11*1)
+	VMOVUPS     Z3, (CX)(R12*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
 	JL          rows4Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R10, DX
+	MOVQ        R12, DX
 	ADDQ        $0x00000040, DX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   DI, R8
-	IMUL3Q $0x00000003, R8, R8
-	ADDQ   DX, R8
-	SUBQ   $0x00000040, R8
-	CMPQ   R8, BX
+	MOVQ   DI, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   DX, R10
+	SUBQ   $0x00000040, R10
+	CMPQ   R10, BX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (DX)(DI*1), R8
-	LEAQ        (R8)(DI*1), R9
+	LEAQ        (DX)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
 	VMOVUPS     (AX)(DX*1), Z0
-	VMOVUPS     (AX)(R8*1), Z1
-	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R11*1), Z2
 	VMOVUPS     (CX)(DX*1), Z3
-	VMOVUPS     (CX)(R8*1), Z4
-	VMOVUPS     (CX)(R9*1), Z5
-	MOVQ        coefficient0+16(FP), R10
-	VMOVUPS     (R10)(SI*1), Z6
+	VMOVUPS     (CX)(R10*1), Z4
+	VMOVUPS     (CX)(R11*1), Z5
+	VMOVUPS     (R8)(SI*1), Z6
 	VFMADD231PS Z3, Z6, Z0
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z6, Z2
-	MOVQ        coefficient1+24(FP), R10
-	VMOVUPS     (R10)(SI*1), Z6
+	VMOVUPS     (R9)(SI*1), Z6
 	VFMADD213PS Z3, Z6, Z0
 	VFMADD213PS Z4, Z6, Z1
 	VFMADD213PS Z5, Z6, Z2
 	VMOVUPS     Z0, (CX)(DX*1)
-	VMOVUPS     Z1, (CX)(R8*1)
-	VMOVUPS     Z2, (CX)(R9*1)
+	VMOVUPS     Z1, (CX)(R10*1)
+	VMOVUPS     Z2, (CX)(R11*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
 	JL          rows3Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R9, DX
+	MOVQ        R11, DX
 	ADDQ        $0x00000040, DX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ DI, R8
-	SHLQ $0x01, R8
-	ADDQ DX, R8
-	SUBQ $0x00000040, R8
-	CMPQ R8, BX
+	MOVQ DI, R10
+	SHLQ $0x01, R10
+	ADDQ DX, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, BX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (DX)(DI*1), R8
+	LEAQ        (DX)(DI*1), R10
 	VMOVUPS     (AX)(DX*1), Z0
-	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (AX)(R10*1), Z1
 	VMOVUPS     (CX)(DX*1), Z2
-	VMOVUPS     (CX)(R8*1), Z3
-	MOVQ        coefficient0+16(FP), R9
-	VMOVUPS     (R9)(SI*1), Z4
+	VMOVUPS     (CX)(R10*1), Z3
+	VMOVUPS     (R8)(SI*1), Z4
 	VFMADD231PS Z2, Z4, Z0
 	VFMADD231PS Z3, Z4, Z1
-	MOVQ        coefficient1+24(FP), R9
 	VMOVUPS     (R9)(SI*1), Z4
 	VFMADD213PS Z2, Z4, Z0
 	VFMADD213PS Z3, Z4, Z1
 	VMOVUPS     Z0, (CX)(DX*1)
-	VMOVUPS     Z1, (CX)(R8*1)
+	VMOVUPS     Z1, (CX)(R10*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
 	JL          rows2Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R8, DX
+	MOVQ        R10, DX
 	ADDQ        $0x00000040, DX
 	JMP         rows2
 
@@ -1369,11 +1348,9 @@ one:
 	JG          oneDone
 	VMOVUPS     (AX)(DX*1), Z0
 	VMOVUPS     (CX)(DX*1), Z1
-	MOVQ        coefficient0+16(FP), R8
 	VMOVUPS     (R8)(SI*1), Z2
 	VFMADD231PS Z1, Z2, Z0
-	MOVQ        coefficient1+24(FP), R8
-	VMOVUPS     (R8)(SI*1), Z2
+	VMOVUPS     (R9)(SI*1), Z2
 	VFMADD213PS Z1, Z2, Z0
 	VMOVUPS     Z0, (CX)(DX*1)
 	ADDQ        $0x00000040, DX
@@ -1393,11 +1370,9 @@ oneDone:
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(DX*1), K1, Z0
 	VMOVUPS.Z   (CX)(DX*1), K1, Z1
-	MOVQ        coefficient0+16(FP), AX
-	VMOVUPS     (AX)(SI*1), Z2
+	VMOVUPS     (R8)(SI*1), Z2
 	VFMADD231PS Z1, Z2, Z0
-	MOVQ        coefficient1+24(FP), AX
-	VMOVUPS     (AX)(SI*1), Z2
+	VMOVUPS     (R9)(SI*1), Z2
 	VFMADD213PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (CX)(DX*1)
 
@@ -1418,150 +1393,146 @@ TEXT ·momentumPass1AVX512(SB), NOSPLIT, $0-56
 	MOVQ $0x00000000, DI
 	MOVQ period+48(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R11
+	SHLQ $0x02, R11
+	ADDQ BX, R11
+	SUBQ $0x00000040, R11
+	CMPQ R11, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R11
+	LEAQ        (R11)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
-	VMOVUPS     (AX)(R11*1), Z3
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z4
+	VMOVUPS     (AX)(R11*1), Z1
+	VMOVUPS     (AX)(R12*1), Z2
+	VMOVUPS     (AX)(R13*1), Z3
+	VMOVUPS     (R9)(DI*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(BX*1), Z4
-	VMOVUPS     (CX)(R9*1), Z5
-	VMOVUPS     (CX)(R10*1), Z6
-	VMOVUPS     (CX)(R11*1), Z7
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z8
+	VMOVUPS     (CX)(R11*1), Z5
+	VMOVUPS     (CX)(R12*1), Z6
+	VMOVUPS     (CX)(R13*1), Z7
+	VMOVUPS     (R10)(DI*1), Z8
 	VFMADD213PS Z0, Z8, Z4
 	VFMADD213PS Z1, Z8, Z5
 	VFMADD213PS Z2, Z8, Z6
 	VFMADD213PS Z3, Z8, Z7
 	VMOVUPS     Z4, (AX)(BX*1)
-	VMOVUPS     Z5, (AX)(R9*1)
-	VMOVUPS     Z6, (AX)(R10*1)
-	VMOVUPS     Z7, (AX)(R11*1)
+	VMOVUPS     Z5, (AX)(R11*1)
+	VMOVUPS     Z6, (AX)(R12*1)
+	VMOVUPS     Z7, (AX)(R13*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	VMOVUPS     (DX)(R9*1), Z1
-	VMOVUPS     (DX)(R10*1), Z2
-	VMOVUPS     (DX)(R11*1), Z3
+	VMOVUPS     (DX)(R11*1), Z1
+	VMOVUPS     (DX)(R12*1), Z2
+	VMOVUPS     (DX)(R13*1), Z3
 	VADDPS      Z4, Z0, Z0
 	VADDPS      Z5, Z1, Z1
 	VADDPS      Z6, Z2, Z2
 	VADDPS      Z7, Z3, Z3
 	VMOVUPS     Z0, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R10*1)
-	VMOVUPS     Z3, (DX)(R11*1)
+	VMOVUPS     Z1, (DX)(R11*1)
+	VMOVUPS     Z2, (DX)(R12*1)
+	VMOVUPS     Z3, (DX)(R13*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000040, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R11
+	IMUL3Q $0x00000003, R11, R11
+	ADDQ   BX, R11
+	SUBQ   $0x00000040, R11
+	CMPQ   R11, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R11
+	LEAQ        (R11)(R8*1), R12
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z3
+	VMOVUPS     (AX)(R11*1), Z1
+	VMOVUPS     (AX)(R12*1), Z2
+	VMOVUPS     (R9)(DI*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(BX*1), Z3
-	VMOVUPS     (CX)(R9*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z6
+	VMOVUPS     (CX)(R11*1), Z4
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (R10)(DI*1), Z6
 	VFMADD213PS Z0, Z6, Z3
 	VFMADD213PS Z1, Z6, Z4
 	VFMADD213PS Z2, Z6, Z5
 	VMOVUPS     Z3, (AX)(BX*1)
-	VMOVUPS     Z4, (AX)(R9*1)
-	VMOVUPS     Z5, (AX)(R10*1)
+	VMOVUPS     Z4, (AX)(R11*1)
+	VMOVUPS     Z5, (AX)(R12*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	VMOVUPS     (DX)(R9*1), Z1
-	VMOVUPS     (DX)(R10*1), Z2
+	VMOVUPS     (DX)(R11*1), Z1
+	VMOVUPS     (DX)(R12*1), Z2
 	VADDPS      Z3, Z0, Z0
 	VADDPS      Z4, Z1, Z1
 	VADDPS      Z5, Z2, Z2
 	VMOVUPS     Z0, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R10*1)
+	VMOVUPS     Z1, (DX)(R11*1)
+	VMOVUPS     Z2, (DX)(R12*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R11
+	SHLQ $0x01, R11
+	ADDQ BX, R11
+	SUBQ $0x00000040, R11
+	CMPQ R11, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R11
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z2
+	VMOVUPS     (AX)(R11*1), Z1
+	VMOVUPS     (R9)(DI*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(BX*1), Z2
-	VMOVUPS     (CX)(R9*1), Z3
-	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (CX)(R11*1), Z3
 	VMOVUPS     (R10)(DI*1), Z4
 	VFMADD213PS Z0, Z4, Z2
 	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (AX)(BX*1)
-	VMOVUPS     Z3, (AX)(R9*1)
+	VMOVUPS     Z3, (AX)(R11*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	VMOVUPS     (DX)(R9*1), Z1
+	VMOVUPS     (DX)(R11*1), Z1
 	VADDPS      Z2, Z0, Z0
 	VADDPS      Z3, Z1, Z1
 	VMOVUPS     Z0, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z1, (DX)(R11*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R11, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows2
 
@@ -1570,12 +1541,10 @@ one:
 	CMPQ        BX, SI
 	JG          oneDone
 	VMOVUPS     (AX)(BX*1), Z0
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(BX*1), Z1
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Z2
+	VMOVUPS     (R10)(DI*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Z0
@@ -1597,12 +1566,10 @@ oneDone:
 	VMOVUPS     (SI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(BX*1), K1, Z0
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Z1
+	VMOVUPS     (R9)(DI*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(BX*1), K1, Z1
-	MOVQ        coefficient1+32(FP), CX
-	VMOVUPS     (CX)(DI*1), Z2
+	VMOVUPS     (R10)(DI*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, K1, (AX)(BX*1)
 	VMOVUPS.Z   (DX)(BX*1), K1, Z0
@@ -1626,55 +1593,54 @@ TEXT ·nagPass1AVX512(SB), NOSPLIT, $0-64
 	MOVQ $0x00000000, DI
 	MOVQ period+56(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x02, R12
+	ADDQ BX, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	LEAQ        (R13)(R8*1), R14
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
-	VMOVUPS     (AX)(R11*1), Z3
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R9)(DI*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(BX*1), Z4
-	VMOVUPS     (CX)(R9*1), Z5
-	VMOVUPS     (CX)(R10*1), Z6
-	VMOVUPS     (CX)(R11*1), Z7
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	VMOVUPS     (R10)(DI*1), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
 	VMOVUPS     Z0, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
-	VMOVUPS     Z2, (AX)(R10*1)
-	VMOVUPS     Z3, (AX)(R11*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
+	VMOVUPS     Z3, (AX)(R14*1)
 	VMOVUPS     (DX)(BX*1), Z8
-	VMOVUPS     (DX)(R9*1), Z9
-	VMOVUPS     (DX)(R10*1), Z10
-	VMOVUPS     (DX)(R11*1), Z11
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z12
+	VMOVUPS     (DX)(R12*1), Z9
+	VMOVUPS     (DX)(R13*1), Z10
+	VMOVUPS     (DX)(R14*1), Z11
+	VMOVUPS     (R9)(DI*1), Z12
 	VMULPS      Z0, Z12, Z0
 	VMULPS      Z1, Z12, Z1
 	VMULPS      Z2, Z12, Z2
 	VMULPS      Z3, Z12, Z3
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Z12
+	VMOVUPS     (R11)(DI*1), Z12
 	VFMADD213PS Z0, Z12, Z4
 	VFMADD213PS Z1, Z12, Z5
 	VFMADD213PS Z2, Z12, Z6
@@ -1684,58 +1650,54 @@ rows4Lanes:
 	VADDPS      Z6, Z10, Z2
 	VADDPS      Z7, Z11, Z3
 	VMOVUPS     Z0, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R10*1)
-	VMOVUPS     Z3, (DX)(R11*1)
+	VMOVUPS     Z1, (DX)(R12*1)
+	VMOVUPS     Z2, (DX)(R13*1)
+	VMOVUPS     Z3, (DX)(R14*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R14, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000040, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   BX, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R9)(DI*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(BX*1), Z3
-	VMOVUPS     (CX)(R9*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	VMOVUPS     (R10)(DI*1), Z6
 	VFMADD231PS Z3, Z6, Z0
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z6, Z2
 	VMOVUPS     Z0, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
-	VMOVUPS     Z2, (AX)(R10*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
 	VMOVUPS     (DX)(BX*1), Z6
-	VMOVUPS     (DX)(R9*1), Z7
-	VMOVUPS     (DX)(R10*1), Z8
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z9
+	VMOVUPS     (DX)(R12*1), Z7
+	VMOVUPS     (DX)(R13*1), Z8
+	VMOVUPS     (R9)(DI*1), Z9
 	VMULPS      Z0, Z9, Z0
 	VMULPS      Z1, Z9, Z1
 	VMULPS      Z2, Z9, Z2
-	MOVQ        coefficient2+40(FP), R11
 	VMOVUPS     (R11)(DI*1), Z9
 	VFMADD213PS Z0, Z9, Z3
 	VFMADD213PS Z1, Z9, Z4
@@ -1744,62 +1706,58 @@ rows3Lanes:
 	VADDPS      Z4, Z7, Z1
 	VADDPS      Z5, Z8, Z2
 	VMOVUPS     Z0, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R10*1)
+	VMOVUPS     Z1, (DX)(R12*1)
+	VMOVUPS     Z2, (DX)(R13*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x01, R12
+	ADDQ BX, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R12
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R9)(DI*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(BX*1), Z2
-	VMOVUPS     (CX)(R9*1), Z3
-	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (CX)(R12*1), Z3
 	VMOVUPS     (R10)(DI*1), Z4
 	VFMADD231PS Z2, Z4, Z0
 	VFMADD231PS Z3, Z4, Z1
 	VMOVUPS     Z0, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     Z1, (AX)(R12*1)
 	VMOVUPS     (DX)(BX*1), Z4
-	VMOVUPS     (DX)(R9*1), Z5
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z6
+	VMOVUPS     (DX)(R12*1), Z5
+	VMOVUPS     (R9)(DI*1), Z6
 	VMULPS      Z0, Z6, Z0
 	VMULPS      Z1, Z6, Z1
-	MOVQ        coefficient2+40(FP), R10
-	VMOVUPS     (R10)(DI*1), Z6
+	VMOVUPS     (R11)(DI*1), Z6
 	VFMADD213PS Z0, Z6, Z2
 	VFMADD213PS Z1, Z6, Z3
 	VADDPS      Z2, Z4, Z0
 	VADDPS      Z3, Z5, Z1
 	VMOVUPS     Z0, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z1, (DX)(R12*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows2
 
@@ -1808,20 +1766,16 @@ one:
 	CMPQ        BX, SI
 	JG          oneDone
 	VMOVUPS     (AX)(BX*1), Z0
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(BX*1), Z1
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Z2
+	VMOVUPS     (R10)(DI*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Z2
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Z3
 	VMULPS      Z0, Z3, Z0
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Z3
+	VMOVUPS     (R11)(DI*1), Z3
 	VFMADD213PS Z0, Z3, Z1
 	VADDPS      Z1, Z2, Z0
 	VMOVUPS     Z0, (DX)(BX*1)
@@ -1841,20 +1795,16 @@ oneDone:
 	VMOVUPS     (SI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(BX*1), K1, Z0
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Z1
+	VMOVUPS     (R9)(DI*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(BX*1), K1, Z1
-	MOVQ        coefficient1+32(FP), CX
-	VMOVUPS     (CX)(DI*1), Z2
+	VMOVUPS     (R10)(DI*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*1)
 	VMOVUPS.Z   (DX)(BX*1), K1, Z2
-	MOVQ        coefficient0+24(FP), AX
-	VMOVUPS     (AX)(DI*1), Z3
+	VMOVUPS     (R9)(DI*1), Z3
 	VMULPS      Z0, Z3, Z0
-	MOVQ        coefficient2+40(FP), AX
-	VMOVUPS     (AX)(DI*1), Z3
+	VMOVUPS     (R11)(DI*1), Z3
 	VFMADD213PS Z0, Z3, Z1
 	VADDPS      Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (DX)(BX*1)
@@ -1876,53 +1826,55 @@ TEXT ·adagradPass1AVX512(SB), NOSPLIT, $0-64
 	MOVQ $0x00000000, DI
 	MOVQ period+56(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x02, R12
+	ADDQ BX, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	LEAQ        (R13)(R8*1), R14
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
-	VMOVUPS     (AX)(R11*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
 	VMOVUPS     (CX)(BX*1), Z4
-	VMOVUPS     (CX)(R9*1), Z5
-	VMOVUPS     (CX)(R10*1), Z6
-	VMOVUPS     (CX)(R11*1), Z7
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
 	VFMADD231PS Z4, Z4, Z0
 	VFMADD231PS Z5, Z5, Z1
 	VFMADD231PS Z6, Z6, Z2
 	VFMADD231PS Z7, Z7, Z3
 	VMOVUPS     Z0, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
-	VMOVUPS     Z2, (AX)(R10*1)
-	VMOVUPS     Z3, (AX)(R11*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
+	VMOVUPS     Z3, (AX)(R14*1)
 	VMOVUPS     (DX)(BX*1), Z8
-	VMOVUPS     (DX)(R9*1), Z9
-	VMOVUPS     (DX)(R10*1), Z10
-	VMOVUPS     (DX)(R11*1), Z11
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z12
+	VMOVUPS     (DX)(R12*1), Z9
+	VMOVUPS     (DX)(R13*1), Z10
+	VMOVUPS     (DX)(R14*1), Z11
+	VMOVUPS     (R9)(DI*1), Z12
 	VADDPS      Z0, Z12, Z0
 	VADDPS      Z1, Z12, Z1
 	VADDPS      Z2, Z12, Z2
@@ -1931,8 +1883,7 @@ rows4Lanes:
 	VSQRTPS     Z1, Z1
 	VSQRTPS     Z2, Z2
 	VSQRTPS     Z3, Z3
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z12
+	VMOVUPS     (R10)(DI*1), Z12
 	VADDPS      Z12, Z0, Z0
 	VADDPS      Z12, Z1, Z1
 	VADDPS      Z12, Z2, Z2
@@ -1941,145 +1892,138 @@ rows4Lanes:
 	VDIVPS      Z1, Z5, Z1
 	VDIVPS      Z2, Z6, Z2
 	VDIVPS      Z3, Z7, Z3
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Z4
+	VMOVUPS     (R11)(DI*1), Z4
 	VFMADD213PS Z8, Z4, Z0
 	VFMADD213PS Z9, Z4, Z1
 	VFMADD213PS Z10, Z4, Z2
 	VFMADD213PS Z11, Z4, Z3
 	VMOVUPS     Z0, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R10*1)
-	VMOVUPS     Z3, (DX)(R11*1)
+	VMOVUPS     Z1, (DX)(R12*1)
+	VMOVUPS     Z2, (DX)(R13*1)
+	VMOVUPS     Z3, (DX)(R14*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R14, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000040, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   BX, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
 	VMOVUPS     (CX)(BX*1), Z3
-	VMOVUPS     (CX)(R9*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
 	VFMADD231PS Z3, Z3, Z0
 	VFMADD231PS Z4, Z4, Z1
 	VFMADD231PS Z5, Z5, Z2
 	VMOVUPS     Z0, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
-	VMOVUPS     Z2, (AX)(R10*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
 	VMOVUPS     (DX)(BX*1), Z6
-	VMOVUPS     (DX)(R9*1), Z7
-	VMOVUPS     (DX)(R10*1), Z8
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z9
+	VMOVUPS     (DX)(R12*1), Z7
+	VMOVUPS     (DX)(R13*1), Z8
+	VMOVUPS     (R9)(DI*1), Z9
 	VADDPS      Z0, Z9, Z0
 	VADDPS      Z1, Z9, Z1
 	VADDPS      Z2, Z9, Z2
 	VSQRTPS     Z0, Z0
 	VSQRTPS     Z1, Z1
 	VSQRTPS     Z2, Z2
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z9
+	VMOVUPS     (R10)(DI*1), Z9
 	VADDPS      Z9, Z0, Z0
 	VADDPS      Z9, Z1, Z1
 	VADDPS      Z9, Z2, Z2
 	VDIVPS      Z0, Z3, Z0
 	VDIVPS      Z1, Z4, Z1
 	VDIVPS      Z2, Z5, Z2
-	MOVQ        coefficient2+40(FP), R11
 	VMOVUPS     (R11)(DI*1), Z3
 	VFMADD213PS Z6, Z3, Z0
 	VFMADD213PS Z7, Z3, Z1
 	VFMADD213PS Z8, Z3, Z2
 	VMOVUPS     Z0, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
-	VMOVUPS     Z2, (DX)(R10*1)
+	VMOVUPS     Z1, (DX)(R12*1)
+	VMOVUPS     Z2, (DX)(R13*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x01, R12
+	ADDQ BX, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R12
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
+	VMOVUPS     (AX)(R12*1), Z1
 	VMOVUPS     (CX)(BX*1), Z2
-	VMOVUPS     (CX)(R9*1), Z3
+	VMOVUPS     (CX)(R12*1), Z3
 	VFMADD231PS Z2, Z2, Z0
 	VFMADD231PS Z3, Z3, Z1
 	VMOVUPS     Z0, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
+	VMOVUPS     Z1, (AX)(R12*1)
 	VMOVUPS     (DX)(BX*1), Z4
-	VMOVUPS     (DX)(R9*1), Z5
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z6
+	VMOVUPS     (DX)(R12*1), Z5
+	VMOVUPS     (R9)(DI*1), Z6
 	VADDPS      Z0, Z6, Z0
 	VADDPS      Z1, Z6, Z1
 	VSQRTPS     Z0, Z0
 	VSQRTPS     Z1, Z1
-	MOVQ        coefficient1+32(FP), R10
 	VMOVUPS     (R10)(DI*1), Z6
 	VADDPS      Z6, Z0, Z0
 	VADDPS      Z6, Z1, Z1
 	VDIVPS      Z0, Z2, Z0
 	VDIVPS      Z1, Z3, Z1
-	MOVQ        coefficient2+40(FP), R10
-	VMOVUPS     (R10)(DI*1), Z2
+	VMOVUPS     (R11)(DI*1), Z2
 	VFMADD213PS Z4, Z2, Z0
 	VFMADD213PS Z5, Z2, Z1
 	VMOVUPS     Z0, (DX)(BX*1)
-	VMOVUPS     Z1, (DX)(R9*1)
+	VMOVUPS     Z1, (DX)(R12*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows2
 
@@ -2092,16 +2036,13 @@ one:
 	VFMADD231PS Z1, Z1, Z0
 	VMOVUPS     Z0, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Z2
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Z3
 	VADDPS      Z0, Z3, Z0
 	VSQRTPS     Z0, Z0
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Z3
+	VMOVUPS     (R10)(DI*1), Z3
 	VADDPS      Z3, Z0, Z0
 	VDIVPS      Z0, Z1, Z0
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Z1
+	VMOVUPS     (R11)(DI*1), Z1
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, (DX)(BX*1)
 	ADDQ        $0x00000040, BX
@@ -2124,16 +2065,13 @@ oneDone:
 	VFMADD231PS Z1, Z1, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*1)
 	VMOVUPS.Z   (DX)(BX*1), K1, Z2
-	MOVQ        coefficient0+24(FP), AX
-	VMOVUPS     (AX)(DI*1), Z3
+	VMOVUPS     (R9)(DI*1), Z3
 	VADDPS      Z0, Z3, Z0
 	VSQRTPS     Z0, Z0
-	MOVQ        coefficient1+32(FP), AX
-	VMOVUPS     (AX)(DI*1), Z3
+	VMOVUPS     (R10)(DI*1), Z3
 	VADDPS      Z3, Z0, Z0
 	VDIVPS      Z0, Z1, Z0
-	MOVQ        coefficient2+40(FP), AX
-	VMOVUPS     (AX)(DI*1), Z1
+	VMOVUPS     (R11)(DI*1), Z1
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, K1, (DX)(BX*1)
 
@@ -2155,51 +2093,51 @@ TEXT ·adadeltaPass1AVX512(SB), NOSPLIT, $0-88
 	MOVQ $0x00000000, R8
 	MOVQ period+80(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
 
 rows4:
-	MOVQ R9, R10
-	SHLQ $0x02, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x02, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
-	LEAQ        (R11)(R9*1), R12
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	VMOVUPS     (AX)(R12*1), Z3
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R10)(R8*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(SI*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	VMOVUPS     (CX)(R11*1), Z6
-	VMOVUPS     (CX)(R12*1), Z7
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	VMOVUPS     (R11)(R8*1), Z8
 	VMULPS      Z4, Z8, Z9
 	VMULPS      Z5, Z8, Z10
 	VMULPS      Z6, Z8, Z11
@@ -2209,21 +2147,21 @@ rows4Lanes:
 	VFMADD213PS Z2, Z6, Z11
 	VFMADD213PS Z3, Z7, Z8
 	VMOVUPS     Z9, (AX)(SI*1)
-	VMOVUPS     Z10, (AX)(R10*1)
-	VMOVUPS     Z11, (AX)(R11*1)
-	VMOVUPS     Z8, (AX)(R12*1)
+	VMOVUPS     Z10, (AX)(R12*1)
+	VMOVUPS     Z11, (AX)(R13*1)
+	VMOVUPS     Z8, (AX)(R14*1)
 	VMOVUPS     (DX)(SI*1), Z0
-	VMOVUPS     (DX)(R10*1), Z1
-	VMOVUPS     (DX)(R11*1), Z2
-	VMOVUPS     (DX)(R12*1), Z3
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	VMOVUPS     (DX)(R12*1), Z1
+	VMOVUPS     (DX)(R13*1), Z2
+	VMOVUPS     (DX)(R14*1), Z3
+	MOVQ        coefficient2+48(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VADDPS      Z12, Z0, Z13
 	VADDPS      Z12, Z1, Z14
 	VADDPS      Z12, Z2, Z15
 	VADDPS      Z12, Z3, Z12
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z16
+	MOVQ        coefficient2+48(FP), R15
+	VMOVUPS     (R15)(R8*1), Z16
 	VADDPS      Z16, Z9, Z9
 	VADDPS      Z16, Z10, Z10
 	VADDPS      Z16, Z11, Z11
@@ -2240,14 +2178,13 @@ rows4Lanes:
 	VMULPS      Z10, Z5, Z5
 	VMULPS      Z11, Z6, Z6
 	VMULPS      Z8, Z7, Z7
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (R10)(R8*1), Z8
 	VMULPS      Z0, Z8, Z0
 	VMULPS      Z1, Z8, Z1
 	VMULPS      Z2, Z8, Z2
 	VMULPS      Z3, Z8, Z3
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VMULPS      Z4, Z8, Z9
 	VMULPS      Z5, Z8, Z10
 	VMULPS      Z6, Z8, Z11
@@ -2257,69 +2194,67 @@ rows4Lanes:
 	VFMADD213PS Z2, Z6, Z11
 	VFMADD213PS Z3, Z7, Z8
 	VMOVUPS     Z9, (DX)(SI*1)
-	VMOVUPS     Z10, (DX)(R10*1)
-	VMOVUPS     Z11, (DX)(R11*1)
-	VMOVUPS     Z8, (DX)(R12*1)
+	VMOVUPS     Z10, (DX)(R12*1)
+	VMOVUPS     Z11, (DX)(R13*1)
+	VMOVUPS     Z8, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Z0
-	VMOVUPS     (BX)(R10*1), Z1
-	VMOVUPS     (BX)(R11*1), Z2
-	VMOVUPS     (BX)(R12*1), Z3
-	MOVQ        coefficient4+64(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (BX)(R12*1), Z1
+	VMOVUPS     (BX)(R13*1), Z2
+	VMOVUPS     (BX)(R14*1), Z3
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VFMADD213PS Z0, Z8, Z4
 	VFMADD213PS Z1, Z8, Z5
 	VFMADD213PS Z2, Z8, Z6
 	VFMADD213PS Z3, Z8, Z7
 	VMOVUPS     Z4, (BX)(SI*1)
-	VMOVUPS     Z5, (BX)(R10*1)
-	VMOVUPS     Z6, (BX)(R11*1)
-	VMOVUPS     Z7, (BX)(R12*1)
+	VMOVUPS     Z5, (BX)(R12*1)
+	VMOVUPS     Z6, (BX)(R13*1)
+	VMOVUPS     Z7, (BX)(R14*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R12, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000040, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   SI, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R10)(R8*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(SI*1), Z3
-	VMOVUPS     (CX)(R10*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	VMOVUPS     (R11)(R8*1), Z6
 	VMULPS      Z3, Z6, Z7
 	VMULPS      Z4, Z6, Z8
 	VMULPS      Z5, Z6, Z6
@@ -2327,18 +2262,18 @@ rows3Lanes:
 	VFMADD213PS Z1, Z4, Z8
 	VFMADD213PS Z2, Z5, Z6
 	VMOVUPS     Z7, (AX)(SI*1)
-	VMOVUPS     Z8, (AX)(R10*1)
-	VMOVUPS     Z6, (AX)(R11*1)
+	VMOVUPS     Z8, (AX)(R12*1)
+	VMOVUPS     Z6, (AX)(R13*1)
 	VMOVUPS     (DX)(SI*1), Z0
-	VMOVUPS     (DX)(R10*1), Z1
-	VMOVUPS     (DX)(R11*1), Z2
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	VMOVUPS     (DX)(R12*1), Z1
+	VMOVUPS     (DX)(R13*1), Z2
+	MOVQ        coefficient2+48(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VADDPS      Z9, Z0, Z10
 	VADDPS      Z9, Z1, Z11
 	VADDPS      Z9, Z2, Z9
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z12
+	MOVQ        coefficient2+48(FP), R14
+	VMOVUPS     (R14)(R8*1), Z12
 	VADDPS      Z12, Z7, Z7
 	VADDPS      Z12, Z8, Z8
 	VADDPS      Z12, Z6, Z6
@@ -2351,13 +2286,12 @@ rows3Lanes:
 	VMULPS      Z7, Z3, Z3
 	VMULPS      Z8, Z4, Z4
 	VMULPS      Z6, Z5, Z5
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (R10)(R8*1), Z6
 	VMULPS      Z0, Z6, Z0
 	VMULPS      Z1, Z6, Z1
 	VMULPS      Z2, Z6, Z2
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VMULPS      Z3, Z6, Z7
 	VMULPS      Z4, Z6, Z8
 	VMULPS      Z5, Z6, Z6
@@ -2365,71 +2299,69 @@ rows3Lanes:
 	VFMADD213PS Z1, Z4, Z8
 	VFMADD213PS Z2, Z5, Z6
 	VMOVUPS     Z7, (DX)(SI*1)
-	VMOVUPS     Z8, (DX)(R10*1)
-	VMOVUPS     Z6, (DX)(R11*1)
+	VMOVUPS     Z8, (DX)(R12*1)
+	VMOVUPS     Z6, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Z0
-	VMOVUPS     (BX)(R10*1), Z1
-	VMOVUPS     (BX)(R11*1), Z2
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (BX)(R12*1), Z1
+	VMOVUPS     (BX)(R13*1), Z2
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VFMADD213PS Z0, Z6, Z3
 	VFMADD213PS Z1, Z6, Z4
 	VFMADD213PS Z2, Z6, Z5
 	VMOVUPS     Z3, (BX)(SI*1)
-	VMOVUPS     Z4, (BX)(R10*1)
-	VMOVUPS     Z5, (BX)(R11*1)
+	VMOVUPS     Z4, (BX)(R12*1)
+	VMOVUPS     Z5, (BX)(R13*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x01, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R12
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R10)(R8*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(SI*1), Z2
-	VMOVUPS     (CX)(R10*1), Z3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R12*1), Z3
 	VMOVUPS     (R11)(R8*1), Z4
 	VMULPS      Z2, Z4, Z5
 	VMULPS      Z3, Z4, Z4
 	VFMADD213PS Z0, Z2, Z5
 	VFMADD213PS Z1, Z3, Z4
 	VMOVUPS     Z5, (AX)(SI*1)
-	VMOVUPS     Z4, (AX)(R10*1)
+	VMOVUPS     Z4, (AX)(R12*1)
 	VMOVUPS     (DX)(SI*1), Z0
-	VMOVUPS     (DX)(R10*1), Z1
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	VMOVUPS     (DX)(R12*1), Z1
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VADDPS      Z6, Z0, Z7
 	VADDPS      Z6, Z1, Z6
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z8
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
 	VADDPS      Z8, Z5, Z5
 	VADDPS      Z8, Z4, Z4
 	VDIVPS      Z5, Z7, Z5
@@ -2438,32 +2370,31 @@ rows2Lanes:
 	VSQRTPS     Z4, Z4
 	VMULPS      Z5, Z2, Z2
 	VMULPS      Z4, Z3, Z3
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	VMOVUPS     (R10)(R8*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VMULPS      Z2, Z4, Z5
 	VMULPS      Z3, Z4, Z4
 	VFMADD213PS Z0, Z2, Z5
 	VFMADD213PS Z1, Z3, Z4
 	VMOVUPS     Z5, (DX)(SI*1)
-	VMOVUPS     Z4, (DX)(R10*1)
+	VMOVUPS     Z4, (DX)(R12*1)
 	VMOVUPS     (BX)(SI*1), Z0
-	VMOVUPS     (BX)(R10*1), Z1
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	VMOVUPS     (BX)(R12*1), Z1
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VFMADD213PS Z0, Z4, Z2
 	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (BX)(SI*1)
-	VMOVUPS     Z3, (BX)(R10*1)
+	VMOVUPS     Z3, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R12, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows2
 
@@ -2472,36 +2403,33 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Z0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(SI*1), Z1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VMULPS      Z1, Z2, Z2
 	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, (AX)(SI*1)
 	VMOVUPS     (DX)(SI*1), Z0
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VADDPS      Z3, Z0, Z3
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
 	VADDPS      Z4, Z2, Z2
 	VDIVPS      Z2, Z3, Z2
 	VSQRTPS     Z2, Z2
 	VMULPS      Z2, Z1, Z1
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
 	VMULPS      Z0, Z2, Z0
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VMULPS      Z1, Z2, Z2
 	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Z0
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (BX)(SI*1)
 	ADDQ        $0x00000040, SI
@@ -2520,12 +2448,10 @@ oneDone:
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(SI*1), K1, Z0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z1
+	VMOVUPS     (R10)(R8*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(SI*1), K1, Z1
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VMULPS      Z1, Z2, Z2
 	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, K1, (AX)(SI*1)
@@ -2539,8 +2465,7 @@ oneDone:
 	VDIVPS      Z2, Z3, Z2
 	VSQRTPS     Z2, Z2
 	VMULPS      Z2, Z1, Z1
-	MOVQ        coefficient0+32(FP), AX
-	VMOVUPS     (AX)(R8*1), Z2
+	VMOVUPS     (R10)(R8*1), Z2
 	VMULPS      Z0, Z2, Z0
 	MOVQ        coefficient3+56(FP), AX
 	VMOVUPS     (AX)(R8*1), Z2
@@ -2570,47 +2495,48 @@ TEXT ·rmspropPass1AVX512(SB), NOSPLIT, $0-80
 	MOVQ $0x00000000, DI
 	MOVQ period+72(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x02, R12
+	ADDQ BX, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	LEAQ        (R13)(R8*1), R14
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
-	VMOVUPS     (AX)(R11*1), Z3
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R9)(DI*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(BX*1), Z4
-	VMOVUPS     (CX)(R9*1), Z5
-	VMOVUPS     (CX)(R10*1), Z6
-	VMOVUPS     (CX)(R11*1), Z7
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	VMOVUPS     (R10)(DI*1), Z8
 	VMULPS      Z4, Z8, Z9
 	VMULPS      Z5, Z8, Z10
 	VMULPS      Z6, Z8, Z11
@@ -2620,15 +2546,14 @@ rows4Lanes:
 	VFMADD213PS Z2, Z6, Z11
 	VFMADD213PS Z3, Z7, Z8
 	VMOVUPS     Z9, (AX)(BX*1)
-	VMOVUPS     Z10, (AX)(R9*1)
-	VMOVUPS     Z11, (AX)(R10*1)
-	VMOVUPS     Z8, (AX)(R11*1)
+	VMOVUPS     Z10, (AX)(R12*1)
+	VMOVUPS     Z11, (AX)(R13*1)
+	VMOVUPS     Z8, (AX)(R14*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	VMOVUPS     (DX)(R9*1), Z1
-	VMOVUPS     (DX)(R10*1), Z2
-	VMOVUPS     (DX)(R11*1), Z3
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Z12
+	VMOVUPS     (DX)(R12*1), Z1
+	VMOVUPS     (DX)(R13*1), Z2
+	VMOVUPS     (DX)(R14*1), Z3
+	VMOVUPS     (R11)(DI*1), Z12
 	VADDPS      Z9, Z12, Z9
 	VADDPS      Z10, Z12, Z10
 	VADDPS      Z11, Z12, Z11
@@ -2637,8 +2562,8 @@ rows4Lanes:
 	VSQRTPS     Z10, Z10
 	VSQRTPS     Z11, Z11
 	VSQRTPS     Z8, Z8
-	MOVQ        coefficient3+48(FP), R12
-	VMOVUPS     (R12)(DI*1), Z12
+	MOVQ        coefficient3+48(FP), R15
+	VMOVUPS     (R15)(DI*1), Z12
 	VADDPS      Z12, Z9, Z9
 	VADDPS      Z12, Z10, Z10
 	VADDPS      Z12, Z11, Z11
@@ -2647,59 +2572,57 @@ rows4Lanes:
 	VDIVPS      Z10, Z5, Z5
 	VDIVPS      Z11, Z6, Z6
 	VDIVPS      Z8, Z7, Z7
-	MOVQ        coefficient4+56(FP), R12
-	VMOVUPS     (R12)(DI*1), Z8
+	MOVQ        coefficient4+56(FP), R15
+	VMOVUPS     (R15)(DI*1), Z8
 	VFMADD213PS Z0, Z8, Z4
 	VFMADD213PS Z1, Z8, Z5
 	VFMADD213PS Z2, Z8, Z6
 	VFMADD213PS Z3, Z8, Z7
 	VMOVUPS     Z4, (DX)(BX*1)
-	VMOVUPS     Z5, (DX)(R9*1)
-	VMOVUPS     Z6, (DX)(R10*1)
-	VMOVUPS     Z7, (DX)(R11*1)
+	VMOVUPS     Z5, (DX)(R12*1)
+	VMOVUPS     Z6, (DX)(R13*1)
+	VMOVUPS     Z7, (DX)(R14*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R14, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000040, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   BX, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R9)(DI*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(BX*1), Z3
-	VMOVUPS     (CX)(R9*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	VMOVUPS     (R10)(DI*1), Z6
 	VMULPS      Z3, Z6, Z7
 	VMULPS      Z4, Z6, Z8
 	VMULPS      Z5, Z6, Z6
@@ -2707,12 +2630,11 @@ rows3Lanes:
 	VFMADD213PS Z1, Z4, Z8
 	VFMADD213PS Z2, Z5, Z6
 	VMOVUPS     Z7, (AX)(BX*1)
-	VMOVUPS     Z8, (AX)(R9*1)
-	VMOVUPS     Z6, (AX)(R10*1)
+	VMOVUPS     Z8, (AX)(R12*1)
+	VMOVUPS     Z6, (AX)(R13*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	VMOVUPS     (DX)(R9*1), Z1
-	VMOVUPS     (DX)(R10*1), Z2
-	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (DX)(R12*1), Z1
+	VMOVUPS     (DX)(R13*1), Z2
 	VMOVUPS     (R11)(DI*1), Z9
 	VADDPS      Z7, Z9, Z7
 	VADDPS      Z8, Z9, Z8
@@ -2720,90 +2642,87 @@ rows3Lanes:
 	VSQRTPS     Z7, Z7
 	VSQRTPS     Z8, Z8
 	VSQRTPS     Z6, Z6
-	MOVQ        coefficient3+48(FP), R11
-	VMOVUPS     (R11)(DI*1), Z9
+	MOVQ        coefficient3+48(FP), R14
+	VMOVUPS     (R14)(DI*1), Z9
 	VADDPS      Z9, Z7, Z7
 	VADDPS      Z9, Z8, Z8
 	VADDPS      Z9, Z6, Z6
 	VDIVPS      Z7, Z3, Z3
 	VDIVPS      Z8, Z4, Z4
 	VDIVPS      Z6, Z5, Z5
-	MOVQ        coefficient4+56(FP), R11
-	VMOVUPS     (R11)(DI*1), Z6
+	MOVQ        coefficient4+56(FP), R14
+	VMOVUPS     (R14)(DI*1), Z6
 	VFMADD213PS Z0, Z6, Z3
 	VFMADD213PS Z1, Z6, Z4
 	VFMADD213PS Z2, Z6, Z5
 	VMOVUPS     Z3, (DX)(BX*1)
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     Z5, (DX)(R10*1)
+	VMOVUPS     Z4, (DX)(R12*1)
+	VMOVUPS     Z5, (DX)(R13*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x01, R12
+	ADDQ BX, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R12
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R9)(DI*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(BX*1), Z2
-	VMOVUPS     (CX)(R9*1), Z3
-	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (CX)(R12*1), Z3
 	VMOVUPS     (R10)(DI*1), Z4
 	VMULPS      Z2, Z4, Z5
 	VMULPS      Z3, Z4, Z4
 	VFMADD213PS Z0, Z2, Z5
 	VFMADD213PS Z1, Z3, Z4
 	VMOVUPS     Z5, (AX)(BX*1)
-	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     Z4, (AX)(R12*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	VMOVUPS     (DX)(R9*1), Z1
-	MOVQ        coefficient2+40(FP), R10
-	VMOVUPS     (R10)(DI*1), Z6
+	VMOVUPS     (DX)(R12*1), Z1
+	VMOVUPS     (R11)(DI*1), Z6
 	VADDPS      Z5, Z6, Z5
 	VADDPS      Z4, Z6, Z4
 	VSQRTPS     Z5, Z5
 	VSQRTPS     Z4, Z4
-	MOVQ        coefficient3+48(FP), R10
-	VMOVUPS     (R10)(DI*1), Z6
+	MOVQ        coefficient3+48(FP), R13
+	VMOVUPS     (R13)(DI*1), Z6
 	VADDPS      Z6, Z5, Z5
 	VADDPS      Z6, Z4, Z4
 	VDIVPS      Z5, Z2, Z2
 	VDIVPS      Z4, Z3, Z3
-	MOVQ        coefficient4+56(FP), R10
-	VMOVUPS     (R10)(DI*1), Z4
+	MOVQ        coefficient4+56(FP), R13
+	VMOVUPS     (R13)(DI*1), Z4
 	VFMADD213PS Z0, Z4, Z2
 	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (DX)(BX*1)
-	VMOVUPS     Z3, (DX)(R9*1)
+	VMOVUPS     Z3, (DX)(R12*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows2
 
@@ -2812,26 +2731,23 @@ one:
 	CMPQ        BX, SI
 	JG          oneDone
 	VMOVUPS     (AX)(BX*1), Z0
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(BX*1), Z1
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Z2
+	VMOVUPS     (R10)(DI*1), Z2
 	VMULPS      Z1, Z2, Z2
 	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Z0
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Z3
+	VMOVUPS     (R11)(DI*1), Z3
 	VADDPS      Z2, Z3, Z2
 	VSQRTPS     Z2, Z2
-	MOVQ        coefficient3+48(FP), R9
-	VMOVUPS     (R9)(DI*1), Z3
+	MOVQ        coefficient3+48(FP), R12
+	VMOVUPS     (R12)(DI*1), Z3
 	VADDPS      Z3, Z2, Z2
 	VDIVPS      Z2, Z1, Z1
-	MOVQ        coefficient4+56(FP), R9
-	VMOVUPS     (R9)(DI*1), Z2
+	MOVQ        coefficient4+56(FP), R12
+	VMOVUPS     (R12)(DI*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (DX)(BX*1)
 	ADDQ        $0x00000040, BX
@@ -2850,18 +2766,15 @@ oneDone:
 	VMOVUPS     (SI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(BX*1), K1, Z0
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Z1
+	VMOVUPS     (R9)(DI*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(BX*1), K1, Z1
-	MOVQ        coefficient1+32(FP), CX
-	VMOVUPS     (CX)(DI*1), Z2
+	VMOVUPS     (R10)(DI*1), Z2
 	VMULPS      Z1, Z2, Z2
 	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, K1, (AX)(BX*1)
 	VMOVUPS.Z   (DX)(BX*1), K1, Z0
-	MOVQ        coefficient2+40(FP), AX
-	VMOVUPS     (AX)(DI*1), Z3
+	VMOVUPS     (R11)(DI*1), Z3
 	VADDPS      Z2, Z3, Z2
 	VSQRTPS     Z2, Z2
 	MOVQ        coefficient3+48(FP), AX
@@ -2891,81 +2804,81 @@ TEXT ·adamPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R8
 	MOVQ period+112(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
 
 rows4:
-	MOVQ R9, R10
-	SHLQ $0x02, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x02, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
-	LEAQ        (R11)(R9*1), R12
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	VMOVUPS     (AX)(R12*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
 	VMOVUPS     (CX)(SI*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	VMOVUPS     (CX)(R11*1), Z6
-	VMOVUPS     (CX)(R12*1), Z7
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	VMOVUPS     (R10)(R8*1), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
 	VMOVUPS     (DX)(SI*1), Z8
-	VMOVUPS     (DX)(R10*1), Z9
-	VMOVUPS     (DX)(R11*1), Z10
-	VMOVUPS     (DX)(R12*1), Z11
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	VMOVUPS     (DX)(R12*1), Z9
+	VMOVUPS     (DX)(R13*1), Z10
+	VMOVUPS     (DX)(R14*1), Z11
+	VMOVUPS     (R11)(R8*1), Z12
 	VMULPS      Z8, Z12, Z8
 	VMULPS      Z9, Z12, Z9
 	VMULPS      Z10, Z12, Z10
 	VMULPS      Z11, Z12, Z11
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient2+48(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VFMADD231PS Z0, Z12, Z8
 	VFMADD231PS Z1, Z12, Z9
 	VFMADD231PS Z2, Z12, Z10
 	VFMADD231PS Z3, Z12, Z11
 	VMOVUPS     Z8, (DX)(SI*1)
-	VMOVUPS     Z9, (DX)(R10*1)
-	VMOVUPS     Z10, (DX)(R11*1)
-	VMOVUPS     Z11, (DX)(R12*1)
+	VMOVUPS     Z9, (DX)(R12*1)
+	VMOVUPS     Z10, (DX)(R13*1)
+	VMOVUPS     Z11, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Z12
-	VMOVUPS     (BX)(R10*1), Z13
-	VMOVUPS     (BX)(R11*1), Z14
-	VMOVUPS     (BX)(R12*1), Z15
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z16
+	VMOVUPS     (BX)(R12*1), Z13
+	VMOVUPS     (BX)(R13*1), Z14
+	VMOVUPS     (BX)(R14*1), Z15
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Z16
 	VMULPS      Z12, Z16, Z12
 	VMULPS      Z13, Z16, Z13
 	VMULPS      Z14, Z16, Z14
 	VMULPS      Z15, Z16, Z15
-	MOVQ        coefficient4+64(FP), R13
-	VMOVUPS     (R13)(R8*1), Z16
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Z16
 	VMULPS      Z0, Z16, Z17
 	VMULPS      Z1, Z16, Z18
 	VMULPS      Z2, Z16, Z19
@@ -2975,13 +2888,13 @@ rows4Lanes:
 	VFMADD213PS Z14, Z2, Z19
 	VFMADD213PS Z15, Z3, Z16
 	VMOVUPS     Z17, (BX)(SI*1)
-	VMOVUPS     Z18, (BX)(R10*1)
-	VMOVUPS     Z19, (BX)(R11*1)
-	VMOVUPS     Z16, (BX)(R12*1)
-	MOVQ        coefficient5+72(FP), R13
-	VMOVUPS     (R13)(R8*1), Z0
-	MOVQ        coefficient6+80(FP), R13
-	VMOVUPS     (R13)(R8*1), Z1
+	VMOVUPS     Z18, (BX)(R12*1)
+	VMOVUPS     Z19, (BX)(R13*1)
+	VMOVUPS     Z16, (BX)(R14*1)
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Z1
 	VFMADD213PS Z1, Z0, Z17
 	VFMADD213PS Z1, Z0, Z18
 	VFMADD213PS Z1, Z0, Z19
@@ -2990,8 +2903,8 @@ rows4Lanes:
 	VSQRTPS     Z18, Z1
 	VSQRTPS     Z19, Z2
 	VSQRTPS     Z16, Z3
-	MOVQ        coefficient7+88(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient7+88(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VADDPS      Z12, Z0, Z0
 	VADDPS      Z12, Z1, Z1
 	VADDPS      Z12, Z2, Z2
@@ -3000,86 +2913,84 @@ rows4Lanes:
 	VDIVPS      Z1, Z9, Z1
 	VDIVPS      Z2, Z10, Z2
 	VDIVPS      Z3, Z11, Z3
-	MOVQ        coefficient8+96(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	MOVQ        coefficient8+96(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VFMADD213PS Z4, Z8, Z0
 	VFMADD213PS Z5, Z8, Z1
 	VFMADD213PS Z6, Z8, Z2
 	VFMADD213PS Z7, Z8, Z3
 	VMOVUPS     Z0, (CX)(SI*1)
-	VMOVUPS     Z1, (CX)(R10*1)
-	VMOVUPS     Z2, (CX)(R11*1)
-	VMOVUPS     Z3, (CX)(R12*1)
+	VMOVUPS     Z1, (CX)(R12*1)
+	VMOVUPS     Z2, (CX)(R13*1)
+	VMOVUPS     Z3, (CX)(R14*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R12, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000040, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   SI, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
 	VMOVUPS     (CX)(SI*1), Z3
-	VMOVUPS     (CX)(R10*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	VMOVUPS     (R10)(R8*1), Z6
 	VFMADD231PS Z3, Z6, Z0
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z6, Z2
 	VMOVUPS     (DX)(SI*1), Z6
-	VMOVUPS     (DX)(R10*1), Z7
-	VMOVUPS     (DX)(R11*1), Z8
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	VMOVUPS     (DX)(R12*1), Z7
+	VMOVUPS     (DX)(R13*1), Z8
+	VMOVUPS     (R11)(R8*1), Z9
 	VMULPS      Z6, Z9, Z6
 	VMULPS      Z7, Z9, Z7
 	VMULPS      Z8, Z9, Z8
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient2+48(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VFMADD231PS Z0, Z9, Z6
 	VFMADD231PS Z1, Z9, Z7
 	VFMADD231PS Z2, Z9, Z8
 	VMOVUPS     Z6, (DX)(SI*1)
-	VMOVUPS     Z7, (DX)(R10*1)
-	VMOVUPS     Z8, (DX)(R11*1)
+	VMOVUPS     Z7, (DX)(R12*1)
+	VMOVUPS     Z8, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Z9
-	VMOVUPS     (BX)(R10*1), Z10
-	VMOVUPS     (BX)(R11*1), Z11
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Z12
+	VMOVUPS     (BX)(R12*1), Z10
+	VMOVUPS     (BX)(R13*1), Z11
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Z12
 	VMULPS      Z9, Z12, Z9
 	VMULPS      Z10, Z12, Z10
 	VMULPS      Z11, Z12, Z11
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z12
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Z12
 	VMULPS      Z0, Z12, Z13
 	VMULPS      Z1, Z12, Z14
 	VMULPS      Z2, Z12, Z12
@@ -3087,122 +2998,120 @@ rows3Lanes:
 	VFMADD213PS Z10, Z1, Z14
 	VFMADD213PS Z11, Z2, Z12
 	VMOVUPS     Z13, (BX)(SI*1)
-	VMOVUPS     Z14, (BX)(R10*1)
-	VMOVUPS     Z12, (BX)(R11*1)
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z0
-	MOVQ        coefficient6+80(FP), R12
-	VMOVUPS     (R12)(R8*1), Z1
+	VMOVUPS     Z14, (BX)(R12*1)
+	VMOVUPS     Z12, (BX)(R13*1)
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Z1
 	VFMADD213PS Z1, Z0, Z13
 	VFMADD213PS Z1, Z0, Z14
 	VFMADD213PS Z1, Z0, Z12
 	VSQRTPS     Z13, Z0
 	VSQRTPS     Z14, Z1
 	VSQRTPS     Z12, Z2
-	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient7+88(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VADDPS      Z9, Z0, Z0
 	VADDPS      Z9, Z1, Z1
 	VADDPS      Z9, Z2, Z2
 	VDIVPS      Z0, Z6, Z0
 	VDIVPS      Z1, Z7, Z1
 	VDIVPS      Z2, Z8, Z2
-	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient8+96(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VFMADD213PS Z3, Z6, Z0
 	VFMADD213PS Z4, Z6, Z1
 	VFMADD213PS Z5, Z6, Z2
 	VMOVUPS     Z0, (CX)(SI*1)
-	VMOVUPS     Z1, (CX)(R10*1)
-	VMOVUPS     Z2, (CX)(R11*1)
+	VMOVUPS     Z1, (CX)(R12*1)
+	VMOVUPS     Z2, (CX)(R13*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x01, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R12
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R12*1), Z1
 	VMOVUPS     (CX)(SI*1), Z2
-	VMOVUPS     (CX)(R10*1), Z3
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	VMOVUPS     (CX)(R12*1), Z3
+	VMOVUPS     (R10)(R8*1), Z4
 	VFMADD231PS Z2, Z4, Z0
 	VFMADD231PS Z3, Z4, Z1
 	VMOVUPS     (DX)(SI*1), Z4
-	VMOVUPS     (DX)(R10*1), Z5
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (DX)(R12*1), Z5
 	VMOVUPS     (R11)(R8*1), Z6
 	VMULPS      Z4, Z6, Z4
 	VMULPS      Z5, Z6, Z5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VFMADD231PS Z0, Z6, Z4
 	VFMADD231PS Z1, Z6, Z5
 	VMOVUPS     Z4, (DX)(SI*1)
-	VMOVUPS     Z5, (DX)(R10*1)
+	VMOVUPS     Z5, (DX)(R12*1)
 	VMOVUPS     (BX)(SI*1), Z6
-	VMOVUPS     (BX)(R10*1), Z7
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z8
+	VMOVUPS     (BX)(R12*1), Z7
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
 	VMULPS      Z6, Z8, Z6
 	VMULPS      Z7, Z8, Z7
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Z8
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
 	VMULPS      Z0, Z8, Z9
 	VMULPS      Z1, Z8, Z8
 	VFMADD213PS Z6, Z0, Z9
 	VFMADD213PS Z7, Z1, Z8
 	VMOVUPS     Z9, (BX)(SI*1)
-	VMOVUPS     Z8, (BX)(R10*1)
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z0
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Z1
+	VMOVUPS     Z8, (BX)(R12*1)
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z1
 	VFMADD213PS Z1, Z0, Z9
 	VFMADD213PS Z1, Z0, Z8
 	VSQRTPS     Z9, Z0
 	VSQRTPS     Z8, Z1
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VADDPS      Z6, Z0, Z0
 	VADDPS      Z6, Z1, Z1
 	VDIVPS      Z0, Z4, Z0
 	VDIVPS      Z1, Z5, Z1
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VFMADD213PS Z2, Z4, Z0
 	VFMADD213PS Z3, Z4, Z1
 	VMOVUPS     Z0, (CX)(SI*1)
-	VMOVUPS     Z1, (CX)(R10*1)
+	VMOVUPS     Z1, (CX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R12, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows2
 
@@ -3212,38 +3121,36 @@ one:
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Z0
 	VMOVUPS     (CX)(SI*1), Z1
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     (DX)(SI*1), Z2
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	VMOVUPS     (R11)(R8*1), Z3
 	VMULPS      Z2, Z3, Z2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VFMADD231PS Z0, Z3, Z2
 	VMOVUPS     Z2, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Z3
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
 	VMULPS      Z3, Z4, Z3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
 	VMULPS      Z0, Z4, Z4
 	VFMADD213PS Z3, Z0, Z4
 	VMOVUPS     Z4, (BX)(SI*1)
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z0
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VFMADD213PS Z3, Z0, Z4
 	VSQRTPS     Z4, Z0
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VADDPS      Z3, Z0, Z0
 	VDIVPS      Z0, Z2, Z0
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VFMADD213PS Z1, Z2, Z0
 	VMOVUPS     Z0, (CX)(SI*1)
 	ADDQ        $0x00000040, SI
@@ -3263,12 +3170,10 @@ oneDone:
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(SI*1), K1, Z0
 	VMOVUPS.Z   (CX)(SI*1), K1, Z1
-	MOVQ        coefficient0+32(FP), AX
-	VMOVUPS     (AX)(R8*1), Z2
+	VMOVUPS     (R10)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS.Z   (DX)(SI*1), K1, Z2
-	MOVQ        coefficient1+40(FP), AX
-	VMOVUPS     (AX)(R8*1), Z3
+	VMOVUPS     (R11)(R8*1), Z3
 	VMULPS      Z2, Z3, Z2
 	MOVQ        coefficient2+48(FP), AX
 	VMOVUPS     (AX)(R8*1), Z3
@@ -3316,87 +3221,87 @@ TEXT ·adamwPass1AVX512(SB), NOSPLIT, $0-128
 	MOVQ $0x00000000, R8
 	MOVQ period+120(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
 
 rows4:
-	MOVQ R9, R10
-	SHLQ $0x02, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x02, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
-	LEAQ        (R11)(R9*1), R12
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	VMOVUPS     (AX)(R12*1), Z3
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R10)(R8*1), Z4
 	VFMADD213PS Z0, Z4, Z0
 	VFMADD213PS Z1, Z4, Z1
 	VFMADD213PS Z2, Z4, Z2
 	VFMADD213PS Z3, Z4, Z3
 	VMOVUPS     (CX)(SI*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	VMOVUPS     (CX)(R11*1), Z6
-	VMOVUPS     (CX)(R12*1), Z7
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	VMOVUPS     (R11)(R8*1), Z8
 	VFMADD231PS Z0, Z8, Z4
 	VFMADD231PS Z1, Z8, Z5
 	VFMADD231PS Z2, Z8, Z6
 	VFMADD231PS Z3, Z8, Z7
 	VMOVUPS     (DX)(SI*1), Z8
-	VMOVUPS     (DX)(R10*1), Z9
-	VMOVUPS     (DX)(R11*1), Z10
-	VMOVUPS     (DX)(R12*1), Z11
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	VMOVUPS     (DX)(R12*1), Z9
+	VMOVUPS     (DX)(R13*1), Z10
+	VMOVUPS     (DX)(R14*1), Z11
+	MOVQ        coefficient2+48(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VMULPS      Z8, Z12, Z8
 	VMULPS      Z9, Z12, Z9
 	VMULPS      Z10, Z12, Z10
 	VMULPS      Z11, Z12, Z11
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VFMADD231PS Z4, Z12, Z8
 	VFMADD231PS Z5, Z12, Z9
 	VFMADD231PS Z6, Z12, Z10
 	VFMADD231PS Z7, Z12, Z11
 	VMOVUPS     Z8, (DX)(SI*1)
-	VMOVUPS     Z9, (DX)(R10*1)
-	VMOVUPS     Z10, (DX)(R11*1)
-	VMOVUPS     Z11, (DX)(R12*1)
+	VMOVUPS     Z9, (DX)(R12*1)
+	VMOVUPS     Z10, (DX)(R13*1)
+	VMOVUPS     Z11, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Z12
-	VMOVUPS     (BX)(R10*1), Z13
-	VMOVUPS     (BX)(R11*1), Z14
-	VMOVUPS     (BX)(R12*1), Z15
-	MOVQ        coefficient4+64(FP), R13
-	VMOVUPS     (R13)(R8*1), Z16
+	VMOVUPS     (BX)(R12*1), Z13
+	VMOVUPS     (BX)(R13*1), Z14
+	VMOVUPS     (BX)(R14*1), Z15
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Z16
 	VMULPS      Z12, Z16, Z12
 	VMULPS      Z13, Z16, Z13
 	VMULPS      Z14, Z16, Z14
 	VMULPS      Z15, Z16, Z15
-	MOVQ        coefficient5+72(FP), R13
-	VMOVUPS     (R13)(R8*1), Z16
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Z16
 	VMULPS      Z4, Z16, Z17
 	VMULPS      Z5, Z16, Z18
 	VMULPS      Z6, Z16, Z19
@@ -3406,13 +3311,13 @@ rows4Lanes:
 	VFMADD213PS Z14, Z6, Z19
 	VFMADD213PS Z15, Z7, Z16
 	VMOVUPS     Z17, (BX)(SI*1)
-	VMOVUPS     Z18, (BX)(R10*1)
-	VMOVUPS     Z19, (BX)(R11*1)
-	VMOVUPS     Z16, (BX)(R12*1)
-	MOVQ        coefficient6+80(FP), R13
-	VMOVUPS     (R13)(R8*1), Z4
-	MOVQ        coefficient7+88(FP), R13
-	VMOVUPS     (R13)(R8*1), Z5
+	VMOVUPS     Z18, (BX)(R12*1)
+	VMOVUPS     Z19, (BX)(R13*1)
+	VMOVUPS     Z16, (BX)(R14*1)
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Z4
+	MOVQ        coefficient7+88(FP), R15
+	VMOVUPS     (R15)(R8*1), Z5
 	VFMADD213PS Z5, Z4, Z17
 	VFMADD213PS Z5, Z4, Z18
 	VFMADD213PS Z5, Z4, Z19
@@ -3421,8 +3326,8 @@ rows4Lanes:
 	VSQRTPS     Z18, Z5
 	VSQRTPS     Z19, Z6
 	VSQRTPS     Z16, Z7
-	MOVQ        coefficient8+96(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient8+96(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VADDPS      Z12, Z4, Z4
 	VADDPS      Z12, Z5, Z5
 	VADDPS      Z12, Z6, Z6
@@ -3431,91 +3336,89 @@ rows4Lanes:
 	VDIVPS      Z5, Z9, Z5
 	VDIVPS      Z6, Z10, Z6
 	VDIVPS      Z7, Z11, Z7
-	MOVQ        coefficient9+104(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	MOVQ        coefficient9+104(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VFMADD213PS Z0, Z8, Z4
 	VFMADD213PS Z1, Z8, Z5
 	VFMADD213PS Z2, Z8, Z6
 	VFMADD213PS Z3, Z8, Z7
 	VMOVUPS     Z4, (AX)(SI*1)
-	VMOVUPS     Z5, (AX)(R10*1)
-	VMOVUPS     Z6, (AX)(R11*1)
-	VMOVUPS     Z7, (AX)(R12*1)
+	VMOVUPS     Z5, (AX)(R12*1)
+	VMOVUPS     Z6, (AX)(R13*1)
+	VMOVUPS     Z7, (AX)(R14*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R12, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000040, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   SI, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R10)(R8*1), Z3
 	VFMADD213PS Z0, Z3, Z0
 	VFMADD213PS Z1, Z3, Z1
 	VFMADD213PS Z2, Z3, Z2
 	VMOVUPS     (CX)(SI*1), Z3
-	VMOVUPS     (CX)(R10*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	VMOVUPS     (R11)(R8*1), Z6
 	VFMADD231PS Z0, Z6, Z3
 	VFMADD231PS Z1, Z6, Z4
 	VFMADD231PS Z2, Z6, Z5
 	VMOVUPS     (DX)(SI*1), Z6
-	VMOVUPS     (DX)(R10*1), Z7
-	VMOVUPS     (DX)(R11*1), Z8
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	VMOVUPS     (DX)(R12*1), Z7
+	VMOVUPS     (DX)(R13*1), Z8
+	MOVQ        coefficient2+48(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VMULPS      Z6, Z9, Z6
 	VMULPS      Z7, Z9, Z7
 	VMULPS      Z8, Z9, Z8
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VFMADD231PS Z3, Z9, Z6
 	VFMADD231PS Z4, Z9, Z7
 	VFMADD231PS Z5, Z9, Z8
 	VMOVUPS     Z6, (DX)(SI*1)
-	VMOVUPS     Z7, (DX)(R10*1)
-	VMOVUPS     Z8, (DX)(R11*1)
+	VMOVUPS     Z7, (DX)(R12*1)
+	VMOVUPS     Z8, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Z9
-	VMOVUPS     (BX)(R10*1), Z10
-	VMOVUPS     (BX)(R11*1), Z11
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z12
+	VMOVUPS     (BX)(R12*1), Z10
+	VMOVUPS     (BX)(R13*1), Z11
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Z12
 	VMULPS      Z9, Z12, Z9
 	VMULPS      Z10, Z12, Z10
 	VMULPS      Z11, Z12, Z11
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z12
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Z12
 	VMULPS      Z3, Z12, Z13
 	VMULPS      Z4, Z12, Z14
 	VMULPS      Z5, Z12, Z12
@@ -3523,126 +3426,124 @@ rows3Lanes:
 	VFMADD213PS Z10, Z4, Z14
 	VFMADD213PS Z11, Z5, Z12
 	VMOVUPS     Z13, (BX)(SI*1)
-	VMOVUPS     Z14, (BX)(R10*1)
-	VMOVUPS     Z12, (BX)(R11*1)
-	MOVQ        coefficient6+80(FP), R12
-	VMOVUPS     (R12)(R8*1), Z3
-	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Z4
+	VMOVUPS     Z14, (BX)(R12*1)
+	VMOVUPS     Z12, (BX)(R13*1)
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Z3
+	MOVQ        coefficient7+88(FP), R14
+	VMOVUPS     (R14)(R8*1), Z4
 	VFMADD213PS Z4, Z3, Z13
 	VFMADD213PS Z4, Z3, Z14
 	VFMADD213PS Z4, Z3, Z12
 	VSQRTPS     Z13, Z3
 	VSQRTPS     Z14, Z4
 	VSQRTPS     Z12, Z5
-	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient8+96(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VADDPS      Z9, Z3, Z3
 	VADDPS      Z9, Z4, Z4
 	VADDPS      Z9, Z5, Z5
 	VDIVPS      Z3, Z6, Z3
 	VDIVPS      Z4, Z7, Z4
 	VDIVPS      Z5, Z8, Z5
-	MOVQ        coefficient9+104(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient9+104(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VFMADD213PS Z0, Z6, Z3
 	VFMADD213PS Z1, Z6, Z4
 	VFMADD213PS Z2, Z6, Z5
 	VMOVUPS     Z3, (AX)(SI*1)
-	VMOVUPS     Z4, (AX)(R10*1)
-	VMOVUPS     Z5, (AX)(R11*1)
+	VMOVUPS     Z4, (AX)(R12*1)
+	VMOVUPS     Z5, (AX)(R13*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x01, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R12
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R10)(R8*1), Z2
 	VFMADD213PS Z0, Z2, Z0
 	VFMADD213PS Z1, Z2, Z1
 	VMOVUPS     (CX)(SI*1), Z2
-	VMOVUPS     (CX)(R10*1), Z3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R12*1), Z3
 	VMOVUPS     (R11)(R8*1), Z4
 	VFMADD231PS Z0, Z4, Z2
 	VFMADD231PS Z1, Z4, Z3
 	VMOVUPS     (DX)(SI*1), Z4
-	VMOVUPS     (DX)(R10*1), Z5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	VMOVUPS     (DX)(R12*1), Z5
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VMULPS      Z4, Z6, Z4
 	VMULPS      Z5, Z6, Z5
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VFMADD231PS Z2, Z6, Z4
 	VFMADD231PS Z3, Z6, Z5
 	VMOVUPS     Z4, (DX)(SI*1)
-	VMOVUPS     Z5, (DX)(R10*1)
+	VMOVUPS     Z5, (DX)(R12*1)
 	VMOVUPS     (BX)(SI*1), Z6
-	VMOVUPS     (BX)(R10*1), Z7
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Z8
+	VMOVUPS     (BX)(R12*1), Z7
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
 	VMULPS      Z6, Z8, Z6
 	VMULPS      Z7, Z8, Z7
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z8
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
 	VMULPS      Z2, Z8, Z9
 	VMULPS      Z3, Z8, Z8
 	VFMADD213PS Z6, Z2, Z9
 	VFMADD213PS Z7, Z3, Z8
 	VMOVUPS     Z9, (BX)(SI*1)
-	VMOVUPS     Z8, (BX)(R10*1)
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Z2
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Z3
+	VMOVUPS     Z8, (BX)(R12*1)
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z2
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z3
 	VFMADD213PS Z3, Z2, Z9
 	VFMADD213PS Z3, Z2, Z8
 	VSQRTPS     Z9, Z2
 	VSQRTPS     Z8, Z3
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VADDPS      Z6, Z2, Z2
 	VADDPS      Z6, Z3, Z3
 	VDIVPS      Z2, Z4, Z2
 	VDIVPS      Z3, Z5, Z3
-	MOVQ        coefficient9+104(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient9+104(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VFMADD213PS Z0, Z4, Z2
 	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (AX)(SI*1)
-	VMOVUPS     Z3, (AX)(R10*1)
+	VMOVUPS     Z3, (AX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R12, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows2
 
@@ -3651,42 +3552,40 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Z0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
 	VFMADD213PS Z0, Z1, Z0
 	VMOVUPS     (CX)(SI*1), Z1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z0, Z2, Z1
 	VMOVUPS     (DX)(SI*1), Z2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VMULPS      Z2, Z3, Z2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VFMADD231PS Z1, Z3, Z2
 	VMOVUPS     Z2, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Z3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
 	VMULPS      Z3, Z4, Z3
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
 	VMULPS      Z1, Z4, Z4
 	VFMADD213PS Z3, Z1, Z4
 	VMOVUPS     Z4, (BX)(SI*1)
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z1
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VFMADD213PS Z3, Z1, Z4
 	VSQRTPS     Z4, Z1
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VADDPS      Z3, Z1, Z1
 	VDIVPS      Z1, Z2, Z1
-	MOVQ        coefficient9+104(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient9+104(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (AX)(SI*1)
 	ADDQ        $0x00000040, SI
@@ -3705,12 +3604,10 @@ oneDone:
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(SI*1), K1, Z0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z1
+	VMOVUPS     (R10)(R8*1), Z1
 	VFMADD213PS Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(SI*1), K1, Z1
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z0, Z2, Z1
 	VMOVUPS.Z   (DX)(SI*1), K1, Z2
 	MOVQ        coefficient2+48(FP), CX
@@ -3763,75 +3660,75 @@ TEXT ·amsgradPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R9
 	MOVQ period+112(FP), R10
 	SHLQ $0x02, R10
+	MOVQ coefficient0+40(FP), R11
 
 rows4:
-	MOVQ R10, R11
-	SHLQ $0x02, R11
-	ADDQ DI, R11
-	SUBQ $0x00000040, R11
-	CMPQ R11, R8
+	MOVQ R10, R12
+	SHLQ $0x02, R12
+	ADDQ DI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, R8
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (DI)(R10*1), R11
-	LEAQ        (R11)(R10*1), R12
+	LEAQ        (DI)(R10*1), R12
 	LEAQ        (R12)(R10*1), R13
+	LEAQ        (R13)(R10*1), R14
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
 	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
 	PREFETCHT0  1536(SI)(R13*1)
+	PREFETCHT0  1536(SI)(R14*1)
 	VMOVUPS     (AX)(DI*1), Z0
-	VMOVUPS     (AX)(R11*1), Z1
-	VMOVUPS     (AX)(R12*1), Z2
-	VMOVUPS     (AX)(R13*1), Z3
-	MOVQ        coefficient0+40(FP), R14
-	VMOVUPS     (R14)(R9*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R11)(R9*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(DI*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
-	VMOVUPS     (CX)(R12*1), Z6
-	VMOVUPS     (CX)(R13*1), Z7
-	MOVQ        coefficient1+48(FP), R14
-	VMOVUPS     (R14)(R9*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	MOVQ        coefficient1+48(FP), R15
+	VMOVUPS     (R15)(R9*1), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
 	VMOVUPS     Z0, (AX)(DI*1)
-	VMOVUPS     Z1, (AX)(R11*1)
-	VMOVUPS     Z2, (AX)(R12*1)
-	VMOVUPS     Z3, (AX)(R13*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
+	VMOVUPS     Z3, (AX)(R14*1)
 	VMOVUPS     (DX)(DI*1), Z8
-	VMOVUPS     (DX)(R11*1), Z9
-	VMOVUPS     (DX)(R12*1), Z10
-	VMOVUPS     (DX)(R13*1), Z11
-	MOVQ        coefficient2+56(FP), R14
-	VMOVUPS     (R14)(R9*1), Z12
+	VMOVUPS     (DX)(R12*1), Z9
+	VMOVUPS     (DX)(R13*1), Z10
+	VMOVUPS     (DX)(R14*1), Z11
+	MOVQ        coefficient2+56(FP), R15
+	VMOVUPS     (R15)(R9*1), Z12
 	VMULPS      Z8, Z12, Z8
 	VMULPS      Z9, Z12, Z9
 	VMULPS      Z10, Z12, Z10
 	VMULPS      Z11, Z12, Z11
-	MOVQ        coefficient3+64(FP), R14
-	VMOVUPS     (R14)(R9*1), Z12
+	MOVQ        coefficient3+64(FP), R15
+	VMOVUPS     (R15)(R9*1), Z12
 	VMULPS      Z4, Z12, Z13
 	VMULPS      Z5, Z12, Z14
 	VMULPS      Z6, Z12, Z15
@@ -3841,29 +3738,29 @@ rows4Lanes:
 	VFMADD213PS Z10, Z6, Z15
 	VFMADD213PS Z11, Z7, Z12
 	VMOVUPS     Z13, (DX)(DI*1)
-	VMOVUPS     Z14, (DX)(R11*1)
-	VMOVUPS     Z15, (DX)(R12*1)
-	VMOVUPS     Z12, (DX)(R13*1)
+	VMOVUPS     Z14, (DX)(R12*1)
+	VMOVUPS     Z15, (DX)(R13*1)
+	VMOVUPS     Z12, (DX)(R14*1)
 	VMOVUPS     (BX)(DI*1), Z4
-	VMOVUPS     (BX)(R11*1), Z5
-	VMOVUPS     (BX)(R12*1), Z6
-	VMOVUPS     (BX)(R13*1), Z7
+	VMOVUPS     (BX)(R12*1), Z5
+	VMOVUPS     (BX)(R13*1), Z6
+	VMOVUPS     (BX)(R14*1), Z7
 	VMAXPS      Z13, Z4, Z4
 	VMAXPS      Z14, Z5, Z5
 	VMAXPS      Z15, Z6, Z6
 	VMAXPS      Z12, Z7, Z7
 	VMOVUPS     Z4, (BX)(DI*1)
-	VMOVUPS     Z5, (BX)(R11*1)
-	VMOVUPS     Z6, (BX)(R12*1)
-	VMOVUPS     Z7, (BX)(R13*1)
+	VMOVUPS     Z5, (BX)(R12*1)
+	VMOVUPS     Z6, (BX)(R13*1)
+	VMOVUPS     Z7, (BX)(R14*1)
 	VMOVUPS     (SI)(DI*1), Z8
-	VMOVUPS     (SI)(R11*1), Z9
-	VMOVUPS     (SI)(R12*1), Z10
-	VMOVUPS     (SI)(R13*1), Z11
-	MOVQ        coefficient4+72(FP), R14
-	VMOVUPS     (R14)(R9*1), Z12
-	MOVQ        coefficient5+80(FP), R14
-	VMOVUPS     (R14)(R9*1), Z13
+	VMOVUPS     (SI)(R12*1), Z9
+	VMOVUPS     (SI)(R13*1), Z10
+	VMOVUPS     (SI)(R14*1), Z11
+	MOVQ        coefficient4+72(FP), R15
+	VMOVUPS     (R15)(R9*1), Z12
+	MOVQ        coefficient5+80(FP), R15
+	VMOVUPS     (R15)(R9*1), Z13
 	VFMADD213PS Z13, Z12, Z4
 	VFMADD213PS Z13, Z12, Z5
 	VFMADD213PS Z13, Z12, Z6
@@ -3872,8 +3769,8 @@ rows4Lanes:
 	VSQRTPS     Z5, Z5
 	VSQRTPS     Z6, Z6
 	VSQRTPS     Z7, Z7
-	MOVQ        coefficient6+88(FP), R14
-	VMOVUPS     (R14)(R9*1), Z12
+	MOVQ        coefficient6+88(FP), R15
+	VMOVUPS     (R15)(R9*1), Z12
 	VADDPS      Z12, Z4, Z4
 	VADDPS      Z12, Z5, Z5
 	VADDPS      Z12, Z6, Z6
@@ -3882,81 +3779,80 @@ rows4Lanes:
 	VDIVPS      Z5, Z1, Z1
 	VDIVPS      Z6, Z2, Z2
 	VDIVPS      Z7, Z3, Z3
-	MOVQ        coefficient7+96(FP), R14
-	VMOVUPS     (R14)(R9*1), Z4
+	MOVQ        coefficient7+96(FP), R15
+	VMOVUPS     (R15)(R9*1), Z4
 	VFMADD213PS Z8, Z4, Z0
 	VFMADD213PS Z9, Z4, Z1
 	VFMADD213PS Z10, Z4, Z2
 	VFMADD213PS Z11, Z4, Z3
 	VMOVUPS     Z0, (SI)(DI*1)
-	VMOVUPS     Z1, (SI)(R11*1)
-	VMOVUPS     Z2, (SI)(R12*1)
-	VMOVUPS     Z3, (SI)(R13*1)
+	VMOVUPS     Z1, (SI)(R12*1)
+	VMOVUPS     Z2, (SI)(R13*1)
+	VMOVUPS     Z3, (SI)(R14*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R13, DI
+	MOVQ        R14, DI
 	ADDQ        $0x00000040, DI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R10, R11
-	IMUL3Q $0x00000003, R11, R11
-	ADDQ   DI, R11
-	SUBQ   $0x00000040, R11
-	CMPQ   R11, R8
+	MOVQ   R10, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   DI, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, R8
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (DI)(R10*1), R11
-	LEAQ        (R11)(R10*1), R12
+	LEAQ        (DI)(R10*1), R12
+	LEAQ        (R12)(R10*1), R13
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
+	PREFETCHT0  1536(SI)(R13*1)
 	VMOVUPS     (AX)(DI*1), Z0
-	VMOVUPS     (AX)(R11*1), Z1
-	VMOVUPS     (AX)(R12*1), Z2
-	MOVQ        coefficient0+40(FP), R13
-	VMOVUPS     (R13)(R9*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R11)(R9*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(DI*1), Z3
-	VMOVUPS     (CX)(R11*1), Z4
-	VMOVUPS     (CX)(R12*1), Z5
-	MOVQ        coefficient1+48(FP), R13
-	VMOVUPS     (R13)(R9*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	MOVQ        coefficient1+48(FP), R14
+	VMOVUPS     (R14)(R9*1), Z6
 	VFMADD231PS Z3, Z6, Z0
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z6, Z2
 	VMOVUPS     Z0, (AX)(DI*1)
-	VMOVUPS     Z1, (AX)(R11*1)
-	VMOVUPS     Z2, (AX)(R12*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
 	VMOVUPS     (DX)(DI*1), Z6
-	VMOVUPS     (DX)(R11*1), Z7
-	VMOVUPS     (DX)(R12*1), Z8
-	MOVQ        coefficient2+56(FP), R13
-	VMOVUPS     (R13)(R9*1), Z9
+	VMOVUPS     (DX)(R12*1), Z7
+	VMOVUPS     (DX)(R13*1), Z8
+	MOVQ        coefficient2+56(FP), R14
+	VMOVUPS     (R14)(R9*1), Z9
 	VMULPS      Z6, Z9, Z6
 	VMULPS      Z7, Z9, Z7
 	VMULPS      Z8, Z9, Z8
-	MOVQ        coefficient3+64(FP), R13
-	VMOVUPS     (R13)(R9*1), Z9
+	MOVQ        coefficient3+64(FP), R14
+	VMOVUPS     (R14)(R9*1), Z9
 	VMULPS      Z3, Z9, Z10
 	VMULPS      Z4, Z9, Z11
 	VMULPS      Z5, Z9, Z9
@@ -3964,138 +3860,137 @@ rows3Lanes:
 	VFMADD213PS Z7, Z4, Z11
 	VFMADD213PS Z8, Z5, Z9
 	VMOVUPS     Z10, (DX)(DI*1)
-	VMOVUPS     Z11, (DX)(R11*1)
-	VMOVUPS     Z9, (DX)(R12*1)
+	VMOVUPS     Z11, (DX)(R12*1)
+	VMOVUPS     Z9, (DX)(R13*1)
 	VMOVUPS     (BX)(DI*1), Z3
-	VMOVUPS     (BX)(R11*1), Z4
-	VMOVUPS     (BX)(R12*1), Z5
+	VMOVUPS     (BX)(R12*1), Z4
+	VMOVUPS     (BX)(R13*1), Z5
 	VMAXPS      Z10, Z3, Z3
 	VMAXPS      Z11, Z4, Z4
 	VMAXPS      Z9, Z5, Z5
 	VMOVUPS     Z3, (BX)(DI*1)
-	VMOVUPS     Z4, (BX)(R11*1)
-	VMOVUPS     Z5, (BX)(R12*1)
+	VMOVUPS     Z4, (BX)(R12*1)
+	VMOVUPS     Z5, (BX)(R13*1)
 	VMOVUPS     (SI)(DI*1), Z6
-	VMOVUPS     (SI)(R11*1), Z7
-	VMOVUPS     (SI)(R12*1), Z8
-	MOVQ        coefficient4+72(FP), R13
-	VMOVUPS     (R13)(R9*1), Z9
-	MOVQ        coefficient5+80(FP), R13
-	VMOVUPS     (R13)(R9*1), Z10
+	VMOVUPS     (SI)(R12*1), Z7
+	VMOVUPS     (SI)(R13*1), Z8
+	MOVQ        coefficient4+72(FP), R14
+	VMOVUPS     (R14)(R9*1), Z9
+	MOVQ        coefficient5+80(FP), R14
+	VMOVUPS     (R14)(R9*1), Z10
 	VFMADD213PS Z10, Z9, Z3
 	VFMADD213PS Z10, Z9, Z4
 	VFMADD213PS Z10, Z9, Z5
 	VSQRTPS     Z3, Z3
 	VSQRTPS     Z4, Z4
 	VSQRTPS     Z5, Z5
-	MOVQ        coefficient6+88(FP), R13
-	VMOVUPS     (R13)(R9*1), Z9
+	MOVQ        coefficient6+88(FP), R14
+	VMOVUPS     (R14)(R9*1), Z9
 	VADDPS      Z9, Z3, Z3
 	VADDPS      Z9, Z4, Z4
 	VADDPS      Z9, Z5, Z5
 	VDIVPS      Z3, Z0, Z0
 	VDIVPS      Z4, Z1, Z1
 	VDIVPS      Z5, Z2, Z2
-	MOVQ        coefficient7+96(FP), R13
-	VMOVUPS     (R13)(R9*1), Z3
+	MOVQ        coefficient7+96(FP), R14
+	VMOVUPS     (R14)(R9*1), Z3
 	VFMADD213PS Z6, Z3, Z0
 	VFMADD213PS Z7, Z3, Z1
 	VFMADD213PS Z8, Z3, Z2
 	VMOVUPS     Z0, (SI)(DI*1)
-	VMOVUPS     Z1, (SI)(R11*1)
-	VMOVUPS     Z2, (SI)(R12*1)
+	VMOVUPS     Z1, (SI)(R12*1)
+	VMOVUPS     Z2, (SI)(R13*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R12, DI
+	MOVQ        R13, DI
 	ADDQ        $0x00000040, DI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R10, R11
-	SHLQ $0x01, R11
-	ADDQ DI, R11
-	SUBQ $0x00000040, R11
-	CMPQ R11, R8
+	MOVQ R10, R12
+	SHLQ $0x01, R12
+	ADDQ DI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, R8
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (DI)(R10*1), R11
+	LEAQ        (DI)(R10*1), R12
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
 	VMOVUPS     (AX)(DI*1), Z0
-	VMOVUPS     (AX)(R11*1), Z1
-	MOVQ        coefficient0+40(FP), R12
-	VMOVUPS     (R12)(R9*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R11)(R9*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(DI*1), Z2
-	VMOVUPS     (CX)(R11*1), Z3
-	MOVQ        coefficient1+48(FP), R12
-	VMOVUPS     (R12)(R9*1), Z4
+	VMOVUPS     (CX)(R12*1), Z3
+	MOVQ        coefficient1+48(FP), R13
+	VMOVUPS     (R13)(R9*1), Z4
 	VFMADD231PS Z2, Z4, Z0
 	VFMADD231PS Z3, Z4, Z1
 	VMOVUPS     Z0, (AX)(DI*1)
-	VMOVUPS     Z1, (AX)(R11*1)
+	VMOVUPS     Z1, (AX)(R12*1)
 	VMOVUPS     (DX)(DI*1), Z4
-	VMOVUPS     (DX)(R11*1), Z5
-	MOVQ        coefficient2+56(FP), R12
-	VMOVUPS     (R12)(R9*1), Z6
+	VMOVUPS     (DX)(R12*1), Z5
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
 	VMULPS      Z4, Z6, Z4
 	VMULPS      Z5, Z6, Z5
-	MOVQ        coefficient3+64(FP), R12
-	VMOVUPS     (R12)(R9*1), Z6
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
 	VMULPS      Z2, Z6, Z7
 	VMULPS      Z3, Z6, Z6
 	VFMADD213PS Z4, Z2, Z7
 	VFMADD213PS Z5, Z3, Z6
 	VMOVUPS     Z7, (DX)(DI*1)
-	VMOVUPS     Z6, (DX)(R11*1)
+	VMOVUPS     Z6, (DX)(R12*1)
 	VMOVUPS     (BX)(DI*1), Z2
-	VMOVUPS     (BX)(R11*1), Z3
+	VMOVUPS     (BX)(R12*1), Z3
 	VMAXPS      Z7, Z2, Z2
 	VMAXPS      Z6, Z3, Z3
 	VMOVUPS     Z2, (BX)(DI*1)
-	VMOVUPS     Z3, (BX)(R11*1)
+	VMOVUPS     Z3, (BX)(R12*1)
 	VMOVUPS     (SI)(DI*1), Z4
-	VMOVUPS     (SI)(R11*1), Z5
-	MOVQ        coefficient4+72(FP), R12
-	VMOVUPS     (R12)(R9*1), Z6
-	MOVQ        coefficient5+80(FP), R12
-	VMOVUPS     (R12)(R9*1), Z7
+	VMOVUPS     (SI)(R12*1), Z5
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Z7
 	VFMADD213PS Z7, Z6, Z2
 	VFMADD213PS Z7, Z6, Z3
 	VSQRTPS     Z2, Z2
 	VSQRTPS     Z3, Z3
-	MOVQ        coefficient6+88(FP), R12
-	VMOVUPS     (R12)(R9*1), Z6
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
 	VADDPS      Z6, Z2, Z2
 	VADDPS      Z6, Z3, Z3
 	VDIVPS      Z2, Z0, Z0
 	VDIVPS      Z3, Z1, Z1
-	MOVQ        coefficient7+96(FP), R12
-	VMOVUPS     (R12)(R9*1), Z2
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Z2
 	VFMADD213PS Z4, Z2, Z0
 	VFMADD213PS Z5, Z2, Z1
 	VMOVUPS     Z0, (SI)(DI*1)
-	VMOVUPS     Z1, (SI)(R11*1)
+	VMOVUPS     Z1, (SI)(R12*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R11, DI
+	MOVQ        R12, DI
 	ADDQ        $0x00000040, DI
 	JMP         rows2
 
@@ -4104,20 +3999,19 @@ one:
 	CMPQ        DI, R8
 	JG          oneDone
 	VMOVUPS     (AX)(DI*1), Z0
-	MOVQ        coefficient0+40(FP), R11
 	VMOVUPS     (R11)(R9*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(DI*1), Z1
-	MOVQ        coefficient1+48(FP), R11
-	VMOVUPS     (R11)(R9*1), Z2
+	MOVQ        coefficient1+48(FP), R12
+	VMOVUPS     (R12)(R9*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, (AX)(DI*1)
 	VMOVUPS     (DX)(DI*1), Z2
-	MOVQ        coefficient2+56(FP), R11
-	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient2+56(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
 	VMULPS      Z2, Z3, Z2
-	MOVQ        coefficient3+64(FP), R11
-	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient3+64(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
 	VMULPS      Z1, Z3, Z3
 	VFMADD213PS Z2, Z1, Z3
 	VMOVUPS     Z3, (DX)(DI*1)
@@ -4125,18 +4019,18 @@ one:
 	VMAXPS      Z3, Z1, Z1
 	VMOVUPS     Z1, (BX)(DI*1)
 	VMOVUPS     (SI)(DI*1), Z2
-	MOVQ        coefficient4+72(FP), R11
-	VMOVUPS     (R11)(R9*1), Z3
-	MOVQ        coefficient5+80(FP), R11
-	VMOVUPS     (R11)(R9*1), Z4
+	MOVQ        coefficient4+72(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
+	MOVQ        coefficient5+80(FP), R12
+	VMOVUPS     (R12)(R9*1), Z4
 	VFMADD213PS Z4, Z3, Z1
 	VSQRTPS     Z1, Z1
-	MOVQ        coefficient6+88(FP), R11
-	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient6+88(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
 	VADDPS      Z3, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
-	MOVQ        coefficient7+96(FP), R11
-	VMOVUPS     (R11)(R9*1), Z1
+	MOVQ        coefficient7+96(FP), R12
+	VMOVUPS     (R12)(R9*1), Z1
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, (SI)(DI*1)
 	ADDQ        $0x00000040, DI
@@ -4155,8 +4049,7 @@ oneDone:
 	VMOVUPS     (R8)(R10*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(DI*1), K1, Z0
-	MOVQ        coefficient0+40(FP), R8
-	VMOVUPS     (R8)(R9*1), Z1
+	VMOVUPS     (R11)(R9*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(DI*1), K1, Z1
 	MOVQ        coefficient1+48(FP), CX
@@ -4209,71 +4102,71 @@ TEXT ·nadamPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R8
 	MOVQ period+112(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
 
 rows4:
-	MOVQ R9, R10
-	SHLQ $0x02, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x02, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
-	LEAQ        (R11)(R9*1), R12
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	VMOVUPS     (AX)(R12*1), Z3
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R10)(R8*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(SI*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	VMOVUPS     (CX)(R11*1), Z6
-	VMOVUPS     (CX)(R12*1), Z7
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	VMOVUPS     (R11)(R8*1), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
 	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
-	VMOVUPS     Z2, (AX)(R11*1)
-	VMOVUPS     Z3, (AX)(R12*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
+	VMOVUPS     Z3, (AX)(R14*1)
 	VMOVUPS     (DX)(SI*1), Z8
-	VMOVUPS     (DX)(R10*1), Z9
-	VMOVUPS     (DX)(R11*1), Z10
-	VMOVUPS     (DX)(R12*1), Z11
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	VMOVUPS     (DX)(R12*1), Z9
+	VMOVUPS     (DX)(R13*1), Z10
+	VMOVUPS     (DX)(R14*1), Z11
+	MOVQ        coefficient2+48(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VMULPS      Z8, Z12, Z8
 	VMULPS      Z9, Z12, Z9
 	VMULPS      Z10, Z12, Z10
 	VMULPS      Z11, Z12, Z11
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VMULPS      Z4, Z12, Z13
 	VMULPS      Z5, Z12, Z14
 	VMULPS      Z6, Z12, Z15
@@ -4283,27 +4176,27 @@ rows4Lanes:
 	VFMADD213PS Z10, Z6, Z15
 	VFMADD213PS Z11, Z7, Z12
 	VMOVUPS     Z13, (DX)(SI*1)
-	VMOVUPS     Z14, (DX)(R10*1)
-	VMOVUPS     Z15, (DX)(R11*1)
-	VMOVUPS     Z12, (DX)(R12*1)
-	MOVQ        coefficient4+64(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     Z14, (DX)(R12*1)
+	VMOVUPS     Z15, (DX)(R13*1)
+	VMOVUPS     Z12, (DX)(R14*1)
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VMULPS      Z0, Z8, Z0
 	VMULPS      Z1, Z8, Z1
 	VMULPS      Z2, Z8, Z2
 	VMULPS      Z3, Z8, Z3
-	MOVQ        coefficient5+72(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VFMADD213PS Z0, Z8, Z4
 	VFMADD213PS Z1, Z8, Z5
 	VFMADD213PS Z2, Z8, Z6
 	VFMADD213PS Z3, Z8, Z7
 	VMOVUPS     (BX)(SI*1), Z0
-	VMOVUPS     (BX)(R10*1), Z1
-	VMOVUPS     (BX)(R11*1), Z2
-	VMOVUPS     (BX)(R12*1), Z3
-	MOVQ        coefficient6+80(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (BX)(R12*1), Z1
+	VMOVUPS     (BX)(R13*1), Z2
+	VMOVUPS     (BX)(R14*1), Z3
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VMULPS      Z13, Z8, Z9
 	VMULPS      Z14, Z8, Z10
 	VMULPS      Z15, Z8, Z11
@@ -4312,8 +4205,8 @@ rows4Lanes:
 	VSQRTPS     Z10, Z10
 	VSQRTPS     Z11, Z11
 	VSQRTPS     Z8, Z8
-	MOVQ        coefficient7+88(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient7+88(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VADDPS      Z12, Z9, Z9
 	VADDPS      Z12, Z10, Z10
 	VADDPS      Z12, Z11, Z11
@@ -4322,78 +4215,76 @@ rows4Lanes:
 	VDIVPS      Z10, Z5, Z5
 	VDIVPS      Z11, Z6, Z6
 	VDIVPS      Z8, Z7, Z7
-	MOVQ        coefficient8+96(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	MOVQ        coefficient8+96(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VFMADD213PS Z0, Z8, Z4
 	VFMADD213PS Z1, Z8, Z5
 	VFMADD213PS Z2, Z8, Z6
 	VFMADD213PS Z3, Z8, Z7
 	VMOVUPS     Z4, (BX)(SI*1)
-	VMOVUPS     Z5, (BX)(R10*1)
-	VMOVUPS     Z6, (BX)(R11*1)
-	VMOVUPS     Z7, (BX)(R12*1)
+	VMOVUPS     Z5, (BX)(R12*1)
+	VMOVUPS     Z6, (BX)(R13*1)
+	VMOVUPS     Z7, (BX)(R14*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R12, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000040, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   SI, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R10)(R8*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(SI*1), Z3
-	VMOVUPS     (CX)(R10*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	VMOVUPS     (R11)(R8*1), Z6
 	VFMADD231PS Z3, Z6, Z0
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z6, Z2
 	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
-	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
 	VMOVUPS     (DX)(SI*1), Z6
-	VMOVUPS     (DX)(R10*1), Z7
-	VMOVUPS     (DX)(R11*1), Z8
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	VMOVUPS     (DX)(R12*1), Z7
+	VMOVUPS     (DX)(R13*1), Z8
+	MOVQ        coefficient2+48(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VMULPS      Z6, Z9, Z6
 	VMULPS      Z7, Z9, Z7
 	VMULPS      Z8, Z9, Z8
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VMULPS      Z3, Z9, Z10
 	VMULPS      Z4, Z9, Z11
 	VMULPS      Z5, Z9, Z9
@@ -4401,135 +4292,133 @@ rows3Lanes:
 	VFMADD213PS Z7, Z4, Z11
 	VFMADD213PS Z8, Z5, Z9
 	VMOVUPS     Z10, (DX)(SI*1)
-	VMOVUPS     Z11, (DX)(R10*1)
-	VMOVUPS     Z9, (DX)(R11*1)
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     Z11, (DX)(R12*1)
+	VMOVUPS     Z9, (DX)(R13*1)
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VMULPS      Z0, Z6, Z0
 	VMULPS      Z1, Z6, Z1
 	VMULPS      Z2, Z6, Z2
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VFMADD213PS Z0, Z6, Z3
 	VFMADD213PS Z1, Z6, Z4
 	VFMADD213PS Z2, Z6, Z5
 	VMOVUPS     (BX)(SI*1), Z0
-	VMOVUPS     (BX)(R10*1), Z1
-	VMOVUPS     (BX)(R11*1), Z2
-	MOVQ        coefficient6+80(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (BX)(R12*1), Z1
+	VMOVUPS     (BX)(R13*1), Z2
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VMULPS      Z10, Z6, Z7
 	VMULPS      Z11, Z6, Z8
 	VMULPS      Z9, Z6, Z6
 	VSQRTPS     Z7, Z7
 	VSQRTPS     Z8, Z8
 	VSQRTPS     Z6, Z6
-	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient7+88(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VADDPS      Z9, Z7, Z7
 	VADDPS      Z9, Z8, Z8
 	VADDPS      Z9, Z6, Z6
 	VDIVPS      Z7, Z3, Z3
 	VDIVPS      Z8, Z4, Z4
 	VDIVPS      Z6, Z5, Z5
-	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient8+96(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VFMADD213PS Z0, Z6, Z3
 	VFMADD213PS Z1, Z6, Z4
 	VFMADD213PS Z2, Z6, Z5
 	VMOVUPS     Z3, (BX)(SI*1)
-	VMOVUPS     Z4, (BX)(R10*1)
-	VMOVUPS     Z5, (BX)(R11*1)
+	VMOVUPS     Z4, (BX)(R12*1)
+	VMOVUPS     Z5, (BX)(R13*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x01, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R12
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R10)(R8*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(SI*1), Z2
-	VMOVUPS     (CX)(R10*1), Z3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R12*1), Z3
 	VMOVUPS     (R11)(R8*1), Z4
 	VFMADD231PS Z2, Z4, Z0
 	VFMADD231PS Z3, Z4, Z1
 	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z1, (AX)(R12*1)
 	VMOVUPS     (DX)(SI*1), Z4
-	VMOVUPS     (DX)(R10*1), Z5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	VMOVUPS     (DX)(R12*1), Z5
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VMULPS      Z4, Z6, Z4
 	VMULPS      Z5, Z6, Z5
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VMULPS      Z2, Z6, Z7
 	VMULPS      Z3, Z6, Z6
 	VFMADD213PS Z4, Z2, Z7
 	VFMADD213PS Z5, Z3, Z6
 	VMOVUPS     Z7, (DX)(SI*1)
-	VMOVUPS     Z6, (DX)(R10*1)
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	VMOVUPS     Z6, (DX)(R12*1)
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VFMADD213PS Z0, Z4, Z2
 	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     (BX)(SI*1), Z0
-	VMOVUPS     (BX)(R10*1), Z1
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	VMOVUPS     (BX)(R12*1), Z1
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VMULPS      Z7, Z4, Z5
 	VMULPS      Z6, Z4, Z4
 	VSQRTPS     Z5, Z5
 	VSQRTPS     Z4, Z4
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VADDPS      Z6, Z5, Z5
 	VADDPS      Z6, Z4, Z4
 	VDIVPS      Z5, Z2, Z2
 	VDIVPS      Z4, Z3, Z3
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VFMADD213PS Z0, Z4, Z2
 	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (BX)(SI*1)
-	VMOVUPS     Z3, (BX)(R10*1)
+	VMOVUPS     Z3, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R12, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows2
 
@@ -4538,40 +4427,38 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Z0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(SI*1), Z1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, (AX)(SI*1)
 	VMOVUPS     (DX)(SI*1), Z2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VMULPS      Z2, Z3, Z2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VMULPS      Z1, Z3, Z3
 	VFMADD213PS Z2, Z1, Z3
 	VMOVUPS     Z3, (DX)(SI*1)
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VMULPS      Z0, Z2, Z0
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     (BX)(SI*1), Z0
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VMULPS      Z3, Z2, Z2
 	VSQRTPS     Z2, Z2
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VADDPS      Z3, Z2, Z2
 	VDIVPS      Z2, Z1, Z1
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (BX)(SI*1)
 	ADDQ        $0x00000040, SI
@@ -4590,12 +4477,10 @@ oneDone:
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(SI*1), K1, Z0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z1
+	VMOVUPS     (R10)(R8*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(SI*1), K1, Z1
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(SI*1)
 	VMOVUPS.Z   (DX)(SI*1), K1, Z2
@@ -4645,71 +4530,71 @@ TEXT ·radamPass1AVX512(SB), NOSPLIT, $0-104
 	MOVQ $0x00000000, R8
 	MOVQ period+96(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
 
 rows4:
-	MOVQ R9, R10
-	SHLQ $0x02, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x02, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
-	LEAQ        (R11)(R9*1), R12
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	VMOVUPS     (AX)(R12*1), Z3
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R10)(R8*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(SI*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	VMOVUPS     (CX)(R11*1), Z6
-	VMOVUPS     (CX)(R12*1), Z7
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	VMOVUPS     (R11)(R8*1), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
 	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
-	VMOVUPS     Z2, (AX)(R11*1)
-	VMOVUPS     Z3, (AX)(R12*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
+	VMOVUPS     Z3, (AX)(R14*1)
 	VMOVUPS     (DX)(SI*1), Z8
-	VMOVUPS     (DX)(R10*1), Z9
-	VMOVUPS     (DX)(R11*1), Z10
-	VMOVUPS     (DX)(R12*1), Z11
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	VMOVUPS     (DX)(R12*1), Z9
+	VMOVUPS     (DX)(R13*1), Z10
+	VMOVUPS     (DX)(R14*1), Z11
+	MOVQ        coefficient2+48(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VMULPS      Z8, Z12, Z8
 	VMULPS      Z9, Z12, Z9
 	VMULPS      Z10, Z12, Z10
 	VMULPS      Z11, Z12, Z11
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VMULPS      Z4, Z12, Z13
 	VMULPS      Z5, Z12, Z14
 	VMULPS      Z6, Z12, Z15
@@ -4719,15 +4604,15 @@ rows4Lanes:
 	VFMADD213PS Z10, Z6, Z15
 	VFMADD213PS Z11, Z7, Z12
 	VMOVUPS     Z13, (DX)(SI*1)
-	VMOVUPS     Z14, (DX)(R10*1)
-	VMOVUPS     Z15, (DX)(R11*1)
-	VMOVUPS     Z12, (DX)(R12*1)
+	VMOVUPS     Z14, (DX)(R12*1)
+	VMOVUPS     Z15, (DX)(R13*1)
+	VMOVUPS     Z12, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Z4
-	VMOVUPS     (BX)(R10*1), Z5
-	VMOVUPS     (BX)(R11*1), Z6
-	VMOVUPS     (BX)(R12*1), Z7
-	MOVQ        coefficient4+64(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (BX)(R12*1), Z5
+	VMOVUPS     (BX)(R13*1), Z6
+	VMOVUPS     (BX)(R14*1), Z7
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VMULPS      Z13, Z8, Z9
 	VMULPS      Z14, Z8, Z10
 	VMULPS      Z15, Z8, Z11
@@ -4736,8 +4621,8 @@ rows4Lanes:
 	VSQRTPS     Z10, Z10
 	VSQRTPS     Z11, Z11
 	VSQRTPS     Z8, Z8
-	MOVQ        coefficient5+72(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VADDPS      Z12, Z9, Z9
 	VADDPS      Z12, Z10, Z10
 	VADDPS      Z12, Z11, Z11
@@ -4746,78 +4631,76 @@ rows4Lanes:
 	VDIVPS      Z10, Z1, Z1
 	VDIVPS      Z11, Z2, Z2
 	VDIVPS      Z8, Z3, Z3
-	MOVQ        coefficient6+80(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VFMADD213PS Z4, Z8, Z0
 	VFMADD213PS Z5, Z8, Z1
 	VFMADD213PS Z6, Z8, Z2
 	VFMADD213PS Z7, Z8, Z3
 	VMOVUPS     Z0, (BX)(SI*1)
-	VMOVUPS     Z1, (BX)(R10*1)
-	VMOVUPS     Z2, (BX)(R11*1)
-	VMOVUPS     Z3, (BX)(R12*1)
+	VMOVUPS     Z1, (BX)(R12*1)
+	VMOVUPS     Z2, (BX)(R13*1)
+	VMOVUPS     Z3, (BX)(R14*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R12, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000040, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   SI, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R10)(R8*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(SI*1), Z3
-	VMOVUPS     (CX)(R10*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	VMOVUPS     (R11)(R8*1), Z6
 	VFMADD231PS Z3, Z6, Z0
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z6, Z2
 	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
-	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
 	VMOVUPS     (DX)(SI*1), Z6
-	VMOVUPS     (DX)(R10*1), Z7
-	VMOVUPS     (DX)(R11*1), Z8
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	VMOVUPS     (DX)(R12*1), Z7
+	VMOVUPS     (DX)(R13*1), Z8
+	MOVQ        coefficient2+48(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VMULPS      Z6, Z9, Z6
 	VMULPS      Z7, Z9, Z7
 	VMULPS      Z8, Z9, Z8
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VMULPS      Z3, Z9, Z10
 	VMULPS      Z4, Z9, Z11
 	VMULPS      Z5, Z9, Z9
@@ -4825,117 +4708,115 @@ rows3Lanes:
 	VFMADD213PS Z7, Z4, Z11
 	VFMADD213PS Z8, Z5, Z9
 	VMOVUPS     Z10, (DX)(SI*1)
-	VMOVUPS     Z11, (DX)(R10*1)
-	VMOVUPS     Z9, (DX)(R11*1)
+	VMOVUPS     Z11, (DX)(R12*1)
+	VMOVUPS     Z9, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Z3
-	VMOVUPS     (BX)(R10*1), Z4
-	VMOVUPS     (BX)(R11*1), Z5
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (BX)(R12*1), Z4
+	VMOVUPS     (BX)(R13*1), Z5
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VMULPS      Z10, Z6, Z7
 	VMULPS      Z11, Z6, Z8
 	VMULPS      Z9, Z6, Z6
 	VSQRTPS     Z7, Z7
 	VSQRTPS     Z8, Z8
 	VSQRTPS     Z6, Z6
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VADDPS      Z9, Z7, Z7
 	VADDPS      Z9, Z8, Z8
 	VADDPS      Z9, Z6, Z6
 	VDIVPS      Z7, Z0, Z0
 	VDIVPS      Z8, Z1, Z1
 	VDIVPS      Z6, Z2, Z2
-	MOVQ        coefficient6+80(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VFMADD213PS Z3, Z6, Z0
 	VFMADD213PS Z4, Z6, Z1
 	VFMADD213PS Z5, Z6, Z2
 	VMOVUPS     Z0, (BX)(SI*1)
-	VMOVUPS     Z1, (BX)(R10*1)
-	VMOVUPS     Z2, (BX)(R11*1)
+	VMOVUPS     Z1, (BX)(R12*1)
+	VMOVUPS     Z2, (BX)(R13*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x01, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R12
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R10)(R8*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(SI*1), Z2
-	VMOVUPS     (CX)(R10*1), Z3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R12*1), Z3
 	VMOVUPS     (R11)(R8*1), Z4
 	VFMADD231PS Z2, Z4, Z0
 	VFMADD231PS Z3, Z4, Z1
 	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z1, (AX)(R12*1)
 	VMOVUPS     (DX)(SI*1), Z4
-	VMOVUPS     (DX)(R10*1), Z5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	VMOVUPS     (DX)(R12*1), Z5
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VMULPS      Z4, Z6, Z4
 	VMULPS      Z5, Z6, Z5
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VMULPS      Z2, Z6, Z7
 	VMULPS      Z3, Z6, Z6
 	VFMADD213PS Z4, Z2, Z7
 	VFMADD213PS Z5, Z3, Z6
 	VMOVUPS     Z7, (DX)(SI*1)
-	VMOVUPS     Z6, (DX)(R10*1)
+	VMOVUPS     Z6, (DX)(R12*1)
 	VMOVUPS     (BX)(SI*1), Z2
-	VMOVUPS     (BX)(R10*1), Z3
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	VMOVUPS     (BX)(R12*1), Z3
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VMULPS      Z7, Z4, Z5
 	VMULPS      Z6, Z4, Z4
 	VSQRTPS     Z5, Z5
 	VSQRTPS     Z4, Z4
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VADDPS      Z6, Z5, Z5
 	VADDPS      Z6, Z4, Z4
 	VDIVPS      Z5, Z0, Z0
 	VDIVPS      Z4, Z1, Z1
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VFMADD213PS Z2, Z4, Z0
 	VFMADD213PS Z3, Z4, Z1
 	VMOVUPS     Z0, (BX)(SI*1)
-	VMOVUPS     Z1, (BX)(R10*1)
+	VMOVUPS     Z1, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R12, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows2
 
@@ -4944,34 +4825,32 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Z0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(SI*1), Z1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, (AX)(SI*1)
 	VMOVUPS     (DX)(SI*1), Z2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VMULPS      Z2, Z3, Z2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VMULPS      Z1, Z3, Z3
 	VFMADD213PS Z2, Z1, Z3
 	VMOVUPS     Z3, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Z1
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VMULPS      Z3, Z2, Z2
 	VSQRTPS     Z2, Z2
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VADDPS      Z3, Z2, Z2
 	VDIVPS      Z2, Z0, Z0
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VFMADD213PS Z1, Z2, Z0
 	VMOVUPS     Z0, (BX)(SI*1)
 	ADDQ        $0x00000040, SI
@@ -4990,12 +4869,10 @@ oneDone:
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(SI*1), K1, Z0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z1
+	VMOVUPS     (R10)(R8*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(SI*1), K1, Z1
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(SI*1)
 	VMOVUPS.Z   (DX)(SI*1), K1, Z2
@@ -5038,34 +4915,36 @@ TEXT ·lionPass1AVX512(SB), NOSPLIT, $0-88
 	MOVQ $0x00000000, DI
 	MOVQ period+80(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
+	MOVQ coefficient3+48(FP), R12
 
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000040, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R13
+	IMUL3Q $0x00000003, R13, R13
+	ADDQ   BX, R13
+	SUBQ   $0x00000040, R13
+	CMPQ   R13, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ         (BX)(R8*1), R9
-	LEAQ         (R9)(R8*1), R10
+	LEAQ         (BX)(R8*1), R13
+	LEAQ         (R13)(R8*1), R14
 	VMOVUPS      (AX)(BX*1), Z0
-	VMOVUPS      (AX)(R9*1), Z1
-	VMOVUPS      (AX)(R10*1), Z2
+	VMOVUPS      (AX)(R13*1), Z1
+	VMOVUPS      (AX)(R14*1), Z2
 	VMOVUPS      (CX)(BX*1), Z3
-	VMOVUPS      (CX)(R9*1), Z4
-	VMOVUPS      (CX)(R10*1), Z5
-	MOVQ         coefficient0+24(FP), R11
-	VMOVUPS      (R11)(DI*1), Z6
+	VMOVUPS      (CX)(R13*1), Z4
+	VMOVUPS      (CX)(R14*1), Z5
+	VMOVUPS      (R9)(DI*1), Z6
 	VMULPS       Z3, Z6, Z7
 	VMULPS       Z4, Z6, Z8
 	VMULPS       Z5, Z6, Z6
 	VMOVUPS      (DX)(BX*1), Z16
-	VMOVUPS      (DX)(R9*1), Z17
-	VMOVUPS      (DX)(R10*1), Z18
-	MOVQ         coefficient1+32(FP), R11
-	VMOVUPS      (R11)(DI*1), Z19
+	VMOVUPS      (DX)(R13*1), Z17
+	VMOVUPS      (DX)(R14*1), Z18
+	VMOVUPS      (R10)(DI*1), Z19
 	VFMADD231PS  Z16, Z19, Z7
 	VFMADD231PS  Z17, Z19, Z8
 	VFMADD231PS  Z18, Z19, Z6
@@ -5090,63 +4969,59 @@ rows3Lanes:
 	VBLENDMPS    Z23, Z8, K1, Z10
 	VCMPPS       $0x11, Z19, Z25, K1
 	VBLENDMPS    Z24, Z6, K1, Z11
-	MOVQ         coefficient2+40(FP), R11
 	VMOVUPS      (R11)(DI*1), Z6
 	VFMADD231PS  Z0, Z6, Z9
 	VFMADD231PS  Z1, Z6, Z10
 	VFMADD231PS  Z2, Z6, Z11
-	MOVQ         coefficient3+48(FP), R11
-	VMOVUPS      (R11)(DI*1), Z6
+	VMOVUPS      (R12)(DI*1), Z6
 	VFMADD213PS  Z0, Z6, Z9
 	VFMADD213PS  Z1, Z6, Z10
 	VFMADD213PS  Z2, Z6, Z11
 	VMOVUPS      Z9, (AX)(BX*1)
-	VMOVUPS      Z10, (AX)(R9*1)
-	VMOVUPS      Z11, (AX)(R10*1)
-	MOVQ         coefficient4+56(FP), R11
-	VMOVUPS      (R11)(DI*1), Z0
+	VMOVUPS      Z10, (AX)(R13*1)
+	VMOVUPS      Z11, (AX)(R14*1)
+	MOVQ         coefficient4+56(FP), R15
+	VMOVUPS      (R15)(DI*1), Z0
 	VMULPS       Z3, Z0, Z1
 	VMULPS       Z4, Z0, Z2
 	VMULPS       Z5, Z0, Z0
-	MOVQ         coefficient5+64(FP), R11
-	VMOVUPS      (R11)(DI*1), Z3
+	MOVQ         coefficient5+64(FP), R15
+	VMOVUPS      (R15)(DI*1), Z3
 	VFMADD213PS  Z1, Z3, Z16
 	VFMADD213PS  Z2, Z3, Z17
 	VFMADD213PS  Z0, Z3, Z18
 	VMOVUPS      Z16, (CX)(BX*1)
-	VMOVUPS      Z17, (CX)(R9*1)
-	VMOVUPS      Z18, (CX)(R10*1)
+	VMOVUPS      Z17, (CX)(R13*1)
+	VMOVUPS      Z18, (CX)(R14*1)
 	ADDQ         $0x00000040, BX
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, R8
 	JL           rows3Lanes
 	MOVQ         $0x00000000, DI
-	MOVQ         R10, BX
+	MOVQ         R14, BX
 	ADDQ         $0x00000040, BX
 	JMP          rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R13
+	SHLQ $0x01, R13
+	ADDQ BX, R13
+	SUBQ $0x00000040, R13
+	CMPQ R13, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ         (BX)(R8*1), R9
+	LEAQ         (BX)(R8*1), R13
 	VMOVUPS      (AX)(BX*1), Z0
-	VMOVUPS      (AX)(R9*1), Z1
+	VMOVUPS      (AX)(R13*1), Z1
 	VMOVUPS      (CX)(BX*1), Z2
-	VMOVUPS      (CX)(R9*1), Z3
-	MOVQ         coefficient0+24(FP), R10
-	VMOVUPS      (R10)(DI*1), Z4
+	VMOVUPS      (CX)(R13*1), Z3
+	VMOVUPS      (R9)(DI*1), Z4
 	VMULPS       Z2, Z4, Z5
 	VMULPS       Z3, Z4, Z4
 	VMOVUPS      (DX)(BX*1), Z6
-	VMOVUPS      (DX)(R9*1), Z7
-	MOVQ         coefficient1+32(FP), R10
+	VMOVUPS      (DX)(R13*1), Z7
 	VMOVUPS      (R10)(DI*1), Z8
 	VFMADD231PS  Z6, Z8, Z5
 	VFMADD231PS  Z7, Z8, Z4
@@ -5165,32 +5040,30 @@ rows2Lanes:
 	VBLENDMPS    Z10, Z5, K1, Z12
 	VCMPPS       $0x11, Z8, Z16, K1
 	VBLENDMPS    Z11, Z4, K1, Z13
-	MOVQ         coefficient2+40(FP), R10
-	VMOVUPS      (R10)(DI*1), Z4
+	VMOVUPS      (R11)(DI*1), Z4
 	VFMADD231PS  Z0, Z4, Z12
 	VFMADD231PS  Z1, Z4, Z13
-	MOVQ         coefficient3+48(FP), R10
-	VMOVUPS      (R10)(DI*1), Z4
+	VMOVUPS      (R12)(DI*1), Z4
 	VFMADD213PS  Z0, Z4, Z12
 	VFMADD213PS  Z1, Z4, Z13
 	VMOVUPS      Z12, (AX)(BX*1)
-	VMOVUPS      Z13, (AX)(R9*1)
-	MOVQ         coefficient4+56(FP), R10
-	VMOVUPS      (R10)(DI*1), Z0
+	VMOVUPS      Z13, (AX)(R13*1)
+	MOVQ         coefficient4+56(FP), R14
+	VMOVUPS      (R14)(DI*1), Z0
 	VMULPS       Z2, Z0, Z1
 	VMULPS       Z3, Z0, Z0
-	MOVQ         coefficient5+64(FP), R10
-	VMOVUPS      (R10)(DI*1), Z2
+	MOVQ         coefficient5+64(FP), R14
+	VMOVUPS      (R14)(DI*1), Z2
 	VFMADD213PS  Z1, Z2, Z6
 	VFMADD213PS  Z0, Z2, Z7
 	VMOVUPS      Z6, (CX)(BX*1)
-	VMOVUPS      Z7, (CX)(R9*1)
+	VMOVUPS      Z7, (CX)(R13*1)
 	ADDQ         $0x00000040, BX
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, R8
 	JL           rows2Lanes
 	MOVQ         $0x00000000, DI
-	MOVQ         R9, BX
+	MOVQ         R13, BX
 	ADDQ         $0x00000040, BX
 	JMP          rows2
 
@@ -5200,12 +5073,10 @@ one:
 	JG           oneDone
 	VMOVUPS      (AX)(BX*1), Z0
 	VMOVUPS      (CX)(BX*1), Z1
-	MOVQ         coefficient0+24(FP), R9
 	VMOVUPS      (R9)(DI*1), Z2
 	VMULPS       Z1, Z2, Z2
 	VMOVUPS      (DX)(BX*1), Z3
-	MOVQ         coefficient1+32(FP), R9
-	VMOVUPS      (R9)(DI*1), Z4
+	VMOVUPS      (R10)(DI*1), Z4
 	VFMADD231PS  Z3, Z4, Z2
 	VBROADCASTSS f80000000<>+0(SB), Z4
 	VANDPS       Z4, Z2, Z4
@@ -5216,18 +5087,16 @@ one:
 	VBROADCASTSS f00000000<>+0(SB), Z6
 	VCMPPS       $0x11, Z4, Z6, K1
 	VBLENDMPS    Z5, Z2, K1, Z14
-	MOVQ         coefficient2+40(FP), R9
-	VMOVUPS      (R9)(DI*1), Z2
+	VMOVUPS      (R11)(DI*1), Z2
 	VFMADD231PS  Z0, Z2, Z14
-	MOVQ         coefficient3+48(FP), R9
-	VMOVUPS      (R9)(DI*1), Z2
+	VMOVUPS      (R12)(DI*1), Z2
 	VFMADD213PS  Z0, Z2, Z14
 	VMOVUPS      Z14, (AX)(BX*1)
-	MOVQ         coefficient4+56(FP), R9
-	VMOVUPS      (R9)(DI*1), Z0
+	MOVQ         coefficient4+56(FP), R13
+	VMOVUPS      (R13)(DI*1), Z0
 	VMULPS       Z1, Z0, Z0
-	MOVQ         coefficient5+64(FP), R9
-	VMOVUPS      (R9)(DI*1), Z1
+	MOVQ         coefficient5+64(FP), R13
+	VMOVUPS      (R13)(DI*1), Z1
 	VFMADD213PS  Z0, Z1, Z3
 	VMOVUPS      Z3, (CX)(BX*1)
 	ADDQ         $0x00000040, BX
@@ -5247,12 +5116,10 @@ oneDone:
 	VPTESTMD     Z0, Z0, K1
 	VMOVUPS.Z    (AX)(BX*1), K1, Z0
 	VMOVUPS.Z    (CX)(BX*1), K1, Z1
-	MOVQ         coefficient0+24(FP), SI
-	VMOVUPS      (SI)(DI*1), Z2
+	VMOVUPS      (R9)(DI*1), Z2
 	VMULPS       Z1, Z2, Z2
 	VMOVUPS.Z    (DX)(BX*1), K1, Z3
-	MOVQ         coefficient1+32(FP), DX
-	VMOVUPS      (DX)(DI*1), Z4
+	VMOVUPS      (R10)(DI*1), Z4
 	VFMADD231PS  Z3, Z4, Z2
 	VBROADCASTSS f80000000<>+0(SB), Z4
 	VANDPS       Z4, Z2, Z4
@@ -5263,11 +5130,9 @@ oneDone:
 	VBROADCASTSS f00000000<>+0(SB), Z6
 	VCMPPS       $0x11, Z4, Z6, K2
 	VBLENDMPS    Z5, Z2, K2, Z15
-	MOVQ         coefficient2+40(FP), DX
-	VMOVUPS      (DX)(DI*1), Z2
+	VMOVUPS      (R11)(DI*1), Z2
 	VFMADD231PS  Z0, Z2, Z15
-	MOVQ         coefficient3+48(FP), DX
-	VMOVUPS      (DX)(DI*1), Z2
+	VMOVUPS      (R12)(DI*1), Z2
 	VFMADD213PS  Z0, Z2, Z15
 	VMOVUPS      Z15, K1, (AX)(BX*1)
 	MOVQ         coefficient4+56(FP), AX
@@ -5297,55 +5162,55 @@ TEXT ·schedulefreePass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R9
 	MOVQ period+112(FP), R10
 	SHLQ $0x02, R10
+	MOVQ coefficient0+40(FP), R11
 
 rows4:
-	MOVQ R10, R11
-	SHLQ $0x02, R11
-	ADDQ DI, R11
-	SUBQ $0x00000040, R11
-	CMPQ R11, R8
+	MOVQ R10, R12
+	SHLQ $0x02, R12
+	ADDQ DI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, R8
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (DI)(R10*1), R11
-	LEAQ        (R11)(R10*1), R12
+	LEAQ        (DI)(R10*1), R12
 	LEAQ        (R12)(R10*1), R13
+	LEAQ        (R13)(R10*1), R14
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
 	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
 	PREFETCHT0  1536(SI)(R13*1)
+	PREFETCHT0  1536(SI)(R14*1)
 	VMOVUPS     (AX)(DI*1), Z0
-	VMOVUPS     (AX)(R11*1), Z1
-	VMOVUPS     (AX)(R12*1), Z2
-	VMOVUPS     (AX)(R13*1), Z3
-	MOVQ        coefficient0+40(FP), R14
-	VMOVUPS     (R14)(R9*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R11)(R9*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(DI*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
-	VMOVUPS     (CX)(R12*1), Z6
-	VMOVUPS     (CX)(R13*1), Z7
-	MOVQ        coefficient1+48(FP), R14
-	VMOVUPS     (R14)(R9*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	MOVQ        coefficient1+48(FP), R15
+	VMOVUPS     (R15)(R9*1), Z8
 	VMULPS      Z4, Z8, Z9
 	VMULPS      Z5, Z8, Z10
 	VMULPS      Z6, Z8, Z11
@@ -5355,15 +5220,15 @@ rows4Lanes:
 	VFMADD213PS Z2, Z6, Z11
 	VFMADD213PS Z3, Z7, Z8
 	VMOVUPS     Z9, (AX)(DI*1)
-	VMOVUPS     Z10, (AX)(R11*1)
-	VMOVUPS     Z11, (AX)(R12*1)
-	VMOVUPS     Z8, (AX)(R13*1)
+	VMOVUPS     Z10, (AX)(R12*1)
+	VMOVUPS     Z11, (AX)(R13*1)
+	VMOVUPS     Z8, (AX)(R14*1)
 	VMOVUPS     (DX)(DI*1), Z0
-	VMOVUPS     (DX)(R11*1), Z1
-	VMOVUPS     (DX)(R12*1), Z2
-	VMOVUPS     (DX)(R13*1), Z3
-	MOVQ        coefficient2+56(FP), R14
-	VMOVUPS     (R14)(R9*1), Z12
+	VMOVUPS     (DX)(R12*1), Z1
+	VMOVUPS     (DX)(R13*1), Z2
+	VMOVUPS     (DX)(R14*1), Z3
+	MOVQ        coefficient2+56(FP), R15
+	VMOVUPS     (R15)(R9*1), Z12
 	VMULPS      Z9, Z12, Z9
 	VMULPS      Z10, Z12, Z10
 	VMULPS      Z11, Z12, Z11
@@ -5372,8 +5237,8 @@ rows4Lanes:
 	VSQRTPS     Z10, Z10
 	VSQRTPS     Z11, Z11
 	VSQRTPS     Z8, Z8
-	MOVQ        coefficient3+64(FP), R14
-	VMOVUPS     (R14)(R9*1), Z12
+	MOVQ        coefficient3+64(FP), R15
+	VMOVUPS     (R15)(R9*1), Z12
 	VADDPS      Z12, Z9, Z9
 	VADDPS      Z12, Z10, Z10
 	VADDPS      Z12, Z11, Z11
@@ -5383,106 +5248,105 @@ rows4Lanes:
 	VDIVPS      Z11, Z6, Z6
 	VDIVPS      Z8, Z7, Z7
 	VMOVUPS     (BX)(DI*1), Z8
-	VMOVUPS     (BX)(R11*1), Z9
-	VMOVUPS     (BX)(R12*1), Z10
-	VMOVUPS     (BX)(R13*1), Z11
-	MOVQ        coefficient4+72(FP), R14
-	VMOVUPS     (R14)(R9*1), Z12
+	VMOVUPS     (BX)(R12*1), Z9
+	VMOVUPS     (BX)(R13*1), Z10
+	VMOVUPS     (BX)(R14*1), Z11
+	MOVQ        coefficient4+72(FP), R15
+	VMOVUPS     (R15)(R9*1), Z12
 	VFMADD213PS Z4, Z12, Z8
 	VFMADD213PS Z5, Z12, Z9
 	VFMADD213PS Z6, Z12, Z10
 	VFMADD213PS Z7, Z12, Z11
-	MOVQ        coefficient5+80(FP), R14
-	VMOVUPS     (R14)(R9*1), Z4
+	MOVQ        coefficient5+80(FP), R15
+	VMOVUPS     (R15)(R9*1), Z4
 	VFMADD213PS Z0, Z4, Z8
 	VFMADD213PS Z1, Z4, Z9
 	VFMADD213PS Z2, Z4, Z10
 	VFMADD213PS Z3, Z4, Z11
 	VMOVUPS     Z8, (DX)(DI*1)
-	VMOVUPS     Z9, (DX)(R11*1)
-	VMOVUPS     Z10, (DX)(R12*1)
-	VMOVUPS     Z11, (DX)(R13*1)
+	VMOVUPS     Z9, (DX)(R12*1)
+	VMOVUPS     Z10, (DX)(R13*1)
+	VMOVUPS     Z11, (DX)(R14*1)
 	VMOVUPS     (SI)(DI*1), Z0
-	VMOVUPS     (SI)(R11*1), Z1
-	VMOVUPS     (SI)(R12*1), Z2
-	VMOVUPS     (SI)(R13*1), Z3
+	VMOVUPS     (SI)(R12*1), Z1
+	VMOVUPS     (SI)(R13*1), Z2
+	VMOVUPS     (SI)(R14*1), Z3
 	VSUBPS      Z0, Z8, Z4
 	VSUBPS      Z1, Z9, Z5
 	VSUBPS      Z2, Z10, Z6
 	VSUBPS      Z3, Z11, Z7
-	MOVQ        coefficient6+88(FP), R14
-	VMOVUPS     (R14)(R9*1), Z12
+	MOVQ        coefficient6+88(FP), R15
+	VMOVUPS     (R15)(R9*1), Z12
 	VFMADD213PS Z0, Z12, Z4
 	VFMADD213PS Z1, Z12, Z5
 	VFMADD213PS Z2, Z12, Z6
 	VFMADD213PS Z3, Z12, Z7
 	VMOVUPS     Z4, (SI)(DI*1)
-	VMOVUPS     Z5, (SI)(R11*1)
-	VMOVUPS     Z6, (SI)(R12*1)
-	VMOVUPS     Z7, (SI)(R13*1)
+	VMOVUPS     Z5, (SI)(R12*1)
+	VMOVUPS     Z6, (SI)(R13*1)
+	VMOVUPS     Z7, (SI)(R14*1)
 	VSUBPS      Z8, Z4, Z0
 	VSUBPS      Z9, Z5, Z1
 	VSUBPS      Z10, Z6, Z2
 	VSUBPS      Z11, Z7, Z3
-	MOVQ        coefficient7+96(FP), R14
-	VMOVUPS     (R14)(R9*1), Z4
+	MOVQ        coefficient7+96(FP), R15
+	VMOVUPS     (R15)(R9*1), Z4
 	VFMADD213PS Z8, Z4, Z0
 	VFMADD213PS Z9, Z4, Z1
 	VFMADD213PS Z10, Z4, Z2
 	VFMADD213PS Z11, Z4, Z3
 	VMOVUPS     Z0, (BX)(DI*1)
-	VMOVUPS     Z1, (BX)(R11*1)
-	VMOVUPS     Z2, (BX)(R12*1)
-	VMOVUPS     Z3, (BX)(R13*1)
+	VMOVUPS     Z1, (BX)(R12*1)
+	VMOVUPS     Z2, (BX)(R13*1)
+	VMOVUPS     Z3, (BX)(R14*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R13, DI
+	MOVQ        R14, DI
 	ADDQ        $0x00000040, DI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R10, R11
-	IMUL3Q $0x00000003, R11, R11
-	ADDQ   DI, R11
-	SUBQ   $0x00000040, R11
-	CMPQ   R11, R8
+	MOVQ   R10, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   DI, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, R8
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (DI)(R10*1), R11
-	LEAQ        (R11)(R10*1), R12
+	LEAQ        (DI)(R10*1), R12
+	LEAQ        (R12)(R10*1), R13
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
+	PREFETCHT0  1536(SI)(R13*1)
 	VMOVUPS     (AX)(DI*1), Z0
-	VMOVUPS     (AX)(R11*1), Z1
-	VMOVUPS     (AX)(R12*1), Z2
-	MOVQ        coefficient0+40(FP), R13
-	VMOVUPS     (R13)(R9*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R11)(R9*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(DI*1), Z3
-	VMOVUPS     (CX)(R11*1), Z4
-	VMOVUPS     (CX)(R12*1), Z5
-	MOVQ        coefficient1+48(FP), R13
-	VMOVUPS     (R13)(R9*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	MOVQ        coefficient1+48(FP), R14
+	VMOVUPS     (R14)(R9*1), Z6
 	VMULPS      Z3, Z6, Z7
 	VMULPS      Z4, Z6, Z8
 	VMULPS      Z5, Z6, Z6
@@ -5490,21 +5354,21 @@ rows3Lanes:
 	VFMADD213PS Z1, Z4, Z8
 	VFMADD213PS Z2, Z5, Z6
 	VMOVUPS     Z7, (AX)(DI*1)
-	VMOVUPS     Z8, (AX)(R11*1)
-	VMOVUPS     Z6, (AX)(R12*1)
+	VMOVUPS     Z8, (AX)(R12*1)
+	VMOVUPS     Z6, (AX)(R13*1)
 	VMOVUPS     (DX)(DI*1), Z0
-	VMOVUPS     (DX)(R11*1), Z1
-	VMOVUPS     (DX)(R12*1), Z2
-	MOVQ        coefficient2+56(FP), R13
-	VMOVUPS     (R13)(R9*1), Z9
+	VMOVUPS     (DX)(R12*1), Z1
+	VMOVUPS     (DX)(R13*1), Z2
+	MOVQ        coefficient2+56(FP), R14
+	VMOVUPS     (R14)(R9*1), Z9
 	VMULPS      Z7, Z9, Z7
 	VMULPS      Z8, Z9, Z8
 	VMULPS      Z6, Z9, Z6
 	VSQRTPS     Z7, Z7
 	VSQRTPS     Z8, Z8
 	VSQRTPS     Z6, Z6
-	MOVQ        coefficient3+64(FP), R13
-	VMOVUPS     (R13)(R9*1), Z9
+	MOVQ        coefficient3+64(FP), R14
+	VMOVUPS     (R14)(R9*1), Z9
 	VADDPS      Z9, Z7, Z7
 	VADDPS      Z9, Z8, Z8
 	VADDPS      Z9, Z6, Z6
@@ -5512,142 +5376,141 @@ rows3Lanes:
 	VDIVPS      Z8, Z4, Z4
 	VDIVPS      Z6, Z5, Z5
 	VMOVUPS     (BX)(DI*1), Z6
-	VMOVUPS     (BX)(R11*1), Z7
-	VMOVUPS     (BX)(R12*1), Z8
-	MOVQ        coefficient4+72(FP), R13
-	VMOVUPS     (R13)(R9*1), Z9
+	VMOVUPS     (BX)(R12*1), Z7
+	VMOVUPS     (BX)(R13*1), Z8
+	MOVQ        coefficient4+72(FP), R14
+	VMOVUPS     (R14)(R9*1), Z9
 	VFMADD213PS Z3, Z9, Z6
 	VFMADD213PS Z4, Z9, Z7
 	VFMADD213PS Z5, Z9, Z8
-	MOVQ        coefficient5+80(FP), R13
-	VMOVUPS     (R13)(R9*1), Z3
+	MOVQ        coefficient5+80(FP), R14
+	VMOVUPS     (R14)(R9*1), Z3
 	VFMADD213PS Z0, Z3, Z6
 	VFMADD213PS Z1, Z3, Z7
 	VFMADD213PS Z2, Z3, Z8
 	VMOVUPS     Z6, (DX)(DI*1)
-	VMOVUPS     Z7, (DX)(R11*1)
-	VMOVUPS     Z8, (DX)(R12*1)
+	VMOVUPS     Z7, (DX)(R12*1)
+	VMOVUPS     Z8, (DX)(R13*1)
 	VMOVUPS     (SI)(DI*1), Z0
-	VMOVUPS     (SI)(R11*1), Z1
-	VMOVUPS     (SI)(R12*1), Z2
+	VMOVUPS     (SI)(R12*1), Z1
+	VMOVUPS     (SI)(R13*1), Z2
 	VSUBPS      Z0, Z6, Z3
 	VSUBPS      Z1, Z7, Z4
 	VSUBPS      Z2, Z8, Z5
-	MOVQ        coefficient6+88(FP), R13
-	VMOVUPS     (R13)(R9*1), Z9
+	MOVQ        coefficient6+88(FP), R14
+	VMOVUPS     (R14)(R9*1), Z9
 	VFMADD213PS Z0, Z9, Z3
 	VFMADD213PS Z1, Z9, Z4
 	VFMADD213PS Z2, Z9, Z5
 	VMOVUPS     Z3, (SI)(DI*1)
-	VMOVUPS     Z4, (SI)(R11*1)
-	VMOVUPS     Z5, (SI)(R12*1)
+	VMOVUPS     Z4, (SI)(R12*1)
+	VMOVUPS     Z5, (SI)(R13*1)
 	VSUBPS      Z6, Z3, Z0
 	VSUBPS      Z7, Z4, Z1
 	VSUBPS      Z8, Z5, Z2
-	MOVQ        coefficient7+96(FP), R13
-	VMOVUPS     (R13)(R9*1), Z3
+	MOVQ        coefficient7+96(FP), R14
+	VMOVUPS     (R14)(R9*1), Z3
 	VFMADD213PS Z6, Z3, Z0
 	VFMADD213PS Z7, Z3, Z1
 	VFMADD213PS Z8, Z3, Z2
 	VMOVUPS     Z0, (BX)(DI*1)
-	VMOVUPS     Z1, (BX)(R11*1)
-	VMOVUPS     Z2, (BX)(R12*1)
+	VMOVUPS     Z1, (BX)(R12*1)
+	VMOVUPS     Z2, (BX)(R13*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R12, DI
+	MOVQ        R13, DI
 	ADDQ        $0x00000040, DI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R10, R11
-	SHLQ $0x01, R11
-	ADDQ DI, R11
-	SUBQ $0x00000040, R11
-	CMPQ R11, R8
+	MOVQ R10, R12
+	SHLQ $0x01, R12
+	ADDQ DI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, R8
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (DI)(R10*1), R11
+	LEAQ        (DI)(R10*1), R12
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
 	VMOVUPS     (AX)(DI*1), Z0
-	VMOVUPS     (AX)(R11*1), Z1
-	MOVQ        coefficient0+40(FP), R12
-	VMOVUPS     (R12)(R9*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R11)(R9*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(DI*1), Z2
-	VMOVUPS     (CX)(R11*1), Z3
-	MOVQ        coefficient1+48(FP), R12
-	VMOVUPS     (R12)(R9*1), Z4
+	VMOVUPS     (CX)(R12*1), Z3
+	MOVQ        coefficient1+48(FP), R13
+	VMOVUPS     (R13)(R9*1), Z4
 	VMULPS      Z2, Z4, Z5
 	VMULPS      Z3, Z4, Z4
 	VFMADD213PS Z0, Z2, Z5
 	VFMADD213PS Z1, Z3, Z4
 	VMOVUPS     Z5, (AX)(DI*1)
-	VMOVUPS     Z4, (AX)(R11*1)
+	VMOVUPS     Z4, (AX)(R12*1)
 	VMOVUPS     (DX)(DI*1), Z0
-	VMOVUPS     (DX)(R11*1), Z1
-	MOVQ        coefficient2+56(FP), R12
-	VMOVUPS     (R12)(R9*1), Z6
+	VMOVUPS     (DX)(R12*1), Z1
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
 	VMULPS      Z5, Z6, Z5
 	VMULPS      Z4, Z6, Z4
 	VSQRTPS     Z5, Z5
 	VSQRTPS     Z4, Z4
-	MOVQ        coefficient3+64(FP), R12
-	VMOVUPS     (R12)(R9*1), Z6
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
 	VADDPS      Z6, Z5, Z5
 	VADDPS      Z6, Z4, Z4
 	VDIVPS      Z5, Z2, Z2
 	VDIVPS      Z4, Z3, Z3
 	VMOVUPS     (BX)(DI*1), Z4
-	VMOVUPS     (BX)(R11*1), Z5
-	MOVQ        coefficient4+72(FP), R12
-	VMOVUPS     (R12)(R9*1), Z6
+	VMOVUPS     (BX)(R12*1), Z5
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
 	VFMADD213PS Z2, Z6, Z4
 	VFMADD213PS Z3, Z6, Z5
-	MOVQ        coefficient5+80(FP), R12
-	VMOVUPS     (R12)(R9*1), Z2
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Z2
 	VFMADD213PS Z0, Z2, Z4
 	VFMADD213PS Z1, Z2, Z5
 	VMOVUPS     Z4, (DX)(DI*1)
-	VMOVUPS     Z5, (DX)(R11*1)
+	VMOVUPS     Z5, (DX)(R12*1)
 	VMOVUPS     (SI)(DI*1), Z0
-	VMOVUPS     (SI)(R11*1), Z1
+	VMOVUPS     (SI)(R12*1), Z1
 	VSUBPS      Z0, Z4, Z2
 	VSUBPS      Z1, Z5, Z3
-	MOVQ        coefficient6+88(FP), R12
-	VMOVUPS     (R12)(R9*1), Z6
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Z6
 	VFMADD213PS Z0, Z6, Z2
 	VFMADD213PS Z1, Z6, Z3
 	VMOVUPS     Z2, (SI)(DI*1)
-	VMOVUPS     Z3, (SI)(R11*1)
+	VMOVUPS     Z3, (SI)(R12*1)
 	VSUBPS      Z4, Z2, Z0
 	VSUBPS      Z5, Z3, Z1
-	MOVQ        coefficient7+96(FP), R12
-	VMOVUPS     (R12)(R9*1), Z2
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Z2
 	VFMADD213PS Z4, Z2, Z0
 	VFMADD213PS Z5, Z2, Z1
 	VMOVUPS     Z0, (BX)(DI*1)
-	VMOVUPS     Z1, (BX)(R11*1)
+	VMOVUPS     Z1, (BX)(R12*1)
 	ADDQ        $0x00000040, DI
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R11, DI
+	MOVQ        R12, DI
 	ADDQ        $0x00000040, DI
 	JMP         rows2
 
@@ -5656,41 +5519,40 @@ one:
 	CMPQ        DI, R8
 	JG          oneDone
 	VMOVUPS     (AX)(DI*1), Z0
-	MOVQ        coefficient0+40(FP), R11
 	VMOVUPS     (R11)(R9*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(DI*1), Z1
-	MOVQ        coefficient1+48(FP), R11
-	VMOVUPS     (R11)(R9*1), Z2
+	MOVQ        coefficient1+48(FP), R12
+	VMOVUPS     (R12)(R9*1), Z2
 	VMULPS      Z1, Z2, Z2
 	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, (AX)(DI*1)
 	VMOVUPS     (DX)(DI*1), Z0
-	MOVQ        coefficient2+56(FP), R11
-	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient2+56(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
 	VMULPS      Z2, Z3, Z2
 	VSQRTPS     Z2, Z2
-	MOVQ        coefficient3+64(FP), R11
-	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient3+64(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
 	VADDPS      Z3, Z2, Z2
 	VDIVPS      Z2, Z1, Z1
 	VMOVUPS     (BX)(DI*1), Z2
-	MOVQ        coefficient4+72(FP), R11
-	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient4+72(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
 	VFMADD213PS Z1, Z3, Z2
-	MOVQ        coefficient5+80(FP), R11
-	VMOVUPS     (R11)(R9*1), Z1
+	MOVQ        coefficient5+80(FP), R12
+	VMOVUPS     (R12)(R9*1), Z1
 	VFMADD213PS Z0, Z1, Z2
 	VMOVUPS     Z2, (DX)(DI*1)
 	VMOVUPS     (SI)(DI*1), Z0
 	VSUBPS      Z0, Z2, Z1
-	MOVQ        coefficient6+88(FP), R11
-	VMOVUPS     (R11)(R9*1), Z3
+	MOVQ        coefficient6+88(FP), R12
+	VMOVUPS     (R12)(R9*1), Z3
 	VFMADD213PS Z0, Z3, Z1
 	VMOVUPS     Z1, (SI)(DI*1)
 	VSUBPS      Z2, Z1, Z0
-	MOVQ        coefficient7+96(FP), R11
-	VMOVUPS     (R11)(R9*1), Z1
+	MOVQ        coefficient7+96(FP), R12
+	VMOVUPS     (R12)(R9*1), Z1
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, (BX)(DI*1)
 	ADDQ        $0x00000040, DI
@@ -5709,8 +5571,7 @@ oneDone:
 	VMOVUPS     (R8)(R10*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(DI*1), K1, Z0
-	MOVQ        coefficient0+40(FP), R8
-	VMOVUPS     (R8)(R9*1), Z1
+	VMOVUPS     (R11)(R9*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(DI*1), K1, Z1
 	MOVQ        coefficient1+48(FP), CX
@@ -6039,49 +5900,50 @@ TEXT ·prodigyPass2AVX512(SB), NOSPLIT, $0-72
 	MOVQ $0x00000000, R8
 	MOVQ period+64(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
 
 rows4:
-	MOVQ R9, R10
-	SHLQ $0x02, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x02, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
-	LEAQ        (R11)(R9*1), R12
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	VMOVUPS     (AX)(R12*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
 	VMOVUPS     (CX)(SI*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	VMOVUPS     (CX)(R11*1), Z6
-	VMOVUPS     (CX)(R12*1), Z7
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
 	VSQRTPS     Z4, Z4
 	VSQRTPS     Z5, Z5
 	VSQRTPS     Z6, Z6
 	VSQRTPS     Z7, Z7
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (R10)(R8*1), Z8
 	VADDPS      Z8, Z4, Z4
 	VADDPS      Z8, Z5, Z5
 	VADDPS      Z8, Z6, Z6
@@ -6091,17 +5953,16 @@ rows4Lanes:
 	VDIVPS      Z6, Z2, Z2
 	VDIVPS      Z7, Z3, Z3
 	VMOVUPS     (DX)(SI*1), Z4
-	VMOVUPS     (DX)(R10*1), Z5
-	VMOVUPS     (DX)(R11*1), Z6
-	VMOVUPS     (DX)(R12*1), Z7
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (DX)(R12*1), Z5
+	VMOVUPS     (DX)(R13*1), Z6
+	VMOVUPS     (DX)(R14*1), Z7
+	VMOVUPS     (R11)(R8*1), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	MOVQ        coefficient2+48(FP), R15
+	VMOVUPS     (R15)(R8*1), Z8
 	VMULPS      Z0, Z8, Z0
 	VMULPS      Z1, Z8, Z1
 	VMULPS      Z2, Z8, Z2
@@ -6111,65 +5972,64 @@ rows4Lanes:
 	VSUBPS      Z2, Z6, Z6
 	VSUBPS      Z3, Z7, Z7
 	VMOVUPS     Z4, (DX)(SI*1)
-	VMOVUPS     Z5, (DX)(R10*1)
-	VMOVUPS     Z6, (DX)(R11*1)
-	VMOVUPS     Z7, (DX)(R12*1)
+	VMOVUPS     Z5, (DX)(R12*1)
+	VMOVUPS     Z6, (DX)(R13*1)
+	VMOVUPS     Z7, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Z4
-	VMOVUPS     (BX)(R10*1), Z5
-	VMOVUPS     (BX)(R11*1), Z6
-	VMOVUPS     (BX)(R12*1), Z7
+	VMOVUPS     (BX)(R12*1), Z5
+	VMOVUPS     (BX)(R13*1), Z6
+	VMOVUPS     (BX)(R14*1), Z7
 	VADDPS      Z0, Z4, Z0
 	VADDPS      Z1, Z5, Z1
 	VADDPS      Z2, Z6, Z2
 	VADDPS      Z3, Z7, Z3
 	VMOVUPS     Z0, (BX)(SI*1)
-	VMOVUPS     Z1, (BX)(R10*1)
-	VMOVUPS     Z2, (BX)(R11*1)
-	VMOVUPS     Z3, (BX)(R12*1)
+	VMOVUPS     Z1, (BX)(R12*1)
+	VMOVUPS     Z2, (BX)(R13*1)
+	VMOVUPS     Z3, (BX)(R14*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R12, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000040, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   SI, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
 	VMOVUPS     (CX)(SI*1), Z3
-	VMOVUPS     (CX)(R10*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
 	VSQRTPS     Z3, Z3
 	VSQRTPS     Z4, Z4
 	VSQRTPS     Z5, Z5
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (R10)(R8*1), Z6
 	VADDPS      Z6, Z3, Z3
 	VADDPS      Z6, Z4, Z4
 	VADDPS      Z6, Z5, Z5
@@ -6177,15 +6037,14 @@ rows3Lanes:
 	VDIVPS      Z4, Z1, Z1
 	VDIVPS      Z5, Z2, Z2
 	VMOVUPS     (DX)(SI*1), Z3
-	VMOVUPS     (DX)(R10*1), Z4
-	VMOVUPS     (DX)(R11*1), Z5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (DX)(R12*1), Z4
+	VMOVUPS     (DX)(R13*1), Z5
+	VMOVUPS     (R11)(R8*1), Z6
 	VFMADD231PS Z3, Z6, Z0
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z6, Z2
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	MOVQ        coefficient2+48(FP), R14
+	VMOVUPS     (R14)(R8*1), Z6
 	VMULPS      Z0, Z6, Z0
 	VMULPS      Z1, Z6, Z1
 	VMULPS      Z2, Z6, Z2
@@ -6193,83 +6052,81 @@ rows3Lanes:
 	VSUBPS      Z1, Z4, Z4
 	VSUBPS      Z2, Z5, Z5
 	VMOVUPS     Z3, (DX)(SI*1)
-	VMOVUPS     Z4, (DX)(R10*1)
-	VMOVUPS     Z5, (DX)(R11*1)
+	VMOVUPS     Z4, (DX)(R12*1)
+	VMOVUPS     Z5, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Z3
-	VMOVUPS     (BX)(R10*1), Z4
-	VMOVUPS     (BX)(R11*1), Z5
+	VMOVUPS     (BX)(R12*1), Z4
+	VMOVUPS     (BX)(R13*1), Z5
 	VADDPS      Z0, Z3, Z0
 	VADDPS      Z1, Z4, Z1
 	VADDPS      Z2, Z5, Z2
 	VMOVUPS     Z0, (BX)(SI*1)
-	VMOVUPS     Z1, (BX)(R10*1)
-	VMOVUPS     Z2, (BX)(R11*1)
+	VMOVUPS     Z1, (BX)(R12*1)
+	VMOVUPS     Z2, (BX)(R13*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x01, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R12
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
+	VMOVUPS     (AX)(R12*1), Z1
 	VMOVUPS     (CX)(SI*1), Z2
-	VMOVUPS     (CX)(R10*1), Z3
+	VMOVUPS     (CX)(R12*1), Z3
 	VSQRTPS     Z2, Z2
 	VSQRTPS     Z3, Z3
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	VMOVUPS     (R10)(R8*1), Z4
 	VADDPS      Z4, Z2, Z2
 	VADDPS      Z4, Z3, Z3
 	VDIVPS      Z2, Z0, Z0
 	VDIVPS      Z3, Z1, Z1
 	VMOVUPS     (DX)(SI*1), Z2
-	VMOVUPS     (DX)(R10*1), Z3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (DX)(R12*1), Z3
 	VMOVUPS     (R11)(R8*1), Z4
 	VFMADD231PS Z2, Z4, Z0
 	VFMADD231PS Z3, Z4, Z1
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z4
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VSUBPS      Z0, Z2, Z2
 	VSUBPS      Z1, Z3, Z3
 	VMOVUPS     Z2, (DX)(SI*1)
-	VMOVUPS     Z3, (DX)(R10*1)
+	VMOVUPS     Z3, (DX)(R12*1)
 	VMOVUPS     (BX)(SI*1), Z2
-	VMOVUPS     (BX)(R10*1), Z3
+	VMOVUPS     (BX)(R12*1), Z3
 	VADDPS      Z0, Z2, Z0
 	VADDPS      Z1, Z3, Z1
 	VMOVUPS     Z0, (BX)(SI*1)
-	VMOVUPS     Z1, (BX)(R10*1)
+	VMOVUPS     Z1, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R12, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows2
 
@@ -6280,16 +6137,14 @@ one:
 	VMOVUPS     (AX)(SI*1), Z0
 	VMOVUPS     (CX)(SI*1), Z1
 	VSQRTPS     Z1, Z1
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Z2
 	VADDPS      Z2, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
 	VMOVUPS     (DX)(SI*1), Z1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VSUBPS      Z0, Z1, Z1
 	VMOVUPS     Z1, (DX)(SI*1)
@@ -6314,13 +6169,11 @@ oneDone:
 	VMOVUPS.Z   (AX)(SI*1), K1, Z0
 	VMOVUPS.Z   (CX)(SI*1), K1, Z1
 	VSQRTPS     Z1, Z1
-	MOVQ        coefficient0+32(FP), AX
-	VMOVUPS     (AX)(R8*1), Z2
+	VMOVUPS     (R10)(R8*1), Z2
 	VADDPS      Z2, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
 	VMOVUPS.Z   (DX)(SI*1), K1, Z1
-	MOVQ        coefficient1+40(FP), AX
-	VMOVUPS     (AX)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	MOVQ        coefficient2+48(FP), AX
 	VMOVUPS     (AX)(R8*1), Z2
@@ -6349,71 +6202,71 @@ TEXT ·muonPass1AVX512(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R8
 	MOVQ period+112(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
 
 rows4:
-	MOVQ R9, R10
-	SHLQ $0x02, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x02, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
-	LEAQ        (R11)(R9*1), R12
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	VMOVUPS     (AX)(R12*1), Z3
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R10)(R8*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(SI*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	VMOVUPS     (CX)(R11*1), Z6
-	VMOVUPS     (CX)(R12*1), Z7
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	VMOVUPS     (R11)(R8*1), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
 	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
-	VMOVUPS     Z2, (AX)(R11*1)
-	VMOVUPS     Z3, (AX)(R12*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
+	VMOVUPS     Z3, (AX)(R14*1)
 	VMOVUPS     (DX)(SI*1), Z8
-	VMOVUPS     (DX)(R10*1), Z9
-	VMOVUPS     (DX)(R11*1), Z10
-	VMOVUPS     (DX)(R12*1), Z11
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	VMOVUPS     (DX)(R12*1), Z9
+	VMOVUPS     (DX)(R13*1), Z10
+	VMOVUPS     (DX)(R14*1), Z11
+	MOVQ        coefficient2+48(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VMULPS      Z8, Z12, Z8
 	VMULPS      Z9, Z12, Z9
 	VMULPS      Z10, Z12, Z10
 	VMULPS      Z11, Z12, Z11
-	MOVQ        coefficient3+56(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VMULPS      Z4, Z12, Z13
 	VMULPS      Z5, Z12, Z14
 	VMULPS      Z6, Z12, Z15
@@ -6423,27 +6276,27 @@ rows4Lanes:
 	VFMADD213PS Z10, Z6, Z15
 	VFMADD213PS Z11, Z7, Z12
 	VMOVUPS     Z13, (DX)(SI*1)
-	VMOVUPS     Z14, (DX)(R10*1)
-	VMOVUPS     Z15, (DX)(R11*1)
-	VMOVUPS     Z12, (DX)(R12*1)
+	VMOVUPS     Z14, (DX)(R12*1)
+	VMOVUPS     Z15, (DX)(R13*1)
+	VMOVUPS     Z12, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Z8
-	VMOVUPS     (BX)(R10*1), Z9
-	VMOVUPS     (BX)(R11*1), Z10
-	VMOVUPS     (BX)(R12*1), Z11
-	MOVQ        coefficient4+64(FP), R13
-	VMOVUPS     (R13)(R8*1), Z16
+	VMOVUPS     (BX)(R12*1), Z9
+	VMOVUPS     (BX)(R13*1), Z10
+	VMOVUPS     (BX)(R14*1), Z11
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Z16
 	VMULPS      Z0, Z16, Z0
 	VMULPS      Z1, Z16, Z1
 	VMULPS      Z2, Z16, Z2
 	VMULPS      Z3, Z16, Z3
-	MOVQ        coefficient5+72(FP), R13
-	VMOVUPS     (R13)(R8*1), Z16
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Z16
 	VFMADD213PS Z0, Z16, Z4
 	VFMADD213PS Z1, Z16, Z5
 	VFMADD213PS Z2, Z16, Z6
 	VFMADD213PS Z3, Z16, Z7
-	MOVQ        coefficient6+80(FP), R13
-	VMOVUPS     (R13)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Z0
 	VMULPS      Z13, Z0, Z1
 	VMULPS      Z14, Z0, Z2
 	VMULPS      Z15, Z0, Z3
@@ -6452,8 +6305,8 @@ rows4Lanes:
 	VSQRTPS     Z2, Z2
 	VSQRTPS     Z3, Z3
 	VSQRTPS     Z0, Z0
-	MOVQ        coefficient7+88(FP), R13
-	VMOVUPS     (R13)(R8*1), Z12
+	MOVQ        coefficient7+88(FP), R15
+	VMOVUPS     (R15)(R8*1), Z12
 	VADDPS      Z12, Z1, Z1
 	VADDPS      Z12, Z2, Z2
 	VADDPS      Z12, Z3, Z3
@@ -6462,78 +6315,76 @@ rows4Lanes:
 	VDIVPS      Z2, Z5, Z2
 	VDIVPS      Z3, Z6, Z3
 	VDIVPS      Z0, Z7, Z0
-	MOVQ        coefficient8+96(FP), R13
-	VMOVUPS     (R13)(R8*1), Z4
+	MOVQ        coefficient8+96(FP), R15
+	VMOVUPS     (R15)(R8*1), Z4
 	VFMADD213PS Z8, Z4, Z1
 	VFMADD213PS Z9, Z4, Z2
 	VFMADD213PS Z10, Z4, Z3
 	VFMADD213PS Z11, Z4, Z0
 	VMOVUPS     Z1, (BX)(SI*1)
-	VMOVUPS     Z2, (BX)(R10*1)
-	VMOVUPS     Z3, (BX)(R11*1)
-	VMOVUPS     Z0, (BX)(R12*1)
+	VMOVUPS     Z2, (BX)(R12*1)
+	VMOVUPS     Z3, (BX)(R13*1)
+	VMOVUPS     Z0, (BX)(R14*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R12, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000040, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   SI, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	VMOVUPS     (AX)(R11*1), Z2
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R10)(R8*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(SI*1), Z3
-	VMOVUPS     (CX)(R10*1), Z4
-	VMOVUPS     (CX)(R11*1), Z5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	VMOVUPS     (R11)(R8*1), Z6
 	VFMADD231PS Z3, Z6, Z0
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z6, Z2
 	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
-	VMOVUPS     Z2, (AX)(R11*1)
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
 	VMOVUPS     (DX)(SI*1), Z6
-	VMOVUPS     (DX)(R10*1), Z7
-	VMOVUPS     (DX)(R11*1), Z8
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	VMOVUPS     (DX)(R12*1), Z7
+	VMOVUPS     (DX)(R13*1), Z8
+	MOVQ        coefficient2+48(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VMULPS      Z6, Z9, Z6
 	VMULPS      Z7, Z9, Z7
 	VMULPS      Z8, Z9, Z8
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VMULPS      Z3, Z9, Z10
 	VMULPS      Z4, Z9, Z11
 	VMULPS      Z5, Z9, Z9
@@ -6541,135 +6392,133 @@ rows3Lanes:
 	VFMADD213PS Z7, Z4, Z11
 	VFMADD213PS Z8, Z5, Z9
 	VMOVUPS     Z10, (DX)(SI*1)
-	VMOVUPS     Z11, (DX)(R10*1)
-	VMOVUPS     Z9, (DX)(R11*1)
+	VMOVUPS     Z11, (DX)(R12*1)
+	VMOVUPS     Z9, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Z6
-	VMOVUPS     (BX)(R10*1), Z7
-	VMOVUPS     (BX)(R11*1), Z8
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Z12
+	VMOVUPS     (BX)(R12*1), Z7
+	VMOVUPS     (BX)(R13*1), Z8
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Z12
 	VMULPS      Z0, Z12, Z0
 	VMULPS      Z1, Z12, Z1
 	VMULPS      Z2, Z12, Z2
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Z12
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Z12
 	VFMADD213PS Z0, Z12, Z3
 	VFMADD213PS Z1, Z12, Z4
 	VFMADD213PS Z2, Z12, Z5
-	MOVQ        coefficient6+80(FP), R12
-	VMOVUPS     (R12)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Z0
 	VMULPS      Z10, Z0, Z1
 	VMULPS      Z11, Z0, Z2
 	VMULPS      Z9, Z0, Z0
 	VSQRTPS     Z1, Z1
 	VSQRTPS     Z2, Z2
 	VSQRTPS     Z0, Z0
-	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Z9
+	MOVQ        coefficient7+88(FP), R14
+	VMOVUPS     (R14)(R8*1), Z9
 	VADDPS      Z9, Z1, Z1
 	VADDPS      Z9, Z2, Z2
 	VADDPS      Z9, Z0, Z0
 	VDIVPS      Z1, Z3, Z1
 	VDIVPS      Z2, Z4, Z2
 	VDIVPS      Z0, Z5, Z0
-	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Z3
+	MOVQ        coefficient8+96(FP), R14
+	VMOVUPS     (R14)(R8*1), Z3
 	VFMADD213PS Z6, Z3, Z1
 	VFMADD213PS Z7, Z3, Z2
 	VFMADD213PS Z8, Z3, Z0
 	VMOVUPS     Z1, (BX)(SI*1)
-	VMOVUPS     Z2, (BX)(R10*1)
-	VMOVUPS     Z0, (BX)(R11*1)
+	VMOVUPS     Z2, (BX)(R12*1)
+	VMOVUPS     Z0, (BX)(R13*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000040, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x01, R12
+	ADDQ SI, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R12
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	VMOVUPS     (AX)(SI*1), Z0
-	VMOVUPS     (AX)(R10*1), Z1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R10)(R8*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(SI*1), Z2
-	VMOVUPS     (CX)(R10*1), Z3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R12*1), Z3
 	VMOVUPS     (R11)(R8*1), Z4
 	VFMADD231PS Z2, Z4, Z0
 	VFMADD231PS Z3, Z4, Z1
 	VMOVUPS     Z0, (AX)(SI*1)
-	VMOVUPS     Z1, (AX)(R10*1)
+	VMOVUPS     Z1, (AX)(R12*1)
 	VMOVUPS     (DX)(SI*1), Z4
-	VMOVUPS     (DX)(R10*1), Z5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	VMOVUPS     (DX)(R12*1), Z5
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VMULPS      Z4, Z6, Z4
 	VMULPS      Z5, Z6, Z5
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VMULPS      Z2, Z6, Z7
 	VMULPS      Z3, Z6, Z6
 	VFMADD213PS Z4, Z2, Z7
 	VFMADD213PS Z5, Z3, Z6
 	VMOVUPS     Z7, (DX)(SI*1)
-	VMOVUPS     Z6, (DX)(R10*1)
+	VMOVUPS     Z6, (DX)(R12*1)
 	VMOVUPS     (BX)(SI*1), Z4
-	VMOVUPS     (BX)(R10*1), Z5
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Z8
+	VMOVUPS     (BX)(R12*1), Z5
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
 	VMULPS      Z0, Z8, Z0
 	VMULPS      Z1, Z8, Z1
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Z8
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Z8
 	VFMADD213PS Z0, Z8, Z2
 	VFMADD213PS Z1, Z8, Z3
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Z0
 	VMULPS      Z7, Z0, Z1
 	VMULPS      Z6, Z0, Z0
 	VSQRTPS     Z1, Z1
 	VSQRTPS     Z0, Z0
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Z6
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Z6
 	VADDPS      Z6, Z1, Z1
 	VADDPS      Z6, Z0, Z0
 	VDIVPS      Z1, Z2, Z1
 	VDIVPS      Z0, Z3, Z0
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Z2
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Z2
 	VFMADD213PS Z4, Z2, Z1
 	VFMADD213PS Z5, Z2, Z0
 	VMOVUPS     Z1, (BX)(SI*1)
-	VMOVUPS     Z0, (BX)(R10*1)
+	VMOVUPS     Z0, (BX)(R12*1)
 	ADDQ        $0x00000040, SI
 	ADDQ        $0x00000040, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R12, SI
 	ADDQ        $0x00000040, SI
 	JMP         rows2
 
@@ -6678,40 +6527,38 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Z0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(SI*1), Z1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, (AX)(SI*1)
 	VMOVUPS     (DX)(SI*1), Z2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VMULPS      Z2, Z3, Z2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient3+56(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VMULPS      Z1, Z3, Z3
 	VFMADD213PS Z2, Z1, Z3
 	VMOVUPS     Z3, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Z2
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient4+64(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
 	VMULPS      Z0, Z4, Z0
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Z4
+	MOVQ        coefficient5+72(FP), R12
+	VMOVUPS     (R12)(R8*1), Z4
 	VFMADD213PS Z0, Z4, Z1
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Z0
+	MOVQ        coefficient6+80(FP), R12
+	VMOVUPS     (R12)(R8*1), Z0
 	VMULPS      Z3, Z0, Z0
 	VSQRTPS     Z0, Z0
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Z3
+	MOVQ        coefficient7+88(FP), R12
+	VMOVUPS     (R12)(R8*1), Z3
 	VADDPS      Z3, Z0, Z0
 	VDIVPS      Z0, Z1, Z0
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Z1
+	MOVQ        coefficient8+96(FP), R12
+	VMOVUPS     (R12)(R8*1), Z1
 	VFMADD213PS Z2, Z1, Z0
 	VMOVUPS     Z0, (BX)(SI*1)
 	ADDQ        $0x00000040, SI
@@ -6730,12 +6577,10 @@ oneDone:
 	VMOVUPS     (DI)(R9*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(SI*1), K1, Z0
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Z1
+	VMOVUPS     (R10)(R8*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(SI*1), K1, Z1
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Z2
+	VMOVUPS     (R11)(R8*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(SI*1)
 	VMOVUPS.Z   (DX)(SI*1), K1, Z2
@@ -6784,162 +6629,156 @@ TEXT ·muonPass2AVX512(SB), NOSPLIT, $0-72
 	MOVQ $0x00000000, DI
 	MOVQ period+64(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x02, R12
+	ADDQ BX, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	LEAQ        (R13)(R8*1), R14
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
-	VMOVUPS     (AX)(R11*1), Z3
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Z4
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (AX)(R14*1), Z3
+	VMOVUPS     (R9)(DI*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     (CX)(BX*1), Z4
-	VMOVUPS     (CX)(R9*1), Z5
-	VMOVUPS     (CX)(R10*1), Z6
-	VMOVUPS     (CX)(R11*1), Z7
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Z8
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (CX)(R13*1), Z6
+	VMOVUPS     (CX)(R14*1), Z7
+	VMOVUPS     (R10)(DI*1), Z8
 	VFMADD231PS Z4, Z8, Z0
 	VFMADD231PS Z5, Z8, Z1
 	VFMADD231PS Z6, Z8, Z2
 	VFMADD231PS Z7, Z8, Z3
 	VMOVUPS     Z0, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
-	VMOVUPS     Z2, (AX)(R10*1)
-	VMOVUPS     Z3, (AX)(R11*1)
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Z8
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
+	VMOVUPS     Z3, (AX)(R14*1)
+	VMOVUPS     (R11)(DI*1), Z8
 	VMULPS      Z0, Z8, Z0
 	VMULPS      Z1, Z8, Z1
 	VMULPS      Z2, Z8, Z2
 	VMULPS      Z3, Z8, Z3
-	MOVQ        coefficient3+48(FP), R12
-	VMOVUPS     (R12)(DI*1), Z8
+	MOVQ        coefficient3+48(FP), R15
+	VMOVUPS     (R15)(DI*1), Z8
 	VFMADD213PS Z0, Z8, Z4
 	VFMADD213PS Z1, Z8, Z5
 	VFMADD213PS Z2, Z8, Z6
 	VFMADD213PS Z3, Z8, Z7
 	VMOVUPS     Z4, (DX)(BX*1)
-	VMOVUPS     Z5, (DX)(R9*1)
-	VMOVUPS     Z6, (DX)(R10*1)
-	VMOVUPS     Z7, (DX)(R11*1)
+	VMOVUPS     Z5, (DX)(R12*1)
+	VMOVUPS     Z6, (DX)(R13*1)
+	VMOVUPS     Z7, (DX)(R14*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R14, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000040, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   BX, R12
+	SUBQ   $0x00000040, R12
+	CMPQ   R12, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	VMOVUPS     (AX)(R10*1), Z2
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Z3
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (AX)(R13*1), Z2
+	VMOVUPS     (R9)(DI*1), Z3
 	VMULPS      Z0, Z3, Z0
 	VMULPS      Z1, Z3, Z1
 	VMULPS      Z2, Z3, Z2
 	VMOVUPS     (CX)(BX*1), Z3
-	VMOVUPS     (CX)(R9*1), Z4
-	VMOVUPS     (CX)(R10*1), Z5
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Z6
+	VMOVUPS     (CX)(R12*1), Z4
+	VMOVUPS     (CX)(R13*1), Z5
+	VMOVUPS     (R10)(DI*1), Z6
 	VFMADD231PS Z3, Z6, Z0
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z6, Z2
 	VMOVUPS     Z0, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
-	VMOVUPS     Z2, (AX)(R10*1)
-	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     Z2, (AX)(R13*1)
 	VMOVUPS     (R11)(DI*1), Z6
 	VMULPS      Z0, Z6, Z0
 	VMULPS      Z1, Z6, Z1
 	VMULPS      Z2, Z6, Z2
-	MOVQ        coefficient3+48(FP), R11
-	VMOVUPS     (R11)(DI*1), Z6
+	MOVQ        coefficient3+48(FP), R14
+	VMOVUPS     (R14)(DI*1), Z6
 	VFMADD213PS Z0, Z6, Z3
 	VFMADD213PS Z1, Z6, Z4
 	VFMADD213PS Z2, Z6, Z5
 	VMOVUPS     Z3, (DX)(BX*1)
-	VMOVUPS     Z4, (DX)(R9*1)
-	VMOVUPS     Z5, (DX)(R10*1)
+	VMOVUPS     Z4, (DX)(R12*1)
+	VMOVUPS     Z5, (DX)(R13*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000040, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x01, R12
+	ADDQ BX, R12
+	SUBQ $0x00000040, R12
+	CMPQ R12, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R12
 	VMOVUPS     (AX)(BX*1), Z0
-	VMOVUPS     (AX)(R9*1), Z1
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Z2
+	VMOVUPS     (AX)(R12*1), Z1
+	VMOVUPS     (R9)(DI*1), Z2
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z1, Z2, Z1
 	VMOVUPS     (CX)(BX*1), Z2
-	VMOVUPS     (CX)(R9*1), Z3
-	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (CX)(R12*1), Z3
 	VMOVUPS     (R10)(DI*1), Z4
 	VFMADD231PS Z2, Z4, Z0
 	VFMADD231PS Z3, Z4, Z1
 	VMOVUPS     Z0, (AX)(BX*1)
-	VMOVUPS     Z1, (AX)(R9*1)
-	MOVQ        coefficient2+40(FP), R10
-	VMOVUPS     (R10)(DI*1), Z4
+	VMOVUPS     Z1, (AX)(R12*1)
+	VMOVUPS     (R11)(DI*1), Z4
 	VMULPS      Z0, Z4, Z0
 	VMULPS      Z1, Z4, Z1
-	MOVQ        coefficient3+48(FP), R10
-	VMOVUPS     (R10)(DI*1), Z4
+	MOVQ        coefficient3+48(FP), R13
+	VMOVUPS     (R13)(DI*1), Z4
 	VFMADD213PS Z0, Z4, Z2
 	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (DX)(BX*1)
-	VMOVUPS     Z3, (DX)(R9*1)
+	VMOVUPS     Z3, (DX)(R12*1)
 	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000040, BX
 	JMP         rows2
 
@@ -6948,19 +6787,16 @@ one:
 	CMPQ        BX, SI
 	JG          oneDone
 	VMOVUPS     (AX)(BX*1), Z0
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     (CX)(BX*1), Z1
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Z2
+	VMOVUPS     (R10)(DI*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, (AX)(BX*1)
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Z2
+	VMOVUPS     (R11)(DI*1), Z2
 	VMULPS      Z0, Z2, Z0
-	MOVQ        coefficient3+48(FP), R9
-	VMOVUPS     (R9)(DI*1), Z2
+	MOVQ        coefficient3+48(FP), R12
+	VMOVUPS     (R12)(DI*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (DX)(BX*1)
 	ADDQ        $0x00000040, BX
@@ -6979,16 +6815,13 @@ oneDone:
 	VMOVUPS     (SI)(R8*1), Z0
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(BX*1), K1, Z0
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Z1
+	VMOVUPS     (R9)(DI*1), Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS.Z   (CX)(BX*1), K1, Z1
-	MOVQ        coefficient1+32(FP), CX
-	VMOVUPS     (CX)(DI*1), Z2
+	VMOVUPS     (R10)(DI*1), Z2
 	VFMADD231PS Z1, Z2, Z0
 	VMOVUPS     Z0, K1, (AX)(BX*1)
-	MOVQ        coefficient2+40(FP), AX
-	VMOVUPS     (AX)(DI*1), Z2
+	VMOVUPS     (R11)(DI*1), Z2
 	VMULPS      Z0, Z2, Z0
 	MOVQ        coefficient3+48(FP), AX
 	VMOVUPS     (AX)(DI*1), Z2
@@ -7011,138 +6844,132 @@ TEXT ·muonPass3AVX512(SB), NOSPLIT, $0-56
 	MOVQ $0x00000000, SI
 	MOVQ period+48(FP), DI
 	SHLQ $0x02, DI
+	MOVQ coefficient0+16(FP), R8
+	MOVQ coefficient1+24(FP), R9
+	MOVQ coefficient2+32(FP), R10
 
 rows4:
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-	SUBQ $0x00000040, R8
-	CMPQ R8, BX
+	MOVQ DI, R11
+	SHLQ $0x02, R11
+	ADDQ DX, R11
+	SUBQ $0x00000040, R11
+	CMPQ R11, BX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (DX)(DI*1), R8
-	LEAQ        (R8)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
+	LEAQ        (DX)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	LEAQ        (R12)(DI*1), R13
 	VMOVUPS     (AX)(DX*1), Z0
-	VMOVUPS     (AX)(R8*1), Z1
-	VMOVUPS     (AX)(R9*1), Z2
-	VMOVUPS     (AX)(R10*1), Z3
+	VMOVUPS     (AX)(R11*1), Z1
+	VMOVUPS     (AX)(R12*1), Z2
+	VMOVUPS     (AX)(R13*1), Z3
 	VMOVUPS     (CX)(DX*1), Z4
-	VMOVUPS     (CX)(R8*1), Z5
-	VMOVUPS     (CX)(R9*1), Z6
-	VMOVUPS     (CX)(R10*1), Z7
-	MOVQ        coefficient0+16(FP), R11
-	VMOVUPS     (R11)(SI*1), Z8
+	VMOVUPS     (CX)(R11*1), Z5
+	VMOVUPS     (CX)(R12*1), Z6
+	VMOVUPS     (CX)(R13*1), Z7
+	VMOVUPS     (R8)(SI*1), Z8
 	VMULPS      Z4, Z8, Z4
 	VMULPS      Z5, Z8, Z5
 	VMULPS      Z6, Z8, Z6
 	VMULPS      Z7, Z8, Z7
-	MOVQ        coefficient1+24(FP), R11
-	VMOVUPS     (R11)(SI*1), Z8
+	VMOVUPS     (R9)(SI*1), Z8
 	VFMADD231PS Z0, Z8, Z4
 	VFMADD231PS Z1, Z8, Z5
 	VFMADD231PS Z2, Z8, Z6
 	VFMADD231PS Z3, Z8, Z7
-	MOVQ        coefficient2+32(FP), R11
-	VMOVUPS     (R11)(SI*1), Z8
+	VMOVUPS     (R10)(SI*1), Z8
 	VFMADD213PS Z0, Z8, Z4
 	VFMADD213PS Z1, Z8, Z5
 	VFMADD213PS Z2, Z8, Z6
 	VFMADD213PS Z3, Z8, Z7
 	VMOVUPS     Z4, (AX)(DX*1)
-	VMOVUPS     Z5, (AX)(R8*1)
-	VMOVUPS     Z6, (AX)(R9*1)
-	VMOVUPS     Z7, (AX)(R10*1)
+	VMOVUPS     Z5, (AX)(R11*1)
+	VMOVUPS     Z6, (AX)(R12*1)
+	VMOVUPS     Z7, (AX)(R13*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
 	JL          rows4Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R10, DX
+	MOVQ        R13, DX
 	ADDQ        $0x00000040, DX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   DI, R8
-	IMUL3Q $0x00000003, R8, R8
-	ADDQ   DX, R8
-	SUBQ   $0x00000040, R8
-	CMPQ   R8, BX
+	MOVQ   DI, R11
+	IMUL3Q $0x00000003, R11, R11
+	ADDQ   DX, R11
+	SUBQ   $0x00000040, R11
+	CMPQ   R11, BX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (DX)(DI*1), R8
-	LEAQ        (R8)(DI*1), R9
+	LEAQ        (DX)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
 	VMOVUPS     (AX)(DX*1), Z0
-	VMOVUPS     (AX)(R8*1), Z1
-	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     (AX)(R11*1), Z1
+	VMOVUPS     (AX)(R12*1), Z2
 	VMOVUPS     (CX)(DX*1), Z3
-	VMOVUPS     (CX)(R8*1), Z4
-	VMOVUPS     (CX)(R9*1), Z5
-	MOVQ        coefficient0+16(FP), R10
-	VMOVUPS     (R10)(SI*1), Z6
+	VMOVUPS     (CX)(R11*1), Z4
+	VMOVUPS     (CX)(R12*1), Z5
+	VMOVUPS     (R8)(SI*1), Z6
 	VMULPS      Z3, Z6, Z3
 	VMULPS      Z4, Z6, Z4
 	VMULPS      Z5, Z6, Z5
-	MOVQ        coefficient1+24(FP), R10
-	VMOVUPS     (R10)(SI*1), Z6
+	VMOVUPS     (R9)(SI*1), Z6
 	VFMADD231PS Z0, Z6, Z3
 	VFMADD231PS Z1, Z6, Z4
 	VFMADD231PS Z2, Z6, Z5
-	MOVQ        coefficient2+32(FP), R10
 	VMOVUPS     (R10)(SI*1), Z6
 	VFMADD213PS Z0, Z6, Z3
 	VFMADD213PS Z1, Z6, Z4
 	VFMADD213PS Z2, Z6, Z5
 	VMOVUPS     Z3, (AX)(DX*1)
-	VMOVUPS     Z4, (AX)(R8*1)
-	VMOVUPS     Z5, (AX)(R9*1)
+	VMOVUPS     Z4, (AX)(R11*1)
+	VMOVUPS     Z5, (AX)(R12*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
 	JL          rows3Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R9, DX
+	MOVQ        R12, DX
 	ADDQ        $0x00000040, DX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ DI, R8
-	SHLQ $0x01, R8
-	ADDQ DX, R8
-	SUBQ $0x00000040, R8
-	CMPQ R8, BX
+	MOVQ DI, R11
+	SHLQ $0x01, R11
+	ADDQ DX, R11
+	SUBQ $0x00000040, R11
+	CMPQ R11, BX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (DX)(DI*1), R8
+	LEAQ        (DX)(DI*1), R11
 	VMOVUPS     (AX)(DX*1), Z0
-	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (AX)(R11*1), Z1
 	VMOVUPS     (CX)(DX*1), Z2
-	VMOVUPS     (CX)(R8*1), Z3
-	MOVQ        coefficient0+16(FP), R9
-	VMOVUPS     (R9)(SI*1), Z4
+	VMOVUPS     (CX)(R11*1), Z3
+	VMOVUPS     (R8)(SI*1), Z4
 	VMULPS      Z2, Z4, Z2
 	VMULPS      Z3, Z4, Z3
-	MOVQ        coefficient1+24(FP), R9
 	VMOVUPS     (R9)(SI*1), Z4
 	VFMADD231PS Z0, Z4, Z2
 	VFMADD231PS Z1, Z4, Z3
-	MOVQ        coefficient2+32(FP), R9
-	VMOVUPS     (R9)(SI*1), Z4
+	VMOVUPS     (R10)(SI*1), Z4
 	VFMADD213PS Z0, Z4, Z2
 	VFMADD213PS Z1, Z4, Z3
 	VMOVUPS     Z2, (AX)(DX*1)
-	VMOVUPS     Z3, (AX)(R8*1)
+	VMOVUPS     Z3, (AX)(R11*1)
 	ADDQ        $0x00000040, DX
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, DI
 	JL          rows2Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R8, DX
+	MOVQ        R11, DX
 	ADDQ        $0x00000040, DX
 	JMP         rows2
 
@@ -7152,14 +6979,11 @@ one:
 	JG          oneDone
 	VMOVUPS     (AX)(DX*1), Z0
 	VMOVUPS     (CX)(DX*1), Z1
-	MOVQ        coefficient0+16(FP), R8
 	VMOVUPS     (R8)(SI*1), Z2
 	VMULPS      Z1, Z2, Z1
-	MOVQ        coefficient1+24(FP), R8
-	VMOVUPS     (R8)(SI*1), Z2
+	VMOVUPS     (R9)(SI*1), Z2
 	VFMADD231PS Z0, Z2, Z1
-	MOVQ        coefficient2+32(FP), R8
-	VMOVUPS     (R8)(SI*1), Z2
+	VMOVUPS     (R10)(SI*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, (AX)(DX*1)
 	ADDQ        $0x00000040, DX
@@ -7179,14 +7003,11 @@ oneDone:
 	VPTESTMD    Z0, Z0, K1
 	VMOVUPS.Z   (AX)(DX*1), K1, Z0
 	VMOVUPS.Z   (CX)(DX*1), K1, Z1
-	MOVQ        coefficient0+16(FP), CX
-	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (R8)(SI*1), Z2
 	VMULPS      Z1, Z2, Z1
-	MOVQ        coefficient1+24(FP), CX
-	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (R9)(SI*1), Z2
 	VFMADD231PS Z0, Z2, Z1
-	MOVQ        coefficient2+32(FP), CX
-	VMOVUPS     (CX)(SI*1), Z2
+	VMOVUPS     (R10)(SI*1), Z2
 	VFMADD213PS Z0, Z2, Z1
 	VMOVUPS     Z1, K1, (AX)(DX*1)
 
@@ -9849,35 +9670,35 @@ TEXT ·dropAVX512(SB), NOSPLIT, $0-48
 	MOVQ $0x00000000, SI
 	MOVQ period+40(FP), DI
 	SHLQ $0x02, DI
+	MOVQ share+16(FP), R8
+	MOVQ scale+24(FP), R9
 
 rows4:
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-	SUBQ $0x00000040, R8
-	CMPQ R8, BX
+	MOVQ DI, R10
+	SHLQ $0x02, R10
+	ADDQ DX, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, BX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ         (DX)(DI*1), R8
-	LEAQ         (R8)(DI*1), R9
-	LEAQ         (R9)(DI*1), R10
+	LEAQ         (DX)(DI*1), R10
+	LEAQ         (R10)(DI*1), R11
+	LEAQ         (R11)(DI*1), R12
 	VMOVUPS      (AX)(DX*1), Z0
-	VMOVUPS      (AX)(R8*1), Z1
-	VMOVUPS      (AX)(R9*1), Z2
-	VMOVUPS      (AX)(R10*1), Z3
-	MOVQ         scale+24(FP), R11
-	VMOVUPS      (R11)(SI*1), Z4
+	VMOVUPS      (AX)(R10*1), Z1
+	VMOVUPS      (AX)(R11*1), Z2
+	VMOVUPS      (AX)(R12*1), Z3
+	VMOVUPS      (R9)(SI*1), Z4
 	VMULPS       Z0, Z4, Z0
 	VMULPS       Z1, Z4, Z1
 	VMULPS       Z2, Z4, Z2
 	VMULPS       Z3, Z4, Z3
 	VMOVUPS      (CX)(DX*1), Z4
-	VMOVUPS      (CX)(R8*1), Z16
-	VMOVUPS      (CX)(R9*1), Z17
-	VMOVUPS      (CX)(R10*1), Z18
-	MOVQ         share+16(FP), R11
-	VMOVUPS      (R11)(SI*1), Z19
+	VMOVUPS      (CX)(R10*1), Z16
+	VMOVUPS      (CX)(R11*1), Z17
+	VMOVUPS      (CX)(R12*1), Z18
+	VMOVUPS      (R8)(SI*1), Z19
 	VBROADCASTSS f00000000<>+0(SB), Z20
 	VCMPPS       $0x11, Z19, Z4, K1
 	VBLENDMPS    Z20, Z0, K1, Z5
@@ -9888,43 +9709,41 @@ rows4Lanes:
 	VCMPPS       $0x11, Z19, Z18, K1
 	VBLENDMPS    Z20, Z3, K1, Z8
 	VMOVUPS      Z5, (AX)(DX*1)
-	VMOVUPS      Z6, (AX)(R8*1)
-	VMOVUPS      Z7, (AX)(R9*1)
-	VMOVUPS      Z8, (AX)(R10*1)
+	VMOVUPS      Z6, (AX)(R10*1)
+	VMOVUPS      Z7, (AX)(R11*1)
+	VMOVUPS      Z8, (AX)(R12*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
 	JL           rows4Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R10, DX
+	MOVQ         R12, DX
 	ADDQ         $0x00000040, DX
 	JMP          rows4
 
 rows4Done:
 rows3:
-	MOVQ   DI, R8
-	IMUL3Q $0x00000003, R8, R8
-	ADDQ   DX, R8
-	SUBQ   $0x00000040, R8
-	CMPQ   R8, BX
+	MOVQ   DI, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   DX, R10
+	SUBQ   $0x00000040, R10
+	CMPQ   R10, BX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ         (DX)(DI*1), R8
-	LEAQ         (R8)(DI*1), R9
+	LEAQ         (DX)(DI*1), R10
+	LEAQ         (R10)(DI*1), R11
 	VMOVUPS      (AX)(DX*1), Z0
-	VMOVUPS      (AX)(R8*1), Z1
-	VMOVUPS      (AX)(R9*1), Z2
-	MOVQ         scale+24(FP), R10
-	VMOVUPS      (R10)(SI*1), Z3
+	VMOVUPS      (AX)(R10*1), Z1
+	VMOVUPS      (AX)(R11*1), Z2
+	VMOVUPS      (R9)(SI*1), Z3
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z1, Z3, Z1
 	VMULPS       Z2, Z3, Z2
 	VMOVUPS      (CX)(DX*1), Z3
-	VMOVUPS      (CX)(R8*1), Z4
-	VMOVUPS      (CX)(R9*1), Z5
-	MOVQ         share+16(FP), R10
-	VMOVUPS      (R10)(SI*1), Z6
+	VMOVUPS      (CX)(R10*1), Z4
+	VMOVUPS      (CX)(R11*1), Z5
+	VMOVUPS      (R8)(SI*1), Z6
 	VBROADCASTSS f00000000<>+0(SB), Z7
 	VCMPPS       $0x11, Z6, Z3, K1
 	VBLENDMPS    Z7, Z0, K1, Z9
@@ -9933,51 +9752,49 @@ rows3Lanes:
 	VCMPPS       $0x11, Z6, Z5, K1
 	VBLENDMPS    Z7, Z2, K1, Z11
 	VMOVUPS      Z9, (AX)(DX*1)
-	VMOVUPS      Z10, (AX)(R8*1)
-	VMOVUPS      Z11, (AX)(R9*1)
+	VMOVUPS      Z10, (AX)(R10*1)
+	VMOVUPS      Z11, (AX)(R11*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
 	JL           rows3Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R9, DX
+	MOVQ         R11, DX
 	ADDQ         $0x00000040, DX
 	JMP          rows3
 
 rows3Done:
 rows2:
-	MOVQ DI, R8
-	SHLQ $0x01, R8
-	ADDQ DX, R8
-	SUBQ $0x00000040, R8
-	CMPQ R8, BX
+	MOVQ DI, R10
+	SHLQ $0x01, R10
+	ADDQ DX, R10
+	SUBQ $0x00000040, R10
+	CMPQ R10, BX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ         (DX)(DI*1), R8
+	LEAQ         (DX)(DI*1), R10
 	VMOVUPS      (AX)(DX*1), Z0
-	VMOVUPS      (AX)(R8*1), Z1
-	MOVQ         scale+24(FP), R9
+	VMOVUPS      (AX)(R10*1), Z1
 	VMOVUPS      (R9)(SI*1), Z2
 	VMULPS       Z0, Z2, Z0
 	VMULPS       Z1, Z2, Z1
 	VMOVUPS      (CX)(DX*1), Z2
-	VMOVUPS      (CX)(R8*1), Z3
-	MOVQ         share+16(FP), R9
-	VMOVUPS      (R9)(SI*1), Z4
+	VMOVUPS      (CX)(R10*1), Z3
+	VMOVUPS      (R8)(SI*1), Z4
 	VBROADCASTSS f00000000<>+0(SB), Z5
 	VCMPPS       $0x11, Z4, Z2, K1
 	VBLENDMPS    Z5, Z0, K1, Z12
 	VCMPPS       $0x11, Z4, Z3, K1
 	VBLENDMPS    Z5, Z1, K1, Z13
 	VMOVUPS      Z12, (AX)(DX*1)
-	VMOVUPS      Z13, (AX)(R8*1)
+	VMOVUPS      Z13, (AX)(R10*1)
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
 	JL           rows2Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R8, DX
+	MOVQ         R10, DX
 	ADDQ         $0x00000040, DX
 	JMP          rows2
 
@@ -9986,11 +9803,9 @@ one:
 	CMPQ         DX, BX
 	JG           oneDone
 	VMOVUPS      (AX)(DX*1), Z0
-	MOVQ         scale+24(FP), R8
-	VMOVUPS      (R8)(SI*1), Z1
+	VMOVUPS      (R9)(SI*1), Z1
 	VMULPS       Z0, Z1, Z0
 	VMOVUPS      (CX)(DX*1), Z1
-	MOVQ         share+16(FP), R8
 	VMOVUPS      (R8)(SI*1), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x11, Z2, Z1, K1
@@ -10012,12 +9827,10 @@ oneDone:
 	VMOVUPS      (BX)(DI*1), Z0
 	VPTESTMD     Z0, Z0, K1
 	VMOVUPS.Z    (AX)(DX*1), K1, Z0
-	MOVQ         scale+24(FP), BX
-	VMOVUPS      (BX)(SI*1), Z1
+	VMOVUPS      (R9)(SI*1), Z1
 	VMULPS       Z0, Z1, Z0
 	VMOVUPS.Z    (CX)(DX*1), K1, Z1
-	MOVQ         share+16(FP), CX
-	VMOVUPS      (CX)(SI*1), Z2
+	VMOVUPS      (R8)(SI*1), Z2
 	VBROADCASTSS f00000000<>+0(SB), Z3
 	VCMPPS       $0x11, Z2, Z1, K2
 	VBLENDMPS    Z3, Z0, K2, Z15
@@ -17033,81 +16846,79 @@ TEXT ·repeatAVX2(SB), NOSPLIT, $0-32
 	MOVQ $0x00000000, BX
 	MOVQ period+24(FP), SI
 	SHLQ $0x02, SI
+	MOVQ a+8(FP), DI
 
 rows4:
-	MOVQ SI, DI
-	SHLQ $0x02, DI
-	ADDQ CX, DI
-	SUBQ $0x00000020, DI
-	CMPQ DI, DX
+	MOVQ SI, R8
+	SHLQ $0x02, R8
+	ADDQ CX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, DX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ    (CX)(SI*1), DI
-	LEAQ    (DI)(SI*1), R8
+	LEAQ    (CX)(SI*1), R8
 	LEAQ    (R8)(SI*1), R9
-	MOVQ    a+8(FP), R10
-	VMOVUPS (R10)(BX*1), Y0
+	LEAQ    (R9)(SI*1), R10
+	VMOVUPS (DI)(BX*1), Y0
 	VMOVUPS Y0, (AX)(CX*1)
-	VMOVUPS Y0, (AX)(DI*1)
 	VMOVUPS Y0, (AX)(R8*1)
 	VMOVUPS Y0, (AX)(R9*1)
+	VMOVUPS Y0, (AX)(R10*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
 	JL      rows4Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    R9, CX
+	MOVQ    R10, CX
 	ADDQ    $0x00000020, CX
 	JMP     rows4
 
 rows4Done:
 rows3:
-	MOVQ   SI, DI
-	IMUL3Q $0x00000003, DI, DI
-	ADDQ   CX, DI
-	SUBQ   $0x00000020, DI
-	CMPQ   DI, DX
+	MOVQ   SI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   CX, R8
+	SUBQ   $0x00000020, R8
+	CMPQ   R8, DX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ    (CX)(SI*1), DI
-	LEAQ    (DI)(SI*1), R8
-	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(BX*1), Y0
+	LEAQ    (CX)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
+	VMOVUPS (DI)(BX*1), Y0
 	VMOVUPS Y0, (AX)(CX*1)
-	VMOVUPS Y0, (AX)(DI*1)
 	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS Y0, (AX)(R9*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
 	JL      rows3Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    R8, CX
+	MOVQ    R9, CX
 	ADDQ    $0x00000020, CX
 	JMP     rows3
 
 rows3Done:
 rows2:
-	MOVQ SI, DI
-	SHLQ $0x01, DI
-	ADDQ CX, DI
-	SUBQ $0x00000020, DI
-	CMPQ DI, DX
+	MOVQ SI, R8
+	SHLQ $0x01, R8
+	ADDQ CX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, DX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ    (CX)(SI*1), DI
-	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(BX*1), Y0
+	LEAQ    (CX)(SI*1), R8
+	VMOVUPS (DI)(BX*1), Y0
 	VMOVUPS Y0, (AX)(CX*1)
-	VMOVUPS Y0, (AX)(DI*1)
+	VMOVUPS Y0, (AX)(R8*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
 	JL      rows2Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    DI, CX
+	MOVQ    R8, CX
 	ADDQ    $0x00000020, CX
 	JMP     rows2
 
@@ -17115,7 +16926,6 @@ rows2Done:
 one:
 	CMPQ    CX, DX
 	JG      oneDone
-	MOVQ    a+8(FP), DI
 	VMOVUPS (DI)(BX*1), Y0
 	VMOVUPS Y0, (AX)(CX*1)
 	ADDQ    $0x00000020, CX
@@ -17132,8 +16942,7 @@ oneDone:
 	JGE        done
 	LEAQ       tail8<>+0(SB), DX
 	VMOVUPS    (DX)(SI*1), Y0
-	MOVQ       a+8(FP), DX
-	VMOVUPS    (DX)(BX*1), Y1
+	VMOVUPS    (DI)(BX*1), Y1
 	VMASKMOVPS Y1, Y0, (AX)(CX*1)
 
 done:
@@ -17151,99 +16960,97 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
 	MOVQ $0x00000000, BX
 	MOVQ period+24(FP), SI
 	SHLQ $0x02, SI
+	MOVQ a+8(FP), DI
 
 rows4:
-	MOVQ SI, DI
-	SHLQ $0x02, DI
-	ADDQ CX, DI
-	SUBQ $0x00000020, DI
-	CMPQ DI, DX
+	MOVQ SI, R8
+	SHLQ $0x02, R8
+	ADDQ CX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, DX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ    (CX)(SI*1), DI
-	LEAQ    (DI)(SI*1), R8
+	LEAQ    (CX)(SI*1), R8
 	LEAQ    (R8)(SI*1), R9
+	LEAQ    (R9)(SI*1), R10
 	VMOVUPS (AX)(CX*1), Y0
-	VMOVUPS (AX)(DI*1), Y1
-	VMOVUPS (AX)(R8*1), Y2
-	VMOVUPS (AX)(R9*1), Y3
-	MOVQ    a+8(FP), R10
-	VMOVUPS (R10)(BX*1), Y4
+	VMOVUPS (AX)(R8*1), Y1
+	VMOVUPS (AX)(R9*1), Y2
+	VMOVUPS (AX)(R10*1), Y3
+	VMOVUPS (DI)(BX*1), Y4
 	VMULPS  Y0, Y4, Y0
 	VMULPS  Y1, Y4, Y1
 	VMULPS  Y2, Y4, Y2
 	VMULPS  Y3, Y4, Y3
 	VMOVUPS Y0, (AX)(CX*1)
-	VMOVUPS Y1, (AX)(DI*1)
-	VMOVUPS Y2, (AX)(R8*1)
-	VMOVUPS Y3, (AX)(R9*1)
+	VMOVUPS Y1, (AX)(R8*1)
+	VMOVUPS Y2, (AX)(R9*1)
+	VMOVUPS Y3, (AX)(R10*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
 	JL      rows4Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    R9, CX
+	MOVQ    R10, CX
 	ADDQ    $0x00000020, CX
 	JMP     rows4
 
 rows4Done:
 rows3:
-	MOVQ   SI, DI
-	IMUL3Q $0x00000003, DI, DI
-	ADDQ   CX, DI
-	SUBQ   $0x00000020, DI
-	CMPQ   DI, DX
+	MOVQ   SI, R8
+	IMUL3Q $0x00000003, R8, R8
+	ADDQ   CX, R8
+	SUBQ   $0x00000020, R8
+	CMPQ   R8, DX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ    (CX)(SI*1), DI
-	LEAQ    (DI)(SI*1), R8
+	LEAQ    (CX)(SI*1), R8
+	LEAQ    (R8)(SI*1), R9
 	VMOVUPS (AX)(CX*1), Y0
-	VMOVUPS (AX)(DI*1), Y1
-	VMOVUPS (AX)(R8*1), Y2
-	MOVQ    a+8(FP), R9
-	VMOVUPS (R9)(BX*1), Y3
+	VMOVUPS (AX)(R8*1), Y1
+	VMOVUPS (AX)(R9*1), Y2
+	VMOVUPS (DI)(BX*1), Y3
 	VMULPS  Y0, Y3, Y0
 	VMULPS  Y1, Y3, Y1
 	VMULPS  Y2, Y3, Y2
 	VMOVUPS Y0, (AX)(CX*1)
-	VMOVUPS Y1, (AX)(DI*1)
-	VMOVUPS Y2, (AX)(R8*1)
+	VMOVUPS Y1, (AX)(R8*1)
+	VMOVUPS Y2, (AX)(R9*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
 	JL      rows3Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    R8, CX
+	MOVQ    R9, CX
 	ADDQ    $0x00000020, CX
 	JMP     rows3
 
 rows3Done:
 rows2:
-	MOVQ SI, DI
-	SHLQ $0x01, DI
-	ADDQ CX, DI
-	SUBQ $0x00000020, DI
-	CMPQ DI, DX
+	MOVQ SI, R8
+	SHLQ $0x01, R8
+	ADDQ CX, R8
+	SUBQ $0x00000020, R8
+	CMPQ R8, DX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ    (CX)(SI*1), DI
+	LEAQ    (CX)(SI*1), R8
 	VMOVUPS (AX)(CX*1), Y0
-	VMOVUPS (AX)(DI*1), Y1
-	MOVQ    a+8(FP), R8
-	VMOVUPS (R8)(BX*1), Y2
+	VMOVUPS (AX)(R8*1), Y1
+	VMOVUPS (DI)(BX*1), Y2
 	VMULPS  Y0, Y2, Y0
 	VMULPS  Y1, Y2, Y1
 	VMOVUPS Y0, (AX)(CX*1)
-	VMOVUPS Y1, (AX)(DI*1)
+	VMOVUPS Y1, (AX)(R8*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
 	JL      rows2Lanes
 	MOVQ    $0x00000000, BX
-	MOVQ    DI, CX
+	MOVQ    R8, CX
 	ADDQ    $0x00000020, CX
 	JMP     rows2
 
@@ -17252,7 +17059,6 @@ one:
 	CMPQ    CX, DX
 	JG      oneDone
 	VMOVUPS (AX)(CX*1), Y0
-	MOVQ    a+8(FP), DI
 	VMOVUPS (DI)(BX*1), Y1
 	VMULPS  Y0, Y1, Y0
 	VMOVUPS Y0, (AX)(CX*1)
@@ -17271,8 +17077,7 @@ oneDone:
 	LEAQ       tail8<>+0(SB), DX
 	VMOVUPS    (DX)(SI*1), Y0
 	VMASKMOVPS (AX)(CX*1), Y0, Y1
-	MOVQ       a+8(FP), DX
-	VMOVUPS    (DX)(BX*1), Y2
+	VMOVUPS    (DI)(BX*1), Y2
 	VMULPS     Y1, Y2, Y1
 	VMASKMOVPS Y1, Y0, (AX)(CX*1)
 
@@ -17355,35 +17160,34 @@ TEXT ·decayAVX2(SB), NOSPLIT, $0-40
 	MOVQ $0x00000000, SI
 	MOVQ period+32(FP), DI
 	SHLQ $0x02, DI
+	MOVQ decay+8(FP), R8
 
 rows4:
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-	SUBQ $0x00000020, R8
-	CMPQ R8, BX
+	MOVQ DI, R9
+	SHLQ $0x02, R9
+	ADDQ DX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, BX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ         (DX)(DI*1), R8
-	LEAQ         (R8)(DI*1), R9
+	LEAQ         (DX)(DI*1), R9
 	LEAQ         (R9)(DI*1), R10
+	LEAQ         (R10)(DI*1), R11
 	VMOVUPS      (AX)(DX*1), Y0
-	VMOVUPS      (AX)(R8*1), Y1
-	VMOVUPS      (AX)(R9*1), Y2
-	VMOVUPS      (AX)(R10*1), Y3
+	VMOVUPS      (AX)(R9*1), Y1
+	VMOVUPS      (AX)(R10*1), Y2
+	VMOVUPS      (AX)(R11*1), Y3
 	VMOVUPS      (CX)(DX*1), Y4
-	VMOVUPS      (CX)(R8*1), Y5
-	VMOVUPS      (CX)(R9*1), Y6
-	VMOVUPS      (CX)(R10*1), Y7
-	MOVQ         decay+8(FP), R11
-	VMOVUPS      (R11)(SI*1), Y8
+	VMOVUPS      (CX)(R9*1), Y5
+	VMOVUPS      (CX)(R10*1), Y6
+	VMOVUPS      (CX)(R11*1), Y7
+	VMOVUPS      (R8)(SI*1), Y8
 	VFMADD213PS  Y0, Y8, Y4
 	VFMADD213PS  Y1, Y8, Y5
 	VFMADD213PS  Y2, Y8, Y6
 	VFMADD213PS  Y3, Y8, Y7
-	MOVQ         decay+8(FP), R11
-	VMOVUPS      (R11)(SI*1), Y8
+	VMOVUPS      (R8)(SI*1), Y8
 	VBROADCASTSS f00000000<>+0(SB), Y9
 	VCMPPS       $0x00, Y9, Y8, Y10
 	VBLENDVPS    Y10, Y0, Y4, Y0
@@ -17394,43 +17198,41 @@ rows4Lanes:
 	VCMPPS       $0x00, Y9, Y8, Y4
 	VBLENDVPS    Y4, Y3, Y7, Y3
 	VMOVUPS      Y0, (AX)(DX*1)
-	VMOVUPS      Y1, (AX)(R8*1)
-	VMOVUPS      Y2, (AX)(R9*1)
-	VMOVUPS      Y3, (AX)(R10*1)
+	VMOVUPS      Y1, (AX)(R9*1)
+	VMOVUPS      Y2, (AX)(R10*1)
+	VMOVUPS      Y3, (AX)(R11*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
 	JL           rows4Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R10, DX
+	MOVQ         R11, DX
 	ADDQ         $0x00000020, DX
 	JMP          rows4
 
 rows4Done:
 rows3:
-	MOVQ   DI, R8
-	IMUL3Q $0x00000003, R8, R8
-	ADDQ   DX, R8
-	SUBQ   $0x00000020, R8
-	CMPQ   R8, BX
+	MOVQ   DI, R9
+	IMUL3Q $0x00000003, R9, R9
+	ADDQ   DX, R9
+	SUBQ   $0x00000020, R9
+	CMPQ   R9, BX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ         (DX)(DI*1), R8
-	LEAQ         (R8)(DI*1), R9
+	LEAQ         (DX)(DI*1), R9
+	LEAQ         (R9)(DI*1), R10
 	VMOVUPS      (AX)(DX*1), Y0
-	VMOVUPS      (AX)(R8*1), Y1
-	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      (AX)(R9*1), Y1
+	VMOVUPS      (AX)(R10*1), Y2
 	VMOVUPS      (CX)(DX*1), Y3
-	VMOVUPS      (CX)(R8*1), Y4
-	VMOVUPS      (CX)(R9*1), Y5
-	MOVQ         decay+8(FP), R10
-	VMOVUPS      (R10)(SI*1), Y6
+	VMOVUPS      (CX)(R9*1), Y4
+	VMOVUPS      (CX)(R10*1), Y5
+	VMOVUPS      (R8)(SI*1), Y6
 	VFMADD213PS  Y0, Y6, Y3
 	VFMADD213PS  Y1, Y6, Y4
 	VFMADD213PS  Y2, Y6, Y5
-	MOVQ         decay+8(FP), R10
-	VMOVUPS      (R10)(SI*1), Y6
+	VMOVUPS      (R8)(SI*1), Y6
 	VBROADCASTSS f00000000<>+0(SB), Y7
 	VCMPPS       $0x00, Y7, Y6, Y8
 	VBLENDVPS    Y8, Y0, Y3, Y0
@@ -17439,51 +17241,49 @@ rows3Lanes:
 	VCMPPS       $0x00, Y7, Y6, Y3
 	VBLENDVPS    Y3, Y2, Y5, Y2
 	VMOVUPS      Y0, (AX)(DX*1)
-	VMOVUPS      Y1, (AX)(R8*1)
-	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y1, (AX)(R9*1)
+	VMOVUPS      Y2, (AX)(R10*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
 	JL           rows3Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R9, DX
+	MOVQ         R10, DX
 	ADDQ         $0x00000020, DX
 	JMP          rows3
 
 rows3Done:
 rows2:
-	MOVQ DI, R8
-	SHLQ $0x01, R8
-	ADDQ DX, R8
-	SUBQ $0x00000020, R8
-	CMPQ R8, BX
+	MOVQ DI, R9
+	SHLQ $0x01, R9
+	ADDQ DX, R9
+	SUBQ $0x00000020, R9
+	CMPQ R9, BX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ         (DX)(DI*1), R8
+	LEAQ         (DX)(DI*1), R9
 	VMOVUPS      (AX)(DX*1), Y0
-	VMOVUPS      (AX)(R8*1), Y1
+	VMOVUPS      (AX)(R9*1), Y1
 	VMOVUPS      (CX)(DX*1), Y2
-	VMOVUPS      (CX)(R8*1), Y3
-	MOVQ         decay+8(FP), R9
-	VMOVUPS      (R9)(SI*1), Y4
+	VMOVUPS      (CX)(R9*1), Y3
+	VMOVUPS      (R8)(SI*1), Y4
 	VFMADD213PS  Y0, Y4, Y2
 	VFMADD213PS  Y1, Y4, Y3
-	MOVQ         decay+8(FP), R9
-	VMOVUPS      (R9)(SI*1), Y4
+	VMOVUPS      (R8)(SI*1), Y4
 	VBROADCASTSS f00000000<>+0(SB), Y5
 	VCMPPS       $0x00, Y5, Y4, Y6
 	VBLENDVPS    Y6, Y0, Y2, Y0
 	VCMPPS       $0x00, Y5, Y4, Y2
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y0, (AX)(DX*1)
-	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y1, (AX)(R9*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
 	JL           rows2Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R8, DX
+	MOVQ         R9, DX
 	ADDQ         $0x00000020, DX
 	JMP          rows2
 
@@ -17493,10 +17293,8 @@ one:
 	JG           oneDone
 	VMOVUPS      (AX)(DX*1), Y0
 	VMOVUPS      (CX)(DX*1), Y1
-	MOVQ         decay+8(FP), R8
 	VMOVUPS      (R8)(SI*1), Y2
 	VFMADD213PS  Y0, Y2, Y1
-	MOVQ         decay+8(FP), R8
 	VMOVUPS      (R8)(SI*1), Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x00, Y3, Y2, Y2
@@ -17518,11 +17316,9 @@ oneDone:
 	VMOVUPS      (BX)(DI*1), Y0
 	VMASKMOVPS   (AX)(DX*1), Y0, Y1
 	VMASKMOVPS   (CX)(DX*1), Y0, Y2
-	MOVQ         decay+8(FP), CX
-	VMOVUPS      (CX)(SI*1), Y3
+	VMOVUPS      (R8)(SI*1), Y3
 	VFMADD213PS  Y1, Y3, Y2
-	MOVQ         decay+8(FP), CX
-	VMOVUPS      (CX)(SI*1), Y3
+	VMOVUPS      (R8)(SI*1), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x00, Y4, Y3, Y3
 	VBLENDVPS    Y3, Y1, Y2, Y1
@@ -17544,123 +17340,119 @@ TEXT ·sgdPass1AVX2(SB), NOSPLIT, $0-48
 	MOVQ $0x00000000, SI
 	MOVQ period+40(FP), DI
 	SHLQ $0x02, DI
+	MOVQ coefficient0+16(FP), R8
+	MOVQ coefficient1+24(FP), R9
 
 rows4:
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-	SUBQ $0x00000020, R8
-	CMPQ R8, BX
+	MOVQ DI, R10
+	SHLQ $0x02, R10
+	ADDQ DX, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, BX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (DX)(DI*1), R8
-	LEAQ        (R8)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
+	LEAQ        (DX)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
 	VMOVUPS     (AX)(DX*1), Y0
-	VMOVUPS     (AX)(R8*1), Y1
-	VMOVUPS     (AX)(R9*1), Y2
-	VMOVUPS     (AX)(R10*1), Y3
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R11*1), Y2
+	VMOVUPS     (AX)(R12*1), Y3
 	VMOVUPS     (CX)(DX*1), Y4
-	VMOVUPS     (CX)(R8*1), Y5
-	VMOVUPS     (CX)(R9*1), Y6
-	VMOVUPS     (CX)(R10*1), Y7
-	MOVQ        coefficient0+16(FP), R11
-	VMOVUPS     (R11)(SI*1), Y8
+	VMOVUPS     (CX)(R10*1), Y5
+	VMOVUPS     (CX)(R11*1), Y6
+	VMOVUPS     (CX)(R12*1), Y7
+	VMOVUPS     (R8)(SI*1), Y8
 	VFMADD231PS Y4, Y8, Y0
 	VFMADD231PS Y5, Y8, Y1
 	VFMADD231PS Y6, Y8, Y2
 	VFMADD231PS Y7, Y8, Y3
-	MOVQ        coefficient1+24(FP), R11
-	VMOVUPS     (R11)(SI*1), Y8
+	VMOVUPS     (R9)(SI*1), Y8
 	VFMADD213PS Y4, Y8, Y0
 	VFMADD213PS Y5, Y8, Y1
 	VFMADD213PS Y6, Y8, Y2
 	VFMADD213PS Y7, Y8, Y3
 	VMOVUPS     Y0, (CX)(DX*1)
-	VMOVUPS     Y1, (CX)(R8*1)
-	VMOVUPS     Y2, (CX)(R9*1)
-	VMOVUPS     Y3, (CX)(R10*1)
+	VMOVUPS     Y1, (CX)(R10*1)
+	VMOVUPS     Y2, (CX)(R11*1)
+	VMOVUPS     Y3, (CX)(R12*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
 	JL          rows4Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R10, DX
+	MOVQ        R12, DX
 	ADDQ        $0x00000020, DX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   DI, R8
-	IMUL3Q $0x00000003, R8, R8
-	ADDQ   DX, R8
-	SUBQ   $0x00000020, R8
-	CMPQ   R8, BX
+	MOVQ   DI, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   DX, R10
+	SUBQ   $0x00000020, R10
+	CMPQ   R10, BX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (DX)(DI*1), R8
-	LEAQ        (R8)(DI*1), R9
+	LEAQ        (DX)(DI*1), R10
+	LEAQ        (R10)(DI*1), R11
 	VMOVUPS     (AX)(DX*1), Y0
-	VMOVUPS     (AX)(R8*1), Y1
-	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R11*1), Y2
 	VMOVUPS     (CX)(DX*1), Y3
-	VMOVUPS     (CX)(R8*1), Y4
-	VMOVUPS     (CX)(R9*1), Y5
-	MOVQ        coefficient0+16(FP), R10
-	VMOVUPS     (R10)(SI*1), Y6
+	VMOVUPS     (CX)(R10*1), Y4
+	VMOVUPS     (CX)(R11*1), Y5
+	VMOVUPS     (R8)(SI*1), Y6
 	VFMADD231PS Y3, Y6, Y0
 	VFMADD231PS Y4, Y6, Y1
 	VFMADD231PS Y5, Y6, Y2
-	MOVQ        coefficient1+24(FP), R10
-	VMOVUPS     (R10)(SI*1), Y6
+	VMOVUPS     (R9)(SI*1), Y6
 	VFMADD213PS Y3, Y6, Y0
 	VFMADD213PS Y4, Y6, Y1
 	VFMADD213PS Y5, Y6, Y2
 	VMOVUPS     Y0, (CX)(DX*1)
-	VMOVUPS     Y1, (CX)(R8*1)
-	VMOVUPS     Y2, (CX)(R9*1)
+	VMOVUPS     Y1, (CX)(R10*1)
+	VMOVUPS     Y2, (CX)(R11*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
 	JL          rows3Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R9, DX
+	MOVQ        R11, DX
 	ADDQ        $0x00000020, DX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ DI, R8
-	SHLQ $0x01, R8
-	ADDQ DX, R8
-	SUBQ $0x00000020, R8
-	CMPQ R8, BX
+	MOVQ DI, R10
+	SHLQ $0x01, R10
+	ADDQ DX, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, BX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (DX)(DI*1), R8
+	LEAQ        (DX)(DI*1), R10
 	VMOVUPS     (AX)(DX*1), Y0
-	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (AX)(R10*1), Y1
 	VMOVUPS     (CX)(DX*1), Y2
-	VMOVUPS     (CX)(R8*1), Y3
-	MOVQ        coefficient0+16(FP), R9
-	VMOVUPS     (R9)(SI*1), Y4
+	VMOVUPS     (CX)(R10*1), Y3
+	VMOVUPS     (R8)(SI*1), Y4
 	VFMADD231PS Y2, Y4, Y0
 	VFMADD231PS Y3, Y4, Y1
-	MOVQ        coefficient1+24(FP), R9
 	VMOVUPS     (R9)(SI*1), Y4
 	VFMADD213PS Y2, Y4, Y0
 	VFMADD213PS Y3, Y4, Y1
 	VMOVUPS     Y0, (CX)(DX*1)
-	VMOVUPS     Y1, (CX)(R8*1)
+	VMOVUPS     Y1, (CX)(R10*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
 	JL          rows2Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R8, DX
+	MOVQ        R10, DX
 	ADDQ        $0x00000020, DX
 	JMP         rows2
 
@@ -17670,11 +17462,9 @@ one:
 	JG          oneDone
 	VMOVUPS     (AX)(DX*1), Y0
 	VMOVUPS     (CX)(DX*1), Y1
-	MOVQ        coefficient0+16(FP), R8
 	VMOVUPS     (R8)(SI*1), Y2
 	VFMADD231PS Y1, Y2, Y0
-	MOVQ        coefficient1+24(FP), R8
-	VMOVUPS     (R8)(SI*1), Y2
+	VMOVUPS     (R9)(SI*1), Y2
 	VFMADD213PS Y1, Y2, Y0
 	VMOVUPS     Y0, (CX)(DX*1)
 	ADDQ        $0x00000020, DX
@@ -17693,11 +17483,9 @@ oneDone:
 	VMOVUPS     (BX)(DI*1), Y0
 	VMASKMOVPS  (AX)(DX*1), Y0, Y1
 	VMASKMOVPS  (CX)(DX*1), Y0, Y2
-	MOVQ        coefficient0+16(FP), AX
-	VMOVUPS     (AX)(SI*1), Y3
+	VMOVUPS     (R8)(SI*1), Y3
 	VFMADD231PS Y2, Y3, Y1
-	MOVQ        coefficient1+24(FP), AX
-	VMOVUPS     (AX)(SI*1), Y3
+	VMOVUPS     (R9)(SI*1), Y3
 	VFMADD213PS Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (CX)(DX*1)
 
@@ -17718,150 +17506,146 @@ TEXT ·momentumPass1AVX2(SB), NOSPLIT, $0-56
 	MOVQ $0x00000000, DI
 	MOVQ period+48(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R11
+	SHLQ $0x02, R11
+	ADDQ BX, R11
+	SUBQ $0x00000020, R11
+	CMPQ R11, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R11
+	LEAQ        (R11)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
-	VMOVUPS     (AX)(R11*1), Y3
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Y4
+	VMOVUPS     (AX)(R11*1), Y1
+	VMOVUPS     (AX)(R12*1), Y2
+	VMOVUPS     (AX)(R13*1), Y3
+	VMOVUPS     (R9)(DI*1), Y4
 	VMULPS      Y0, Y4, Y0
 	VMULPS      Y1, Y4, Y1
 	VMULPS      Y2, Y4, Y2
 	VMULPS      Y3, Y4, Y3
 	VMOVUPS     (CX)(BX*1), Y4
-	VMOVUPS     (CX)(R9*1), Y5
-	VMOVUPS     (CX)(R10*1), Y6
-	VMOVUPS     (CX)(R11*1), Y7
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Y8
+	VMOVUPS     (CX)(R11*1), Y5
+	VMOVUPS     (CX)(R12*1), Y6
+	VMOVUPS     (CX)(R13*1), Y7
+	VMOVUPS     (R10)(DI*1), Y8
 	VFMADD213PS Y0, Y8, Y4
 	VFMADD213PS Y1, Y8, Y5
 	VFMADD213PS Y2, Y8, Y6
 	VFMADD213PS Y3, Y8, Y7
 	VMOVUPS     Y4, (AX)(BX*1)
-	VMOVUPS     Y5, (AX)(R9*1)
-	VMOVUPS     Y6, (AX)(R10*1)
-	VMOVUPS     Y7, (AX)(R11*1)
+	VMOVUPS     Y5, (AX)(R11*1)
+	VMOVUPS     Y6, (AX)(R12*1)
+	VMOVUPS     Y7, (AX)(R13*1)
 	VMOVUPS     (DX)(BX*1), Y0
-	VMOVUPS     (DX)(R9*1), Y1
-	VMOVUPS     (DX)(R10*1), Y2
-	VMOVUPS     (DX)(R11*1), Y3
+	VMOVUPS     (DX)(R11*1), Y1
+	VMOVUPS     (DX)(R12*1), Y2
+	VMOVUPS     (DX)(R13*1), Y3
 	VADDPS      Y4, Y0, Y0
 	VADDPS      Y5, Y1, Y1
 	VADDPS      Y6, Y2, Y2
 	VADDPS      Y7, Y3, Y3
 	VMOVUPS     Y0, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
-	VMOVUPS     Y2, (DX)(R10*1)
-	VMOVUPS     Y3, (DX)(R11*1)
+	VMOVUPS     Y1, (DX)(R11*1)
+	VMOVUPS     Y2, (DX)(R12*1)
+	VMOVUPS     Y3, (DX)(R13*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000020, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R11
+	IMUL3Q $0x00000003, R11, R11
+	ADDQ   BX, R11
+	SUBQ   $0x00000020, R11
+	CMPQ   R11, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R11
+	LEAQ        (R11)(R8*1), R12
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Y3
+	VMOVUPS     (AX)(R11*1), Y1
+	VMOVUPS     (AX)(R12*1), Y2
+	VMOVUPS     (R9)(DI*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(BX*1), Y3
-	VMOVUPS     (CX)(R9*1), Y4
-	VMOVUPS     (CX)(R10*1), Y5
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Y6
+	VMOVUPS     (CX)(R11*1), Y4
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (R10)(DI*1), Y6
 	VFMADD213PS Y0, Y6, Y3
 	VFMADD213PS Y1, Y6, Y4
 	VFMADD213PS Y2, Y6, Y5
 	VMOVUPS     Y3, (AX)(BX*1)
-	VMOVUPS     Y4, (AX)(R9*1)
-	VMOVUPS     Y5, (AX)(R10*1)
+	VMOVUPS     Y4, (AX)(R11*1)
+	VMOVUPS     Y5, (AX)(R12*1)
 	VMOVUPS     (DX)(BX*1), Y0
-	VMOVUPS     (DX)(R9*1), Y1
-	VMOVUPS     (DX)(R10*1), Y2
+	VMOVUPS     (DX)(R11*1), Y1
+	VMOVUPS     (DX)(R12*1), Y2
 	VADDPS      Y3, Y0, Y0
 	VADDPS      Y4, Y1, Y1
 	VADDPS      Y5, Y2, Y2
 	VMOVUPS     Y0, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
-	VMOVUPS     Y2, (DX)(R10*1)
+	VMOVUPS     Y1, (DX)(R11*1)
+	VMOVUPS     Y2, (DX)(R12*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R11
+	SHLQ $0x01, R11
+	ADDQ BX, R11
+	SUBQ $0x00000020, R11
+	CMPQ R11, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R11
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y2
+	VMOVUPS     (AX)(R11*1), Y1
+	VMOVUPS     (R9)(DI*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(BX*1), Y2
-	VMOVUPS     (CX)(R9*1), Y3
-	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (CX)(R11*1), Y3
 	VMOVUPS     (R10)(DI*1), Y4
 	VFMADD213PS Y0, Y4, Y2
 	VFMADD213PS Y1, Y4, Y3
 	VMOVUPS     Y2, (AX)(BX*1)
-	VMOVUPS     Y3, (AX)(R9*1)
+	VMOVUPS     Y3, (AX)(R11*1)
 	VMOVUPS     (DX)(BX*1), Y0
-	VMOVUPS     (DX)(R9*1), Y1
+	VMOVUPS     (DX)(R11*1), Y1
 	VADDPS      Y2, Y0, Y0
 	VADDPS      Y3, Y1, Y1
 	VMOVUPS     Y0, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     Y1, (DX)(R11*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R11, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows2
 
@@ -17870,12 +17654,10 @@ one:
 	CMPQ        BX, SI
 	JG          oneDone
 	VMOVUPS     (AX)(BX*1), Y0
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(BX*1), Y1
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Y2
+	VMOVUPS     (R10)(DI*1), Y2
 	VFMADD213PS Y0, Y2, Y1
 	VMOVUPS     Y1, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Y0
@@ -17896,12 +17678,10 @@ oneDone:
 	LEAQ        tail8<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Y0
 	VMASKMOVPS  (AX)(BX*1), Y0, Y1
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Y2
+	VMOVUPS     (R9)(DI*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(BX*1), Y0, Y2
-	MOVQ        coefficient1+32(FP), CX
-	VMOVUPS     (CX)(DI*1), Y3
+	VMOVUPS     (R10)(DI*1), Y3
 	VFMADD213PS Y1, Y3, Y2
 	VMASKMOVPS  Y2, Y0, (AX)(BX*1)
 	VMASKMOVPS  (DX)(BX*1), Y0, Y1
@@ -17925,55 +17705,54 @@ TEXT ·nagPass1AVX2(SB), NOSPLIT, $0-64
 	MOVQ $0x00000000, DI
 	MOVQ period+56(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x02, R12
+	ADDQ BX, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	LEAQ        (R13)(R8*1), R14
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
-	VMOVUPS     (AX)(R11*1), Y3
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Y4
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (AX)(R14*1), Y3
+	VMOVUPS     (R9)(DI*1), Y4
 	VMULPS      Y0, Y4, Y0
 	VMULPS      Y1, Y4, Y1
 	VMULPS      Y2, Y4, Y2
 	VMULPS      Y3, Y4, Y3
 	VMOVUPS     (CX)(BX*1), Y4
-	VMOVUPS     (CX)(R9*1), Y5
-	VMOVUPS     (CX)(R10*1), Y6
-	VMOVUPS     (CX)(R11*1), Y7
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Y8
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (CX)(R13*1), Y6
+	VMOVUPS     (CX)(R14*1), Y7
+	VMOVUPS     (R10)(DI*1), Y8
 	VFMADD231PS Y4, Y8, Y0
 	VFMADD231PS Y5, Y8, Y1
 	VFMADD231PS Y6, Y8, Y2
 	VFMADD231PS Y7, Y8, Y3
 	VMOVUPS     Y0, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
-	VMOVUPS     Y2, (AX)(R10*1)
-	VMOVUPS     Y3, (AX)(R11*1)
+	VMOVUPS     Y1, (AX)(R12*1)
+	VMOVUPS     Y2, (AX)(R13*1)
+	VMOVUPS     Y3, (AX)(R14*1)
 	VMOVUPS     (DX)(BX*1), Y8
-	VMOVUPS     (DX)(R9*1), Y9
-	VMOVUPS     (DX)(R10*1), Y10
-	VMOVUPS     (DX)(R11*1), Y11
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Y12
+	VMOVUPS     (DX)(R12*1), Y9
+	VMOVUPS     (DX)(R13*1), Y10
+	VMOVUPS     (DX)(R14*1), Y11
+	VMOVUPS     (R9)(DI*1), Y12
 	VMULPS      Y0, Y12, Y0
 	VMULPS      Y1, Y12, Y1
 	VMULPS      Y2, Y12, Y2
 	VMULPS      Y3, Y12, Y3
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Y12
+	VMOVUPS     (R11)(DI*1), Y12
 	VFMADD213PS Y0, Y12, Y4
 	VFMADD213PS Y1, Y12, Y5
 	VFMADD213PS Y2, Y12, Y6
@@ -17983,58 +17762,54 @@ rows4Lanes:
 	VADDPS      Y6, Y10, Y2
 	VADDPS      Y7, Y11, Y3
 	VMOVUPS     Y0, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
-	VMOVUPS     Y2, (DX)(R10*1)
-	VMOVUPS     Y3, (DX)(R11*1)
+	VMOVUPS     Y1, (DX)(R12*1)
+	VMOVUPS     Y2, (DX)(R13*1)
+	VMOVUPS     Y3, (DX)(R14*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R14, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000020, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   BX, R12
+	SUBQ   $0x00000020, R12
+	CMPQ   R12, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Y3
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (R9)(DI*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(BX*1), Y3
-	VMOVUPS     (CX)(R9*1), Y4
-	VMOVUPS     (CX)(R10*1), Y5
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Y6
+	VMOVUPS     (CX)(R12*1), Y4
+	VMOVUPS     (CX)(R13*1), Y5
+	VMOVUPS     (R10)(DI*1), Y6
 	VFMADD231PS Y3, Y6, Y0
 	VFMADD231PS Y4, Y6, Y1
 	VFMADD231PS Y5, Y6, Y2
 	VMOVUPS     Y0, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
-	VMOVUPS     Y2, (AX)(R10*1)
+	VMOVUPS     Y1, (AX)(R12*1)
+	VMOVUPS     Y2, (AX)(R13*1)
 	VMOVUPS     (DX)(BX*1), Y6
-	VMOVUPS     (DX)(R9*1), Y7
-	VMOVUPS     (DX)(R10*1), Y8
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Y9
+	VMOVUPS     (DX)(R12*1), Y7
+	VMOVUPS     (DX)(R13*1), Y8
+	VMOVUPS     (R9)(DI*1), Y9
 	VMULPS      Y0, Y9, Y0
 	VMULPS      Y1, Y9, Y1
 	VMULPS      Y2, Y9, Y2
-	MOVQ        coefficient2+40(FP), R11
 	VMOVUPS     (R11)(DI*1), Y9
 	VFMADD213PS Y0, Y9, Y3
 	VFMADD213PS Y1, Y9, Y4
@@ -18043,62 +17818,58 @@ rows3Lanes:
 	VADDPS      Y4, Y7, Y1
 	VADDPS      Y5, Y8, Y2
 	VMOVUPS     Y0, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
-	VMOVUPS     Y2, (DX)(R10*1)
+	VMOVUPS     Y1, (DX)(R12*1)
+	VMOVUPS     Y2, (DX)(R13*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x01, R12
+	ADDQ BX, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R12
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y2
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (R9)(DI*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(BX*1), Y2
-	VMOVUPS     (CX)(R9*1), Y3
-	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (CX)(R12*1), Y3
 	VMOVUPS     (R10)(DI*1), Y4
 	VFMADD231PS Y2, Y4, Y0
 	VFMADD231PS Y3, Y4, Y1
 	VMOVUPS     Y0, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     Y1, (AX)(R12*1)
 	VMOVUPS     (DX)(BX*1), Y4
-	VMOVUPS     (DX)(R9*1), Y5
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y6
+	VMOVUPS     (DX)(R12*1), Y5
+	VMOVUPS     (R9)(DI*1), Y6
 	VMULPS      Y0, Y6, Y0
 	VMULPS      Y1, Y6, Y1
-	MOVQ        coefficient2+40(FP), R10
-	VMOVUPS     (R10)(DI*1), Y6
+	VMOVUPS     (R11)(DI*1), Y6
 	VFMADD213PS Y0, Y6, Y2
 	VFMADD213PS Y1, Y6, Y3
 	VADDPS      Y2, Y4, Y0
 	VADDPS      Y3, Y5, Y1
 	VMOVUPS     Y0, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     Y1, (DX)(R12*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows2
 
@@ -18107,20 +17878,16 @@ one:
 	CMPQ        BX, SI
 	JG          oneDone
 	VMOVUPS     (AX)(BX*1), Y0
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(BX*1), Y1
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Y2
+	VMOVUPS     (R10)(DI*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	VMOVUPS     Y0, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Y2
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Y3
 	VMULPS      Y0, Y3, Y0
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Y3
+	VMOVUPS     (R11)(DI*1), Y3
 	VFMADD213PS Y0, Y3, Y1
 	VADDPS      Y1, Y2, Y0
 	VMOVUPS     Y0, (DX)(BX*1)
@@ -18139,20 +17906,16 @@ oneDone:
 	LEAQ        tail8<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Y0
 	VMASKMOVPS  (AX)(BX*1), Y0, Y1
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Y2
+	VMOVUPS     (R9)(DI*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(BX*1), Y0, Y2
-	MOVQ        coefficient1+32(FP), CX
-	VMOVUPS     (CX)(DI*1), Y3
+	VMOVUPS     (R10)(DI*1), Y3
 	VFMADD231PS Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (AX)(BX*1)
 	VMASKMOVPS  (DX)(BX*1), Y0, Y3
-	MOVQ        coefficient0+24(FP), AX
-	VMOVUPS     (AX)(DI*1), Y4
+	VMOVUPS     (R9)(DI*1), Y4
 	VMULPS      Y1, Y4, Y1
-	MOVQ        coefficient2+40(FP), AX
-	VMOVUPS     (AX)(DI*1), Y4
+	VMOVUPS     (R11)(DI*1), Y4
 	VFMADD213PS Y1, Y4, Y2
 	VADDPS      Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (DX)(BX*1)
@@ -18174,53 +17937,55 @@ TEXT ·adagradPass1AVX2(SB), NOSPLIT, $0-64
 	MOVQ $0x00000000, DI
 	MOVQ period+56(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x02, R12
+	ADDQ BX, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	LEAQ        (R13)(R8*1), R14
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
-	VMOVUPS     (AX)(R11*1), Y3
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (AX)(R14*1), Y3
 	VMOVUPS     (CX)(BX*1), Y4
-	VMOVUPS     (CX)(R9*1), Y5
-	VMOVUPS     (CX)(R10*1), Y6
-	VMOVUPS     (CX)(R11*1), Y7
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (CX)(R13*1), Y6
+	VMOVUPS     (CX)(R14*1), Y7
 	VFMADD231PS Y4, Y4, Y0
 	VFMADD231PS Y5, Y5, Y1
 	VFMADD231PS Y6, Y6, Y2
 	VFMADD231PS Y7, Y7, Y3
 	VMOVUPS     Y0, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
-	VMOVUPS     Y2, (AX)(R10*1)
-	VMOVUPS     Y3, (AX)(R11*1)
+	VMOVUPS     Y1, (AX)(R12*1)
+	VMOVUPS     Y2, (AX)(R13*1)
+	VMOVUPS     Y3, (AX)(R14*1)
 	VMOVUPS     (DX)(BX*1), Y8
-	VMOVUPS     (DX)(R9*1), Y9
-	VMOVUPS     (DX)(R10*1), Y10
-	VMOVUPS     (DX)(R11*1), Y11
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Y12
+	VMOVUPS     (DX)(R12*1), Y9
+	VMOVUPS     (DX)(R13*1), Y10
+	VMOVUPS     (DX)(R14*1), Y11
+	VMOVUPS     (R9)(DI*1), Y12
 	VADDPS      Y0, Y12, Y0
 	VADDPS      Y1, Y12, Y1
 	VADDPS      Y2, Y12, Y2
@@ -18229,8 +17994,7 @@ rows4Lanes:
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y2, Y2
 	VSQRTPS     Y3, Y3
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Y12
+	VMOVUPS     (R10)(DI*1), Y12
 	VADDPS      Y12, Y0, Y0
 	VADDPS      Y12, Y1, Y1
 	VADDPS      Y12, Y2, Y2
@@ -18239,145 +18003,138 @@ rows4Lanes:
 	VDIVPS      Y1, Y5, Y1
 	VDIVPS      Y2, Y6, Y2
 	VDIVPS      Y3, Y7, Y3
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Y4
+	VMOVUPS     (R11)(DI*1), Y4
 	VFMADD213PS Y8, Y4, Y0
 	VFMADD213PS Y9, Y4, Y1
 	VFMADD213PS Y10, Y4, Y2
 	VFMADD213PS Y11, Y4, Y3
 	VMOVUPS     Y0, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
-	VMOVUPS     Y2, (DX)(R10*1)
-	VMOVUPS     Y3, (DX)(R11*1)
+	VMOVUPS     Y1, (DX)(R12*1)
+	VMOVUPS     Y2, (DX)(R13*1)
+	VMOVUPS     Y3, (DX)(R14*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R14, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000020, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   BX, R12
+	SUBQ   $0x00000020, R12
+	CMPQ   R12, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
 	VMOVUPS     (CX)(BX*1), Y3
-	VMOVUPS     (CX)(R9*1), Y4
-	VMOVUPS     (CX)(R10*1), Y5
+	VMOVUPS     (CX)(R12*1), Y4
+	VMOVUPS     (CX)(R13*1), Y5
 	VFMADD231PS Y3, Y3, Y0
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y5, Y5, Y2
 	VMOVUPS     Y0, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
-	VMOVUPS     Y2, (AX)(R10*1)
+	VMOVUPS     Y1, (AX)(R12*1)
+	VMOVUPS     Y2, (AX)(R13*1)
 	VMOVUPS     (DX)(BX*1), Y6
-	VMOVUPS     (DX)(R9*1), Y7
-	VMOVUPS     (DX)(R10*1), Y8
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Y9
+	VMOVUPS     (DX)(R12*1), Y7
+	VMOVUPS     (DX)(R13*1), Y8
+	VMOVUPS     (R9)(DI*1), Y9
 	VADDPS      Y0, Y9, Y0
 	VADDPS      Y1, Y9, Y1
 	VADDPS      Y2, Y9, Y2
 	VSQRTPS     Y0, Y0
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y2, Y2
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Y9
+	VMOVUPS     (R10)(DI*1), Y9
 	VADDPS      Y9, Y0, Y0
 	VADDPS      Y9, Y1, Y1
 	VADDPS      Y9, Y2, Y2
 	VDIVPS      Y0, Y3, Y0
 	VDIVPS      Y1, Y4, Y1
 	VDIVPS      Y2, Y5, Y2
-	MOVQ        coefficient2+40(FP), R11
 	VMOVUPS     (R11)(DI*1), Y3
 	VFMADD213PS Y6, Y3, Y0
 	VFMADD213PS Y7, Y3, Y1
 	VFMADD213PS Y8, Y3, Y2
 	VMOVUPS     Y0, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
-	VMOVUPS     Y2, (DX)(R10*1)
+	VMOVUPS     Y1, (DX)(R12*1)
+	VMOVUPS     Y2, (DX)(R13*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x01, R12
+	ADDQ BX, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R12
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
+	VMOVUPS     (AX)(R12*1), Y1
 	VMOVUPS     (CX)(BX*1), Y2
-	VMOVUPS     (CX)(R9*1), Y3
+	VMOVUPS     (CX)(R12*1), Y3
 	VFMADD231PS Y2, Y2, Y0
 	VFMADD231PS Y3, Y3, Y1
 	VMOVUPS     Y0, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
+	VMOVUPS     Y1, (AX)(R12*1)
 	VMOVUPS     (DX)(BX*1), Y4
-	VMOVUPS     (DX)(R9*1), Y5
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y6
+	VMOVUPS     (DX)(R12*1), Y5
+	VMOVUPS     (R9)(DI*1), Y6
 	VADDPS      Y0, Y6, Y0
 	VADDPS      Y1, Y6, Y1
 	VSQRTPS     Y0, Y0
 	VSQRTPS     Y1, Y1
-	MOVQ        coefficient1+32(FP), R10
 	VMOVUPS     (R10)(DI*1), Y6
 	VADDPS      Y6, Y0, Y0
 	VADDPS      Y6, Y1, Y1
 	VDIVPS      Y0, Y2, Y0
 	VDIVPS      Y1, Y3, Y1
-	MOVQ        coefficient2+40(FP), R10
-	VMOVUPS     (R10)(DI*1), Y2
+	VMOVUPS     (R11)(DI*1), Y2
 	VFMADD213PS Y4, Y2, Y0
 	VFMADD213PS Y5, Y2, Y1
 	VMOVUPS     Y0, (DX)(BX*1)
-	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     Y1, (DX)(R12*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows2
 
@@ -18390,16 +18147,13 @@ one:
 	VFMADD231PS Y1, Y1, Y0
 	VMOVUPS     Y0, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Y2
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Y3
 	VADDPS      Y0, Y3, Y0
 	VSQRTPS     Y0, Y0
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Y3
+	VMOVUPS     (R10)(DI*1), Y3
 	VADDPS      Y3, Y0, Y0
 	VDIVPS      Y0, Y1, Y0
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Y1
+	VMOVUPS     (R11)(DI*1), Y1
 	VFMADD213PS Y2, Y1, Y0
 	VMOVUPS     Y0, (DX)(BX*1)
 	ADDQ        $0x00000020, BX
@@ -18421,16 +18175,13 @@ oneDone:
 	VFMADD231PS Y2, Y2, Y1
 	VMASKMOVPS  Y1, Y0, (AX)(BX*1)
 	VMASKMOVPS  (DX)(BX*1), Y0, Y3
-	MOVQ        coefficient0+24(FP), AX
-	VMOVUPS     (AX)(DI*1), Y4
+	VMOVUPS     (R9)(DI*1), Y4
 	VADDPS      Y1, Y4, Y1
 	VSQRTPS     Y1, Y1
-	MOVQ        coefficient1+32(FP), AX
-	VMOVUPS     (AX)(DI*1), Y4
+	VMOVUPS     (R10)(DI*1), Y4
 	VADDPS      Y4, Y1, Y1
 	VDIVPS      Y1, Y2, Y1
-	MOVQ        coefficient2+40(FP), AX
-	VMOVUPS     (AX)(DI*1), Y2
+	VMOVUPS     (R11)(DI*1), Y2
 	VFMADD213PS Y3, Y2, Y1
 	VMASKMOVPS  Y1, Y0, (DX)(BX*1)
 
@@ -18452,43 +18203,44 @@ TEXT ·adadeltaPass1AVX2(SB), NOSPLIT, $0-88
 	MOVQ $0x00000000, R8
 	MOVQ period+80(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
+	MOVQ coefficient2+48(FP), R12
 
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000020, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R13
+	IMUL3Q $0x00000003, R13, R13
+	ADDQ   SI, R13
+	SUBQ   $0x00000020, R13
+	CMPQ   R13, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	VMOVUPS     (AX)(R11*1), Y2
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Y3
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (AX)(R14*1), Y2
+	VMOVUPS     (R10)(R8*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(SI*1), Y3
-	VMOVUPS     (CX)(R10*1), Y4
-	VMOVUPS     (CX)(R11*1), Y5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (CX)(R13*1), Y4
+	VMOVUPS     (CX)(R14*1), Y5
+	VMOVUPS     (R11)(R8*1), Y6
 	VMULPS      Y3, Y6, Y7
 	VMULPS      Y4, Y6, Y8
 	VMULPS      Y5, Y6, Y6
@@ -18496,17 +18248,15 @@ rows3Lanes:
 	VFMADD213PS Y1, Y4, Y8
 	VFMADD213PS Y2, Y5, Y6
 	VMOVUPS     Y7, (AX)(SI*1)
-	VMOVUPS     Y8, (AX)(R10*1)
-	VMOVUPS     Y6, (AX)(R11*1)
+	VMOVUPS     Y8, (AX)(R13*1)
+	VMOVUPS     Y6, (AX)(R14*1)
 	VMOVUPS     (DX)(SI*1), Y0
-	VMOVUPS     (DX)(R10*1), Y1
-	VMOVUPS     (DX)(R11*1), Y2
-	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (DX)(R13*1), Y1
+	VMOVUPS     (DX)(R14*1), Y2
 	VMOVUPS     (R12)(R8*1), Y9
 	VADDPS      Y9, Y0, Y10
 	VADDPS      Y9, Y1, Y11
 	VADDPS      Y9, Y2, Y9
-	MOVQ        coefficient2+48(FP), R12
 	VMOVUPS     (R12)(R8*1), Y12
 	VADDPS      Y12, Y7, Y7
 	VADDPS      Y12, Y8, Y8
@@ -18520,13 +18270,12 @@ rows3Lanes:
 	VMULPS      Y7, Y3, Y3
 	VMULPS      Y8, Y4, Y4
 	VMULPS      Y6, Y5, Y5
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (R10)(R8*1), Y6
 	VMULPS      Y0, Y6, Y0
 	VMULPS      Y1, Y6, Y1
 	VMULPS      Y2, Y6, Y2
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VMULPS      Y3, Y6, Y7
 	VMULPS      Y4, Y6, Y8
 	VMULPS      Y5, Y6, Y6
@@ -18534,71 +18283,67 @@ rows3Lanes:
 	VFMADD213PS Y1, Y4, Y8
 	VFMADD213PS Y2, Y5, Y6
 	VMOVUPS     Y7, (DX)(SI*1)
-	VMOVUPS     Y8, (DX)(R10*1)
-	VMOVUPS     Y6, (DX)(R11*1)
+	VMOVUPS     Y8, (DX)(R13*1)
+	VMOVUPS     Y6, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Y0
-	VMOVUPS     (BX)(R10*1), Y1
-	VMOVUPS     (BX)(R11*1), Y2
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (BX)(R13*1), Y1
+	VMOVUPS     (BX)(R14*1), Y2
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VFMADD213PS Y0, Y6, Y3
 	VFMADD213PS Y1, Y6, Y4
 	VFMADD213PS Y2, Y6, Y5
 	VMOVUPS     Y3, (BX)(SI*1)
-	VMOVUPS     Y4, (BX)(R10*1)
-	VMOVUPS     Y5, (BX)(R11*1)
+	VMOVUPS     Y4, (BX)(R13*1)
+	VMOVUPS     Y5, (BX)(R14*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000020, R10
-	CMPQ R10, DI
+	MOVQ R9, R13
+	SHLQ $0x01, R13
+	ADDQ SI, R13
+	SUBQ $0x00000020, R13
+	CMPQ R13, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Y2
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (R10)(R8*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(SI*1), Y2
-	VMOVUPS     (CX)(R10*1), Y3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R13*1), Y3
 	VMOVUPS     (R11)(R8*1), Y4
 	VMULPS      Y2, Y4, Y5
 	VMULPS      Y3, Y4, Y4
 	VFMADD213PS Y0, Y2, Y5
 	VFMADD213PS Y1, Y3, Y4
 	VMOVUPS     Y5, (AX)(SI*1)
-	VMOVUPS     Y4, (AX)(R10*1)
+	VMOVUPS     Y4, (AX)(R13*1)
 	VMOVUPS     (DX)(SI*1), Y0
-	VMOVUPS     (DX)(R10*1), Y1
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	VMOVUPS     (DX)(R13*1), Y1
+	VMOVUPS     (R12)(R8*1), Y6
 	VADDPS      Y6, Y0, Y7
 	VADDPS      Y6, Y1, Y6
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Y8
+	VMOVUPS     (R12)(R8*1), Y8
 	VADDPS      Y8, Y5, Y5
 	VADDPS      Y8, Y4, Y4
 	VDIVPS      Y5, Y7, Y5
@@ -18607,32 +18352,31 @@ rows2Lanes:
 	VSQRTPS     Y4, Y4
 	VMULPS      Y5, Y2, Y2
 	VMULPS      Y4, Y3, Y3
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	VMOVUPS     (R10)(R8*1), Y4
 	VMULPS      Y0, Y4, Y0
 	VMULPS      Y1, Y4, Y1
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VMULPS      Y2, Y4, Y5
 	VMULPS      Y3, Y4, Y4
 	VFMADD213PS Y0, Y2, Y5
 	VFMADD213PS Y1, Y3, Y4
 	VMOVUPS     Y5, (DX)(SI*1)
-	VMOVUPS     Y4, (DX)(R10*1)
+	VMOVUPS     Y4, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Y0
-	VMOVUPS     (BX)(R10*1), Y1
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	VMOVUPS     (BX)(R13*1), Y1
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VFMADD213PS Y0, Y4, Y2
 	VFMADD213PS Y1, Y4, Y3
 	VMOVUPS     Y2, (BX)(SI*1)
-	VMOVUPS     Y3, (BX)(R10*1)
+	VMOVUPS     Y3, (BX)(R13*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows2
 
@@ -18641,36 +18385,31 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Y0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(SI*1), Y1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	VMOVUPS     (R11)(R8*1), Y2
 	VMULPS      Y1, Y2, Y2
 	VFMADD213PS Y0, Y1, Y2
 	VMOVUPS     Y2, (AX)(SI*1)
 	VMOVUPS     (DX)(SI*1), Y0
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	VMOVUPS     (R12)(R8*1), Y3
 	VADDPS      Y3, Y0, Y3
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
+	VMOVUPS     (R12)(R8*1), Y4
 	VADDPS      Y4, Y2, Y2
 	VDIVPS      Y2, Y3, Y2
 	VSQRTPS     Y2, Y2
 	VMULPS      Y2, Y1, Y1
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Y2
 	VMULPS      Y0, Y2, Y0
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Y2
 	VMULPS      Y1, Y2, Y2
 	VFMADD213PS Y0, Y1, Y2
 	VMOVUPS     Y2, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Y0
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Y2
 	VFMADD213PS Y0, Y2, Y1
 	VMOVUPS     Y1, (BX)(SI*1)
 	ADDQ        $0x00000020, SI
@@ -18688,27 +18427,22 @@ oneDone:
 	LEAQ        tail8<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Y0
 	VMASKMOVPS  (AX)(SI*1), Y0, Y1
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
+	VMOVUPS     (R10)(R8*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(SI*1), Y0, Y2
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Y3
+	VMOVUPS     (R11)(R8*1), Y3
 	VMULPS      Y2, Y3, Y3
 	VFMADD213PS Y1, Y2, Y3
 	VMASKMOVPS  Y3, Y0, (AX)(SI*1)
 	VMASKMOVPS  (DX)(SI*1), Y0, Y1
-	MOVQ        coefficient2+48(FP), AX
-	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (R12)(R8*1), Y4
 	VADDPS      Y4, Y1, Y4
-	MOVQ        coefficient2+48(FP), AX
-	VMOVUPS     (AX)(R8*1), Y5
+	VMOVUPS     (R12)(R8*1), Y5
 	VADDPS      Y5, Y3, Y3
 	VDIVPS      Y3, Y4, Y3
 	VSQRTPS     Y3, Y3
 	VMULPS      Y3, Y2, Y2
-	MOVQ        coefficient0+32(FP), AX
-	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (R10)(R8*1), Y3
 	VMULPS      Y1, Y3, Y1
 	MOVQ        coefficient3+56(FP), AX
 	VMOVUPS     (AX)(R8*1), Y3
@@ -18738,47 +18472,48 @@ TEXT ·rmspropPass1AVX2(SB), NOSPLIT, $0-80
 	MOVQ $0x00000000, DI
 	MOVQ period+72(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x02, R12
+	ADDQ BX, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	LEAQ        (R13)(R8*1), R14
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
-	VMOVUPS     (AX)(R11*1), Y3
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Y4
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (AX)(R14*1), Y3
+	VMOVUPS     (R9)(DI*1), Y4
 	VMULPS      Y0, Y4, Y0
 	VMULPS      Y1, Y4, Y1
 	VMULPS      Y2, Y4, Y2
 	VMULPS      Y3, Y4, Y3
 	VMOVUPS     (CX)(BX*1), Y4
-	VMOVUPS     (CX)(R9*1), Y5
-	VMOVUPS     (CX)(R10*1), Y6
-	VMOVUPS     (CX)(R11*1), Y7
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Y8
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (CX)(R13*1), Y6
+	VMOVUPS     (CX)(R14*1), Y7
+	VMOVUPS     (R10)(DI*1), Y8
 	VMULPS      Y4, Y8, Y9
 	VMULPS      Y5, Y8, Y10
 	VMULPS      Y6, Y8, Y11
@@ -18788,15 +18523,14 @@ rows4Lanes:
 	VFMADD213PS Y2, Y6, Y11
 	VFMADD213PS Y3, Y7, Y8
 	VMOVUPS     Y9, (AX)(BX*1)
-	VMOVUPS     Y10, (AX)(R9*1)
-	VMOVUPS     Y11, (AX)(R10*1)
-	VMOVUPS     Y8, (AX)(R11*1)
+	VMOVUPS     Y10, (AX)(R12*1)
+	VMOVUPS     Y11, (AX)(R13*1)
+	VMOVUPS     Y8, (AX)(R14*1)
 	VMOVUPS     (DX)(BX*1), Y0
-	VMOVUPS     (DX)(R9*1), Y1
-	VMOVUPS     (DX)(R10*1), Y2
-	VMOVUPS     (DX)(R11*1), Y3
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Y12
+	VMOVUPS     (DX)(R12*1), Y1
+	VMOVUPS     (DX)(R13*1), Y2
+	VMOVUPS     (DX)(R14*1), Y3
+	VMOVUPS     (R11)(DI*1), Y12
 	VADDPS      Y9, Y12, Y9
 	VADDPS      Y10, Y12, Y10
 	VADDPS      Y11, Y12, Y11
@@ -18805,8 +18539,8 @@ rows4Lanes:
 	VSQRTPS     Y10, Y10
 	VSQRTPS     Y11, Y11
 	VSQRTPS     Y8, Y8
-	MOVQ        coefficient3+48(FP), R12
-	VMOVUPS     (R12)(DI*1), Y12
+	MOVQ        coefficient3+48(FP), R15
+	VMOVUPS     (R15)(DI*1), Y12
 	VADDPS      Y12, Y9, Y9
 	VADDPS      Y12, Y10, Y10
 	VADDPS      Y12, Y11, Y11
@@ -18815,59 +18549,57 @@ rows4Lanes:
 	VDIVPS      Y10, Y5, Y5
 	VDIVPS      Y11, Y6, Y6
 	VDIVPS      Y8, Y7, Y7
-	MOVQ        coefficient4+56(FP), R12
-	VMOVUPS     (R12)(DI*1), Y8
+	MOVQ        coefficient4+56(FP), R15
+	VMOVUPS     (R15)(DI*1), Y8
 	VFMADD213PS Y0, Y8, Y4
 	VFMADD213PS Y1, Y8, Y5
 	VFMADD213PS Y2, Y8, Y6
 	VFMADD213PS Y3, Y8, Y7
 	VMOVUPS     Y4, (DX)(BX*1)
-	VMOVUPS     Y5, (DX)(R9*1)
-	VMOVUPS     Y6, (DX)(R10*1)
-	VMOVUPS     Y7, (DX)(R11*1)
+	VMOVUPS     Y5, (DX)(R12*1)
+	VMOVUPS     Y6, (DX)(R13*1)
+	VMOVUPS     Y7, (DX)(R14*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R14, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000020, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   BX, R12
+	SUBQ   $0x00000020, R12
+	CMPQ   R12, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Y3
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (R9)(DI*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(BX*1), Y3
-	VMOVUPS     (CX)(R9*1), Y4
-	VMOVUPS     (CX)(R10*1), Y5
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Y6
+	VMOVUPS     (CX)(R12*1), Y4
+	VMOVUPS     (CX)(R13*1), Y5
+	VMOVUPS     (R10)(DI*1), Y6
 	VMULPS      Y3, Y6, Y7
 	VMULPS      Y4, Y6, Y8
 	VMULPS      Y5, Y6, Y6
@@ -18875,12 +18607,11 @@ rows3Lanes:
 	VFMADD213PS Y1, Y4, Y8
 	VFMADD213PS Y2, Y5, Y6
 	VMOVUPS     Y7, (AX)(BX*1)
-	VMOVUPS     Y8, (AX)(R9*1)
-	VMOVUPS     Y6, (AX)(R10*1)
+	VMOVUPS     Y8, (AX)(R12*1)
+	VMOVUPS     Y6, (AX)(R13*1)
 	VMOVUPS     (DX)(BX*1), Y0
-	VMOVUPS     (DX)(R9*1), Y1
-	VMOVUPS     (DX)(R10*1), Y2
-	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     (DX)(R12*1), Y1
+	VMOVUPS     (DX)(R13*1), Y2
 	VMOVUPS     (R11)(DI*1), Y9
 	VADDPS      Y7, Y9, Y7
 	VADDPS      Y8, Y9, Y8
@@ -18888,90 +18619,87 @@ rows3Lanes:
 	VSQRTPS     Y7, Y7
 	VSQRTPS     Y8, Y8
 	VSQRTPS     Y6, Y6
-	MOVQ        coefficient3+48(FP), R11
-	VMOVUPS     (R11)(DI*1), Y9
+	MOVQ        coefficient3+48(FP), R14
+	VMOVUPS     (R14)(DI*1), Y9
 	VADDPS      Y9, Y7, Y7
 	VADDPS      Y9, Y8, Y8
 	VADDPS      Y9, Y6, Y6
 	VDIVPS      Y7, Y3, Y3
 	VDIVPS      Y8, Y4, Y4
 	VDIVPS      Y6, Y5, Y5
-	MOVQ        coefficient4+56(FP), R11
-	VMOVUPS     (R11)(DI*1), Y6
+	MOVQ        coefficient4+56(FP), R14
+	VMOVUPS     (R14)(DI*1), Y6
 	VFMADD213PS Y0, Y6, Y3
 	VFMADD213PS Y1, Y6, Y4
 	VFMADD213PS Y2, Y6, Y5
 	VMOVUPS     Y3, (DX)(BX*1)
-	VMOVUPS     Y4, (DX)(R9*1)
-	VMOVUPS     Y5, (DX)(R10*1)
+	VMOVUPS     Y4, (DX)(R12*1)
+	VMOVUPS     Y5, (DX)(R13*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x01, R12
+	ADDQ BX, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R12
 	PREFETCHT0  1536(AX)(BX*1)
-	PREFETCHT0  1536(AX)(R9*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(BX*1)
-	PREFETCHT0  1536(CX)(R9*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(BX*1)
-	PREFETCHT0  1536(DX)(R9*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y2
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (R9)(DI*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(BX*1), Y2
-	VMOVUPS     (CX)(R9*1), Y3
-	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (CX)(R12*1), Y3
 	VMOVUPS     (R10)(DI*1), Y4
 	VMULPS      Y2, Y4, Y5
 	VMULPS      Y3, Y4, Y4
 	VFMADD213PS Y0, Y2, Y5
 	VFMADD213PS Y1, Y3, Y4
 	VMOVUPS     Y5, (AX)(BX*1)
-	VMOVUPS     Y4, (AX)(R9*1)
+	VMOVUPS     Y4, (AX)(R12*1)
 	VMOVUPS     (DX)(BX*1), Y0
-	VMOVUPS     (DX)(R9*1), Y1
-	MOVQ        coefficient2+40(FP), R10
-	VMOVUPS     (R10)(DI*1), Y6
+	VMOVUPS     (DX)(R12*1), Y1
+	VMOVUPS     (R11)(DI*1), Y6
 	VADDPS      Y5, Y6, Y5
 	VADDPS      Y4, Y6, Y4
 	VSQRTPS     Y5, Y5
 	VSQRTPS     Y4, Y4
-	MOVQ        coefficient3+48(FP), R10
-	VMOVUPS     (R10)(DI*1), Y6
+	MOVQ        coefficient3+48(FP), R13
+	VMOVUPS     (R13)(DI*1), Y6
 	VADDPS      Y6, Y5, Y5
 	VADDPS      Y6, Y4, Y4
 	VDIVPS      Y5, Y2, Y2
 	VDIVPS      Y4, Y3, Y3
-	MOVQ        coefficient4+56(FP), R10
-	VMOVUPS     (R10)(DI*1), Y4
+	MOVQ        coefficient4+56(FP), R13
+	VMOVUPS     (R13)(DI*1), Y4
 	VFMADD213PS Y0, Y4, Y2
 	VFMADD213PS Y1, Y4, Y3
 	VMOVUPS     Y2, (DX)(BX*1)
-	VMOVUPS     Y3, (DX)(R9*1)
+	VMOVUPS     Y3, (DX)(R12*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows2
 
@@ -18980,26 +18708,23 @@ one:
 	CMPQ        BX, SI
 	JG          oneDone
 	VMOVUPS     (AX)(BX*1), Y0
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(BX*1), Y1
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Y2
+	VMOVUPS     (R10)(DI*1), Y2
 	VMULPS      Y1, Y2, Y2
 	VFMADD213PS Y0, Y1, Y2
 	VMOVUPS     Y2, (AX)(BX*1)
 	VMOVUPS     (DX)(BX*1), Y0
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Y3
+	VMOVUPS     (R11)(DI*1), Y3
 	VADDPS      Y2, Y3, Y2
 	VSQRTPS     Y2, Y2
-	MOVQ        coefficient3+48(FP), R9
-	VMOVUPS     (R9)(DI*1), Y3
+	MOVQ        coefficient3+48(FP), R12
+	VMOVUPS     (R12)(DI*1), Y3
 	VADDPS      Y3, Y2, Y2
 	VDIVPS      Y2, Y1, Y1
-	MOVQ        coefficient4+56(FP), R9
-	VMOVUPS     (R9)(DI*1), Y2
+	MOVQ        coefficient4+56(FP), R12
+	VMOVUPS     (R12)(DI*1), Y2
 	VFMADD213PS Y0, Y2, Y1
 	VMOVUPS     Y1, (DX)(BX*1)
 	ADDQ        $0x00000020, BX
@@ -19017,18 +18742,15 @@ oneDone:
 	LEAQ        tail8<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Y0
 	VMASKMOVPS  (AX)(BX*1), Y0, Y1
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Y2
+	VMOVUPS     (R9)(DI*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(BX*1), Y0, Y2
-	MOVQ        coefficient1+32(FP), CX
-	VMOVUPS     (CX)(DI*1), Y3
+	VMOVUPS     (R10)(DI*1), Y3
 	VMULPS      Y2, Y3, Y3
 	VFMADD213PS Y1, Y2, Y3
 	VMASKMOVPS  Y3, Y0, (AX)(BX*1)
 	VMASKMOVPS  (DX)(BX*1), Y0, Y1
-	MOVQ        coefficient2+40(FP), AX
-	VMOVUPS     (AX)(DI*1), Y4
+	VMOVUPS     (R11)(DI*1), Y4
 	VADDPS      Y3, Y4, Y3
 	VSQRTPS     Y3, Y3
 	MOVQ        coefficient3+48(FP), AX
@@ -19058,85 +18780,85 @@ TEXT ·adamPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R8
 	MOVQ period+112(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
+	MOVQ coefficient2+48(FP), R12
+	MOVQ coefficient3+56(FP), R13
 
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000020, R10
-	CMPQ R10, DI
+	MOVQ R9, R14
+	SHLQ $0x01, R14
+	ADDQ SI, R14
+	SUBQ $0x00000020, R14
+	CMPQ R14, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R14*1), Y1
 	VMOVUPS     (CX)(SI*1), Y2
-	VMOVUPS     (CX)(R10*1), Y3
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	VMOVUPS     (CX)(R14*1), Y3
+	VMOVUPS     (R10)(R8*1), Y4
 	VFMADD231PS Y2, Y4, Y0
 	VFMADD231PS Y3, Y4, Y1
 	VMOVUPS     (DX)(SI*1), Y4
-	VMOVUPS     (DX)(R10*1), Y5
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (DX)(R14*1), Y5
 	VMOVUPS     (R11)(R8*1), Y6
 	VMULPS      Y4, Y6, Y4
 	VMULPS      Y5, Y6, Y5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	VMOVUPS     (R12)(R8*1), Y6
 	VFMADD231PS Y0, Y6, Y4
 	VFMADD231PS Y1, Y6, Y5
 	VMOVUPS     Y4, (DX)(SI*1)
-	VMOVUPS     Y5, (DX)(R10*1)
+	VMOVUPS     Y5, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Y6
-	VMOVUPS     (BX)(R10*1), Y7
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Y8
+	VMOVUPS     (BX)(R14*1), Y7
+	VMOVUPS     (R13)(R8*1), Y8
 	VMULPS      Y6, Y8, Y6
 	VMULPS      Y7, Y8, Y7
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Y8
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Y8
 	VMULPS      Y0, Y8, Y9
 	VMULPS      Y1, Y8, Y8
 	VFMADD213PS Y6, Y0, Y9
 	VFMADD213PS Y7, Y1, Y8
 	VMOVUPS     Y9, (BX)(SI*1)
-	VMOVUPS     Y8, (BX)(R10*1)
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Y0
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Y1
+	VMOVUPS     Y8, (BX)(R14*1)
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Y0
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Y1
 	VFMADD213PS Y1, Y0, Y9
 	VFMADD213PS Y1, Y0, Y8
 	VSQRTPS     Y9, Y0
 	VSQRTPS     Y8, Y1
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	MOVQ        coefficient7+88(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VADDPS      Y6, Y0, Y0
 	VADDPS      Y6, Y1, Y1
 	VDIVPS      Y0, Y4, Y0
 	VDIVPS      Y1, Y5, Y1
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	MOVQ        coefficient8+96(FP), R15
+	VMOVUPS     (R15)(R8*1), Y4
 	VFMADD213PS Y2, Y4, Y0
 	VFMADD213PS Y3, Y4, Y1
 	VMOVUPS     Y0, (CX)(SI*1)
-	VMOVUPS     Y1, (CX)(R10*1)
+	VMOVUPS     Y1, (CX)(R14*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows2
 
@@ -19146,38 +18868,34 @@ one:
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Y0
 	VMOVUPS     (CX)(SI*1), Y1
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	VMOVUPS     (DX)(SI*1), Y2
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	VMOVUPS     (R11)(R8*1), Y3
 	VMULPS      Y2, Y3, Y2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	VMOVUPS     (R12)(R8*1), Y3
 	VFMADD231PS Y0, Y3, Y2
 	VMOVUPS     Y2, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Y3
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
+	VMOVUPS     (R13)(R8*1), Y4
 	VMULPS      Y3, Y4, Y3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VMULPS      Y0, Y4, Y4
 	VFMADD213PS Y3, Y0, Y4
 	VMOVUPS     Y4, (BX)(SI*1)
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y0
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Y0
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Y3
 	VFMADD213PS Y3, Y0, Y4
 	VSQRTPS     Y4, Y0
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient7+88(FP), R14
+	VMOVUPS     (R14)(R8*1), Y3
 	VADDPS      Y3, Y0, Y0
 	VDIVPS      Y0, Y2, Y0
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient8+96(FP), R14
+	VMOVUPS     (R14)(R8*1), Y2
 	VFMADD213PS Y1, Y2, Y0
 	VMOVUPS     Y0, (CX)(SI*1)
 	ADDQ        $0x00000020, SI
@@ -19196,20 +18914,16 @@ oneDone:
 	VMOVUPS     (DI)(R9*1), Y0
 	VMASKMOVPS  (AX)(SI*1), Y0, Y1
 	VMASKMOVPS  (CX)(SI*1), Y0, Y2
-	MOVQ        coefficient0+32(FP), AX
-	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (R10)(R8*1), Y3
 	VFMADD231PS Y2, Y3, Y1
 	VMASKMOVPS  (DX)(SI*1), Y0, Y3
-	MOVQ        coefficient1+40(FP), AX
-	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (R11)(R8*1), Y4
 	VMULPS      Y3, Y4, Y3
-	MOVQ        coefficient2+48(FP), AX
-	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (R12)(R8*1), Y4
 	VFMADD231PS Y1, Y4, Y3
 	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
 	VMASKMOVPS  (BX)(SI*1), Y0, Y4
-	MOVQ        coefficient3+56(FP), AX
-	VMOVUPS     (AX)(R8*1), Y5
+	VMOVUPS     (R13)(R8*1), Y5
 	VMULPS      Y4, Y5, Y4
 	MOVQ        coefficient4+64(FP), AX
 	VMOVUPS     (AX)(R8*1), Y5
@@ -19249,89 +18963,89 @@ TEXT ·adamwPass1AVX2(SB), NOSPLIT, $0-128
 	MOVQ $0x00000000, R8
 	MOVQ period+120(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
+	MOVQ coefficient2+48(FP), R12
+	MOVQ coefficient3+56(FP), R13
 
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000020, R10
-	CMPQ R10, DI
+	MOVQ R9, R14
+	SHLQ $0x01, R14
+	ADDQ SI, R14
+	SUBQ $0x00000020, R14
+	CMPQ R14, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Y2
+	VMOVUPS     (AX)(R14*1), Y1
+	VMOVUPS     (R10)(R8*1), Y2
 	VFMADD213PS Y0, Y2, Y0
 	VFMADD213PS Y1, Y2, Y1
 	VMOVUPS     (CX)(SI*1), Y2
-	VMOVUPS     (CX)(R10*1), Y3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R14*1), Y3
 	VMOVUPS     (R11)(R8*1), Y4
 	VFMADD231PS Y0, Y4, Y2
 	VFMADD231PS Y1, Y4, Y3
 	VMOVUPS     (DX)(SI*1), Y4
-	VMOVUPS     (DX)(R10*1), Y5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	VMOVUPS     (DX)(R14*1), Y5
+	VMOVUPS     (R12)(R8*1), Y6
 	VMULPS      Y4, Y6, Y4
 	VMULPS      Y5, Y6, Y5
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	VMOVUPS     (R13)(R8*1), Y6
 	VFMADD231PS Y2, Y6, Y4
 	VFMADD231PS Y3, Y6, Y5
 	VMOVUPS     Y4, (DX)(SI*1)
-	VMOVUPS     Y5, (DX)(R10*1)
+	VMOVUPS     Y5, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Y6
-	VMOVUPS     (BX)(R10*1), Y7
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Y8
+	VMOVUPS     (BX)(R14*1), Y7
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Y8
 	VMULPS      Y6, Y8, Y6
 	VMULPS      Y7, Y8, Y7
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Y8
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Y8
 	VMULPS      Y2, Y8, Y9
 	VMULPS      Y3, Y8, Y8
 	VFMADD213PS Y6, Y2, Y9
 	VFMADD213PS Y7, Y3, Y8
 	VMOVUPS     Y9, (BX)(SI*1)
-	VMOVUPS     Y8, (BX)(R10*1)
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Y2
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Y3
+	VMOVUPS     Y8, (BX)(R14*1)
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Y2
+	MOVQ        coefficient7+88(FP), R15
+	VMOVUPS     (R15)(R8*1), Y3
 	VFMADD213PS Y3, Y2, Y9
 	VFMADD213PS Y3, Y2, Y8
 	VSQRTPS     Y9, Y2
 	VSQRTPS     Y8, Y3
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	MOVQ        coefficient8+96(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VADDPS      Y6, Y2, Y2
 	VADDPS      Y6, Y3, Y3
 	VDIVPS      Y2, Y4, Y2
 	VDIVPS      Y3, Y5, Y3
-	MOVQ        coefficient9+104(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	MOVQ        coefficient9+104(FP), R15
+	VMOVUPS     (R15)(R8*1), Y4
 	VFMADD213PS Y0, Y4, Y2
 	VFMADD213PS Y1, Y4, Y3
 	VMOVUPS     Y2, (AX)(SI*1)
-	VMOVUPS     Y3, (AX)(R10*1)
+	VMOVUPS     Y3, (AX)(R14*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows2
 
@@ -19340,42 +19054,38 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Y0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Y1
 	VFMADD213PS Y0, Y1, Y0
 	VMOVUPS     (CX)(SI*1), Y1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	VMOVUPS     (R11)(R8*1), Y2
 	VFMADD231PS Y0, Y2, Y1
 	VMOVUPS     (DX)(SI*1), Y2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	VMOVUPS     (R12)(R8*1), Y3
 	VMULPS      Y2, Y3, Y2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	VMOVUPS     (R13)(R8*1), Y3
 	VFMADD231PS Y1, Y3, Y2
 	VMOVUPS     Y2, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Y3
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VMULPS      Y3, Y4, Y3
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VMULPS      Y1, Y4, Y4
 	VFMADD213PS Y3, Y1, Y4
 	VMOVUPS     Y4, (BX)(SI*1)
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y1
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Y1
+	MOVQ        coefficient7+88(FP), R14
+	VMOVUPS     (R14)(R8*1), Y3
 	VFMADD213PS Y3, Y1, Y4
 	VSQRTPS     Y4, Y1
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient8+96(FP), R14
+	VMOVUPS     (R14)(R8*1), Y3
 	VADDPS      Y3, Y1, Y1
 	VDIVPS      Y1, Y2, Y1
-	MOVQ        coefficient9+104(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient9+104(FP), R14
+	VMOVUPS     (R14)(R8*1), Y2
 	VFMADD213PS Y0, Y2, Y1
 	VMOVUPS     Y1, (AX)(SI*1)
 	ADDQ        $0x00000020, SI
@@ -19393,19 +19103,15 @@ oneDone:
 	LEAQ        tail8<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Y0
 	VMASKMOVPS  (AX)(SI*1), Y0, Y1
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
+	VMOVUPS     (R10)(R8*1), Y2
 	VFMADD213PS Y1, Y2, Y1
 	VMASKMOVPS  (CX)(SI*1), Y0, Y2
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Y3
+	VMOVUPS     (R11)(R8*1), Y3
 	VFMADD231PS Y1, Y3, Y2
 	VMASKMOVPS  (DX)(SI*1), Y0, Y3
-	MOVQ        coefficient2+48(FP), CX
-	VMOVUPS     (CX)(R8*1), Y4
+	VMOVUPS     (R12)(R8*1), Y4
 	VMULPS      Y3, Y4, Y3
-	MOVQ        coefficient3+56(FP), CX
-	VMOVUPS     (CX)(R8*1), Y4
+	VMOVUPS     (R13)(R8*1), Y4
 	VFMADD231PS Y2, Y4, Y3
 	VMASKMOVPS  Y3, Y0, (DX)(SI*1)
 	VMASKMOVPS  (BX)(SI*1), Y0, Y4
@@ -19451,62 +19157,62 @@ TEXT ·amsgradPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R9
 	MOVQ period+112(FP), R10
 	SHLQ $0x02, R10
+	MOVQ coefficient0+40(FP), R11
+	MOVQ coefficient1+48(FP), R12
 
 rows3:
-	MOVQ   R10, R11
-	IMUL3Q $0x00000003, R11, R11
-	ADDQ   DI, R11
-	SUBQ   $0x00000020, R11
-	CMPQ   R11, R8
+	MOVQ   R10, R13
+	IMUL3Q $0x00000003, R13, R13
+	ADDQ   DI, R13
+	SUBQ   $0x00000020, R13
+	CMPQ   R13, R8
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (DI)(R10*1), R11
-	LEAQ        (R11)(R10*1), R12
+	LEAQ        (DI)(R10*1), R13
+	LEAQ        (R13)(R10*1), R14
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
-	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
-	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
-	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
-	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
-	PREFETCHT0  1536(SI)(R12*1)
+	PREFETCHT0  1536(SI)(R13*1)
+	PREFETCHT0  1536(SI)(R14*1)
 	VMOVUPS     (AX)(DI*1), Y0
-	VMOVUPS     (AX)(R11*1), Y1
-	VMOVUPS     (AX)(R12*1), Y2
-	MOVQ        coefficient0+40(FP), R13
-	VMOVUPS     (R13)(R9*1), Y3
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (AX)(R14*1), Y2
+	VMOVUPS     (R11)(R9*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(DI*1), Y3
-	VMOVUPS     (CX)(R11*1), Y4
-	VMOVUPS     (CX)(R12*1), Y5
-	MOVQ        coefficient1+48(FP), R13
-	VMOVUPS     (R13)(R9*1), Y6
+	VMOVUPS     (CX)(R13*1), Y4
+	VMOVUPS     (CX)(R14*1), Y5
+	VMOVUPS     (R12)(R9*1), Y6
 	VFMADD231PS Y3, Y6, Y0
 	VFMADD231PS Y4, Y6, Y1
 	VFMADD231PS Y5, Y6, Y2
 	VMOVUPS     Y0, (AX)(DI*1)
-	VMOVUPS     Y1, (AX)(R11*1)
-	VMOVUPS     Y2, (AX)(R12*1)
+	VMOVUPS     Y1, (AX)(R13*1)
+	VMOVUPS     Y2, (AX)(R14*1)
 	VMOVUPS     (DX)(DI*1), Y6
-	VMOVUPS     (DX)(R11*1), Y7
-	VMOVUPS     (DX)(R12*1), Y8
-	MOVQ        coefficient2+56(FP), R13
-	VMOVUPS     (R13)(R9*1), Y9
+	VMOVUPS     (DX)(R13*1), Y7
+	VMOVUPS     (DX)(R14*1), Y8
+	MOVQ        coefficient2+56(FP), R15
+	VMOVUPS     (R15)(R9*1), Y9
 	VMULPS      Y6, Y9, Y6
 	VMULPS      Y7, Y9, Y7
 	VMULPS      Y8, Y9, Y8
-	MOVQ        coefficient3+64(FP), R13
-	VMOVUPS     (R13)(R9*1), Y9
+	MOVQ        coefficient3+64(FP), R15
+	VMOVUPS     (R15)(R9*1), Y9
 	VMULPS      Y3, Y9, Y10
 	VMULPS      Y4, Y9, Y11
 	VMULPS      Y5, Y9, Y9
@@ -19514,138 +19220,136 @@ rows3Lanes:
 	VFMADD213PS Y7, Y4, Y11
 	VFMADD213PS Y8, Y5, Y9
 	VMOVUPS     Y10, (DX)(DI*1)
-	VMOVUPS     Y11, (DX)(R11*1)
-	VMOVUPS     Y9, (DX)(R12*1)
+	VMOVUPS     Y11, (DX)(R13*1)
+	VMOVUPS     Y9, (DX)(R14*1)
 	VMOVUPS     (BX)(DI*1), Y3
-	VMOVUPS     (BX)(R11*1), Y4
-	VMOVUPS     (BX)(R12*1), Y5
+	VMOVUPS     (BX)(R13*1), Y4
+	VMOVUPS     (BX)(R14*1), Y5
 	VMAXPS      Y10, Y3, Y3
 	VMAXPS      Y11, Y4, Y4
 	VMAXPS      Y9, Y5, Y5
 	VMOVUPS     Y3, (BX)(DI*1)
-	VMOVUPS     Y4, (BX)(R11*1)
-	VMOVUPS     Y5, (BX)(R12*1)
+	VMOVUPS     Y4, (BX)(R13*1)
+	VMOVUPS     Y5, (BX)(R14*1)
 	VMOVUPS     (SI)(DI*1), Y6
-	VMOVUPS     (SI)(R11*1), Y7
-	VMOVUPS     (SI)(R12*1), Y8
-	MOVQ        coefficient4+72(FP), R13
-	VMOVUPS     (R13)(R9*1), Y9
-	MOVQ        coefficient5+80(FP), R13
-	VMOVUPS     (R13)(R9*1), Y10
+	VMOVUPS     (SI)(R13*1), Y7
+	VMOVUPS     (SI)(R14*1), Y8
+	MOVQ        coefficient4+72(FP), R15
+	VMOVUPS     (R15)(R9*1), Y9
+	MOVQ        coefficient5+80(FP), R15
+	VMOVUPS     (R15)(R9*1), Y10
 	VFMADD213PS Y10, Y9, Y3
 	VFMADD213PS Y10, Y9, Y4
 	VFMADD213PS Y10, Y9, Y5
 	VSQRTPS     Y3, Y3
 	VSQRTPS     Y4, Y4
 	VSQRTPS     Y5, Y5
-	MOVQ        coefficient6+88(FP), R13
-	VMOVUPS     (R13)(R9*1), Y9
+	MOVQ        coefficient6+88(FP), R15
+	VMOVUPS     (R15)(R9*1), Y9
 	VADDPS      Y9, Y3, Y3
 	VADDPS      Y9, Y4, Y4
 	VADDPS      Y9, Y5, Y5
 	VDIVPS      Y3, Y0, Y0
 	VDIVPS      Y4, Y1, Y1
 	VDIVPS      Y5, Y2, Y2
-	MOVQ        coefficient7+96(FP), R13
-	VMOVUPS     (R13)(R9*1), Y3
+	MOVQ        coefficient7+96(FP), R15
+	VMOVUPS     (R15)(R9*1), Y3
 	VFMADD213PS Y6, Y3, Y0
 	VFMADD213PS Y7, Y3, Y1
 	VFMADD213PS Y8, Y3, Y2
 	VMOVUPS     Y0, (SI)(DI*1)
-	VMOVUPS     Y1, (SI)(R11*1)
-	VMOVUPS     Y2, (SI)(R12*1)
+	VMOVUPS     Y1, (SI)(R13*1)
+	VMOVUPS     Y2, (SI)(R14*1)
 	ADDQ        $0x00000020, DI
 	ADDQ        $0x00000020, R9
 	CMPQ        R9, R10
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R12, DI
+	MOVQ        R14, DI
 	ADDQ        $0x00000020, DI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R10, R11
-	SHLQ $0x01, R11
-	ADDQ DI, R11
-	SUBQ $0x00000020, R11
-	CMPQ R11, R8
+	MOVQ R10, R13
+	SHLQ $0x01, R13
+	ADDQ DI, R13
+	SUBQ $0x00000020, R13
+	CMPQ R13, R8
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (DI)(R10*1), R11
+	LEAQ        (DI)(R10*1), R13
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R13*1)
 	VMOVUPS     (AX)(DI*1), Y0
-	VMOVUPS     (AX)(R11*1), Y1
-	MOVQ        coefficient0+40(FP), R12
-	VMOVUPS     (R12)(R9*1), Y2
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (R11)(R9*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(DI*1), Y2
-	VMOVUPS     (CX)(R11*1), Y3
-	MOVQ        coefficient1+48(FP), R12
+	VMOVUPS     (CX)(R13*1), Y3
 	VMOVUPS     (R12)(R9*1), Y4
 	VFMADD231PS Y2, Y4, Y0
 	VFMADD231PS Y3, Y4, Y1
 	VMOVUPS     Y0, (AX)(DI*1)
-	VMOVUPS     Y1, (AX)(R11*1)
+	VMOVUPS     Y1, (AX)(R13*1)
 	VMOVUPS     (DX)(DI*1), Y4
-	VMOVUPS     (DX)(R11*1), Y5
-	MOVQ        coefficient2+56(FP), R12
-	VMOVUPS     (R12)(R9*1), Y6
+	VMOVUPS     (DX)(R13*1), Y5
+	MOVQ        coefficient2+56(FP), R14
+	VMOVUPS     (R14)(R9*1), Y6
 	VMULPS      Y4, Y6, Y4
 	VMULPS      Y5, Y6, Y5
-	MOVQ        coefficient3+64(FP), R12
-	VMOVUPS     (R12)(R9*1), Y6
+	MOVQ        coefficient3+64(FP), R14
+	VMOVUPS     (R14)(R9*1), Y6
 	VMULPS      Y2, Y6, Y7
 	VMULPS      Y3, Y6, Y6
 	VFMADD213PS Y4, Y2, Y7
 	VFMADD213PS Y5, Y3, Y6
 	VMOVUPS     Y7, (DX)(DI*1)
-	VMOVUPS     Y6, (DX)(R11*1)
+	VMOVUPS     Y6, (DX)(R13*1)
 	VMOVUPS     (BX)(DI*1), Y2
-	VMOVUPS     (BX)(R11*1), Y3
+	VMOVUPS     (BX)(R13*1), Y3
 	VMAXPS      Y7, Y2, Y2
 	VMAXPS      Y6, Y3, Y3
 	VMOVUPS     Y2, (BX)(DI*1)
-	VMOVUPS     Y3, (BX)(R11*1)
+	VMOVUPS     Y3, (BX)(R13*1)
 	VMOVUPS     (SI)(DI*1), Y4
-	VMOVUPS     (SI)(R11*1), Y5
-	MOVQ        coefficient4+72(FP), R12
-	VMOVUPS     (R12)(R9*1), Y6
-	MOVQ        coefficient5+80(FP), R12
-	VMOVUPS     (R12)(R9*1), Y7
+	VMOVUPS     (SI)(R13*1), Y5
+	MOVQ        coefficient4+72(FP), R14
+	VMOVUPS     (R14)(R9*1), Y6
+	MOVQ        coefficient5+80(FP), R14
+	VMOVUPS     (R14)(R9*1), Y7
 	VFMADD213PS Y7, Y6, Y2
 	VFMADD213PS Y7, Y6, Y3
 	VSQRTPS     Y2, Y2
 	VSQRTPS     Y3, Y3
-	MOVQ        coefficient6+88(FP), R12
-	VMOVUPS     (R12)(R9*1), Y6
+	MOVQ        coefficient6+88(FP), R14
+	VMOVUPS     (R14)(R9*1), Y6
 	VADDPS      Y6, Y2, Y2
 	VADDPS      Y6, Y3, Y3
 	VDIVPS      Y2, Y0, Y0
 	VDIVPS      Y3, Y1, Y1
-	MOVQ        coefficient7+96(FP), R12
-	VMOVUPS     (R12)(R9*1), Y2
+	MOVQ        coefficient7+96(FP), R14
+	VMOVUPS     (R14)(R9*1), Y2
 	VFMADD213PS Y4, Y2, Y0
 	VFMADD213PS Y5, Y2, Y1
 	VMOVUPS     Y0, (SI)(DI*1)
-	VMOVUPS     Y1, (SI)(R11*1)
+	VMOVUPS     Y1, (SI)(R13*1)
 	ADDQ        $0x00000020, DI
 	ADDQ        $0x00000020, R9
 	CMPQ        R9, R10
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R11, DI
+	MOVQ        R13, DI
 	ADDQ        $0x00000020, DI
 	JMP         rows2
 
@@ -19654,20 +19358,18 @@ one:
 	CMPQ        DI, R8
 	JG          oneDone
 	VMOVUPS     (AX)(DI*1), Y0
-	MOVQ        coefficient0+40(FP), R11
 	VMOVUPS     (R11)(R9*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(DI*1), Y1
-	MOVQ        coefficient1+48(FP), R11
-	VMOVUPS     (R11)(R9*1), Y2
+	VMOVUPS     (R12)(R9*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	VMOVUPS     Y0, (AX)(DI*1)
 	VMOVUPS     (DX)(DI*1), Y2
-	MOVQ        coefficient2+56(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Y3
 	VMULPS      Y2, Y3, Y2
-	MOVQ        coefficient3+64(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Y3
 	VMULPS      Y1, Y3, Y3
 	VFMADD213PS Y2, Y1, Y3
 	VMOVUPS     Y3, (DX)(DI*1)
@@ -19675,18 +19377,18 @@ one:
 	VMAXPS      Y3, Y1, Y1
 	VMOVUPS     Y1, (BX)(DI*1)
 	VMOVUPS     (SI)(DI*1), Y2
-	MOVQ        coefficient4+72(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
-	MOVQ        coefficient5+80(FP), R11
-	VMOVUPS     (R11)(R9*1), Y4
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Y3
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Y4
 	VFMADD213PS Y4, Y3, Y1
 	VSQRTPS     Y1, Y1
-	MOVQ        coefficient6+88(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Y3
 	VADDPS      Y3, Y1, Y1
 	VDIVPS      Y1, Y0, Y0
-	MOVQ        coefficient7+96(FP), R11
-	VMOVUPS     (R11)(R9*1), Y1
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Y1
 	VFMADD213PS Y2, Y1, Y0
 	VMOVUPS     Y0, (SI)(DI*1)
 	ADDQ        $0x00000020, DI
@@ -19704,12 +19406,10 @@ oneDone:
 	LEAQ        tail8<>+0(SB), R8
 	VMOVUPS     (R8)(R10*1), Y0
 	VMASKMOVPS  (AX)(DI*1), Y0, Y1
-	MOVQ        coefficient0+40(FP), R8
-	VMOVUPS     (R8)(R9*1), Y2
+	VMOVUPS     (R11)(R9*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(DI*1), Y0, Y2
-	MOVQ        coefficient1+48(FP), CX
-	VMOVUPS     (CX)(R9*1), Y3
+	VMOVUPS     (R12)(R9*1), Y3
 	VFMADD231PS Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (AX)(DI*1)
 	VMASKMOVPS  (DX)(DI*1), Y0, Y3
@@ -19758,59 +19458,59 @@ TEXT ·nadamPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R8
 	MOVQ period+112(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
+	MOVQ coefficient2+48(FP), R12
 
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000020, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R13
+	IMUL3Q $0x00000003, R13, R13
+	ADDQ   SI, R13
+	SUBQ   $0x00000020, R13
+	CMPQ   R13, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	VMOVUPS     (AX)(R11*1), Y2
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Y3
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (AX)(R14*1), Y2
+	VMOVUPS     (R10)(R8*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(SI*1), Y3
-	VMOVUPS     (CX)(R10*1), Y4
-	VMOVUPS     (CX)(R11*1), Y5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (CX)(R13*1), Y4
+	VMOVUPS     (CX)(R14*1), Y5
+	VMOVUPS     (R11)(R8*1), Y6
 	VFMADD231PS Y3, Y6, Y0
 	VFMADD231PS Y4, Y6, Y1
 	VFMADD231PS Y5, Y6, Y2
 	VMOVUPS     Y0, (AX)(SI*1)
-	VMOVUPS     Y1, (AX)(R10*1)
-	VMOVUPS     Y2, (AX)(R11*1)
+	VMOVUPS     Y1, (AX)(R13*1)
+	VMOVUPS     Y2, (AX)(R14*1)
 	VMOVUPS     (DX)(SI*1), Y6
-	VMOVUPS     (DX)(R10*1), Y7
-	VMOVUPS     (DX)(R11*1), Y8
-	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (DX)(R13*1), Y7
+	VMOVUPS     (DX)(R14*1), Y8
 	VMOVUPS     (R12)(R8*1), Y9
 	VMULPS      Y6, Y9, Y6
 	VMULPS      Y7, Y9, Y7
 	VMULPS      Y8, Y9, Y8
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Y9
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Y9
 	VMULPS      Y3, Y9, Y10
 	VMULPS      Y4, Y9, Y11
 	VMULPS      Y5, Y9, Y9
@@ -19818,135 +19518,132 @@ rows3Lanes:
 	VFMADD213PS Y7, Y4, Y11
 	VFMADD213PS Y8, Y5, Y9
 	VMOVUPS     Y10, (DX)(SI*1)
-	VMOVUPS     Y11, (DX)(R10*1)
-	VMOVUPS     Y9, (DX)(R11*1)
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     Y11, (DX)(R13*1)
+	VMOVUPS     Y9, (DX)(R14*1)
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VMULPS      Y0, Y6, Y0
 	VMULPS      Y1, Y6, Y1
 	VMULPS      Y2, Y6, Y2
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VFMADD213PS Y0, Y6, Y3
 	VFMADD213PS Y1, Y6, Y4
 	VFMADD213PS Y2, Y6, Y5
 	VMOVUPS     (BX)(SI*1), Y0
-	VMOVUPS     (BX)(R10*1), Y1
-	VMOVUPS     (BX)(R11*1), Y2
-	MOVQ        coefficient6+80(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (BX)(R13*1), Y1
+	VMOVUPS     (BX)(R14*1), Y2
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VMULPS      Y10, Y6, Y7
 	VMULPS      Y11, Y6, Y8
 	VMULPS      Y9, Y6, Y6
 	VSQRTPS     Y7, Y7
 	VSQRTPS     Y8, Y8
 	VSQRTPS     Y6, Y6
-	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Y9
+	MOVQ        coefficient7+88(FP), R15
+	VMOVUPS     (R15)(R8*1), Y9
 	VADDPS      Y9, Y7, Y7
 	VADDPS      Y9, Y8, Y8
 	VADDPS      Y9, Y6, Y6
 	VDIVPS      Y7, Y3, Y3
 	VDIVPS      Y8, Y4, Y4
 	VDIVPS      Y6, Y5, Y5
-	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	MOVQ        coefficient8+96(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VFMADD213PS Y0, Y6, Y3
 	VFMADD213PS Y1, Y6, Y4
 	VFMADD213PS Y2, Y6, Y5
 	VMOVUPS     Y3, (BX)(SI*1)
-	VMOVUPS     Y4, (BX)(R10*1)
-	VMOVUPS     Y5, (BX)(R11*1)
+	VMOVUPS     Y4, (BX)(R13*1)
+	VMOVUPS     Y5, (BX)(R14*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000020, R10
-	CMPQ R10, DI
+	MOVQ R9, R13
+	SHLQ $0x01, R13
+	ADDQ SI, R13
+	SUBQ $0x00000020, R13
+	CMPQ R13, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Y2
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (R10)(R8*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(SI*1), Y2
-	VMOVUPS     (CX)(R10*1), Y3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R13*1), Y3
 	VMOVUPS     (R11)(R8*1), Y4
 	VFMADD231PS Y2, Y4, Y0
 	VFMADD231PS Y3, Y4, Y1
 	VMOVUPS     Y0, (AX)(SI*1)
-	VMOVUPS     Y1, (AX)(R10*1)
+	VMOVUPS     Y1, (AX)(R13*1)
 	VMOVUPS     (DX)(SI*1), Y4
-	VMOVUPS     (DX)(R10*1), Y5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	VMOVUPS     (DX)(R13*1), Y5
+	VMOVUPS     (R12)(R8*1), Y6
 	VMULPS      Y4, Y6, Y4
 	VMULPS      Y5, Y6, Y5
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Y6
 	VMULPS      Y2, Y6, Y7
 	VMULPS      Y3, Y6, Y6
 	VFMADD213PS Y4, Y2, Y7
 	VFMADD213PS Y5, Y3, Y6
 	VMOVUPS     Y7, (DX)(SI*1)
-	VMOVUPS     Y6, (DX)(R10*1)
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	VMOVUPS     Y6, (DX)(R13*1)
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VMULPS      Y0, Y4, Y0
 	VMULPS      Y1, Y4, Y1
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VFMADD213PS Y0, Y4, Y2
 	VFMADD213PS Y1, Y4, Y3
 	VMOVUPS     (BX)(SI*1), Y0
-	VMOVUPS     (BX)(R10*1), Y1
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	VMOVUPS     (BX)(R13*1), Y1
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VMULPS      Y7, Y4, Y5
 	VMULPS      Y6, Y4, Y4
 	VSQRTPS     Y5, Y5
 	VSQRTPS     Y4, Y4
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	MOVQ        coefficient7+88(FP), R14
+	VMOVUPS     (R14)(R8*1), Y6
 	VADDPS      Y6, Y5, Y5
 	VADDPS      Y6, Y4, Y4
 	VDIVPS      Y5, Y2, Y2
 	VDIVPS      Y4, Y3, Y3
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	MOVQ        coefficient8+96(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VFMADD213PS Y0, Y4, Y2
 	VFMADD213PS Y1, Y4, Y3
 	VMOVUPS     Y2, (BX)(SI*1)
-	VMOVUPS     Y3, (BX)(R10*1)
+	VMOVUPS     Y3, (BX)(R13*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows2
 
@@ -19955,40 +19652,37 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Y0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(SI*1), Y1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	VMOVUPS     (R11)(R8*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	VMOVUPS     Y0, (AX)(SI*1)
 	VMOVUPS     (DX)(SI*1), Y2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	VMOVUPS     (R12)(R8*1), Y3
 	VMULPS      Y2, Y3, Y2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Y3
 	VMULPS      Y1, Y3, Y3
 	VFMADD213PS Y2, Y1, Y3
 	VMOVUPS     Y3, (DX)(SI*1)
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Y2
 	VMULPS      Y0, Y2, Y0
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Y2
 	VFMADD213PS Y0, Y2, Y1
 	VMOVUPS     (BX)(SI*1), Y0
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Y2
 	VMULPS      Y3, Y2, Y2
 	VSQRTPS     Y2, Y2
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Y3
 	VADDPS      Y3, Y2, Y2
 	VDIVPS      Y2, Y1, Y1
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Y2
 	VFMADD213PS Y0, Y2, Y1
 	VMOVUPS     Y1, (BX)(SI*1)
 	ADDQ        $0x00000020, SI
@@ -20006,17 +19700,14 @@ oneDone:
 	LEAQ        tail8<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Y0
 	VMASKMOVPS  (AX)(SI*1), Y0, Y1
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
+	VMOVUPS     (R10)(R8*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(SI*1), Y0, Y2
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Y3
+	VMOVUPS     (R11)(R8*1), Y3
 	VFMADD231PS Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
 	VMASKMOVPS  (DX)(SI*1), Y0, Y3
-	MOVQ        coefficient2+48(FP), AX
-	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (R12)(R8*1), Y4
 	VMULPS      Y3, Y4, Y3
 	MOVQ        coefficient3+56(FP), AX
 	VMOVUPS     (AX)(R8*1), Y4
@@ -20061,59 +19752,59 @@ TEXT ·radamPass1AVX2(SB), NOSPLIT, $0-104
 	MOVQ $0x00000000, R8
 	MOVQ period+96(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
+	MOVQ coefficient2+48(FP), R12
 
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000020, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R13
+	IMUL3Q $0x00000003, R13, R13
+	ADDQ   SI, R13
+	SUBQ   $0x00000020, R13
+	CMPQ   R13, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	VMOVUPS     (AX)(R11*1), Y2
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Y3
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (AX)(R14*1), Y2
+	VMOVUPS     (R10)(R8*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(SI*1), Y3
-	VMOVUPS     (CX)(R10*1), Y4
-	VMOVUPS     (CX)(R11*1), Y5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (CX)(R13*1), Y4
+	VMOVUPS     (CX)(R14*1), Y5
+	VMOVUPS     (R11)(R8*1), Y6
 	VFMADD231PS Y3, Y6, Y0
 	VFMADD231PS Y4, Y6, Y1
 	VFMADD231PS Y5, Y6, Y2
 	VMOVUPS     Y0, (AX)(SI*1)
-	VMOVUPS     Y1, (AX)(R10*1)
-	VMOVUPS     Y2, (AX)(R11*1)
+	VMOVUPS     Y1, (AX)(R13*1)
+	VMOVUPS     Y2, (AX)(R14*1)
 	VMOVUPS     (DX)(SI*1), Y6
-	VMOVUPS     (DX)(R10*1), Y7
-	VMOVUPS     (DX)(R11*1), Y8
-	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (DX)(R13*1), Y7
+	VMOVUPS     (DX)(R14*1), Y8
 	VMOVUPS     (R12)(R8*1), Y9
 	VMULPS      Y6, Y9, Y6
 	VMULPS      Y7, Y9, Y7
 	VMULPS      Y8, Y9, Y8
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Y9
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Y9
 	VMULPS      Y3, Y9, Y10
 	VMULPS      Y4, Y9, Y11
 	VMULPS      Y5, Y9, Y9
@@ -20121,117 +19812,114 @@ rows3Lanes:
 	VFMADD213PS Y7, Y4, Y11
 	VFMADD213PS Y8, Y5, Y9
 	VMOVUPS     Y10, (DX)(SI*1)
-	VMOVUPS     Y11, (DX)(R10*1)
-	VMOVUPS     Y9, (DX)(R11*1)
+	VMOVUPS     Y11, (DX)(R13*1)
+	VMOVUPS     Y9, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Y3
-	VMOVUPS     (BX)(R10*1), Y4
-	VMOVUPS     (BX)(R11*1), Y5
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (BX)(R13*1), Y4
+	VMOVUPS     (BX)(R14*1), Y5
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VMULPS      Y10, Y6, Y7
 	VMULPS      Y11, Y6, Y8
 	VMULPS      Y9, Y6, Y6
 	VSQRTPS     Y7, Y7
 	VSQRTPS     Y8, Y8
 	VSQRTPS     Y6, Y6
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Y9
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Y9
 	VADDPS      Y9, Y7, Y7
 	VADDPS      Y9, Y8, Y8
 	VADDPS      Y9, Y6, Y6
 	VDIVPS      Y7, Y0, Y0
 	VDIVPS      Y8, Y1, Y1
 	VDIVPS      Y6, Y2, Y2
-	MOVQ        coefficient6+80(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Y6
 	VFMADD213PS Y3, Y6, Y0
 	VFMADD213PS Y4, Y6, Y1
 	VFMADD213PS Y5, Y6, Y2
 	VMOVUPS     Y0, (BX)(SI*1)
-	VMOVUPS     Y1, (BX)(R10*1)
-	VMOVUPS     Y2, (BX)(R11*1)
+	VMOVUPS     Y1, (BX)(R13*1)
+	VMOVUPS     Y2, (BX)(R14*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000020, R10
-	CMPQ R10, DI
+	MOVQ R9, R13
+	SHLQ $0x01, R13
+	ADDQ SI, R13
+	SUBQ $0x00000020, R13
+	CMPQ R13, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Y2
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (R10)(R8*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(SI*1), Y2
-	VMOVUPS     (CX)(R10*1), Y3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R13*1), Y3
 	VMOVUPS     (R11)(R8*1), Y4
 	VFMADD231PS Y2, Y4, Y0
 	VFMADD231PS Y3, Y4, Y1
 	VMOVUPS     Y0, (AX)(SI*1)
-	VMOVUPS     Y1, (AX)(R10*1)
+	VMOVUPS     Y1, (AX)(R13*1)
 	VMOVUPS     (DX)(SI*1), Y4
-	VMOVUPS     (DX)(R10*1), Y5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	VMOVUPS     (DX)(R13*1), Y5
+	VMOVUPS     (R12)(R8*1), Y6
 	VMULPS      Y4, Y6, Y4
 	VMULPS      Y5, Y6, Y5
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Y6
 	VMULPS      Y2, Y6, Y7
 	VMULPS      Y3, Y6, Y6
 	VFMADD213PS Y4, Y2, Y7
 	VFMADD213PS Y5, Y3, Y6
 	VMOVUPS     Y7, (DX)(SI*1)
-	VMOVUPS     Y6, (DX)(R10*1)
+	VMOVUPS     Y6, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Y2
-	VMOVUPS     (BX)(R10*1), Y3
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	VMOVUPS     (BX)(R13*1), Y3
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VMULPS      Y7, Y4, Y5
 	VMULPS      Y6, Y4, Y4
 	VSQRTPS     Y5, Y5
 	VSQRTPS     Y4, Y4
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Y6
 	VADDPS      Y6, Y5, Y5
 	VADDPS      Y6, Y4, Y4
 	VDIVPS      Y5, Y0, Y0
 	VDIVPS      Y4, Y1, Y1
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Y4
 	VFMADD213PS Y2, Y4, Y0
 	VFMADD213PS Y3, Y4, Y1
 	VMOVUPS     Y0, (BX)(SI*1)
-	VMOVUPS     Y1, (BX)(R10*1)
+	VMOVUPS     Y1, (BX)(R13*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows2
 
@@ -20240,34 +19928,31 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Y0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(SI*1), Y1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	VMOVUPS     (R11)(R8*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	VMOVUPS     Y0, (AX)(SI*1)
 	VMOVUPS     (DX)(SI*1), Y2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	VMOVUPS     (R12)(R8*1), Y3
 	VMULPS      Y2, Y3, Y2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Y3
 	VMULPS      Y1, Y3, Y3
 	VFMADD213PS Y2, Y1, Y3
 	VMOVUPS     Y3, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Y1
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Y2
 	VMULPS      Y3, Y2, Y2
 	VSQRTPS     Y2, Y2
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Y3
 	VADDPS      Y3, Y2, Y2
 	VDIVPS      Y2, Y0, Y0
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Y2
 	VFMADD213PS Y1, Y2, Y0
 	VMOVUPS     Y0, (BX)(SI*1)
 	ADDQ        $0x00000020, SI
@@ -20285,17 +19970,14 @@ oneDone:
 	LEAQ        tail8<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Y0
 	VMASKMOVPS  (AX)(SI*1), Y0, Y1
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
+	VMOVUPS     (R10)(R8*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(SI*1), Y0, Y2
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Y3
+	VMOVUPS     (R11)(R8*1), Y3
 	VFMADD231PS Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
 	VMASKMOVPS  (DX)(SI*1), Y0, Y3
-	MOVQ        coefficient2+48(FP), AX
-	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (R12)(R8*1), Y4
 	VMULPS      Y3, Y4, Y3
 	MOVQ        coefficient3+56(FP), AX
 	VMOVUPS     (AX)(R8*1), Y4
@@ -20333,28 +20015,31 @@ TEXT ·lionPass1AVX2(SB), NOSPLIT, $0-88
 	MOVQ $0x00000000, DI
 	MOVQ period+80(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
+	MOVQ coefficient3+48(FP), R12
+	MOVQ coefficient4+56(FP), R13
 
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R14
+	SHLQ $0x01, R14
+	ADDQ BX, R14
+	SUBQ $0x00000020, R14
+	CMPQ R14, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ         (BX)(R8*1), R9
+	LEAQ         (BX)(R8*1), R14
 	VMOVUPS      (AX)(BX*1), Y0
-	VMOVUPS      (AX)(R9*1), Y1
+	VMOVUPS      (AX)(R14*1), Y1
 	VMOVUPS      (CX)(BX*1), Y2
-	VMOVUPS      (CX)(R9*1), Y3
-	MOVQ         coefficient0+24(FP), R10
-	VMOVUPS      (R10)(DI*1), Y4
+	VMOVUPS      (CX)(R14*1), Y3
+	VMOVUPS      (R9)(DI*1), Y4
 	VMULPS       Y2, Y4, Y5
 	VMULPS       Y3, Y4, Y4
 	VMOVUPS      (DX)(BX*1), Y6
-	VMOVUPS      (DX)(R9*1), Y7
-	MOVQ         coefficient1+32(FP), R10
+	VMOVUPS      (DX)(R14*1), Y7
 	VMOVUPS      (R10)(DI*1), Y8
 	VFMADD231PS  Y6, Y8, Y5
 	VFMADD231PS  Y7, Y8, Y4
@@ -20373,32 +20058,29 @@ rows2Lanes:
 	VBLENDVPS    Y9, Y10, Y5, Y5
 	VCMPPS       $0x11, Y8, Y12, Y8
 	VBLENDVPS    Y8, Y11, Y4, Y4
-	MOVQ         coefficient2+40(FP), R10
-	VMOVUPS      (R10)(DI*1), Y8
+	VMOVUPS      (R11)(DI*1), Y8
 	VFMADD231PS  Y0, Y8, Y5
 	VFMADD231PS  Y1, Y8, Y4
-	MOVQ         coefficient3+48(FP), R10
-	VMOVUPS      (R10)(DI*1), Y8
+	VMOVUPS      (R12)(DI*1), Y8
 	VFMADD213PS  Y0, Y8, Y5
 	VFMADD213PS  Y1, Y8, Y4
 	VMOVUPS      Y5, (AX)(BX*1)
-	VMOVUPS      Y4, (AX)(R9*1)
-	MOVQ         coefficient4+56(FP), R10
-	VMOVUPS      (R10)(DI*1), Y0
+	VMOVUPS      Y4, (AX)(R14*1)
+	VMOVUPS      (R13)(DI*1), Y0
 	VMULPS       Y2, Y0, Y1
 	VMULPS       Y3, Y0, Y0
-	MOVQ         coefficient5+64(FP), R10
-	VMOVUPS      (R10)(DI*1), Y2
+	MOVQ         coefficient5+64(FP), R15
+	VMOVUPS      (R15)(DI*1), Y2
 	VFMADD213PS  Y1, Y2, Y6
 	VFMADD213PS  Y0, Y2, Y7
 	VMOVUPS      Y6, (CX)(BX*1)
-	VMOVUPS      Y7, (CX)(R9*1)
+	VMOVUPS      Y7, (CX)(R14*1)
 	ADDQ         $0x00000020, BX
 	ADDQ         $0x00000020, DI
 	CMPQ         DI, R8
 	JL           rows2Lanes
 	MOVQ         $0x00000000, DI
-	MOVQ         R9, BX
+	MOVQ         R14, BX
 	ADDQ         $0x00000020, BX
 	JMP          rows2
 
@@ -20408,12 +20090,10 @@ one:
 	JG           oneDone
 	VMOVUPS      (AX)(BX*1), Y0
 	VMOVUPS      (CX)(BX*1), Y1
-	MOVQ         coefficient0+24(FP), R9
 	VMOVUPS      (R9)(DI*1), Y2
 	VMULPS       Y1, Y2, Y2
 	VMOVUPS      (DX)(BX*1), Y3
-	MOVQ         coefficient1+32(FP), R9
-	VMOVUPS      (R9)(DI*1), Y4
+	VMOVUPS      (R10)(DI*1), Y4
 	VFMADD231PS  Y3, Y4, Y2
 	VBROADCASTSS f80000000<>+0(SB), Y4
 	VANDPS       Y4, Y2, Y4
@@ -20424,18 +20104,15 @@ one:
 	VBROADCASTSS f00000000<>+0(SB), Y6
 	VCMPPS       $0x11, Y4, Y6, Y4
 	VBLENDVPS    Y4, Y5, Y2, Y2
-	MOVQ         coefficient2+40(FP), R9
-	VMOVUPS      (R9)(DI*1), Y4
+	VMOVUPS      (R11)(DI*1), Y4
 	VFMADD231PS  Y0, Y4, Y2
-	MOVQ         coefficient3+48(FP), R9
-	VMOVUPS      (R9)(DI*1), Y4
+	VMOVUPS      (R12)(DI*1), Y4
 	VFMADD213PS  Y0, Y4, Y2
 	VMOVUPS      Y2, (AX)(BX*1)
-	MOVQ         coefficient4+56(FP), R9
-	VMOVUPS      (R9)(DI*1), Y0
+	VMOVUPS      (R13)(DI*1), Y0
 	VMULPS       Y1, Y0, Y0
-	MOVQ         coefficient5+64(FP), R9
-	VMOVUPS      (R9)(DI*1), Y1
+	MOVQ         coefficient5+64(FP), R14
+	VMOVUPS      (R14)(DI*1), Y1
 	VFMADD213PS  Y0, Y1, Y3
 	VMOVUPS      Y3, (CX)(BX*1)
 	ADDQ         $0x00000020, BX
@@ -20454,12 +20131,10 @@ oneDone:
 	VMOVUPS      (SI)(R8*1), Y0
 	VMASKMOVPS   (AX)(BX*1), Y0, Y1
 	VMASKMOVPS   (CX)(BX*1), Y0, Y2
-	MOVQ         coefficient0+24(FP), SI
-	VMOVUPS      (SI)(DI*1), Y3
+	VMOVUPS      (R9)(DI*1), Y3
 	VMULPS       Y2, Y3, Y3
 	VMASKMOVPS   (DX)(BX*1), Y0, Y4
-	MOVQ         coefficient1+32(FP), DX
-	VMOVUPS      (DX)(DI*1), Y5
+	VMOVUPS      (R10)(DI*1), Y5
 	VFMADD231PS  Y4, Y5, Y3
 	VBROADCASTSS f80000000<>+0(SB), Y5
 	VANDPS       Y5, Y3, Y5
@@ -20470,15 +20145,12 @@ oneDone:
 	VBROADCASTSS f00000000<>+0(SB), Y7
 	VCMPPS       $0x11, Y5, Y7, Y5
 	VBLENDVPS    Y5, Y6, Y3, Y3
-	MOVQ         coefficient2+40(FP), DX
-	VMOVUPS      (DX)(DI*1), Y5
+	VMOVUPS      (R11)(DI*1), Y5
 	VFMADD231PS  Y1, Y5, Y3
-	MOVQ         coefficient3+48(FP), DX
-	VMOVUPS      (DX)(DI*1), Y5
+	VMOVUPS      (R12)(DI*1), Y5
 	VFMADD213PS  Y1, Y5, Y3
 	VMASKMOVPS   Y3, Y0, (AX)(BX*1)
-	MOVQ         coefficient4+56(FP), AX
-	VMOVUPS      (AX)(DI*1), Y1
+	VMOVUPS      (R13)(DI*1), Y1
 	VMULPS       Y2, Y1, Y1
 	MOVQ         coefficient5+64(FP), AX
 	VMOVUPS      (AX)(DI*1), Y2
@@ -20504,55 +20176,55 @@ TEXT ·schedulefreePass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R9
 	MOVQ period+112(FP), R10
 	SHLQ $0x02, R10
+	MOVQ coefficient0+40(FP), R11
 
 rows4:
-	MOVQ R10, R11
-	SHLQ $0x02, R11
-	ADDQ DI, R11
-	SUBQ $0x00000020, R11
-	CMPQ R11, R8
+	MOVQ R10, R12
+	SHLQ $0x02, R12
+	ADDQ DI, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, R8
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (DI)(R10*1), R11
-	LEAQ        (R11)(R10*1), R12
+	LEAQ        (DI)(R10*1), R12
 	LEAQ        (R12)(R10*1), R13
+	LEAQ        (R13)(R10*1), R14
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
 	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
 	PREFETCHT0  1536(SI)(R13*1)
+	PREFETCHT0  1536(SI)(R14*1)
 	VMOVUPS     (AX)(DI*1), Y0
-	VMOVUPS     (AX)(R11*1), Y1
-	VMOVUPS     (AX)(R12*1), Y2
-	VMOVUPS     (AX)(R13*1), Y3
-	MOVQ        coefficient0+40(FP), R14
-	VMOVUPS     (R14)(R9*1), Y4
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (AX)(R14*1), Y3
+	VMOVUPS     (R11)(R9*1), Y4
 	VMULPS      Y0, Y4, Y0
 	VMULPS      Y1, Y4, Y1
 	VMULPS      Y2, Y4, Y2
 	VMULPS      Y3, Y4, Y3
 	VMOVUPS     (CX)(DI*1), Y4
-	VMOVUPS     (CX)(R11*1), Y5
-	VMOVUPS     (CX)(R12*1), Y6
-	VMOVUPS     (CX)(R13*1), Y7
-	MOVQ        coefficient1+48(FP), R14
-	VMOVUPS     (R14)(R9*1), Y8
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (CX)(R13*1), Y6
+	VMOVUPS     (CX)(R14*1), Y7
+	MOVQ        coefficient1+48(FP), R15
+	VMOVUPS     (R15)(R9*1), Y8
 	VMULPS      Y4, Y8, Y9
 	VMULPS      Y5, Y8, Y10
 	VMULPS      Y6, Y8, Y11
@@ -20562,15 +20234,15 @@ rows4Lanes:
 	VFMADD213PS Y2, Y6, Y11
 	VFMADD213PS Y3, Y7, Y8
 	VMOVUPS     Y9, (AX)(DI*1)
-	VMOVUPS     Y10, (AX)(R11*1)
-	VMOVUPS     Y11, (AX)(R12*1)
-	VMOVUPS     Y8, (AX)(R13*1)
+	VMOVUPS     Y10, (AX)(R12*1)
+	VMOVUPS     Y11, (AX)(R13*1)
+	VMOVUPS     Y8, (AX)(R14*1)
 	VMOVUPS     (DX)(DI*1), Y0
-	VMOVUPS     (DX)(R11*1), Y1
-	VMOVUPS     (DX)(R12*1), Y2
-	VMOVUPS     (DX)(R13*1), Y3
-	MOVQ        coefficient2+56(FP), R14
-	VMOVUPS     (R14)(R9*1), Y12
+	VMOVUPS     (DX)(R12*1), Y1
+	VMOVUPS     (DX)(R13*1), Y2
+	VMOVUPS     (DX)(R14*1), Y3
+	MOVQ        coefficient2+56(FP), R15
+	VMOVUPS     (R15)(R9*1), Y12
 	VMULPS      Y9, Y12, Y9
 	VMULPS      Y10, Y12, Y10
 	VMULPS      Y11, Y12, Y11
@@ -20579,8 +20251,8 @@ rows4Lanes:
 	VSQRTPS     Y10, Y10
 	VSQRTPS     Y11, Y11
 	VSQRTPS     Y8, Y8
-	MOVQ        coefficient3+64(FP), R14
-	VMOVUPS     (R14)(R9*1), Y12
+	MOVQ        coefficient3+64(FP), R15
+	VMOVUPS     (R15)(R9*1), Y12
 	VADDPS      Y12, Y9, Y9
 	VADDPS      Y12, Y10, Y10
 	VADDPS      Y12, Y11, Y11
@@ -20590,106 +20262,105 @@ rows4Lanes:
 	VDIVPS      Y11, Y6, Y6
 	VDIVPS      Y8, Y7, Y7
 	VMOVUPS     (BX)(DI*1), Y8
-	VMOVUPS     (BX)(R11*1), Y9
-	VMOVUPS     (BX)(R12*1), Y10
-	VMOVUPS     (BX)(R13*1), Y11
-	MOVQ        coefficient4+72(FP), R14
-	VMOVUPS     (R14)(R9*1), Y12
+	VMOVUPS     (BX)(R12*1), Y9
+	VMOVUPS     (BX)(R13*1), Y10
+	VMOVUPS     (BX)(R14*1), Y11
+	MOVQ        coefficient4+72(FP), R15
+	VMOVUPS     (R15)(R9*1), Y12
 	VFMADD213PS Y4, Y12, Y8
 	VFMADD213PS Y5, Y12, Y9
 	VFMADD213PS Y6, Y12, Y10
 	VFMADD213PS Y7, Y12, Y11
-	MOVQ        coefficient5+80(FP), R14
-	VMOVUPS     (R14)(R9*1), Y4
+	MOVQ        coefficient5+80(FP), R15
+	VMOVUPS     (R15)(R9*1), Y4
 	VFMADD213PS Y0, Y4, Y8
 	VFMADD213PS Y1, Y4, Y9
 	VFMADD213PS Y2, Y4, Y10
 	VFMADD213PS Y3, Y4, Y11
 	VMOVUPS     Y8, (DX)(DI*1)
-	VMOVUPS     Y9, (DX)(R11*1)
-	VMOVUPS     Y10, (DX)(R12*1)
-	VMOVUPS     Y11, (DX)(R13*1)
+	VMOVUPS     Y9, (DX)(R12*1)
+	VMOVUPS     Y10, (DX)(R13*1)
+	VMOVUPS     Y11, (DX)(R14*1)
 	VMOVUPS     (SI)(DI*1), Y0
-	VMOVUPS     (SI)(R11*1), Y1
-	VMOVUPS     (SI)(R12*1), Y2
-	VMOVUPS     (SI)(R13*1), Y3
+	VMOVUPS     (SI)(R12*1), Y1
+	VMOVUPS     (SI)(R13*1), Y2
+	VMOVUPS     (SI)(R14*1), Y3
 	VSUBPS      Y0, Y8, Y4
 	VSUBPS      Y1, Y9, Y5
 	VSUBPS      Y2, Y10, Y6
 	VSUBPS      Y3, Y11, Y7
-	MOVQ        coefficient6+88(FP), R14
-	VMOVUPS     (R14)(R9*1), Y12
+	MOVQ        coefficient6+88(FP), R15
+	VMOVUPS     (R15)(R9*1), Y12
 	VFMADD213PS Y0, Y12, Y4
 	VFMADD213PS Y1, Y12, Y5
 	VFMADD213PS Y2, Y12, Y6
 	VFMADD213PS Y3, Y12, Y7
 	VMOVUPS     Y4, (SI)(DI*1)
-	VMOVUPS     Y5, (SI)(R11*1)
-	VMOVUPS     Y6, (SI)(R12*1)
-	VMOVUPS     Y7, (SI)(R13*1)
+	VMOVUPS     Y5, (SI)(R12*1)
+	VMOVUPS     Y6, (SI)(R13*1)
+	VMOVUPS     Y7, (SI)(R14*1)
 	VSUBPS      Y8, Y4, Y0
 	VSUBPS      Y9, Y5, Y1
 	VSUBPS      Y10, Y6, Y2
 	VSUBPS      Y11, Y7, Y3
-	MOVQ        coefficient7+96(FP), R14
-	VMOVUPS     (R14)(R9*1), Y4
+	MOVQ        coefficient7+96(FP), R15
+	VMOVUPS     (R15)(R9*1), Y4
 	VFMADD213PS Y8, Y4, Y0
 	VFMADD213PS Y9, Y4, Y1
 	VFMADD213PS Y10, Y4, Y2
 	VFMADD213PS Y11, Y4, Y3
 	VMOVUPS     Y0, (BX)(DI*1)
-	VMOVUPS     Y1, (BX)(R11*1)
-	VMOVUPS     Y2, (BX)(R12*1)
-	VMOVUPS     Y3, (BX)(R13*1)
+	VMOVUPS     Y1, (BX)(R12*1)
+	VMOVUPS     Y2, (BX)(R13*1)
+	VMOVUPS     Y3, (BX)(R14*1)
 	ADDQ        $0x00000020, DI
 	ADDQ        $0x00000020, R9
 	CMPQ        R9, R10
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R13, DI
+	MOVQ        R14, DI
 	ADDQ        $0x00000020, DI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R10, R11
-	IMUL3Q $0x00000003, R11, R11
-	ADDQ   DI, R11
-	SUBQ   $0x00000020, R11
-	CMPQ   R11, R8
+	MOVQ   R10, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   DI, R12
+	SUBQ   $0x00000020, R12
+	CMPQ   R12, R8
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (DI)(R10*1), R11
-	LEAQ        (R11)(R10*1), R12
+	LEAQ        (DI)(R10*1), R12
+	LEAQ        (R12)(R10*1), R13
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
 	PREFETCHT0  1536(SI)(R12*1)
+	PREFETCHT0  1536(SI)(R13*1)
 	VMOVUPS     (AX)(DI*1), Y0
-	VMOVUPS     (AX)(R11*1), Y1
-	VMOVUPS     (AX)(R12*1), Y2
-	MOVQ        coefficient0+40(FP), R13
-	VMOVUPS     (R13)(R9*1), Y3
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (R11)(R9*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(DI*1), Y3
-	VMOVUPS     (CX)(R11*1), Y4
-	VMOVUPS     (CX)(R12*1), Y5
-	MOVQ        coefficient1+48(FP), R13
-	VMOVUPS     (R13)(R9*1), Y6
+	VMOVUPS     (CX)(R12*1), Y4
+	VMOVUPS     (CX)(R13*1), Y5
+	MOVQ        coefficient1+48(FP), R14
+	VMOVUPS     (R14)(R9*1), Y6
 	VMULPS      Y3, Y6, Y7
 	VMULPS      Y4, Y6, Y8
 	VMULPS      Y5, Y6, Y6
@@ -20697,21 +20368,21 @@ rows3Lanes:
 	VFMADD213PS Y1, Y4, Y8
 	VFMADD213PS Y2, Y5, Y6
 	VMOVUPS     Y7, (AX)(DI*1)
-	VMOVUPS     Y8, (AX)(R11*1)
-	VMOVUPS     Y6, (AX)(R12*1)
+	VMOVUPS     Y8, (AX)(R12*1)
+	VMOVUPS     Y6, (AX)(R13*1)
 	VMOVUPS     (DX)(DI*1), Y0
-	VMOVUPS     (DX)(R11*1), Y1
-	VMOVUPS     (DX)(R12*1), Y2
-	MOVQ        coefficient2+56(FP), R13
-	VMOVUPS     (R13)(R9*1), Y9
+	VMOVUPS     (DX)(R12*1), Y1
+	VMOVUPS     (DX)(R13*1), Y2
+	MOVQ        coefficient2+56(FP), R14
+	VMOVUPS     (R14)(R9*1), Y9
 	VMULPS      Y7, Y9, Y7
 	VMULPS      Y8, Y9, Y8
 	VMULPS      Y6, Y9, Y6
 	VSQRTPS     Y7, Y7
 	VSQRTPS     Y8, Y8
 	VSQRTPS     Y6, Y6
-	MOVQ        coefficient3+64(FP), R13
-	VMOVUPS     (R13)(R9*1), Y9
+	MOVQ        coefficient3+64(FP), R14
+	VMOVUPS     (R14)(R9*1), Y9
 	VADDPS      Y9, Y7, Y7
 	VADDPS      Y9, Y8, Y8
 	VADDPS      Y9, Y6, Y6
@@ -20719,142 +20390,141 @@ rows3Lanes:
 	VDIVPS      Y8, Y4, Y4
 	VDIVPS      Y6, Y5, Y5
 	VMOVUPS     (BX)(DI*1), Y6
-	VMOVUPS     (BX)(R11*1), Y7
-	VMOVUPS     (BX)(R12*1), Y8
-	MOVQ        coefficient4+72(FP), R13
-	VMOVUPS     (R13)(R9*1), Y9
+	VMOVUPS     (BX)(R12*1), Y7
+	VMOVUPS     (BX)(R13*1), Y8
+	MOVQ        coefficient4+72(FP), R14
+	VMOVUPS     (R14)(R9*1), Y9
 	VFMADD213PS Y3, Y9, Y6
 	VFMADD213PS Y4, Y9, Y7
 	VFMADD213PS Y5, Y9, Y8
-	MOVQ        coefficient5+80(FP), R13
-	VMOVUPS     (R13)(R9*1), Y3
+	MOVQ        coefficient5+80(FP), R14
+	VMOVUPS     (R14)(R9*1), Y3
 	VFMADD213PS Y0, Y3, Y6
 	VFMADD213PS Y1, Y3, Y7
 	VFMADD213PS Y2, Y3, Y8
 	VMOVUPS     Y6, (DX)(DI*1)
-	VMOVUPS     Y7, (DX)(R11*1)
-	VMOVUPS     Y8, (DX)(R12*1)
+	VMOVUPS     Y7, (DX)(R12*1)
+	VMOVUPS     Y8, (DX)(R13*1)
 	VMOVUPS     (SI)(DI*1), Y0
-	VMOVUPS     (SI)(R11*1), Y1
-	VMOVUPS     (SI)(R12*1), Y2
+	VMOVUPS     (SI)(R12*1), Y1
+	VMOVUPS     (SI)(R13*1), Y2
 	VSUBPS      Y0, Y6, Y3
 	VSUBPS      Y1, Y7, Y4
 	VSUBPS      Y2, Y8, Y5
-	MOVQ        coefficient6+88(FP), R13
-	VMOVUPS     (R13)(R9*1), Y9
+	MOVQ        coefficient6+88(FP), R14
+	VMOVUPS     (R14)(R9*1), Y9
 	VFMADD213PS Y0, Y9, Y3
 	VFMADD213PS Y1, Y9, Y4
 	VFMADD213PS Y2, Y9, Y5
 	VMOVUPS     Y3, (SI)(DI*1)
-	VMOVUPS     Y4, (SI)(R11*1)
-	VMOVUPS     Y5, (SI)(R12*1)
+	VMOVUPS     Y4, (SI)(R12*1)
+	VMOVUPS     Y5, (SI)(R13*1)
 	VSUBPS      Y6, Y3, Y0
 	VSUBPS      Y7, Y4, Y1
 	VSUBPS      Y8, Y5, Y2
-	MOVQ        coefficient7+96(FP), R13
-	VMOVUPS     (R13)(R9*1), Y3
+	MOVQ        coefficient7+96(FP), R14
+	VMOVUPS     (R14)(R9*1), Y3
 	VFMADD213PS Y6, Y3, Y0
 	VFMADD213PS Y7, Y3, Y1
 	VFMADD213PS Y8, Y3, Y2
 	VMOVUPS     Y0, (BX)(DI*1)
-	VMOVUPS     Y1, (BX)(R11*1)
-	VMOVUPS     Y2, (BX)(R12*1)
+	VMOVUPS     Y1, (BX)(R12*1)
+	VMOVUPS     Y2, (BX)(R13*1)
 	ADDQ        $0x00000020, DI
 	ADDQ        $0x00000020, R9
 	CMPQ        R9, R10
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R12, DI
+	MOVQ        R13, DI
 	ADDQ        $0x00000020, DI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R10, R11
-	SHLQ $0x01, R11
-	ADDQ DI, R11
-	SUBQ $0x00000020, R11
-	CMPQ R11, R8
+	MOVQ R10, R12
+	SHLQ $0x01, R12
+	ADDQ DI, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, R8
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (DI)(R10*1), R11
+	LEAQ        (DI)(R10*1), R12
 	PREFETCHT0  1536(AX)(DI*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(DI*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(DI*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(DI*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	PREFETCHT0  1536(SI)(DI*1)
-	PREFETCHT0  1536(SI)(R11*1)
+	PREFETCHT0  1536(SI)(R12*1)
 	VMOVUPS     (AX)(DI*1), Y0
-	VMOVUPS     (AX)(R11*1), Y1
-	MOVQ        coefficient0+40(FP), R12
-	VMOVUPS     (R12)(R9*1), Y2
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (R11)(R9*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(DI*1), Y2
-	VMOVUPS     (CX)(R11*1), Y3
-	MOVQ        coefficient1+48(FP), R12
-	VMOVUPS     (R12)(R9*1), Y4
+	VMOVUPS     (CX)(R12*1), Y3
+	MOVQ        coefficient1+48(FP), R13
+	VMOVUPS     (R13)(R9*1), Y4
 	VMULPS      Y2, Y4, Y5
 	VMULPS      Y3, Y4, Y4
 	VFMADD213PS Y0, Y2, Y5
 	VFMADD213PS Y1, Y3, Y4
 	VMOVUPS     Y5, (AX)(DI*1)
-	VMOVUPS     Y4, (AX)(R11*1)
+	VMOVUPS     Y4, (AX)(R12*1)
 	VMOVUPS     (DX)(DI*1), Y0
-	VMOVUPS     (DX)(R11*1), Y1
-	MOVQ        coefficient2+56(FP), R12
-	VMOVUPS     (R12)(R9*1), Y6
+	VMOVUPS     (DX)(R12*1), Y1
+	MOVQ        coefficient2+56(FP), R13
+	VMOVUPS     (R13)(R9*1), Y6
 	VMULPS      Y5, Y6, Y5
 	VMULPS      Y4, Y6, Y4
 	VSQRTPS     Y5, Y5
 	VSQRTPS     Y4, Y4
-	MOVQ        coefficient3+64(FP), R12
-	VMOVUPS     (R12)(R9*1), Y6
+	MOVQ        coefficient3+64(FP), R13
+	VMOVUPS     (R13)(R9*1), Y6
 	VADDPS      Y6, Y5, Y5
 	VADDPS      Y6, Y4, Y4
 	VDIVPS      Y5, Y2, Y2
 	VDIVPS      Y4, Y3, Y3
 	VMOVUPS     (BX)(DI*1), Y4
-	VMOVUPS     (BX)(R11*1), Y5
-	MOVQ        coefficient4+72(FP), R12
-	VMOVUPS     (R12)(R9*1), Y6
+	VMOVUPS     (BX)(R12*1), Y5
+	MOVQ        coefficient4+72(FP), R13
+	VMOVUPS     (R13)(R9*1), Y6
 	VFMADD213PS Y2, Y6, Y4
 	VFMADD213PS Y3, Y6, Y5
-	MOVQ        coefficient5+80(FP), R12
-	VMOVUPS     (R12)(R9*1), Y2
+	MOVQ        coefficient5+80(FP), R13
+	VMOVUPS     (R13)(R9*1), Y2
 	VFMADD213PS Y0, Y2, Y4
 	VFMADD213PS Y1, Y2, Y5
 	VMOVUPS     Y4, (DX)(DI*1)
-	VMOVUPS     Y5, (DX)(R11*1)
+	VMOVUPS     Y5, (DX)(R12*1)
 	VMOVUPS     (SI)(DI*1), Y0
-	VMOVUPS     (SI)(R11*1), Y1
+	VMOVUPS     (SI)(R12*1), Y1
 	VSUBPS      Y0, Y4, Y2
 	VSUBPS      Y1, Y5, Y3
-	MOVQ        coefficient6+88(FP), R12
-	VMOVUPS     (R12)(R9*1), Y6
+	MOVQ        coefficient6+88(FP), R13
+	VMOVUPS     (R13)(R9*1), Y6
 	VFMADD213PS Y0, Y6, Y2
 	VFMADD213PS Y1, Y6, Y3
 	VMOVUPS     Y2, (SI)(DI*1)
-	VMOVUPS     Y3, (SI)(R11*1)
+	VMOVUPS     Y3, (SI)(R12*1)
 	VSUBPS      Y4, Y2, Y0
 	VSUBPS      Y5, Y3, Y1
-	MOVQ        coefficient7+96(FP), R12
-	VMOVUPS     (R12)(R9*1), Y2
+	MOVQ        coefficient7+96(FP), R13
+	VMOVUPS     (R13)(R9*1), Y2
 	VFMADD213PS Y4, Y2, Y0
 	VFMADD213PS Y5, Y2, Y1
 	VMOVUPS     Y0, (BX)(DI*1)
-	VMOVUPS     Y1, (BX)(R11*1)
+	VMOVUPS     Y1, (BX)(R12*1)
 	ADDQ        $0x00000020, DI
 	ADDQ        $0x00000020, R9
 	CMPQ        R9, R10
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R9
-	MOVQ        R11, DI
+	MOVQ        R12, DI
 	ADDQ        $0x00000020, DI
 	JMP         rows2
 
@@ -20863,41 +20533,40 @@ one:
 	CMPQ        DI, R8
 	JG          oneDone
 	VMOVUPS     (AX)(DI*1), Y0
-	MOVQ        coefficient0+40(FP), R11
 	VMOVUPS     (R11)(R9*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(DI*1), Y1
-	MOVQ        coefficient1+48(FP), R11
-	VMOVUPS     (R11)(R9*1), Y2
+	MOVQ        coefficient1+48(FP), R12
+	VMOVUPS     (R12)(R9*1), Y2
 	VMULPS      Y1, Y2, Y2
 	VFMADD213PS Y0, Y1, Y2
 	VMOVUPS     Y2, (AX)(DI*1)
 	VMOVUPS     (DX)(DI*1), Y0
-	MOVQ        coefficient2+56(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient2+56(FP), R12
+	VMOVUPS     (R12)(R9*1), Y3
 	VMULPS      Y2, Y3, Y2
 	VSQRTPS     Y2, Y2
-	MOVQ        coefficient3+64(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient3+64(FP), R12
+	VMOVUPS     (R12)(R9*1), Y3
 	VADDPS      Y3, Y2, Y2
 	VDIVPS      Y2, Y1, Y1
 	VMOVUPS     (BX)(DI*1), Y2
-	MOVQ        coefficient4+72(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient4+72(FP), R12
+	VMOVUPS     (R12)(R9*1), Y3
 	VFMADD213PS Y1, Y3, Y2
-	MOVQ        coefficient5+80(FP), R11
-	VMOVUPS     (R11)(R9*1), Y1
+	MOVQ        coefficient5+80(FP), R12
+	VMOVUPS     (R12)(R9*1), Y1
 	VFMADD213PS Y0, Y1, Y2
 	VMOVUPS     Y2, (DX)(DI*1)
 	VMOVUPS     (SI)(DI*1), Y0
 	VSUBPS      Y0, Y2, Y1
-	MOVQ        coefficient6+88(FP), R11
-	VMOVUPS     (R11)(R9*1), Y3
+	MOVQ        coefficient6+88(FP), R12
+	VMOVUPS     (R12)(R9*1), Y3
 	VFMADD213PS Y0, Y3, Y1
 	VMOVUPS     Y1, (SI)(DI*1)
 	VSUBPS      Y2, Y1, Y0
-	MOVQ        coefficient7+96(FP), R11
-	VMOVUPS     (R11)(R9*1), Y1
+	MOVQ        coefficient7+96(FP), R12
+	VMOVUPS     (R12)(R9*1), Y1
 	VFMADD213PS Y2, Y1, Y0
 	VMOVUPS     Y0, (BX)(DI*1)
 	ADDQ        $0x00000020, DI
@@ -20915,8 +20584,7 @@ oneDone:
 	LEAQ        tail8<>+0(SB), R8
 	VMOVUPS     (R8)(R10*1), Y0
 	VMASKMOVPS  (AX)(DI*1), Y0, Y1
-	MOVQ        coefficient0+40(FP), R8
-	VMOVUPS     (R8)(R9*1), Y2
+	VMOVUPS     (R11)(R9*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(DI*1), Y0, Y2
 	MOVQ        coefficient1+48(FP), CX
@@ -21244,49 +20912,50 @@ TEXT ·prodigyPass2AVX2(SB), NOSPLIT, $0-72
 	MOVQ $0x00000000, R8
 	MOVQ period+64(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
 
 rows4:
-	MOVQ R9, R10
-	SHLQ $0x02, R10
-	ADDQ SI, R10
-	SUBQ $0x00000020, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x02, R12
+	ADDQ SI, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, DI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
-	LEAQ        (R11)(R9*1), R12
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
 	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
 	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
 	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
 	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	VMOVUPS     (AX)(R11*1), Y2
-	VMOVUPS     (AX)(R12*1), Y3
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (AX)(R14*1), Y3
 	VMOVUPS     (CX)(SI*1), Y4
-	VMOVUPS     (CX)(R10*1), Y5
-	VMOVUPS     (CX)(R11*1), Y6
-	VMOVUPS     (CX)(R12*1), Y7
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (CX)(R13*1), Y6
+	VMOVUPS     (CX)(R14*1), Y7
 	VSQRTPS     Y4, Y4
 	VSQRTPS     Y5, Y5
 	VSQRTPS     Y6, Y6
 	VSQRTPS     Y7, Y7
-	MOVQ        coefficient0+32(FP), R13
-	VMOVUPS     (R13)(R8*1), Y8
+	VMOVUPS     (R10)(R8*1), Y8
 	VADDPS      Y8, Y4, Y4
 	VADDPS      Y8, Y5, Y5
 	VADDPS      Y8, Y6, Y6
@@ -21296,17 +20965,16 @@ rows4Lanes:
 	VDIVPS      Y6, Y2, Y2
 	VDIVPS      Y7, Y3, Y3
 	VMOVUPS     (DX)(SI*1), Y4
-	VMOVUPS     (DX)(R10*1), Y5
-	VMOVUPS     (DX)(R11*1), Y6
-	VMOVUPS     (DX)(R12*1), Y7
-	MOVQ        coefficient1+40(FP), R13
-	VMOVUPS     (R13)(R8*1), Y8
+	VMOVUPS     (DX)(R12*1), Y5
+	VMOVUPS     (DX)(R13*1), Y6
+	VMOVUPS     (DX)(R14*1), Y7
+	VMOVUPS     (R11)(R8*1), Y8
 	VFMADD231PS Y4, Y8, Y0
 	VFMADD231PS Y5, Y8, Y1
 	VFMADD231PS Y6, Y8, Y2
 	VFMADD231PS Y7, Y8, Y3
-	MOVQ        coefficient2+48(FP), R13
-	VMOVUPS     (R13)(R8*1), Y8
+	MOVQ        coefficient2+48(FP), R15
+	VMOVUPS     (R15)(R8*1), Y8
 	VMULPS      Y0, Y8, Y0
 	VMULPS      Y1, Y8, Y1
 	VMULPS      Y2, Y8, Y2
@@ -21316,65 +20984,64 @@ rows4Lanes:
 	VSUBPS      Y2, Y6, Y6
 	VSUBPS      Y3, Y7, Y7
 	VMOVUPS     Y4, (DX)(SI*1)
-	VMOVUPS     Y5, (DX)(R10*1)
-	VMOVUPS     Y6, (DX)(R11*1)
-	VMOVUPS     Y7, (DX)(R12*1)
+	VMOVUPS     Y5, (DX)(R12*1)
+	VMOVUPS     Y6, (DX)(R13*1)
+	VMOVUPS     Y7, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Y4
-	VMOVUPS     (BX)(R10*1), Y5
-	VMOVUPS     (BX)(R11*1), Y6
-	VMOVUPS     (BX)(R12*1), Y7
+	VMOVUPS     (BX)(R12*1), Y5
+	VMOVUPS     (BX)(R13*1), Y6
+	VMOVUPS     (BX)(R14*1), Y7
 	VADDPS      Y0, Y4, Y0
 	VADDPS      Y1, Y5, Y1
 	VADDPS      Y2, Y6, Y2
 	VADDPS      Y3, Y7, Y3
 	VMOVUPS     Y0, (BX)(SI*1)
-	VMOVUPS     Y1, (BX)(R10*1)
-	VMOVUPS     Y2, (BX)(R11*1)
-	VMOVUPS     Y3, (BX)(R12*1)
+	VMOVUPS     Y1, (BX)(R12*1)
+	VMOVUPS     Y2, (BX)(R13*1)
+	VMOVUPS     Y3, (BX)(R14*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows4Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R12, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000020, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   SI, R12
+	SUBQ   $0x00000020, R12
+	CMPQ   R12, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R12
+	LEAQ        (R12)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R12*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R12*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R12*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R12*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	VMOVUPS     (AX)(R11*1), Y2
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
 	VMOVUPS     (CX)(SI*1), Y3
-	VMOVUPS     (CX)(R10*1), Y4
-	VMOVUPS     (CX)(R11*1), Y5
+	VMOVUPS     (CX)(R12*1), Y4
+	VMOVUPS     (CX)(R13*1), Y5
 	VSQRTPS     Y3, Y3
 	VSQRTPS     Y4, Y4
 	VSQRTPS     Y5, Y5
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (R10)(R8*1), Y6
 	VADDPS      Y6, Y3, Y3
 	VADDPS      Y6, Y4, Y4
 	VADDPS      Y6, Y5, Y5
@@ -21382,15 +21049,14 @@ rows3Lanes:
 	VDIVPS      Y4, Y1, Y1
 	VDIVPS      Y5, Y2, Y2
 	VMOVUPS     (DX)(SI*1), Y3
-	VMOVUPS     (DX)(R10*1), Y4
-	VMOVUPS     (DX)(R11*1), Y5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (DX)(R12*1), Y4
+	VMOVUPS     (DX)(R13*1), Y5
+	VMOVUPS     (R11)(R8*1), Y6
 	VFMADD231PS Y3, Y6, Y0
 	VFMADD231PS Y4, Y6, Y1
 	VFMADD231PS Y5, Y6, Y2
-	MOVQ        coefficient2+48(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	MOVQ        coefficient2+48(FP), R14
+	VMOVUPS     (R14)(R8*1), Y6
 	VMULPS      Y0, Y6, Y0
 	VMULPS      Y1, Y6, Y1
 	VMULPS      Y2, Y6, Y2
@@ -21398,83 +21064,81 @@ rows3Lanes:
 	VSUBPS      Y1, Y4, Y4
 	VSUBPS      Y2, Y5, Y5
 	VMOVUPS     Y3, (DX)(SI*1)
-	VMOVUPS     Y4, (DX)(R10*1)
-	VMOVUPS     Y5, (DX)(R11*1)
+	VMOVUPS     Y4, (DX)(R12*1)
+	VMOVUPS     Y5, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Y3
-	VMOVUPS     (BX)(R10*1), Y4
-	VMOVUPS     (BX)(R11*1), Y5
+	VMOVUPS     (BX)(R12*1), Y4
+	VMOVUPS     (BX)(R13*1), Y5
 	VADDPS      Y0, Y3, Y0
 	VADDPS      Y1, Y4, Y1
 	VADDPS      Y2, Y5, Y2
 	VMOVUPS     Y0, (BX)(SI*1)
-	VMOVUPS     Y1, (BX)(R10*1)
-	VMOVUPS     Y2, (BX)(R11*1)
+	VMOVUPS     Y1, (BX)(R12*1)
+	VMOVUPS     Y2, (BX)(R13*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000020, R10
-	CMPQ R10, DI
+	MOVQ R9, R12
+	SHLQ $0x01, R12
+	ADDQ SI, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R12
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R12*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R12*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R12*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R12*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
+	VMOVUPS     (AX)(R12*1), Y1
 	VMOVUPS     (CX)(SI*1), Y2
-	VMOVUPS     (CX)(R10*1), Y3
+	VMOVUPS     (CX)(R12*1), Y3
 	VSQRTPS     Y2, Y2
 	VSQRTPS     Y3, Y3
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	VMOVUPS     (R10)(R8*1), Y4
 	VADDPS      Y4, Y2, Y2
 	VADDPS      Y4, Y3, Y3
 	VDIVPS      Y2, Y0, Y0
 	VDIVPS      Y3, Y1, Y1
 	VMOVUPS     (DX)(SI*1), Y2
-	VMOVUPS     (DX)(R10*1), Y3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (DX)(R12*1), Y3
 	VMOVUPS     (R11)(R8*1), Y4
 	VFMADD231PS Y2, Y4, Y0
 	VFMADD231PS Y3, Y4, Y1
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Y4
+	MOVQ        coefficient2+48(FP), R13
+	VMOVUPS     (R13)(R8*1), Y4
 	VMULPS      Y0, Y4, Y0
 	VMULPS      Y1, Y4, Y1
 	VSUBPS      Y0, Y2, Y2
 	VSUBPS      Y1, Y3, Y3
 	VMOVUPS     Y2, (DX)(SI*1)
-	VMOVUPS     Y3, (DX)(R10*1)
+	VMOVUPS     Y3, (DX)(R12*1)
 	VMOVUPS     (BX)(SI*1), Y2
-	VMOVUPS     (BX)(R10*1), Y3
+	VMOVUPS     (BX)(R12*1), Y3
 	VADDPS      Y0, Y2, Y0
 	VADDPS      Y1, Y3, Y1
 	VMOVUPS     Y0, (BX)(SI*1)
-	VMOVUPS     Y1, (BX)(R10*1)
+	VMOVUPS     Y1, (BX)(R12*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R12, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows2
 
@@ -21485,16 +21149,14 @@ one:
 	VMOVUPS     (AX)(SI*1), Y0
 	VMOVUPS     (CX)(SI*1), Y1
 	VSQRTPS     Y1, Y1
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Y2
 	VADDPS      Y2, Y1, Y1
 	VDIVPS      Y1, Y0, Y0
 	VMOVUPS     (DX)(SI*1), Y1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	VMOVUPS     (R11)(R8*1), Y2
 	VFMADD231PS Y1, Y2, Y0
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (R12)(R8*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VSUBPS      Y0, Y1, Y1
 	VMOVUPS     Y1, (DX)(SI*1)
@@ -21518,13 +21180,11 @@ oneDone:
 	VMASKMOVPS  (AX)(SI*1), Y0, Y1
 	VMASKMOVPS  (CX)(SI*1), Y0, Y2
 	VSQRTPS     Y2, Y2
-	MOVQ        coefficient0+32(FP), AX
-	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (R10)(R8*1), Y3
 	VADDPS      Y3, Y2, Y2
 	VDIVPS      Y2, Y1, Y1
 	VMASKMOVPS  (DX)(SI*1), Y0, Y2
-	MOVQ        coefficient1+40(FP), AX
-	VMOVUPS     (AX)(R8*1), Y3
+	VMOVUPS     (R11)(R8*1), Y3
 	VFMADD231PS Y2, Y3, Y1
 	MOVQ        coefficient2+48(FP), AX
 	VMOVUPS     (AX)(R8*1), Y3
@@ -21553,59 +21213,59 @@ TEXT ·muonPass1AVX2(SB), NOSPLIT, $0-120
 	MOVQ $0x00000000, R8
 	MOVQ period+112(FP), R9
 	SHLQ $0x02, R9
+	MOVQ coefficient0+32(FP), R10
+	MOVQ coefficient1+40(FP), R11
+	MOVQ coefficient2+48(FP), R12
 
 rows3:
-	MOVQ   R9, R10
-	IMUL3Q $0x00000003, R10, R10
-	ADDQ   SI, R10
-	SUBQ   $0x00000020, R10
-	CMPQ   R10, DI
+	MOVQ   R9, R13
+	IMUL3Q $0x00000003, R13, R13
+	ADDQ   SI, R13
+	SUBQ   $0x00000020, R13
+	CMPQ   R13, DI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (SI)(R9*1), R10
-	LEAQ        (R10)(R9*1), R11
+	LEAQ        (SI)(R9*1), R13
+	LEAQ        (R13)(R9*1), R14
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
-	PREFETCHT0  1536(AX)(R11*1)
+	PREFETCHT0  1536(AX)(R13*1)
+	PREFETCHT0  1536(AX)(R14*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
-	PREFETCHT0  1536(CX)(R11*1)
+	PREFETCHT0  1536(CX)(R13*1)
+	PREFETCHT0  1536(CX)(R14*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
-	PREFETCHT0  1536(DX)(R11*1)
+	PREFETCHT0  1536(DX)(R13*1)
+	PREFETCHT0  1536(DX)(R14*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
-	PREFETCHT0  1536(BX)(R11*1)
+	PREFETCHT0  1536(BX)(R13*1)
+	PREFETCHT0  1536(BX)(R14*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	VMOVUPS     (AX)(R11*1), Y2
-	MOVQ        coefficient0+32(FP), R12
-	VMOVUPS     (R12)(R8*1), Y3
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (AX)(R14*1), Y2
+	VMOVUPS     (R10)(R8*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(SI*1), Y3
-	VMOVUPS     (CX)(R10*1), Y4
-	VMOVUPS     (CX)(R11*1), Y5
-	MOVQ        coefficient1+40(FP), R12
-	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (CX)(R13*1), Y4
+	VMOVUPS     (CX)(R14*1), Y5
+	VMOVUPS     (R11)(R8*1), Y6
 	VFMADD231PS Y3, Y6, Y0
 	VFMADD231PS Y4, Y6, Y1
 	VFMADD231PS Y5, Y6, Y2
 	VMOVUPS     Y0, (AX)(SI*1)
-	VMOVUPS     Y1, (AX)(R10*1)
-	VMOVUPS     Y2, (AX)(R11*1)
+	VMOVUPS     Y1, (AX)(R13*1)
+	VMOVUPS     Y2, (AX)(R14*1)
 	VMOVUPS     (DX)(SI*1), Y6
-	VMOVUPS     (DX)(R10*1), Y7
-	VMOVUPS     (DX)(R11*1), Y8
-	MOVQ        coefficient2+48(FP), R12
+	VMOVUPS     (DX)(R13*1), Y7
+	VMOVUPS     (DX)(R14*1), Y8
 	VMOVUPS     (R12)(R8*1), Y9
 	VMULPS      Y6, Y9, Y6
 	VMULPS      Y7, Y9, Y7
 	VMULPS      Y8, Y9, Y8
-	MOVQ        coefficient3+56(FP), R12
-	VMOVUPS     (R12)(R8*1), Y9
+	MOVQ        coefficient3+56(FP), R15
+	VMOVUPS     (R15)(R8*1), Y9
 	VMULPS      Y3, Y9, Y10
 	VMULPS      Y4, Y9, Y11
 	VMULPS      Y5, Y9, Y9
@@ -21613,135 +21273,132 @@ rows3Lanes:
 	VFMADD213PS Y7, Y4, Y11
 	VFMADD213PS Y8, Y5, Y9
 	VMOVUPS     Y10, (DX)(SI*1)
-	VMOVUPS     Y11, (DX)(R10*1)
-	VMOVUPS     Y9, (DX)(R11*1)
+	VMOVUPS     Y11, (DX)(R13*1)
+	VMOVUPS     Y9, (DX)(R14*1)
 	VMOVUPS     (BX)(SI*1), Y6
-	VMOVUPS     (BX)(R10*1), Y7
-	VMOVUPS     (BX)(R11*1), Y8
-	MOVQ        coefficient4+64(FP), R12
-	VMOVUPS     (R12)(R8*1), Y12
+	VMOVUPS     (BX)(R13*1), Y7
+	VMOVUPS     (BX)(R14*1), Y8
+	MOVQ        coefficient4+64(FP), R15
+	VMOVUPS     (R15)(R8*1), Y12
 	VMULPS      Y0, Y12, Y0
 	VMULPS      Y1, Y12, Y1
 	VMULPS      Y2, Y12, Y2
-	MOVQ        coefficient5+72(FP), R12
-	VMOVUPS     (R12)(R8*1), Y12
+	MOVQ        coefficient5+72(FP), R15
+	VMOVUPS     (R15)(R8*1), Y12
 	VFMADD213PS Y0, Y12, Y3
 	VFMADD213PS Y1, Y12, Y4
 	VFMADD213PS Y2, Y12, Y5
-	MOVQ        coefficient6+80(FP), R12
-	VMOVUPS     (R12)(R8*1), Y0
+	MOVQ        coefficient6+80(FP), R15
+	VMOVUPS     (R15)(R8*1), Y0
 	VMULPS      Y10, Y0, Y1
 	VMULPS      Y11, Y0, Y2
 	VMULPS      Y9, Y0, Y0
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y2, Y2
 	VSQRTPS     Y0, Y0
-	MOVQ        coefficient7+88(FP), R12
-	VMOVUPS     (R12)(R8*1), Y9
+	MOVQ        coefficient7+88(FP), R15
+	VMOVUPS     (R15)(R8*1), Y9
 	VADDPS      Y9, Y1, Y1
 	VADDPS      Y9, Y2, Y2
 	VADDPS      Y9, Y0, Y0
 	VDIVPS      Y1, Y3, Y1
 	VDIVPS      Y2, Y4, Y2
 	VDIVPS      Y0, Y5, Y0
-	MOVQ        coefficient8+96(FP), R12
-	VMOVUPS     (R12)(R8*1), Y3
+	MOVQ        coefficient8+96(FP), R15
+	VMOVUPS     (R15)(R8*1), Y3
 	VFMADD213PS Y6, Y3, Y1
 	VFMADD213PS Y7, Y3, Y2
 	VFMADD213PS Y8, Y3, Y0
 	VMOVUPS     Y1, (BX)(SI*1)
-	VMOVUPS     Y2, (BX)(R10*1)
-	VMOVUPS     Y0, (BX)(R11*1)
+	VMOVUPS     Y2, (BX)(R13*1)
+	VMOVUPS     Y0, (BX)(R14*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows3Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R11, SI
+	MOVQ        R14, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R9, R10
-	SHLQ $0x01, R10
-	ADDQ SI, R10
-	SUBQ $0x00000020, R10
-	CMPQ R10, DI
+	MOVQ R9, R13
+	SHLQ $0x01, R13
+	ADDQ SI, R13
+	SUBQ $0x00000020, R13
+	CMPQ R13, DI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (SI)(R9*1), R10
+	LEAQ        (SI)(R9*1), R13
 	PREFETCHT0  1536(AX)(SI*1)
-	PREFETCHT0  1536(AX)(R10*1)
+	PREFETCHT0  1536(AX)(R13*1)
 	PREFETCHT0  1536(CX)(SI*1)
-	PREFETCHT0  1536(CX)(R10*1)
+	PREFETCHT0  1536(CX)(R13*1)
 	PREFETCHT0  1536(DX)(SI*1)
-	PREFETCHT0  1536(DX)(R10*1)
+	PREFETCHT0  1536(DX)(R13*1)
 	PREFETCHT0  1536(BX)(SI*1)
-	PREFETCHT0  1536(BX)(R10*1)
+	PREFETCHT0  1536(BX)(R13*1)
 	VMOVUPS     (AX)(SI*1), Y0
-	VMOVUPS     (AX)(R10*1), Y1
-	MOVQ        coefficient0+32(FP), R11
-	VMOVUPS     (R11)(R8*1), Y2
+	VMOVUPS     (AX)(R13*1), Y1
+	VMOVUPS     (R10)(R8*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(SI*1), Y2
-	VMOVUPS     (CX)(R10*1), Y3
-	MOVQ        coefficient1+40(FP), R11
+	VMOVUPS     (CX)(R13*1), Y3
 	VMOVUPS     (R11)(R8*1), Y4
 	VFMADD231PS Y2, Y4, Y0
 	VFMADD231PS Y3, Y4, Y1
 	VMOVUPS     Y0, (AX)(SI*1)
-	VMOVUPS     Y1, (AX)(R10*1)
+	VMOVUPS     Y1, (AX)(R13*1)
 	VMOVUPS     (DX)(SI*1), Y4
-	VMOVUPS     (DX)(R10*1), Y5
-	MOVQ        coefficient2+48(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	VMOVUPS     (DX)(R13*1), Y5
+	VMOVUPS     (R12)(R8*1), Y6
 	VMULPS      Y4, Y6, Y4
 	VMULPS      Y5, Y6, Y5
-	MOVQ        coefficient3+56(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	MOVQ        coefficient3+56(FP), R14
+	VMOVUPS     (R14)(R8*1), Y6
 	VMULPS      Y2, Y6, Y7
 	VMULPS      Y3, Y6, Y6
 	VFMADD213PS Y4, Y2, Y7
 	VFMADD213PS Y5, Y3, Y6
 	VMOVUPS     Y7, (DX)(SI*1)
-	VMOVUPS     Y6, (DX)(R10*1)
+	VMOVUPS     Y6, (DX)(R13*1)
 	VMOVUPS     (BX)(SI*1), Y4
-	VMOVUPS     (BX)(R10*1), Y5
-	MOVQ        coefficient4+64(FP), R11
-	VMOVUPS     (R11)(R8*1), Y8
+	VMOVUPS     (BX)(R13*1), Y5
+	MOVQ        coefficient4+64(FP), R14
+	VMOVUPS     (R14)(R8*1), Y8
 	VMULPS      Y0, Y8, Y0
 	VMULPS      Y1, Y8, Y1
-	MOVQ        coefficient5+72(FP), R11
-	VMOVUPS     (R11)(R8*1), Y8
+	MOVQ        coefficient5+72(FP), R14
+	VMOVUPS     (R14)(R8*1), Y8
 	VFMADD213PS Y0, Y8, Y2
 	VFMADD213PS Y1, Y8, Y3
-	MOVQ        coefficient6+80(FP), R11
-	VMOVUPS     (R11)(R8*1), Y0
+	MOVQ        coefficient6+80(FP), R14
+	VMOVUPS     (R14)(R8*1), Y0
 	VMULPS      Y7, Y0, Y1
 	VMULPS      Y6, Y0, Y0
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y0, Y0
-	MOVQ        coefficient7+88(FP), R11
-	VMOVUPS     (R11)(R8*1), Y6
+	MOVQ        coefficient7+88(FP), R14
+	VMOVUPS     (R14)(R8*1), Y6
 	VADDPS      Y6, Y1, Y1
 	VADDPS      Y6, Y0, Y0
 	VDIVPS      Y1, Y2, Y1
 	VDIVPS      Y0, Y3, Y0
-	MOVQ        coefficient8+96(FP), R11
-	VMOVUPS     (R11)(R8*1), Y2
+	MOVQ        coefficient8+96(FP), R14
+	VMOVUPS     (R14)(R8*1), Y2
 	VFMADD213PS Y4, Y2, Y1
 	VFMADD213PS Y5, Y2, Y0
 	VMOVUPS     Y1, (BX)(SI*1)
-	VMOVUPS     Y0, (BX)(R10*1)
+	VMOVUPS     Y0, (BX)(R13*1)
 	ADDQ        $0x00000020, SI
 	ADDQ        $0x00000020, R8
 	CMPQ        R8, R9
 	JL          rows2Lanes
 	MOVQ        $0x00000000, R8
-	MOVQ        R10, SI
+	MOVQ        R13, SI
 	ADDQ        $0x00000020, SI
 	JMP         rows2
 
@@ -21750,40 +21407,37 @@ one:
 	CMPQ        SI, DI
 	JG          oneDone
 	VMOVUPS     (AX)(SI*1), Y0
-	MOVQ        coefficient0+32(FP), R10
 	VMOVUPS     (R10)(R8*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(SI*1), Y1
-	MOVQ        coefficient1+40(FP), R10
-	VMOVUPS     (R10)(R8*1), Y2
+	VMOVUPS     (R11)(R8*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	VMOVUPS     Y0, (AX)(SI*1)
 	VMOVUPS     (DX)(SI*1), Y2
-	MOVQ        coefficient2+48(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	VMOVUPS     (R12)(R8*1), Y3
 	VMULPS      Y2, Y3, Y2
-	MOVQ        coefficient3+56(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient3+56(FP), R13
+	VMOVUPS     (R13)(R8*1), Y3
 	VMULPS      Y1, Y3, Y3
 	VFMADD213PS Y2, Y1, Y3
 	VMOVUPS     Y3, (DX)(SI*1)
 	VMOVUPS     (BX)(SI*1), Y2
-	MOVQ        coefficient4+64(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient4+64(FP), R13
+	VMOVUPS     (R13)(R8*1), Y4
 	VMULPS      Y0, Y4, Y0
-	MOVQ        coefficient5+72(FP), R10
-	VMOVUPS     (R10)(R8*1), Y4
+	MOVQ        coefficient5+72(FP), R13
+	VMOVUPS     (R13)(R8*1), Y4
 	VFMADD213PS Y0, Y4, Y1
-	MOVQ        coefficient6+80(FP), R10
-	VMOVUPS     (R10)(R8*1), Y0
+	MOVQ        coefficient6+80(FP), R13
+	VMOVUPS     (R13)(R8*1), Y0
 	VMULPS      Y3, Y0, Y0
 	VSQRTPS     Y0, Y0
-	MOVQ        coefficient7+88(FP), R10
-	VMOVUPS     (R10)(R8*1), Y3
+	MOVQ        coefficient7+88(FP), R13
+	VMOVUPS     (R13)(R8*1), Y3
 	VADDPS      Y3, Y0, Y0
 	VDIVPS      Y0, Y1, Y0
-	MOVQ        coefficient8+96(FP), R10
-	VMOVUPS     (R10)(R8*1), Y1
+	MOVQ        coefficient8+96(FP), R13
+	VMOVUPS     (R13)(R8*1), Y1
 	VFMADD213PS Y2, Y1, Y0
 	VMOVUPS     Y0, (BX)(SI*1)
 	ADDQ        $0x00000020, SI
@@ -21801,17 +21455,14 @@ oneDone:
 	LEAQ        tail8<>+0(SB), DI
 	VMOVUPS     (DI)(R9*1), Y0
 	VMASKMOVPS  (AX)(SI*1), Y0, Y1
-	MOVQ        coefficient0+32(FP), DI
-	VMOVUPS     (DI)(R8*1), Y2
+	VMOVUPS     (R10)(R8*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(SI*1), Y0, Y2
-	MOVQ        coefficient1+40(FP), CX
-	VMOVUPS     (CX)(R8*1), Y3
+	VMOVUPS     (R11)(R8*1), Y3
 	VFMADD231PS Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (AX)(SI*1)
 	VMASKMOVPS  (DX)(SI*1), Y0, Y3
-	MOVQ        coefficient2+48(FP), AX
-	VMOVUPS     (AX)(R8*1), Y4
+	VMOVUPS     (R12)(R8*1), Y4
 	VMULPS      Y3, Y4, Y3
 	MOVQ        coefficient3+56(FP), AX
 	VMOVUPS     (AX)(R8*1), Y4
@@ -21855,162 +21506,156 @@ TEXT ·muonPass2AVX2(SB), NOSPLIT, $0-72
 	MOVQ $0x00000000, DI
 	MOVQ period+64(FP), R8
 	SHLQ $0x02, R8
+	MOVQ coefficient0+24(FP), R9
+	MOVQ coefficient1+32(FP), R10
+	MOVQ coefficient2+40(FP), R11
 
 rows4:
-	MOVQ R8, R9
-	SHLQ $0x02, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x02, R12
+	ADDQ BX, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, SI
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
-	LEAQ        (R10)(R8*1), R11
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
+	LEAQ        (R13)(R8*1), R14
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
-	VMOVUPS     (AX)(R11*1), Y3
-	MOVQ        coefficient0+24(FP), R12
-	VMOVUPS     (R12)(DI*1), Y4
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (AX)(R14*1), Y3
+	VMOVUPS     (R9)(DI*1), Y4
 	VMULPS      Y0, Y4, Y0
 	VMULPS      Y1, Y4, Y1
 	VMULPS      Y2, Y4, Y2
 	VMULPS      Y3, Y4, Y3
 	VMOVUPS     (CX)(BX*1), Y4
-	VMOVUPS     (CX)(R9*1), Y5
-	VMOVUPS     (CX)(R10*1), Y6
-	VMOVUPS     (CX)(R11*1), Y7
-	MOVQ        coefficient1+32(FP), R12
-	VMOVUPS     (R12)(DI*1), Y8
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (CX)(R13*1), Y6
+	VMOVUPS     (CX)(R14*1), Y7
+	VMOVUPS     (R10)(DI*1), Y8
 	VFMADD231PS Y4, Y8, Y0
 	VFMADD231PS Y5, Y8, Y1
 	VFMADD231PS Y6, Y8, Y2
 	VFMADD231PS Y7, Y8, Y3
 	VMOVUPS     Y0, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
-	VMOVUPS     Y2, (AX)(R10*1)
-	VMOVUPS     Y3, (AX)(R11*1)
-	MOVQ        coefficient2+40(FP), R12
-	VMOVUPS     (R12)(DI*1), Y8
+	VMOVUPS     Y1, (AX)(R12*1)
+	VMOVUPS     Y2, (AX)(R13*1)
+	VMOVUPS     Y3, (AX)(R14*1)
+	VMOVUPS     (R11)(DI*1), Y8
 	VMULPS      Y0, Y8, Y0
 	VMULPS      Y1, Y8, Y1
 	VMULPS      Y2, Y8, Y2
 	VMULPS      Y3, Y8, Y3
-	MOVQ        coefficient3+48(FP), R12
-	VMOVUPS     (R12)(DI*1), Y8
+	MOVQ        coefficient3+48(FP), R15
+	VMOVUPS     (R15)(DI*1), Y8
 	VFMADD213PS Y0, Y8, Y4
 	VFMADD213PS Y1, Y8, Y5
 	VFMADD213PS Y2, Y8, Y6
 	VFMADD213PS Y3, Y8, Y7
 	VMOVUPS     Y4, (DX)(BX*1)
-	VMOVUPS     Y5, (DX)(R9*1)
-	VMOVUPS     Y6, (DX)(R10*1)
-	VMOVUPS     Y7, (DX)(R11*1)
+	VMOVUPS     Y5, (DX)(R12*1)
+	VMOVUPS     Y6, (DX)(R13*1)
+	VMOVUPS     Y7, (DX)(R14*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows4Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R11, BX
+	MOVQ        R14, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   R8, R9
-	IMUL3Q $0x00000003, R9, R9
-	ADDQ   BX, R9
-	SUBQ   $0x00000020, R9
-	CMPQ   R9, SI
+	MOVQ   R8, R12
+	IMUL3Q $0x00000003, R12, R12
+	ADDQ   BX, R12
+	SUBQ   $0x00000020, R12
+	CMPQ   R12, SI
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (BX)(R8*1), R9
-	LEAQ        (R9)(R8*1), R10
+	LEAQ        (BX)(R8*1), R12
+	LEAQ        (R12)(R8*1), R13
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	VMOVUPS     (AX)(R10*1), Y2
-	MOVQ        coefficient0+24(FP), R11
-	VMOVUPS     (R11)(DI*1), Y3
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (AX)(R13*1), Y2
+	VMOVUPS     (R9)(DI*1), Y3
 	VMULPS      Y0, Y3, Y0
 	VMULPS      Y1, Y3, Y1
 	VMULPS      Y2, Y3, Y2
 	VMOVUPS     (CX)(BX*1), Y3
-	VMOVUPS     (CX)(R9*1), Y4
-	VMOVUPS     (CX)(R10*1), Y5
-	MOVQ        coefficient1+32(FP), R11
-	VMOVUPS     (R11)(DI*1), Y6
+	VMOVUPS     (CX)(R12*1), Y4
+	VMOVUPS     (CX)(R13*1), Y5
+	VMOVUPS     (R10)(DI*1), Y6
 	VFMADD231PS Y3, Y6, Y0
 	VFMADD231PS Y4, Y6, Y1
 	VFMADD231PS Y5, Y6, Y2
 	VMOVUPS     Y0, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
-	VMOVUPS     Y2, (AX)(R10*1)
-	MOVQ        coefficient2+40(FP), R11
+	VMOVUPS     Y1, (AX)(R12*1)
+	VMOVUPS     Y2, (AX)(R13*1)
 	VMOVUPS     (R11)(DI*1), Y6
 	VMULPS      Y0, Y6, Y0
 	VMULPS      Y1, Y6, Y1
 	VMULPS      Y2, Y6, Y2
-	MOVQ        coefficient3+48(FP), R11
-	VMOVUPS     (R11)(DI*1), Y6
+	MOVQ        coefficient3+48(FP), R14
+	VMOVUPS     (R14)(DI*1), Y6
 	VFMADD213PS Y0, Y6, Y3
 	VFMADD213PS Y1, Y6, Y4
 	VFMADD213PS Y2, Y6, Y5
 	VMOVUPS     Y3, (DX)(BX*1)
-	VMOVUPS     Y4, (DX)(R9*1)
-	VMOVUPS     Y5, (DX)(R10*1)
+	VMOVUPS     Y4, (DX)(R12*1)
+	VMOVUPS     Y5, (DX)(R13*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows3Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R10, BX
+	MOVQ        R13, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ R8, R9
-	SHLQ $0x01, R9
-	ADDQ BX, R9
-	SUBQ $0x00000020, R9
-	CMPQ R9, SI
+	MOVQ R8, R12
+	SHLQ $0x01, R12
+	ADDQ BX, R12
+	SUBQ $0x00000020, R12
+	CMPQ R12, SI
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (BX)(R8*1), R9
+	LEAQ        (BX)(R8*1), R12
 	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     (AX)(R9*1), Y1
-	MOVQ        coefficient0+24(FP), R10
-	VMOVUPS     (R10)(DI*1), Y2
+	VMOVUPS     (AX)(R12*1), Y1
+	VMOVUPS     (R9)(DI*1), Y2
 	VMULPS      Y0, Y2, Y0
 	VMULPS      Y1, Y2, Y1
 	VMOVUPS     (CX)(BX*1), Y2
-	VMOVUPS     (CX)(R9*1), Y3
-	MOVQ        coefficient1+32(FP), R10
+	VMOVUPS     (CX)(R12*1), Y3
 	VMOVUPS     (R10)(DI*1), Y4
 	VFMADD231PS Y2, Y4, Y0
 	VFMADD231PS Y3, Y4, Y1
 	VMOVUPS     Y0, (AX)(BX*1)
-	VMOVUPS     Y1, (AX)(R9*1)
-	MOVQ        coefficient2+40(FP), R10
-	VMOVUPS     (R10)(DI*1), Y4
+	VMOVUPS     Y1, (AX)(R12*1)
+	VMOVUPS     (R11)(DI*1), Y4
 	VMULPS      Y0, Y4, Y0
 	VMULPS      Y1, Y4, Y1
-	MOVQ        coefficient3+48(FP), R10
-	VMOVUPS     (R10)(DI*1), Y4
+	MOVQ        coefficient3+48(FP), R13
+	VMOVUPS     (R13)(DI*1), Y4
 	VFMADD213PS Y0, Y4, Y2
 	VFMADD213PS Y1, Y4, Y3
 	VMOVUPS     Y2, (DX)(BX*1)
-	VMOVUPS     Y3, (DX)(R9*1)
+	VMOVUPS     Y3, (DX)(R12*1)
 	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
 	JL          rows2Lanes
 	MOVQ        $0x00000000, DI
-	MOVQ        R9, BX
+	MOVQ        R12, BX
 	ADDQ        $0x00000020, BX
 	JMP         rows2
 
@@ -22019,19 +21664,16 @@ one:
 	CMPQ        BX, SI
 	JG          oneDone
 	VMOVUPS     (AX)(BX*1), Y0
-	MOVQ        coefficient0+24(FP), R9
 	VMOVUPS     (R9)(DI*1), Y1
 	VMULPS      Y0, Y1, Y0
 	VMOVUPS     (CX)(BX*1), Y1
-	MOVQ        coefficient1+32(FP), R9
-	VMOVUPS     (R9)(DI*1), Y2
+	VMOVUPS     (R10)(DI*1), Y2
 	VFMADD231PS Y1, Y2, Y0
 	VMOVUPS     Y0, (AX)(BX*1)
-	MOVQ        coefficient2+40(FP), R9
-	VMOVUPS     (R9)(DI*1), Y2
+	VMOVUPS     (R11)(DI*1), Y2
 	VMULPS      Y0, Y2, Y0
-	MOVQ        coefficient3+48(FP), R9
-	VMOVUPS     (R9)(DI*1), Y2
+	MOVQ        coefficient3+48(FP), R12
+	VMOVUPS     (R12)(DI*1), Y2
 	VFMADD213PS Y0, Y2, Y1
 	VMOVUPS     Y1, (DX)(BX*1)
 	ADDQ        $0x00000020, BX
@@ -22049,16 +21691,13 @@ oneDone:
 	LEAQ        tail8<>+0(SB), SI
 	VMOVUPS     (SI)(R8*1), Y0
 	VMASKMOVPS  (AX)(BX*1), Y0, Y1
-	MOVQ        coefficient0+24(FP), SI
-	VMOVUPS     (SI)(DI*1), Y2
+	VMOVUPS     (R9)(DI*1), Y2
 	VMULPS      Y1, Y2, Y1
 	VMASKMOVPS  (CX)(BX*1), Y0, Y2
-	MOVQ        coefficient1+32(FP), CX
-	VMOVUPS     (CX)(DI*1), Y3
+	VMOVUPS     (R10)(DI*1), Y3
 	VFMADD231PS Y2, Y3, Y1
 	VMASKMOVPS  Y1, Y0, (AX)(BX*1)
-	MOVQ        coefficient2+40(FP), AX
-	VMOVUPS     (AX)(DI*1), Y3
+	VMOVUPS     (R11)(DI*1), Y3
 	VMULPS      Y1, Y3, Y1
 	MOVQ        coefficient3+48(FP), AX
 	VMOVUPS     (AX)(DI*1), Y3
@@ -22081,138 +21720,132 @@ TEXT ·muonPass3AVX2(SB), NOSPLIT, $0-56
 	MOVQ $0x00000000, SI
 	MOVQ period+48(FP), DI
 	SHLQ $0x02, DI
+	MOVQ coefficient0+16(FP), R8
+	MOVQ coefficient1+24(FP), R9
+	MOVQ coefficient2+32(FP), R10
 
 rows4:
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-	SUBQ $0x00000020, R8
-	CMPQ R8, BX
+	MOVQ DI, R11
+	SHLQ $0x02, R11
+	ADDQ DX, R11
+	SUBQ $0x00000020, R11
+	CMPQ R11, BX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ        (DX)(DI*1), R8
-	LEAQ        (R8)(DI*1), R9
-	LEAQ        (R9)(DI*1), R10
+	LEAQ        (DX)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
+	LEAQ        (R12)(DI*1), R13
 	VMOVUPS     (AX)(DX*1), Y0
-	VMOVUPS     (AX)(R8*1), Y1
-	VMOVUPS     (AX)(R9*1), Y2
-	VMOVUPS     (AX)(R10*1), Y3
+	VMOVUPS     (AX)(R11*1), Y1
+	VMOVUPS     (AX)(R12*1), Y2
+	VMOVUPS     (AX)(R13*1), Y3
 	VMOVUPS     (CX)(DX*1), Y4
-	VMOVUPS     (CX)(R8*1), Y5
-	VMOVUPS     (CX)(R9*1), Y6
-	VMOVUPS     (CX)(R10*1), Y7
-	MOVQ        coefficient0+16(FP), R11
-	VMOVUPS     (R11)(SI*1), Y8
+	VMOVUPS     (CX)(R11*1), Y5
+	VMOVUPS     (CX)(R12*1), Y6
+	VMOVUPS     (CX)(R13*1), Y7
+	VMOVUPS     (R8)(SI*1), Y8
 	VMULPS      Y4, Y8, Y4
 	VMULPS      Y5, Y8, Y5
 	VMULPS      Y6, Y8, Y6
 	VMULPS      Y7, Y8, Y7
-	MOVQ        coefficient1+24(FP), R11
-	VMOVUPS     (R11)(SI*1), Y8
+	VMOVUPS     (R9)(SI*1), Y8
 	VFMADD231PS Y0, Y8, Y4
 	VFMADD231PS Y1, Y8, Y5
 	VFMADD231PS Y2, Y8, Y6
 	VFMADD231PS Y3, Y8, Y7
-	MOVQ        coefficient2+32(FP), R11
-	VMOVUPS     (R11)(SI*1), Y8
+	VMOVUPS     (R10)(SI*1), Y8
 	VFMADD213PS Y0, Y8, Y4
 	VFMADD213PS Y1, Y8, Y5
 	VFMADD213PS Y2, Y8, Y6
 	VFMADD213PS Y3, Y8, Y7
 	VMOVUPS     Y4, (AX)(DX*1)
-	VMOVUPS     Y5, (AX)(R8*1)
-	VMOVUPS     Y6, (AX)(R9*1)
-	VMOVUPS     Y7, (AX)(R10*1)
+	VMOVUPS     Y5, (AX)(R11*1)
+	VMOVUPS     Y6, (AX)(R12*1)
+	VMOVUPS     Y7, (AX)(R13*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
 	JL          rows4Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R10, DX
+	MOVQ        R13, DX
 	ADDQ        $0x00000020, DX
 	JMP         rows4
 
 rows4Done:
 rows3:
-	MOVQ   DI, R8
-	IMUL3Q $0x00000003, R8, R8
-	ADDQ   DX, R8
-	SUBQ   $0x00000020, R8
-	CMPQ   R8, BX
+	MOVQ   DI, R11
+	IMUL3Q $0x00000003, R11, R11
+	ADDQ   DX, R11
+	SUBQ   $0x00000020, R11
+	CMPQ   R11, BX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ        (DX)(DI*1), R8
-	LEAQ        (R8)(DI*1), R9
+	LEAQ        (DX)(DI*1), R11
+	LEAQ        (R11)(DI*1), R12
 	VMOVUPS     (AX)(DX*1), Y0
-	VMOVUPS     (AX)(R8*1), Y1
-	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     (AX)(R11*1), Y1
+	VMOVUPS     (AX)(R12*1), Y2
 	VMOVUPS     (CX)(DX*1), Y3
-	VMOVUPS     (CX)(R8*1), Y4
-	VMOVUPS     (CX)(R9*1), Y5
-	MOVQ        coefficient0+16(FP), R10
-	VMOVUPS     (R10)(SI*1), Y6
+	VMOVUPS     (CX)(R11*1), Y4
+	VMOVUPS     (CX)(R12*1), Y5
+	VMOVUPS     (R8)(SI*1), Y6
 	VMULPS      Y3, Y6, Y3
 	VMULPS      Y4, Y6, Y4
 	VMULPS      Y5, Y6, Y5
-	MOVQ        coefficient1+24(FP), R10
-	VMOVUPS     (R10)(SI*1), Y6
+	VMOVUPS     (R9)(SI*1), Y6
 	VFMADD231PS Y0, Y6, Y3
 	VFMADD231PS Y1, Y6, Y4
 	VFMADD231PS Y2, Y6, Y5
-	MOVQ        coefficient2+32(FP), R10
 	VMOVUPS     (R10)(SI*1), Y6
 	VFMADD213PS Y0, Y6, Y3
 	VFMADD213PS Y1, Y6, Y4
 	VFMADD213PS Y2, Y6, Y5
 	VMOVUPS     Y3, (AX)(DX*1)
-	VMOVUPS     Y4, (AX)(R8*1)
-	VMOVUPS     Y5, (AX)(R9*1)
+	VMOVUPS     Y4, (AX)(R11*1)
+	VMOVUPS     Y5, (AX)(R12*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
 	JL          rows3Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R9, DX
+	MOVQ        R12, DX
 	ADDQ        $0x00000020, DX
 	JMP         rows3
 
 rows3Done:
 rows2:
-	MOVQ DI, R8
-	SHLQ $0x01, R8
-	ADDQ DX, R8
-	SUBQ $0x00000020, R8
-	CMPQ R8, BX
+	MOVQ DI, R11
+	SHLQ $0x01, R11
+	ADDQ DX, R11
+	SUBQ $0x00000020, R11
+	CMPQ R11, BX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ        (DX)(DI*1), R8
+	LEAQ        (DX)(DI*1), R11
 	VMOVUPS     (AX)(DX*1), Y0
-	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (AX)(R11*1), Y1
 	VMOVUPS     (CX)(DX*1), Y2
-	VMOVUPS     (CX)(R8*1), Y3
-	MOVQ        coefficient0+16(FP), R9
-	VMOVUPS     (R9)(SI*1), Y4
+	VMOVUPS     (CX)(R11*1), Y3
+	VMOVUPS     (R8)(SI*1), Y4
 	VMULPS      Y2, Y4, Y2
 	VMULPS      Y3, Y4, Y3
-	MOVQ        coefficient1+24(FP), R9
 	VMOVUPS     (R9)(SI*1), Y4
 	VFMADD231PS Y0, Y4, Y2
 	VFMADD231PS Y1, Y4, Y3
-	MOVQ        coefficient2+32(FP), R9
-	VMOVUPS     (R9)(SI*1), Y4
+	VMOVUPS     (R10)(SI*1), Y4
 	VFMADD213PS Y0, Y4, Y2
 	VFMADD213PS Y1, Y4, Y3
 	VMOVUPS     Y2, (AX)(DX*1)
-	VMOVUPS     Y3, (AX)(R8*1)
+	VMOVUPS     Y3, (AX)(R11*1)
 	ADDQ        $0x00000020, DX
 	ADDQ        $0x00000020, SI
 	CMPQ        SI, DI
 	JL          rows2Lanes
 	MOVQ        $0x00000000, SI
-	MOVQ        R8, DX
+	MOVQ        R11, DX
 	ADDQ        $0x00000020, DX
 	JMP         rows2
 
@@ -22222,14 +21855,11 @@ one:
 	JG          oneDone
 	VMOVUPS     (AX)(DX*1), Y0
 	VMOVUPS     (CX)(DX*1), Y1
-	MOVQ        coefficient0+16(FP), R8
 	VMOVUPS     (R8)(SI*1), Y2
 	VMULPS      Y1, Y2, Y1
-	MOVQ        coefficient1+24(FP), R8
-	VMOVUPS     (R8)(SI*1), Y2
+	VMOVUPS     (R9)(SI*1), Y2
 	VFMADD231PS Y0, Y2, Y1
-	MOVQ        coefficient2+32(FP), R8
-	VMOVUPS     (R8)(SI*1), Y2
+	VMOVUPS     (R10)(SI*1), Y2
 	VFMADD213PS Y0, Y2, Y1
 	VMOVUPS     Y1, (AX)(DX*1)
 	ADDQ        $0x00000020, DX
@@ -22248,14 +21878,11 @@ oneDone:
 	VMOVUPS     (BX)(DI*1), Y0
 	VMASKMOVPS  (AX)(DX*1), Y0, Y1
 	VMASKMOVPS  (CX)(DX*1), Y0, Y2
-	MOVQ        coefficient0+16(FP), CX
-	VMOVUPS     (CX)(SI*1), Y3
+	VMOVUPS     (R8)(SI*1), Y3
 	VMULPS      Y2, Y3, Y2
-	MOVQ        coefficient1+24(FP), CX
-	VMOVUPS     (CX)(SI*1), Y3
+	VMOVUPS     (R9)(SI*1), Y3
 	VFMADD231PS Y1, Y3, Y2
-	MOVQ        coefficient2+32(FP), CX
-	VMOVUPS     (CX)(SI*1), Y3
+	VMOVUPS     (R10)(SI*1), Y3
 	VFMADD213PS Y1, Y3, Y2
 	VMASKMOVPS  Y2, Y0, (AX)(DX*1)
 
@@ -24554,35 +24181,35 @@ TEXT ·dropAVX2(SB), NOSPLIT, $0-48
 	MOVQ $0x00000000, SI
 	MOVQ period+40(FP), DI
 	SHLQ $0x02, DI
+	MOVQ share+16(FP), R8
+	MOVQ scale+24(FP), R9
 
 rows4:
-	MOVQ DI, R8
-	SHLQ $0x02, R8
-	ADDQ DX, R8
-	SUBQ $0x00000020, R8
-	CMPQ R8, BX
+	MOVQ DI, R10
+	SHLQ $0x02, R10
+	ADDQ DX, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, BX
 	JG   rows4Done
 
 rows4Lanes:
-	LEAQ         (DX)(DI*1), R8
-	LEAQ         (R8)(DI*1), R9
-	LEAQ         (R9)(DI*1), R10
+	LEAQ         (DX)(DI*1), R10
+	LEAQ         (R10)(DI*1), R11
+	LEAQ         (R11)(DI*1), R12
 	VMOVUPS      (AX)(DX*1), Y0
-	VMOVUPS      (AX)(R8*1), Y1
-	VMOVUPS      (AX)(R9*1), Y2
-	VMOVUPS      (AX)(R10*1), Y3
-	MOVQ         scale+24(FP), R11
-	VMOVUPS      (R11)(SI*1), Y4
+	VMOVUPS      (AX)(R10*1), Y1
+	VMOVUPS      (AX)(R11*1), Y2
+	VMOVUPS      (AX)(R12*1), Y3
+	VMOVUPS      (R9)(SI*1), Y4
 	VMULPS       Y0, Y4, Y0
 	VMULPS       Y1, Y4, Y1
 	VMULPS       Y2, Y4, Y2
 	VMULPS       Y3, Y4, Y3
 	VMOVUPS      (CX)(DX*1), Y4
-	VMOVUPS      (CX)(R8*1), Y5
-	VMOVUPS      (CX)(R9*1), Y6
-	VMOVUPS      (CX)(R10*1), Y7
-	MOVQ         share+16(FP), R11
-	VMOVUPS      (R11)(SI*1), Y8
+	VMOVUPS      (CX)(R10*1), Y5
+	VMOVUPS      (CX)(R11*1), Y6
+	VMOVUPS      (CX)(R12*1), Y7
+	VMOVUPS      (R8)(SI*1), Y8
 	VBROADCASTSS f00000000<>+0(SB), Y9
 	VCMPPS       $0x11, Y8, Y4, Y4
 	VBLENDVPS    Y4, Y9, Y0, Y0
@@ -24593,43 +24220,41 @@ rows4Lanes:
 	VCMPPS       $0x11, Y8, Y7, Y4
 	VBLENDVPS    Y4, Y9, Y3, Y3
 	VMOVUPS      Y0, (AX)(DX*1)
-	VMOVUPS      Y1, (AX)(R8*1)
-	VMOVUPS      Y2, (AX)(R9*1)
-	VMOVUPS      Y3, (AX)(R10*1)
+	VMOVUPS      Y1, (AX)(R10*1)
+	VMOVUPS      Y2, (AX)(R11*1)
+	VMOVUPS      Y3, (AX)(R12*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
 	JL           rows4Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R10, DX
+	MOVQ         R12, DX
 	ADDQ         $0x00000020, DX
 	JMP          rows4
 
 rows4Done:
 rows3:
-	MOVQ   DI, R8
-	IMUL3Q $0x00000003, R8, R8
-	ADDQ   DX, R8
-	SUBQ   $0x00000020, R8
-	CMPQ   R8, BX
+	MOVQ   DI, R10
+	IMUL3Q $0x00000003, R10, R10
+	ADDQ   DX, R10
+	SUBQ   $0x00000020, R10
+	CMPQ   R10, BX
 	JG     rows3Done
 
 rows3Lanes:
-	LEAQ         (DX)(DI*1), R8
-	LEAQ         (R8)(DI*1), R9
+	LEAQ         (DX)(DI*1), R10
+	LEAQ         (R10)(DI*1), R11
 	VMOVUPS      (AX)(DX*1), Y0
-	VMOVUPS      (AX)(R8*1), Y1
-	VMOVUPS      (AX)(R9*1), Y2
-	MOVQ         scale+24(FP), R10
-	VMOVUPS      (R10)(SI*1), Y3
+	VMOVUPS      (AX)(R10*1), Y1
+	VMOVUPS      (AX)(R11*1), Y2
+	VMOVUPS      (R9)(SI*1), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y2, Y3, Y2
 	VMOVUPS      (CX)(DX*1), Y3
-	VMOVUPS      (CX)(R8*1), Y4
-	VMOVUPS      (CX)(R9*1), Y5
-	MOVQ         share+16(FP), R10
-	VMOVUPS      (R10)(SI*1), Y6
+	VMOVUPS      (CX)(R10*1), Y4
+	VMOVUPS      (CX)(R11*1), Y5
+	VMOVUPS      (R8)(SI*1), Y6
 	VBROADCASTSS f00000000<>+0(SB), Y7
 	VCMPPS       $0x11, Y6, Y3, Y3
 	VBLENDVPS    Y3, Y7, Y0, Y0
@@ -24638,51 +24263,49 @@ rows3Lanes:
 	VCMPPS       $0x11, Y6, Y5, Y3
 	VBLENDVPS    Y3, Y7, Y2, Y2
 	VMOVUPS      Y0, (AX)(DX*1)
-	VMOVUPS      Y1, (AX)(R8*1)
-	VMOVUPS      Y2, (AX)(R9*1)
+	VMOVUPS      Y1, (AX)(R10*1)
+	VMOVUPS      Y2, (AX)(R11*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
 	JL           rows3Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R9, DX
+	MOVQ         R11, DX
 	ADDQ         $0x00000020, DX
 	JMP          rows3
 
 rows3Done:
 rows2:
-	MOVQ DI, R8
-	SHLQ $0x01, R8
-	ADDQ DX, R8
-	SUBQ $0x00000020, R8
-	CMPQ R8, BX
+	MOVQ DI, R10
+	SHLQ $0x01, R10
+	ADDQ DX, R10
+	SUBQ $0x00000020, R10
+	CMPQ R10, BX
 	JG   rows2Done
 
 rows2Lanes:
-	LEAQ         (DX)(DI*1), R8
+	LEAQ         (DX)(DI*1), R10
 	VMOVUPS      (AX)(DX*1), Y0
-	VMOVUPS      (AX)(R8*1), Y1
-	MOVQ         scale+24(FP), R9
+	VMOVUPS      (AX)(R10*1), Y1
 	VMOVUPS      (R9)(SI*1), Y2
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y2, Y1
 	VMOVUPS      (CX)(DX*1), Y2
-	VMOVUPS      (CX)(R8*1), Y3
-	MOVQ         share+16(FP), R9
-	VMOVUPS      (R9)(SI*1), Y4
+	VMOVUPS      (CX)(R10*1), Y3
+	VMOVUPS      (R8)(SI*1), Y4
 	VBROADCASTSS f00000000<>+0(SB), Y5
 	VCMPPS       $0x11, Y4, Y2, Y2
 	VBLENDVPS    Y2, Y5, Y0, Y0
 	VCMPPS       $0x11, Y4, Y3, Y2
 	VBLENDVPS    Y2, Y5, Y1, Y1
 	VMOVUPS      Y0, (AX)(DX*1)
-	VMOVUPS      Y1, (AX)(R8*1)
+	VMOVUPS      Y1, (AX)(R10*1)
 	ADDQ         $0x00000020, DX
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
 	JL           rows2Lanes
 	MOVQ         $0x00000000, SI
-	MOVQ         R8, DX
+	MOVQ         R10, DX
 	ADDQ         $0x00000020, DX
 	JMP          rows2
 
@@ -24691,11 +24314,9 @@ one:
 	CMPQ         DX, BX
 	JG           oneDone
 	VMOVUPS      (AX)(DX*1), Y0
-	MOVQ         scale+24(FP), R8
-	VMOVUPS      (R8)(SI*1), Y1
+	VMOVUPS      (R9)(SI*1), Y1
 	VMULPS       Y0, Y1, Y0
 	VMOVUPS      (CX)(DX*1), Y1
-	MOVQ         share+16(FP), R8
 	VMOVUPS      (R8)(SI*1), Y2
 	VBROADCASTSS f00000000<>+0(SB), Y3
 	VCMPPS       $0x11, Y2, Y1, Y1
@@ -24716,12 +24337,10 @@ oneDone:
 	LEAQ         tail8<>+0(SB), BX
 	VMOVUPS      (BX)(DI*1), Y0
 	VMASKMOVPS   (AX)(DX*1), Y0, Y1
-	MOVQ         scale+24(FP), BX
-	VMOVUPS      (BX)(SI*1), Y2
+	VMOVUPS      (R9)(SI*1), Y2
 	VMULPS       Y1, Y2, Y1
 	VMASKMOVPS   (CX)(DX*1), Y0, Y2
-	MOVQ         share+16(FP), CX
-	VMOVUPS      (CX)(SI*1), Y3
+	VMOVUPS      (R8)(SI*1), Y3
 	VBROADCASTSS f00000000<>+0(SB), Y4
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VBLENDVPS    Y2, Y4, Y1, Y1

@@ -20,8 +20,11 @@ type loop struct {
 	operands []operand
 	nodes    []*node
 	hasLanes bool
-	pointers map[string]value
-	scalars  map[string]value // held in registers
+
+	// These are held in registers.
+	pointers     map[string]value // to the arrays
+	coefficients map[string]value // pointers to as many of them as there is room for
+	scalars      map[string]value
 
 	// These count bytes.
 	index  value // of the current element
@@ -39,9 +42,11 @@ func (s instructionSet) elementwise(k kernel) {
 		nodes:          k.nodes(),
 		hasLanes:       k.firstOf(lanes) != "",
 		pointers:       map[string]value{},
+		coefficients:   map[string]value{},
 		scalars:        map[string]value{},
 	}
 	l.loadArguments()
+	l.holdCoefficients()
 	// Several registers go through the body side by side, since one alone would wait on its own results.
 	for unroll := l.mostRows(); unroll > 1; unroll-- {
 		l.wholeRows(unroll)
@@ -71,6 +76,17 @@ func (l *loop) loadArguments() {
 		l.period = l.bytesParam("period")
 	} else {
 		l.period = l.copyOf(immediate(l.registerBytes()))
+	}
+}
+
+// holdCoefficients gives the spare address registers to the coefficients' pointers.
+// Reading one from the stack holds up the vector loads, which costs a short body a third of its time.
+func (l *loop) holdCoefficients() {
+	spare := addressRegisters - len(l.pointers) - l.mostRows()
+	for _, o := range l.operands {
+		if o.kind == lanes && len(l.coefficients) < spare {
+			l.coefficients[o.name] = l.param(o.name)
+		}
 	}
 }
 
@@ -181,7 +197,11 @@ func (l *loop) loadShared(n *node) value {
 	if n.op == opConstant {
 		return l.compute(n, nil)
 	}
-	return l.load(address{base: l.param(n.operand), index: l.lane}, nil)
+	pointer, isHeld := l.coefficients[n.operand]
+	if !isHeld {
+		pointer = l.param(n.operand)
+	}
+	return l.load(address{base: pointer, index: l.lane}, nil)
 }
 
 // emitNode returns the register that holds the node's result, or nil for a store.
