@@ -23,7 +23,7 @@ type loop struct {
 
 	// These are held in registers.
 	pointers     map[string]value // to the arrays
-	coefficients map[string]value // pointers to as many of them as there is room for
+	coefficients map[string]value // pointers to the first few, if registers are left
 	scalars      map[string]value
 
 	// These count bytes.
@@ -80,7 +80,7 @@ func (l *loop) loadArguments() {
 }
 
 // holdCoefficients gives the spare address registers to the coefficients' pointers.
-// Reading one from the stack holds up the vector loads, which costs a short body a third of its time.
+// Reading one from the stack holds up the vector loads, which costs a short body about a quarter of its time.
 func (l *loop) holdCoefficients() {
 	spare := addressRegisters - len(l.pointers) - l.mostRows()
 	for _, o := range l.operands {
